@@ -1,0 +1,98 @@
+package job
+
+import (
+	"strings"
+
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+// Report is the outcome of grading one source, with nothing held back; ForStudent makes it safe to show.
+// While grading goes on, Verdict is empty and Tests holds those that have finished.
+type Report struct {
+	Verdict  problem.Verdict `json:"verdict,omitempty"`
+	Score    float64         `json:"score"`
+	Language string          `json:"language"`
+	// Toolchain identifies the compiler and flags; results are comparable only when it matches.
+	Toolchain     string            `json:"toolchain,omitempty"`
+	CompileOutput string            `json:"compile_output,omitempty"`
+	Notices       []message.Message `json:"notices,omitempty"`
+	// TestCount is the size of the suite. Tests that were not reached are missing from Tests.
+	TestCount int          `json:"test_count,omitempty"`
+	Tests     []TestResult `json:"tests,omitempty"`
+	// Peak is absent when no test ran.
+	Peak *Peak `json:"peak,omitempty"`
+}
+
+// TestResult is the outcome of one test.
+type TestResult struct {
+	// Number is the test's place in the suite, from 1.
+	Number  int             `json:"number"`
+	Name    string          `json:"name,omitempty"`
+	Sample  bool            `json:"sample,omitempty"`
+	Group   string          `json:"group,omitempty"`
+	Verdict problem.Verdict `json:"verdict"`
+	Usage   *Usage          `json:"usage,omitempty"`
+	// Failure is absent for a test that passed.
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// Usage is what one run took.
+type Usage struct {
+	CPUMillis  int64 `json:"cpu_ms"`
+	WallMillis int64 `json:"wall_ms"`
+	MemoryKiB  int64 `json:"memory_kib"`
+	// Stopped means that a limit ended the run, so the times are not finishing times.
+	Stopped bool `json:"stopped,omitempty"`
+}
+
+// Peak is the most that any test took.
+type Peak struct {
+	CPUMillis int64 `json:"cpu_ms"`
+	MemoryKiB int64 `json:"memory_kib"`
+}
+
+// Failure is the evidence for a failed run.
+type Failure struct {
+	// Cause says in plain words what went wrong.
+	Cause    message.Message `json:"cause,omitzero"`
+	Input    Excerpt         `json:"input,omitzero"`
+	Expected Excerpt         `json:"expected,omitzero"`
+	Got      Excerpt         `json:"got,omitzero"`
+	Stderr   Excerpt         `json:"stderr,omitzero"`
+}
+
+// MaxExcerptBytes is how much of an input or output a report keeps.
+const MaxExcerptBytes = 4 << 10
+
+// Excerpt is the start of some bytes, as valid UTF-8.
+type Excerpt struct {
+	Text string `json:"text"`
+	Cut  bool   `json:"cut,omitempty"`
+}
+
+// NewExcerpt keeps at most MaxExcerptBytes of content.
+func NewExcerpt(content []byte) Excerpt {
+	kept := content[:min(len(content), MaxExcerptBytes)]
+	return Excerpt{Text: Printable(kept), Cut: len(kept) < len(content)}
+}
+
+// Printable replaces invalid UTF-8, and control characters that could drive a terminal, with U+FFFD.
+func Printable(content []byte) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\n' && r != '\t' && r != '\r' || r >= 0x7F && r < 0xA0 {
+			return '\uFFFD'
+		}
+		return r
+	}, strings.ToValidUTF8(string(content), "\uFFFD"))
+}
+
+// FirstFailure is the test that gave the report its verdict.
+func (r Report) FirstFailure() (TestResult, bool) {
+	for _, test := range r.Tests {
+		if test.Verdict != problem.Accepted {
+			return test, true
+		}
+	}
+	return TestResult{}, false
+}

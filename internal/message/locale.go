@@ -1,0 +1,82 @@
+package message
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"sync"
+
+	"github.com/nicksnyder/go-i18n/v2/i18n"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/language"
+)
+
+// Locale is a language that messages can be shown in, named by its folder under locales.
+type Locale string
+
+// English is the locale of logs and commands, and the one that every other falls back to.
+const English Locale = "en"
+
+//go:embed locales
+var locales embed.FS
+
+var catalogue = sync.OnceValue(func() *i18n.Bundle {
+	bundle, err := load(locales)
+	if err != nil {
+		panic(err) // The files are embedded, and a test loads them.
+	}
+	return bundle
+})
+
+// Text gives m in this locale, as plain text. An unknown id, as from a newer worker, stands for itself.
+func (l Locale) Text(m Message) string {
+	config := i18n.LocalizeConfig{MessageID: m.ID, TemplateData: m.Args}
+	if count, ok := m.Args["Count"]; ok {
+		config.PluralCount = count
+	}
+	// Localize returns its best text together with an error about what it fell back from.
+	if text, _ := i18n.NewLocalizer(catalogue(), string(l)).Localize(&config); text != "" {
+		return text
+	}
+	return m.ID
+}
+
+// Texts gives each message in this locale.
+func (l Locale) Texts(messages []Message) []string {
+	var texts []string
+	for _, m := range messages {
+		texts = append(texts, l.Text(m))
+	}
+	return texts
+}
+
+func load(files fs.FS) (*i18n.Bundle, error) {
+	names, err := fs.Glob(files, "locales/*/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	bundle := i18n.NewBundle(language.English)
+	for _, name := range names {
+		messages, err := parse(files, name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if err := bundle.AddMessages(language.Make(path.Base(path.Dir(name))), messages...); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return bundle, nil
+}
+
+func parse(files fs.FS, name string) ([]*i18n.Message, error) {
+	content, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, err
+	}
+	file, err := i18n.ParseMessageFileBytes(content, name, map[string]i18n.UnmarshalFunc{"yaml": yaml.Unmarshal})
+	if err != nil {
+		return nil, err
+	}
+	return file.Messages, nil
+}

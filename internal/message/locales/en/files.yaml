@@ -1,0 +1,11 @@
+notice.encoding: "The file was read as {{.Encoding}}."
+notice.bom: "A byte order mark at the start of the file was ignored."
+notice.line-ends: "Windows or old Mac line ends were read as plain line ends."
+
+source.empty: "The source is empty. Choose a file or paste your program."
+source.binary: "This is not a text file. Submit the source code, not a compiled program, an archive or a document."
+source.too-large: "The source is larger than the limit of {{.LimitKiB}} KiB."
+source.name-too-long: "The file name is longer than the limit of {{.Limit}} bytes."
+source.unknown-language: "There is no language “{{.Language}}”. Choose one of: {{.Offered}}."
+source.unknown-extension: "The language cannot be told from the file name. Choose one of: {{.Offered}}."
+source.language-unavailable: "{{.Language}} is not available on this judge. Choose one of: {{.Offered}}."

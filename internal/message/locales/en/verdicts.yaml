@@ -1,0 +1,13 @@
+verdict.AC: "Accepted"
+verdict.WA: "Wrong answer"
+verdict.TLE: "Time limit exceeded"
+verdict.MLE: "Memory limit exceeded"
+verdict.OLE: "Output limit exceeded"
+verdict.RE: "Run-time error"
+verdict.CE: "Compile error"
+verdict.JE: "Judge error"
+
+compare.different: "Item {{.Position}} of the output is “{{.Got}}”, but “{{.Expected}}” was expected."
+compare.no-output: "The program printed nothing."
+compare.too-short: "The output ends before item {{.Position}}, which should be “{{.Expected}}”."
+compare.too-long: "The output goes on with “{{.Got}}” after the answer is complete."

@@ -1,0 +1,20 @@
+package problem
+
+import "time"
+
+// Limits bound one run of a solution on one test.
+type Limits struct {
+	CPUMillis int `json:"cpu_ms"`
+	MemoryMiB int `json:"memory_mib"`
+	OutputMiB int `json:"output_mib"`
+}
+
+// CPU is the time limit for a language with the given multiplier.
+func (l Limits) CPU(timeFactor float64) time.Duration {
+	return time.Duration(float64(l.CPUMillis) * timeFactor * float64(time.Millisecond))
+}
+
+// Wall is the limit on elapsed time, which stops a program that sleeps or waits.
+func (l Limits) Wall(timeFactor float64) time.Duration {
+	return 3*l.CPU(timeFactor) + time.Second
+}

@@ -1,0 +1,38 @@
+// Package testenv tells tests what this machine has.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// Missing skips the test for want of something, or fails it under CI=true, where nothing may be missing.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("CI needs %s", what)
+	}
+	t.Skipf("needs %s", what)
+}
+
+// Tool returns the path of the first of the named programs that is on PATH.
+func Tool(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	Missing(t, strings.Join(names, " or "))
+	return ""
+}
+
+// Count picks between the quick count of an ordinary test run and the full one that JUDGE_SOAK=1 asks for.
+func Count(quick, full int) int {
+	if os.Getenv("JUDGE_SOAK") == "1" {
+		return full
+	}
+	return quick
+}
