@@ -1,0 +1,165 @@
+//go:build linux && cgo
+
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+)
+
+var errHostOutOfMemory = errors.New("the host ran out of memory and killed the program")
+
+// chargeSlack is how far below its limit a full cgroup's peak can be, since memory is charged in batches.
+const chargeSlack = 4 << 20
+
+// cgroupMeter is a cgroup made for one run. On v2 its two folders are the same.
+type cgroupMeter struct {
+	version           Accounting
+	memoryDir, cpuDir string
+	memoryLimit       int64
+	// entrances are the files through which the program joins.
+	entrances []*os.File
+}
+
+func (h *cgroupHome) newMeter(limits Limits) (meter, error) {
+	name := "run-" + strconv.FormatInt(h.runs.Add(1), 10)
+	m := &cgroupMeter{
+		version: h.Version, memoryLimit: limits.MemoryBytes,
+		memoryDir: filepath.Join(h.MemoryDir, name), cpuDir: filepath.Join(h.CPUDir, name),
+	}
+	if err := m.create(); err != nil {
+		m.release()
+		return nil, fmt.Errorf("create a cgroup: %w", err)
+	}
+	return m, nil
+}
+
+func distinct(first, second string) []string {
+	if first == second {
+		return []string{first}
+	}
+	return []string{first, second}
+}
+
+func (m *cgroupMeter) create() error {
+	for _, dir := range distinct(m.memoryDir, m.cpuDir) {
+		if err := os.Mkdir(dir, 0o755); err != nil {
+			return err
+		}
+		path, mode := dir, os.O_RDONLY
+		if m.version == CgroupV1 {
+			path, mode = filepath.Join(dir, "tasks"), os.O_WRONLY
+		}
+		entrance, err := os.OpenFile(path, mode, 0)
+		if err != nil {
+			return err
+		}
+		m.entrances = append(m.entrances, entrance)
+	}
+	limit := strconv.FormatInt(m.memoryLimit, 10)
+	if m.version == CgroupV1 {
+		return errors.Join(
+			writeControl(m.memoryDir, "memory.limit_in_bytes", limit),
+			writeControl(m.memoryDir, "memory.swappiness", "0"),
+			ignoreMissing(writeControl(m.memoryDir, "memory.memsw.limit_in_bytes", limit)))
+	}
+	return errors.Join(
+		writeControl(m.memoryDir, "memory.max", limit),
+		writeControl(m.memoryDir, "memory.oom.group", "1"),
+		ignoreMissing(writeControl(m.memoryDir, "memory.swap.max", "0")))
+}
+
+// attach has the program join by itself: moving another process waits for a kernel-wide grace period.
+func (m *cgroupMeter) attach(p *plan) {
+	for _, entrance := range m.entrances {
+		if fd := p.pass(entrance); m.version == CgroupV2 {
+			p.cgroupFD = fd
+		} else {
+			p.write("join a cgroup", fd, "0")
+		}
+	}
+}
+
+// maxInterval only has to notice that the kernel killed one of several processes.
+func (*cgroupMeter) maxInterval() time.Duration { return 200 * time.Millisecond }
+
+func (m *cgroupMeter) sample(inside) (usage, error) {
+	counters, err := m.read()
+	if err != nil {
+		return usage{}, err
+	}
+	if counters.killed && !counters.reachedLimit {
+		return usage{}, errHostOutOfMemory
+	}
+	return usage{cpu: counters.cpu, memoryBytes: counters.peak - counters.pageCache, outOfMemory: counters.killed}, nil
+}
+
+// total also takes the peak resident size, which counts libraries that another cgroup loaded first.
+func (m *cgroupMeter) total(last event) (usage, error) {
+	used, err := m.sample(inside{})
+	used.memoryBytes = min(max(used.memoryBytes, last.maxRSSBytes), m.memoryLimit)
+	return used, err
+}
+
+type cgroupCounters struct {
+	cpu                  time.Duration
+	peak, pageCache      int64
+	killed, reachedLimit bool
+}
+
+func (m *cgroupMeter) read() (cgroupCounters, error) {
+	var failure error
+	read := func(dir, name string) []byte {
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		failure = errors.Join(failure, err)
+		return content
+	}
+	var c cgroupCounters
+	stat := read(m.memoryDir, "memory.stat")
+	if m.version == CgroupV1 {
+		c.cpu = time.Duration(integer(read(m.cpuDir, "cpuacct.usage")))
+		c.peak = integer(read(m.memoryDir, "memory.max_usage_in_bytes"))
+		c.pageCache = field(stat, "cache") - field(stat, "shmem")
+		c.killed = field(read(m.memoryDir, "memory.oom_control"), "oom_kill") > 0
+		c.reachedLimit = c.peak >= m.memoryLimit-chargeSlack
+		return c, failure
+	}
+	c.cpu = time.Duration(field(read(m.cpuDir, "cpu.stat"), "usage_usec")) * time.Microsecond
+	// Kernels before 5.19 have no memory.peak; the peak resident size then stands alone.
+	peak, _ := os.ReadFile(filepath.Join(m.memoryDir, "memory.peak"))
+	c.peak, c.pageCache = integer(peak), field(stat, "file")-field(stat, "shmem")
+	events := read(m.memoryDir, "memory.events")
+	c.killed, c.reachedLimit = field(events, "oom_kill") > 0, field(events, "oom") > 0
+	return c, failure
+}
+
+func (m *cgroupMeter) release() {
+	for _, entrance := range m.entrances {
+		entrance.Close()
+	}
+	for _, dir := range distinct(m.memoryDir, m.cpuDir) {
+		_ = removeCgroup(dir) // The janitor tries again.
+	}
+}
+
+func writeControl(dir, name, value string) error {
+	file, err := os.OpenFile(filepath.Join(dir, name), os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = file.WriteString(value)
+	return err
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

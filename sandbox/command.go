@@ -1,0 +1,95 @@
+package sandbox
+
+import (
+	"errors"
+	"time"
+)
+
+// Scratch is the one writable folder inside the sandbox, and the working directory.
+const Scratch = "/tmp"
+
+// Config sets up a Sandbox.
+type Config struct {
+	// Hide lists host folders that stay invisible even if they lie inside a Mount.
+	Hide []string
+}
+
+// Command is what to run and all that it may see.
+type Command struct {
+	// Args starts with the program's absolute path inside the sandbox.
+	Args []string
+	// Env is the whole environment.
+	Env    []string
+	Mounts []Mount
+	Stdin  Input
+	Limits Limits
+	// Keep, if set, copies files out of Scratch after a run that exits with 0.
+	Keep *Keep
+
+	without guard
+}
+
+// Mount shows a host file or folder, read-only.
+type Mount struct {
+	Path string
+	// At is where it appears. If empty, it appears at Path, and a symbolic link appears as a link.
+	At string
+}
+
+// Input is the file at Path, or else Content. The program can reopen it as /dev/stdin but not change it.
+type Input struct {
+	Path    string
+	Content []byte
+}
+
+// Keep copies the regular files under the folder From, which is relative to Scratch, into the host folder To.
+type Keep struct {
+	From, To string
+	MaxBytes int64
+}
+
+// Limits must all be positive.
+type Limits struct {
+	// CPU covers every thread and child.
+	CPU, Wall time.Duration
+	// MemoryBytes also bounds the stack, and includes the files in Scratch.
+	MemoryBytes int64
+	// OutputBytes bounds standard output.
+	OutputBytes int64
+	// ScratchBytes bounds the files in Scratch, each and together.
+	ScratchBytes int64
+	// Tasks bounds processes and threads together.
+	Tasks int
+}
+
+func (c Command) check() error {
+	l := c.Limits
+	switch {
+	case len(c.Args) == 0:
+		return errors.New("the command is empty")
+	case l.CPU <= 0 || l.Wall <= 0 || l.MemoryBytes <= 0 || l.OutputBytes <= 0 || l.ScratchBytes <= 0 || l.Tasks <= 0:
+		return errors.New("every limit must be positive")
+	}
+	return nil
+}
+
+// guard names one layer of protection. Only this package's tests switch any off, to prove that each probe
+// succeeds without it.
+type guard uint
+
+const (
+	guardNetwork guard = 1 << iota
+	guardPrivateRoot
+	guardHide
+	guardReadOnly
+	guardPIDs
+	guardIPC
+	guardPrivileges
+	guardSeccomp
+	guardTasks
+	guardScratchSize
+	guardDescriptors
+	guardCgroup
+)
+
+func (c Command) has(g guard) bool { return c.without&g == 0 }

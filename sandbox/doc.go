@@ -1,0 +1,19 @@
+// Package sandbox runs one untrusted command under limits and reports what happened. It needs Linux 5.14
+// or later, and works as root or as an ordinary user.
+//
+// # Theory of operation
+//
+// Starting a Go process takes longer than a whole run should, and Go cannot fork. So a Sandbox keeps
+// zygotes: copies of this executable that a C constructor takes over before the Go runtime starts. A zygote
+// holds an empty network namespace and serves one run at a time.
+//
+// For each run, Go writes a plan, a list of system calls, and sends it to a zygote. The zygote clones an
+// init process into new pid, mount and ipc namespaces. Init follows the plan to build a read-only root, then
+// forks the program, which follows the rest: it joins its cgroup, enters a user namespace with no
+// privileges, takes on its limits and the seccomp filter, and calls exec. The C code decides nothing.
+//
+// Init reports over a socket that the program never holds, so the sandbox's failure cannot be mistaken for
+// the program's, nor forged by it. When the program ends, or that socket closes for any reason, init kills
+// every process in its namespace. A janitor process removes cgroups and files once the Sandbox's process
+// has closed it or died.
+package sandbox

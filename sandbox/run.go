@@ -1,0 +1,181 @@
+//go:build linux && cgo
+
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// run is one command from its plan to its result.
+type run struct {
+	command Command
+	plan    *plan
+	control *net.UnixConn
+	streams streams
+	meter   meter
+	inside  inside
+	// passed is the limit for which the watcher stopped the run, if any.
+	passed  End
+	cpuWait time.Duration
+}
+
+// inside is the judge's view into a run, from init's descriptors.
+type inside struct {
+	scratch, proc *os.File
+}
+
+// Run runs the command to its end. An error is the sandbox's failure or ctx's; it is never the program's.
+// No process of the run is left when Run returns. Run is safe for concurrent use.
+func (s *Sandbox) Run(ctx context.Context, command Command) (Result, error) {
+	if err := errors.Join(command.check(), ctx.Err()); err != nil {
+		return Result{}, err
+	}
+	s.open.RLock()
+	defer s.open.RUnlock()
+	if s.closed {
+		return Result{}, errors.New("the sandbox is closed")
+	}
+	z, done, err := s.zygoteFor(command)
+	if err != nil {
+		return Result{}, fmt.Errorf("sandbox: %w", err)
+	}
+	defer done()
+
+	r := &run{command: command}
+	defer s.cleanups.Go(r.release)
+	if err := s.start(r, z); err != nil {
+		return Result{}, fmt.Errorf("sandbox: %w", err)
+	}
+	result, err := r.finish(ctx)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("sandbox: %w", err)
+	}
+	return result, err
+}
+
+func (s *Sandbox) zygoteFor(command Command) (z *zygote, done func(), err error) {
+	if !command.has(guardNetwork) {
+		z, err = startZygote(s.zygotes.nextUID(), false)
+		return z, func() { z.stop() }, err
+	}
+	z, err = s.zygotes.take()
+	return z, func() { s.zygotes.put(z) }, err
+}
+
+func (s *Sandbox) start(r *run, z *zygote) error {
+	control, theirs, err := socketPair()
+	if err != nil {
+		return err
+	}
+	defer theirs.Close()
+	defer r.streams.closeTheirs()
+	r.control, r.plan = control, newPlan(theirs)
+
+	r.plan.namespaces = unix.CLONE_NEWNS
+	if r.command.has(guardPIDs) {
+		r.plan.namespaces |= unix.CLONE_NEWPID
+	}
+	if r.command.has(guardIPC) {
+		r.plan.namespaces |= unix.CLONE_NEWIPC
+	}
+	if err := r.plan.buildRoot(r.command, s.hidden); err != nil {
+		return err
+	}
+	r.plan.programStep = len(r.plan.steps)
+	if r.meter, err = s.newMeter(r.command); err != nil {
+		return err
+	}
+	r.meter.attach(r.plan)
+	if err := r.streams.connect(r.plan, r.command); err != nil {
+		return err
+	}
+	r.plan.confine(r.command, identity{uid: z.uid, userNamespace: s.isolation.UserNamespace}, s.filter)
+	return z.send(r.plan)
+}
+
+func (r *run) finish(ctx context.Context) (Result, error) {
+	started, err := r.nextEvent()
+	if err != nil {
+		return Result{}, err
+	}
+	if started.kind != eventStarted || len(started.files) != 2 {
+		return Result{}, errors.New("init's folders did not arrive: the judge may have too many open files")
+	}
+	r.inside = inside{scratch: started.files[0], proc: started.files[1]}
+
+	last, err := r.watch(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	r.streams.readers.Wait()
+	used, err := r.meter.total(last)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{
+		CPU: used.cpu, Wall: last.wall, CPUWait: r.cpuWait, MemoryBytes: used.memoryBytes,
+		Stdout: r.streams.stdout.Bytes(), Stderr: r.streams.stderr, StderrEnd: r.streams.stderrEnd,
+	}
+	r.classify(&result, last, used)
+	if result.Succeeded() && r.command.Keep != nil {
+		if err := r.command.Keep.copyFrom(r.inside.scratch); errors.Is(err, errTooMuchToKeep) {
+			result.End = FileLimit
+		} else if err != nil {
+			return Result{}, fmt.Errorf("keep the run's files: %w", err)
+		}
+	}
+	return result, nil
+}
+
+func (r *run) nextEvent() (event, error) {
+	e, err := readEvent(r.control)
+	if err == nil && e.kind == eventFailed {
+		err = r.plan.failure(e)
+	}
+	return e, err
+}
+
+// classify puts limits before the way the process died, since passing a limit is often what killed it.
+func (r *run) classify(result *Result, last event, used usage) {
+	status := unix.WaitStatus(last.code)
+	switch {
+	case used.outOfMemory:
+		result.End = MemoryLimit
+	case r.streams.overflowed():
+		result.End = OutputLimit
+	case last.kind == eventStopped:
+		result.End = r.passed
+	case used.cpu >= r.command.Limits.CPU:
+		result.End = CPULimit
+	case status.Signaled() && status.Signal() == unix.SIGXFSZ:
+		result.End = FileLimit
+	case status.Signaled():
+		result.End, result.Signal = Signaled, unix.SignalName(status.Signal())
+		if result.Signal == "" {
+			result.Signal = status.Signal().String()
+		}
+	default:
+		result.End, result.ExitCode = Exited, status.ExitStatus()
+	}
+}
+
+// release frees what the run held. It is slow, so nobody waits for it but Close.
+func (r *run) release() {
+	if r.control != nil {
+		r.control.Close()
+	}
+	if r.inside.scratch != nil {
+		r.inside.scratch.Close()
+		r.inside.proc.Close()
+	}
+	if r.meter != nil {
+		r.meter.release()
+	}
+}

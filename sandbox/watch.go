@@ -1,0 +1,85 @@
+//go:build linux && cgo
+
+package sandbox
+
+import (
+	"context"
+	"runtime"
+	"time"
+)
+
+// minCheckInterval bounds how often CPU time is read as a program nears its limit.
+const minCheckInterval = 2 * time.Millisecond
+
+// meter measures one run and enforces its memory limit.
+type meter interface {
+	// attach adds the steps by which the program comes under the meter.
+	attach(p *plan)
+	// sample measures a run that is going on.
+	sample(view inside) (usage, error)
+	// maxInterval is the longest that the meter can go without a sample.
+	maxInterval() time.Duration
+	// total measures a run whose processes are all gone. It fails if the host, not the limit, killed one.
+	total(last event) (usage, error)
+	release()
+}
+
+type usage struct {
+	cpu         time.Duration
+	memoryBytes int64
+	outOfMemory bool
+}
+
+// watch returns init's last event, having told it to stop if a limit was passed or ctx ended.
+func (r *run) watch(ctx context.Context) (event, error) {
+	var last event
+	var lastErr error
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		last, lastErr = r.nextEvent()
+	}()
+
+	err := r.awaitLimit(ctx, ended)
+	if err != nil || r.passed != "" {
+		_ = r.control.CloseWrite() // It fails only if init is gone, which the reader then reports.
+	}
+	<-ended
+	if lastErr != nil {
+		return event{}, lastErr
+	}
+	return last, err
+}
+
+func (r *run) awaitLimit(ctx context.Context, ended <-chan struct{}) error {
+	limits := r.command.Limits
+	deadline := time.Now().Add(limits.Wall)
+	var used usage
+	for r.passed == "" {
+		// Even with every core, the program cannot reach its CPU limit sooner than this.
+		untilCPULimit := max(minCheckInterval, (limits.CPU-used.cpu)/time.Duration(runtime.NumCPU()))
+		select {
+		case <-ended:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-r.streams.overflow:
+			r.passed = OutputLimit
+			return nil
+		case <-time.After(min(untilCPULimit, time.Until(deadline), r.meter.maxInterval())):
+		}
+		var err error
+		used, err = r.meter.sample(r.inside)
+		switch {
+		case err != nil:
+			return err
+		case used.outOfMemory:
+			r.passed = MemoryLimit
+		case used.cpu >= limits.CPU:
+			r.passed = CPULimit
+		case !time.Now().Before(deadline):
+			r.passed, r.cpuWait = WallLimit, longestCPUWait(r.inside.proc)
+		}
+	}
+	return nil
+}
