@@ -96,3 +96,10 @@ func (r Report) FirstFailure() (TestResult, bool) {
 	}
 	return TestResult{}, false
 }
+
+// KnownResults are results of a source that still hold for a new version of the problem, by their test
+// numbers in that version.
+type KnownResults struct {
+	Toolchain string             `json:"toolchain,omitempty"`
+	Tests     map[int]TestResult `json:"tests,omitempty"`
+}

@@ -1,0 +1,191 @@
+package grade
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+// Options adjust a grading.
+type Options struct {
+	// Progress, if set, gets the unfinished report after compiling and after each test.
+	Progress func(job.Report)
+	// Known holds results that need not be run again, by test number, if their toolchain is the one in use.
+	Known job.KnownResults
+	// Exhaustive runs every test, even after a failure.
+	Exhaustive bool
+}
+
+// Grade compiles a source and runs it on the problem's tests. An error is the judge's failure.
+func (g *Grader) Grade(ctx context.Context, source job.Source, task problem.Problem, priority Priority, options Options) (job.Report, error) {
+	program, err := g.Compile(ctx, source, priority)
+	if err != nil {
+		return job.Report{}, err
+	}
+	defer program.Close()
+	return program.Grade(ctx, task, options)
+}
+
+// Grade runs the tests in order, several at once. A failure stops the later tests of its group, and the
+// report is the same however many ran at once.
+func (p *Program) Grade(ctx context.Context, task problem.Problem, options Options) (job.Report, error) {
+	suite := task.Suite()
+	report := job.Report{
+		Language: p.build.toolchain.ID(), Toolchain: p.build.toolchain.Identity(),
+		CompileOutput: p.CompileOutput(), Notices: p.Notices(), TestCount: len(suite.Tests),
+	}
+	if !p.Compiled() {
+		report.Verdict = problem.CompileError
+		return report, nil
+	}
+	if len(suite.Tests) == 0 {
+		return job.Report{}, errors.New("the problem has no tests")
+	}
+	if options.Known.Toolchain != report.Toolchain {
+		options.Known = job.KnownResults{}
+	}
+	s := &session{program: p, task: task, suite: suite, options: options, report: report, running: map[int]context.CancelFunc{}}
+	if err := s.runTests(ctx); err != nil {
+		return job.Report{}, err
+	}
+	return s.conclude(), nil
+}
+
+// session is one program's way through one suite.
+type session struct {
+	program *Program
+	task    problem.Problem
+	suite   problem.Suite
+	options Options
+	report  job.Report
+	// running can cancel each test in progress, by its index.
+	running map[int]context.CancelFunc
+}
+
+type finishedTest struct {
+	index  int
+	result job.TestResult
+	err    error
+}
+
+func (s *session) runTests(ctx context.Context) error {
+	ctx, cancelAll := context.WithCancel(ctx)
+	defer cancelAll()
+	finished := make(chan finishedTest)
+	var failure error
+	s.showProgress()
+	for next := 0; ; {
+		for ; next < len(s.suite.Tests) && len(s.running) < s.program.Parallelism() && failure == nil; next++ {
+			if !s.pointless(next) {
+				s.start(ctx, next, finished)
+			}
+		}
+		if len(s.running) == 0 {
+			return failure
+		}
+		done := <-finished
+		s.running[done.index]()
+		delete(s.running, done.index)
+		switch {
+		case failure != nil || s.pointless(done.index):
+		case done.err != nil:
+			failure = fmt.Errorf("test %s: %w", s.suite.Tests[done.index].Name, done.err)
+			cancelAll()
+		default:
+			s.record(done.result)
+		}
+	}
+}
+
+func (s *session) start(ctx context.Context, index int, finished chan<- finishedTest) {
+	ctx, s.running[index] = context.WithCancel(ctx)
+	go func() {
+		result, err := s.runTest(ctx, index)
+		finished <- finishedTest{index: index, result: result, err: err}
+	}()
+}
+
+func (s *session) runTest(ctx context.Context, index int) (job.TestResult, error) {
+	test := s.suite.Tests[index]
+	result, known := s.options.Known.Tests[index+1]
+	result.Number, result.Name, result.Sample, result.Group = index+1, test.Name, test.Sample, test.Group
+	if known {
+		return result, nil
+	}
+	c, err := test.Load(ctx)
+	if err != nil {
+		return result, err
+	}
+	outcome, err := s.program.Try(ctx, s.task, c, s.suite.Limits)
+	if err != nil {
+		return result, err
+	}
+	result.Verdict, result.Usage = outcome.Verdict, &outcome.Usage
+	if outcome.Verdict != problem.Accepted {
+		result.Failure, err = outcome.Evidence(c)
+	}
+	return result, err
+}
+
+// pointless reports whether an earlier test of the same group has failed.
+func (s *session) pointless(index int) bool {
+	return !s.options.Exhaustive && slices.ContainsFunc(s.report.Tests, func(t job.TestResult) bool {
+		return t.Verdict != problem.Accepted && t.Number <= index && (len(s.suite.Groups) == 0 || t.Group == s.suite.Tests[index].Group)
+	})
+}
+
+func (s *session) record(result job.TestResult) {
+	s.report.Tests = append(s.report.Tests, result)
+	var kept []job.TestResult
+	for _, t := range s.report.Tests {
+		if !s.pointless(t.Number - 1) {
+			kept = append(kept, t)
+		}
+	}
+	slices.SortFunc(kept, func(a, b job.TestResult) int { return a.Number - b.Number })
+	s.report.Tests = kept
+	for index, cancel := range s.running {
+		if s.pointless(index) {
+			cancel()
+		}
+	}
+	s.showProgress()
+}
+
+// showProgress holds back results that an earlier test could still cancel: they would tell a student more
+// about hidden tests than the report does.
+func (s *session) showProgress() {
+	if s.options.Progress == nil {
+		return
+	}
+	settled := s.report
+	settled.Tests = slices.DeleteFunc(slices.Clone(settled.Tests), func(t job.TestResult) bool {
+		for index := range s.running {
+			if index < t.Number {
+				return true
+			}
+		}
+		return false
+	})
+	s.options.Progress(settled)
+}
+
+func (s *session) conclude() job.Report {
+	report := s.report
+	report.Verdict, report.Score, report.Peak = problem.Accepted, score(s.suite.Groups, report.Tests), &job.Peak{}
+	if first, failed := report.FirstFailure(); failed {
+		report.Verdict = first.Verdict
+		if notice := s.program.build.Program.LocalFileNotice(); !notice.IsZero() {
+			report.Notices = append(report.Notices, notice)
+		}
+	}
+	for _, t := range report.Tests {
+		report.Peak.CPUMillis = max(report.Peak.CPUMillis, t.Usage.CPUMillis)
+		report.Peak.MemoryKiB = max(report.Peak.MemoryKiB, t.Usage.MemoryKiB)
+	}
+	return report
+}

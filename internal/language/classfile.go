@@ -1,0 +1,107 @@
+package language
+
+import (
+	"encoding/binary"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+)
+
+// findMainClass picks the class to start among those compiled into dir, or "" if none has a main method.
+// It prefers the usual signature, then the class that the file is named after, then a top-level one.
+func findMainClass(dir, sourceName string) (string, error) {
+	best, bestRank := "", 0
+	files := os.DirFS(dir)
+	err := fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
+		class, isClass := strings.CutSuffix(name, ".class")
+		if err != nil || !isClass {
+			return err
+		}
+		content, err := fs.ReadFile(files, name)
+		rank := 4 * mainMethodRank(content)
+		if err != nil || rank == 0 {
+			return err
+		}
+		if strings.TrimSuffix(path.Base(class), "Kt") == strings.TrimSuffix(sourceName, path.Ext(sourceName)) {
+			rank += 2
+		}
+		if !strings.Contains(class, "$") {
+			rank++
+		}
+		if rank > bestRank {
+			best, bestRank = strings.ReplaceAll(class, "/", "."), rank
+		}
+		return nil
+	})
+	return best, err
+}
+
+// classReader reads a class file. Past the end it gives zeros, so a damaged file has no methods.
+type classReader []byte
+
+func (r *classReader) take(n int) []byte {
+	taken := (*r)[:min(n, len(*r))]
+	*r = (*r)[len(taken):]
+	return taken
+}
+
+func (r *classReader) u16() int {
+	if b := r.take(2); len(b) == 2 {
+		return int(binary.BigEndian.Uint16(b))
+	}
+	return 0
+}
+
+// constantSizes gives the size of each kind of constant but text, by its tag in the JVM specification.
+var constantSizes = map[byte]int{3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2}
+
+func (r *classReader) texts() map[int]string {
+	const textTag = 1
+	texts := map[int]string{}
+	for i, count := 1, r.u16(); i < count && len(*r) > 0; i++ {
+		tag := r.take(1)[0]
+		if tag == textTag {
+			texts[i] = string(r.take(r.u16()))
+		} else if len(r.take(constantSizes[tag])) == 8 {
+			i++ // A long or a double takes two entries.
+		}
+	}
+	return texts
+}
+
+type member struct{ flags, name, descriptor int }
+
+func (r *classReader) members() []member {
+	var members []member
+	for range r.u16() {
+		members = append(members, member{flags: r.u16(), name: r.u16(), descriptor: r.u16()})
+		for range r.u16() {
+			r.u16()
+			r.take(r.u16()<<16 | r.u16())
+		}
+	}
+	return members
+}
+
+// mainMethodRank is 2 for public static void main(String[]), 1 for a form that only newer Java starts, else 0.
+func mainMethodRank(class []byte) int {
+	const publicStatic, withArguments = 0x0009, "([Ljava/lang/String;)V"
+	r := classReader(class)
+	r.take(8) // The magic number and the version.
+	texts := r.texts()
+	r.take(6)           // The flags, this class and its parent.
+	r.take(2 * r.u16()) // The interfaces.
+	r.members()         // The fields.
+	rank := 0
+	for _, method := range r.members() {
+		switch descriptor := texts[method.descriptor]; {
+		case texts[method.name] != "main":
+		case descriptor == withArguments && method.flags&publicStatic == publicStatic:
+			return 2
+		case descriptor == withArguments || descriptor == "()V":
+			rank = 1
+		}
+	}
+	return rank
+}

@@ -1,0 +1,279 @@
+# The built-in languages. docs/languages.md describes every key.
+
+- id: c
+  name: C
+  extensions: [.c]
+  time_factor: 1
+  install: "install gcc (Debian and Ubuntu: apt install gcc libc6-dev)"
+  tools:
+    - &gcc {variable: CC, programs: [gcc, cc], parts: ["*-linux-gnu"]}
+  version: '"$CC" --version'
+  source: main.c
+  flags: -std=gnu17 -O2 -DONLINE_JUDGE -lm
+  compile: '"$CC" -pipe -o out/main "$SOURCE" $FLAGS'
+  run: [/program/main]
+  opens_file: '\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"r'
+  self_test: |
+    #include <stdio.h>
+    int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }
+
+- id: cpp
+  name: C++
+  extensions: [.cpp, .cc, .cxx, .c++]
+  time_factor: 1
+  install: "install g++ (Debian and Ubuntu: apt install g++)"
+  tools:
+    - {variable: CXX, programs: [g++, c++], parts: ["*-linux-gnu"]}
+  version: '"$CXX" --version'
+  source: main.cpp
+  flags: -std=gnu++20 -O2 -DONLINE_JUDGE
+  compile: '"$CXX" -pipe $FLAGS -o out/main "$SOURCE"'
+  run: [/program/main]
+  cache:
+    # The precompiled header is used only by a source that includes it, so name look-up never changes.
+    build: |
+      mkdir out/bits && echo '#include <bits/stdc++.h>' > all.h &&
+      "$CXX" -pipe $FLAGS -x c++-header -o out/bits/stdc++.h.gch all.h
+    compile: '"$CXX" -pipe $FLAGS -I/cache -o out/main "$SOURCE"'
+    unusable: '/cache|PCH|precompiled|internal compiler error'
+  exception: "throwing an instance of '([^']+)'"
+  out_of_memory: "instance of 'std::bad_alloc'"
+  opens_file: '(?:\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"r|\bifstream\s+\w+\s*[({]\s*"([^"]+)")'
+  self_test: |
+    #include <iostream>
+    int main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\n'; }
+
+- id: java
+  name: Java
+  extensions: [.java]
+  time_factor: 2
+  install: "install a JDK (Debian and Ubuntu: apt install default-jdk-headless)"
+  tools:
+    - &jdk
+      variable: JAVA
+      programs: [javac]
+      places: [$JAVA_HOME/bin, ~/.sdkman/candidates/java/current/bin, /usr/lib/jvm/*/bin, ~/.jdks/*/bin]
+      real: |
+        echo "$("$FOUND" -J-XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p')/bin/java"
+      parts: [conf, release]
+      expose: [/etc/java*, /etc/crypto-policies]
+  version: '"$JAVA" -version 2>&1'
+  source: Main.java
+  dialect: java
+  flags: -encoding UTF-8
+  compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS $FLAGS -d out "$SOURCE"'
+  run: [$JAVA, $JVM_OPTIONS, -cp, /program, $MAIN_CLASS]
+  variables: &jvm
+    JAVAC_OPTIONS: -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx768m -J-Xlog:disable -proc:none -XDstringConcat=inline
+    JVM_OPTIONS: >-
+      -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xlog:disable -DONLINE_JUDGE=true
+      -Xms${HEAP_MIB}m -Xmx${HEAP_MIB}m -Xmn${YOUNG_MIB}m -Xss${STACK_MIB}m
+  cache:
+    # Class archives made for the collector in use, one for programs and one for the compiler.
+    build: |
+      "$JAVA" -XX:+UseSerialGC -Xshare:dump -XX:SharedArchiveFile=out/java.jsa &&
+      "$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -J-XX:DumpLoadedClassList=classes -d . "$SOURCE" &&
+      "$JAVA" -XX:+UseSerialGC -Xshare:dump -XX:SharedClassListFile=classes -XX:SharedArchiveFile=out/javac.jsa
+    compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -J-XX:SharedArchiveFile=/cache/javac.jsa $FLAGS -d out "$SOURCE"'
+    run: [$JAVA, $JVM_OPTIONS, "-XX:SharedArchiveFile=/cache/java.jsa", -cp, /program, $MAIN_CLASS]
+    unusable: '/cache|A fatal error has been detected|shared archive'
+  exception: &jvm_exception '(?m)^Exception in thread "[^"]*" (?:[a-z0-9_]+\.)*([^\s:]+)'
+  out_of_memory: &jvm_out_of_memory 'java\.lang\.OutOfMemoryError: (?:Java heap|GC overhead|Requested array)'
+  self_test: |
+    import java.io.*;
+    import java.util.*;
+    public class Main {
+        public static void main(String[] args) throws IOException {
+            StringTokenizer words = new StringTokenizer(new BufferedReader(new InputStreamReader(System.in)).readLine());
+            List<Integer> numbers = new ArrayList<>();
+            while (words.hasMoreTokens()) numbers.add(Integer.parseInt(words.nextToken()));
+            int sum = 0;
+            for (int number : numbers) sum += number;
+            System.out.println(sum + "");
+        }
+    }
+
+- id: python
+  name: Python
+  extensions: [.py]
+  time_factor: 5
+  install: "install Python 3 (Debian and Ubuntu: apt install python3)"
+  tools:
+    - variable: PYTHON
+      programs: [python3]
+      places: [~/.pyenv/shims, ~/.pyenv/versions/3*/bin]
+      real: &real_python |
+        "$FOUND" -c 'import sys; print(getattr(sys, "_base_executable", sys.executable))'
+  version: '"$PYTHON" --version'
+  source: main.py
+  dialect: python
+  compile: &check_python |
+    cp "$SOURCE" out/ && "$PYTHON" -S -c '
+    import sys
+    try:
+        compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        import traceback
+        sys.exit("".join(traceback.format_exception_only(type(error), error)).rstrip())
+    ' "$SOURCE"
+  run: [$PYTHON, /program/main.py]
+  exception: &python_exception '(?m)^(?:[\w.]+\.)?(\w*(?:Error|Exception|Interrupt|StopIteration))\b'
+  out_of_memory: &python_out_of_memory '(?m)^MemoryError\b|Fatal RPython error: MemoryError|Using too much memory'
+  self_test: &add_in_python |
+    import collections
+    print(sum(collections.deque(map(int, input().split()))))
+
+- id: pypy
+  name: PyPy
+  extensions: [.py]
+  time_factor: 2
+  install: "install PyPy 3 (Debian and Ubuntu: apt install pypy3)"
+  tools:
+    - variable: PYTHON
+      programs: [pypy3]
+      places: [~/.pyenv/versions/pypy3*/bin]
+      real: *real_python
+      parts: [lib-python, lib_pypy]
+  version: '"$PYTHON" --version | tail -n 1'
+  source: main.py
+  dialect: python
+  compile: *check_python
+  run: [$PYTHON, /program/main.py]
+  environment: {PYPY_GC_MAX: "${HEAP_MIB}MB", PYPY_GC_NURSERY: 4MB}
+  exception: *python_exception
+  out_of_memory: *python_out_of_memory
+  self_test: *add_in_python
+
+- id: javascript
+  name: JavaScript
+  extensions: [.js, .mjs, .cjs]
+  time_factor: 2
+  install: "install Node.js (Debian and Ubuntu: apt install nodejs)"
+  tools:
+    - variable: NODE
+      programs: [node, nodejs]
+      places: [~/.nvm/versions/node/*/bin, ~/.volta/bin]
+      real: '"$FOUND" -p process.execPath'
+      expose: [/usr/share/nodejs]
+  version: 'echo "Node.js $("$NODE" --version)"'
+  source: main.js
+  # A source is CommonJS unless only a module could be written that way.
+  compile: |
+    cp "$SOURCE" out/
+    as() { echo "{\"type\": \"$1\"}" > out/package.json; "$NODE" --check out/main.js 2> "$1"; }
+    as commonjs || as module || {
+      if grep -Eq '^(import|export)\b' "$SOURCE"; then kind=module; else kind=commonjs; fi
+      sed -e 's|/tmp/out/||' -e '/^    at /d' -e '/^Node.js v/d' "$kind" >&2
+      exit 1
+    }
+  run: [$NODE, "--max-old-space-size=$HEAP_MIB", "--stack-size=$STACK_KIB", /program/main.js]
+  exception: '(?m)^(?:Uncaught )?(\w*Error)\b'
+  out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed|Fatal JavaScript invalid size'
+  self_test: |
+    const [a, b] = require("fs").readFileSync("/dev/stdin", "utf8").split(" ").map(Number);
+    console.log(a + b);
+
+- id: go
+  name: Go
+  extensions: [.go]
+  time_factor: 1
+  install: "install Go (Debian and Ubuntu: apt install golang-go)"
+  tools:
+    - variable: GO
+      programs: [go]
+      places: [/usr/local/go/bin, ~/sdk/go*/bin]
+      real: 'echo "$(GOTOOLCHAIN=local "$FOUND" env GOROOT)/bin/go"'
+      parts: [pkg, src, go.env, VERSION]
+  version: '"$GO" version'
+  source: main.go
+  compile: '"$GO" build -o out/main "$SOURCE"'
+  compile_seconds: 90
+  run: [/program/main]
+  variables: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", GOFLAGS: -p=2}
+  environment: {GOMAXPROCS: "2", GOMEMLIMIT: "${HEAP_MIB}MiB"}
+  cache:
+    # Go ships no compiled library, so without this every program would take many seconds to build.
+    first: true
+    build: |
+      "$GO" list -export -deps -f '{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}' \
+        bufio bytes container/heap container/list container/ring errors fmt io io/ioutil log math math/big \
+        math/bits math/cmplx math/rand os reflect regexp runtime/debug sort strconv strings sync time unicode \
+        $(cd "$GO_HOME/src" && ls -d cmp maps slices 2> /dev/null) > packages &&
+      while read -r name file; do
+        cp "$file" out/ && echo "packagefile $name=/cache/${file##*/}"
+      done < packages > out/importcfg
+    compile: |
+      tools=$(echo "$GO_HOME"/pkg/tool/linux_*)
+      "$tools/compile" -p main -complete -dwarf=false -importcfg /cache/importcfg -o main.a "$SOURCE" &&
+      "$tools/link" -s -w -importcfg /cache/importcfg -o out/main main.a
+    unusable: '/cache|could not import|cannot find package|not package main'
+  exception: '(?m)^(?:panic: (?:runtime error: )?|fatal error: )([a-z][a-z -]*[a-z])'
+  out_of_memory: 'fatal error: (?:runtime: )?(?:out of memory|cannot allocate memory)'
+  opens_file: '\bos\.(?:Open|ReadFile)\(\s*"([^"]+)"'
+  self_test: |
+    package main
+    import "fmt"
+    func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }
+
+- id: rust
+  name: Rust
+  extensions: [.rs]
+  time_factor: 1
+  install: "install Rust with rustup, or (Debian and Ubuntu) apt install rustc"
+  tools:
+    - variable: RUSTC
+      programs: [rustc]
+      places: [$CARGO_HOME/bin, ~/.cargo/bin]
+      real: 'echo "$("$FOUND" --print sysroot)/bin/rustc"'
+    - *gcc
+  version: '"$RUSTC" --version'
+  source: main.rs
+  flags: --edition 2021 -O
+  compile: '"$RUSTC" $FLAGS -C codegen-units=1 -C strip=debuginfo -C linker="$CC" -o out/main "$SOURCE"'
+  run: [/program/main]
+  exception: "(?m)panicked at (?:[^\\n]*:\\n|')([^:'\\n]+)|has (overflowed its stack)"
+  out_of_memory: 'memory allocation of \d+ bytes failed'
+  self_test: |
+    fn main() {
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line).unwrap();
+        println!("{}", line.split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum::<i32>());
+    }
+
+- id: kotlin
+  name: Kotlin
+  extensions: [.kt]
+  time_factor: 2
+  install: "install a JDK, and Kotlin with SDKMAN (sdk install kotlin) or from conda-forge"
+  tools:
+    - variable: KOTLINC
+      programs: [kotlinc]
+      places: [$KOTLIN_HOME/bin, ~/.sdkman/candidates/kotlin/current/bin, /snap/kotlin/current/bin, /opt/kotlin*/bin]
+      real: |
+        top=$(dirname "$(readlink -f "$FOUND")")/..
+        for home in "$top" "$top/libexec" "$top"/libexec/* "$top"/share/kotlin*; do
+          [ -e "$home/lib/kotlin-compiler.jar" ] && echo "$home/bin/kotlinc" && break
+        done
+      parts: [build.txt]
+      expose: [/usr/share/java]
+    - *jdk
+  version: '"$JAVA" $KOTLINC_OPTIONS -version 2>&1 | grep -o "kotlinc.*"'
+  source: Main.kt
+  dialect: jvm
+  compile: '"$JAVA" $KOTLINC_OPTIONS -d out "$SOURCE"'
+  compile_seconds: 90
+  compile_memory_mib: 2048
+  run: [$JAVA, $JVM_OPTIONS, -cp, "/program:$KOTLINC_HOME/lib/kotlin-stdlib.jar", $MAIN_CLASS]
+  variables:
+    <<: *jvm
+    KOTLINC_OPTIONS: >-
+      -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable -Xss64m -Xms256m -Xmx1536m
+      -cp $KOTLINC_HOME/lib/kotlin-compiler.jar org.jetbrains.kotlin.cli.jvm.K2JVMCompiler -kotlin-home $KOTLINC_HOME -nowarn
+  cache:
+    build: '"$JAVA" -XX:ArchiveClassesAtExit=out/kotlinc.jsa $KOTLINC_OPTIONS -d classes "$SOURCE"'
+    compile: '"$JAVA" -XX:SharedArchiveFile=/cache/kotlinc.jsa $KOTLINC_OPTIONS -d out "$SOURCE"'
+    unusable: '/cache|A fatal error has been detected|shared archive'
+  exception: *jvm_exception
+  out_of_memory: *jvm_out_of_memory
+  self_test: |
+    fun main() = println(readLine()!!.trim().split(" ").map { it.toInt() }.sum())

@@ -1,0 +1,78 @@
+package language
+
+import (
+	"bytes"
+	"regexp"
+	"unicode"
+
+	"judge/internal/message"
+	"judge/internal/textfile"
+)
+
+// cleanSource is what the compiler gets. Every line keeps its number.
+type cleanSource struct {
+	name    string
+	content []byte
+	notices []message.Message
+}
+
+// pythonEncoding finds a declaration on either of the first two lines, which would misread the UTF-8 copy.
+var pythonEncoding = regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
+
+func (r recipe) clean(raw []byte) (cleanSource, error) {
+	text, err := textfile.Decode(raw)
+	if err != nil {
+		return cleanSource{}, err
+	}
+	source := cleanSource{name: r.Source, content: text.Content, notices: text.Notices()}
+	// A web page turns spaces inside strings into odd ones too, so all are replaced. A file that has them
+	// only inside strings means them.
+	if hasOddSpaceOutsideQuotes(source.content) {
+		source.content = bytes.Map(plainSpace, source.content)
+		source.notices = append(source.notices, message.New("notice.odd-spaces"))
+	}
+	switch r.Dialect {
+	case javaDialect:
+		if name := publicJavaType(source.content); name != "" {
+			source.name = name + ".java"
+		}
+	case pythonDialect:
+		source.content = pythonEncoding.ReplaceAll(source.content, []byte("${1}utf-8"))
+	}
+	return source, nil
+}
+
+// plainSpace turns a no-break or wide space into an ordinary one, and drops one with no width.
+func plainSpace(r rune) rune {
+	switch {
+	case r == '\u200B' || r == '\u2060' || r == '\uFEFF':
+		return -1
+	case unicode.Is(unicode.Zs, r):
+		return ' '
+	default:
+		return r
+	}
+}
+
+func hasOddSpaceOutsideQuotes(content []byte) bool {
+	var quote rune
+	escaped := false
+	for _, r := range string(content) {
+		switch {
+		case r == '\n':
+			quote, escaped = 0, false
+		case escaped:
+			escaped = false
+		case quote != 0:
+			escaped = r == '\\'
+			if r == quote {
+				quote = 0
+			}
+		case r == '"' || r == '\'':
+			quote = r
+		case plainSpace(r) != r:
+			return true
+		}
+	}
+	return false
+}
