@@ -203,7 +203,7 @@ func blocked(d *dice, size int) reference.Board {
 
 // castleLine has a whole side of castles, each of which reaches most of what the others do.
 func castleLine(d *dice, size int) reference.Board {
-	return reoriented(d, lineOfCastles(size, d.between(size/3, size/2)))
+	return reoriented(d, lineOfCastles(size, d.oneOf(max(1, size*2/5), reference.MaxSpeed)))
 }
 
 func lineOfCastles(size, speed int) reference.Board {

@@ -16,9 +16,12 @@ type Options struct {
 	Progress func(job.Report)
 	// Known holds results that need not be run again, by test number, if their toolchain is the one in use.
 	Known job.KnownResults
-	// Exhaustive runs every test, even after a failure.
+	// Exhaustive goes on after a failure, to learn which other tests the program fails. From then on it
+	// allows a small share of the time limit, and ends at the first test that needs more.
 	Exhaustive bool
 }
+
+const exhaustiveTimeDivisor = 8
 
 // Grade compiles a source and runs it on the problem's tests. An error is the judge's failure.
 func (g *Grader) Grade(ctx context.Context, source job.Source, task problem.Problem, priority Priority, options Options) (job.Report, error) {
@@ -48,7 +51,7 @@ func (p *Program) Grade(ctx context.Context, task problem.Problem, options Optio
 	if options.Known.Toolchain != report.Toolchain {
 		options.Known = job.KnownResults{}
 	}
-	s := &session{program: p, task: task, suite: suite, options: options, report: report, running: map[int]context.CancelFunc{}}
+	s := &session{program: p, task: task, suite: suite, options: options, report: report, running: map[int]context.CancelFunc{}, end: len(suite.Tests)}
 	if err := s.runTests(ctx); err != nil {
 		return job.Report{}, err
 	}
@@ -64,12 +67,16 @@ type session struct {
 	report  job.Report
 	// running can cancel each test in progress, by its index.
 	running map[int]context.CancelFunc
+	// end is the index of the first test that an exhaustive session leaves out.
+	end int
 }
 
 type finishedTest struct {
 	index  int
 	result job.TestResult
 	err    error
+	// hurried means that the test had less than the time limit.
+	hurried bool
 }
 
 func (s *session) runTests(ctx context.Context) error {
@@ -95,21 +102,31 @@ func (s *session) runTests(ctx context.Context) error {
 		case done.err != nil:
 			failure = fmt.Errorf("test %s: %w", s.suite.Tests[done.index].Name, done.err)
 			cancelAll()
+		case done.hurried && done.result.Verdict == problem.TimeLimit:
+			s.end = done.index
+			s.prune()
 		default:
-			s.record(done.result)
+			s.report.Tests = append(s.report.Tests, done.result)
+			s.prune()
 		}
 	}
 }
 
 func (s *session) start(ctx context.Context, index int, finished chan<- finishedTest) {
 	ctx, s.running[index] = context.WithCancel(ctx)
+	limits := s.suite.Limits
+	_, failed := s.report.FirstFailure()
+	hurried := failed && s.options.Exhaustive
+	if hurried {
+		limits.CPUMillis = max(1, limits.CPUMillis/exhaustiveTimeDivisor)
+	}
 	go func() {
-		result, err := s.runTest(ctx, index)
-		finished <- finishedTest{index: index, result: result, err: err}
+		result, err := s.runTest(ctx, index, limits)
+		finished <- finishedTest{index: index, result: result, err: err, hurried: hurried}
 	}()
 }
 
-func (s *session) runTest(ctx context.Context, index int) (job.TestResult, error) {
+func (s *session) runTest(ctx context.Context, index int, limits problem.Limits) (job.TestResult, error) {
 	test := s.suite.Tests[index]
 	result, known := s.options.Known.Tests[index+1]
 	result.Number, result.Name, result.Sample, result.Group = index+1, test.Name, test.Sample, test.Group
@@ -120,7 +137,7 @@ func (s *session) runTest(ctx context.Context, index int) (job.TestResult, error
 	if err != nil {
 		return result, err
 	}
-	outcome, err := s.program.Try(ctx, s.task, c, s.suite.Limits)
+	outcome, err := s.program.Try(ctx, s.task, c, limits)
 	if err != nil {
 		return result, err
 	}
@@ -133,13 +150,16 @@ func (s *session) runTest(ctx context.Context, index int) (job.TestResult, error
 
 // pointless reports whether an earlier test of the same group has failed.
 func (s *session) pointless(index int) bool {
-	return !s.options.Exhaustive && slices.ContainsFunc(s.report.Tests, func(t job.TestResult) bool {
+	if s.options.Exhaustive {
+		return index >= s.end
+	}
+	return slices.ContainsFunc(s.report.Tests, func(t job.TestResult) bool {
 		return t.Verdict != problem.Accepted && t.Number <= index && (len(s.suite.Groups) == 0 || t.Group == s.suite.Tests[index].Group)
 	})
 }
 
-func (s *session) record(result job.TestResult) {
-	s.report.Tests = append(s.report.Tests, result)
+// prune drops the results and cancels the runs that have become pointless.
+func (s *session) prune() {
 	var kept []job.TestResult
 	for _, t := range s.report.Tests {
 		if !s.pointless(t.Number - 1) {

@@ -2,11 +2,22 @@
 // sent as JSON, so a field's name and meaning are part of the data format.
 package job
 
+import "judge/internal/problem"
+
 // Kind says what a worker is asked to do.
 type Kind string
 
-// Grade runs a source on a problem's tests.
-const Grade Kind = "grade"
+// The kinds, each with the part of a Result that it fills.
+const (
+	// Grade runs a source on a problem's tests: Report.
+	Grade Kind = "grade"
+	// Explain looks into the test that a source failed: Explanation.
+	Explain Kind = "explain"
+	// Try runs a source on one input: Trial.
+	Try Kind = "try"
+	// Challenge looks for a fresh input that an accepted source fails: Explanation.
+	Challenge Kind = "challenge"
+)
 
 // Ticket names one attempt at one job. A result is accepted once, and only for the latest attempt.
 type Ticket struct {
@@ -20,18 +31,37 @@ type Job struct {
 	Kind     Kind     `json:"kind"`
 	Source   Source   `json:"source"`
 	Manifest Manifest `json:"manifest"`
+	// Background jobs give way to all others.
+	Background bool    `json:"background,omitempty"`
+	Details    Details `json:"details,omitzero"`
+}
+
+// Details are the parts of a job that only one kind has.
+type Details struct {
+	// Known and Exhaustive are for Grade; see grade.Options.
+	Known      KnownResults `json:"known,omitzero"`
+	Exhaustive bool         `json:"exhaustive,omitempty"`
+	// FailedTest, a number in the suite, and Verdict are for Explain.
+	FailedTest int             `json:"failed_test,omitempty"`
+	Verdict    problem.Verdict `json:"verdict,omitempty"`
+	// Input is for Try.
+	Input Hash `json:"input,omitempty"`
+	// Seed is for Challenge.
+	Seed uint64 `json:"seed,omitempty"`
 }
 
 // Result ends an attempt.
 type Result struct {
-	Ticket Ticket `json:"ticket"`
-	Report Report `json:"report,omitzero"`
+	Ticket      Ticket       `json:"ticket"`
+	Report      Report       `json:"report,omitzero"`
+	Explanation *Explanation `json:"explanation,omitempty"`
+	Trial       *Trial       `json:"trial,omitempty"`
 	// Failure is set when the judge, not the program, failed. The queue then decides whether to retry.
 	Failure string `json:"failure,omitempty"`
 }
 
 // Filter says which jobs a worker can take now.
 type Filter struct {
-	Kinds     []Kind
-	Languages []string
+	Background bool
+	Languages  []string
 }

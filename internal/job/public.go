@@ -17,6 +17,37 @@ type PublicReport struct {
 	TestCount     int             `json:"test_count,omitempty"`
 	Tests         []PublicTest    `json:"tests,omitempty"`
 	Peak          *Peak           `json:"peak,omitempty"`
+
+	Counterexample *PublicCounterexample `json:"counterexample,omitempty"`
+	// HiddenCounterexample was shrunk from a hidden test.
+	HiddenCounterexample *PublicCounterexample `json:"hidden_counterexample,omitempty"`
+	Diagnosis            *PublicDiagnosis      `json:"diagnosis,omitempty"`
+	Growth               *PublicGrowth         `json:"growth,omitempty"`
+	Effort               *Effort               `json:"explanation_effort,omitempty"`
+}
+
+// PublicCounterexample is a Counterexample in a PublicReport.
+type PublicCounterexample struct {
+	Input    string          `json:"input"`
+	Expected string          `json:"expected"`
+	Got      string          `json:"got"`
+	Verdict  problem.Verdict `json:"verdict"`
+	Cause    string          `json:"cause,omitempty"`
+	Stderr   string          `json:"stderr,omitempty"`
+	Minimal  bool            `json:"minimal"`
+}
+
+// PublicDiagnosis is a Diagnosis in a PublicReport.
+type PublicDiagnosis struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// PublicGrowth is a Growth in a PublicReport.
+type PublicGrowth struct {
+	Kind   string        `json:"kind"`
+	Axis   string        `json:"axis"`
+	Points []GrowthPoint `json:"points"`
 }
 
 // PublicTest is one test of a PublicReport.
@@ -36,8 +67,9 @@ type PublicTest struct {
 	Cut bool `json:"cut,omitempty"`
 }
 
-// Public words the report in a locale. It hides nothing: call ForStudent first where that applies.
-func (r Report) Public(locale message.Locale) PublicReport {
+// Public words the report and its explanation, if any, in a locale. It hides nothing: call ForStudent on
+// both first where that applies.
+func (r Report) Public(locale message.Locale, explanation *Explanation) PublicReport {
 	public := PublicReport{
 		Verdict:       r.Verdict,
 		Language:      r.Language,
@@ -52,7 +84,31 @@ func (r Report) Public(locale message.Locale) PublicReport {
 	for _, test := range r.Tests {
 		public.Tests = append(public.Tests, test.public(locale))
 	}
+	if explanation != nil {
+		public.explain(locale, *explanation)
+	}
 	return public
+}
+
+func (p *PublicReport) explain(locale message.Locale, e Explanation) {
+	p.Notices = append(p.Notices, locale.Texts(e.Notices)...)
+	p.Counterexample, p.HiddenCounterexample, p.Effort = e.Counterexample.public(locale), e.FromHidden.public(locale), e.Effort
+	if d := e.Diagnosis; d != nil {
+		p.Diagnosis = &PublicDiagnosis{ID: d.ID, Text: locale.Text(d.Text())}
+	}
+	if g := e.Growth; g != nil {
+		p.Growth = &PublicGrowth{Kind: locale.Text(g.Title), Axis: locale.Text(g.Axis), Points: g.Points}
+	}
+}
+
+func (c *Counterexample) public(locale message.Locale) *PublicCounterexample {
+	if c == nil {
+		return nil
+	}
+	return &PublicCounterexample{
+		Input: c.Input, Expected: c.Evidence.Expected.Text, Got: c.Evidence.Got.Text, Verdict: c.Verdict,
+		Cause: locale.Text(c.Evidence.Cause), Stderr: c.Evidence.Stderr.Text, Minimal: c.Minimal,
+	}
 }
 
 func (t TestResult) public(locale message.Locale) PublicTest {

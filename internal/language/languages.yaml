@@ -7,7 +7,7 @@
   install: "install gcc (Debian and Ubuntu: apt install gcc libc6-dev)"
   tools:
     - &gcc {variable: CC, programs: [gcc, cc], parts: ["*-linux-gnu"]}
-  version: '"$CC" --version'
+  version: '"$CC" --version | sed "s/^[^ ]*-linux-gnu-//"'
   source: main.c
   flags: -std=gnu17 -O2 -DONLINE_JUDGE -lm
   compile: '"$CC" -pipe -o out/main "$SOURCE" $FLAGS'
@@ -24,7 +24,7 @@
   install: "install g++ (Debian and Ubuntu: apt install g++)"
   tools:
     - {variable: CXX, programs: [g++, c++], parts: ["*-linux-gnu"]}
-  version: '"$CXX" --version'
+  version: '"$CXX" --version | sed "s/^[^ ]*-linux-gnu-//"'
   source: main.cpp
   flags: -std=gnu++20 -O2 -DONLINE_JUDGE
   compile: '"$CXX" -pipe $FLAGS -o out/main "$SOURCE"'

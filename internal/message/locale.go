@@ -31,6 +31,9 @@ var catalogue = sync.OnceValue(func() *i18n.Bundle {
 
 // Text gives m in this locale, as plain text. An unknown id, as from a newer worker, stands for itself.
 func (l Locale) Text(m Message) string {
+	if m.IsZero() {
+		return ""
+	}
 	config := i18n.LocalizeConfig{MessageID: m.ID, TemplateData: m.Args}
 	if count, ok := m.Args["Count"]; ok {
 		config.PluralCount = count

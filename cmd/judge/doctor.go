@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"judge/internal/engine"
+	"judge/internal/job"
+	"judge/sandbox"
+)
+
+type doctorCommand struct {
+	engineFlags
+}
+
+func (c doctorCommand) Run(ctx context.Context) error {
+	return c.withEngine(engine.Config{}, func(e *engine.Engine) error {
+		colours := painterFor(os.Stdout)
+		fmt.Println(colours.paint(bold, "Sandbox"))
+		fmt.Print(describeIsolation(e.Sandbox.Isolation()))
+
+		fmt.Println(colours.paint(bold, "\nLanguages"))
+		for i, listed := range e.Languages.Languages() {
+			if _, _ = e.Languages.Toolchain(ctx, listed.ID); ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if l := e.Languages.Languages()[i]; l.State == job.Ready {
+				fmt.Printf("  %-11s %s  %s\n", l.ID, colours.paint(green, "ready  "), l.Version)
+			} else {
+				const indent = "\n                       "
+				fmt.Printf("  %-11s %s  %s%sFix: %s\n", l.ID, colours.paint(red, "missing"), strings.ReplaceAll(l.Trouble, "\n", indent), indent, l.Fix)
+			}
+		}
+		return nil
+	})
+}
+
+func describeIsolation(isolation sandbox.Isolation) string {
+	namespaces, user := "user, pid, mount, network, ipc", "the judge's own, with no privileges"
+	if !isolation.UserNamespace {
+		namespaces = "pid, mount, network, ipc (this host has no user namespaces, and root needs none)"
+	}
+	if isolation.AsRoot {
+		user = "one with no privileges, apart from the judge's"
+	}
+	text := fmt.Sprintf("  Namespaces  %s\n  Files       a read-only root with only the toolchain, and a private scratch folder\n"+
+		"  Calls       a seccomp allow-list\n  User        %s\n  Accounting  %s\n", namespaces, user, isolation.Accounting)
+	if isolation.Accounting != sandbox.Sampling {
+		return text
+	}
+	return text + "              No cgroup is used: " + isolation.NoCgroup + `.
+              Isolation is the same. Memory is sampled every 5 ms, so a program can pass its limit briefly,
+              pages that forked processes share count once for each, and the kernel's own memory is not counted.
+              Fix: start the built binary in a cgroup of its own, with
+                systemd-run --user --scope -p Delegate=yes judge serve    (as root, leave out --user)
+              or as a service with Delegate=yes. On a cgroup v1 host, start it as root.
+`
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"judge/internal/engine"
+	"judge/internal/explain"
+	"judge/internal/grade"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+type gradeCommand struct {
+	File    string `arg:"" help:"The source to grade."`
+	Problem string `default:"expansion" help:"The problem."`
+	Lang    string `placeholder:"ID" help:"The language, if the extension does not tell it."`
+	JSON    bool   `name:"json" help:"Print the report as JSON."`
+	Explain bool   `default:"true" negatable:"" help:"Look for a counterexample after a failure."`
+	Save    string `placeholder:"FILE" help:"Write the counterexample's input to this file."`
+	engineFlags
+}
+
+func (c gradeCommand) Run(ctx context.Context) error {
+	task, err := openProblem(c.Problem)
+	if err != nil {
+		return err
+	}
+	source := job.Source{FileName: filepath.Base(c.File)}
+	if source.Content, err = readInput(c.File, job.MaxSourceBytes); err != nil {
+		return err
+	}
+	if err := source.Check(); err != nil {
+		return err
+	}
+	err = c.withEngine(oneShot, func(e *engine.Engine) error {
+		if source.Language, err = readyLanguage(ctx, e, c.Lang, source.FileName); err != nil {
+			return err
+		}
+		return c.grade(ctx, e.Grader, source, task)
+	})
+	if c.JSON && exitCodeOf(err) == exitJudgeFailed {
+		_ = printJSON(job.PublicReport{Verdict: problem.JudgeError, Language: source.Language, Notices: []string{err.Error()}})
+	}
+	return err
+}
+
+// readyLanguage chooses again if the first choice fails its self-test, as Python may where PyPy works.
+func readyLanguage(ctx context.Context, e *engine.Engine, id, fileName string) (string, error) {
+	for {
+		chosen, err := e.Languages.Languages().Choose(id, fileName)
+		if err != nil {
+			return "", fmt.Errorf("%w `judge doctor` shows what was found", err)
+		}
+		if _, err := e.Languages.Toolchain(ctx, chosen.ID); err == nil || ctx.Err() != nil {
+			return chosen.ID, err
+		}
+	}
+}
+
+func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source job.Source, task problem.Problem) error {
+	status := newStatusLine()
+	defer status.clear()
+	status.show("Compiling…")
+	program, err := grader.Compile(ctx, source, grade.Foreground)
+	if err != nil {
+		return err
+	}
+	defer program.Close()
+	report, err := program.Grade(ctx, task, grade.Options{Progress: func(r job.Report) {
+		status.show(fmt.Sprintf("Test %d of %d…", min(len(r.Tests)+1, r.TestCount), r.TestCount))
+	}})
+	if err != nil {
+		return err
+	}
+	status.clear()
+	out := newStory(os.Stdout, task)
+	if !c.JSON {
+		out.report(report)
+	}
+
+	var explanation *job.Explanation
+	if failed, ok := report.FirstFailure(); ok && c.Explain {
+		status.show("Looking for a small input that fails…")
+		explanation, err = explain.Explain(ctx, program, task, failed.Number, failed.Verdict)
+		if status.clear(); err != nil {
+			// The verdict stands without it.
+			fmt.Fprintln(os.Stderr, "judge: the explanation failed:", err)
+			explanation = nil
+		}
+	}
+	if c.JSON {
+		err = printJSON(report.Public(message.English, explanation))
+	} else {
+		out.explanation(explanation)
+	}
+	if err == nil {
+		err = c.save(explanation)
+	}
+	if err == nil && report.Verdict != problem.Accepted {
+		return errNotAccepted
+	}
+	return err
+}
+
+func (c gradeCommand) save(e *job.Explanation) error {
+	if c.Save == "" || e == nil || e.Counterexample == nil {
+		return nil
+	}
+	if err := os.WriteFile(c.Save, []byte(e.Counterexample.Input), 0o666); err != nil {
+		return fileRefusal("command.cannot-write", c.Save, err)
+	}
+	return nil
+}
+
+func printJSON[T any](value T) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

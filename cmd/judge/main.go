@@ -1,0 +1,109 @@
+// Command judge is a self-hosted online judge for classrooms.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"runtime"
+	"strconv"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"judge/internal/message"
+)
+
+// The exit codes.
+const (
+	exitOK = iota
+	exitNotAccepted
+	exitBadInput
+	exitJudgeFailed
+)
+
+// errNotAccepted ends a command that has already printed its verdict.
+var errNotAccepted = errors.New("not accepted")
+
+type commands struct {
+	Serve   serveCommand   `cmd:"" help:"Run the web app, with its own workers."`
+	Grade   gradeCommand   `cmd:"" help:"Grade one file with no server, and explain a failure."`
+	Solve   solveCommand   `cmd:"" help:"Print the reference answer for one board."`
+	Gen     genCommand     `cmd:"" help:"Print a generated board, or write the whole suite."`
+	Doctor  doctorCommand  `cmd:"" help:"Show the isolation in force and the languages found."`
+	User    userCommand    `cmd:"" help:"Manage accounts."`
+	Problem problemCommand `cmd:"" help:"Work with problems."`
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// After the first signal, a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	parser := kong.Must(&commands{},
+		kong.Name("judge"),
+		kong.Description("A self-hosted online judge for classrooms. Start with: judge serve"),
+		kong.DefaultEnvars("JUDGE"),
+		kong.Vars{"cores": strconv.Itoa(runtime.NumCPU())},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "judge: %v\nRun `judge --help` for usage.\n", err)
+		return exitBadInput
+	}
+	err = command.Run()
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	code := exitCodeOf(err)
+	if code > exitNotAccepted {
+		fmt.Fprintln(os.Stderr, "judge:", err)
+	}
+	return code
+}
+
+func exitCodeOf(err error) int {
+	_, refused := errors.AsType[message.Message](err)
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errNotAccepted):
+		return exitNotAccepted
+	case refused:
+		return exitBadInput
+	default:
+		return exitJudgeFailed
+	}
+}
+
+// readInput reads a file, or standard input for "-", to at most one byte past the limit.
+func readInput(path string, limit int) ([]byte, error) {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, fileRefusal("command.cannot-read", path, err)
+		}
+		defer file.Close()
+	}
+	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if err != nil {
+		return nil, fileRefusal("command.cannot-read", path, err)
+	}
+	return content, nil
+}
+
+func fileRefusal(id, path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return message.New(id, "Path", path, "Cause", err)
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+const (
+	maxShownLines = 34
+	maxShownWidth = 120
+	barWidth      = 40
+)
+
+// story tells a report and its explanation in the terminal.
+type story struct {
+	painter
+	out io.Writer
+	// drawer is nil for a problem with no pictures.
+	drawer problem.Drawer
+}
+
+func newStory(file *os.File, task problem.Problem) story {
+	drawer, _ := task.(problem.Drawer)
+	return story{painter: painterFor(file), out: file, drawer: drawer}
+}
+
+func (s story) line(text string)    { fmt.Fprintln(s.out, text) }
+func (s story) heading(text string) { s.line("\n" + s.paint(bold, text)) }
+
+func (s story) notices(notices []message.Message) {
+	for _, notice := range notices {
+		s.line("Note: " + notice.Error())
+	}
+}
+
+func (s story) block(title string, excerpt job.Excerpt) {
+	s.line(title + ":")
+	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(excerpt.Text, "\r", ""), "\n"), "\n")
+	cut := excerpt.Cut || len(lines) > maxShownLines
+	for _, line := range lines[:min(len(lines), maxShownLines)] {
+		if runes := []rune(line); len(runes) > maxShownWidth {
+			line = string(runes[:maxShownWidth]) + "…"
+		}
+		if excerpt.Text == "" {
+			line = s.paint(faint, "(nothing)")
+		}
+		s.line("    " + line)
+	}
+	if cut {
+		s.line("    …")
+	}
+}
+
+func (s story) evidence(f job.Failure) {
+	s.block("Input", f.Input)
+	s.block("Expected", f.Expected)
+	s.block("Got", f.Got)
+	if f.Stderr.Text != "" {
+		s.block("Standard error", f.Stderr)
+	}
+}
+
+func (s story) report(r job.Report) {
+	title := r.Verdict.Title().Error()
+	failed, ok := r.FirstFailure()
+	switch {
+	case ok:
+		s.line(fmt.Sprintf("%s on test %d of %d (%s)", s.paint(red, title), failed.Number, r.TestCount, failed.Name))
+		s.line(failed.Failure.Cause.Error())
+	case r.Peak != nil:
+		s.line(fmt.Sprintf("%s: %d tests, at most %d ms and %d MiB", s.paint(green, title), r.TestCount, r.Peak.CPUMillis, (r.Peak.MemoryKiB+1023)>>10))
+	default:
+		s.line(s.paint(red, title))
+		fmt.Fprint(s.out, r.CompileOutput)
+	}
+	s.notices(r.Notices)
+	if ok && failed.Sample {
+		s.evidence(*failed.Failure)
+	}
+}
+
+func (s story) explanation(e *job.Explanation) {
+	if e == nil {
+		return
+	}
+	if d := e.Diagnosis; d != nil {
+		s.heading(fmt.Sprintf("Likely mistake: %s (%s)", d.Title(), d.ID))
+		s.line(d.Text().Error())
+	}
+	if c := cmp.Or(e.Counterexample, e.FromHidden); e.Growth != nil {
+		s.growth(*e.Growth)
+	} else if c != nil {
+		s.counterexample(*c, e.Diagnosis)
+	}
+	s.notices(e.Notices)
+	s.line(s.paint(faint, fmt.Sprintf("\nExplained in %.1f s and %d runs.", float64(e.Effort.WallMillis)/1000, e.Effort.Runs)))
+}
+
+func (s story) counterexample(c job.Counterexample, diagnosis *job.Diagnosis) {
+	title := "The smallest failing input found"
+	var picture *problem.Picture
+	if s.drawer != nil {
+		title += ": " + s.drawer.Describe([]byte(c.Input)).Error()
+		picture = s.drawer.Draw([]byte(c.Input))
+	}
+	s.heading(title)
+	if c.Verdict != problem.WrongAnswer {
+		s.line(c.Evidence.Cause.Error())
+	}
+	s.evidence(c.Evidence)
+	if picture == nil {
+		s.line("Use --save FILE to get the whole input.")
+		return
+	}
+	s.replay(*picture)
+	if diagnosis != nil && diagnosis.Picture != nil {
+		s.heading("The final board")
+		s.sideBySide([]string{"By the rules", "With this mistake"}, *picture, *diagnosis.Picture)
+	}
+}
+
+func (s story) growth(g job.Growth) {
+	s.heading(g.Title.Error())
+	if s.drawer != nil {
+		if picture := s.drawer.Draw([]byte(g.Sketch)); picture != nil {
+			s.frame(*picture, 0)
+		}
+	}
+	axis := g.Axis.Error()
+	width := max(len(axis), 10)
+	s.line(fmt.Sprintf("\n%*s  %12s  %10s", width, axis, "Reference", "Program"))
+	for _, point := range g.Points {
+		cost, limit, figure := point.Usage.CPUMillis, g.LimitMillis, fmt.Sprintf("%d ms", point.Usage.CPUMillis)
+		if g.Verdict == problem.MemoryLimit {
+			cost, limit, figure = point.Usage.MemoryKiB, g.LimitKiB, fmt.Sprintf("%d MiB", point.Usage.MemoryKiB>>10)
+		}
+		bar := strings.Repeat("█", int(min(cost, limit)*barWidth/limit))
+		if point.Verdict == g.Verdict {
+			figure, bar = "stopped", strings.Repeat("█", barWidth)+" over the limit"
+		}
+		s.line(strings.TrimRight(fmt.Sprintf("%*d  %9.1f ms  %10s  %s", width, point.Value, float64(point.ReferenceMicros)/1000, figure, bar), " "))
+	}
+	s.line("Use --save FILE to get the last of these inputs.")
+}

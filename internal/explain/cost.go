@@ -1,0 +1,108 @@
+package explain
+
+import (
+	"context"
+	"slices"
+
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+// The ids of findings about time and memory that any problem can have.
+const (
+	neverEnds     = "never-ends"
+	endlessMemory = "endless-memory"
+	memoryGrows   = "memory-grows"
+)
+
+func isCostly(t trial) bool {
+	return t.Verdict == problem.TimeLimit || t.Verdict == problem.MemoryLimit
+}
+
+// explainCost tells a program that never ends from one whose cost grows, and finds what it grows with.
+func (e *explainer) explainCost(ctx context.Context) error {
+	var scales []problem.Scale
+	if scaler, ok := e.task.(problem.Scaler); ok {
+		scales = scaler.Scales(e.test.Family)
+	}
+	// The first scale goes before the tiny inputs: one of those may be slow only by the quantity that it raises.
+	for i, scale := range scales {
+		if err := e.climb(ctx, scale); err != nil || e.found.Growth != nil {
+			return err
+		}
+		if i == 0 {
+			if err := e.findEndless(ctx); err != nil || e.found.Counterexample != nil {
+				return err
+			}
+		}
+	}
+	if len(scales) == 0 {
+		if err := e.findEndless(ctx); err != nil || e.found.Counterexample != nil {
+			return err
+		}
+	}
+	e.notice("explain.nothing-slow")
+	return nil
+}
+
+// climb measures a scale's steps until one passes a limit. A first step that does shows no growth.
+func (e *explainer) climb(ctx context.Context, scale problem.Scale) error {
+	growth := job.Growth{
+		Title: scale.Title, Axis: scale.Axis, Sketch: string(scale.Sketch),
+		LimitMillis: e.limits.CPU(e.program.TimeFactor()).Milliseconds(), LimitKiB: int64(e.limits.MemoryMiB) << 10,
+	}
+	for i, step := range scale.Steps {
+		if e.budgetSpent() {
+			return nil
+		}
+		t, err := e.measure(ctx, step.Input())
+		if err != nil {
+			return err
+		}
+		growth.Points = append(growth.Points, job.GrowthPoint{
+			Value: step.Value, Verdict: t.Verdict, Usage: t.Usage, ReferenceMicros: t.solveTime.Microseconds(),
+		})
+		if !isCostly(t) {
+			continue
+		}
+		if i == 0 {
+			e.notebook = append(e.notebook, t)
+			return nil
+		}
+		growth.Verdict, e.found.Growth, e.found.Diagnosis = t.Verdict, &growth, &job.Diagnosis{ID: scale.ID}
+		if t.Verdict == problem.MemoryLimit {
+			e.found.Diagnosis.ID = memoryGrows
+		}
+		e.found.Counterexample, err = shrunk{trial: t}.counterexample()
+		return err
+	}
+	return nil
+}
+
+// findEndless looks for a tiny input that passes a limit. Each such run is slow, so it shrinks only one.
+func (e *explainer) findEndless(ctx context.Context) error {
+	if prober, ok := e.task.(problem.Prober); ok {
+		if _, _, err := e.first(ctx, slices.Values(prober.Probes()), isCostly); unlessSpent(err) != nil {
+			return err
+		}
+	}
+	if len(e.failures(isCostly)) == 0 {
+		if err := unlessSpent(e.trySample(ctx)); err != nil {
+			return err
+		}
+	}
+	best, found, err := e.smallest(ctx, isCostly, 1)
+	if !found {
+		return err
+	}
+	// The search ran under a shorter limit.
+	if best.trial, err = e.measure(ctx, best.input); err != nil || !isCostly(best.trial) {
+		return err
+	}
+	e.found.Diagnosis = &job.Diagnosis{ID: neverEnds}
+	if best.Verdict == problem.MemoryLimit {
+		e.found.Diagnosis.ID = endlessMemory
+	}
+	e.found.Counterexample, err = best.counterexample()
+	return err
+}

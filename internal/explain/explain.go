@@ -1,0 +1,204 @@
+// Package explain finds out why a program failed: it searches for a small failing input, shrinks it, and asks
+// the problem to name the mistake. It knows nothing of what any problem's inputs mean.
+package explain
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"judge/internal/grade"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+// confirmations is how many more times a counterexample is run before it is shown.
+const confirmations = 2
+
+// Explain looks into a program's failure on the test with the given number. It returns nil for a problem
+// that cannot answer fresh inputs.
+func Explain(ctx context.Context, program *grade.Program, task problem.Problem, number int, verdict problem.Verdict) (*job.Explanation, error) {
+	solver, ok := task.(problem.Solver)
+	tests := task.Suite().Tests
+	if !ok || !program.Compiled() {
+		return nil, nil
+	}
+	if number < 1 || number > len(tests) {
+		return nil, fmt.Errorf("there is no test %d to explain", number)
+	}
+	e := &explainer{lab: newLab(program, task, solver), test: tests[number-1], verdict: verdict}
+	var err error
+	if verdict == problem.TimeLimit || verdict == problem.MemoryLimit {
+		err = e.explainCost(ctx)
+	} else {
+		err = e.explainWrong(ctx)
+	}
+	e.found.Effort = e.effort()
+	return &e.found, err
+}
+
+// Challenge looks for a fresh input on which a program is wrong or crashes. Each seed tries other inputs.
+func Challenge(ctx context.Context, program *grade.Program, task problem.Problem, seed uint64) (*job.Explanation, error) {
+	solver, ok := task.(problem.Solver)
+	if !ok || !program.Compiled() {
+		return nil, nil
+	}
+	e := &explainer{lab: newLab(program, task, solver), verdict: problem.WrongAnswer, seed: seed}
+	err := e.findCounterexample(ctx)
+	e.found.Effort = e.effort()
+	return &e.found, err
+}
+
+type explainer struct {
+	*lab
+	// test and verdict are the failure to explain.
+	test    problem.Test
+	verdict problem.Verdict
+	seed    uint64
+	found   job.Explanation
+	varies  bool
+}
+
+func isWrong(t trial) bool {
+	return t.Verdict == problem.WrongAnswer || t.Verdict == problem.RuntimeError || t.Verdict == problem.OutputLimit
+}
+
+func hasVerdict(verdict problem.Verdict) func(trial) bool {
+	return func(t trial) bool { return t.Verdict == verdict }
+}
+
+func (e *explainer) notice(id string) { e.found.Notices = append(e.found.Notices, message.New(id)) }
+
+func (e *explainer) testInput(ctx context.Context) ([]byte, error) {
+	c, err := e.test.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.Input.Bytes()
+}
+
+func (e *explainer) trySample(ctx context.Context) error {
+	if !e.test.Sample {
+		return nil
+	}
+	input, err := e.testInput(ctx)
+	if err == nil {
+		_, err = e.tryAll(ctx, [][]byte{input})
+	}
+	return err
+}
+
+func (e *explainer) explainWrong(ctx context.Context) error {
+	if err := e.trySample(ctx); err != nil {
+		return err
+	}
+	if err := e.findCounterexample(ctx); err != nil {
+		return err
+	}
+	if e.found.Counterexample == nil {
+		if err := e.shrinkFailedTest(ctx); err != nil {
+			return err
+		}
+	}
+	if e.varies {
+		e.found.Diagnosis = nil
+		e.notice("explain.varies")
+	}
+	return nil
+}
+
+func (e *explainer) findCounterexample(ctx context.Context) error {
+	if err := e.withHalfBudget(func() error { return e.search(ctx, isWrong, e.test.Family, e.seed) }); err != nil || len(e.failures(isWrong)) == 0 {
+		return err
+	}
+	// The story is clearest when the counterexample fails in the way that the test did.
+	wanted := hasVerdict(e.verdict)
+	if len(e.failures(wanted)) == 0 || e.verdict == problem.OutputLimit {
+		wanted = isWrong
+	}
+	mistake, err := e.diagnose(ctx)
+	if err != nil {
+		return err
+	}
+	best, _, err := e.smallest(ctx, wanted, mostStarts)
+	if err != nil {
+		return err
+	}
+	if mistake != nil && e.verdict != problem.RuntimeError {
+		if best, err = e.attribute(ctx, mistake, best); err != nil {
+			return err
+		}
+	} else if id := formMistake(e.notebook); id != "" && best.Verdict == problem.WrongAnswer {
+		e.found.Diagnosis = &job.Diagnosis{ID: id}
+	}
+	e.found.Counterexample, err = e.confirm(ctx, best)
+	return err
+}
+
+func (e *explainer) diagnose(ctx context.Context) (problem.Mistake, error) {
+	diagnoser, ok := e.task.(problem.Diagnoser)
+	if !ok {
+		return nil, nil
+	}
+	mistake, err := diagnoser.Diagnose(func(inputs [][]byte) ([][]byte, error) { return e.observe(ctx, inputs) })
+	return mistake, unlessSpent(err)
+}
+
+// attribute names the mistake only beside a counterexample that it accounts for.
+func (e *explainer) attribute(ctx context.Context, mistake problem.Mistake, best shrunk) (shrunk, error) {
+	accountedFor := func(t trial) bool {
+		if t.Verdict != problem.WrongAnswer {
+			return false
+		}
+		_, explains := mistake.Explains(t.input, t.Stdout)
+		return explains
+	}
+	if !accountedFor(best.trial) {
+		other, found, err := e.smallest(ctx, accountedFor, enoughStarts)
+		if !found {
+			return best, err
+		}
+		best = shrunk{trial: other.trial}
+	}
+	picture, _ := mistake.Explains(best.input, best.Stdout)
+	e.found.Diagnosis = &job.Diagnosis{ID: mistake.ID(), Picture: picture}
+	return best, nil
+}
+
+// confirm runs the input again. A program that then behaves differently is told so, and its failing run stands.
+func (e *explainer) confirm(ctx context.Context, s shrunk) (*job.Counterexample, error) {
+	for range confirmations {
+		again, err := e.measure(ctx, s.input)
+		if err != nil {
+			return nil, err
+		}
+		e.varies = e.varies || again.Verdict != s.Verdict || s.Verdict == problem.WrongAnswer && !bytes.Equal(again.Stdout, s.Stdout)
+	}
+	return s.counterexample()
+}
+
+func (s shrunk) counterexample() (*job.Counterexample, error) {
+	evidence, err := s.Evidence(s.asCase())
+	return &job.Counterexample{Verdict: s.Verdict, Input: string(s.input), Evidence: *evidence, Minimal: s.minimal}, err
+}
+
+// shrinkFailedTest is the last resort, and its result is for instructors.
+func (e *explainer) shrinkFailedTest(ctx context.Context) error {
+	input, err := e.testInput(ctx)
+	if err != nil {
+		return err
+	}
+	start, err := e.measure(ctx, input)
+	if err != nil || !isWrong(start) {
+		e.varies = true
+		return err
+	}
+	e.notice("explain.only-hidden")
+	best, err := e.shrink(ctx, start, isWrong)
+	if err != nil {
+		return err
+	}
+	e.found.FromHidden, err = best.counterexample()
+	return err
+}

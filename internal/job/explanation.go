@@ -1,0 +1,119 @@
+package job
+
+import (
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+// Explanation is what was found out about a failure. Every part may be absent.
+type Explanation struct {
+	// Counterexample comes from a sample or a fresh input.
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
+	// FromHidden comes from a hidden test, when nothing else failed. Students never see it.
+	FromHidden *Counterexample   `json:"from_hidden,omitempty"`
+	Diagnosis  *Diagnosis        `json:"diagnosis,omitempty"`
+	Growth     *Growth           `json:"growth,omitempty"`
+	Notices    []message.Message `json:"notices,omitempty"`
+	Effort     *Effort           `json:"effort,omitempty"`
+}
+
+// Effort is what an explanation cost.
+type Effort struct {
+	Runs       int   `json:"runs"`
+	WallMillis int64 `json:"wall_ms"`
+}
+
+// Counterexample is an input on which the program was seen to fail.
+type Counterexample struct {
+	Verdict problem.Verdict `json:"verdict"`
+	// Input is whole, unless the server has put it among its files, under InputHash.
+	Input     string  `json:"input,omitempty"`
+	InputHash Hash    `json:"input_hash,omitempty"`
+	Evidence  Failure `json:"evidence"`
+	// Minimal means that no single reduction of it still fails.
+	Minimal bool `json:"minimal,omitempty"`
+}
+
+// Diagnosis names a mistake.
+type Diagnosis struct {
+	ID string `json:"id"`
+	// Picture is the counterexample as a program with this mistake plays it.
+	Picture *problem.Picture `json:"picture,omitempty"`
+}
+
+// Title is the mistake's name in a few words.
+func (d Diagnosis) Title() message.Message { return message.New("mistake." + d.ID + ".title") }
+
+// Text says what the program seems to do, and which rule it misses.
+func (d Diagnosis) Text() message.Message { return message.New("mistake." + d.ID + ".text") }
+
+// Growth is the program's cost, measured on growing inputs of one kind.
+type Growth struct {
+	// Verdict is TimeLimit or MemoryLimit, and says which cost matters.
+	Verdict problem.Verdict `json:"verdict"`
+	Title   message.Message `json:"title"`
+	Axis    message.Message `json:"axis"`
+	Sketch  string          `json:"sketch,omitempty"`
+	Points  []GrowthPoint   `json:"points"`
+	// The limits are those of the program's language.
+	LimitMillis int64 `json:"limit_ms"`
+	LimitKiB    int64 `json:"limit_kib"`
+}
+
+// GrowthPoint is one measurement.
+type GrowthPoint struct {
+	Value           int64           `json:"value"`
+	Verdict         problem.Verdict `json:"verdict"`
+	Usage           Usage           `json:"usage"`
+	ReferenceMicros int64           `json:"reference_us"`
+}
+
+// Feedback is how much of an explanation a problem's students get.
+type Feedback string
+
+// Each level includes those before it.
+const (
+	VerdictOnly        Feedback = "verdict"
+	WithCounterexample Feedback = "counterexample"
+	WithDiagnosis      Feedback = "diagnosis"
+)
+
+// Feedbacks lists the levels from least to most.
+func Feedbacks() []Feedback { return []Feedback{VerdictOnly, WithCounterexample, WithDiagnosis} }
+
+// ForStudent returns nil if nothing may be shown.
+func (e *Explanation) ForStudent(level Feedback) *Explanation {
+	if e == nil || level == VerdictOnly {
+		return nil
+	}
+	// The effort is left out because it includes the work on a hidden test.
+	shown := &Explanation{Counterexample: e.Counterexample, Growth: e.Growth, Notices: e.Notices}
+	if level == WithDiagnosis {
+		shown.Diagnosis = e.Diagnosis
+	}
+	return shown
+}
+
+// Explainable reports whether a verdict is one that an explanation can add to.
+func Explainable(verdict problem.Verdict) bool {
+	return verdict != "" && verdict != problem.Accepted && verdict != problem.CompileError && verdict != problem.JudgeError
+}
+
+// Trial is one run on an input of the user's choice.
+type Trial struct {
+	Verdict       problem.Verdict   `json:"verdict"`
+	CompileOutput string            `json:"compile_output,omitempty"`
+	Notices       []message.Message `json:"notices,omitempty"`
+	Usage         *Usage            `json:"usage,omitempty"`
+	Evidence      Failure           `json:"evidence,omitzero"`
+}
+
+// WithoutAnswer keeps what the program did, and drops all that tells whether its output was right.
+// The verdict is then empty for a run that ended normally.
+func (t Trial) WithoutAnswer() Trial {
+	t.Evidence.Expected = Excerpt{}
+	if t.Verdict == problem.Accepted || t.Verdict == problem.WrongAnswer {
+		t.Verdict, t.Evidence.Cause = "", message.Message{}
+	}
+	return t
+}

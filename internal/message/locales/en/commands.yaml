@@ -1,0 +1,6 @@
+command.cannot-read: "Cannot read {{.Path}}: {{.Cause}}."
+command.cannot-write: "Cannot write {{.Path}}: {{.Cause}}."
+command.bad-jobs: "--jobs must be from 0 to {{.Max}}."
+command.unknown-problem: "There is no problem “{{.Name}}”. The built-in one is “expansion”."
+command.family-or-suite: "Give either a family or --suite DIR."
+command.cannot-listen: "Cannot listen on {{.Address}}: {{.Cause}}. Choose another address with --addr."

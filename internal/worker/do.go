@@ -1,0 +1,80 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"judge/internal/catalog"
+	"judge/internal/explain"
+	"judge/internal/grade"
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error) {
+	task, err := catalog.Open(j.Manifest, w.Files)
+	if err != nil {
+		return result, err
+	}
+	priority := grade.Foreground
+	if j.Background {
+		priority = grade.Background
+	}
+	program, err := w.Grader.Compile(ctx, j.Source, priority)
+	if err != nil {
+		return result, err
+	}
+	defer program.Close()
+
+	switch j.Kind {
+	case job.Grade:
+		result.Report, err = program.Grade(ctx, task, grade.Options{
+			Known: j.Details.Known, Exhaustive: j.Details.Exhaustive,
+			Progress: func(report job.Report) { w.Queue.Progress(ctx, j.Ticket, report) },
+		})
+	case job.Explain:
+		result.Explanation, err = explain.Explain(ctx, program, task, j.Details.FailedTest, j.Details.Verdict)
+	case job.Challenge:
+		result.Explanation, err = explain.Challenge(ctx, program, task, j.Details.Seed)
+	case job.Try:
+		result.Trial, err = w.try(ctx, program, task, j.Details.Input)
+	default:
+		err = fmt.Errorf("jobs of the kind %q need a newer judge", j.Kind)
+	}
+	return result, err
+}
+
+func (w Worker) try(ctx context.Context, program *grade.Program, task problem.Problem, input job.Hash) (*job.Trial, error) {
+	trial := &job.Trial{Verdict: problem.CompileError, CompileOutput: program.CompileOutput(), Notices: program.Notices()}
+	if !program.Compiled() {
+		return trial, nil
+	}
+	c, err := w.answered(ctx, task, input)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := program.Try(ctx, task, c, task.Suite().Limits)
+	if err != nil {
+		return nil, err
+	}
+	evidence, err := outcome.Evidence(c)
+	trial.Verdict, trial.Usage, trial.Evidence = outcome.Verdict, &outcome.Usage, *evidence
+	return trial, err
+}
+
+func (w Worker) answered(ctx context.Context, task problem.Problem, input job.Hash) (c problem.Case, err error) {
+	solver, ok := task.(problem.Solver)
+	if !ok {
+		return c, errors.New("this problem has no reference solution")
+	}
+	if c.Input.Path, err = w.Files.Path(ctx, input); err != nil {
+		return c, err
+	}
+	content, err := c.Input.Bytes()
+	if err != nil {
+		return c, err
+	}
+	c.Answer.Content, err = solver.Solve(ctx, content)
+	return c, err
+}
