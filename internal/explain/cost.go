@@ -95,14 +95,20 @@ func (e *explainer) findEndless(ctx context.Context) error {
 	if !found {
 		return err
 	}
-	// The search ran under a shorter limit.
-	if best.trial, err = e.measure(ctx, best.input); err != nil || !isCostly(best.trial) {
+	if err := e.adoptIfCostly(ctx, best); err != nil || e.found.Counterexample == nil {
 		return err
 	}
 	e.found.Diagnosis = &job.Diagnosis{ID: neverEnds}
-	if best.Verdict == problem.MemoryLimit {
+	if e.found.Counterexample.Verdict == problem.MemoryLimit {
 		e.found.Diagnosis.ID = endlessMemory
 	}
-	e.found.Counterexample, err = best.counterexample()
+	return nil
+}
+
+// adoptIfCostly makes the input the counterexample if it passes the full limits too, not only a search's.
+func (e *explainer) adoptIfCostly(ctx context.Context, s shrunk) (err error) {
+	if s.trial, err = e.measure(ctx, s.input); err == nil && isCostly(s.trial) {
+		e.found.Counterexample, err = s.counterexample()
+	}
 	return err
 }

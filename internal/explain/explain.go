@@ -38,7 +38,7 @@ func Explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	return &e.found, err
 }
 
-// Challenge looks for a fresh input on which a program is wrong or crashes. Each seed tries other inputs.
+// Challenge looks for a fresh input on which a program fails. Each seed tries other inputs.
 func Challenge(ctx context.Context, program *grade.Program, task problem.Problem, seed uint64) (*job.Explanation, error) {
 	solver, ok := task.(problem.Solver)
 	if !ok || !program.Compiled() {
@@ -46,6 +46,9 @@ func Challenge(ctx context.Context, program *grade.Program, task problem.Problem
 	}
 	e := &explainer{lab: newLab(program, task, solver), verdict: problem.WrongAnswer, seed: seed}
 	err := e.findCounterexample(ctx)
+	if costly := e.failures(isCostly); err == nil && e.found.Counterexample == nil && len(costly) > 0 {
+		err = e.adoptIfCostly(ctx, shrunk{trial: costly[0]})
+	}
 	e.found.Effort = e.effort()
 	return &e.found, err
 }

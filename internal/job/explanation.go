@@ -94,11 +94,6 @@ func (e *Explanation) ForStudent(level Feedback) *Explanation {
 	return shown
 }
 
-// Explainable reports whether a verdict is one that an explanation can add to.
-func Explainable(verdict problem.Verdict) bool {
-	return verdict != "" && verdict != problem.Accepted && verdict != problem.CompileError && verdict != problem.JudgeError
-}
-
 // Trial is one run on an input of the user's choice.
 type Trial struct {
 	Verdict       problem.Verdict   `json:"verdict"`

@@ -45,7 +45,7 @@ type Details struct {
 	FailedTest int             `json:"failed_test,omitempty"`
 	Verdict    problem.Verdict `json:"verdict,omitempty"`
 	// Input is for Try.
-	Input Hash `json:"input,omitempty"`
+	Input string `json:"input,omitempty"`
 	// Seed is for Challenge.
 	Seed uint64 `json:"seed,omitempty"`
 }

@@ -30,3 +30,8 @@ type Test struct {
 	Input  Hash   `json:"input"`
 	Answer Hash   `json:"answer"`
 }
+
+// JudgesLike reports whether a run on the same input and answer gets the same verdict under both manifests.
+func (m Manifest) JudgesLike(other Manifest) bool {
+	return m.Kind == other.Kind && m.Limits == other.Limits
+}

@@ -112,12 +112,11 @@ func (t *Table) CheckAll() {
 func (t *Table) Languages() job.Languages {
 	var languages job.Languages
 	for _, e := range t.entries {
-		r := e.recipe
-		l := job.Language{ID: r.ID, Name: r.Name, Extensions: r.Extensions, TimeFactor: r.TimeFactor, Flags: r.Flags, State: job.Checking}
+		l := e.recipe.describe()
 		select {
 		case <-e.checked:
 			if e.trouble != nil {
-				l.State, l.Trouble, l.Fix = job.Unavailable, e.trouble.Error(), r.Install
+				l.State, l.Trouble, l.Fix = job.Unavailable, e.trouble.Error(), e.recipe.Install
 			} else {
 				l.State, l.Version = job.Ready, e.toolchain.version
 			}
@@ -227,4 +226,21 @@ func (t *Table) warm(e *entry, toolchain *Toolchain) {
 	if err := toolchain.prepareCache(t.ctx, t.config.CacheDir); err != nil && t.ctx.Err() == nil {
 		slog.Warn("compiling without a cache", "language", e.recipe.ID, "cause", err)
 	}
+}
+
+// Listed describes the languages without looking for them, for a server that runs no programs itself.
+func Listed(file string) (job.Languages, error) {
+	recipes, err := loadRecipes(file)
+	if err != nil {
+		return nil, message.New("language.bad-file", "Cause", err)
+	}
+	var languages job.Languages
+	for _, r := range recipes {
+		languages = append(languages, r.describe())
+	}
+	return languages, nil
+}
+
+func (r recipe) describe() job.Language {
+	return job.Language{ID: r.ID, Name: r.Name, Extensions: r.Extensions, TimeFactor: r.TimeFactor, Flags: r.Flags, State: job.Checking}
 }

@@ -38,22 +38,27 @@ func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error
 	case job.Challenge:
 		result.Explanation, err = explain.Challenge(ctx, program, task, j.Details.Seed)
 	case job.Try:
-		result.Trial, err = w.try(ctx, program, task, j.Details.Input)
+		result.Trial, err = try(ctx, program, task, j.Details.Input)
 	default:
 		err = fmt.Errorf("jobs of the kind %q need a newer judge", j.Kind)
 	}
 	return result, err
 }
 
-func (w Worker) try(ctx context.Context, program *grade.Program, task problem.Problem, input job.Hash) (*job.Trial, error) {
+func try(ctx context.Context, program *grade.Program, task problem.Problem, input string) (*job.Trial, error) {
 	trial := &job.Trial{Verdict: problem.CompileError, CompileOutput: program.CompileOutput(), Notices: program.Notices()}
 	if !program.Compiled() {
 		return trial, nil
 	}
-	c, err := w.answered(ctx, task, input)
+	solver, ok := task.(problem.Solver)
+	if !ok {
+		return nil, errors.New("this problem has no reference solution")
+	}
+	answer, err := solver.Solve(ctx, []byte(input))
 	if err != nil {
 		return nil, err
 	}
+	c := problem.Case{Input: problem.File{Content: []byte(input)}, Answer: problem.File{Content: answer}}
 	outcome, err := program.Try(ctx, task, c, task.Suite().Limits)
 	if err != nil {
 		return nil, err
@@ -61,20 +66,4 @@ func (w Worker) try(ctx context.Context, program *grade.Program, task problem.Pr
 	evidence, err := outcome.Evidence(c)
 	trial.Verdict, trial.Usage, trial.Evidence = outcome.Verdict, &outcome.Usage, *evidence
 	return trial, err
-}
-
-func (w Worker) answered(ctx context.Context, task problem.Problem, input job.Hash) (c problem.Case, err error) {
-	solver, ok := task.(problem.Solver)
-	if !ok {
-		return c, errors.New("this problem has no reference solution")
-	}
-	if c.Input.Path, err = w.Files.Path(ctx, input); err != nil {
-		return c, err
-	}
-	content, err := c.Input.Bytes()
-	if err != nil {
-		return c, err
-	}
-	c.Answer.Content, err = solver.Solve(ctx, content)
-	return c, err
 }

@@ -1,0 +1,95 @@
+package app
+
+import (
+	"sync"
+
+	"judge/internal/job"
+)
+
+// live is what matters only while the server runs: unfinished reports, and who is waiting for news.
+type live struct {
+	mutex    sync.Mutex
+	attempts map[job.Ticket]*attempt
+	signals  map[Topic]*signal
+}
+
+type attempt struct {
+	topic  Topic
+	report job.Report
+}
+
+// Topic names something to Watch: a program's jobs, by the id of its source. Topic 0 is the queue itself.
+type Topic int64
+
+const queueTopic Topic = 0
+
+type signal struct {
+	fired    chan struct{}
+	watchers int
+}
+
+// Watch gives a channel that is closed at the topic's next change. Call stop when it is no longer wanted.
+func (a *App) Watch(topic Topic) (changed <-chan struct{}, stop func()) {
+	l := &a.live
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.signals == nil {
+		l.signals = map[Topic]*signal{}
+	}
+	s := l.signals[topic]
+	if s == nil {
+		s = &signal{fired: make(chan struct{})}
+		l.signals[topic] = s
+	}
+	s.watchers++
+	return s.fired, func() {
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		if s.watchers--; s.watchers == 0 && l.signals[topic] == s {
+			delete(l.signals, topic)
+		}
+	}
+}
+
+func (l *live) announce(topic Topic) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if s := l.signals[topic]; s != nil {
+		close(s.fired)
+		delete(l.signals, topic)
+	}
+}
+
+func (l *live) begin(ticket job.Ticket, topic Topic) {
+	defer l.announce(topic)
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.attempts == nil {
+		l.attempts = map[job.Ticket]*attempt{}
+	}
+	l.attempts[ticket] = &attempt{topic: topic}
+}
+
+// update records progress, or with a nil report ends the attempt.
+func (l *live) update(ticket job.Ticket, report *job.Report) {
+	l.mutex.Lock()
+	current := l.attempts[ticket]
+	if report == nil {
+		delete(l.attempts, ticket)
+	} else if current != nil {
+		current.report = *report
+	}
+	l.mutex.Unlock()
+	if current != nil {
+		l.announce(current.topic)
+	}
+}
+
+func (l *live) progress(ticket job.Ticket) job.Report {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if current := l.attempts[ticket]; current != nil {
+		return current.report
+	}
+	return job.Report{}
+}

@@ -1,0 +1,207 @@
+package app
+
+import (
+	"context"
+
+	"judge/internal/catalog"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/problem/expansion"
+	"judge/internal/store"
+)
+
+// Problem is a problem as it stands now. It holds no hidden test.
+type Problem struct {
+	store.Problem
+	Limits    problem.Limits
+	Groups    []problem.Group
+	TestCount int
+	// Drawer is nil for a problem with no pictures.
+	Drawer problem.Drawer
+	// Families is empty for a problem that generates no inputs.
+	Families []problem.Family
+	// Solvable means that the problem can answer inputs other than its tests.
+	Solvable bool
+
+	manifest job.Manifest
+	task     problem.Problem
+}
+
+// ProblemTitle words a stored title, which is empty for the built-in problem.
+func ProblemTitle(stored string) message.Message {
+	if stored == "" {
+		return message.New("expansion.title")
+	}
+	return message.New("text", "Text", stored)
+}
+
+// Name is the problem's title.
+func (p Problem) Name() message.Message { return ProblemTitle(p.Title) }
+
+// Markdown is the statement.
+func (p Problem) Markdown(locale message.Locale) string {
+	if p.manifest.Kind == job.Expansion {
+		return expansion.Statement(locale)
+	}
+	return p.Statement
+}
+
+// Draw is nil for an input that cannot be drawn.
+func (p Problem) Draw(input string) *problem.Picture {
+	if p.Drawer == nil || input == "" {
+		return nil
+	}
+	return p.Drawer.Draw([]byte(input))
+}
+
+// Problem finds one that the actor may see.
+func (a *App) Problem(ctx context.Context, actor Actor, id string) (Problem, error) {
+	return a.problemFor(a.store.Read(ctx), actor, id)
+}
+
+func (a *App) problemFor(q store.Queries, actor Actor, id string) (Problem, error) {
+	if err := actor.mustBeSignedIn(); err != nil {
+		return Problem{}, err
+	}
+	stored, err := q.Problem(id)
+	if err != nil {
+		return Problem{}, err
+	}
+	if visible, err := a.visible(q, actor, stored); err != nil {
+		return Problem{}, err
+	} else if !visible {
+		return Problem{}, ErrNotFound
+	}
+	p := Problem{Problem: stored}
+	if p.manifest, err = q.Manifest(id, stored.Version); err != nil {
+		return Problem{}, err
+	}
+	if p.task, err = catalog.Open(p.manifest, a.files); err != nil {
+		return Problem{}, err
+	}
+	p.Limits, p.Groups, p.TestCount = p.manifest.Limits, p.manifest.Groups, len(p.manifest.Tests)
+	p.Drawer, _ = p.task.(problem.Drawer)
+	_, p.Solvable = p.task.(problem.Solver)
+	if generator, ok := p.task.(problem.Generator); ok {
+		p.Families = generator.Families()
+	}
+	return p, nil
+}
+
+// staffProblem is for use cases that show hidden tests or others' work.
+func (a *App) staffProblem(ctx context.Context, actor Actor, id string) (Problem, error) {
+	if err := actor.mustSeeAll(); err != nil {
+		return Problem{}, err
+	}
+	return a.Problem(ctx, actor, id)
+}
+
+// taughtProblem is for use cases that change something.
+func (a *App) taughtProblem(ctx context.Context, actor Actor, id string) (Problem, error) {
+	if err := actor.mustTeach(); err != nil {
+		return Problem{}, err
+	}
+	return a.Problem(ctx, actor, id)
+}
+
+func (a *App) visible(_ store.Queries, actor Actor, p store.Problem) (bool, error) {
+	return actor.SeesAll() || p.Published, nil
+}
+
+func (a *App) visibleProblems(q store.Queries, actor Actor) ([]store.Problem, error) {
+	if err := actor.mustBeSignedIn(); err != nil {
+		return nil, err
+	}
+	stored, err := q.Problems()
+	var shown []store.Problem
+	for _, p := range stored {
+		visible, err := a.visible(q, actor, p)
+		if err != nil {
+			return nil, err
+		}
+		if visible {
+			shown = append(shown, p)
+		}
+	}
+	return shown, err
+}
+
+// Standing is how far one user has got with one problem.
+type Standing struct {
+	store.Problem
+	Attempts int
+	// Best is the earliest submission with the highest score, or else the latest; nil with no attempts.
+	Best *Submission
+}
+
+// Name is the problem's title.
+func (s Standing) Name() message.Message { return ProblemTitle(s.Title) }
+
+// add takes submissions newest first.
+func (s *Standing) add(submission Submission) {
+	s.Attempts++
+	if score := submission.Grading.Score; s.Best == nil || score > 0 && score >= s.Best.Grading.Score {
+		s.Best = &submission
+	}
+}
+
+// Problems lists those that the actor may see, with the actor's own progress.
+func (a *App) Problems(ctx context.Context, actor Actor) ([]Standing, error) {
+	q := a.store.Read(ctx)
+	problems, err := a.visibleProblems(q, actor)
+	if err != nil {
+		return nil, err
+	}
+	own, err := q.Submissions(SubmissionFilter{UserID: actor.ID})
+	standings := make([]Standing, len(problems))
+	for i, p := range problems {
+		standings[i].Problem = p
+		for _, submission := range own {
+			if submission.ProblemID == p.ID {
+				standings[i].add(redactOutline(actor, submission))
+			}
+		}
+	}
+	return standings, err
+}
+
+// TestContent is the start of a test's files.
+type TestContent struct {
+	Input, Answer job.Excerpt
+	// Picture is nil for an input that cannot be drawn.
+	Picture *problem.Picture
+}
+
+func (p Problem) content(input, answer []byte) TestContent {
+	content := TestContent{Input: job.NewExcerpt(input), Answer: job.NewExcerpt(answer)}
+	if !content.Input.Cut {
+		content.Picture = p.Draw(string(input))
+	}
+	return content
+}
+
+func (a *App) storedContent(p Problem, test job.Test) (TestContent, error) {
+	input, err := a.files.Head(test.Input, job.MaxExcerptBytes+1)
+	if err != nil {
+		return TestContent{}, err
+	}
+	answer, err := a.files.Head(test.Answer, job.MaxExcerptBytes+1)
+	return p.content(input, answer), err
+}
+
+// Samples gives the tests that anyone who can see the problem may read.
+func (a *App) Samples(p Problem) ([]TestContent, error) {
+	var samples []TestContent
+	for _, test := range p.manifest.Tests {
+		if !test.Sample {
+			continue
+		}
+		content, err := a.storedContent(p, test)
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, content)
+	}
+	return samples, nil
+}

@@ -1,0 +1,140 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/store"
+)
+
+const (
+	lockName = "serve.lock"
+	// pollInterval is how soon a job is taken once its wait after a failure is over.
+	pollInterval = 500 * time.Millisecond
+	// maxAttempts ends a job that is in progress every time that the server dies.
+	maxAttempts = 100
+)
+
+// Serve makes this process the one that owns the queue, until release is called, and puts back the jobs that
+// an earlier one left running.
+func (a *App) Serve(ctx context.Context, workshop Workshop) (release func(), err error) {
+	lock := flock.New(filepath.Join(a.dir, lockName))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, message.New("data.in-use", "Path", a.dir)
+	}
+	a.workshop = workshop
+	err = a.store.Write(ctx, func(q store.Queries) error {
+		orphans, err := q.JobsIn(store.Running, -1)
+		for _, j := range orphans {
+			if j.State = store.Queued; j.Attempt < maxAttempts {
+				err = errors.Join(err, q.SaveJob(j, time.Time{}))
+			} else {
+				err = errors.Join(err, giveUp(q, j, "the server stopped every time that this job ran"))
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// enqueue runs a change that may add jobs, and wakes the workers.
+func (a *App) enqueue(ctx context.Context, change func(store.Queries) error) error {
+	defer a.live.announce(queueTopic)
+	return a.store.Write(ctx, change)
+}
+
+// Take implements worker.Queue.
+func (a *App) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
+	for {
+		changed, stop := a.Watch(queueTopic)
+		j, err := a.takeNow(ctx, filter)
+		if !errors.Is(err, ErrNotFound) {
+			stop()
+			return j, err
+		}
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-time.After(pollInterval):
+		}
+		if stop(); ctx.Err() != nil {
+			return job.Job{}, ctx.Err()
+		}
+	}
+}
+
+func (a *App) takeNow(ctx context.Context, filter job.Filter) (taken job.Job, err error) {
+	// An idle worker only reads, and so never holds up a writer.
+	if _, err := a.store.Read(ctx).NextJob(filter, a.now()); err != nil {
+		return taken, err
+	}
+	var row store.Job
+	err = a.store.Write(ctx, func(q store.Queries) error {
+		id, err := q.NextJob(filter, a.now())
+		if err != nil {
+			return err
+		}
+		if row, err = q.StartJob(id); err != nil {
+			return err
+		}
+		taken, err = assemble(q, row)
+		return err
+	})
+	if err == nil {
+		a.live.begin(row.Ticket, Topic(row.SourceID))
+	}
+	return taken, err
+}
+
+func assemble(q store.Queries, row store.Job) (j job.Job, err error) {
+	j = job.Job{Ticket: row.Ticket, Kind: row.Kind, Background: row.Priority >= store.Explaining, Details: row.Details}
+	if j.Source, err = q.Source(row.SourceID); err != nil {
+		return j, err
+	}
+	if j.Manifest, err = q.Manifest(row.ProblemID, row.Version); err != nil {
+		return j, err
+	}
+	if row.Priority == store.Rejudging && row.Label != rerunLabel {
+		j.Details.Known, err = knownResults(q, row.GradingID, j.Manifest)
+	}
+	return j, err
+}
+
+// Progress implements worker.Queue.
+func (a *App) Progress(_ context.Context, ticket job.Ticket, report job.Report) {
+	a.live.update(ticket, &report)
+}
+
+// Release implements worker.Queue.
+func (a *App) Release(ctx context.Context, ticket job.Ticket) error {
+	return a.endAttempt(ctx, ticket, func(q store.Queries, j store.Job) error {
+		j.State = store.Queued
+		return q.SaveJob(j, time.Time{})
+	})
+}
+
+// endAttempt does nothing for a ticket that is not the latest attempt's, or whose job is gone.
+func (a *App) endAttempt(ctx context.Context, ticket job.Ticket, end func(store.Queries, store.Job) error) error {
+	err := a.enqueue(ctx, func(q store.Queries) error {
+		j, err := q.RunningJob(ticket)
+		if current, err := found(err); !current {
+			return err
+		}
+		return end(q, j)
+	})
+	if err == nil {
+		a.live.update(ticket, nil)
+	}
+	return err
+}

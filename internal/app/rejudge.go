@@ -1,0 +1,218 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/store"
+)
+
+// rerunLabel marks a rejudge's job that must reuse no result.
+const rerunLabel = "rerun"
+
+// RejudgeRequest is for all of a problem's submissions, unless UserID or SubmissionID narrows it.
+type RejudgeRequest struct {
+	ProblemID, UserID, SubmissionID string
+	// Reason is shown to each student whose verdict changes.
+	Reason string
+	// Rerun runs every test again, as after a fault of the machine.
+	Rerun bool
+}
+
+// StartRejudge grades submissions again in the background, and returns the rejudge's id. Nothing changes for
+// anyone until it is applied.
+func (a *App) StartRejudge(ctx context.Context, actor Actor, request RejudgeRequest) (string, error) {
+	p, err := a.taughtProblem(ctx, actor, request.ProblemID)
+	if err != nil {
+		return "", err
+	}
+	batch := a.newBatch(store.Rejudge, p)
+	if batch.Reason, err = oneLine(request.Reason, "note", MaxNoteLength); err != nil {
+		return "", err
+	}
+	return batch.ID, a.enqueue(ctx, func(q store.Queries) error {
+		submissions, err := q.Submissions(SubmissionFilter{ProblemID: p.ID, UserID: request.UserID})
+		if err != nil {
+			return err
+		}
+		submissions = slices.DeleteFunc(submissions, func(s Submission) bool {
+			return s.Grading.Verdict == "" || request.SubmissionID != "" && s.ID != request.SubmissionID
+		})
+		if len(submissions) == 0 {
+			return message.New("rejudge.nothing")
+		}
+		if err := q.AddBatch(batch); err != nil {
+			return err
+		}
+		for _, s := range submissions {
+			gradingID, err := q.AddGrading(s.Number, p.Version, batch.ID)
+			if err != nil {
+				return err
+			}
+			j := a.jobFor(s, job.Grade, store.Rejudging, p.Version, gradingID)
+			if j.BatchID = batch.ID; request.Rerun {
+				j.Label = rerunLabel
+			}
+			if err := q.Enqueue(j); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (a *App) newBatch(kind store.BatchKind, p Problem) Batch {
+	return Batch{ID: newID(), Kind: kind, ProblemID: p.ID, Version: p.Version, CreatedAt: a.now()}
+}
+
+// knownResults are those of the submission's current grading that the new version cannot change. The worker
+// uses them only if its toolchain is the one that gave them.
+func knownResults(q store.Queries, gradingID int64, next job.Manifest) (known job.KnownResults, err error) {
+	submission, err := q.SubmissionGradedBy(gradingID)
+	if err != nil {
+		return known, err
+	}
+	findings, err := q.Findings(submission.Grading.ID)
+	if err != nil {
+		return known, err
+	}
+	previous, err := q.Manifest(submission.ProblemID, submission.Grading.Version)
+	if err != nil || !previous.JudgesLike(next) {
+		return known, err
+	}
+	type files struct{ input, answer job.Hash }
+	results := map[files]job.TestResult{}
+	for _, result := range findings.Report.Tests {
+		test := previous.Tests[result.Number-1]
+		results[files{test.Input, test.Answer}] = result
+	}
+	known = job.KnownResults{Toolchain: findings.Report.Toolchain, Tests: map[int]job.TestResult{}}
+	for i, test := range next.Tests {
+		if result, ok := results[files{test.Input, test.Answer}]; ok {
+			known.Tests[i+1] = result
+		}
+	}
+	return known, nil
+}
+
+// RejudgeView is what a rejudge would change, as far as it has got.
+type RejudgeView struct {
+	Batch
+	Problem Problem
+	Total   int
+	// Changes are the submissions whose verdict or score differs.
+	Changes []store.Regrading
+	// Failed counts those that the judge failed at. They keep their verdicts.
+	Failed int
+}
+
+// Finished counts the submissions that have been graded again.
+func (v RejudgeView) Finished() int { return v.Total - v.Remaining }
+
+// Undecided reports whether it can still be applied or discarded.
+func (v RejudgeView) Undecided() bool { return v.State == store.Undecided }
+
+func rejudgeBatch(q store.Queries, id string) (Batch, []store.Regrading, error) {
+	batch, err := q.Batch(id)
+	if err == nil && batch.Kind != store.Rejudge {
+		err = ErrNotFound
+	}
+	if err != nil {
+		return batch, nil, err
+	}
+	regradings, err := q.Regradings(id)
+	return batch, regradings, err
+}
+
+// replaces is false where the judge failed, or a later rejudge has been applied meanwhile.
+func replaces(r store.Regrading) bool {
+	return r.After.Verdict != "" && r.After.Verdict != problem.JudgeError && r.After.ID > r.Before.ID && r.Before.Verdict != ""
+}
+
+func differs(r store.Regrading) bool {
+	return r.After.Verdict != r.Before.Verdict || r.After.Score != r.Before.Score
+}
+
+// Rejudge shows one.
+func (a *App) Rejudge(ctx context.Context, actor Actor, id string) (v RejudgeView, err error) {
+	if err := actor.mustSeeAll(); err != nil {
+		return v, err
+	}
+	var regradings []store.Regrading
+	if v.Batch, regradings, err = rejudgeBatch(a.store.Read(ctx), id); err != nil {
+		return v, err
+	}
+	v.Total = len(regradings)
+	for _, r := range regradings {
+		if r.After.Verdict == problem.JudgeError {
+			v.Failed++
+		} else if replaces(r) && differs(r) {
+			v.Changes = append(v.Changes, r)
+		}
+	}
+	v.Problem, err = a.Problem(ctx, actor, v.ProblemID)
+	return v, err
+}
+
+// DecideRejudge applies a finished rejudge as one step, or discards one at any time.
+func (a *App) DecideRejudge(ctx context.Context, actor Actor, id string, apply bool) error {
+	defer a.live.announce(queueTopic)
+	return a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
+		batch, regradings, err := rejudgeBatch(q, id)
+		switch {
+		case err != nil:
+			return entry, err
+		case batch.State != store.Undecided:
+			return entry, message.New("rejudge.decided")
+		case !apply:
+			return entry, q.CloseBatch(id, store.Discarded)
+		case batch.Remaining > 0:
+			return entry, message.New("rejudge.unfinished")
+		}
+		changed := 0
+		for _, r := range slices.DeleteFunc(regradings, func(r store.Regrading) bool { return !replaces(r) }) {
+			if err := a.applyRegrading(q, batch, r); err != nil {
+				return entry, err
+			}
+			if differs(r) {
+				changed++
+			}
+		}
+		return message.New("log.rejudged", "Problem", batch.ProblemID, "Count", changed, "Reason", batch.Reason), q.CloseBatch(id, store.Applied)
+	})
+}
+
+// applyRegrading keeps an explanation that is still true, rather than search again.
+func (a *App) applyRegrading(q store.Queries, batch Batch, r store.Regrading) error {
+	if err := q.MakeCurrent(r.After.ID, a.now()); err != nil {
+		return err
+	}
+	before, err := q.Findings(r.Before.ID)
+	if err != nil {
+		return err
+	}
+	if err := q.DeleteGradingJobs(r.Before.ID); err != nil {
+		return err
+	}
+	wrong := r.After.Verdict == problem.WrongAnswer || r.After.Verdict == problem.RuntimeError
+	if wrong && r.After.Verdict == r.Before.Verdict && before.Explanation != nil && before.Explanation.Counterexample != nil {
+		return q.SaveExplanation(r.After.ID, before.Explanation)
+	}
+	after, err := q.Findings(r.After.ID)
+	if err != nil {
+		return err
+	}
+	submission := Submission{UserID: r.UserID, ProblemID: batch.ProblemID, SourceID: r.SourceID, Language: r.Language}
+	return a.requestExplanation(q, a.jobFor(submission, job.Grade, store.Rejudging, r.After.Version, r.After.ID), after.Report)
+}
+
+// OpenRejudges lists those that await a decision, for one problem or, if problemID is empty, for all.
+func (a *App) OpenRejudges(ctx context.Context, actor Actor, problemID string) ([]Batch, error) {
+	if err := actor.mustSeeAll(); err != nil {
+		return nil, err
+	}
+	return a.store.Read(ctx).UndecidedBatches(store.Rejudge, problemID)
+}

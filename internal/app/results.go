@@ -1,0 +1,90 @@
+package app
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/store"
+)
+
+const (
+	// maxFailures is how many times the judge may fail at a job before it tells an instructor.
+	maxFailures = 3
+	retryDelay  = time.Second
+)
+
+// Finish implements worker.Queue.
+func (a *App) Finish(ctx context.Context, result job.Result) error {
+	if err := a.storeLargeInputs(result.Explanation); err != nil {
+		return err
+	}
+	return a.endAttempt(ctx, result.Ticket, func(q store.Queries, j store.Job) error {
+		switch {
+		case result.Failure != "":
+			return a.retryOrGiveUp(q, j, result.Failure)
+		case j.GradingID == 0:
+			j.State, j.Result = store.Done, result
+			return q.SaveJob(j, time.Time{})
+		}
+		if err := q.DeleteJob(j.JobID); err != nil {
+			return err
+		}
+		if j.Kind == job.Explain {
+			return q.SaveExplanation(j.GradingID, result.Explanation)
+		}
+		// A rejudge's failures are explained only if it is applied.
+		if err := q.SaveReport(j.GradingID, j.Version, result.Report); err != nil || j.BatchID != "" {
+			return err
+		}
+		return a.requestExplanation(q, j, result.Report)
+	})
+}
+
+// requestExplanation follows the job that gave the report with one that explains it, if it is a failure.
+func (a *App) requestExplanation(q store.Queries, graded store.Job, report job.Report) error {
+	failed, ok := report.FirstFailure()
+	if !ok {
+		return nil
+	}
+	next := graded
+	next.PublicID, next.Kind, next.Priority, next.CreatedAt = newID(), job.Explain, store.Explaining, a.now()
+	next.Details = job.Details{FailedTest: failed.Number, Verdict: failed.Verdict}
+	return q.Enqueue(next)
+}
+
+func (a *App) retryOrGiveUp(q store.Queries, j store.Job, cause string) error {
+	slog.Error("the judge failed at a job", "job", j.JobID, "kind", j.Kind, "attempt", j.Attempt, "cause", cause)
+	if j.Failures++; j.Failures >= maxFailures {
+		return giveUp(q, j, cause)
+	}
+	j.State, j.LastError = store.Queued, cause
+	return q.SaveJob(j, a.now().Add(time.Duration(j.Failures)*retryDelay))
+}
+
+func giveUp(q store.Queries, j store.Job, cause string) error {
+	j.State, j.LastError = store.Failed, cause
+	if err := q.SaveJob(j, time.Time{}); err != nil || j.Kind != job.Grade || j.GradingID == 0 {
+		return err
+	}
+	return q.SaveReport(j.GradingID, j.Version, job.Report{Verdict: problem.JudgeError, Language: j.Language})
+}
+
+// Retry queues again a job that the judge gave up on.
+func (a *App) Retry(ctx context.Context, actor Actor, jobID string) error {
+	defer a.live.announce(queueTopic)
+	return a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
+		j, err := q.Job(jobID)
+		if err != nil || j.State != store.Failed {
+			return message.Message{}, err
+		}
+		j.State, j.Failures = store.Queued, 0
+		if err := q.SaveJob(j, time.Time{}); err != nil || j.Kind != job.Grade || j.GradingID == 0 {
+			return message.Message{}, err
+		}
+		return message.Message{}, q.SaveReport(j.GradingID, j.Version, job.Report{})
+	})
+}

@@ -1,0 +1,210 @@
+package app
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/store"
+)
+
+// The bounds of a problem's settings.
+const (
+	MinCPUMillis, MaxCPUMillis = 100, 60_000
+	MinMemoryMiB, MaxMemoryMiB = 16, 8192
+	MaxOutputMiB               = 256
+	MaxGroups                  = 50
+	MaxPoints                  = 10_000
+)
+
+// revise makes a new version of a problem, unless edit changes nothing. A basedOn other than 0 is the version
+// that the instructor was looking at, which must still be current.
+func (a *App) revise(ctx context.Context, actor Actor, id string, basedOn int, edit func(Problem, *job.Manifest) (message.Message, error)) error {
+	a.editing.Lock()
+	defer a.editing.Unlock()
+	p, err := a.taughtProblem(ctx, actor, id)
+	if err != nil {
+		return err
+	}
+	conflict := message.New("problem.changed-meanwhile")
+	if basedOn != 0 && basedOn != p.Version {
+		return conflict
+	}
+	manifest := p.manifest
+	manifest.Tests, manifest.Groups = slices.Clone(manifest.Tests), slices.Clone(manifest.Groups)
+	change, err := edit(p, &manifest)
+	if err == nil {
+		err = checkManifest(&manifest)
+	}
+	if err != nil || reflect.DeepEqual(manifest, p.manifest) {
+		return err
+	}
+	return a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
+		number, err := q.AddVersion(id, manifest, change, a.now())
+		if err == nil && number != p.Version+1 {
+			err = conflict
+		}
+		entry := message.New(change.ID, "Problem", id)
+		maps.Copy(entry.Args, change.Args)
+		return entry, err
+	})
+}
+
+func checkTestName(name string) (string, error) {
+	name, err := oneLine(name, "name", MaxNameLength)
+	if err == nil && (strings.Trim(name, ".") == "" || strings.ContainsAny(name, `/\`)) {
+		err = message.New("tests.bad-name", "Name", name)
+	}
+	return name, err
+}
+
+// checkManifest tidies names and notes, and refuses a version that could not be graded fairly.
+func checkManifest(m *job.Manifest) (err error) {
+	switch l := m.Limits; {
+	case l.CPUMillis < MinCPUMillis || l.CPUMillis > MaxCPUMillis:
+		return message.New("settings.bad-time", "Min", float64(MinCPUMillis)/1000, "Max", MaxCPUMillis/1000)
+	case l.MemoryMiB < MinMemoryMiB || l.MemoryMiB > MaxMemoryMiB:
+		return message.New("settings.bad-memory", "Min", MinMemoryMiB, "Max", MaxMemoryMiB)
+	case l.OutputMiB < 1 || l.OutputMiB > MaxOutputMiB:
+		return message.New("settings.bad-output", "Max", MaxOutputMiB)
+	case len(m.Tests) == 0:
+		return message.New("tests.none-left")
+	case len(m.Tests) > MaxTests:
+		return message.New("tests.too-many", "Limit", MaxTests)
+	}
+	names := map[string]bool{}
+	for i := range m.Tests {
+		test := &m.Tests[i]
+		if test.Name, err = checkTestName(test.Name); err != nil {
+			return err
+		}
+		if test.Note, err = oneLine(test.Note, "note", MaxNoteLength); err != nil {
+			return err
+		}
+		if names[strings.ToLower(test.Name)] {
+			return message.New("tests.name-twice", "Name", test.Name)
+		}
+		names[strings.ToLower(test.Name)] = true
+		grouped := slices.ContainsFunc(m.Groups, func(g problem.Group) bool { return g.Name == test.Group })
+		if !grouped && (test.Group != "" || len(m.Groups) > 0 && !test.Sample) {
+			return message.New("tests.needs-group", "Name", test.Name)
+		}
+	}
+	return nil
+}
+
+// TestEdit is the new state of the test that had the given number.
+type TestEdit struct {
+	Number            int
+	Name, Note, Group string
+	Sample, Retire    bool
+	// Position orders the tests. One that is moved onto another's position goes to the side that it was moving toward.
+	Position float64
+}
+
+// EditTests applies one edit for each test of the version that it is based on.
+func (a *App) EditTests(ctx context.Context, actor Actor, problemID string, basedOn int, edits []TestEdit) error {
+	return a.revise(ctx, actor, problemID, basedOn, func(p Problem, manifest *job.Manifest) (message.Message, error) {
+		complete := len(edits) == p.TestCount
+		for i, edit := range edits {
+			complete = complete && edit.Number == i+1
+		}
+		if !complete {
+			return message.Message{}, message.New("problem.changed-meanwhile")
+		}
+		manifest.Tests = nil
+		var retired []string
+		for _, edit := range slices.SortedStableFunc(slices.Values(edits), byPosition) {
+			test := p.manifest.Tests[edit.Number-1]
+			if edit.Retire {
+				retired = append(retired, test.Name)
+				continue
+			}
+			test.Name, test.Note, test.Group, test.Sample = edit.Name, edit.Note, edit.Group, edit.Sample
+			manifest.Tests = append(manifest.Tests, test)
+		}
+		if len(retired) > 0 {
+			return message.New("change.tests-retired", "Count", len(retired), "Names", brief([]byte(strings.Join(retired, ", ")))), nil
+		}
+		return message.New("change.tests-edited"), nil
+	})
+}
+
+func byPosition(a, b TestEdit) int {
+	key := func(e TestEdit) []float64 { return []float64{e.Position, e.Position - float64(e.Number)} }
+	return slices.Compare(key(a), key(b))
+}
+
+// Settings are a problem's limits, groups and feedback.
+type Settings struct {
+	Limits   problem.Limits
+	Groups   []GroupEdit
+	Feedback job.Feedback
+}
+
+// GroupEdit is a group's new state. Was is empty for a new group, and Name for one to remove.
+type GroupEdit struct {
+	Was string
+	problem.Group
+}
+
+// SaveSettings puts hidden tests that are left with no group into the first.
+func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, basedOn int, settings Settings) error {
+	if !slices.Contains(job.Feedbacks(), settings.Feedback) {
+		return message.New("settings.bad-feedback")
+	}
+	err := a.revise(ctx, actor, problemID, basedOn, func(p Problem, manifest *job.Manifest) (message.Message, error) {
+		if manifest.Limits = settings.Limits; manifest.Limits == p.Limits {
+			return message.New("change.groups"), regroup(manifest, settings.Groups)
+		}
+		change := message.New("change.limits", "Seconds", float64(settings.Limits.CPUMillis)/1000, "MemoryMiB", settings.Limits.MemoryMiB)
+		return change, regroup(manifest, settings.Groups)
+	})
+	if err != nil {
+		return err
+	}
+	return a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
+		stored, err := q.Problem(problemID)
+		if err != nil || stored.Feedback == settings.Feedback {
+			return message.Message{}, err
+		}
+		stored.Feedback = settings.Feedback
+		return message.New("log.feedback-"+string(settings.Feedback), "Problem", problemID), q.SaveProblem(stored)
+	})
+}
+
+func regroup(manifest *job.Manifest, edits []GroupEdit) (err error) {
+	manifest.Groups = nil
+	renamed, total := map[string]string{}, 0.0
+	for _, edit := range edits {
+		if edit.Name, err = oneLine(edit.Name, "name", MaxNameLength); err != nil {
+			return err
+		}
+		switch {
+		case edit.Name == "":
+			continue
+		case !(edit.Points >= 0 && edit.Points <= MaxPoints):
+			return message.New("settings.bad-points", "Max", MaxPoints)
+		case slices.ContainsFunc(manifest.Groups, func(g problem.Group) bool { return g.Name == edit.Name }):
+			return message.New("settings.group-twice", "Name", edit.Name)
+		case edit.Was != "":
+			renamed[edit.Was] = edit.Name
+		}
+		manifest.Groups, total = append(manifest.Groups, edit.Group), total+edit.Points
+	}
+	if len(manifest.Groups) > MaxGroups || len(manifest.Groups) > 0 && total == 0 {
+		return message.New("settings.bad-groups", "Limit", MaxGroups)
+	}
+	for i := range manifest.Tests {
+		test := &manifest.Tests[i]
+		if test.Group = renamed[test.Group]; test.Group == "" && !test.Sample && len(manifest.Groups) > 0 {
+			test.Group = manifest.Groups[0].Name
+		}
+	}
+	return nil
+}

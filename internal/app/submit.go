@@ -1,0 +1,74 @@
+package app
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	"judge/internal/bundle"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/store"
+)
+
+// maxPendingSubmissions is how many of a student's submissions may wait for a verdict at once.
+const maxPendingSubmissions = 30
+
+// checkSource settles a source's language, which may be empty, and refuses one that cannot be graded.
+func (a *App) checkSource(source job.Source) (job.Source, error) {
+	if source.FileName != "" {
+		source.FileName = strings.TrimSpace(job.Printable([]byte(path.Base(bundle.CleanName(source.FileName)))))
+	}
+	if err := source.Check(); err != nil {
+		return source, err
+	}
+	language, err := a.Languages().Choose(strings.TrimSpace(source.Language), source.FileName)
+	source.Language = language.ID
+	return source, err
+}
+
+// Submit returns the submission's id once it is durable.
+func (a *App) Submit(ctx context.Context, actor Actor, problemID string, source job.Source) (string, error) {
+	submission := Submission{ID: newID(), UserID: actor.ID, ProblemID: problemID, ReceivedAt: a.now()}
+	p, err := a.Problem(ctx, actor, problemID)
+	if err != nil {
+		return "", err
+	}
+	if source, err = a.checkSource(source); err != nil {
+		return "", err
+	}
+	submission.Language = source.Language
+	err = a.enqueue(ctx, func(q store.Queries) error {
+		if err := a.admit(q, actor, submission); err != nil {
+			return err
+		}
+		if submission.SourceID, err = q.AddSource(source); err != nil {
+			return err
+		}
+		gradingID, err := q.AddSubmission(submission, p.Version)
+		if err != nil {
+			return err
+		}
+		return q.Enqueue(a.jobFor(submission, job.Grade, store.Judging, p.Version, gradingID))
+	})
+	if err != nil {
+		return "", err
+	}
+	return submission.ID, nil
+}
+
+// admit runs inside the submission's transaction, so that two at once cannot both take a last place.
+func (a *App) admit(q store.Queries, actor Actor, _ Submission) error {
+	pending, err := q.CountPending(actor.ID, store.Judging)
+	if err == nil && pending >= maxPendingSubmissions && !actor.SeesAll() {
+		return TooOften{message.New("submit.too-many-pending", "Limit", maxPendingSubmissions)}
+	}
+	return err
+}
+
+func (a *App) jobFor(s Submission, kind job.Kind, priority store.Priority, version int, gradingID int64) store.Job {
+	return store.Job{
+		PublicID: newID(), Kind: kind, Priority: priority, UserID: s.UserID, ProblemID: s.ProblemID, Version: version,
+		SourceID: s.SourceID, Language: s.Language, GradingID: gradingID, CreatedAt: a.now(),
+	}
+}

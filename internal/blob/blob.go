@@ -1,0 +1,121 @@
+// Package blob keeps files by the hash of their content. A file never changes and is never removed, so a
+// backup can copy them while the judge runs.
+package blob
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"judge/internal/job"
+)
+
+var validHash = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+// Store is a folder of such files.
+type Store struct{ dir string }
+
+// Open creates the folder if need be.
+func Open(dir string) (*Store, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{dir: dir}, os.MkdirAll(dir, 0o700)
+}
+
+// Sum is the hash under which content is kept.
+func Sum(content []byte) job.Hash {
+	sum := sha256.Sum256(content)
+	return job.Hash(hex.EncodeToString(sum[:]))
+}
+
+// Put returns once the content is on disk.
+func (s *Store) Put(content []byte) (job.Hash, error) {
+	hash := Sum(content)
+	if size, err := s.Size(hash); err == nil && size == int64(len(content)) {
+		return hash, nil
+	}
+	return s.Copy(bytes.NewReader(content))
+}
+
+// Copy is Put for content that may be too large to hold.
+func (s *Store) Copy(content io.Reader) (job.Hash, error) {
+	file, err := os.CreateTemp(s.dir, "incoming-")
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(file.Name())
+	sum := sha256.New()
+	_, err = io.Copy(io.MultiWriter(file, sum), content)
+	// The folder keeps others out. The file is readable because a sandboxed program reads it as another user.
+	if err = errors.Join(err, file.Chmod(0o444), file.Sync(), file.Close()); err != nil {
+		return "", err
+	}
+	hash := hex.EncodeToString(sum.Sum(nil))
+	if err := os.Rename(file.Name(), filepath.Join(s.dir, hash)); err != nil {
+		return "", err
+	}
+	return job.Hash(hash), syncDir(s.dir)
+}
+
+func syncDir(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	// Windows cannot sync a folder, and does not need to.
+	if err := dir.Sync(); err != nil && !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	return nil
+}
+
+// Path gives where a file would be. Its error, for a malformed hash, is fs.ErrNotExist.
+func (s *Store) Path(_ context.Context, hash job.Hash) (string, error) {
+	if !validHash.MatchString(string(hash)) {
+		return "", fmt.Errorf("%.70q is not a hash: %w", hash, fs.ErrNotExist)
+	}
+	return filepath.Join(s.dir, string(hash)), nil
+}
+
+// Open reads a file.
+func (s *Store) Open(hash job.Hash) (*os.File, error) {
+	path, err := s.Path(context.Background(), hash)
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(path)
+}
+
+// Head reads at most limit bytes of a file.
+func (s *Store) Head(hash job.Hash, limit int64) ([]byte, error) {
+	file, err := s.Open(hash)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+// Size is a file's length.
+func (s *Store) Size(hash job.Hash) (int64, error) {
+	path, err := s.Path(context.Background(), hash)
+	if err != nil {
+		return 0, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0, err
+	}
+	return info.Size(), nil
+}

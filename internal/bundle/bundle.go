@@ -1,0 +1,143 @@
+// Package bundle reads uploaded files and zips as people really make them. Nothing is unpacked onto the
+// disk under a name that the archive chose.
+package bundle
+
+import (
+	"archive/zip"
+	"errors"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"judge/internal/message"
+	"judge/internal/textfile"
+)
+
+// The limits on a zip.
+const (
+	MaxEntries       = 20_000
+	MaxUnpackedBytes = 4 << 30
+	MaxDepth         = 16
+	// maxDirectoryBytes bounds what is read to list a zip, before its entries can be counted.
+	maxDirectoryBytes = MaxEntries * 1024
+)
+
+// File is one file of an upload.
+type File struct {
+	// Path has forward slashes, and is for people: it is never opened.
+	Path string
+	Size int64
+	Open func() (io.ReadCloser, error)
+}
+
+// Read gives the whole content, or refuses with a message.Message one that is damaged or above the limit.
+func (f File) Read(limit int64) ([]byte, error) {
+	if f.Size > limit {
+		return nil, message.New("input.too-large", "LimitMiB", limit>>20)
+	}
+	reader, err := f.Open()
+	if err != nil {
+		return nil, message.New("zip.damaged-file", "Cause", err)
+	}
+	defer reader.Close()
+	content, err := io.ReadAll(io.LimitReader(reader, limit))
+	if err != nil {
+		return nil, message.New("zip.damaged-file", "Cause", err)
+	}
+	return content, nil
+}
+
+// IsZip looks at the content, since names lie.
+func IsZip(content io.ReaderAt) bool {
+	var magic [4]byte
+	_, _ = content.ReadAt(magic[:], 0)
+	return string(magic[:]) == "PK\x03\x04" || string(magic[:]) == "PK\x05\x06"
+}
+
+var errTooLong = errors.New("the zip's directory is too long")
+
+// meteredReader fails once it has read its allowance, unless that is negative.
+type meteredReader struct {
+	io.ReaderAt
+	allowance int64
+}
+
+func (m *meteredReader) ReadAt(into []byte, offset int64) (int, error) {
+	if m.allowance >= 0 {
+		if int64(len(into)) > m.allowance {
+			return 0, errTooLong
+		}
+		m.allowance -= int64(len(into))
+	}
+	return m.ReaderAt.ReadAt(into, offset)
+}
+
+// Unzip lists a zip's files in natural order, without the folder that wraps them all, and apart from them
+// the clutter that archivers add. It refuses with a message.Message, before it unpacks anything.
+func Unzip(content io.ReaderAt, size int64) (files []File, ignored []string, err error) {
+	metered := &meteredReader{ReaderAt: content, allowance: maxDirectoryBytes}
+	archive, err := zip.NewReader(metered, size)
+	metered.allowance = -1
+	switch {
+	case errors.Is(err, errTooLong), archive != nil && len(archive.File) > MaxEntries:
+		return nil, nil, message.New("zip.too-many", "Limit", MaxEntries)
+	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
+		return nil, nil, message.New("zip.damaged", "Cause", err)
+	}
+	room := uint64(MaxUnpackedBytes)
+	for _, entry := range archive.File {
+		name := CleanName(entry.Name)
+		switch {
+		case slices.Contains(strings.Split(name, "/"), ".."):
+			return nil, nil, message.New("zip.outside", "Path", name)
+		case strings.Count(name, "/") > MaxDepth:
+			return nil, nil, message.New("zip.too-deep", "Limit", MaxDepth)
+		case entry.UncompressedSize64 > room:
+			return nil, nil, message.New("zip.too-large", "LimitGiB", MaxUnpackedBytes>>30)
+		case entry.Flags&1 != 0:
+			return nil, nil, message.New("zip.encrypted")
+		case entry.FileInfo().IsDir() || strings.HasSuffix(entry.Name, `\`):
+		case IsClutter(name) || !entry.Mode().IsRegular():
+			ignored = append(ignored, name)
+		default:
+			// The zip reader itself fails on an entry that outgrows its declared size.
+			room -= entry.UncompressedSize64
+			files = append(files, File{Path: name, Size: int64(entry.UncompressedSize64), Open: entry.Open})
+		}
+	}
+	Sort(files)
+	return withoutWrapper(files), ignored, nil
+}
+
+// CleanName reads a name from Windows (backslashes, CP949) or macOS (decomposed Hangul).
+func CleanName(name string) string {
+	if text, err := textfile.Decode([]byte(name)); err == nil {
+		name = string(text.Content)
+	}
+	name = norm.NFC.String(strings.ToValidUTF8(strings.ReplaceAll(name, `\`, "/"), "\uFFFD"))
+	return strings.TrimLeft(path.Clean(name), "/")
+}
+
+// IsClutter reports whether a path is something that a file manager or version control left.
+func IsClutter(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+		return strings.HasPrefix(part, "._") || slices.Contains([]string{"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"}, part)
+	})
+}
+
+// withoutWrapper keeps a folder whose name says that its tests are samples.
+func withoutWrapper(files []File) []File {
+	for len(files) > 0 {
+		top, _, nested := strings.Cut(files[0].Path, "/")
+		if !nested || isSampleFolder(top) || slices.ContainsFunc(files, func(f File) bool { return !strings.HasPrefix(f.Path, top+"/") }) {
+			break
+		}
+		for i := range files {
+			files[i].Path = files[i].Path[len(top)+1:]
+		}
+	}
+	return files
+}

@@ -1,0 +1,68 @@
+package store
+
+import (
+	"time"
+
+	"judge/internal/job"
+	"judge/internal/message"
+)
+
+// Problem is what may change about a problem without a new version.
+type Problem struct {
+	ID, Title, Statement string
+	Feedback             job.Feedback
+	Published            bool
+	// Version is the number of the current one.
+	Version   int
+	CreatedAt time.Time
+}
+
+const selectProblems = `SELECT id, title, statement, feedback, published, version, created_at FROM problems `
+
+func problemFields(p *Problem) []any {
+	return []any{&p.ID, &p.Title, &p.Statement, &p.Feedback, &p.Published, &p.Version, millis{&p.CreatedAt}}
+}
+
+// Problem finds one by id.
+func (q Queries) Problem(id string) (Problem, error) {
+	return one(q, problemFields, selectProblems+`WHERE id = ?`, id)
+}
+
+// Problems lists them, oldest first.
+func (q Queries) Problems() ([]Problem, error) {
+	return all(q, problemFields, selectProblems+`ORDER BY created_at, id`)
+}
+
+// SaveProblem adds or changes a problem. Only AddVersion changes its version.
+func (q Queries) SaveProblem(p Problem) error {
+	return q.exec(`INSERT INTO problems VALUES (?1, ?2, ?3, ?4, ?5, 0, ?6) ON CONFLICT (id) DO UPDATE
+		SET title = ?2, statement = ?3, feedback = ?4, published = ?5`, p.ID, p.Title, p.Statement, p.Feedback, p.Published, at(p.CreatedAt))
+}
+
+// Version is the history's entry for one version.
+type Version struct {
+	Number    int
+	Change    message.Message
+	CreatedAt time.Time
+}
+
+// AddVersion makes the manifest current, and returns its number.
+func (q Queries) AddVersion(problemID string, manifest job.Manifest, change message.Message, now time.Time) (int, error) {
+	number, err := value[int](q, `UPDATE problems SET version = version + 1 WHERE id = ? RETURNING version`, problemID)
+	if err != nil {
+		return 0, err
+	}
+	return number, q.exec(`INSERT INTO versions VALUES (?, ?, ?, ?, ?)`, problemID, number, asJSON(&manifest), asJSON(&change), at(now))
+}
+
+// Manifest is the content of one version.
+func (q Queries) Manifest(problemID string, version int) (job.Manifest, error) {
+	return one(q, func(m *job.Manifest) []any { return []any{asJSON(m)} },
+		`SELECT manifest FROM versions WHERE problem_id = ? AND number = ?`, problemID, version)
+}
+
+// Versions lists a problem's latest versions, newest first.
+func (q Queries) Versions(problemID string, limit int) ([]Version, error) {
+	return all(q, func(v *Version) []any { return []any{&v.Number, asJSON(&v.Change), millis{&v.CreatedAt}} },
+		`SELECT number, change, created_at FROM versions WHERE problem_id = ? ORDER BY number DESC LIMIT ?`, problemID, limit)
+}

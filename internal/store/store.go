@@ -1,0 +1,135 @@
+// Package store holds all of the judge's SQL.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "github.com/mattn/go-sqlite3" // The database/sql driver.
+
+	"judge"
+	"judge/internal/message"
+)
+
+// FormatVersion is the user_version that judge.db.sql sets.
+const FormatVersion = 1
+
+const maxReaders = 8
+
+// ErrNotFound is the error of a query for one row that finds none.
+var ErrNotFound = errors.New("not found")
+
+// Store is an open database. Several processes may have it open at once.
+type Store struct {
+	// writer has one connection, so that writers wait in line rather than poll for SQLite's lock.
+	writer, readers *sql.DB
+}
+
+// Open creates the database if need be. One of a newer format is refused, untouched, with a message.Message.
+func Open(ctx context.Context, path string) (*Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckFormat(ctx, path); err != nil {
+		return nil, err
+	}
+	s := &Store{}
+	// FULL makes a commit survive a power cut; the driver's default does not.
+	if s.writer, err = connect(path, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate"); err != nil {
+		return nil, err
+	}
+	if s.readers, err = connect(path, "_query_only=on"); err != nil {
+		return nil, errors.Join(err, s.writer.Close())
+	}
+	s.writer.SetMaxOpenConns(1)
+	s.readers.SetMaxOpenConns(maxReaders)
+	s.readers.SetMaxIdleConns(maxReaders)
+	if err := s.Write(ctx, createIfEmpty); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
+	}
+	return s, nil
+}
+
+func connect(path, options string) (*sql.DB, error) {
+	location := url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	return sql.Open("sqlite3", "file:"+location.EscapedPath()+"?_busy_timeout=15000&"+options)
+}
+
+// CheckFormat refuses a file that this judge must not open, and changes nothing. A missing file passes.
+func CheckFormat(ctx context.Context, path string) error {
+	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+		return nil
+	}
+	db, err := connect(path, "mode=ro")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	var version, tables int
+	err = db.QueryRowContext(ctx, `SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version`).Scan(&version, &tables)
+	switch {
+	case err != nil:
+		return message.New("data.unreadable", "Path", path, "Cause", err)
+	case version > FormatVersion:
+		return message.New("data.newer", "Path", path, "Version", version, "Known", FormatVersion)
+	case version == 0 && tables > 0:
+		return message.New("data.foreign", "Path", path)
+	}
+	return nil
+}
+
+func createIfEmpty(q Queries) error {
+	version, err := value[int](q, `PRAGMA user_version`)
+	if err != nil || version != 0 {
+		return err
+	}
+	return q.exec(judge.Schema())
+}
+
+// Close waits for queries in progress.
+func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
+
+// Read gives queries that cannot write. Each sees the latest commit.
+func (s *Store) Read(ctx context.Context) Queries { return Queries{ctx: ctx, db: s.readers} }
+
+// Write runs change in one transaction, which is durable when Write returns nil.
+func (s *Store) Write(ctx context.Context, change func(Queries) error) error {
+	// A caller that goes away in mid-commit must still learn what happened.
+	ctx = context.WithoutCancel(ctx)
+	tx, err := s.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // After a commit it does nothing.
+	if err := change(Queries{ctx: ctx, db: tx}); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// Snapshot writes a consistent copy of the database at path to a new file, while others use it.
+func Snapshot(ctx context.Context, path, to string) error {
+	db, err := connect(path, "mode=ro")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, to)
+	return err
+}
+
+// CheckIntegrity reads the whole database and reports any damage.
+func (q Queries) CheckIntegrity() error {
+	verdict, err := value[string](q, `SELECT integrity_check || coalesce((SELECT ', and a broken reference in ' || "table" FROM pragma_foreign_key_check), '') FROM pragma_integrity_check`)
+	if err == nil && verdict != "ok" {
+		return errors.New("the database is damaged: " + verdict)
+	}
+	return err
+}

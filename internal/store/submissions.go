@@ -1,0 +1,102 @@
+package store
+
+import (
+	"time"
+
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+// AddSource stores a program and returns its id.
+func (q Queries) AddSource(s job.Source) (int64, error) {
+	return value[int64](q, `INSERT INTO sources (file_name, language, content) VALUES (?, ?, ?) RETURNING id`, s.FileName, s.Language, s.Content)
+}
+
+// Source finds a program by id.
+func (q Queries) Source(id int64) (job.Source, error) {
+	return one(q, func(s *job.Source) []any { return []any{&s.FileName, &s.Language, &s.Content} },
+		`SELECT file_name, language, content FROM sources WHERE id = ?`, id)
+}
+
+// Submission is one with the outline of its current grading.
+type Submission struct {
+	Number                     int64
+	ID                         string
+	UserID, UserName, FullName string
+	ProblemID, ProblemTitle    string
+	SourceID                   int64
+	Language                   string
+	ReceivedAt                 time.Time
+	Grading                    Grading
+	// Stale means that the problem has a newer version than the one that gave the verdict.
+	Stale bool
+}
+
+const selectSubmissions = `SELECT s.number, s.id, u.id, u.name, u.full_name, p.id, p.title, s.source_id, s.language, s.received_at,
+	g.verdict != '' AND g.version < p.version, ` + gradingColumns + `
+	FROM submissions s CROSS JOIN gradings g ON g.id = s.grading_id
+	CROSS JOIN users u ON u.id = s.user_id CROSS JOIN problems p ON p.id = s.problem_id`
+
+func submissionFields(s *Submission) []any {
+	return append([]any{&s.Number, &s.ID, &s.UserID, &s.UserName, &s.FullName, &s.ProblemID, &s.ProblemTitle,
+		&s.SourceID, &s.Language, millis{&s.ReceivedAt}, &s.Stale}, gradingFields(&s.Grading)...)
+}
+
+// AddSubmission stores one with its first, unfinished grading, and returns that grading's id.
+func (q Queries) AddSubmission(s Submission, version int) (int64, error) {
+	number, err := value[int64](q, `INSERT INTO submissions (id, user_id, problem_id, source_id, language, received_at)
+		VALUES (?, ?, ?, ?, ?, ?) RETURNING number`, s.ID, s.UserID, s.ProblemID, s.SourceID, s.Language, at(s.ReceivedAt))
+	if err != nil {
+		return 0, err
+	}
+	gradingID, err := q.AddGrading(number, version, "")
+	if err != nil {
+		return 0, err
+	}
+	return gradingID, q.MakeCurrent(gradingID, s.ReceivedAt)
+}
+
+// Submission finds one by id.
+func (q Queries) Submission(id string) (Submission, error) {
+	return one(q, submissionFields, selectSubmissions+` WHERE s.id = ?`, id)
+}
+
+// SubmissionGradedBy finds the one that a grading belongs to, whether or not it is the current one.
+func (q Queries) SubmissionGradedBy(gradingID int64) (Submission, error) {
+	return one(q, submissionFields, selectSubmissions+` WHERE s.number = (SELECT submission FROM gradings WHERE id = ?)`, gradingID)
+}
+
+// SubmissionFilter's zero fields match everything.
+type SubmissionFilter struct {
+	UserID, ProblemID, Language, Diagnosis string
+	Verdict                                problem.Verdict
+	StudentsOnly                           bool
+	// ProblemIDs, unless nil, are the only problems to list.
+	ProblemIDs []string
+	// Before is the id of a submission: only earlier ones are listed.
+	Before string
+	Limit  int
+}
+
+// Submissions lists them, newest first.
+func (q Queries) Submissions(f SubmissionFilter) ([]Submission, error) {
+	var c conditions
+	c.add(f.UserID != "", `s.user_id = ?`, f.UserID)
+	c.add(f.ProblemID != "", `s.problem_id = ?`, f.ProblemID)
+	c.add(f.Language != "", `s.language = ?`, f.Language)
+	c.add(f.Diagnosis != "", `g.diagnosis = ?`, f.Diagnosis)
+	c.add(f.Verdict != "", `g.verdict = ?`, f.Verdict)
+	c.add(f.StudentsOnly, `u.role = 'student' AND u.active`)
+	c.add(f.ProblemIDs != nil, `p.id IN (SELECT value FROM json_each(?))`, asJSON(&f.ProblemIDs))
+	c.add(f.Before != "", `s.number < (SELECT number FROM submissions WHERE id = ?)`, f.Before)
+	if f.Limit == 0 {
+		f.Limit = -1
+	}
+	return all(q, submissionFields, selectSubmissions+c.where()+` ORDER BY s.number DESC LIMIT ?`, append(c.args, f.Limit)...)
+}
+
+// CountStale counts a problem's submissions whose verdicts are from an older version.
+func (q Queries) CountStale(problemID string) (int, error) {
+	return value[int](q, `SELECT count(*) FROM submissions s JOIN gradings g ON g.id = s.grading_id
+		WHERE s.problem_id = ?1 AND g.verdict != '' AND g.version < (SELECT version FROM problems WHERE id = ?1)`, problemID)
+}
