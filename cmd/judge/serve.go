@@ -1,4 +1,135 @@
 package main
 
-type serveCommand struct{}
-type userCommand struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"os"
+	"strconv"
+	"sync"
+
+	"judge/internal/app"
+	"judge/internal/engine"
+	"judge/internal/job"
+	"judge/internal/language"
+	"judge/internal/message"
+	"judge/internal/worker"
+	"judge/web"
+)
+
+type serveCommand struct {
+	Addr      string `default:"127.0.0.1:8080" help:"The address to listen on."`
+	PublicURL string `name:"public-url" placeholder:"URL" help:"Where users reach the judge, if it is behind a proxy."`
+	LogFormat string `default:"text" enum:"text,json" help:"How to write logs: text or json."`
+	dataFlags
+	engineFlags
+}
+
+func (c serveCommand) Run(ctx context.Context) error {
+	useLogFormat(c.LogFormat)
+	config, err := c.webConfig()
+	if err != nil {
+		return err
+	}
+	return c.withApp(ctx, true, func(a *app.App) error {
+		if c.Jobs == 0 {
+			languages, err := language.Listed(c.Languages)
+			if err != nil {
+				return err
+			}
+			workshop := app.Workshop{Languages: func() job.Languages { return languages }, Workers: func() []app.Worker { return nil }}
+			return c.serve(ctx, a, config, workshop, func(context.Context) {})
+		}
+		return c.withEngine(engine.Config{Hide: []string{c.Data}}, func(e *engine.Engine) error {
+			host, _ := os.Hostname()
+			local := []app.Worker{{Name: host, Jobs: c.Jobs, Accounting: string(e.Sandbox.Isolation().Accounting)}}
+			workshop := app.Workshop{Languages: e.Languages.Languages, Workers: func() []app.Worker { return local }}
+			return c.serve(ctx, a, config, workshop, func(ctx context.Context) {
+				e.Languages.CheckAll()
+				worker.Worker{Queue: a, Files: a.Files(), Grader: e.Grader, Languages: e.Languages.Languages, Jobs: c.Jobs}.Run(ctx)
+			})
+		})
+	})
+}
+
+func useLogFormat(format string) {
+	if slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil))); format == "json" {
+		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
+	}
+}
+
+func (c serveCommand) webConfig() (web.Config, error) {
+	if c.PublicURL == "" {
+		return web.Config{}, nil
+	}
+	public, err := url.Parse(c.PublicURL)
+	if err != nil || public.Scheme != "http" && public.Scheme != "https" || public.Host == "" || public.Path != "" && public.Path != "/" {
+		return web.Config{}, message.New("command.bad-public-url")
+	}
+	return web.Config{PublicURL: public}, nil
+}
+
+// serve runs the web app, and work beside it, until ctx ends.
+func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, workshop app.Workshop, work func(context.Context)) error {
+	release, err := a.Serve(ctx, workshop)
+	if err != nil {
+		return err
+	}
+	defer release()
+	server, err := web.New(a, config)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", c.Addr)
+	if err != nil {
+		return message.New("command.cannot-listen", "Address", c.Addr, "Cause", errors.Unwrap(err))
+	}
+	defer listener.Close()
+	secret, err := a.SetupSecret(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Print(welcome(listener.Addr().(*net.TCPAddr), config, secret))
+
+	ctx, stopWork := context.WithCancel(ctx)
+	var working sync.WaitGroup
+	working.Go(func() { work(ctx) })
+	err = server.Serve(ctx, listener)
+	stopWork()
+	working.Wait()
+	slog.Info("stopped; unfinished submissions will be judged at the next start")
+	return err
+}
+
+func welcome(address *net.TCPAddr, config web.Config, setupSecret string) string {
+	port := strconv.Itoa(address.Port)
+	origin := "http://" + address.String()
+	if public := config.PublicURL; public != nil {
+		origin = public.Scheme + "://" + public.Host
+	} else if address.IP.IsUnspecified() {
+		origin = "http://" + net.JoinHostPort(ownAddress(), port)
+	}
+	text := "The judge is running at " + origin + "\n"
+	if setupSecret != "" {
+		text += "\nOpen this one-time link to create the instructor's account:\n\n    " + origin + "/setup/" + setupSecret + "\n"
+	}
+	if address.IP.IsLoopback() && config.PublicURL == nil {
+		text += "\nOnly this machine can reach it. To open it to a class, start it with --addr :" + port +
+			"\nand share the join link on the People page. Beyond a trusted network, put it behind a TLS proxy.\n"
+	}
+	return text
+}
+
+// ownAddress is the machine's first address that others on its network could use.
+func ownAddress() string {
+	addresses, _ := net.InterfaceAddrs()
+	for _, address := range addresses {
+		if network, ok := address.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+			return network.IP.String()
+		}
+	}
+	return "localhost"
+}

@@ -145,7 +145,7 @@ func (s story) growth(g job.Growth) {
 		if point.Verdict == g.Verdict {
 			figure, bar = "stopped", strings.Repeat("█", barWidth)+" over the limit"
 		}
-		s.line(strings.TrimRight(fmt.Sprintf("%*d  %9.1f ms  %10s  %s", width, point.Value, float64(point.ReferenceMicros)/1000, figure, bar), " "))
+		s.line(strings.TrimRight(fmt.Sprintf("%*d  %9.1f ms  %10s  %s", width, point.Value, point.ReferenceMillis(), figure, bar), " "))
 	}
 	s.line("Use --save FILE to get the last of these inputs.")
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"errors"
 	"strings"
+	"syscall"
 	"unicode"
 	"unicode/utf8"
 
@@ -107,3 +108,6 @@ func found(err error) (bool, error) {
 	}
 	return err == nil, err
 }
+
+// OutOfSpace reports whether an error came of a full disk.
+func OutOfSpace(err error) bool { return errors.Is(err, syscall.ENOSPC) || store.IsFull(err) }

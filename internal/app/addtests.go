@@ -128,3 +128,23 @@ func (a *App) AddTest(ctx context.Context, actor Actor, problemID string, test N
 	}
 	return AddedTest{Name: testWithInput(p.manifest.Tests, test.Hash), Existed: len(added) == 0, TestContent: drafted.TestContent, Notices: drafted.Notices}, err
 }
+
+// Redraft rebuilds the draft that tests came from, so that a form that SaveTests refused can be shown again.
+func (a *App) Redraft(ctx context.Context, actor Actor, problemID string, tests []NewTest) (draft Draft, err error) {
+	p, err := a.taughtProblem(ctx, actor, problemID)
+	if err != nil {
+		return draft, err
+	}
+	for _, test := range tests {
+		d := DraftTest{NewTest: test, File: test.Name}
+		stored, err := a.answerStored(ctx, p, test)
+		if err == nil {
+			d.TestContent, err = a.storedContent(p, stored)
+		}
+		if err != nil {
+			return draft, err
+		}
+		draft.Tests = append(draft.Tests, d)
+	}
+	return draft, nil
+}

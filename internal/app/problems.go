@@ -55,6 +55,9 @@ func (p Problem) Draw(input string) *problem.Picture {
 	return p.Drawer.Draw([]byte(input))
 }
 
+// Describe gives an input's size in a few words. The problem must have a Drawer.
+func (p Problem) Describe(input string) message.Message { return p.Drawer.Describe([]byte(input)) }
+
 // Problem finds one that the actor may see.
 func (a *App) Problem(ctx context.Context, actor Actor, id string) (Problem, error) {
 	return a.problemFor(a.store.Read(ctx), actor, id)

@@ -68,6 +68,9 @@ type GrowthPoint struct {
 	ReferenceMicros int64           `json:"reference_us"`
 }
 
+// ReferenceMillis is the reference's time in the unit of the program's.
+func (p GrowthPoint) ReferenceMillis() float64 { return float64(p.ReferenceMicros) / 1000 }
+
 // Feedback is how much of an explanation a problem's students get.
 type Feedback string
 

@@ -72,3 +72,11 @@ func (ls Languages) Choose(id, fileName string) (Language, error) {
 	}
 	return Language{}, message.New("source.unknown-language", "Language", id, "Offered", choices)
 }
+
+// Find gives a language that is not in the table, as an old submission's may be, its id for a name.
+func (ls Languages) Find(id string) Language {
+	if at := slices.IndexFunc(ls, func(l Language) bool { return l.ID == id }); at >= 0 {
+		return ls[at]
+	}
+	return Language{ID: id, Name: id}
+}

@@ -18,6 +18,23 @@ type Locale string
 // English is the locale of logs and commands, and the one that every other falls back to.
 const English Locale = "en"
 
+// Korean is the language of the built-in problem's first users.
+const Korean Locale = "ko"
+
+// Locales lists every locale.
+func Locales() []Locale { return []Locale{English, Korean} }
+
+var matcher = language.NewMatcher([]language.Tag{language.English, language.Korean})
+
+// Choose picks a locale from preferences in order, each a locale's name or an Accept-Language header.
+func Choose(preferences ...string) Locale {
+	_, index := language.MatchStrings(matcher, preferences...)
+	return Locales()[index]
+}
+
+// Known reports whether the catalogue has the id.
+func Known(id string) bool { return English.Text(New(id, "Count", 1)) != id }
+
 //go:embed locales
 var locales embed.FS
 

@@ -133,3 +133,9 @@ func (q Queries) CheckIntegrity() error {
 	}
 	return err
 }
+
+// IsFull reports whether SQLite found the disk full. It goes by the text, because the driver's error type
+// does not exist in a build without cgo.
+func IsFull(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "database or disk is full")
+}

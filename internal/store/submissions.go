@@ -68,9 +68,9 @@ func (q Queries) SubmissionGradedBy(gradingID int64) (Submission, error) {
 
 // SubmissionFilter's zero fields match everything.
 type SubmissionFilter struct {
-	UserID, ProblemID, Language, Diagnosis string
-	Verdict                                problem.Verdict
-	StudentsOnly                           bool
+	UserID, UserName, ProblemID, Language, Diagnosis string
+	Verdict                                          problem.Verdict
+	StudentsOnly                                     bool
 	// ProblemIDs, unless nil, are the only problems to list.
 	ProblemIDs []string
 	// Before is the id of a submission: only earlier ones are listed.
@@ -82,6 +82,7 @@ type SubmissionFilter struct {
 func (q Queries) Submissions(f SubmissionFilter) ([]Submission, error) {
 	var c conditions
 	c.add(f.UserID != "", `s.user_id = ?`, f.UserID)
+	c.add(f.UserName != "", `s.user_id = (SELECT id FROM users WHERE name = ?)`, f.UserName)
 	c.add(f.ProblemID != "", `s.problem_id = ?`, f.ProblemID)
 	c.add(f.Language != "", `s.language = ?`, f.Language)
 	c.add(f.Diagnosis != "", `g.diagnosis = ?`, f.Diagnosis)

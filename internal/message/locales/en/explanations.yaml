@@ -12,4 +12,3 @@ mistake.memory-grows.text: "The program's memory outgrows the limit on inputs of
 explain.varies: "The program does not always give the same result on the same input. Look for uninitialised variables, an index out of range, or anything random."
 explain.only-hidden: "No fresh input made the program fail, only a hidden test. Your instructor can see more about it."
 explain.nothing-slow: "No fresh input made the program pass the limit. It may be close to the limit, or slow on a rare kind of input."
-explain.not-minimal: "The search ran out of time, so a smaller failing input may exist."

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"judge/internal/app"
+	"judge/internal/message"
+)
+
+// dataFlags are for every command that uses the data folder.
+type dataFlags struct {
+	Data string `default:"judge-data" placeholder:"DIR" help:"The data folder (default: judge-data)."`
+}
+
+// withApp opens the data folder for the length of use. Unless create is set, it must exist already.
+func (f dataFlags) withApp(ctx context.Context, create bool, use func(*app.App) error) error {
+	if _, err := os.Stat(filepath.Join(f.Data, app.DatabaseName)); errors.Is(err, os.ErrNotExist) && !create {
+		return message.New("data.missing", "Path", f.Data)
+	}
+	a, err := app.Open(ctx, app.Config{Dir: f.Data})
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(a), a.Close())
+}
+
+// printSecret prints a new password or token, and nothing else, on standard output.
+func (f dataFlags) printSecret(ctx context.Context, create bool, issue func(*app.App) (string, error)) error {
+	return f.withApp(ctx, create, func(a *app.App) error {
+		secret, err := issue(a)
+		if err == nil {
+			_, err = fmt.Println(secret)
+		}
+		return err
+	})
+}
+
+type userCommand struct {
+	Add      userAddCommand      `cmd:"" help:"Create an account and print its password."`
+	Password userPasswordCommand `cmd:"" help:"Give an account a new password and print it."`
+	Token    userTokenCommand    `cmd:"" help:"Print a new API token for an account."`
+	dataFlags
+}
+
+type userAddCommand struct {
+	Name string   `arg:"" help:"The sign-in name."`
+	Role app.Role `default:"student" enum:"student,assistant,instructor" help:"student, assistant or instructor."`
+}
+
+func (c userAddCommand) Run(ctx context.Context, parent *userCommand) error {
+	return parent.printSecret(ctx, true, func(a *app.App) (string, error) { return a.AddUser(ctx, app.Operator, c.Name, c.Role) })
+}
+
+type userPasswordCommand struct {
+	Name string `arg:"" help:"The sign-in name."`
+}
+
+func (c userPasswordCommand) Run(ctx context.Context, parent *userCommand) error {
+	return parent.printSecret(ctx, false, func(a *app.App) (string, error) { return a.ResetPassword(ctx, app.Operator, c.Name) })
+}
+
+type userTokenCommand struct {
+	Name string `arg:"" help:"The sign-in name."`
+}
+
+func (c userTokenCommand) Run(ctx context.Context, parent *userCommand) error {
+	return parent.printSecret(ctx, false, func(a *app.App) (string, error) { return a.NewAPIToken(ctx, app.Operator, c.Name, "judge user token") })
+}

@@ -1,0 +1,11 @@
+notice.encoding: "파일을 {{.Encoding}} 인코딩으로 읽었습니다."
+notice.bom: "파일 맨 앞의 BOM을 무시했습니다."
+notice.line-ends: "Windows 또는 옛 Mac 방식의 줄바꿈을 일반 줄바꿈으로 읽었습니다."
+
+source.empty: "소스가 비어 있습니다. 파일을 고르거나 프로그램을 붙여 넣으세요."
+source.binary: "텍스트 파일이 아닙니다. 실행 파일, 압축 파일, 문서가 아니라 소스 코드를 제출하세요."
+source.too-large: "소스가 제한 크기인 {{.LimitKiB}} KiB를 넘습니다."
+source.name-too-long: "파일 이름이 제한 길이인 {{.Limit}}바이트를 넘습니다."
+source.unknown-language: "“{{.Language}}” 언어는 없습니다. 다음 중에서 고르세요: {{.Offered}}."
+source.unknown-extension: "파일 이름으로는 언어를 알 수 없습니다. 다음 중에서 고르세요: {{.Offered}}."
+source.language-unavailable: "이 채점기에서는 {{.Language}}을(를) 쓸 수 없습니다. 다음 중에서 고르세요: {{.Offered}}."

@@ -1,0 +1,13 @@
+verdict.AC: "맞았습니다"
+verdict.WA: "틀렸습니다"
+verdict.TLE: "시간 초과"
+verdict.MLE: "메모리 초과"
+verdict.OLE: "출력 초과"
+verdict.RE: "런타임 에러"
+verdict.CE: "컴파일 에러"
+verdict.JE: "채점 오류"
+
+compare.different: "출력의 {{.Position}}번째 값이 “{{.Got}}”인데, 정답은 “{{.Expected}}”입니다."
+compare.no-output: "프로그램이 아무것도 출력하지 않았습니다."
+compare.too-short: "{{.Position}}번째 값 “{{.Expected}}”이(가) 나오기 전에 출력이 끝났습니다."
+compare.too-long: "정답을 다 출력한 뒤에 “{{.Got}}”이(가) 더 나왔습니다."

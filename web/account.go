@@ -1,0 +1,37 @@
+package web
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+)
+
+type accountView struct {
+	Tokens []app.Token
+	// NewToken is shown once, just after it is made.
+	NewToken, Origin string
+}
+
+func (s *Server) showAccount(c echo.Context, newToken string) error {
+	tokens, err := s.app.APITokens(ctxOf(c), actorOf(c))
+	return render(s, c, "account", accountView{Tokens: tokens, NewToken: newToken, Origin: s.origin(c)}, err)
+}
+
+func (s *Server) accountPage(c echo.Context) error { return s.showAccount(c, "") }
+
+func (s *Server) changePassword(c echo.Context) error {
+	err := s.app.ChangePassword(ctxOf(c), actorOf(c), c.FormValue("current"), c.FormValue("password"), c.RealIP())
+	return then(c, err, "/account?done=password", s.accountPage)
+}
+
+func (s *Server) newToken(c echo.Context) error {
+	secret, err := s.app.NewAPIToken(ctxOf(c), actorOf(c), actorOf(c).Name, c.FormValue("label"))
+	if err != nil {
+		return orAgain(c, err, s.accountPage)
+	}
+	return s.showAccount(c, secret)
+}
+
+func (s *Server) revokeToken(c echo.Context) error {
+	return then(c, s.app.RevokeAPIToken(ctxOf(c), actorOf(c), c.Param("token")), "/account?done=revoked", s.accountPage)
+}

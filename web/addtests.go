@@ -1,0 +1,99 @@
+package web
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/job"
+	"judge/internal/message"
+)
+
+// maxOpenPreviews is the most tests whose pictures a draft shows without being asked.
+const maxOpenPreviews = 3
+
+type addTestsView struct {
+	Problem app.Problem
+	// Input starts the form with a submission's counterexample.
+	Input string
+	Draft *app.Draft
+	// Seed is a suggestion that students cannot guess.
+	Seed uint32
+}
+
+// Few reports whether the draft is small enough to show whole.
+func (v addTestsView) Few() bool { return len(v.Draft.Tests) <= maxOpenPreviews }
+
+func (s *Server) showDraft(c echo.Context, draft *app.Draft) (err error) {
+	v := addTestsView{Draft: draft, Seed: rand.Uint32N(1e9)}
+	if v.Problem, err = s.problemOf(c); err != nil {
+		return err
+	}
+	if from := c.QueryParam("from"); from != "" {
+		var submission app.SubmissionView
+		submission, err = s.app.Submission(ctxOf(c), actorOf(c), from, 0)
+		if found := shownCounterexample(submission); found != nil {
+			v.Input = found.Input
+		}
+	}
+	return render(s, c, "add-tests", v, err)
+}
+
+func (s *Server) addTestsPage(c echo.Context) error { return s.showDraft(c, nil) }
+
+func (s *Server) draftTests(c echo.Context) error {
+	draft, err := s.draftOf(c)
+	switch {
+	case err != nil:
+		return orAgain(c, err, s.addTestsPage)
+	case draft.Refused() > 0:
+		return orAgain(c, message.New("tests.batch-refused", "Count", draft.Refused()), func(c echo.Context) error { return s.showDraft(c, &draft) })
+	}
+	c.Set(keepFormKey, true)
+	return s.showDraft(c, &draft)
+}
+
+func (s *Server) draftOf(c echo.Context) (app.Draft, error) {
+	if c.FormValue("how") == "generate" {
+		seed, err := strconv.ParseUint(strings.TrimSpace(c.FormValue("seed")), 10, 64)
+		if err != nil {
+			return app.Draft{}, message.New("generate.bad-seed")
+		}
+		return s.app.DraftGenerated(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("family"), seed, whole(c.FormValue("size")))
+	}
+	files, done, err := uploads(c, "files")
+	defer done()
+	if err != nil {
+		return app.Draft{}, err
+	}
+	if input := typed(c, "input"); strings.TrimSpace(input) != "" {
+		files = append(files, app.TextUpload("added.in", input))
+		if answer := typed(c, "answer"); strings.TrimSpace(answer) != "" {
+			files = append(files, app.TextUpload("added.ans", answer))
+		}
+	}
+	return s.app.DraftTests(ctxOf(c), actorOf(c), c.Param("problem"), files)
+}
+
+func (s *Server) saveTests(c echo.Context) error {
+	var tests []app.NewTest
+	for row := range min(whole(c.FormValue("count")), app.MaxTests) {
+		if field := indexed(c, row); field("hash") != "" {
+			tests = append(tests, app.NewTest{
+				Hash: job.Hash(field("hash")), Name: field("name"), Family: field("family"), Sample: field("sample") != "", Group: c.FormValue("group"),
+			})
+		}
+	}
+	added, err := s.app.SaveTests(ctxOf(c), actorOf(c), c.Param("problem"), tests)
+	return then(c, err, problemPath(c, fmt.Sprintf("/tests?done=added&count=%d", len(added))), func(c echo.Context) error {
+		draft, err := s.app.Redraft(ctxOf(c), actorOf(c), c.Param("problem"), tests)
+		if err != nil {
+			return err
+		}
+		return s.showDraft(c, &draft)
+	})
+}

@@ -1,0 +1,102 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"judge/internal/app"
+	"judge/internal/message"
+)
+
+const (
+	sessionCookie  = "judge_session"
+	languageCookie = "judge_language"
+	actorKey       = "actor"
+
+	// One account may make this many requests a second, after a burst. No person comes near it.
+	requestsPerSecond = 50
+	requestBurst      = 500
+)
+
+func newFloodLimiter() *middleware.RateLimiterMemoryStore {
+	return middleware.NewRateLimiterMemoryStoreWithConfig(middleware.RateLimiterMemoryStoreConfig{Rate: requestsPerSecond, Burst: requestBurst})
+}
+
+func isAPI(c echo.Context) bool { return strings.HasPrefix(c.Request().URL.Path, "/api/") }
+
+func ctxOf(c echo.Context) context.Context { return c.Request().Context() }
+
+func actorOf(c echo.Context) app.Actor {
+	actor, _ := c.Get(actorKey).(app.Actor)
+	return actor
+}
+
+func cookieValue(c echo.Context, name string) string {
+	if cookie, err := c.Cookie(name); err == nil {
+		return cookie.Value
+	}
+	return ""
+}
+
+func localeOf(c echo.Context) message.Locale {
+	return message.Choose(cookieValue(c, languageCookie), c.Request().Header.Get("Accept-Language"))
+}
+
+// setCookie deletes the cookie if value is empty.
+func (s *Server) setCookie(c echo.Context, name, value string, lifetime time.Duration) {
+	if value == "" {
+		lifetime = -time.Second
+	}
+	c.SetCookie(&http.Cookie{
+		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()), HttpOnly: true, Secure: s.secure(), SameSite: http.SameSiteLaxMode,
+	})
+}
+
+// identify never takes a cookie for the API, which is why the API needs no CSRF check.
+func (s *Server) identify(c echo.Context) (app.Actor, error) {
+	lookUp, secret := s.app.SessionActor, cookieValue(c, sessionCookie)
+	if isAPI(c) {
+		scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
+		if lookUp, secret = s.app.TokenActor, ""; strings.EqualFold(scheme, "Bearer") {
+			secret = strings.TrimSpace(token)
+		}
+	}
+	if secret == "" {
+		return app.Actor{}, nil
+	}
+	actor, err := lookUp(ctxOf(c), secret)
+	if errors.Is(err, app.ErrSignedOut) {
+		return app.Actor{}, nil
+	}
+	return actor, err
+}
+
+func (s *Server) admit(needed access) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			actor, err := s.identify(c)
+			if err != nil {
+				return err
+			}
+			c.Set(actorKey, actor)
+			c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+			switch {
+			case needed > anyone && !actor.SignedIn():
+				return app.ErrSignedOut
+			case needed == staff && !actor.SeesAll(), needed == instructor && !actor.Teaches():
+				return app.ErrForbidden
+			case actor.SignedIn():
+				if allowed, _ := s.floods.Allow(actor.ID); !allowed {
+					return app.TooOften{Message: message.New("error.flood", "Limit", requestsPerSecond)}
+				}
+			}
+			return next(c)
+		}
+	}
+}

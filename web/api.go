@@ -1,0 +1,181 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+type apiProblem struct {
+	ID        string         `json:"id"`
+	Title     string         `json:"title"`
+	Version   int            `json:"version"`
+	Limits    problem.Limits `json:"limits"`
+	Languages []string       `json:"languages"`
+}
+
+type apiProblemList struct {
+	Problems []apiProblem `json:"problems"`
+}
+
+func (s *Server) apiProblems(c echo.Context) error {
+	standings, err := s.app.Problems(ctxOf(c), actorOf(c))
+	if err != nil {
+		return err
+	}
+	list := apiProblemList{Problems: []apiProblem{}}
+	for _, standing := range standings {
+		p, err := s.app.Problem(ctxOf(c), actorOf(c), standing.ID)
+		if err != nil {
+			return err
+		}
+		list.Problems = append(list.Problems, apiProblem{
+			ID: p.ID, Title: localeOf(c).Text(p.Name()), Version: p.Version, Limits: p.Limits, Languages: s.app.Languages().Offered().IDs(),
+		})
+	}
+	return c.JSON(http.StatusOK, list)
+}
+
+type apiAccepted struct {
+	ID string `json:"id"`
+}
+
+func missingField(name string) error { return message.New("api.missing-field", "Name", name) }
+
+func (s *Server) apiSubmit(c echo.Context) error {
+	problemID := c.FormValue("problem")
+	if problemID == "" {
+		return missingField("problem")
+	}
+	if len(fileHeaders(c, "file")) == 0 && !c.Request().Form.Has("file") {
+		return missingField("file")
+	}
+	source, err := sourceOf(c, "file")
+	if err != nil {
+		return err
+	}
+	id, err := s.app.Submit(ctxOf(c), actorOf(c), problemID, source)
+	if errors.Is(err, app.ErrNotFound) {
+		return &httpError{http.StatusNotFound, message.New("api.unknown-problem")}
+	} else if err != nil {
+		return err
+	}
+	c.Response().Header().Set(echo.HeaderLocation, "/api/v1/submissions/"+id)
+	return c.JSON(http.StatusAccepted, apiAccepted{ID: id})
+}
+
+// apiOutline is what a list and a single submission both give.
+type apiOutline struct {
+	ID         string    `json:"id"`
+	Problem    string    `json:"problem"`
+	User       string    `json:"user"`
+	ReceivedAt time.Time `json:"received_at"`
+	Version    int       `json:"problem_version"`
+	Stale      bool      `json:"stale,omitempty"`
+}
+
+func outlineOf(s app.Submission) apiOutline {
+	return apiOutline{ID: s.ID, Problem: s.ProblemID, User: s.UserName, ReceivedAt: s.ReceivedAt, Version: s.Grading.Version, Stale: s.Stale}
+}
+
+type apiSubmission struct {
+	apiOutline
+	Status     app.Status `json:"status"`
+	Place      int        `json:"queue_place,omitempty"`
+	Explaining bool       `json:"explaining"`
+	job.PublicReport
+}
+
+func (s *Server) apiSubmission(c echo.Context) error {
+	v, err := s.app.Submission(ctxOf(c), actorOf(c), c.Param("submission"), 0)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, apiSubmission{
+		apiOutline: outlineOf(v.Submission), Status: v.Status, Place: v.Place, Explaining: v.Explaining,
+		PublicReport: v.Report.Public(localeOf(c), v.Explanation),
+	})
+}
+
+type apiListed struct {
+	apiOutline
+	Language string          `json:"language"`
+	Verdict  problem.Verdict `json:"verdict,omitempty"`
+	Score    *float64        `json:"score,omitempty"`
+}
+
+type apiSubmissionList struct {
+	Submissions []apiListed `json:"submissions"`
+	// Next is the before parameter of the next page.
+	Next string `json:"next,omitempty"`
+}
+
+func (s *Server) apiSubmissions(c echo.Context) error {
+	filter := filterOf(c)
+	if filter.Limit < 0 || filter.Limit > app.MaxPageSize {
+		return message.New("api.bad-limit", "Max", app.MaxPageSize)
+	}
+	filter.UserID, filter.UserName = "", c.QueryParam("user")
+	page, next, err := s.app.Submissions(ctxOf(c), actorOf(c), filter)
+	if err != nil {
+		return err
+	}
+	list := apiSubmissionList{Submissions: []apiListed{}, Next: next}
+	for _, submission := range page {
+		listed := apiListed{apiOutline: outlineOf(submission), Language: submission.Language, Verdict: submission.Grading.Verdict}
+		if listed.Verdict != "" && listed.Verdict != problem.JudgeError {
+			listed.Score = &submission.Grading.Score
+		}
+		list.Submissions = append(list.Submissions, listed)
+	}
+	return c.JSON(http.StatusOK, list)
+}
+
+type apiTest struct {
+	Name    string   `json:"name"`
+	Answer  string   `json:"answer"`
+	Notices []string `json:"notices,omitempty"`
+}
+
+// uploadOrText takes a field that was sent as a file or as plain text, and is nil for one that was not sent.
+func uploadOrText(c echo.Context, name string) (*app.Upload, func(), error) {
+	files, done, err := uploads(c, name)
+	switch {
+	case len(files) > 0:
+		return &files[0], done, err
+	case c.FormValue(name) != "":
+		return new(app.TextUpload(name, c.FormValue(name))), done, err
+	default:
+		return nil, done, err
+	}
+}
+
+func (s *Server) apiAddTest(c echo.Context) error {
+	input, doneInput, inputErr := uploadOrText(c, "input")
+	defer doneInput()
+	answer, doneAnswer, answerErr := uploadOrText(c, "answer")
+	defer doneAnswer()
+	if err := errors.Join(inputErr, answerErr); err != nil {
+		return err
+	}
+	if input == nil {
+		return missingField("input")
+	}
+	test := app.NewTest{Name: c.FormValue("name"), Sample: checked(c, "sample"), Group: c.FormValue("group")}
+	added, err := s.app.AddTest(ctxOf(c), actorOf(c), c.Param("problem"), test, *input, answer)
+	if err != nil {
+		return err
+	}
+	status := http.StatusCreated
+	if added.Existed {
+		status = http.StatusOK
+	}
+	return c.JSON(status, apiTest{Name: added.Name, Answer: added.Answer.Text, Notices: localeOf(c).Texts(added.Notices)})
+}

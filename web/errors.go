@@ -1,0 +1,117 @@
+package web
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/message"
+)
+
+// httpError is a refusal that only HTTP has.
+type httpError struct {
+	status int
+	text   message.Message
+}
+
+func (e *httpError) Error() string { return e.text.Error() }
+
+var errStaleForm = &httpError{http.StatusForbidden, message.New("error.stale-form")}
+
+// classify is the one place where errors become statuses.
+func classify(c echo.Context, err error) (int, message.Message) {
+	if own, ok := errors.AsType[*httpError](err); ok {
+		return own.status, own.text
+	}
+	if often, ok := errors.AsType[app.TooOften](err); ok {
+		c.Response().Header().Set(echo.HeaderRetryAfter, "30")
+		return http.StatusTooManyRequests, often.Message
+	}
+	if refusal, ok := errors.AsType[message.Message](err); ok {
+		return http.StatusUnprocessableEntity, refusal
+	}
+	switch {
+	case errors.Is(err, app.ErrSignedOut):
+		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+		return http.StatusUnauthorized, message.New("error.no-token")
+	case errors.Is(err, app.ErrForbidden):
+		return http.StatusForbidden, message.New("error.forbidden")
+	case errors.Is(err, app.ErrNotFound), errors.Is(err, echo.ErrNotFound):
+		return http.StatusNotFound, message.New("error.not-found")
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		return http.StatusMethodNotAllowed, message.New("error.method")
+	case errors.As(err, new(*echo.HTTPError)):
+		return errStaleForm.status, errStaleForm.text
+	}
+	if ctxOf(c).Err() == nil {
+		// The route, not the path, which may hold a secret.
+		slog.Error("request failed", "method", c.Request().Method, "route", c.Path(), "cause", err)
+	}
+	if app.OutOfSpace(err) {
+		return http.StatusInsufficientStorage, message.New("error.disk-full")
+	}
+	return http.StatusInternalServerError, message.New("error.internal")
+}
+
+type apiError struct {
+	Error string `json:"error"`
+}
+
+func (s *Server) handleError(err error, c echo.Context) {
+	status, text := classify(c, err)
+	switch {
+	case c.Response().Committed:
+		return
+	case isAPI(c):
+		err = c.JSON(status, apiError{localeOf(c).Text(text)})
+	case status == http.StatusUnauthorized:
+		err = c.Redirect(http.StatusSeeOther, signInPath(c))
+	default:
+		if c.Get(actorKey) == nil {
+			actor, _ := s.identify(c)
+			c.Set(actorKey, actor)
+		}
+		if err = renderWith(s, c, status, "error", text); err != nil {
+			err = c.String(status, localeOf(c).Text(text))
+		}
+	}
+	if err != nil {
+		slog.Debug("cannot send an error", "cause", err)
+	}
+}
+
+func signInPath(c echo.Context) string {
+	if target := c.Request().URL.RequestURI(); c.Request().Method == http.MethodGet && target != "/" {
+		return "/signin?next=" + url.QueryEscape(target)
+	}
+	return "/signin"
+}
+
+const refusalKey = "refusal"
+
+type refusal struct {
+	status int
+	text   message.Message
+}
+
+// orAgain shows a form again, with what was typed and why it was refused. Any other error passes on.
+func orAgain(c echo.Context, err error, page echo.HandlerFunc) error {
+	if !errors.As(err, new(message.Message)) {
+		return err
+	}
+	status, text := classify(c, err)
+	c.Set(refusalKey, refusal{status, text})
+	return page(c)
+}
+
+// then ends a form's handler: it goes to the path on success, and shows the form again on a refusal.
+func then(c echo.Context, err error, path string, page echo.HandlerFunc) error {
+	if err != nil {
+		return orAgain(c, err, page)
+	}
+	return c.Redirect(http.StatusSeeOther, path)
+}

@@ -1,0 +1,191 @@
+package web
+
+import (
+	"errors"
+	"io"
+	"math"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/textfile"
+)
+
+const (
+	// formMemory is how much of an upload stays in memory; the rest goes to a temporary file.
+	formMemory = 1 << 20
+	// A body may take bodyTimeout, and a second more for each slowestBytesPerSecond that it declares.
+	bodyTimeout           = 20 * time.Second
+	slowestBytesPerSecond = 64 << 10
+)
+
+// readForm parses a POST's body, within limits of size and time.
+func readForm(limit int64) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			request := c.Request()
+			if request.Method != http.MethodPost {
+				return next(c)
+			}
+			err := parseBody(c, limit)
+			if request.MultipartForm != nil {
+				defer func() { _ = request.MultipartForm.RemoveAll() }()
+			}
+			switch {
+			case errors.As(err, new(*http.MaxBytesError)):
+				return &httpError{http.StatusRequestEntityTooLarge, tooLarge(limit)}
+			case errors.Is(err, os.ErrDeadlineExceeded):
+				return &httpError{http.StatusRequestTimeout, message.New("error.slow-body")}
+			case errors.Is(err, multipart.ErrMessageTooLarge):
+				return &httpError{http.StatusRequestEntityTooLarge, message.New("error.too-many-parts")}
+			case app.OutOfSpace(err):
+				return err
+			case err != nil:
+				return &httpError{http.StatusBadRequest, message.New("error.bad-body", "Cause", err)}
+			}
+			return next(c)
+		}
+	}
+}
+
+func tooLarge(limit int64) message.Message {
+	if limit == sourceForm {
+		return message.New("error.too-large-source", "Limit", byteSize(limit), "LimitKiB", job.MaxSourceBytes>>10)
+	}
+	return message.New("error.too-large", "Limit", byteSize(limit))
+}
+
+func parseBody(c echo.Context, limit int64) error {
+	request := c.Request()
+	if request.ContentLength > limit {
+		return &http.MaxBytesError{Limit: limit}
+	}
+	request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, limit)
+	connection := http.NewResponseController(c.Response().Writer)
+	_ = connection.SetReadDeadline(time.Now().Add(bodyTimeout + time.Duration(max(0, request.ContentLength)/slowestBytesPerSecond)*time.Second))
+	if err := request.ParseForm(); err != nil {
+		return err
+	}
+	if err := request.ParseMultipartForm(formMemory); err != nil && !errors.Is(err, http.ErrNotMultipart) {
+		return err
+	}
+	_ = connection.SetReadDeadline(time.Time{})
+	return nil
+}
+
+// typed is a textarea's text as it was typed; browsers send its line ends as CRLF.
+func typed(c echo.Context, name string) string {
+	return strings.ReplaceAll(c.FormValue(name), "\r\n", "\n")
+}
+
+func checked(c echo.Context, name string) bool {
+	switch strings.ToLower(c.FormValue(name)) {
+	case "1", "true", "on", "yes":
+		return true
+	default:
+		return false
+	}
+}
+
+// whole is -1 for anything but a whole number, and 0 for nothing, so that the use case words the refusal.
+func whole(text string) int {
+	if text = strings.TrimSpace(text); text == "" {
+		return 0
+	}
+	if number, err := strconv.ParseInt(text, 10, 32); err == nil {
+		return int(number)
+	}
+	return -1
+}
+
+// decimal is like whole, and takes a decimal comma too.
+func decimal(text string) float64 {
+	if text = strings.TrimSpace(text); text == "" {
+		return 0
+	}
+	if number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil && math.Abs(number) < math.MaxInt32 {
+		return number
+	}
+	return -1
+}
+
+// indexed reads the fields of one row of a table of fields, which are named like name-3.
+func indexed(c echo.Context, row int) func(name string) string {
+	return func(name string) string { return c.FormValue(name + "-" + strconv.Itoa(row)) }
+}
+
+func fileHeaders(c echo.Context, name string) []*multipart.FileHeader {
+	if form := c.Request().MultipartForm; form != nil {
+		return form.File[name]
+	}
+	return nil
+}
+
+// uploads opens a field's files. Call done when they have been read.
+func uploads(c echo.Context, name string) (files []app.Upload, done func(), err error) {
+	var opened []io.Closer
+	done = func() {
+		for _, file := range opened {
+			file.Close()
+		}
+	}
+	for _, header := range fileHeaders(c, name) {
+		file, err := header.Open()
+		if err != nil {
+			return nil, done, err
+		}
+		opened, files = append(opened, file), append(files, app.Upload{Name: header.Filename, Size: header.Size, Content: file})
+	}
+	return files, done, nil
+}
+
+// sourceOf takes the uploaded file if there is one, and otherwise the text of the field pasted.
+func sourceOf(c echo.Context, pasted string) (job.Source, error) {
+	source := job.Source{Language: c.FormValue("language"), Content: []byte(typed(c, pasted))}
+	files, done, err := uploads(c, "file")
+	defer done()
+	if err != nil || len(files) == 0 {
+		return source, err
+	}
+	source.FileName = files[0].Name
+	if source.Content, err = io.ReadAll(io.NewSectionReader(files[0].Content, 0, job.MaxSourceBytes+1)); err != nil {
+		return source, err
+	}
+	// A page cannot fill in a file field, so a refused form offers the file's text instead.
+	if source.Check() == nil && c.FormValue(pasted) == "" {
+		c.Request().Form.Set(pasted, readable(source))
+	}
+	return source, nil
+}
+
+func readable(source job.Source) string {
+	text, _ := textfile.Decode(source.Content)
+	return string(text.Content)
+}
+
+// localPath keeps a redirect on this site.
+func localPath(target string) string {
+	if parsed, err := url.Parse(target); err != nil || parsed.Host != "" || !strings.HasPrefix(target, "/") ||
+		strings.HasPrefix(target, "//") || strings.Contains(target, `\`) {
+		return "/"
+	}
+	return target
+}
+
+// download starts a response that the browser saves under the name.
+func download(c echo.Context, name, contentType string) io.Writer {
+	header := c.Response().Header()
+	header.Set(echo.HeaderContentType, contentType)
+	header.Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": strings.ReplaceAll(name, "/", "-")}))
+	return c.Response()
+}

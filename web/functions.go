@@ -1,0 +1,62 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"judge/internal/app"
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+func functions(locale message.Locale) template.FuncMap {
+	return template.FuncMap{
+		"t":            func(id string, namesAndValues ...any) string { return locale.Text(message.New(id, namesAndValues...)) },
+		"say":          locale.Text,
+		"problemTitle": func(stored string) string { return locale.Text(app.ProblemTitle(stored)) },
+		"asset":        assetPath,
+		"verdicts":     problem.Verdicts,
+		"verdictIcon":  verdictIcon,
+		"board":        newBoard,
+		"number":       plainNumber,
+		"seconds":      func(d time.Duration) string { return plainNumber(d.Seconds()) },
+		"kib":          func(kib int64) string { return byteSize(kib << 10) },
+		"bytes":        byteSize,
+		"add":          func(a, b int) int { return a + b },
+		"lower":        func(v problem.Verdict) string { return strings.ToLower(string(v)) },
+	}
+}
+
+// verdictIcon is a shape for each verdict, so that colour is never the only sign.
+func verdictIcon(v problem.Verdict) string {
+	switch v {
+	case "":
+		return "…"
+	case problem.Accepted:
+		return "✓"
+	case problem.JudgeError, problem.CompileError:
+		return "!"
+	default:
+		return "✕"
+	}
+}
+
+// plainNumber has at most two decimals, and no trailing zeros.
+func plainNumber(number float64) string {
+	return strconv.FormatFloat(math.Round(number*100)/100, 'f', -1, 64)
+}
+
+func byteSize(bytes int64) string {
+	switch {
+	case bytes < 1<<10:
+		return fmt.Sprintf("%d B", bytes)
+	case bytes < 1<<20:
+		return fmt.Sprintf("%d KiB", (bytes+512)>>10)
+	default:
+		return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(bytes)/(1<<20)), ".0") + " MiB"
+	}
+}

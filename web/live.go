@@ -1,0 +1,102 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+)
+
+const (
+	// recheckInterval catches what no topic announces, such as a place in the queue moving up.
+	recheckInterval = 2 * time.Second
+	// minUpdateGap keeps fifty quick tests from costing fifty renderings.
+	minUpdateGap = 100 * time.Millisecond
+	// maxStreamAge ends a stream so that the browser reconnects, and its session is checked again.
+	maxStreamAge = time.Minute
+	sendTimeout  = 30 * time.Second
+
+	// unannounced is the topic of a view that only rechecking keeps up to date.
+	unannounced app.Topic = -1
+)
+
+// liveView is a view whose page has a template named "live" that can be sent again as things change.
+type liveView interface {
+	// Changing is false once nothing more will happen.
+	Changing() bool
+	topic() app.Topic
+}
+
+func wantsStream(c echo.Context) bool {
+	return c.Request().Header.Get(echo.HeaderAccept) == "text/event-stream"
+}
+
+// renderLive sends the page or, to the page's own script, a stream of its live part.
+func renderLive[V liveView](s *Server, c echo.Context, name string, load func() (V, error)) error {
+	view, err := load()
+	if err != nil || !wantsStream(c) {
+		return render(s, c, name, view, err)
+	}
+	f, err := s.newFrame(c)
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set(echo.HeaderContentType, "text/event-stream")
+	c.Response().Header().Set("X-Accel-Buffering", "no")
+	var sent []byte
+	for end := time.Now().Add(maxStreamAge); time.Now().Before(end); {
+		// Watching starts before loading, so that no change falls between the two.
+		changed, stop := s.app.Watch(view.topic())
+		var html []byte
+		if view, err = load(); err == nil {
+			html, err = execute(s, f, name, "live", view)
+		}
+		if err == nil && (!bytes.Equal(html, sent) || !view.Changing()) {
+			sent, err = html, sendEvent(c, liveEvent{HTML: string(html), Last: !view.Changing()})
+		}
+		more := err == nil && view.Changing() && s.awaitChange(c, changed)
+		if stop(); !more {
+			break
+		}
+	}
+	return err
+}
+
+type liveEvent struct {
+	HTML string `json:"html"`
+	Last bool   `json:"last"`
+}
+
+func sendEvent(c echo.Context, event liveEvent) error {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(event); err != nil {
+		return err
+	}
+	connection := http.NewResponseController(c.Response().Writer)
+	_ = connection.SetWriteDeadline(time.Now().Add(sendTimeout))
+	defer func() { _ = connection.SetWriteDeadline(time.Time{}) }()
+	if _, err := fmt.Fprintf(c.Response(), "retry: 1000\ndata: %s\n", data.Bytes()); err != nil {
+		return err
+	}
+	return connection.Flush()
+}
+
+func (s *Server) awaitChange(c echo.Context, changed <-chan struct{}) bool {
+	time.Sleep(minUpdateGap)
+	select {
+	case <-changed:
+	case <-time.After(recheckInterval):
+	case <-ctxOf(c).Done():
+		return false
+	case <-s.closing:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,110 @@
+package web
+
+import (
+	"html/template"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+const recentSubmissions = 5
+
+type homeView struct {
+	Problems []app.Standing
+	Joining  joining
+}
+
+func (s *Server) homePage(c echo.Context) (err error) {
+	var view homeView
+	if view.Problems, err = s.app.Problems(ctxOf(c), actorOf(c)); err == nil {
+		view.Joining, err = s.joining(c)
+	}
+	return render(s, c, "home", view, err)
+}
+
+func (s *Server) problemOf(c echo.Context) (app.Problem, error) {
+	return s.app.Problem(ctxOf(c), actorOf(c), c.Param("problem"))
+}
+
+// problemPath is for a problem that is known to exist.
+func problemPath(c echo.Context, rest string) string { return "/problems/" + c.Param("problem") + rest }
+
+// editor is the part of a form in which a program is given.
+type editor struct {
+	Languages      job.Languages
+	Language, Text string
+}
+
+// newEditor starts from the submission that the address names with from, if any.
+func (s *Server) newEditor(c echo.Context) (editor, error) {
+	e := editor{Languages: s.app.Languages().Offered()}
+	if c.QueryParam("from") == "" {
+		return e, nil
+	}
+	source, err := s.app.Source(ctxOf(c), actorOf(c), c.QueryParam("from"))
+	e.Language, e.Text = source.Language, readable(source)
+	return e, err
+}
+
+type problemView struct {
+	Problem   app.Problem
+	Statement template.HTML
+	Samples   []app.TestContent
+	Editor    editor
+	Recent    []app.Submission
+}
+
+// Illustration is the first sample in whose first turn something is taken from further than one step.
+func (v problemView) Illustration() *problem.Picture {
+	var fallback *problem.Picture
+	for _, sample := range slices.Backward(v.Samples) {
+		if sample.Picture == nil {
+			continue
+		}
+		if fallback == nil || slices.ContainsFunc(sample.Picture.Tiles, func(t problem.Tile) bool { return t.Frame == 1 && t.Mark > 1 }) {
+			fallback = sample.Picture
+		}
+	}
+	return fallback
+}
+
+func (s *Server) problemPage(c echo.Context) (err error) {
+	var v problemView
+	if v.Problem, err = s.problemOf(c); err != nil {
+		return err
+	}
+	if v.Statement, err = renderMarkdown(v.Problem.Markdown(localeOf(c))); err != nil {
+		return err
+	}
+	if v.Samples, err = s.app.Samples(v.Problem); err != nil {
+		return err
+	}
+	if v.Editor, err = s.newEditor(c); err != nil {
+		return err
+	}
+	v.Recent, _, err = s.app.Submissions(ctxOf(c), actorOf(c), app.SubmissionFilter{UserID: actorOf(c).ID, ProblemID: v.Problem.ID, Limit: recentSubmissions})
+	return render(s, c, "problem", v, err)
+}
+
+// editedSource reads an editor's fields.
+func editedSource(c echo.Context) (job.Source, error) {
+	source, err := sourceOf(c, "source")
+	if err == nil && source.FileName == "" && source.Language == "" && source.Check() == nil {
+		err = message.New("source.choose-language")
+	}
+	return source, err
+}
+
+func (s *Server) submit(c echo.Context) error {
+	var id string
+	source, err := editedSource(c)
+	if err == nil {
+		id, err = s.app.Submit(ctxOf(c), actorOf(c), c.Param("problem"), source)
+	}
+	return then(c, err, "/submissions/"+id, s.problemPage)
+}

@@ -1,0 +1,51 @@
+package web
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+)
+
+type newRejudgeView struct {
+	Problem app.Problem
+	People  []app.User
+	Request app.RejudgeRequest
+}
+
+func rejudgeRequestOf(c echo.Context) app.RejudgeRequest {
+	return app.RejudgeRequest{
+		ProblemID: c.Param("problem"), UserID: c.FormValue("user"), SubmissionID: c.FormValue("submission"),
+		Reason: c.FormValue("reason"), Rerun: checked(c, "rerun"),
+	}
+}
+
+func (s *Server) newRejudgePage(c echo.Context) (err error) {
+	v := newRejudgeView{Request: rejudgeRequestOf(c)}
+	if v.Problem, err = s.problemOf(c); err == nil {
+		v.People, err = s.app.People(ctxOf(c), actorOf(c))
+	}
+	return render(s, c, "new-rejudge", v, err)
+}
+
+func (s *Server) startRejudge(c echo.Context) error {
+	id, err := s.app.StartRejudge(ctxOf(c), actorOf(c), rejudgeRequestOf(c))
+	return then(c, err, "/rejudges/"+id, s.newRejudgePage)
+}
+
+type rejudgeView struct{ app.RejudgeView }
+
+// Changing implements liveView.
+func (v rejudgeView) Changing() bool { return v.Remaining > 0 }
+func (rejudgeView) topic() app.Topic { return unannounced }
+
+func (s *Server) rejudgePage(c echo.Context) error {
+	return renderLive(s, c, "rejudge", func() (rejudgeView, error) {
+		rejudge, err := s.app.Rejudge(ctxOf(c), actorOf(c), c.Param("rejudge"))
+		return rejudgeView{rejudge}, err
+	})
+}
+
+func (s *Server) decideRejudge(c echo.Context) error {
+	err := s.app.DecideRejudge(ctxOf(c), actorOf(c), c.Param("rejudge"), checked(c, "apply"))
+	return then(c, err, "/rejudges/"+c.Param("rejudge"), s.rejudgePage)
+}

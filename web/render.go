@@ -1,0 +1,152 @@
+package web
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/message"
+)
+
+//go:embed templates
+var templateFiles embed.FS
+
+// templates holds each page, with the layout and the parts, once for each locale.
+type templates map[message.Locale]map[string]*template.Template
+
+func parseTemplates() (templates, error) {
+	pages, err := fs.Glob(templateFiles, "templates/pages/*.html")
+	if err != nil {
+		return nil, err
+	}
+	all := templates{}
+	for _, locale := range message.Locales() {
+		shared, err := template.New("").Funcs(functions(locale)).ParseFS(templateFiles, "templates/layout.html", "templates/parts/*.html")
+		if err != nil {
+			return nil, err
+		}
+		all[locale] = map[string]*template.Template{}
+		for _, file := range pages {
+			name := strings.TrimSuffix(path.Base(file), ".html")
+			if all[locale][name], err = template.Must(shared.Clone()).ParseFS(templateFiles, file); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return all, nil
+}
+
+// keepFormKey marks a request whose page shows what was typed, though nothing was refused.
+const keepFormKey = "keep-form"
+
+// frame is what every page knows.
+type frame struct {
+	Actor  app.Actor
+	Course app.Course
+	Locale message.Locale
+	CSRF   string
+	// Route is the pattern that matched, and Here an address to come back to.
+	Route, Here string
+	// Refusal is why a form was refused, and Done what the last one did.
+	Refusal, Done message.Message
+	JudgeErrors   int
+
+	form url.Values
+}
+
+// page is a frame around one page's own view.
+type page[V any] struct {
+	frame
+	V V
+}
+
+func (s *Server) newFrame(c echo.Context) (f frame, err error) {
+	f = frame{Actor: actorOf(c), Locale: localeOf(c), Route: c.Path(), Here: "/"}
+	f.CSRF, _ = c.Get("csrf").(string)
+	if c.Request().Method == http.MethodGet {
+		f.Here = c.Request().URL.RequestURI()
+	}
+	if refused, ok := c.Get(refusalKey).(refusal); ok {
+		f.Refusal, f.form = refused.text, c.Request().Form
+	} else if c.Get(keepFormKey) != nil {
+		f.form = c.Request().Form
+	}
+	if id := "done." + c.QueryParam("done"); c.QueryParam("done") != "" && message.Known(id) {
+		f.Done = message.New(id, "Count", max(0, whole(c.QueryParam("count"))))
+	}
+	if f.Course, err = s.app.Course(ctxOf(c), f.Actor); err != nil {
+		return f, err
+	}
+	f.JudgeErrors, err = s.app.JudgeErrors(ctxOf(c), f.Actor)
+	return f, err
+}
+
+// Field is what was typed into a form that was refused, and otherwise the initial value.
+func (f frame) Field(name string, initial any) string {
+	if values, sent := f.form[name]; sent {
+		return values[0]
+	}
+	return fmt.Sprint(initial)
+}
+
+// Ticked is Field for a checkbox in a table of fields. An empty box is not sent, so the count of rows, which
+// every such form has, shows that the form was.
+func (f frame) Ticked(name string, initial bool) bool {
+	if !f.form.Has("count") {
+		return initial
+	}
+	return f.form.Has(name)
+}
+
+// When shows a time in the course's zone. The page's script adds the browser's own time if that differs.
+func (f frame) When(t time.Time) template.HTML {
+	return template.HTML(fmt.Sprintf(`<time datetime="%s">%s</time>`, t.UTC().Format(time.RFC3339), template.HTMLEscapeString(f.Clock(t))))
+}
+
+// Clock is When as plain text.
+func (f frame) Clock(t time.Time) string {
+	return t.In(f.Course.Zone).Format(f.Locale.Text(message.New("format.time")))
+}
+
+// ProblemRoute is Route without the start that a problem's pages share.
+func (f frame) ProblemRoute() string { return strings.TrimPrefix(f.Route, "/problems/:problem") }
+
+func execute[V any](s *Server, f frame, name, part string, view V) ([]byte, error) {
+	var html bytes.Buffer
+	err := s.templates[f.Locale][name].ExecuteTemplate(&html, part, page[V]{f, view})
+	return html.Bytes(), err
+}
+
+func renderWith[V any](s *Server, c echo.Context, status int, name string, view V) error {
+	f, err := s.newFrame(c)
+	if err != nil {
+		return err
+	}
+	html, err := execute(s, f, name, "layout", view)
+	if err != nil {
+		return err
+	}
+	return c.HTMLBlob(status, html)
+}
+
+// render sends a page, unless err, from loading its view, is not nil.
+func render[V any](s *Server, c echo.Context, name string, view V, err error) error {
+	if err != nil {
+		return err
+	}
+	status := http.StatusOK
+	if refused, ok := c.Get(refusalKey).(refusal); ok {
+		status = refused.status
+	}
+	return renderWith(s, c, status, name, view)
+}

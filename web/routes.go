@@ -1,0 +1,131 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+)
+
+// access is the least that a route asks of its caller. It only saves reading a stranger's upload and gives a
+// friendlier refusal: the use cases check for themselves.
+type access int
+
+const (
+	// asset needs no session, so none is looked up.
+	asset access = iota
+	anyone
+	member
+	staff
+	instructor
+)
+
+// The limits on a request's body.
+const (
+	smallForm  = 64 << 10
+	sourceForm = 4 << 20
+	testsForm  = 256 << 20
+)
+
+type route struct {
+	method, path string
+	access       access
+	handler      echo.HandlerFunc
+	maxBody      int64
+}
+
+func get(path string, a access, handler echo.HandlerFunc) route {
+	return route{http.MethodGet, path, a, handler, 0}
+}
+
+func post(path string, a access, handler echo.HandlerFunc) route {
+	return route{http.MethodPost, path, a, handler, smallForm}
+}
+
+func (r route) upTo(bytes int64) route {
+	r.maxBody = bytes
+	return r
+}
+
+func (s *Server) routes() []route {
+	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.workbenchRoutes(), s.apiRoutes(), []route{
+		get("/healthz", asset, s.health),
+		get("/static/:name", asset, serveStatic),
+	})
+}
+
+func (s *Server) accountRoutes() []route {
+	return []route{
+		get("/setup/:secret", anyone, s.setupPage),
+		post("/setup/:secret", anyone, s.setup),
+		get("/join", anyone, s.joinPage),
+		post("/join", anyone, s.join),
+		get("/signin", anyone, s.signInPage),
+		post("/signin", anyone, s.signIn),
+		post("/signout", member, s.signOut),
+		post("/language", anyone, s.switchLanguage),
+		post("/preview", member, s.preview),
+		get("/account", member, s.accountPage),
+		post("/account/password", member, s.changePassword),
+		post("/account/tokens", member, s.newToken),
+		post("/account/tokens/:token/revoke", member, s.revokeToken),
+		get("/people", staff, s.peoplePage),
+		post("/course", instructor, s.saveCourse),
+		post("/course/joining", instructor, s.setJoining),
+		get("/log", instructor, s.logPage),
+	}
+}
+
+func (s *Server) studentRoutes() []route {
+	return []route{
+		get("/", member, s.homePage),
+		get("/problems/:problem", member, s.problemPage),
+		post("/problems/:problem/submit", member, s.submit).upTo(sourceForm),
+		get("/problems/:problem/try", member, s.tryPage),
+		post("/problems/:problem/try", member, s.try).upTo(sourceForm),
+		get("/runs/:run", member, s.trialPage),
+		get("/submissions", member, s.submissionsPage),
+		get("/submissions/:submission", member, s.submissionPage),
+		get("/submissions/:submission/source", member, s.downloadSource),
+		get("/submissions/:submission/counterexample", member, s.downloadCounterexample),
+		get("/submissions/:submission/compare", member, s.comparePage),
+	}
+}
+
+func (s *Server) workbenchRoutes() []route {
+	return []route{
+		get("/problems/:problem/tests", staff, s.testsPage),
+		post("/problems/:problem/tests", instructor, s.editTests).upTo(sourceForm),
+		get("/problems/:problem/tests.zip", staff, s.downloadTests),
+		get("/problems/:problem/tests/:number", staff, s.testPage),
+		get("/problems/:problem/tests/:number/:file", staff, s.downloadTest),
+		get("/problems/:problem/add", instructor, s.addTestsPage),
+		post("/problems/:problem/add", instructor, s.draftTests).upTo(testsForm),
+		post("/problems/:problem/add/save", instructor, s.saveTests).upTo(sourceForm),
+		get("/problems/:problem/settings", instructor, s.settingsPage),
+		post("/problems/:problem/settings", instructor, s.saveSettings),
+		get("/problems/:problem/strength", staff, s.strengthPage),
+		post("/problems/:problem/verify", instructor, s.verify),
+		post("/problems/:problem/challenge", instructor, s.challenge),
+		post("/problems/:problem/challenge/:break", instructor, s.adoptBreak),
+		get("/problems/:problem/class", staff, s.overviewPage),
+		get("/problems/:problem/class/:mistake", staff, s.lecturePage),
+		get("/problems/:problem/rejudge", instructor, s.newRejudgePage),
+		post("/problems/:problem/rejudge", instructor, s.startRejudge),
+		get("/rejudges/:rejudge", staff, s.rejudgePage),
+		post("/rejudges/:rejudge", instructor, s.decideRejudge),
+		get("/status", staff, s.statusPage),
+		post("/jobs/:job/retry", instructor, s.retry),
+	}
+}
+
+func (s *Server) apiRoutes() []route {
+	return []route{
+		get("/api/v1/openapi.json", asset, serveOpenAPI),
+		get("/api/v1/problems", member, s.apiProblems),
+		post("/api/v1/problems/:problem/tests", instructor, s.apiAddTest).upTo(testsForm),
+		get("/api/v1/submissions", member, s.apiSubmissions),
+		post("/api/v1/submissions", member, s.apiSubmit).upTo(sourceForm),
+		get("/api/v1/submissions/:submission", member, s.apiSubmission),
+	}
+}

@@ -1,0 +1,75 @@
+package web
+
+import (
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/message"
+)
+
+const languageLifetime = 365 * 24 * time.Hour
+
+func newUserOf(c echo.Context) app.NewUser {
+	return app.NewUser{Name: c.FormValue("name"), FullName: c.FormValue("full_name"), Password: c.FormValue("password")}
+}
+
+func courseDetailsOf(c echo.Context) app.CourseDetails {
+	return app.CourseDetails{Name: c.FormValue("course"), TimeZone: c.FormValue("zone")}
+}
+
+// enter ends a form that signs someone in.
+func (s *Server) enter(c echo.Context, session string, err error, page echo.HandlerFunc) error {
+	if err == nil {
+		s.setCookie(c, sessionCookie, session, app.SessionLifetime)
+	}
+	return then(c, err, localPath(c.FormValue("next")), page)
+}
+
+func (s *Server) setupPage(c echo.Context) error {
+	return render(s, c, "setup", c.Param("secret"), s.app.CheckSetupSecret(ctxOf(c), c.Param("secret")))
+}
+
+func (s *Server) setup(c echo.Context) error {
+	session, err := s.app.Setup(ctxOf(c), c.Param("secret"), courseDetailsOf(c), newUserOf(c))
+	return s.enter(c, session, err, s.setupPage)
+}
+
+func (s *Server) joinPage(c echo.Context) error {
+	return render(s, c, "join", c.QueryParam("code"), nil)
+}
+
+func (s *Server) join(c echo.Context) error {
+	session, err := s.app.Join(ctxOf(c), c.FormValue("code"), newUserOf(c))
+	return s.enter(c, session, err, s.joinPage)
+}
+
+type signInView struct {
+	Next       string
+	NeedsSetup bool
+}
+
+func (s *Server) signInPage(c echo.Context) error {
+	needsSetup, err := s.app.NeedsSetup(ctxOf(c))
+	return render(s, c, "signin", signInView{Next: localPath(c.FormValue("next")), NeedsSetup: needsSetup}, err)
+}
+
+func (s *Server) signIn(c echo.Context) error {
+	session, err := s.app.SignIn(ctxOf(c), c.FormValue("name"), c.FormValue("password"), c.RealIP())
+	return s.enter(c, session, err, s.signInPage)
+}
+
+func (s *Server) signOut(c echo.Context) error {
+	s.setCookie(c, sessionCookie, "", 0)
+	return then(c, s.app.SignOut(ctxOf(c), actorOf(c)), "/signin", s.signInPage)
+}
+
+func (s *Server) switchLanguage(c echo.Context) error {
+	s.setCookie(c, languageCookie, string(message.Choose(c.FormValue("locale"))), languageLifetime)
+	return then(c, nil, localPath(c.FormValue("next")), nil)
+}
+
+func (s *Server) preview(c echo.Context) error {
+	return then(c, s.app.Preview(ctxOf(c), actorOf(c), checked(c, "on")), "/", s.homePage)
+}

@@ -1,0 +1,173 @@
+package web
+
+import (
+	"cmp"
+	"html/template"
+	"io"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+type submissionView struct {
+	app.SubmissionView
+	LanguageName string
+	// The rest is left out of live updates.
+	FileName string
+	Source   template.HTML
+	Attempts []app.Submission
+}
+
+// Changing implements liveView.
+func (v submissionView) Changing() bool   { return v.Status != app.Done || v.Explaining }
+func (v submissionView) topic() app.Topic { return app.Topic(v.SourceID) }
+
+// Failed is the test that gave the verdict, if one did.
+func (v submissionView) Failed() *job.TestResult {
+	if failed, ok := v.Report.FirstFailure(); ok && v.Status == app.Done {
+		return &failed
+	}
+	return nil
+}
+
+// Slots has an entry for each test of the suite, with no verdict for those that have not run.
+func (v submissionView) Slots() []job.TestResult {
+	slots := make([]job.TestResult, v.Report.TestCount)
+	for i := range slots {
+		slots[i].Number = i + 1
+	}
+	for _, test := range v.Report.Tests {
+		slots[test.Number-1] = test
+	}
+	return slots
+}
+
+// Rejudged is the grading before this one, if a rejudge changed the verdict or the score.
+func (v submissionView) Rejudged() *rejudgeNote {
+	for i := 1; i < len(v.History) && !v.Past; i++ {
+		if before, after := v.History[i], v.History[i-1]; before.Verdict != after.Verdict || before.Score != after.Score {
+			return &rejudgeNote{Verdict: before.Verdict, Score: before.Score, Reason: after.Reason}
+		}
+	}
+	return nil
+}
+
+type rejudgeNote struct {
+	Verdict problem.Verdict
+	Score   float64
+	Reason  string
+}
+
+func shownCounterexample(v app.SubmissionView) *job.Counterexample {
+	if v.Explanation == nil {
+		return nil
+	}
+	return cmp.Or(v.Explanation.Counterexample, v.Explanation.FromHidden)
+}
+
+// Example is the counterexample laid out, or nil.
+func (v submissionView) Example() *exampleView {
+	found := shownCounterexample(v.SubmissionView)
+	if found == nil {
+		return nil
+	}
+	return newExampleView(v.Problem, *found, v.Explanation.Diagnosis)
+}
+
+// Chart plots the explanation's growth, which must be there.
+func (v submissionView) Chart() growthChart { return newGrowthChart(*v.Explanation.Growth) }
+
+// exampleView is a counterexample with its pictures, each of which may be nil.
+type exampleView struct {
+	job.Counterexample
+	Right, Mistaken *problem.Picture
+}
+
+func newExampleView(p app.Problem, found job.Counterexample, diagnosis *job.Diagnosis) *exampleView {
+	view := &exampleView{Counterexample: found}
+	if !found.Evidence.Input.Cut {
+		view.Right = p.Draw(found.Input)
+	}
+	if diagnosis != nil && view.Right != nil {
+		view.Mistaken = diagnosis.Picture
+	}
+	return view
+}
+
+func (s *Server) submissionOf(c echo.Context) (app.SubmissionView, error) {
+	return s.app.Submission(ctxOf(c), actorOf(c), c.Param("submission"), int64(whole(c.QueryParam("grading"))))
+}
+
+func (s *Server) submissionPage(c echo.Context) error {
+	return renderLive(s, c, "submission", func() (v submissionView, err error) {
+		if v.SubmissionView, err = s.submissionOf(c); err != nil || wantsStream(c) {
+			return v, err
+		}
+		source, err := s.app.Source(ctxOf(c), actorOf(c), v.ID)
+		if err != nil {
+			return v, err
+		}
+		v.LanguageName, v.FileName = s.app.Languages().Find(v.Language).Name, source.FileName
+		if v.Source, err = highlight(source); err != nil {
+			return v, err
+		}
+		v.Attempts, err = s.otherAttempts(c, v.Submission)
+		return v, err
+	})
+}
+
+func (s *Server) otherAttempts(c echo.Context, of app.Submission) ([]app.Submission, error) {
+	attempts, _, err := s.app.Submissions(ctxOf(c), actorOf(c), app.SubmissionFilter{UserID: of.UserID, ProblemID: of.ProblemID, Limit: app.MaxPageSize})
+	return slices.DeleteFunc(attempts, func(other app.Submission) bool { return other.ID == of.ID }), err
+}
+
+func (s *Server) downloadSource(c echo.Context) error {
+	source, err := s.app.Source(ctxOf(c), actorOf(c), c.Param("submission"))
+	if err != nil {
+		return err
+	}
+	name := cmp.Or(source.FileName, "main"+cmp.Or(s.app.Languages().Find(source.Language).Extensions...))
+	_, err = download(c, name, echo.MIMEOctetStream).Write(source.Content)
+	return err
+}
+
+func (s *Server) downloadCounterexample(c echo.Context) error {
+	v, err := s.submissionOf(c)
+	if err != nil {
+		return err
+	}
+	found := shownCounterexample(v)
+	if found == nil {
+		return app.ErrNotFound
+	}
+	_, err = io.WriteString(download(c, "counterexample.in", echo.MIMETextPlainCharsetUTF8), found.Input)
+	return err
+}
+
+type compareView struct {
+	Before, After app.SubmissionView
+	Lines         []diffLine
+}
+
+func (s *Server) comparePage(c echo.Context) error {
+	var views [2]app.SubmissionView
+	var sources [2]job.Source
+	for i, id := range []string{c.QueryParam("with"), c.Param("submission")} {
+		var err error
+		if views[i], err = s.app.Submission(ctxOf(c), actorOf(c), id, 0); err != nil {
+			return err
+		}
+		if sources[i], err = s.app.Source(ctxOf(c), actorOf(c), id); err != nil {
+			return err
+		}
+	}
+	if views[0].Number > views[1].Number {
+		slices.Reverse(views[:])
+		slices.Reverse(sources[:])
+	}
+	return render(s, c, "compare", compareView{Before: views[0], After: views[1], Lines: compareSources(sources[0], sources[1])}, nil)
+}

@@ -1,0 +1,53 @@
+package web
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+func filterOf(c echo.Context) app.SubmissionFilter {
+	return app.SubmissionFilter{
+		UserID: c.QueryParam("user"), ProblemID: c.QueryParam("problem"), Language: c.QueryParam("language"),
+		Verdict: problem.Verdict(c.QueryParam("verdict")), Diagnosis: c.QueryParam("mistake"),
+		Before: c.QueryParam("before"), Limit: whole(c.QueryParam("limit")),
+	}
+}
+
+type submissionsView struct {
+	Submissions []app.Submission
+	Filter      app.SubmissionFilter
+	// Older is the address of the next page, if there is one.
+	Older     string
+	Problems  []app.Standing
+	People    []app.User
+	Languages job.Languages
+}
+
+// Filtered reports whether the list is narrowed in any way.
+func (v submissionsView) Filtered() bool {
+	f := v.Filter
+	return f.UserID+f.ProblemID+f.Language+string(f.Verdict)+f.Diagnosis != ""
+}
+
+// LanguageName falls back to the id of a language that the judge no longer has.
+func (v submissionsView) LanguageName(id string) string { return v.Languages.Find(id).Name }
+
+func (s *Server) submissionsPage(c echo.Context) (err error) {
+	v := submissionsView{Filter: filterOf(c), Languages: s.app.Languages()}
+	var next string
+	if v.Submissions, next, err = s.app.Submissions(ctxOf(c), actorOf(c), v.Filter); err != nil {
+		return err
+	}
+	if next != "" {
+		query := c.Request().URL.Query()
+		query.Set("before", next)
+		v.Older = "/submissions?" + query.Encode()
+	}
+	if v.Problems, err = s.app.Problems(ctxOf(c), actorOf(c)); err == nil && actorOf(c).SeesAll() {
+		v.People, err = s.app.People(ctxOf(c), actorOf(c))
+	}
+	return render(s, c, "submissions", v, err)
+}

@@ -1,0 +1,111 @@
+package web
+
+import (
+	"cmp"
+	"io"
+	"math"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+// blankGroupRows is how many groups can be added in one go.
+const blankGroupRows = 3
+
+type testsView struct {
+	app.Suite
+	Rejudges []app.Batch
+}
+
+func (s *Server) testsPage(c echo.Context) (err error) {
+	var v testsView
+	if v.Suite, err = s.app.Suite(ctxOf(c), actorOf(c), c.Param("problem")); err == nil {
+		v.Rejudges, err = s.app.OpenRejudges(ctxOf(c), actorOf(c), c.Param("problem"))
+	}
+	return render(s, c, "tests", v, err)
+}
+
+// basedOn is the version that a form was made from. A form that does not say matches none.
+func basedOn(c echo.Context) int { return cmp.Or(whole(c.FormValue("version")), -1) }
+
+func (s *Server) editTests(c echo.Context) error {
+	var edits []app.TestEdit
+	for number := 1; number <= min(whole(c.FormValue("count")), app.MaxTests); number++ {
+		field := indexed(c, number)
+		edit := app.TestEdit{
+			Number: number, Name: field("name"), Note: field("note"), Group: field("group"),
+			Sample: field("sample") != "", Retire: field("retire") != "", Position: decimal(field("position")),
+		}
+		if field("position") == "" {
+			edit.Position = float64(number)
+		}
+		edits = append(edits, edit)
+	}
+	err := s.app.EditTests(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), edits)
+	return then(c, err, problemPath(c, "/tests?done=saved"), s.testsPage)
+}
+
+func (s *Server) downloadTests(c echo.Context) error {
+	suite, err := s.app.Suite(ctxOf(c), actorOf(c), c.Param("problem"))
+	if err != nil {
+		return err
+	}
+	return s.app.WriteTests(suite, download(c, suite.Problem.ID+"-tests.zip", "application/zip"))
+}
+
+func (s *Server) testOf(c echo.Context) (app.TestView, error) {
+	return s.app.Test(ctxOf(c), actorOf(c), c.Param("problem"), whole(c.QueryParam("version")), whole(c.Param("number")))
+}
+
+func (s *Server) testPage(c echo.Context) error {
+	test, err := s.testOf(c)
+	return render(s, c, "test", test, err)
+}
+
+func (s *Server) downloadTest(c echo.Context) error {
+	test, err := s.testOf(c)
+	if err != nil {
+		return err
+	}
+	extension := c.Param("file")
+	if extension != "in" && extension != "ans" {
+		return app.ErrNotFound
+	}
+	file, err := s.app.OpenTest(test, extension == "ans")
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(download(c, test.Test.Name+"."+extension, echo.MIMEOctetStream), file)
+	return err
+}
+
+type settingsView struct {
+	Problem   app.Problem
+	Groups    []problem.Group
+	Feedbacks []job.Feedback
+}
+
+func (s *Server) settingsPage(c echo.Context) error {
+	p, err := s.problemOf(c)
+	groups := append(append([]problem.Group{}, p.Groups...), make([]problem.Group, blankGroupRows)...)
+	return render(s, c, "settings", settingsView{Problem: p, Groups: groups, Feedbacks: job.Feedbacks()}, err)
+}
+
+func (s *Server) saveSettings(c echo.Context) error {
+	settings := app.Settings{
+		Feedback: job.Feedback(c.FormValue("feedback")),
+		Limits: problem.Limits{
+			CPUMillis: int(math.Round(decimal(c.FormValue("seconds")) * 1000)), MemoryMiB: whole(c.FormValue("memory")), OutputMiB: whole(c.FormValue("output")),
+		},
+	}
+	for row := range app.MaxGroups + blankGroupRows {
+		field := indexed(c, row)
+		settings.Groups = append(settings.Groups, app.GroupEdit{Was: field("was"), Group: problem.Group{Name: field("group"), Points: decimal(field("points"))}})
+	}
+	err := s.app.SaveSettings(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), settings)
+	return then(c, err, problemPath(c, "/settings?done=saved"), s.settingsPage)
+}

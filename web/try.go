@@ -1,0 +1,68 @@
+package web
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/problem"
+)
+
+// tryView is the form for a run on one's own input, under the run's result once there is one.
+type tryView struct {
+	app.TrialView
+	Editor editor
+}
+
+// Changing implements liveView.
+func (v tryView) Changing() bool   { return v.Status == app.Queued || v.Status == app.Running }
+func (v tryView) topic() app.Topic { return v.Topic }
+
+// Picture is the replay of the input, if it may be shown.
+func (v tryView) Picture() *problem.Picture {
+	if !v.ShowsAnswer {
+		return nil
+	}
+	return v.Problem.Draw(v.Input)
+}
+
+// tryPage starts from the counterexample of the submission named by from, or else from the first sample.
+func (s *Server) tryPage(c echo.Context) (err error) {
+	var v tryView
+	if v.Problem, err = s.problemOf(c); err != nil {
+		return err
+	}
+	if !v.Problem.Solvable {
+		return app.ErrNotFound
+	}
+	if v.Editor, err = s.newEditor(c); err != nil {
+		return err
+	}
+	samples, err := s.app.Samples(v.Problem)
+	if len(samples) > 0 && !samples[0].Input.Cut {
+		v.Input = samples[0].Input.Text
+	}
+	if from := c.QueryParam("from"); from != "" && err == nil {
+		var submission app.SubmissionView
+		submission, err = s.app.Submission(ctxOf(c), actorOf(c), from, 0)
+		if found := shownCounterexample(submission); found != nil {
+			v.Input = found.Input
+		}
+	}
+	return render(s, c, "try", v, err)
+}
+
+func (s *Server) try(c echo.Context) error {
+	var id string
+	source, err := editedSource(c)
+	if err == nil {
+		id, err = s.app.Try(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(typed(c, "input")))
+	}
+	return then(c, err, "/runs/"+id, s.tryPage)
+}
+
+func (s *Server) trialPage(c echo.Context) error {
+	return renderLive(s, c, "try", func() (tryView, error) {
+		trial, err := s.app.Trial(ctxOf(c), actorOf(c), c.Param("run"))
+		return tryView{trial, editor{Languages: s.app.Languages().Offered(), Language: trial.Source.Language, Text: readable(trial.Source)}}, err
+	})
+}
