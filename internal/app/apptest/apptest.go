@@ -1,0 +1,133 @@
+// Package apptest runs a whole judge, with a real database and real workers, inside a test.
+package apptest
+
+import (
+	"context"
+	"io/fs"
+	"sync"
+	"testing"
+	"time"
+
+	"judge/internal/app"
+	"judge/internal/engine/enginetest"
+	"judge/internal/job"
+	"judge/internal/language"
+	"judge/internal/problem/expansion"
+	"judge/internal/worker"
+)
+
+// Judge is an App with helpers that fail the test on any error.
+type Judge struct {
+	*app.App
+	Dir string
+	t   *testing.T
+	// Stop closes the App before the test ends.
+	Stop func()
+}
+
+// Must unwraps a result that the test cannot go on without.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Start opens a judge with no workers. An empty Dir is a new folder.
+func Start(t *testing.T, config app.Config) *Judge {
+	t.Helper()
+	if config.Dir == "" {
+		config.Dir = t.TempDir()
+	}
+	a, languages := Must(app.Open(t.Context(), config)), Must(language.Listed(""))
+	release := Must(a.Serve(t.Context(), app.Workshop{Languages: func() job.Languages { return languages }, Workers: func() []app.Worker { return nil }}))
+	j := &Judge{App: a, Dir: config.Dir, t: t, Stop: sync.OnceFunc(func() {
+		release()
+		if err := a.Close(); err != nil {
+			t.Error(err)
+		}
+	})}
+	t.Cleanup(j.Stop)
+	return j
+}
+
+// Work starts workers that have C, until the test ends.
+func (j *Judge) Work() *Judge {
+	engine := enginetest.Shared(j.t, "c")
+	ctx, stop := context.WithCancel(context.Background())
+	var working sync.WaitGroup
+	working.Go(func() {
+		worker.Worker{Queue: j.App, Files: j.Files(), Grader: engine.Grader, Languages: engine.Languages.Languages, Jobs: 2}.Run(ctx)
+	})
+	j.t.Cleanup(func() {
+		stop()
+		working.Wait()
+	})
+	return j
+}
+
+// Account is a user with every way of signing in.
+type Account struct {
+	app.Actor
+	Password, Session, Token string
+}
+
+// User creates an account.
+func (j *Judge) User(name string, role app.Role) Account {
+	ctx := j.t.Context()
+	account := Account{Password: Must(j.AddUser(ctx, app.Operator, name, role)), Token: Must(j.NewAPIToken(ctx, app.Operator, name, ""))}
+	account.Session = Must(j.SignIn(ctx, name, account.Password, "test"))
+	account.Actor = Must(j.SessionActor(ctx, account.Session))
+	return account
+}
+
+// Example is one of the built-in problem's programs, such as accepted/linked.c.
+func Example(path string) job.Source {
+	return job.Source{FileName: path, Content: Must(fs.ReadFile(expansion.Examples(), path))}
+}
+
+// Judged submits to the built-in problem and waits for the verdict and its explanation.
+func (j *Judge) Judged(who Account, source job.Source) app.SubmissionView {
+	j.t.Helper()
+	return j.Settled(who, Must(j.Submit(j.t.Context(), who.Actor, expansion.ID, source)))
+}
+
+// Settled waits until nothing more is to come for a submission.
+func (j *Judge) Settled(who Account, id string) (view app.SubmissionView) {
+	j.t.Helper()
+	Eventually(j.t, "the submission is judged", func() bool {
+		view = Must(j.Submission(j.t.Context(), who.Actor, id, 0))
+		return view.Status == app.Done && !view.Explaining
+	})
+	return view
+}
+
+// KeepTests retires every test of the built-in problem but those that keep chooses.
+func (j *Judge) KeepTests(keep func(app.ListedTest) bool) {
+	j.EditTests(func(test app.ListedTest, edit *app.TestEdit) { edit.Retire = !keep(test) })
+}
+
+// EditTests makes a version in which change has adjusted each test.
+func (j *Judge) EditTests(change func(app.ListedTest, *app.TestEdit)) {
+	j.t.Helper()
+	suite := Must(j.Suite(j.t.Context(), app.Operator, expansion.ID))
+	var edits []app.TestEdit
+	for _, test := range suite.Tests {
+		edit := app.TestEdit{Number: test.Number, Name: test.Name, Note: test.Note, Group: test.Group, Sample: test.Sample, Position: float64(test.Number)}
+		change(test, &edit)
+		edits = append(edits, edit)
+	}
+	if err := j.App.EditTests(j.t.Context(), app.Operator, expansion.ID, suite.Problem.Version, edits); err != nil {
+		j.t.Fatal(err)
+	}
+}
+
+// Eventually waits for a condition. Its deadline only keeps a broken test from hanging.
+func Eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}

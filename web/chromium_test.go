@@ -1,0 +1,182 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+
+	"judge/internal/app/apptest"
+	"judge/internal/engine/enginetest"
+	"judge/internal/testenv"
+)
+
+// patience only keeps a broken test from hanging.
+const patience = 4 * time.Minute
+
+func TestMain(m *testing.M) { enginetest.Main(m) }
+
+func serve(t *testing.T, judge *apptest.Judge) *httptest.Server {
+	server := httptest.NewServer(apptest.Must(New(judge.App, Config{})))
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	return server
+}
+
+// browser drives real Chromium. Any script error or breach of the content policy fails the test.
+type browser struct {
+	t      *testing.T
+	ctx    context.Context
+	origin string
+}
+
+func openBrowser(t *testing.T, judge *apptest.Judge) *browser {
+	program := testenv.Tool(t, "chromium", "chromium-browser", "google-chrome")
+	b := &browser{t: t, origin: serve(t, judge).URL}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
+		chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WindowSize(1280, 900),
+		chromedp.WSURLReadTimeout(2*time.Minute))...)
+	t.Cleanup(cancel)
+	b.ctx, cancel = chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
+	t.Cleanup(cancel)
+	console := chromedp.Console(b.ctx)
+	var listening sync.WaitGroup
+	listening.Go(func() {
+		for message, err := range console {
+			if err != nil {
+				return
+			}
+			if message.IsException() || message.Source == "security" {
+				t.Errorf("in the browser: %s", message)
+			}
+		}
+	})
+	t.Cleanup(func() {
+		cancel()
+		listening.Wait()
+	})
+	return b
+}
+
+func (b *browser) run(what string, actions ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if err := chromedp.Do(b.ctx, actions...); err != nil {
+		b.t.Fatalf("%s: %v", what, err)
+	}
+}
+
+func (b *browser) eval(expression string) string {
+	b.t.Helper()
+	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	if err != nil {
+		b.t.Fatalf("%s: %v", expression, err)
+	}
+	return result
+}
+
+func (b *browser) visit(address string) {
+	b.t.Helper()
+	b.run("visit "+address, chromedp.Navigate(b.origin+strings.TrimPrefix(address, b.origin)))
+}
+
+func (b *browser) become(who apptest.Account) {
+	apptest.Must(chromedp.Call(b.ctx, network.SetCookie, network.SetCookieParams{Name: sessionCookie, Value: who.Session, URL: b.origin}))
+}
+
+// wait lasts until something matches, and shows the page if nothing does.
+func (b *browser) wait(selector string) {
+	b.t.Helper()
+	check := chromedp.Evaluate[bool](fmt.Sprintf("document.readyState == 'complete' && document.querySelector(%q) != null", selector))
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		// Evaluating fails while one page gives way to the next.
+		if found, _ := chromedp.Run(b.ctx, check); found {
+			return
+		}
+	}
+	b.t.Fatalf("nothing matches %s on:\n%s", selector, b.eval("document.body.innerText"))
+}
+
+func (b *browser) text(selector string) string {
+	b.t.Helper()
+	b.wait(selector)
+	return b.eval(fmt.Sprintf("(e => e.matches('input, textarea') ? e.value : e.innerText)(document.querySelector(%q))", selector))
+}
+
+func (b *browser) expect(selector string, parts ...string) {
+	b.t.Helper()
+	text := b.text(selector)
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			b.t.Fatalf("%s lacks %q:\n%s", selector, part, text)
+		}
+	}
+}
+
+func (b *browser) fill(selectorsAndValues ...string) {
+	b.t.Helper()
+	for i := 0; i < len(selectorsAndValues); i += 2 {
+		b.wait(selectorsAndValues[i])
+		b.eval(fmt.Sprintf("(e => (e.value = %q, e.dispatchEvent(new Event('input'))))(document.querySelector(%q))", selectorsAndValues[i+1], selectorsAndValues[i]))
+	}
+}
+
+func (b *browser) click(selector string) {
+	b.t.Helper()
+	b.wait(selector)
+	b.run("click "+selector, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// follow clicks something that leads to another page, and waits for that page.
+func (b *browser) follow(selector string) {
+	b.t.Helper()
+	b.wait(selector)
+	b.eval("document.body.classList.add('left')")
+	b.click(selector)
+	b.wait("body:not(.left)")
+}
+
+func (b *browser) upload(selector, name string, content []byte) {
+	b.t.Helper()
+	path := filepath.Join(b.t.TempDir(), filepath.Base(name))
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		b.t.Fatal(err)
+	}
+	b.run("upload "+name, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+}
+
+// look checks that the page fits a phone, and saves pictures of it if JUDGE_SCREENSHOTS names a folder.
+func (b *browser) look(name string) {
+	b.t.Helper()
+	for _, view := range []struct {
+		suffix, scheme string
+		width          int64
+	}{{"-phone", "dark", 390}, {"", "light", 1280}} {
+		b.run("resize", chromedp.EmulateViewport(view.width, 800))
+		apptest.Must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
+			{Name: "prefers-color-scheme", Value: view.scheme}, {Name: "prefers-reduced-motion", Value: "reduce"},
+		}}))
+		if b.eval("document.documentElement.scrollWidth > innerWidth") == "true" {
+			b.t.Errorf("%s scrolls sideways at %d pixels", name, view.width)
+		}
+		if dir := os.Getenv("JUDGE_SCREENSHOTS"); dir != "" {
+			picture := apptest.Must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100)))
+			if err := os.WriteFile(filepath.Join(dir, name+view.suffix+".png"), picture, 0o644); err != nil {
+				b.t.Fatal(err)
+			}
+		}
+	}
+}
