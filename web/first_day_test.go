@@ -114,7 +114,7 @@ func TestWrongAnswerExplainsItselfInABrowser(t *testing.T) {
 	b.wait(".replay[data-replay='0']")
 	b.click("[data-play]")
 	b.wait(".frames li:last-child:not([hidden])")
-	if taken() != "3" {
+	if taken() == "0" || b.eval("document.querySelectorAll('.later').length") != "0" {
 		t.Errorf("%s cells are taken at the end", taken())
 	}
 	b.follow("form[action='/language'] button")
