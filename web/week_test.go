@@ -8,6 +8,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/testenv"
 )
 
 func zipOf(namesAndContents ...string) []byte {
@@ -21,6 +22,7 @@ func zipOf(namesAndContents ...string) []byte {
 }
 
 func TestAnInstructorsWeekInABrowser(t *testing.T) {
+	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{}).Work()
 	b := openBrowser(t, judge)
 	teacher, lucky := judge.User("instructor", app.Instructor), judge.User("student-1", app.Student)

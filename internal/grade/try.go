@@ -50,10 +50,7 @@ func (p *Program) Run(ctx context.Context, input problem.File, limits problem.Li
 		MemoryBytes: int64(limits.MemoryMiB) << 20, OutputBytes: int64(limits.OutputMiB) << 20,
 	}
 	result, err := p.execute(ctx, input, allowed, false)
-	// Neighbours on the same caches and cores can cost a program a narrow margin, or most of its wall time.
-	narrow := result.Succeeded() && result.CPU > cpu
-	starved := result.End == sandbox.WallLimit && result.CPUWait > wall/4
-	if err == nil && (narrow || starved) {
+	if err == nil && deservesRerun(result, cpu, wall) {
 		allowed.Wall *= starvedWallFactor
 		result, err = p.execute(ctx, input, allowed, true)
 		if err == nil && result.End == sandbox.WallLimit && result.Wall-result.CPUWait < wall {
@@ -64,6 +61,12 @@ func (p *Program) Run(ctx context.Context, input problem.File, limits problem.Li
 		return Outcome{}, err
 	}
 	return p.judge(result, limits), nil
+}
+
+// deservesRerun is true where neighbours on the same caches and cores may have cost the program a narrow
+// margin, or much of its wall time.
+func deservesRerun(result sandbox.Result, cpu, wall time.Duration) bool {
+	return result.Succeeded() && result.CPU > cpu || result.End == sandbox.WallLimit && result.CPUWait > wall/4
 }
 
 func (p *Program) execute(ctx context.Context, input problem.File, limits language.Limits, alone bool) (result sandbox.Result, err error) {

@@ -114,26 +114,6 @@ func (s *Store) Write(ctx context.Context, change func(Queries) error) error {
 	return tx.Commit()
 }
 
-// Snapshot writes a consistent copy of the database at path to a new file, while others use it.
-func Snapshot(ctx context.Context, path, to string) error {
-	db, err := connect(path, "mode=ro")
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, to)
-	return err
-}
-
-// CheckIntegrity reads the whole database and reports any damage.
-func (q Queries) CheckIntegrity() error {
-	verdict, err := value[string](q, `SELECT integrity_check || coalesce((SELECT ', and a broken reference in ' || "table" FROM pragma_foreign_key_check), '') FROM pragma_integrity_check`)
-	if err == nil && verdict != "ok" {
-		return errors.New("the database is damaged: " + verdict)
-	}
-	return err
-}
-
 // IsFull reports whether SQLite found the disk full. It goes by the text, because the driver's error type
 // does not exist in a build without cgo.
 func IsFull(err error) bool {

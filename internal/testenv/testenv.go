@@ -36,3 +36,11 @@ func Count(quick, full int) int {
 	}
 	return quick
 }
+
+// Slow skips, under -short, a test whose time goes into compilers and sandboxed programs.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Installs whatever the checks need and this machine lacks, and puts it on PATH.
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/judge-ci
+export PATH="$PATH:$tools/bin:$HOME/.cargo/bin" DEBIAN_FRONTEND=noninteractive
+mkdir -p "$tools/bin"
+
+packages=()
+need() { command -v "$1" > /dev/null || packages+=("${@:2}"); }
+need g++ g++ libc6-dev
+need javac default-jdk-headless
+need python3 python3
+need pypy3 pypy3
+need node nodejs
+need rustc rustc
+need chromium chromium fonts-dejavu-core
+need shellcheck shellcheck
+need cpio cpio
+need busybox busybox-static
+if [ "$(uname -m)" = x86_64 ]; then
+	need qemu-system-x86_64 qemu-system-x86
+	need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+fi
+need npm npm
+apt-get update -qq
+if [ ${#packages[@]} -gt 0 ]; then apt-get install -y -qq --no-install-recommends "${packages[@]}" > /dev/null; fi
+
+if ! command -v eslint > /dev/null; then npm install --silent --global --prefix "$tools" eslint@8; fi
+if ! golangci-lint version 2> /dev/null | grep -q 'version 2\.15\.'; then
+	GOBIN="$tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	PATH="$tools/bin:$PATH"
+fi
+# Debian's Kotlin is too old for the programs that students write.
+if ! command -v kotlinc > /dev/null; then
+	export KOTLIN_HOME=$tools/kotlin
+	if [ ! -d "$KOTLIN_HOME" ]; then
+		command -v micromamba > /dev/null || { echo "Install kotlinc, or micromamba to fetch it from conda-forge." >&2; exit 1; }
+		micromamba create -y -q -p "$KOTLIN_HOME" -c conda-forge --no-deps kotlin
+	fi
+fi
+go mod download

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"os"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"judge/internal/app/apptest"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"judge": main}) }
+
+func TestCommands(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			// The real home keeps toolchains and their caches within reach.
+			env.Setenv("HOME", os.Getenv("HOME"))
+			for name, path := range map[string]string{"right.c": "accepted/linked.c", "wrong.c": "wrong_answer/straight-lines.c"} {
+				if err := os.WriteFile(env.WorkDir+"/"+name, apptest.Example(path).Content, 0o600); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	})
+}

@@ -1,0 +1,161 @@
+package app_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/engine/enginetest"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+func TestMain(m *testing.M) { enginetest.Main(m) }
+
+// clock is moved by the test.
+type clock struct{ ahead atomic.Int64 }
+
+func (c *clock) now() time.Time       { return time.Now().Add(time.Duration(c.ahead.Load())) }
+func (c *clock) pass(d time.Duration) { c.ahead.Add(int64(d)) }
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func refused(t *testing.T, err error, id string) {
+	t.Helper()
+	if refusal, _ := errors.AsType[message.Message](err); refusal.ID != id {
+		t.Fatalf("want the refusal %s, got %v", id, err)
+	}
+}
+
+func submit(t *testing.T, judge *apptest.Judge, who apptest.Account, text string) string {
+	return apptest.Must(judge.Submit(t.Context(), who.Actor, "expansion", job.Source{Language: "c", Content: []byte(text)}))
+}
+
+func take(t *testing.T, judge *apptest.Judge, background bool) job.Job {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	return apptest.Must(judge.Take(ctx, job.Filter{Background: background, Languages: []string{"c"}}))
+}
+
+func finish(t *testing.T, judge *apptest.Judge, j job.Job, verdict problem.Verdict) {
+	check(t, judge.Finish(t.Context(), job.Result{Ticket: j.Ticket, Report: job.Report{Verdict: verdict}}))
+}
+
+func TestStudentsTakeTurns(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	eager, second, third := judge.User("a", app.Student), judge.User("b", app.Student), judge.User("c", app.Student)
+	for _, text := range []string{"a1", "a2", "a3", "a4", "a5"} {
+		submit(t, judge, eager, text)
+	}
+	submit(t, judge, second, "b1")
+	submit(t, judge, second, "b2")
+	last := submit(t, judge, third, "c1")
+	if place := apptest.Must(judge.Submission(t.Context(), third.Actor, last, 0)).Place; place != 4 {
+		t.Errorf("the last student is number %d", place)
+	}
+	var order []string
+	for range 8 {
+		order = append(order, string(take(t, judge, false).Source.Content))
+	}
+	if got := strings.Join(order, " "); got != "a1 a2 b1 c1 a3 b2 a4 a5" {
+		t.Errorf("the order was %s", got)
+	}
+}
+
+func TestRestartJudgesAgainAndIgnoresTheLateResult(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	student := judge.User("a", app.Student)
+	id := submit(t, judge, student, "x")
+	received, lost := apptest.Must(judge.Submission(t.Context(), student.Actor, id, 0)).ReceivedAt, take(t, judge, false)
+	_, err := judge.Serve(t.Context(), app.Workshop{})
+	refused(t, err, "data.in-use")
+	judge.Stop()
+
+	judge = apptest.Start(t, app.Config{Dir: judge.Dir})
+	again := take(t, judge, false)
+	finish(t, judge, lost, problem.CompileError)
+	finish(t, judge, again, problem.Accepted)
+	finish(t, judge, again, problem.CompileError)
+	if v := judge.Settled(student, id); v.Report.Verdict != problem.Accepted || len(v.History) != 1 || !v.ReceivedAt.Equal(received) {
+		t.Errorf("got %s, with the history %v", v.Report.Verdict, v.History)
+	}
+}
+
+func TestRepeatedFailureIsAJudgeErrorThatCanBeRetried(t *testing.T) {
+	var c clock
+	judge := apptest.Start(t, app.Config{Now: c.now})
+	student, teacher := judge.User("a", app.Student), judge.User("t", app.Instructor)
+	id := submit(t, judge, student, "x")
+	for range 3 {
+		check(t, judge.Finish(t.Context(), job.Result{Ticket: take(t, judge, false).Ticket, Failure: "the disk is on fire"}))
+		c.pass(time.Minute)
+	}
+	failed := apptest.Must(judge.Health(t.Context(), teacher.Actor)).Failed
+	if v := judge.Settled(student, id); v.Report.Verdict != problem.JudgeError || v.JudgeFailure != "" || len(failed) != 1 || failed[0].LastError != "the disk is on fire" {
+		t.Fatalf("the student sees %+v, and the instructor %+v", v.Progress, failed)
+	}
+	check(t, judge.Retry(t.Context(), teacher.Actor, failed[0].PublicID))
+	finish(t, judge, take(t, judge, false), problem.Accepted)
+	if v := judge.Settled(student, id); v.Report.Verdict != problem.Accepted {
+		t.Errorf("after the retry: %s", v.Report.Verdict)
+	}
+}
+
+func TestOneAccountCannotFloodTheQueue(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	student := judge.User("a", app.Student)
+	for range 30 {
+		submit(t, judge, student, "x")
+	}
+	_, err := judge.Submit(t.Context(), student.Actor, "expansion", job.Source{Language: "c", Content: []byte("x")})
+	refused(t, err, "submit.too-many-pending")
+	submit(t, judge, judge.User("b", app.Student), "x")
+}
+
+func TestGuessingLocksOutNeitherTheClassNorTheOwnerElsewhere(t *testing.T) {
+	var c clock
+	judge, ctx := apptest.Start(t, app.Config{Now: c.now}), t.Context()
+	victim, classmate := judge.User("a", app.Student), judge.User("b", app.Student)
+	var err error
+	for guesses := 0; !errors.As(err, new(app.TooOften)); guesses++ {
+		if _, err = judge.SignIn(ctx, "A", "a wrong guess", "lab"); guesses > 15 {
+			t.Fatal("guessing is not throttled")
+		}
+	}
+	_, err = judge.SignIn(ctx, "a", victim.Password, "lab")
+	refused(t, err, "account.throttled")
+	apptest.Must(judge.SignIn(ctx, "b", classmate.Password, "lab"))
+	apptest.Must(judge.SignIn(ctx, "a", victim.Password, "home"))
+	c.pass(time.Minute)
+	apptest.Must(judge.SignIn(ctx, "a", victim.Password, "lab"))
+
+	c.pass(app.SessionLifetime)
+	if _, err := judge.SessionActor(ctx, victim.Session); !errors.Is(err, app.ErrSignedOut) {
+		t.Errorf("an old session gives %v", err)
+	}
+}
+
+func TestJoiningNeedsTheCurrentCode(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
+	code, student := apptest.Must(judge.Course(ctx, app.Operator)).JoinCode, app.NewUser{Name: "Student", Password: "long enough"}
+	apptest.Must(judge.Join(ctx, " "+strings.ToLower(code), student))
+	_, err := judge.Join(ctx, code, student)
+	refused(t, err, "account.name-taken")
+	check(t, judge.SetJoining(ctx, app.Operator, true))
+	_, err = judge.Join(ctx, code, student)
+	refused(t, err, "account.wrong-code")
+	check(t, judge.SetJoining(ctx, app.Operator, false))
+	_, err = judge.Join(ctx, "", student)
+	refused(t, err, "account.joining-closed")
+}

@@ -1,0 +1,139 @@
+package explain_test
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"judge/internal/catalog"
+	"judge/internal/engine/enginetest"
+	"judge/internal/explain"
+	"judge/internal/grade"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/problem/expansion"
+	"judge/internal/testenv"
+	"judge/reference"
+	"judge/testcases"
+)
+
+func TestMain(m *testing.M) { enginetest.Main(m) }
+
+// fixedSuite is the built-in suite without the tests that depend on a seed.
+func fixedSuite() problem.Suite {
+	suite, listed := expansion.BuiltIn(1).Suite(), testcases.Suite(1)
+	suite.Tests = slices.DeleteFunc(suite.Tests, func(test problem.Test) bool {
+		return slices.ContainsFunc(listed, func(l testcases.Test) bool { return l.Name == test.Name && l.Seeded })
+	})
+	return suite
+}
+
+func gradeAndExplain(t *testing.T, name string, content []byte, suite problem.Suite) (job.Report, *job.Explanation) {
+	t.Helper()
+	program, err := enginetest.Shared(t).Grader.Compile(t.Context(), enginetest.Source(t, name, content), grade.Foreground)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer program.Close()
+	task := expansion.New(suite)
+	report, err := program.Grade(t.Context(), task, grade.Options{})
+	failed, ok := report.FirstFailure()
+	if err != nil || !ok {
+		return report, nil
+	}
+	explanation, err := explain.Explain(t.Context(), program, task, failed.Number, failed.Verdict)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%+v", *explanation.Effort)
+	return report, explanation
+}
+
+// These show their mistakes only on large boards, and take the whole budget to shrink.
+var needLargeBoards = []string{"capped-speed.constant.c", "other.short-counts.c"}
+
+// An example is named for its diagnosis, or "other" if it must get none.
+func checkExample(t *testing.T, example catalog.Example) {
+	report, explanation := gradeAndExplain(t, example.Path, example.Content, fixedSuite())
+	if report.Verdict != example.Expected {
+		t.Fatalf("got %s\n%s", report.Verdict, report.CompileOutput)
+	}
+	if example.Expected == problem.Accepted {
+		return
+	}
+	want, _, _ := strings.Cut(path.Base(example.Path), ".")
+	got, found := "other", explanation.Counterexample
+	if explanation.Diagnosis != nil {
+		got = explanation.Diagnosis.ID
+	}
+	if got != want || found == nil {
+		t.Fatalf("diagnosed %s, with the counterexample %v", got, found)
+	}
+	board, err := reference.Parse([]byte(found.Input))
+	answer := reference.FormatAnswer(reference.Solve(board))
+	if err != nil || found.Evidence.Expected.Text != string(answer) || problem.CompareTokens(answer, []byte(found.Evidence.Got.Text)).Verdict == problem.Accepted {
+		t.Errorf("not a true counterexample: %v, %+v", err, found.Evidence)
+	}
+	if grows := strings.HasPrefix(want, "grows-"); grows != (explanation.Growth != nil) {
+		t.Errorf("growth is %+v", explanation.Growth)
+	} else if !grows && len(board.Cells) > 20 && !slices.Contains(needLargeBoards, path.Base(example.Path)) {
+		t.Errorf("the counterexample has %d cells", len(board.Cells))
+	}
+}
+
+func TestExamplesGetTheirVerdictsAndDiagnoses(t *testing.T) {
+	testenv.Slow(t)
+	examples, err := catalog.Examples(job.Manifest{Kind: job.Expansion})
+	if err != nil || len(examples) < 40 {
+		t.Fatal(len(examples), err)
+	}
+	for _, example := range examples {
+		// Python is slow to start, and its models are also tested without a sandbox, in testcases.
+		slow := slices.Contains(needLargeBoards, path.Base(example.Path)) ||
+			strings.HasSuffix(example.Path, ".py") && !strings.Contains(example.Path, "output") && !strings.Contains(example.Path, "straight")
+		if !slow || testenv.Count(0, 1) == 1 {
+			t.Run(example.Path, func(t *testing.T) { checkExample(t, example) })
+		}
+	}
+}
+
+func spoiled(statement string) []byte {
+	examples, _ := catalog.Examples(job.Manifest{Kind: job.Expansion})
+	right := examples[slices.IndexFunc(examples, func(e catalog.Example) bool { return e.Path == "accepted/linked.c" })]
+	return []byte("#include <stdlib.h>\n#include <string.h>\n" + strings.Replace(string(right.Content), "for (int moving", statement+"\nfor (int moving", 1))
+}
+
+func TestHiddenTestIsShrunkOnlyForInstructors(t *testing.T) {
+	testenv.Slow(t)
+	suite := fixedSuite()
+	suite.Tests = []problem.Test{{Name: "secret", Load: func(context.Context) (problem.Case, error) {
+		return problem.Case{Input: problem.File{Content: []byte("2 3 1\n31337\n1..\n.#.\n")}, Answer: problem.File{Content: []byte("5\n")}}, nil
+	}}}
+	_, explanation := gradeAndExplain(t, "main.c", spoiled("total[0] += speed[0] == 31337;"), suite)
+	if explanation.FromHidden == nil || explanation.FromHidden.Input != "1 1 1\n31337\n1\n" {
+		t.Fatalf("instructors get %+v", explanation.FromHidden)
+	}
+	shown := job.Report{}.Public(message.English, explanation.ForStudent(job.WithDiagnosis))
+	if shown.Counterexample != nil || shown.HiddenCounterexample != nil || shown.Effort != nil || !strings.Contains(shown.Notices[0], "only a hidden test") {
+		t.Errorf("students get %+v", shown)
+	}
+}
+
+func TestVaryingOutputIsTold(t *testing.T) {
+	_, explanation := gradeAndExplain(t, "main.c", spoiled(`fread(total, 3, 1, fopen("/dev/urandom", "r"));`), fixedSuite())
+	if len(explanation.Notices) != 1 || explanation.Notices[0].ID != "explain.varies" || explanation.Diagnosis != nil {
+		t.Errorf("got %+v", explanation)
+	}
+}
+
+func TestGrowingMemoryIsPlotted(t *testing.T) {
+	suite := fixedSuite()
+	suite.Limits.MemoryMiB = 64
+	report, explanation := gradeAndExplain(t, "main.c", spoiled("for (int i = 0; i < n * m / 20; i++) *(volatile char *)malloc(4096) = 1;"), suite)
+	if report.Verdict != problem.MemoryLimit || explanation.Growth == nil || explanation.Diagnosis.ID != "memory-grows" {
+		t.Errorf("got %s with %+v", report.Verdict, explanation)
+	}
+}

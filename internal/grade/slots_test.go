@@ -1,0 +1,49 @@
+package grade
+
+import (
+	"context"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// schedule starts each need a second after the last, as work that takes ten, and gives the second at which each ended.
+func schedule(t *testing.T, s *slots, needs ...need) (ends []int) {
+	ends = make([]int, len(needs))
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		var all sync.WaitGroup
+		for i, n := range needs {
+			all.Go(func() {
+				_ = s.do(t.Context(), n, func(ctx context.Context) error {
+					select {
+					case <-time.After(10 * time.Second):
+						ends[i] = int(time.Since(start).Seconds())
+					case <-ctx.Done():
+					}
+					return ctx.Err()
+				})
+			})
+			time.Sleep(time.Second)
+		}
+		all.Wait()
+	})
+	return ends
+}
+
+func TestSlots(t *testing.T) {
+	for name, c := range map[string]struct {
+		needs []need
+		want  [3]int
+	}{
+		"cores bound the runs":          {[]need{{}, {}, {}}, [3]int{10, 11, 20}},
+		"memory bounds them too":        {[]need{{memoryBytes: 60}, {memoryBytes: 600}, {memoryBytes: 1}}, [3]int{10, 20, 30}},
+		"alone waits and is left alone": {[]need{{}, {alone: true}, {}}, [3]int{10, 20, 30}},
+		"background gives way at once":  {[]need{{}, {priority: Background}, {}}, [3]int{10, 20, 12}},
+	} {
+		if got := schedule(t, &slots{cores: 2, memoryBytes: 100}, c.needs...); [3]int(got) != c.want {
+			t.Errorf("%s: ended at %v, want %v", name, got, c.want)
+		}
+	}
+}

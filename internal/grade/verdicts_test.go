@@ -1,0 +1,124 @@
+package grade_test
+
+import (
+	"context"
+	"encoding/json"
+	"path"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/unicode"
+
+	"judge/internal/engine/enginetest"
+	"judge/internal/grade"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/problem/expansion"
+	"judge/internal/testenv"
+)
+
+func TestMain(m *testing.M) { enginetest.Main(m) }
+
+var usualLimits = problem.Limits{CPUMillis: 1000, MemoryMiB: 128, OutputMiB: 8}
+
+func sum(input, answer, group string) problem.Test {
+	return problem.Test{Name: input, Group: group, Load: func(context.Context) (problem.Case, error) {
+		return problem.Case{Input: problem.File{Content: []byte(input + "\n")}, Answer: problem.File{Content: []byte(answer)}}, nil
+	}}
+}
+
+func gradeOn(t *testing.T, source job.Source, suite problem.Suite, options grade.Options) job.Report {
+	t.Helper()
+	report, err := enginetest.Shared(t, source.Language).Grader.Grade(t.Context(), source, expansion.New(suite), grade.Foreground, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func gradeSum(t *testing.T, source job.Source, limits problem.Limits) job.Report {
+	t.Helper()
+	return gradeOn(t, source, problem.Suite{Limits: limits, Tests: []problem.Test{sum("20 22", "42", "")}}, grade.Options{})
+}
+
+func checkCase(t *testing.T, language string, file txtar.File) {
+	words := strings.Fields(file.Name)
+	limits, says := usualLimits, ""
+	for _, setting := range words[1:] {
+		name, value, _ := strings.Cut(setting, "=")
+		number, _ := strconv.Atoi(value)
+		switch name {
+		case "cpu":
+			limits.CPUMillis = number
+		case "memory":
+			limits.MemoryMiB, limits.CPUMillis = number, 10_000
+		default:
+			says = strings.ReplaceAll(value, "+", " ")
+		}
+	}
+	want := problem.Verdict(path.Dir(words[0]))
+	if want != problem.TimeLimit {
+		limits.CPUMillis = 10_000
+	}
+	report := gradeSum(t, job.Source{Language: language, Content: file.Data}, limits)
+	text, err := json.Marshal(report.Public(message.English, nil))
+	if err != nil || !utf8.Valid(text) || report.Verdict != want || !strings.Contains(string(text), says) || (report.Score > 0) != (want == problem.Accepted) {
+		t.Errorf("want %s saying %q, got %.1500s", want, says, text)
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	testenv.Slow(t)
+	for _, language := range enginetest.Shared(t).Languages.Languages().IDs() {
+		archive, err := txtar.ParseFile("testdata/" + strings.Replace(language, "pypy", "python", 1) + ".txtar")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			t.Run(language+"/"+strings.Fields(file.Name)[0], func(t *testing.T) {
+				t.Parallel()
+				checkCase(t, language, file)
+			})
+		}
+	}
+}
+
+func TestFilesAsStudentsSaveThem(t *testing.T) {
+	testenv.Slow(t)
+	programs := map[string]string{
+		"python": "# TEXT\ndef main():\n    print(sum(map(int, input().split(\" \"))) + len(\"TEXT\") - 4)\nmain()\n",
+		"java":   "// TEXT\npublic class Main {\n    public static void main(String[] a) { System.out.println(38 + \"TEXT\".length()); }\n}\n",
+		"c":      "// TEXT\n#include <stdio.h>\nint main(void) {\n    puts(\"42\");\n}\n",
+	}
+	savings := map[string]func(string) (string, error){
+		"byte order mark": func(s string) (string, error) { return "\uFEFF" + s, nil },
+		"line ends":       func(s string) (string, error) { return strings.ReplaceAll(s, "\n", "\r\n"), nil },
+		"No-break":        func(s string) (string, error) { return strings.ReplaceAll(s, " ", "\u00A0"), nil },
+		"UTF-16LE":        unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
+		"CP949":           korean.EUCKR.NewEncoder().String,
+		"Windows-1252": func(s string) (string, error) {
+			return charmap.Windows1252.NewEncoder().String(strings.ReplaceAll(s, "확장게임", "José"))
+		},
+	}
+	for language, program := range programs {
+		for notice, save := range savings {
+			t.Run(language+"/"+notice, func(t *testing.T) {
+				t.Parallel()
+				saved, err := save(strings.ReplaceAll(program, "TEXT", "확장게임"))
+				if err != nil {
+					t.Fatal(err)
+				}
+				report := gradeSum(t, job.Source{Language: language, Content: []byte(saved)}, usualLimits)
+				if notices := strings.Join(message.English.Texts(report.Notices), " "); report.Verdict != problem.Accepted || !strings.Contains(notices, notice) {
+					t.Errorf("%s with notices %q\n%s", report.Verdict, notices, report.CompileOutput)
+				}
+			})
+		}
+	}
+}

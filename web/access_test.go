@@ -1,0 +1,151 @@
+package web
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/job"
+)
+
+// Who may use a route: nobody signed in, the student whose work it is, another student, an assistant, an instructor.
+const (
+	everyone  = "N O S A I"
+	signedIn  = "O S A I"
+	ownerOnly = "O"
+	ownWork   = "O A I"
+	allStaff  = "A I"
+	teaching  = "I"
+)
+
+var whoMay = map[string]string{
+	"GET /healthz": everyone, "GET /static/:name": everyone, "GET /api/v1/openapi.json": everyone,
+	"GET /setup/:secret": everyone, "POST /setup/:secret": everyone, "GET /join": everyone, "POST /join": everyone,
+	"GET /signin": everyone, "POST /signin": everyone, "POST /language": everyone,
+
+	"GET /": signedIn, "POST /signout": signedIn, "GET /account": signedIn, "POST /account/password": signedIn,
+	"POST /account/tokens": signedIn, "POST /account/tokens/:token/revoke": signedIn,
+	"GET /problems/:problem": signedIn, "POST /problems/:problem/submit": signedIn,
+	"GET /problems/:problem/try": signedIn, "POST /problems/:problem/try": signedIn, "GET /submissions": signedIn,
+	"GET /api/v1/problems": signedIn, "GET /api/v1/submissions": signedIn, "POST /api/v1/submissions": signedIn,
+
+	"GET /runs/:run":               ownerOnly,
+	"GET /submissions/:submission": ownWork, "GET /submissions/:submission/source": ownWork, "GET /submissions/:submission/compare": ownWork,
+	"GET /submissions/:submission/counterexample": ownWork, "GET /api/v1/submissions/:submission": ownWork,
+
+	"POST /preview": allStaff, "GET /people": allStaff, "GET /status": allStaff, "GET /rejudges/:rejudge": allStaff,
+	"GET /problems/:problem/tests": allStaff, "GET /problems/:problem/tests.zip": allStaff,
+	"GET /problems/:problem/tests/:number": allStaff, "GET /problems/:problem/tests/:number/:file": allStaff,
+	"GET /problems/:problem/strength": allStaff, "GET /problems/:problem/class": allStaff, "GET /problems/:problem/class/:mistake": allStaff,
+
+	"POST /course": teaching, "POST /course/joining": teaching, "GET /log": teaching, "POST /problems/:problem/tests": teaching,
+	"GET /problems/:problem/add": teaching, "POST /problems/:problem/add": teaching, "POST /problems/:problem/add/save": teaching,
+	"GET /problems/:problem/settings": teaching, "POST /problems/:problem/settings": teaching,
+	"POST /problems/:problem/verify": teaching, "POST /problems/:problem/challenge": teaching, "POST /problems/:problem/challenge/:break": teaching,
+	"GET /problems/:problem/rejudge": teaching, "POST /problems/:problem/rejudge": teaching, "POST /rejudges/:rejudge": teaching,
+	"POST /jobs/:job/retry": teaching, "POST /api/v1/problems/:problem/tests": teaching,
+}
+
+// finishNext stands in for a worker, so that these tests need no sandbox.
+func finishNext(t *testing.T, judge *apptest.Judge, background bool, result job.Result) {
+	result.Ticket = apptest.Must(judge.Take(t.Context(), job.Filter{Background: background, Languages: []string{"c"}})).Ticket
+	if err := judge.Finish(t.Context(), result); err != nil {
+		t.Fatal(err)
+	}
+}
+
+var (
+	anySource = job.Source{FileName: "main.c", Content: []byte("int main(void) {}\n")}
+	failure   = job.Failure{Input: job.Excerpt{Text: "HIDDEN INPUT"}, Got: job.Excerpt{Text: "HIDDEN OUTPUT"}, Stderr: job.Excerpt{Text: "HIDDEN ERROR"}}
+	wrong     = job.Result{Report: job.Report{Verdict: "WA", TestCount: 50, Peak: &job.Peak{CPUMillis: 137, MemoryKiB: 31337}, Tests: []job.TestResult{
+		{Number: 4, Name: "one-cell", Verdict: "WA", Usage: &job.Usage{CPUMillis: 137, MemoryKiB: 31337}, Failure: &failure},
+	}}}
+	explained = job.Result{Explanation: &job.Explanation{
+		Counterexample: &job.Counterexample{Verdict: "WA", Input: "1 2 1\n2\n1.\n", Evidence: job.Failure{Got: job.Excerpt{Text: "FRESH OUTPUT"}}},
+		Diagnosis:      &job.Diagnosis{ID: "exact-distance"},
+	}}
+)
+
+func explainedSubmission(t *testing.T, judge *apptest.Judge, who apptest.Account) string {
+	id := apptest.Must(judge.Submit(t.Context(), who.Actor, "expansion", anySource))
+	finishNext(t, judge, false, wrong)
+	finishNext(t, judge, true, explained)
+	return id
+}
+
+func TestWhoMayUseEachRoute(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
+	server := apptest.Must(New(judge.App, Config{}))
+	people := map[string]apptest.Account{
+		"N": {}, "O": judge.User("owner", app.Student), "S": judge.User("other", app.Student),
+		"A": judge.User("assistant", app.Assistant), "I": judge.User("instructor", app.Instructor),
+	}
+	accepted := apptest.Must(judge.Submit(ctx, people["O"].Actor, "expansion", anySource))
+	finishNext(t, judge, false, job.Result{Report: job.Report{Verdict: "AC"}})
+	submission := explainedSubmission(t, judge, people["O"])
+	if err := judge.Challenge(ctx, people["I"].Actor, "expansion"); err != nil {
+		t.Fatal(err)
+	}
+	finishNext(t, judge, true, explained)
+	run := apptest.Must(judge.Try(ctx, people["O"].Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
+	fill := strings.NewReplacer(
+		":problem", "expansion", ":submission", submission, ":run", run, ":job", run, ":name", "style.css", ":number", "4", ":file", "in",
+		":mistake", "exact-distance", ":break", apptest.Must(judge.Strength(ctx, people["I"].Actor, "expansion")).Breaks[0].ID,
+		":rejudge", apptest.Must(judge.StartRejudge(ctx, people["I"].Actor, app.RejudgeRequest{ProblemID: "expansion"})))
+
+	routes := server.echo.Routes()
+	if len(routes) != len(whoMay) {
+		t.Errorf("there are %d routes, and %d in the table", len(routes), len(whoMay))
+	}
+	for _, route := range routes {
+		allowed, listed := whoMay[route.Method+" "+route.Path]
+		if !listed {
+			t.Errorf("%s %s is missing from the table", route.Method, route.Path)
+		}
+		for letter, who := range people {
+			if route.Path == "/signout" && letter != "N" {
+				who.Session = apptest.Must(judge.SignIn(ctx, who.Name, who.Password, "test"))
+			}
+			got := visitor{server, who}.send(route.Method, fill.Replace(route.Path)+"?with="+accepted)
+			sentToSignIn := letter == "N" && strings.HasPrefix(got.header.Get("Location"), "/signin")
+			refused := sentToSignIn || got.status == http.StatusUnauthorized || got.status == http.StatusForbidden || got.status == http.StatusNotFound
+			if refused == strings.Contains(allowed, letter) || got.status >= 500 {
+				t.Errorf("%s %s gave %s the status %d", route.Method, route.Path, letter, got.status)
+			}
+		}
+	}
+}
+
+func TestStudentsGetOnlyWhatTheProblemAllows(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	server := apptest.Must(New(judge.App, Config{}))
+	student, teacher := visitor{server, judge.User("student", app.Student)}, visitor{server, judge.User("instructor", app.Instructor)}
+	id := explainedSubmission(t, judge, student.who)
+	run := apptest.Must(judge.Try(t.Context(), student.who.Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
+	finishNext(t, judge, false, job.Result{Trial: &job.Trial{Verdict: "WA", Usage: &job.Usage{}, Evidence: job.Failure{Expected: job.Excerpt{Text: "THE ANSWER"}}}})
+
+	for level, feedback := range job.Feedbacks() {
+		teacher.post("/problems/expansion/settings", "version", "1", "seconds", "2", "memory", "512", "output", "8", "feedback", string(feedback)).expect(t, http.StatusSeeOther)
+		for _, path := range []string{"/submissions/" + id, "/api/v1/submissions/" + id} {
+			teacher.get(path).expect(t, http.StatusOK, "HIDDEN INPUT", "HIDDEN ERROR", "one-cell", "137", "FRESH OUTPUT", "exactly S steps")
+			got := student.get(path).expect(t, http.StatusOK)
+			got.lacks(t, "HIDDEN", "one-cell", "137 ms", ":137", "31337,", "30.6 MiB")
+			if strings.Contains(got.body, "FRESH OUTPUT") != (level >= 1) || strings.Contains(got.body, "exactly S steps") != (level == 2) {
+				t.Errorf("%s at the level %s:\n%s", path, feedback, got.body)
+			}
+		}
+		shown := student.get("/runs/" + run).body
+		if strings.Contains(shown, "THE ANSWER") != (level >= 1) || strings.Contains(shown, "Wrong answer") != (level >= 1) || strings.Contains(shown, "data-replay") != (level >= 1) {
+			t.Errorf("a run at the level %s:\n%s", feedback, shown)
+		}
+		if got := student.get("/submissions/" + id + "/counterexample").status; (got == http.StatusOK) != (level >= 1) {
+			t.Errorf("the download at the level %s gave %d", feedback, got)
+		}
+	}
+
+	teacher.post("/preview", "on", "1").expect(t, http.StatusSeeOther)
+	teacher.get("/submissions/"+id).expect(t, http.StatusNotFound)
+	teacher.get("/problems/expansion/tests").expect(t, http.StatusForbidden, "End the preview")
+}
