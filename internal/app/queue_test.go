@@ -49,7 +49,7 @@ func take(t *testing.T, judge *apptest.Judge, background bool) job.Job {
 }
 
 func finish(t *testing.T, judge *apptest.Judge, j job.Job, verdict problem.Verdict) {
-	check(t, judge.Finish(t.Context(), job.Result{Ticket: j.Ticket, Report: job.Report{Verdict: verdict}}))
+	check(t, judge.Finish(t.Context(), job.Result{Ticket: j.Ticket, Report: job.Report{Verdict: verdict, Score: map[problem.Verdict]float64{problem.Accepted: 100}[verdict]}}))
 }
 
 func TestStudentsTakeTurns(t *testing.T) {
