@@ -31,6 +31,7 @@ func Families() []Family {
 		{"row", 1, 40, most, row},
 		{"column", 1, 40, most, func(d *dice, size int) reference.Board { return transposed(row(d, size)) }},
 		{"crowded", 1, 20, most, crowded},
+		{"chequered", 2, 10, most, chequered},
 		{"detour", 3, 15, most, detour},
 		{"serpentine", 3, 15, most, serpentine},
 		{"blocked", 5, 20, most, blocked},
@@ -108,6 +109,19 @@ func crowded(d *dice, size int) reference.Board {
 	b := blank(d, size, empty)
 	scatterWalls(d, b, 10)
 	return settle(d, b, playersFor(d, size), len(b.Cells)/d.oneOf(3, 6, 12), func() int { return d.between(1, 4) })
+}
+
+// chequered gives one player every second cell, which makes the first frontier as large as one can be.
+func chequered(d *dice, size int) reference.Board {
+	b := blank(d, size, empty)
+	for i := range b.Cells {
+		if (i/b.Cols+i%b.Cols)%2 == 0 {
+			b.Cells[i] = reference.Castle(1)
+		}
+	}
+	b.Speeds = []int{d.between(1, 3)}
+	addPlayer(&b, 1, 1)
+	return reoriented(d, renumbered(b, d.order(2)))
 }
 
 func row(d *dice, size int) reference.Board {

@@ -129,6 +129,11 @@ func mutants() map[string]solver {
 	for i, way := range upDownLeftRight {
 		all[fmt.Sprint("never steps ", way)] = counting(inRounds(slices.Delete(slices.Clone(upDownLeftRight), i, i+1), rightMove))
 	}
+	for _, most := range []int{100, 20_000, 250_000} {
+		all[fmt.Sprint("a frontier of at most ", most)] = counting(inRounds(upDownLeftRight, func(p *play, player int, frontier []int) []int {
+			return rightMove(p, player, frontier[:min(len(frontier), most)])
+		}))
+	}
 	addSpeedMutants(all)
 	return all
 }

@@ -135,7 +135,8 @@ func clearCells(b reference.Board, offer func(reference.Board) bool) bool {
 
 func lowerSpeeds(b reference.Board, offer func(reference.Board) bool) bool {
 	for i, speed := range b.Speeds {
-		lower := []int{1, 2, len(b.Cells), speed / 2, speed - speed/8, speed - 1}
+		// The powers of two are where narrow integers overflow. Steps of one would take too long from a large speed.
+		lower := []int{1, 2, len(b.Cells), 1 << 7, 1 << 8, 1 << 15, 1 << 16, speed / 2, speed - speed/8, speed - max(1, speed/64)}
 		slices.Sort(lower)
 		for _, value := range slices.Compact(lower) {
 			if value < 1 || value >= speed {

@@ -29,8 +29,8 @@ func Suite(seed uint64) []Test {
 	}
 	const most = reference.MaxSide
 	return slices.Concat(samples(), designed(), []Test{
-		seeded("tiny", 4), seeded("tiny", 6), fixed("ties", 9), fixed("detour", 9), fixed("crowded", 12),
-		seeded("random", 12), fixed("pockets", 16), seeded("ties", 25), seeded("maze", 25), fixed("random", 30),
+		seeded("tiny", 6), fixed("ties", 9), fixed("detour", 9), fixed("crowded", 12),
+		fixed("pockets", 16), seeded("ties", 25), seeded("maze", 25), fixed("random", 30),
 		fixed("open", 32), seeded("crowded", 40), fixed("row", most), seeded("column", most), fixed("blocked", 40),
 		seeded("pockets", 60), fixed("maze", 70), fixed("detour", 80), seeded("random", 150),
 
@@ -39,6 +39,7 @@ func Suite(seed uint64) []Test {
 		built("castle-row-1000", "castle-line", func() reference.Board { return lineOfCastles(most, 400) }),
 		built("castle-column-1000", "castle-line", func() reference.Board { return transposed(lineOfCastles(most, reference.MaxSpeed)) }),
 		built("one-castle-1000", "open", oneCastle),
+		fixed("chequered", most), built("all-but-one-1000", "chequered", allButOne),
 		fixed("blocked", most), seeded("open", most), seeded("maze", most), seeded("random", most), seeded("crowded", most),
 	})
 }
@@ -131,5 +132,12 @@ func longestDetour() reference.Board {
 func oneCastle() reference.Board {
 	b := filled(reference.MaxSide, reference.MaxSide, empty)
 	addPlayer(&b, len(b.Cells)-1, reference.MaxSpeed)
+	return b
+}
+
+// allButOne gives one player as many starting castles as leave anything to take.
+func allButOne() reference.Board {
+	b := filled(reference.MaxSide, reference.MaxSide, reference.Castle(1))
+	b.Speeds, b.Cells[len(b.Cells)/2+reference.MaxSide/2] = []int{1}, empty
 	return b
 }

@@ -43,7 +43,7 @@ func TestSuiteIsTheSameEverywhere(t *testing.T) {
 		sum.Write(board.Format())
 		names[test.Name] = true
 	}
-	if got := fmt.Sprintf("%x", sum.Sum(nil)[:8]); got != "a3663ed64db1a79f" || len(names) != len(Suite(1)) {
+	if got := fmt.Sprintf("%x", sum.Sum(nil)[:8]); got != "9965c296bab3ab26" || len(names) != len(Suite(1)) {
 		t.Errorf("the sum is %s, with %d distinct names", got, len(names))
 	}
 }

@@ -18,8 +18,11 @@ type dataFlags struct {
 
 // withApp opens the data folder for the length of use. Unless create is set, it must exist already.
 func (f dataFlags) withApp(ctx context.Context, create bool, use func(*app.App) error) error {
-	if _, err := os.Stat(filepath.Join(f.Data, app.DatabaseName)); errors.Is(err, os.ErrNotExist) && !create {
-		return message.New("data.missing", "Path", f.Data)
+	if _, err := os.Stat(filepath.Join(f.Data, app.DatabaseName)); errors.Is(err, os.ErrNotExist) {
+		if !create {
+			return message.New("data.missing", "Path", f.Data)
+		}
+		fmt.Fprintln(os.Stderr, "Starting a new data folder in", f.Data)
 	}
 	a, err := app.Open(ctx, app.Config{Dir: f.Data})
 	if err != nil {

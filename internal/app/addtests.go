@@ -59,7 +59,8 @@ func (a *App) SaveTests(ctx context.Context, actor Actor, problemID string, test
 				for at > 0 && !manifest.Tests[at-1].Sample {
 					at--
 				}
-			} else if len(manifest.Groups) > 0 {
+			}
+			if len(manifest.Groups) > 0 {
 				test.Group = cmp.Or(test.Group, manifest.Groups[len(manifest.Groups)-1].Name)
 			}
 			manifest.Tests, added = slices.Insert(manifest.Tests, at, test), append(added, test.Name)

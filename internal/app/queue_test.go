@@ -159,3 +159,28 @@ func TestJoiningNeedsTheCurrentCode(t *testing.T) {
 	_, err = judge.Join(ctx, "", student)
 	refused(t, err, "account.joining-closed")
 }
+
+func TestOneUserCannotHoldEveryWorker(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	eager := judge.User("a", app.Student)
+	submit(t, judge, eager, "a1")
+	submit(t, judge, eager, "a2")
+	submit(t, judge, judge.User("b", app.Student), "b1")
+	take(t, judge, false)
+	if next := apptest.Must(judge.Take(t.Context(), job.Filter{Languages: []string{"c"}, MaxPerUser: 1})); string(next.Source.Content) != "b1" {
+		t.Errorf("the next job is %s", next.Source.Content)
+	}
+}
+
+func TestSubmissionInProgressGetsTheNewVersionsVerdict(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	student := judge.User("a", app.Student)
+	id := submit(t, judge, student, "x")
+	running := take(t, judge, false)
+	addBoard(t, judge, "new", "1 2 1\n9\n1.\n")
+	finish(t, judge, running, problem.Accepted)
+	finish(t, judge, take(t, judge, false), problem.WrongAnswer)
+	if v := judge.Settled(student, id); v.Report.Verdict != problem.WrongAnswer || v.Stale {
+		t.Errorf("got %s on version %d", v.Report.Verdict, v.Grading.Version)
+	}
+}

@@ -30,6 +30,13 @@ func (a *App) Finish(ctx context.Context, result job.Result) error {
 			j.State, j.Result = store.Done, result
 			return q.SaveJob(j, time.Time{})
 		}
+		// A rejudge that began meanwhile left this submission out, so its verdict must be the new version's.
+		if p, err := q.Problem(j.ProblemID); err != nil {
+			return err
+		} else if j.Priority == store.Judging && j.Version != p.Version {
+			j.State = store.Queued
+			return q.SaveJob(j, time.Time{})
+		}
 		if err := q.DeleteJob(j.JobID); err != nil {
 			return err
 		}

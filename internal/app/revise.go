@@ -91,7 +91,7 @@ func checkManifest(m *job.Manifest) (err error) {
 		}
 		names[strings.ToLower(test.Name)] = true
 		grouped := slices.ContainsFunc(m.Groups, func(g problem.Group) bool { return g.Name == test.Group })
-		if !grouped && (test.Group != "" || len(m.Groups) > 0 && !test.Sample) {
+		if !grouped && (test.Group != "" || len(m.Groups) > 0) {
 			return message.New("tests.needs-group", "Name", test.Name)
 		}
 	}
@@ -153,7 +153,7 @@ type GroupEdit struct {
 	problem.Group
 }
 
-// SaveSettings puts hidden tests that are left with no group into the first.
+// SaveSettings puts tests that are left with no group into the first.
 func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, basedOn int, settings Settings) error {
 	if !slices.Contains(job.Feedbacks(), settings.Feedback) {
 		return message.New("settings.bad-feedback")
@@ -202,7 +202,7 @@ func regroup(manifest *job.Manifest, edits []GroupEdit) (err error) {
 	}
 	for i := range manifest.Tests {
 		test := &manifest.Tests[i]
-		if test.Group = renamed[test.Group]; test.Group == "" && !test.Sample && len(manifest.Groups) > 0 {
+		if test.Group = renamed[test.Group]; test.Group == "" && len(manifest.Groups) > 0 {
 			test.Group = manifest.Groups[0].Name
 		}
 	}

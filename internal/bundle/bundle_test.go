@@ -32,7 +32,7 @@ func named(names ...string) (headers []zip.FileHeader) {
 }
 
 func TestZipsAsArchiversMakeThem(t *testing.T) {
-	files, clutter, err := unzip(t, named("t/", "t/10.in", "t/2.IN", `t\1.in`, "t/1.out", "t/.DS_Store", "__MACOSX/t/._1.in", "t/README",
+	files, clutter, err := unzip(t, named("t/", "t/10.in", "t/2.IN", `t\1.in`, "t/out/1.out", "t/.DS_Store", "__MACOSX/t/._1.in", "t/README",
 		"t/sample/\xc7\xd1.in", "t/sample/\u1112\u1161\u11ab.ans")...)
 	tests, others := Pair(files, false)
 	var got []string

@@ -51,5 +51,21 @@ func Pair(files []File, anyIsInput bool) (tests []Test, ignored []string) {
 			tests[at].Input = &file
 		}
 	}
-	return tests, ignored
+	return adoptStrayAnswers(tests), ignored
+}
+
+// adoptStrayAnswers serves layouts such as in/2.in beside out/2.out, where only one input has the answer's name.
+func adoptStrayAnswers(tests []Test) []Test {
+	inputs := map[string][]int{}
+	for i, test := range tests {
+		if test.Input != nil && len(test.Answers) == 0 {
+			inputs[path.Base(test.Name)] = append(inputs[path.Base(test.Name)], i)
+		}
+	}
+	for i, test := range tests {
+		if owners := inputs[path.Base(test.Name)]; test.Input == nil && len(owners) == 1 {
+			tests[owners[0]].Answers, tests[i].Answers = append(tests[owners[0]].Answers, test.Answers...), nil
+		}
+	}
+	return slices.DeleteFunc(tests, func(t Test) bool { return t.Input == nil && len(t.Answers) == 0 })
 }

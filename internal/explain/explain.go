@@ -132,7 +132,7 @@ func (e *explainer) findCounterexample(ctx context.Context) error {
 		if best, err = e.attribute(ctx, mistake, best); err != nil {
 			return err
 		}
-	} else if id := formMistake(e.notebook); id != "" && best.Verdict == problem.WrongAnswer {
+	} else if id := formMistake(best.trial, e.notebook); id != "" && best.Verdict == problem.WrongAnswer {
 		e.found.Diagnosis = &job.Diagnosis{ID: id}
 	}
 	e.found.Counterexample, err = e.confirm(ctx, best)

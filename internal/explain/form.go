@@ -23,22 +23,21 @@ var (
 	zeroFraction = regexp.MustCompile(`\.0+$`)
 )
 
-// formMistake is not empty if every wrong output holds the right answer, badly presented.
-func formMistake(trials []trial) string {
-	id, answers := outputFormat, map[string]bool{}
+// formMistake is not empty if the counterexample's output holds the right answer, badly presented, and so do
+// most other wrong outputs. The rest may show a second mistake, which is for after this one.
+func formMistake(counterexample trial, trials []trial) string {
+	id, answers, balance := presentation(counterexample.answer, counterexample.Stdout), map[string]bool{}, 0
 	for _, t := range trials {
 		if t.Verdict != problem.WrongAnswer || len(t.Stdout) >= keptOutputBytes {
 			continue
 		}
-		switch presentation(t.answer, t.Stdout) {
-		case "":
-			return ""
-		case extraOutput:
-			id = extraOutput
+		if presentation(t.answer, t.Stdout) == "" {
+			balance--
+		} else {
+			balance, answers[string(t.answer)] = balance+1, true
 		}
-		answers[string(t.answer)] = true
 	}
-	if len(answers) < minDistinctAnswers {
+	if len(answers) < minDistinctAnswers || balance <= 0 {
 		return ""
 	}
 	return id

@@ -199,9 +199,7 @@ func (s *session) conclude() job.Report {
 	report.Verdict, report.Score, report.Peak = problem.Accepted, score(s.suite.Groups, report.Tests), &job.Peak{}
 	if first, failed := report.FirstFailure(); failed {
 		report.Verdict = first.Verdict
-		if notice := s.program.build.Program.LocalFileNotice(); !notice.IsZero() {
-			report.Notices = append(report.Notices, notice)
-		}
+		report.Notices = append(report.Notices, s.program.FailureNotices()...)
 	}
 	for _, t := range report.Tests {
 		report.Peak.CPUMillis = max(report.Peak.CPUMillis, t.Usage.CPUMillis)

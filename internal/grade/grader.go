@@ -31,6 +31,7 @@ type build struct {
 	language.Build
 	toolchain *language.Toolchain
 	source    [sha256.Size]byte
+	fileName  string
 	users     int
 }
 
@@ -44,6 +45,7 @@ type Program struct {
 	grader   *Grader
 	build    *build
 	priority Priority
+	account  account
 }
 
 // Compile builds a source, whose runs will have the given priority. A compile error is no error: see Compiled.
@@ -52,12 +54,12 @@ func (g *Grader) Compile(ctx context.Context, source job.Source, priority Priori
 	if err != nil {
 		return nil, err
 	}
-	fresh := &build{toolchain: toolchain, source: sha256.Sum256(source.Content), users: 1}
+	fresh := &build{toolchain: toolchain, source: sha256.Sum256(source.Content), fileName: source.FileName, users: 1}
 	if kept := g.reuse(fresh); kept != nil {
 		return &Program{grader: g, build: kept, priority: priority}, nil
 	}
-	err = g.slots.do(ctx, need{priority: priority, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) (err error) {
-		fresh.Build, err = toolchain.Compile(ctx, source.Content)
+	err = g.slots.do(ctx, need{priority: priority, owner: &account{}, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) (err error) {
+		fresh.Build, err = toolchain.Compile(ctx, source.FileName, source.Content)
 		return err
 	})
 	if err != nil {
@@ -74,7 +76,9 @@ func (g *Grader) Compile(ctx context.Context, source job.Source, priority Priori
 func (g *Grader) reuse(like *build) *build {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	at := slices.IndexFunc(g.builds, func(b *build) bool { return b.toolchain == like.toolchain && b.source == like.source })
+	at := slices.IndexFunc(g.builds, func(b *build) bool {
+		return b.toolchain == like.toolchain && b.source == like.source && b.fileName == like.fileName
+	})
 	if at < 0 {
 		return nil
 	}
@@ -109,6 +113,9 @@ func (p *Program) CompileOutput() string { return p.build.Output }
 
 // Notices say what was done to the source, and why it was refused if the compiler does not say.
 func (p *Program) Notices() []message.Message { return slices.Clone(p.build.Notices) }
+
+// FailureNotices are worth saying only after a failed run.
+func (p *Program) FailureNotices() []message.Message { return p.build.Program.FailureNotices() }
 
 // TimeFactor is the language's multiplier on time limits.
 func (p *Program) TimeFactor() float64 { return p.build.toolchain.TimeFactor() }

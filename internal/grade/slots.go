@@ -1,10 +1,12 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
+	"time"
 )
 
 // Priority orders runs that want a slot.
@@ -34,11 +36,17 @@ type need struct {
 	memoryBytes int64
 	// alone waits until nothing else runs, and keeps it so.
 	alone bool
+	// owner is the program that the run is of.
+	owner *account
 }
+
+// account is how long one program has held slots. The slots' mutex guards it.
+type account struct{ held time.Duration }
 
 type claim struct {
 	need
 	granted chan struct{}
+	since   time.Time
 	cancel  context.CancelCauseFunc
 }
 
@@ -68,23 +76,30 @@ func (s *slots) enter(c *claim) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.waiting = append(s.waiting, c)
-	slices.SortStableFunc(s.waiting, func(a, b *claim) int { return int(a.priority - b.priority) })
 	s.grant()
 }
 
 func (s *slots) leave(c *claim) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if !c.since.IsZero() {
+		c.owner.held += time.Since(c.since)
+	}
 	isIt := func(other *claim) bool { return other == c }
 	s.waiting, s.running = slices.DeleteFunc(s.waiting, isIt), slices.DeleteFunc(s.running, isIt)
 	s.grant()
 }
 
-// grant serves the line strictly in order, so that a large need is not passed over for ever.
+// grant serves first the program that has held slots least, so that a slow one cannot set a quick one's pace.
+// It never looks past the head of the line, so that a large need is not passed over for ever.
 func (s *slots) grant() {
+	slices.SortStableFunc(s.waiting, func(a, b *claim) int {
+		return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.rank(), b.rank()))
+	})
 	for len(s.waiting) > 0 && s.fits(s.waiting[0].need) {
 		next := s.waiting[0]
 		s.waiting, s.running = s.waiting[1:], append(s.running, next)
+		next.since = time.Now()
 		close(next.granted)
 	}
 	if len(s.waiting) > 0 && s.waiting[0].priority == Foreground {
@@ -93,6 +108,14 @@ func (s *slots) grant() {
 			s.running[i].cancel(errPreempted)
 		}
 	}
+}
+
+// rank puts a run that must be alone first, or a stream of new programs would never leave it so.
+func (c *claim) rank() time.Duration {
+	if c.alone {
+		return -1
+	}
+	return c.owner.held
 }
 
 // fits always lets one run go, however little memory there is.

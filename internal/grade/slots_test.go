@@ -15,6 +15,9 @@ func schedule(t *testing.T, s *slots, needs ...need) (ends []int) {
 		start := time.Now()
 		var all sync.WaitGroup
 		for i, n := range needs {
+			if n.owner == nil {
+				n.owner = &account{}
+			}
 			all.Go(func() {
 				_ = s.do(t.Context(), n, func(ctx context.Context) error {
 					select {
@@ -40,6 +43,7 @@ func TestSlots(t *testing.T) {
 		"cores bound the runs":          {[]need{{}, {}, {}}, [3]int{10, 11, 20}},
 		"memory bounds them too":        {[]need{{memoryBytes: 60}, {memoryBytes: 600}, {memoryBytes: 1}}, [3]int{10, 20, 30}},
 		"alone waits and is left alone": {[]need{{}, {alone: true}, {}}, [3]int{10, 20, 30}},
+		"the least served goes first":   {[]need{{alone: true}, {memoryBytes: 60, owner: &account{time.Hour}}, {memoryBytes: 60}}, [3]int{10, 30, 20}},
 		"background gives way at once":  {[]need{{}, {priority: Background}, {}}, [3]int{10, 20, 12}},
 	} {
 		if got := schedule(t, &slots{cores: 2, memoryBytes: 100}, c.needs...); [3]int(got) != c.want {

@@ -72,7 +72,7 @@ func deservesRerun(result sandbox.Result, cpu, wall time.Duration) bool {
 func (p *Program) execute(ctx context.Context, input problem.File, limits language.Limits, alone bool) (result sandbox.Result, err error) {
 	command := p.build.Program.Command(limits)
 	command.Stdin = sandbox.Input{Path: input.Path, Content: input.Content}
-	err = p.grader.slots.do(ctx, need{priority: p.priority, memoryBytes: limits.MemoryBytes, alone: alone}, func(ctx context.Context) (err error) {
+	err = p.grader.slots.do(ctx, need{priority: p.priority, owner: &p.account, memoryBytes: limits.MemoryBytes, alone: alone}, func(ctx context.Context) (err error) {
 		result, err = p.grader.box.Run(ctx, command)
 		return err
 	})

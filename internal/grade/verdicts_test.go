@@ -66,7 +66,7 @@ func checkCase(t *testing.T, language string, file txtar.File) {
 	if want != problem.TimeLimit {
 		limits.CPUMillis = 10_000
 	}
-	report := gradeSum(t, job.Source{Language: language, Content: file.Data}, limits)
+	report := gradeSum(t, job.Source{FileName: path.Base(words[0]), Language: language, Content: file.Data}, limits)
 	text, err := json.Marshal(report.Public(message.English, nil))
 	if err != nil || !utf8.Valid(text) || report.Verdict != want || !strings.Contains(string(text), says) || (report.Score > 0) != (want == problem.Accepted) {
 		t.Errorf("want %s saying %q, got %.1500s", want, says, text)

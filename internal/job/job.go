@@ -64,4 +64,6 @@ type Result struct {
 type Filter struct {
 	Background bool
 	Languages  []string
+	// MaxPerUser, if not 0, passes over a user who has that many such jobs running.
+	MaxPerUser int
 }

@@ -9,21 +9,25 @@ import (
 )
 
 // findMainClass picks the class to start among those compiled into dir, or "" if none has a main method.
-// It prefers the usual signature, then the class that the file is named after, then a top-level one.
-func findMainClass(dir, sourceName string) (string, error) {
-	best, bestRank := "", 0
+// It prefers the usual signature, then the class that the file is named after, then one with a usual name.
+func findMainClass(dir, sourceName string) (best string, candidates int, err error) {
+	bestRank := 0
 	files := os.DirFS(dir)
-	err := fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
+	err = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
 		class, isClass := strings.CutSuffix(name, ".class")
 		if err != nil || !isClass {
 			return err
 		}
 		content, err := fs.ReadFile(files, name)
-		rank := 4 * mainMethodRank(content)
+		rank := 8 * mainMethodRank(content)
 		if err != nil || rank == 0 {
 			return err
 		}
-		if strings.TrimSuffix(path.Base(class), "Kt") == strings.TrimSuffix(sourceName, path.Ext(sourceName)) {
+		candidates++
+		switch strings.TrimSuffix(path.Base(class), "Kt") {
+		case strings.TrimSuffix(sourceName, path.Ext(sourceName)):
+			rank += 4
+		case "Main", "Solution":
 			rank += 2
 		}
 		if !strings.Contains(class, "$") {
@@ -34,7 +38,7 @@ func findMainClass(dir, sourceName string) (string, error) {
 		}
 		return nil
 	})
-	return best, err
+	return best, candidates, err
 }
 
 // classReader reads a class file. Past the end it gives zeros, so a damaged file has no methods.

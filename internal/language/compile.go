@@ -40,16 +40,16 @@ type Build struct {
 }
 
 // Compile builds a source as it was submitted. An error is the judge's failure.
-func (t *Toolchain) Compile(ctx context.Context, raw []byte) (Build, error) {
+func (t *Toolchain) Compile(ctx context.Context, fileName string, raw []byte) (Build, error) {
 	c := t.cache.Load()
 	if !c.intact() {
 		c = nil
 	}
-	return t.compile(ctx, raw, c, true)
+	return t.compile(ctx, fileName, raw, c, true)
 }
 
-func (t *Toolchain) compile(ctx context.Context, raw []byte, c *cache, mayFallBack bool) (Build, error) {
-	source, err := t.recipe.clean(raw)
+func (t *Toolchain) compile(ctx context.Context, fileName string, raw []byte, c *cache, mayFallBack bool) (Build, error) {
+	source, err := t.recipe.clean(fileName, raw)
 	if err != nil {
 		return Build{Notices: []message.Message{message.New("source.binary")}}, nil
 	}

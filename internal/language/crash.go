@@ -34,12 +34,15 @@ func (p *Program) RanOutOfMemory(result sandbox.Result, limitBytes int64) bool {
 	return p.toolchain.recipe.OutOfMemory.matches(errorOutput(result))
 }
 
-// LocalFileNotice is not zero if the program opens a file by name, which in these languages fails silently.
-func (p *Program) LocalFileNotice() message.Message {
-	if p.localFile == "" {
-		return message.Message{}
+// FailureNotices are facts about the program that often explain a failure, and come from no run of it.
+func (p *Program) FailureNotices() (notices []message.Message) {
+	if p.localFile != "" {
+		notices = append(notices, message.New("notice.local-file", "Name", shorten(p.localFile)))
 	}
-	return message.New("notice.local-file", "Name", shorten(p.localFile))
+	if p.mainClasses > 1 {
+		notices = append(notices, message.New("notice.several-mains", "Class", shorten(p.mainClass)))
+	}
+	return notices
 }
 
 // CrashCause says in plain words why a run that was not stopped failed. The program controls all that it

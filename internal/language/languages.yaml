@@ -38,7 +38,7 @@
     unusable: '/cache|PCH|precompiled|internal compiler error'
   exception: "throwing an instance of '([^']+)'"
   out_of_memory: "instance of 'std::bad_alloc'"
-  opens_file: '(?:\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"r|\bifstream\s+\w+\s*[({]\s*"([^"]+)")'
+  opens_file: '(?:\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"r|\bifstream\s+\w+\s*[({]\s*"([^"]+)"|\b\w*in\w*\.open\s*\(\s*"([^"]+)"|\.open\s*\(\s*"([^"]*in[^"]*)")'
   self_test: |
     #include <iostream>
     int main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\n'; }
@@ -67,7 +67,7 @@
     JAVAC_OPTIONS: -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx768m -J-Xlog:disable -proc:none -XDstringConcat=inline
     JVM_OPTIONS: >-
       -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xlog:disable -DONLINE_JUDGE=true
-      -Xms${HEAP_MIB}m -Xmx${HEAP_MIB}m -Xmn${YOUNG_MIB}m -Xss${STACK_MIB}m
+      -Xms${HALF_HEAP_MIB}m -Xmx${HEAP_MIB}m -Xmn${YOUNG_MIB}m -Xss${STACK_MIB}m
   cache:
     # Class archives made for the collector in use, one for programs and one for the compiler.
     build: |
@@ -139,6 +139,8 @@
   dialect: python
   compile: *check_python
   run: [$PYTHON, /program/main.py]
+  # Without a size, PyPy warns that it cannot find the processor's cache.
+  variables: {PYPY_GC_NURSERY: 4MB}
   environment: {PYPY_GC_MAX: "${HEAP_MIB}MB", PYPY_GC_NURSERY: 4MB}
   exception: *python_exception
   out_of_memory: *python_out_of_memory
@@ -231,7 +233,7 @@
   flags: --edition 2021 -O
   compile: '"$RUSTC" $FLAGS -C codegen-units=1 -C strip=debuginfo -C linker="$CC" -o out/main "$SOURCE"'
   run: [/program/main]
-  exception: "(?m)panicked at (?:[^\\n]*:\\n|')([^:'\\n]+)|has (overflowed its stack)"
+  exception: "(?m)panicked at (?:[^\\n]*:\\n|')((?:::|[^:'\\n])+)|has (overflowed its stack)"
   out_of_memory: 'memory allocation of \d+ bytes failed'
   self_test: |
     fn main() {

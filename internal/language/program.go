@@ -33,7 +33,9 @@ type Program struct {
 	toolchain *Toolchain
 	dir       string
 	cache     *cache
-	mainClass string
+	// mainClass was chosen from among mainClasses.
+	mainClass   string
+	mainClasses int
 	// staticBytes is the memory that a native program's global variables take.
 	staticBytes int64
 	localFile   string
@@ -47,7 +49,7 @@ func (p *Program) inspect(source cleanSource) (message.Message, error) {
 	r := p.toolchain.recipe
 	if r.Dialect == javaDialect || r.Dialect == jvmDialect {
 		var err error
-		if p.mainClass, err = findMainClass(p.dir, source.name); err != nil || p.mainClass == "" {
+		if p.mainClass, p.mainClasses, err = findMainClass(p.dir, source.name); err != nil || p.mainClass == "" {
 			return message.New("compile.no-main"), err
 		}
 	}
@@ -111,9 +113,9 @@ func (p *Program) Command(limits Limits) sandbox.Command {
 func memoryVariables(limitBytes int64) map[string]string {
 	limit := int(limitBytes >> 20)
 	heap := max(limit-runtimeOverheadMiB, limit/2)
-	stack := max(1, min(limit/2, 1024))
+	stack := max(1, min(limit/4, 1024))
 	return map[string]string{
-		"MEMORY_MIB": strconv.Itoa(limit), "HEAP_MIB": strconv.Itoa(heap), "YOUNG_MIB": strconv.Itoa(max(1, heap/8)),
+		"MEMORY_MIB": strconv.Itoa(limit), "HEAP_MIB": strconv.Itoa(heap), "HALF_HEAP_MIB": strconv.Itoa(heap / 2), "YOUNG_MIB": strconv.Itoa(max(1, heap/8)),
 		"STACK_MIB": strconv.Itoa(stack), "STACK_KIB": strconv.Itoa(stack << 10),
 	}
 }

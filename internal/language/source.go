@@ -2,6 +2,7 @@ package language
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"unicode"
 
@@ -19,7 +20,7 @@ type cleanSource struct {
 // pythonEncoding finds a declaration on either of the first two lines, which would misread the UTF-8 copy.
 var pythonEncoding = regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
 
-func (r recipe) clean(raw []byte) (cleanSource, error) {
+func (r recipe) clean(fileName string, raw []byte) (cleanSource, error) {
 	text, err := textfile.Decode(raw)
 	if err != nil {
 		return cleanSource{}, err
@@ -33,7 +34,7 @@ func (r recipe) clean(raw []byte) (cleanSource, error) {
 	}
 	switch r.Dialect {
 	case javaDialect:
-		if name := publicJavaType(source.content); name != "" {
+		if name := cmp.Or(publicJavaType(source.content), javaTypeNamedBy(fileName)); name != "" {
 			source.name = name + ".java"
 		}
 	case pythonDialect:

@@ -142,7 +142,7 @@ func (t *Toolchain) askVersion(ctx context.Context) (string, error) {
 
 // selfTest compiles and runs the recipe's program that adds two numbers, with the given cache or none.
 func (t *Toolchain) selfTest(ctx context.Context, c *cache) error {
-	build, err := t.compile(ctx, []byte(t.recipe.SelfTest), c, false)
+	build, err := t.compile(ctx, "", []byte(t.recipe.SelfTest), c, false)
 	if err != nil {
 		return err
 	}

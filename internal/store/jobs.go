@@ -89,8 +89,11 @@ func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
 	if filter.Background {
 		low, high = Explaining, Auditing
 	}
-	return value[int64](q, `SELECT id FROM jobs WHERE state = 'queued' AND priority BETWEEN ? AND ? AND not_before <= ?
-		AND language IN (SELECT value FROM json_each(?)) ORDER BY priority, turn, id LIMIT 1`, low, high, at(now), asJSON(&filter.Languages))
+	return value[int64](q, `SELECT id FROM jobs WHERE state = 'queued' AND priority BETWEEN ?1 AND ?2 AND not_before <= ?3
+		AND language IN (SELECT value FROM json_each(?4))
+		AND user_id NOT IN (SELECT user_id FROM jobs WHERE state = 'running' AND priority BETWEEN ?1 AND ?2
+			GROUP BY user_id HAVING ?5 > 0 AND count(*) >= ?5)
+		ORDER BY priority, turn, id LIMIT 1`, low, high, at(now), asJSON(&filter.Languages), filter.MaxPerUser)
 }
 
 // StartJob begins a new attempt. A new submission is graded on the version that is current by then.

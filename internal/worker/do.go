@@ -63,6 +63,8 @@ func try(ctx context.Context, program *grade.Program, task problem.Problem, inpu
 	if err != nil {
 		return nil, err
 	}
+	// These come whatever the verdict, which they would otherwise give away.
+	trial.Notices = append(trial.Notices, program.FailureNotices()...)
 	evidence, err := outcome.Evidence(c)
 	trial.Verdict, trial.Usage, trial.Evidence = outcome.Verdict, &outcome.Usage, *evidence
 	return trial, err

@@ -27,14 +27,15 @@ type Worker struct {
 	Grader *grade.Grader
 	// Languages says what the machine can compile now.
 	Languages func() job.Languages
-	// Jobs is how many jobs of each priority are done at once.
+	// Jobs is how many of one user's jobs of each priority are done at once.
 	Jobs int
 }
 
 // Run works until ctx ends, and hands back what it has not finished.
 func (w Worker) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	for range w.Jobs {
+	// The one loop more than a user may hold is always free for someone else.
+	for range w.Jobs + 1 {
 		// Background jobs have loops of their own, so that a verdict never waits for one to end.
 		for _, background := range []bool{false, true} {
 			loops.Go(func() { w.loop(ctx, background) })
@@ -45,7 +46,7 @@ func (w Worker) Run(ctx context.Context) {
 
 func (w Worker) loop(ctx context.Context, background bool) {
 	// A job in a language that turns out not to work is still taken, and ends as a judge error.
-	filter := job.Filter{Background: background, Languages: w.Languages().IDs()}
+	filter := job.Filter{Background: background, Languages: w.Languages().IDs(), MaxPerUser: w.Jobs}
 	for ctx.Err() == nil {
 		j, err := w.Queue.Take(ctx, filter)
 		if err != nil {

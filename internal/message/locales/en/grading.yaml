@@ -1,4 +1,5 @@
 notice.odd-spaces: "No-break or invisible spaces, as copied from a web page, were read as ordinary spaces."
+notice.several-mains: "More than one class has a main method. The program was started from {{.Class}}."
 notice.local-file: "The program opens the file “{{.Name}}”, which does not exist on the judge. Read from standard input instead."
 
 language.bad-file: "The languages file cannot be used: {{.Cause}}"
@@ -13,7 +14,7 @@ crash.exception: "The program stopped with an error that it did not handle: {{.T
 crash.local-file: "The program tried to open a file that does not exist on the judge. Read from standard input instead."
 crash.too-deep: "The program's recursion went too deep."
 crash.file-limit: "The program wrote a file larger than the limit of {{.LimitMiB}} MiB."
-crash.exit-code: "The program ended with exit code {{.Code}}. It must end with 0."
+crash.exit-code: "The program ended with exit code {{.Code}}. It must end with 0; in C, declare int main and return 0."
 crash.signal: "The program was killed by the signal {{.Signal}}."
 crash.SIGSEGV: "The program used memory that is not its own (SIGSEGV). Look for an index out of range or a bad pointer."
 crash.SIGBUS: "The program used an invalid memory address (SIGBUS). Look for an index out of range or a bad pointer."

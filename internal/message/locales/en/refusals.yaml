@@ -69,7 +69,7 @@ tests.draft-lost: "The previewed files are no longer there. Upload them again."
 tests.bad-name: "“{{.Name}}” cannot be a test's name. A name is not empty and has no slash."
 tests.none-left: "A problem needs at least one test."
 tests.name-twice: "Two tests are named “{{.Name}}”."
-tests.needs-group: "The test “{{.Name}}” needs one of the problem's groups. Only a sample may have none."
+tests.needs-group: "The test “{{.Name}}” needs one of the problem's groups."
 
 settings.bad-time: "The time limit must be from {{.Min}} to {{.Max}} seconds."
 settings.bad-memory: "The memory limit must be from {{.Min}} to {{.Max}} MiB."

@@ -72,7 +72,7 @@ settings.output: "Output (MiB)"
 settings.factor: "The time is for C and C++. Slower languages get a multiple of it, as the statement shows."
 settings.feedback: "What a student gets after a failure"
 settings.groups: "Groups for partial credit"
-settings.groups-intro: "With no groups the problem is all or nothing. With groups, a failure stops only its own group. Hidden tests start in the first group; move them on the Tests page. Clear a name to remove its group."
+settings.groups-intro: "With no groups the problem is all or nothing. With groups, a failure stops only its own group. Every test starts in the first group; move it on the Tests page. Clear a name to remove its group."
 
 strength.challenge: "Challenge accepted solutions"
 strength.challenge-intro: "Runs every accepted submission on fresh inputs. A failure means that the tests let a wrong program through."

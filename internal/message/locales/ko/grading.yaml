@@ -1,4 +1,5 @@
 notice.odd-spaces: "웹 페이지에서 복사할 때 들어가는 특수 공백을 일반 공백으로 읽었습니다."
+notice.several-mains: "main 메서드가 있는 클래스가 여러 개입니다. {{.Class}}에서 실행을 시작했습니다."
 notice.local-file: "프로그램이 “{{.Name}}” 파일을 여는데, 채점기에는 그런 파일이 없습니다. 표준 입력에서 읽으세요."
 
 language.bad-file: "언어 설정 파일을 쓸 수 없습니다: {{.Cause}}"
@@ -13,7 +14,7 @@ crash.exception: "처리하지 않은 오류로 프로그램이 멈췄습니다:
 crash.local-file: "채점기에 없는 파일을 열려고 했습니다. 표준 입력에서 읽으세요."
 crash.too-deep: "재귀 호출이 너무 깊어졌습니다."
 crash.file-limit: "제한 크기 {{.LimitMiB}} MiB를 넘는 파일을 썼습니다."
-crash.exit-code: "프로그램이 종료 코드 {{.Code}}(으)로 끝났습니다. 종료 코드는 0이어야 합니다."
+crash.exit-code: "프로그램이 종료 코드 {{.Code}}(으)로 끝났습니다. 종료 코드는 0이어야 합니다. C에서는 int main으로 선언하고 0을 반환하세요."
 crash.signal: "프로그램이 {{.Signal}} 시그널로 종료되었습니다."
 crash.SIGSEGV: "허용되지 않은 메모리에 접근했습니다(SIGSEGV). 범위를 벗어난 인덱스나 잘못된 포인터를 찾아보세요."
 crash.SIGBUS: "잘못된 메모리 주소에 접근했습니다(SIGBUS). 범위를 벗어난 인덱스나 잘못된 포인터를 찾아보세요."

@@ -67,7 +67,7 @@ tests.draft-lost: "미리 본 파일이 더 이상 없습니다. 다시 올려 �
 tests.bad-name: "“{{.Name}}”은(는) 테스트 이름으로 쓸 수 없습니다. 이름은 비어 있거나 빗금을 포함할 수 없습니다."
 tests.none-left: "문제에는 테스트가 하나 이상 있어야 합니다."
 tests.name-twice: "이름이 “{{.Name}}”인 테스트가 둘입니다."
-tests.needs-group: "“{{.Name}}” 테스트에 문제의 그룹을 지정하세요. 그룹 없이 둘 수 있는 것은 예제뿐입니다."
+tests.needs-group: "“{{.Name}}” 테스트에 문제의 그룹을 지정하세요."
 
 settings.bad-time: "시간 제한은 {{.Min}}초 이상 {{.Max}}초 이하여야 합니다."
 settings.bad-memory: "메모리 제한은 {{.Min}} MiB 이상 {{.Max}} MiB 이하여야 합니다."
