@@ -204,5 +204,9 @@ func (b *rootBuilder) seal() {
 	b.setAttributes(Scratch, 0, unix.MountAttr{Attr_clr: unix.MOUNT_ATTR_RDONLY})
 	b.call("enter "+Scratch, unix.SYS_CHDIR, b.text(Scratch))
 	b.open(Scratch, unix.O_RDONLY|unix.O_DIRECTORY, scratchFD)
-	b.open("/proc", unix.O_RDONLY|unix.O_DIRECTORY, procFD)
+	ownProcesses := "/proc"
+	if !b.command.has(guardPIDs) {
+		ownProcesses = "/dev" // The meter must not take the host's processes for the run's.
+	}
+	b.open(ownProcesses, unix.O_RDONLY|unix.O_DIRECTORY, procFD)
 }

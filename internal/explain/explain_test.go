@@ -74,7 +74,8 @@ func checkExample(t *testing.T, example catalog.Example) {
 	}
 	board, err := reference.Parse([]byte(found.Input))
 	answer := reference.FormatAnswer(reference.Solve(board))
-	if err != nil || found.Evidence.Expected.Text != string(answer) || problem.CompareTokens(answer, []byte(found.Evidence.Got.Text)).Verdict == problem.Accepted {
+	if err != nil || found.Evidence.Expected.Text != string(answer) || found.Verdict != example.Expected ||
+		found.Verdict == problem.WrongAnswer && problem.CompareTokens(answer, []byte(found.Evidence.Got.Text)).Verdict == problem.Accepted {
 		t.Errorf("not a true counterexample: %v, %+v", err, found.Evidence)
 	}
 	if grows := strings.HasPrefix(want, "grows-"); grows != (explanation.Growth != nil) {
