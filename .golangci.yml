@@ -48,7 +48,7 @@ linters:
           deny:
             - {pkg: judge/, desc: testcases builds on reference alone}
         values:
-          files: ["**/internal/textfile/*.go", "**/internal/problem/*.go", "**/internal/job/*.go"]
+          files: ["**/internal/textfile/*.go", "**/internal/problem/*.go", "**/internal/job/*.go", "**/internal/course/*.go"]
           allow: [judge/internal/message, judge/internal/textfile, judge/internal/problem$, judge/internal/job]
           list-mode: lax
           deny:

@@ -24,7 +24,7 @@ need npm npm
 apt-get update -qq
 if [ ${#packages[@]} -gt 0 ]; then apt-get install -y -qq --no-install-recommends "${packages[@]}" > /dev/null; fi
 
-if ! command -v eslint > /dev/null; then npm install --silent --global --prefix "$tools" eslint@8; fi
+if [ ! -x "$tools/bin/eslint" ]; then npm install --silent --global --prefix "$tools" eslint@8; fi
 if ! golangci-lint version 2> /dev/null | grep -q 'version 2\.15\.'; then
 	GOBIN="$tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 	PATH="$tools/bin:$PATH"

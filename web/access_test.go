@@ -2,11 +2,16 @@ package web
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/course"
 	"judge/internal/job"
 )
 
@@ -46,6 +51,15 @@ var whoMay = map[string]string{
 	"POST /problems/:problem/verify": teaching, "POST /problems/:problem/challenge": teaching, "POST /problems/:problem/challenge/:break": teaching,
 	"GET /problems/:problem/rejudge": teaching, "POST /problems/:problem/rejudge": teaching, "POST /rejudges/:rejudge": teaching,
 	"POST /jobs/:job/retry": teaching, "POST /api/v1/problems/:problem/tests": teaching,
+
+	"GET /invitation/:secret": everyone, "POST /invitation/:secret": everyone,
+	"GET /gradebook": allStaff, "GET /gradebook/:person/:problem": allStaff, "GET /exports/:export": allStaff,
+	"GET /api/v1/gradebook": allStaff, "GET /metrics": allStaff,
+	"POST /gradebook/:person/:problem": teaching, "POST /invitations": teaching, "GET /roster": teaching, "POST /roster": teaching,
+	"GET /people/new": teaching, "POST /people/new": teaching, "GET /people/:person": teaching, "POST /people/:person": teaching,
+	"POST /people/:person/reset": teaching, "GET /assignments/new": teaching, "POST /assignments/new": teaching,
+	"GET /assignments/:assignment": teaching, "POST /assignments/:assignment": teaching,
+	"POST /assignments/:assignment/delete": teaching, "POST /assignments/:assignment/extensions": teaching,
 }
 
 // finishNext stands in for a worker, so that these tests need no sandbox.
@@ -90,12 +104,17 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 	}
 	finishNext(t, judge, true, explained)
 	run := apptest.Must(judge.Try(ctx, people["O"].Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
+	assignment := apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
+		Title: "Homework", Terms: course.Terms{Opens: time.Unix(1, 0), Due: time.Now().Add(time.Hour)}, Problems: []app.AssignedProblem{{ProblemID: "expansion"}},
+	}))
 	fill := strings.NewReplacer(
+		":assignment", assignment, ":person", judge.User("bystander", app.Student).ID, ":export", "grades.csv",
 		":problem", "expansion", ":submission", submission, ":run", run, ":job", run, ":name", "style.css", ":number", "4", ":file", "in",
 		":mistake", "exact-distance", ":break", apptest.Must(judge.Strength(ctx, people["I"].Actor, "expansion")).Breaks[0].ID,
 		":rejudge", apptest.Must(judge.StartRejudge(ctx, people["I"].Actor, app.RejudgeRequest{ProblemID: "expansion"})))
 
-	routes := server.echo.Routes()
+	// Longer paths go first, so that a challenge's finding is adopted before a new challenge replaces it.
+	routes := slices.SortedFunc(slices.Values(server.echo.Routes()), func(a, b *echo.Route) int { return len(b.Path) - len(a.Path) })
 	if len(routes) != len(whoMay) {
 		t.Errorf("there are %d routes, and %d in the table", len(routes), len(whoMay))
 	}

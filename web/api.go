@@ -26,18 +26,18 @@ type apiProblemList struct {
 }
 
 func (s *Server) apiProblems(c echo.Context) error {
-	standings, err := s.app.Problems(ctxOf(c), actorOf(c))
+	problems, err := s.app.Problems(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}
 	list := apiProblemList{Problems: []apiProblem{}}
-	for _, standing := range standings {
-		p, err := s.app.Problem(ctxOf(c), actorOf(c), standing.ID)
+	for _, listed := range problems {
+		p, err := s.app.Problem(ctxOf(c), actorOf(c), listed.ID)
 		if err != nil {
 			return err
 		}
 		list.Problems = append(list.Problems, apiProblem{
-			ID: p.ID, Title: localeOf(c).Text(p.Name()), Version: p.Version, Limits: p.Limits, Languages: s.app.Languages().Offered().IDs(),
+			ID: p.ID, Title: localeOf(c).Text(p.Name()), Version: p.Version, Limits: p.Limits, Languages: s.app.LanguagesFor(p).IDs(),
 		})
 	}
 	return c.JSON(http.StatusOK, list)

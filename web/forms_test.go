@@ -140,6 +140,7 @@ func TestOpenAPIDescribesTheRoutesAndTheirFields(t *testing.T) {
 		}
 	}
 	for name, value := range map[string]any{
+		"Student": apiStudent{}, "Mark": apiMark{},
 		"Problem": apiProblem{}, "AddedTest": apiTest{}, "Submission": apiSubmission{}, "Test": job.PublicTest{}, "Counterexample": job.PublicCounterexample{},
 	} {
 		properties := description.Components.Schemas[name].Properties

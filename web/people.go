@@ -3,6 +3,7 @@ package web
 import (
 	"net"
 	"net/url"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -28,6 +29,11 @@ func (s *Server) joining(c echo.Context) (joining, error) {
 type peopleView struct {
 	People  []app.User
 	Joining joining
+}
+
+// Uninvited counts those who have yet to choose a password.
+func (v peopleView) Uninvited() int {
+	return len(slices.DeleteFunc(slices.Clone(v.People), func(u app.User) bool { return !u.Active || u.PasswordHash != "" }))
 }
 
 func (s *Server) peoplePage(c echo.Context) (err error) {

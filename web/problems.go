@@ -14,19 +14,6 @@ import (
 
 const recentSubmissions = 5
 
-type homeView struct {
-	Problems []app.Standing
-	Joining  joining
-}
-
-func (s *Server) homePage(c echo.Context) (err error) {
-	var view homeView
-	if view.Problems, err = s.app.Problems(ctxOf(c), actorOf(c)); err == nil {
-		view.Joining, err = s.joining(c)
-	}
-	return render(s, c, "home", view, err)
-}
-
 func (s *Server) problemOf(c echo.Context) (app.Problem, error) {
 	return s.app.Problem(ctxOf(c), actorOf(c), c.Param("problem"))
 }
@@ -41,8 +28,8 @@ type editor struct {
 }
 
 // newEditor starts from the submission that the address names with from, if any.
-func (s *Server) newEditor(c echo.Context) (editor, error) {
-	e := editor{Languages: s.app.Languages().Offered()}
+func (s *Server) newEditor(c echo.Context, p app.Problem) (editor, error) {
+	e := editor{Languages: s.app.LanguagesFor(p)}
 	if c.QueryParam("from") == "" {
 		return e, nil
 	}
@@ -57,6 +44,7 @@ type problemView struct {
 	Samples   []app.TestContent
 	Editor    editor
 	Recent    []app.Submission
+	Cell      app.Cell
 }
 
 // Illustration is the first sample in whose first turn something is taken from further than one step.
@@ -84,7 +72,10 @@ func (s *Server) problemPage(c echo.Context) (err error) {
 	if v.Samples, err = s.app.Samples(v.Problem); err != nil {
 		return err
 	}
-	if v.Editor, err = s.newEditor(c); err != nil {
+	if v.Editor, err = s.newEditor(c, v.Problem); err != nil {
+		return err
+	}
+	if _, v.Cell, err = s.app.Cell(ctxOf(c), actorOf(c), actorOf(c).ID, v.Problem.ID); err != nil {
 		return err
 	}
 	v.Recent, _, err = s.app.Submissions(ctxOf(c), actorOf(c), app.SubmissionFilter{UserID: actorOf(c).ID, ProblemID: v.Problem.ID, Limit: recentSubmissions})

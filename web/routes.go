@@ -23,6 +23,7 @@ const (
 // The limits on a request's body.
 const (
 	smallForm  = 64 << 10
+	rosterForm = 3 << 20
 	sourceForm = 4 << 20
 	testsForm  = 256 << 20
 )
@@ -48,8 +49,9 @@ func (r route) upTo(bytes int64) route {
 }
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.workbenchRoutes(), s.apiRoutes(), []route{
+	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.workbenchRoutes(), s.classRoutes(), s.apiRoutes(), []route{
 		get("/healthz", asset, s.health),
+		get(metricsPath, staff, s.serveMetrics),
 		get("/static/:name", asset, serveStatic),
 	})
 }
@@ -119,9 +121,35 @@ func (s *Server) workbenchRoutes() []route {
 	}
 }
 
+func (s *Server) classRoutes() []route {
+	return []route{
+		get("/invitation/:secret", anyone, s.invitationPage),
+		post("/invitation/:secret", anyone, s.acceptInvitation),
+		post("/invitations", instructor, s.invite),
+		get("/roster", instructor, s.rosterPage),
+		post("/roster", instructor, s.importRoster).upTo(rosterForm),
+		get("/people/new", instructor, s.personPage),
+		post("/people/new", instructor, s.savePerson),
+		get("/people/:person", instructor, s.personPage),
+		post("/people/:person", instructor, s.savePerson),
+		post("/people/:person/reset", instructor, s.reinvite),
+		get("/assignments/new", instructor, s.assignmentPage),
+		post("/assignments/new", instructor, s.saveAssignment),
+		get("/assignments/:assignment", instructor, s.assignmentPage),
+		post("/assignments/:assignment", instructor, s.saveAssignment),
+		post("/assignments/:assignment/delete", instructor, s.deleteAssignment),
+		post("/assignments/:assignment/extensions", instructor, s.extend),
+		get("/gradebook", staff, s.gradebookPage),
+		get("/exports/:export", staff, s.exportGradebook),
+		get("/gradebook/:person/:problem", staff, s.cellPage),
+		post("/gradebook/:person/:problem", instructor, s.override),
+	}
+}
+
 func (s *Server) apiRoutes() []route {
 	return []route{
 		get("/api/v1/openapi.json", asset, serveOpenAPI),
+		get("/api/v1/gradebook", staff, s.apiGradebook),
 		get("/api/v1/problems", member, s.apiProblems),
 		post("/api/v1/problems/:problem/tests", instructor, s.apiAddTest).upTo(testsForm),
 		get("/api/v1/submissions", member, s.apiSubmissions),

@@ -39,6 +39,7 @@ type Server struct {
 	config    Config
 	echo      *echo.Echo
 	templates templates
+	metrics   metrics
 	floods    *middleware.RateLimiterMemoryStore
 	// closing ends the live streams, which would otherwise hold up a shutdown.
 	closing chan struct{}
@@ -46,7 +47,7 @@ type Server struct {
 
 // New builds the routes and parses the templates.
 func New(a *app.App, config Config) (*Server, error) {
-	s := &Server{app: a, config: config, echo: echo.New(), floods: newFloodLimiter(), closing: make(chan struct{})}
+	s := &Server{app: a, config: config, echo: echo.New(), metrics: newMetrics(), floods: newFloodLimiter(), closing: make(chan struct{})}
 	var err error
 	if s.templates, err = parseTemplates(); err != nil {
 		return nil, err
@@ -56,7 +57,7 @@ func New(a *app.App, config Config) (*Server, error) {
 		s.echo.IPExtractor = echo.ExtractIPFromXFFHeader()
 	}
 	s.echo.Pre(middleware.RemoveTrailingSlash())
-	s.echo.Use(middleware.Recover(), middleware.SecureWithConfig(middleware.SecureConfig{
+	s.echo.Use(s.metrics.timed, middleware.Recover(), middleware.SecureWithConfig(middleware.SecureConfig{
 		ContentTypeNosniff: "nosniff", XFrameOptions: "DENY", ContentSecurityPolicy: contentPolicy, ReferrerPolicy: "same-origin",
 	}))
 	csrf := middleware.CSRFWithConfig(middleware.CSRFConfig{

@@ -21,7 +21,7 @@ type submissionsView struct {
 	Filter      app.SubmissionFilter
 	// Older is the address of the next page, if there is one.
 	Older     string
-	Problems  []app.Standing
+	Problems  []app.ListedProblem
 	People    []app.User
 	Languages job.Languages
 }

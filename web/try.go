@@ -34,7 +34,7 @@ func (s *Server) tryPage(c echo.Context) (err error) {
 	if !v.Problem.Solvable {
 		return app.ErrNotFound
 	}
-	if v.Editor, err = s.newEditor(c); err != nil {
+	if v.Editor, err = s.newEditor(c, v.Problem); err != nil {
 		return err
 	}
 	samples, err := s.app.Samples(v.Problem)
@@ -63,6 +63,6 @@ func (s *Server) try(c echo.Context) error {
 func (s *Server) trialPage(c echo.Context) error {
 	return renderLive(s, c, "try", func() (tryView, error) {
 		trial, err := s.app.Trial(ctxOf(c), actorOf(c), c.Param("run"))
-		return tryView{trial, editor{Languages: s.app.Languages().Offered(), Language: trial.Source.Language, Text: readable(trial.Source)}}, err
+		return tryView{trial, editor{Languages: s.app.LanguagesFor(trial.Problem), Language: trial.Source.Language, Text: readable(trial.Source)}}, err
 	})
 }

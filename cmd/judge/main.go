@@ -32,11 +32,14 @@ var errNotAccepted = errors.New("not accepted")
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Run the web app, with its own workers."`
 	Grade   gradeCommand   `cmd:"" help:"Grade one file with no server, and explain a failure."`
+	Submit  submitCommand  `cmd:"" help:"Submit a file to a running judge, and follow it to its verdict."`
 	Solve   solveCommand   `cmd:"" help:"Print the reference answer for one board."`
 	Gen     genCommand     `cmd:"" help:"Print a generated board, or write the whole suite."`
 	Doctor  doctorCommand  `cmd:"" help:"Show the isolation in force and the languages found."`
 	User    userCommand    `cmd:"" help:"Manage accounts."`
 	Problem problemCommand `cmd:"" help:"Work with problems."`
+	Backup  backupCommand  `cmd:"" help:"Write everything to one archive, even while the server runs."`
+	Restore restoreCommand `cmd:"" help:"Fill an empty data folder from such an archive."`
 }
 
 func main() { os.Exit(run()) }

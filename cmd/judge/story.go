@@ -116,7 +116,7 @@ func (s story) counterexample(c job.Counterexample, diagnosis *job.Diagnosis) {
 	}
 	s.evidence(c.Evidence)
 	if picture == nil {
-		s.line("Use --save FILE to get the whole input.")
+		s.line("It is too large to draw. `grade --save FILE`, or the submission's page, gives the whole input.")
 		return
 	}
 	s.replay(*picture)

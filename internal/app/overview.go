@@ -30,6 +30,21 @@ type Overview struct {
 	Mistakes     []ClassMistake
 }
 
+// Standing is how far one user has got with one problem.
+type Standing struct {
+	Attempts int
+	// Best is the earliest submission with the highest score, or else the latest; nil with no attempts.
+	Best *Submission
+}
+
+// add takes submissions newest first.
+func (s *Standing) add(submission Submission) {
+	s.Attempts++
+	if score := submission.Grading.Score; s.Best == nil || score > 0 && score >= s.Best.Grading.Score {
+		s.Best = &submission
+	}
+}
+
 // StudentStanding is one student's progress.
 type StudentStanding struct {
 	User User

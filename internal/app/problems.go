@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"judge/internal/catalog"
 	"judge/internal/job"
@@ -24,8 +25,10 @@ type Problem struct {
 	// Solvable means that the problem can answer inputs other than its tests.
 	Solvable bool
 
-	manifest job.Manifest
-	task     problem.Problem
+	// languages are the only ones allowed, unless there are none.
+	languages []string
+	manifest  job.Manifest
+	task      problem.Problem
 }
 
 // ProblemTitle words a stored title, which is empty for the built-in problem.
@@ -71,12 +74,17 @@ func (a *App) problemFor(q store.Queries, actor Actor, id string) (Problem, erro
 	if err != nil {
 		return Problem{}, err
 	}
-	if visible, err := a.visible(q, actor, stored); err != nil {
+	s, err := readSyllabus(q)
+	if err != nil {
 		return Problem{}, err
-	} else if !visible {
+	}
+	if !s.shows(actor, stored, a.now()) {
 		return Problem{}, ErrNotFound
 	}
 	p := Problem{Problem: stored}
+	if assignment := s.holding(id); assignment != nil && !actor.SeesAll() {
+		p.languages = assignment.Languages
+	}
 	if p.manifest, err = q.Manifest(id, stored.Version); err != nil {
 		return Problem{}, err
 	}
@@ -108,65 +116,37 @@ func (a *App) taughtProblem(ctx context.Context, actor Actor, id string) (Proble
 	return a.Problem(ctx, actor, id)
 }
 
-func (a *App) visible(_ store.Queries, actor Actor, p store.Problem) (bool, error) {
-	return actor.SeesAll() || p.Published, nil
+// LanguagesFor lists those in which the problem can be submitted.
+func (a *App) LanguagesFor(p Problem) job.Languages {
+	return slices.DeleteFunc(a.Languages().Offered(), func(l job.Language) bool { return len(p.languages) > 0 && !slices.Contains(p.languages, l.ID) })
 }
 
 func (a *App) visibleProblems(q store.Queries, actor Actor) ([]store.Problem, error) {
 	if err := actor.mustBeSignedIn(); err != nil {
 		return nil, err
 	}
-	stored, err := q.Problems()
-	var shown []store.Problem
-	for _, p := range stored {
-		visible, err := a.visible(q, actor, p)
-		if err != nil {
-			return nil, err
-		}
-		if visible {
-			shown = append(shown, p)
-		}
-	}
-	return shown, err
-}
-
-// Standing is how far one user has got with one problem.
-type Standing struct {
-	store.Problem
-	Attempts int
-	// Best is the earliest submission with the highest score, or else the latest; nil with no attempts.
-	Best *Submission
-}
-
-// Name is the problem's title.
-func (s Standing) Name() message.Message { return ProblemTitle(s.Title) }
-
-// add takes submissions newest first.
-func (s *Standing) add(submission Submission) {
-	s.Attempts++
-	if score := submission.Grading.Score; s.Best == nil || score > 0 && score >= s.Best.Grading.Score {
-		s.Best = &submission
-	}
-}
-
-// Problems lists those that the actor may see, with the actor's own progress.
-func (a *App) Problems(ctx context.Context, actor Actor) ([]Standing, error) {
-	q := a.store.Read(ctx)
-	problems, err := a.visibleProblems(q, actor)
+	s, err := readSyllabus(q)
 	if err != nil {
 		return nil, err
 	}
-	own, err := q.Submissions(SubmissionFilter{UserID: actor.ID})
-	standings := make([]Standing, len(problems))
+	stored, err := q.Problems()
+	return slices.DeleteFunc(stored, func(p store.Problem) bool { return !s.shows(actor, p, a.now()) }), err
+}
+
+// ListedProblem is a problem's outline.
+type ListedProblem struct{ store.Problem }
+
+// Name is the problem's title.
+func (l ListedProblem) Name() message.Message { return ProblemTitle(l.Title) }
+
+// Problems lists those that the actor may see.
+func (a *App) Problems(ctx context.Context, actor Actor) ([]ListedProblem, error) {
+	problems, err := a.visibleProblems(a.store.Read(ctx), actor)
+	listed := make([]ListedProblem, len(problems))
 	for i, p := range problems {
-		standings[i].Problem = p
-		for _, submission := range own {
-			if submission.ProblemID == p.ID {
-				standings[i].add(redactOutline(actor, submission))
-			}
-		}
+		listed[i].Problem = p
 	}
-	return standings, err
+	return listed, err
 }
 
 // TestContent is the start of a test's files.

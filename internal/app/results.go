@@ -43,6 +43,7 @@ func (a *App) Finish(ctx context.Context, result job.Result) error {
 		if j.Kind == job.Explain {
 			return q.SaveExplanation(j.GradingID, result.Explanation)
 		}
+		slog.Info("graded", "job", j.JobID, "problem", j.ProblemID, "language", j.Language, "verdict", result.Report.Verdict, "since_queued", a.now().Sub(j.CreatedAt))
 		// A rejudge's failures are explained only if it is applied.
 		if err := q.SaveReport(j.GradingID, j.Version, result.Report); err != nil || j.BatchID != "" {
 			return err

@@ -15,7 +15,7 @@ import (
 const maxPendingSubmissions = 30
 
 // checkSource settles a source's language, which may be empty, and refuses one that cannot be graded.
-func (a *App) checkSource(source job.Source) (job.Source, error) {
+func (a *App) checkSource(p Problem, source job.Source) (job.Source, error) {
 	if source.FileName != "" {
 		source.FileName = strings.TrimSpace(job.Printable([]byte(path.Base(bundle.CleanName(source.FileName)))))
 	}
@@ -23,6 +23,10 @@ func (a *App) checkSource(source job.Source) (job.Source, error) {
 		return source, err
 	}
 	language, err := a.Languages().Choose(strings.TrimSpace(source.Language), source.FileName)
+	// Where an extension fits two languages, as .py does, the one that the assignment allows is meant.
+	if allowed, refusal := a.LanguagesFor(p).Choose(source.Language, source.FileName); refusal == nil {
+		language = allowed
+	}
 	source.Language = language.ID
 	return source, err
 }
@@ -34,12 +38,12 @@ func (a *App) Submit(ctx context.Context, actor Actor, problemID string, source 
 	if err != nil {
 		return "", err
 	}
-	if source, err = a.checkSource(source); err != nil {
+	if source, err = a.checkSource(p, source); err != nil {
 		return "", err
 	}
 	submission.Language = source.Language
 	err = a.enqueue(ctx, func(q store.Queries) error {
-		if err := a.admit(q, actor, submission); err != nil {
+		if err := admit(q, actor, submission); err != nil {
 			return err
 		}
 		if submission.SourceID, err = q.AddSource(source); err != nil {
@@ -58,12 +62,16 @@ func (a *App) Submit(ctx context.Context, actor Actor, problemID string, source 
 }
 
 // admit runs inside the submission's transaction, so that two at once cannot both take a last place.
-func (a *App) admit(q store.Queries, actor Actor, _ Submission) error {
-	pending, err := q.CountPending(actor.ID, store.Judging)
-	if err == nil && pending >= maxPendingSubmissions && !actor.SeesAll() {
+func admit(q store.Queries, actor Actor, submission Submission) error {
+	if actor.SeesAll() {
+		return nil
+	}
+	if pending, err := q.CountPending(actor.ID, store.Judging); err != nil {
+		return err
+	} else if pending >= maxPendingSubmissions {
 		return TooOften{message.New("submit.too-many-pending", "Limit", maxPendingSubmissions)}
 	}
-	return err
+	return admitToAssignment(q, submission)
 }
 
 func (a *App) jobFor(s Submission, kind job.Kind, priority store.Priority, version int, gradingID int64) store.Job {

@@ -26,7 +26,7 @@ func (a *App) Try(ctx context.Context, actor Actor, problemID string, source job
 	if !p.Solvable {
 		return "", ErrNotFound
 	}
-	if source, err = a.checkSource(source); err != nil {
+	if source, err = a.checkSource(p, source); err != nil {
 		return "", err
 	}
 	if len(rawInput) > maxTrialInputBytes {

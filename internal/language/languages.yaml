@@ -65,8 +65,9 @@
   run: [$JAVA, $JVM_OPTIONS, -cp, /program, $MAIN_CLASS]
   variables: &jvm
     JAVAC_OPTIONS: -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx768m -J-Xlog:disable -proc:none -XDstringConcat=inline
+    # With reserved pages, reporting a stack overflow takes several times the stack in memory.
     JVM_OPTIONS: >-
-      -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xlog:disable -DONLINE_JUDGE=true
+      -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -XX:StackReservedPages=0 -Xlog:disable -DONLINE_JUDGE=true
       -Xms${HALF_HEAP_MIB}m -Xmx${HEAP_MIB}m -Xmn${YOUNG_MIB}m -Xss${STACK_MIB}m
   cache:
     # Class archives made for the collector in use, one for programs and one for the compiler.

@@ -113,7 +113,7 @@ func (p *Program) Command(limits Limits) sandbox.Command {
 func memoryVariables(limitBytes int64) map[string]string {
 	limit := int(limitBytes >> 20)
 	heap := max(limit-runtimeOverheadMiB, limit/2)
-	stack := max(1, min(limit/4, 1024))
+	stack := max(1, min(limit/2, 1024))
 	return map[string]string{
 		"MEMORY_MIB": strconv.Itoa(limit), "HEAP_MIB": strconv.Itoa(heap), "HALF_HEAP_MIB": strconv.Itoa(heap / 2), "YOUNG_MIB": strconv.Itoa(max(1, heap/8)),
 		"STACK_MIB": strconv.Itoa(stack), "STACK_KIB": strconv.Itoa(stack << 10),

@@ -66,8 +66,8 @@ func TestChoosingAndWording(t *testing.T) {
 	if Choose("", "ko-KR,ko;q=0.9,en;q=0.8") != Korean || Choose("en", "ko") != English || Choose("", "fr") != English {
 		t.Error("the switch must come before the browser, and English last")
 	}
-	one, two := New("home.attempts", "Count", 1), New("home.attempts", "Count", 2)
-	if got := []string{one.Error(), two.Error(), Korean.Text(one)}; !slices.Equal(got, []string{"One attempt", "2 attempts", "1번 제출"}) {
+	one, two := New("people.accounts", "Count", 1), New("people.accounts", "Count", 2)
+	if got := []string{one.Error(), two.Error(), Korean.Text(one)}; !slices.Equal(got, []string{"One account", "2 accounts", "계정 1개"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -119,3 +119,29 @@ func (s *Store) Write(ctx context.Context, change func(Queries) error) error {
 func IsFull(err error) bool {
 	return err != nil && strings.Contains(err.Error(), "database or disk is full")
 }
+
+// Snapshot writes a consistent copy of the database at path to a new file, while others use it.
+func Snapshot(ctx context.Context, path, to string) error {
+	db, err := connect(path, "mode=ro")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, to)
+	return err
+}
+
+// CheckIntegrity reads the whole database at path, and reports any damage.
+func CheckIntegrity(ctx context.Context, path string) error {
+	db, err := connect(path, "mode=ro")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	verdict, err := value[string](Queries{ctx: ctx, db: db},
+		`SELECT integrity_check || coalesce((SELECT ', and a broken reference in ' || "table" FROM pragma_foreign_key_check), '') FROM pragma_integrity_check`)
+	if err == nil && verdict != "ok" {
+		return errors.New(verdict)
+	}
+	return err
+}

@@ -141,9 +141,6 @@ col.created: "Created"
 me.revoke: "Revoke"
 me.new-token: "Create a token"
 
-home.attempts:
-  one: "One attempt"
-  other: "{{.Count}} attempts"
 home.untried: "Not tried yet"
 home.none: "No problem is open yet. Come back when your instructor announces one."
 home.invite: "Bring in the class"

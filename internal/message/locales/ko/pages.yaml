@@ -141,7 +141,6 @@ col.created: "만든 때"
 me.revoke: "폐기"
 me.new-token: "토큰 만들기"
 
-home.attempts: "{{.Count}}번 제출"
 home.untried: "아직 제출하지 않음"
 home.none: "아직 공개된 문제가 없습니다. 교수자가 문제를 공지하면 다시 확인하세요."
 home.invite: "학생 초대"

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"judge/internal/client"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+type submitCommand struct {
+	File    string `arg:"" help:"The source to submit."`
+	Problem string `default:"expansion" placeholder:"ID" help:"The problem (default: expansion)."`
+	Server  string `required:"" placeholder:"URL" help:"The judge's address."`
+	Token   string `required:"" help:"An API token from your account page; best given in the environment."`
+	Lang    string `placeholder:"ID" help:"The language, if the extension does not tell it."`
+	JSON    bool   `name:"json" help:"Print the report as JSON."`
+}
+
+func (c submitCommand) Run(ctx context.Context) (err error) {
+	source := job.Source{FileName: filepath.Base(c.File), Language: c.Lang}
+	if source.Content, err = readInput(c.File, job.MaxSourceBytes); err != nil {
+		return err
+	}
+	judge := client.Client{Server: c.Server, Token: c.Token}
+	id, err := judge.Submit(ctx, c.Problem, source)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Submitted: %s/submissions/%s\n", c.Server, id)
+
+	task, _ := openProblem(c.Problem)
+	status, out, told := newStatusLine(), newStory(os.Stdout, task), c.JSON
+	final, err := judge.Follow(ctx, id, func(s client.Submission) {
+		if status.clear(); s.Status == "done" && !told {
+			told = true
+			out.report(reportOf(s.PublicReport))
+		}
+		status.show(progressOf(s))
+	})
+	if status.clear(); err != nil {
+		return err
+	}
+	if c.JSON {
+		err = printJSON(final)
+	} else {
+		out.remoteExplanation(final.PublicReport)
+	}
+	switch {
+	case err != nil || final.Verdict == problem.Accepted:
+		return err
+	case final.Verdict == problem.JudgeError:
+		return errors.New("the judge failed; this costs you nothing, and your instructor can see it")
+	default:
+		return errNotAccepted
+	}
+}
+
+func progressOf(s client.Submission) string {
+	switch s.Status {
+	case "queued":
+		return fmt.Sprintf("Number %d in the queue…", s.Place)
+	case "running":
+		return fmt.Sprintf("%d of %d tests done…", len(s.Tests), s.TestCount)
+	default:
+		return "Looking for a small input that fails…"
+	}
+}
+
+// worded wraps text that a server has already put into words.
+func worded(text string) message.Message {
+	return message.New("text", "Text", job.Printable([]byte(text)))
+}
+
+func failureOf(cause, input, expected, got, stderr string) job.Failure {
+	excerpt := func(text string) job.Excerpt { return job.NewExcerpt([]byte(text)) }
+	return job.Failure{Cause: worded(cause), Input: excerpt(input), Expected: excerpt(expected), Got: excerpt(got), Stderr: excerpt(stderr)}
+}
+
+// reportOf rebuilds enough of a report for a story.
+func reportOf(public job.PublicReport) job.Report {
+	report := job.Report{Verdict: public.Verdict, CompileOutput: job.Printable([]byte(public.CompileOutput)), TestCount: public.TestCount, Peak: public.Peak}
+	if at := slices.IndexFunc(public.Tests, func(t job.PublicTest) bool { return t.Verdict != problem.Accepted }); at >= 0 {
+		t := public.Tests[at]
+		failure := failureOf(t.Cause, t.Input, t.Expected, t.Got, t.Stderr)
+		if t.Cause == "" {
+			t.Name, failure.Cause = "hidden", message.New("meaning."+string(t.Verdict))
+		}
+		report.Tests = []job.TestResult{{Number: t.Number, Name: t.Name, Sample: t.Sample, Verdict: t.Verdict, Failure: &failure}}
+	}
+	return report
+}
+
+func (s story) remoteExplanation(r job.PublicReport) {
+	for _, notice := range r.Notices {
+		s.notices([]message.Message{worded(notice)})
+	}
+	if d := r.Diagnosis; d != nil {
+		s.heading("Likely mistake: " + worded(d.ID).Error())
+		s.line(worded(d.Text).Error())
+	}
+	if c := r.Counterexample; r.Growth != nil {
+		s.line(worded(r.Growth.Kind).Error() + ": the submission's page has the plot and the input.")
+	} else if c != nil {
+		s.counterexample(job.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: failureOf(c.Cause, c.Input, c.Expected, c.Got, c.Stderr)}, nil)
+	}
+}

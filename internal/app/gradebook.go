@@ -1,0 +1,206 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"judge/internal/course"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/store"
+)
+
+// practicePoints is what a problem in no assignment is shown out of. It adds nothing to a total.
+const practicePoints = 100
+
+// Column is a problem in the gradebook.
+type Column struct {
+	ProblemID, ProblemTitle string
+	Points                  float64
+	// Assignment is nil for a practice problem. It holds no extensions.
+	Assignment *Assignment
+}
+
+// Cell is one student on one problem.
+type Cell struct {
+	Column
+	course.Mark
+	// Terms are this student's, and nil for a practice problem.
+	Terms    *course.Terms
+	Override *store.Override
+	// Verdict is that of the best submission.
+	Verdict problem.Verdict
+}
+
+// Earned is the points that count.
+func (c Cell) Earned() float64 {
+	if c.Override != nil {
+		return c.Override.Points
+	}
+	return c.Mark.Points
+}
+
+// Possible is the most that the problem is worth.
+func (c Cell) Possible() float64 { return c.Column.Points }
+
+// Undecided reports whether the points wait on a verdict.
+func (c Cell) Undecided() bool { return c.Pending && c.Override == nil }
+
+// Extended reports whether the student has a deadline of their own.
+func (c Cell) Extended() bool { return c.Terms != nil && !c.Terms.Due.Equal(c.Assignment.Due) }
+
+// Row is one student. Total covers assignments only.
+type Row struct {
+	User      User
+	Cells     []Cell
+	Total     float64
+	Undecided bool
+}
+
+// Gradebook is students by problems.
+type Gradebook struct {
+	Columns  []Column
+	Rows     []Row
+	Possible float64
+}
+
+func attemptsOf(submissions []Submission) []course.Attempt {
+	attempts := make([]course.Attempt, len(submissions))
+	for i, s := range submissions {
+		verdict := s.Grading.Verdict
+		attempts[i] = course.Attempt{
+			ID: s.ID, Received: s.ReceivedAt, Score: s.Grading.Score, Stale: s.Stale,
+			Pending: verdict == "" || verdict == problem.JudgeError, Free: verdict == problem.CompileError || verdict == problem.JudgeError,
+		}
+	}
+	return attempts
+}
+
+// Gradebook has a row for each active student.
+func (a *App) Gradebook(ctx context.Context, actor Actor) (Gradebook, error) {
+	users, err := a.People(ctx, actor)
+	if err != nil {
+		return Gradebook{}, err
+	}
+	return a.gradebook(a.store.Read(ctx), actor, slices.DeleteFunc(users, func(u User) bool { return u.Role != Student || !u.Active }), "")
+}
+
+// Marks is the gradebook with only one user's row: the actor's own, unless the actor is staff.
+func (a *App) Marks(ctx context.Context, actor Actor, userID string) (Gradebook, error) {
+	if err := actor.require(userID == actor.ID || actor.SeesAll()); err != nil {
+		return Gradebook{}, err
+	}
+	q := a.store.Read(ctx)
+	user, err := q.User(userID)
+	if err != nil {
+		return Gradebook{}, err
+	}
+	return a.gradebook(q, actor, []User{user}, userID)
+}
+
+// Cell is one of the Marks.
+func (a *App) Cell(ctx context.Context, actor Actor, userID, problemID string) (User, Cell, error) {
+	marks, err := a.Marks(ctx, actor, userID)
+	if err != nil {
+		return User{}, Cell{}, err
+	}
+	row := marks.Rows[0]
+	if at := slices.IndexFunc(row.Cells, func(c Cell) bool { return c.ProblemID == problemID }); at >= 0 {
+		return row.User, row.Cells[at], nil
+	}
+	return User{}, Cell{}, ErrNotFound
+}
+
+type cellKey struct{ userID, problemID string }
+
+func (a *App) gradebook(q store.Queries, actor Actor, users []User, onlyUserID string) (book Gradebook, err error) {
+	s, err := readSyllabus(q)
+	if err != nil {
+		return book, err
+	}
+	problems, err := a.visibleProblems(q, actor)
+	if err != nil {
+		return book, err
+	}
+	submissions, err := q.Submissions(SubmissionFilter{UserID: onlyUserID})
+	if err != nil {
+		return book, err
+	}
+	overrides, err := q.Overrides(onlyUserID)
+	byCell, overridden := map[cellKey][]Submission{}, map[cellKey]*store.Override{}
+	for _, submission := range submissions {
+		key := cellKey{submission.UserID, submission.ProblemID}
+		byCell[key] = append(byCell[key], submission)
+	}
+	for _, o := range overrides {
+		overridden[cellKey{o.UserID, o.ProblemID}] = &o
+	}
+	book.Columns, book.Possible = s.columns(problems)
+	for _, user := range users {
+		row := Row{User: user}
+		for _, column := range book.Columns {
+			key := cellKey{user.ID, column.ProblemID}
+			row.add(s.cell(column, user.ID, byCell[key], overridden[key]))
+		}
+		book.Rows = append(book.Rows, row)
+	}
+	return book, err
+}
+
+func (r *Row) add(cell Cell) {
+	if r.Cells = append(r.Cells, cell); cell.Assignment != nil {
+		r.Total, r.Undecided = course.Round(r.Total+cell.Earned()), r.Undecided || cell.Undecided()
+	}
+}
+
+func (s syllabus) cell(column Column, userID string, submissions []Submission, override *store.Override) Cell {
+	cell := Cell{Column: column, Terms: s.termsFor(s.holding(column.ProblemID), userID), Override: override}
+	cell.Mark = course.Marked(attemptsOf(submissions), column.Points, cell.Terms, s.zone)
+	if at := slices.IndexFunc(submissions, func(s Submission) bool { return s.ID == cell.Best.ID }); at >= 0 {
+		cell.Verdict = submissions[at].Grading.Verdict
+	}
+	return cell
+}
+
+// columns puts the assignments' problems first, by deadline.
+func (s syllabus) columns(visible []store.Problem) (columns []Column, possible float64) {
+	for _, assignment := range s.assignments {
+		assignment.Extensions = nil
+		for _, assigned := range assignment.Problems {
+			if at := slices.IndexFunc(visible, func(p store.Problem) bool { return p.ID == assigned.ProblemID }); at >= 0 {
+				columns = append(columns, Column{ProblemID: assigned.ProblemID, ProblemTitle: visible[at].Title, Points: assigned.Points, Assignment: &assignment})
+				possible = course.Round(possible + assigned.Points)
+			}
+		}
+	}
+	for _, p := range visible {
+		if s.holding(p.ID) == nil {
+			columns = append(columns, Column{ProblemID: p.ID, ProblemTitle: p.Title, Points: practicePoints})
+		}
+	}
+	return columns, possible
+}
+
+// SetOverride sets a student's points, whatever they submit afterwards. Nil points remove the override.
+func (a *App) SetOverride(ctx context.Context, actor Actor, userID, problemID string, points *float64, reason string) error {
+	if err := actor.mustTeach(); err != nil {
+		return err
+	}
+	user, cell, err := a.Cell(ctx, actor, userID, problemID)
+	if err != nil {
+		return err
+	}
+	return a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
+		if points == nil {
+			return message.New("log.override-removed", "Problem", problemID, "Name", user.Name), q.DeleteOverride(problemID, userID)
+		}
+		if reason, err = oneLine(reason, "note", MaxNoteLength); err != nil {
+			return entry, err
+		}
+		if reason == "" || !(*points >= 0 && *points <= MaxPoints) {
+			return entry, message.New("grade.bad-override", "Max", MaxPoints)
+		}
+		override := store.Override{ProblemID: problemID, UserID: userID, Points: course.Round(*points), Reason: reason}
+		return message.New("log.override", "Problem", problemID, "Name", user.Name, "From", cell.Earned(), "To", override.Points, "Reason", reason), q.SetOverride(override)
+	})
+}

@@ -1,0 +1,104 @@
+// Package client calls a judge's API.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"judge/internal/job"
+	"judge/internal/message"
+)
+
+const (
+	requestTimeout = time.Minute
+	pollInterval   = 300 * time.Millisecond
+	// outagePatience is how long Follow waits for a server that is restarting.
+	outagePatience = 2 * time.Minute
+	maxReplyBytes  = 64 << 20
+)
+
+// Client is one user of one judge. The server's refusals come back as a message.Message.
+type Client struct {
+	Server, Token string
+}
+
+// Submission is a report as the API gives it.
+type Submission struct {
+	ID         string `json:"id"`
+	Status     string `json:"status"`
+	Place      int    `json:"queue_place,omitempty"`
+	Explaining bool   `json:"explaining"`
+	job.PublicReport
+}
+
+// Submit returns the submission's id.
+func (c Client) Submit(ctx context.Context, problemID string, source job.Source) (string, error) {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	file, err := form.CreateFormFile("file", source.FileName)
+	if err == nil {
+		_, err = file.Write(source.Content)
+	}
+	if err := errors.Join(err, form.WriteField("problem", problemID), form.WriteField("language", source.Language), form.Close()); err != nil {
+		return "", err
+	}
+	accepted, err := c.call(ctx, http.MethodPost, "", form.FormDataContentType(), &body)
+	return accepted.ID, err
+}
+
+// Follow tells watch of the submission until its verdict and explanation have come.
+func (c Client) Follow(ctx context.Context, id string, watch func(Submission)) (Submission, error) {
+	for heard := time.Now(); ; {
+		submission, err := c.call(ctx, http.MethodGet, "/"+url.PathEscape(id), "", nil)
+		if err == nil {
+			if watch(submission); submission.Status == "done" && !submission.Explaining {
+				return submission, nil
+			}
+			heard = time.Now()
+		} else if errors.As(err, new(message.Message)) || time.Since(heard) > outagePatience {
+			return submission, err
+		}
+		select {
+		case <-ctx.Done():
+			return submission, ctx.Err()
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+func (c Client) call(ctx context.Context, method, path, contentType string, body io.Reader) (Submission, error) {
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(c.Server, "/")+"/api/v1/submissions"+path, body)
+	if err != nil || request.URL.Host == "" {
+		return Submission{}, message.New("command.bad-server")
+	}
+	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(c.Token))
+	request.Header.Set("Content-Type", contentType)
+	response, err := (&http.Client{Timeout: requestTimeout}).Do(request)
+	if err != nil {
+		return Submission{}, err
+	}
+	defer response.Body.Close()
+	var reply struct {
+		Submission
+		Error string `json:"error"`
+	}
+	err = json.NewDecoder(io.LimitReader(response.Body, maxReplyBytes)).Decode(&reply)
+	switch text := job.Printable([]byte(reply.Error)); {
+	case err != nil:
+		return Submission{}, fmt.Errorf("%s answered %s, and not as a judge does", c.Server, response.Status)
+	case response.StatusCode >= http.StatusInternalServerError:
+		return Submission{}, errors.New(text)
+	case response.StatusCode >= http.StatusBadRequest:
+		return Submission{}, message.New("text", "Text", text)
+	}
+	return reply.Submission, nil
+}

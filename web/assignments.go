@@ -1,0 +1,117 @@
+package web
+
+import (
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/course"
+	"judge/internal/job"
+	"judge/internal/message"
+)
+
+// localTimeLayout is that of a datetime-local field.
+const localTimeLayout = "2006-01-02T15:04"
+
+// FieldTime is a time for such a field, in the course's zone.
+func (f frame) FieldTime(t time.Time) string { return t.In(f.Course.Zone).Format(localTimeLayout) }
+
+// timeFields reads times in the course's zone. An empty field is the zero time.
+func (s *Server) timeFields(c echo.Context, names ...string) ([]time.Time, error) {
+	details, err := s.app.Course(ctxOf(c), actorOf(c))
+	if err != nil {
+		return nil, err
+	}
+	times := make([]time.Time, len(names))
+	for i, name := range names {
+		if text := c.FormValue(name); text != "" {
+			// A time that does not come back the same is one that a change of the clocks skips.
+			if times[i], err = time.ParseInLocation(localTimeLayout, text, details.Zone); err != nil || times[i].Format(localTimeLayout) != text {
+				return nil, message.New("assignment.bad-time", "Zone", details.Zone)
+			}
+		}
+	}
+	return times, nil
+}
+
+type assignmentView struct {
+	app.Assignment
+	Choices []app.Column
+	Offered job.Languages
+	People  []app.User
+}
+
+// Has reports whether the problem is in this assignment.
+func (v assignmentView) Has(column app.Column) bool {
+	return column.Assignment != nil && column.Assignment.ID == v.ID
+}
+
+// Allows reports whether the language is one of those that the assignment names.
+func (v assignmentView) Allows(id string) bool { return slices.Contains(v.Languages, id) }
+
+func (s *Server) assignmentPage(c echo.Context) error {
+	v := assignmentView{Offered: s.app.Languages().Offered()}
+	details, err := s.app.Course(ctxOf(c), actorOf(c))
+	if err != nil {
+		return err
+	}
+	now := s.app.Now().In(details.Zone)
+	due := time.Date(now.Year(), now.Month(), now.Day()+7, 23, 59, 0, 0, details.Zone)
+	v.Terms = course.Terms{Opens: now, Due: due, Closes: due.AddDate(0, 0, 3), PenaltyPercent: 10}
+	if id := c.Param("assignment"); id != "" {
+		if v.Assignment, err = s.app.Assignment(ctxOf(c), actorOf(c), id); err != nil {
+			return err
+		}
+	}
+	if v.People, err = s.app.People(ctxOf(c), actorOf(c)); err != nil {
+		return err
+	}
+	marks, err := s.app.Marks(ctxOf(c), actorOf(c), actorOf(c).ID)
+	v.Choices = marks.Columns
+	return render(s, c, "assignment", v, err)
+}
+
+func (s *Server) saveAssignment(c echo.Context) error {
+	times, err := s.timeFields(c, "opens", "due", "closes")
+	if err != nil {
+		return orAgain(c, err, s.assignmentPage)
+	}
+	assignment := app.Assignment{
+		ID: c.Param("assignment"), Title: c.FormValue("title"), MaxAttempts: whole(c.FormValue("attempts")),
+		Terms: course.Terms{Opens: times[0], Due: times[1], Closes: times[2], PenaltyPercent: decimal(c.FormValue("penalty"))},
+	}
+	for _, id := range s.app.Languages().IDs() {
+		if checked(c, "language-"+id) {
+			assignment.Languages = append(assignment.Languages, id)
+		}
+	}
+	problems, err := s.app.Problems(ctxOf(c), actorOf(c))
+	if err != nil {
+		return err
+	}
+	for _, p := range problems {
+		if checked(c, "problem-"+p.ID) {
+			assignment.Problems = append(assignment.Problems, app.AssignedProblem{ProblemID: p.ID, Points: decimal(c.FormValue("points-" + p.ID))})
+		}
+	}
+	id, err := s.app.SaveAssignment(ctxOf(c), actorOf(c), assignment)
+	return then(c, err, "/assignments/"+id+"?done=saved", s.assignmentPage)
+}
+
+func (s *Server) deleteAssignment(c echo.Context) error {
+	err := error(message.New("assignment.confirm"))
+	if checked(c, "sure") {
+		err = s.app.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment"))
+	}
+	return then(c, err, "/?done=saved", s.assignmentPage)
+}
+
+func (s *Server) extend(c echo.Context) error {
+	times, err := s.timeFields(c, "until")
+	if err == nil {
+		err = s.app.Extend(ctxOf(c), actorOf(c), c.Param("assignment"), c.FormValue("user"), times[0])
+	}
+	return then(c, err, "/assignments/"+c.Param("assignment")+"?done=saved", s.assignmentPage)
+}

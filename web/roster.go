@@ -1,0 +1,123 @@
+package web
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/course"
+	"judge/internal/message"
+	"judge/internal/sheet"
+)
+
+type rosterView struct {
+	// Roster is nil until a file has been read. File carries that file from the preview to the import.
+	Roster *app.Roster
+	File   string
+	Fields []course.Field
+}
+
+// Column is the one that holds the field, or -1.
+func (v rosterView) Column(field course.Field) int {
+	if column, ok := v.Roster.Layout.Columns[field]; ok {
+		return column
+	}
+	return -1
+}
+
+func (s *Server) rosterPage(c echo.Context) error { return render(s, c, "roster", rosterView{}, nil) }
+
+// rosterOf reads a new upload, whose columns are to be guessed, or else the preview's copy with its chosen ones.
+func rosterOf(c echo.Context) (raw []byte, columns map[course.Field]int, err error) {
+	files, done, err := uploads(c, "file")
+	defer done()
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(files) > 0 {
+		raw, err = io.ReadAll(io.NewSectionReader(files[0].Content, 0, sheet.MaxBytes+1))
+		return raw, nil, err
+	}
+	if raw, err = base64.StdEncoding.DecodeString(c.FormValue("copy")); err != nil {
+		return nil, nil, message.New("roster.unreadable")
+	}
+	columns = map[course.Field]int{}
+	for _, field := range course.Fields() {
+		if text := c.FormValue("column-" + string(field)); text != "" && whole(text) >= 0 {
+			columns[field] = whole(text)
+		}
+	}
+	return raw, columns, nil
+}
+
+func (s *Server) importRoster(c echo.Context) error {
+	var roster app.Roster
+	raw, columns, err := rosterOf(c)
+	if err == nil {
+		roster, err = s.app.ImportRoster(ctxOf(c), actorOf(c), raw, columns, checked(c, "apply"))
+	}
+	if err != nil || checked(c, "apply") && roster.Layout.Identifies() {
+		return then(c, err, fmt.Sprint("/people?done=imported&count=", roster.Count(app.Added)), s.rosterPage)
+	}
+	return render(s, c, "roster", rosterView{Roster: &roster, File: base64.StdEncoding.EncodeToString(raw), Fields: course.Fields()}, nil)
+}
+
+type invitationsView struct {
+	Invitations []app.Invitation
+	Origin      string
+}
+
+func (s *Server) invite(c echo.Context) error {
+	invitations, err := s.app.Invite(ctxOf(c), actorOf(c))
+	if err != nil || !checked(c, "csv") {
+		return render(s, c, "invitations", invitationsView{invitations, s.origin(c)}, err)
+	}
+	word := func(id string) string { return localeOf(c).Text(message.New(id)) }
+	table := [][]sheet.Cell{sheet.Texts(word("roster.field-number"), word("roster.field-name"), word("roster.field-login"), word("roster.field-email"), word("invite.link"))}
+	for _, i := range invitations {
+		table = append(table, sheet.Texts(i.User.StudentNumber, i.User.FullName, i.User.Name, i.User.Email, s.origin(c)+"/invitation/"+i.Secret))
+	}
+	return sheet.WriteCSV(download(c, "invitations.csv", csvType), table)
+}
+
+func (s *Server) reinvite(c echo.Context) error {
+	invitation, err := s.app.Reinvite(ctxOf(c), actorOf(c), c.Param("person"))
+	if err != nil {
+		return orAgain(c, err, s.personPage)
+	}
+	return render(s, c, "invitations", invitationsView{[]app.Invitation{invitation}, s.origin(c)}, nil)
+}
+
+func (s *Server) invitationPage(c echo.Context) error {
+	user, err := s.app.Invited(ctxOf(c), c.Param("secret"))
+	return render(s, c, "invitation", user, err)
+}
+
+func (s *Server) acceptInvitation(c echo.Context) error {
+	session, err := s.app.AcceptInvitation(ctxOf(c), c.Param("secret"), c.FormValue("password"))
+	return s.enter(c, session, err, s.invitationPage)
+}
+
+type personView struct {
+	app.User
+	Roles []app.Role
+}
+
+func (s *Server) personPage(c echo.Context) (err error) {
+	v := personView{User: app.User{Role: app.Student, Active: true}, Roles: []app.Role{app.Student, app.Assistant, app.Instructor}}
+	if id := c.Param("person"); id != "" {
+		v.User, err = s.app.Person(ctxOf(c), actorOf(c), id)
+	}
+	return render(s, c, "person", v, err)
+}
+
+func (s *Server) savePerson(c echo.Context) error {
+	_, err := s.app.SavePerson(ctxOf(c), actorOf(c), app.User{
+		ID: c.Param("person"), Name: c.FormValue("name"), FullName: c.FormValue("full_name"), StudentNumber: c.FormValue("number"),
+		Email: c.FormValue("email"), Role: app.Role(c.FormValue("role")), Active: checked(c, "active"),
+	})
+	return then(c, err, "/people?done=saved", s.personPage)
+}
