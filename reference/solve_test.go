@@ -58,6 +58,15 @@ func literalTurn(b Board, player int) map[place]int {
 	return distance
 }
 
+func apply(turn Turn, b Board) map[place]int {
+	taken := map[place]int{}
+	for _, c := range turn.Taken {
+		taken[place{c.Row, c.Col}] = c.Distance
+		b.Cells[c.Row*b.Cols+c.Col] = Castle(turn.Player)
+	}
+	return taken
+}
+
 func TestSolveAndReplayFollowTheRules(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		board := anyBoard.Draw(t, "board")
@@ -72,12 +81,7 @@ func TestSolveAndReplayFollowTheRules(t *testing.T) {
 				if len(turns) == 0 || turns[0].Round != round || turns[0].Player != player {
 					t.Fatalf("round %d, player %d: the replay goes on with %v", round, player, turns)
 				}
-				got := map[place]int{}
-				for _, c := range turns[0].Taken {
-					got[place{c.Row, c.Col}] = c.Distance
-					played.Cells[c.Row*board.Cols+c.Col] = Castle(player)
-				}
-				if !maps.Equal(got, want) || len(got) != len(turns[0].Taken) {
+				if got := apply(turns[0], played); !maps.Equal(got, want) || len(got) != len(turns[0].Taken) {
 					t.Fatalf("round %d, player %d: took %v, want %v", round, player, got, want)
 				}
 				turns, moving = turns[1:], true

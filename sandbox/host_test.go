@@ -57,7 +57,7 @@ func rerun(t *testing.T, attributes *syscall.SysProcAttr, pattern string, enviro
 	}
 	process := exec.Command(path, "-test.v", "-test.run", pattern, "-test.skip", "AsOrdinaryUser")
 	process.Dir, process.SysProcAttr = "/", attributes
-	process.Env = append(environment, probeVariable+"="+probePath, "JUDGE_SOAK="+os.Getenv("JUDGE_SOAK"))
+	process.Env = append([]string{probeVariable + "=" + probePath, "JUDGE_SOAK=" + os.Getenv("JUDGE_SOAK")}, environment...)
 	output, err := process.CombinedOutput()
 	return string(output), err
 }

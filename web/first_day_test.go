@@ -84,6 +84,10 @@ func TestFirstDayInABrowser(t *testing.T) {
 	b.signIn("student-1")
 	b.submit("again.c", flawed, "WA")
 	b.expect("#verdict", "test 51 of 51")
+	b.lookAtOwnPages()
+}
+
+func (b *browser) lookAtOwnPages() {
 	b.visit("/submissions")
 	b.look("submissions-student")
 	b.visit("/")

@@ -28,7 +28,11 @@ func TestAnInstructorsWeekInABrowser(t *testing.T) {
 	teacher, lucky := judge.User("instructor", app.Instructor), judge.User("student-1", app.Student)
 	judge.KeepTests(func(test app.ListedTest) bool { return test.Number <= 5 })
 	b.become(teacher)
+	editAndUploadTests(t, b)
+	mendTheSuiteAndRejudge(t, b, judge, lucky)
+}
 
+func editAndUploadTests(t *testing.T, b *browser) {
 	b.visit("/problems/expansion/tests")
 	b.click("[name=retire-5]")
 	b.fill("[name=note-4]", "The smallest board.")
@@ -51,7 +55,9 @@ func TestAnInstructorsWeekInABrowser(t *testing.T) {
 			t.Errorf("test %d is %q, not %q", 5+i, got, name)
 		}
 	}
+}
 
+func mendTheSuiteAndRejudge(t *testing.T, b *browser, judge *apptest.Judge, lucky apptest.Account) {
 	accepted := judge.Judged(lucky, apptest.Example("wrong_answer/castle-by-castle.c"))
 	for i, path := range []string{"accepted/linked.c", "wrong_answer/straight-lines.c", "wrong_answer/straight-lines.c"} {
 		judge.Judged(judge.User(fmt.Sprint("student-", i+2), app.Student), apptest.Example(path))

@@ -98,8 +98,27 @@ func TestKilledServerLosesNothingAndLeavesNothing(t *testing.T) {
 			t.Errorf("got %s, want %s", got, verdict)
 		}
 	}
+	i.submitAndBackUp()
 	if _ = server.Process.Signal(syscall.SIGTERM); server.Wait() != nil {
 		t.Errorf("a graceful stop ended with %v", server.ProcessState)
 	}
 	apptest.Eventually(t, "no work folder is left", func() bool { return len(apptest.Must(filepath.Glob(i.dir+"/judge-sandbox-*"))) == 0 })
+}
+
+func (i *installation) submitAndBackUp() {
+	if err := os.WriteFile(filepath.Join(i.dir, "wrong.c"), apptest.Example("wrong_answer/straight-lines.c").Content, 0o600); err != nil {
+		i.t.Fatal(err)
+	}
+	submit := i.command("submit", "wrong.c", "--server", i.origin)
+	submit.Env = append(submit.Env, "JUDGE_TOKEN="+i.token)
+	out, _ := submit.Output()
+	if submit.ProcessState.ExitCode() != exitNotAccepted || !strings.Contains(string(out), "straight-lines") || !strings.Contains(string(out), "2 × 2 board") {
+		i.t.Errorf("submit ended with %v:\n%s", submit.ProcessState, out)
+	}
+	// Restoring checks the integrity of the database, which has been through every kill.
+	for _, args := range [][]string{{"backup", "all.zip"}, {"restore", "all.zip", "--data", "copy"}, {"user", "password", "student", "--data", "copy"}} {
+		if out, err := i.command(args...).CombinedOutput(); err != nil {
+			i.t.Errorf("%v: %v: %s", args, err, out)
+		}
+	}
 }

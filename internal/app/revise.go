@@ -15,11 +15,13 @@ import (
 
 // The bounds of a problem's settings.
 const (
-	MinCPUMillis, MaxCPUMillis = 100, 60_000
-	MinMemoryMiB, MaxMemoryMiB = 16, 8192
-	MaxOutputMiB               = 256
-	MaxGroups                  = 50
-	MaxPoints                  = 10_000
+	MinCPUMillis = 100
+	MaxCPUMillis = 60_000
+	MinMemoryMiB = 16
+	MaxMemoryMiB = 8192
+	MaxOutputMiB = 256
+	MaxGroups    = 50
+	MaxPoints    = 10_000
 )
 
 // revise makes a new version of a problem, unless edit changes nothing. A basedOn other than 0 is the version

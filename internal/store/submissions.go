@@ -66,7 +66,7 @@ func (q Queries) SubmissionGradedBy(gradingID int64) (Submission, error) {
 	return one(q, submissionFields, selectSubmissions+` WHERE s.number = (SELECT submission FROM gradings WHERE id = ?)`, gradingID)
 }
 
-// SubmissionFilter's zero fields match everything.
+// SubmissionFilter narrows a list. Its zero fields match everything.
 type SubmissionFilter struct {
 	UserID, UserName, ProblemID, Language, Diagnosis string
 	Verdict                                          problem.Verdict

@@ -1,0 +1,128 @@
+package app_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/unicode"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/course"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/sheet"
+)
+
+func outcomes(roster app.Roster) (got []string) {
+	for _, row := range roster.Rows {
+		got = append(got, strings.Join(strings.Fields(fmt.Sprint(row.Action, " ", row.User.Name, " ", row.User.StudentNumber, " ", row.User.FullName, " ", row.Note.ID)), " "))
+	}
+	return got
+}
+
+func TestRostersAsTheyAreReallyWritten(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	var workbook bytes.Buffer
+	check(t, sheet.WriteXLSX(&workbook, [][]sheet.Cell{sheet.Texts("Class list"), nil, sheet.Texts("No.", "Student #", "Name"), sheet.Texts("1", "007", "José")}))
+	for want, file := range map[string]string{
+		"added 007 007 José":         workbook.String(),
+		"added 008 008 José":         "\uFEFFStudent ID;Full name\r\n=\"008\";José\r\n;\r\n",
+		"added 009 009 Doe, Jane":    apptest.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("ID number\tName\r\n009\tDoe, Jane\r\n")),
+		"added 0012 0012 홍길동":        apptest.Must(korean.EUCKR.NewEncoder().String("2026학년도 출석부,,\r\n\r\n번호,학 번,성명(한글)\r\n1,0012,홍길동\r\n")),
+		"added jd 0042 Doe, Jane":    "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n\"Doe, Jane\",981,0042,JD,A\n\"Student, Test\",982,,abc,A\n",
+		"added j@x.example Jane Doe": "\"First name\",Surname,\"Email address\"\nJane,Doe,j@x.example\n",
+		"added 1 1 홍길동":              "성|이름|학번\n홍|길동|1\n",
+	} {
+		if got := outcomes(apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(file), nil, false))); !slices.Equal(got, []string{want}) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	if people := apptest.Must(judge.People(t.Context(), app.Operator)); len(people) > 0 {
+		t.Errorf("previews made %d accounts", len(people))
+	}
+}
+
+func TestSecondImportIsHarmless(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	judge.User("staff", app.Assistant)
+	for _, c := range []struct{ file, want string }{
+		{"Student number,Name\n001,A\n001,A\n2.02E+09,B\n,C\nstaff,D\n", "added 001 001 A; skipped 001 001 A roster.twice; skipped roster.rounded; skipped roster.no-identity; skipped roster.clash"},
+		{"Student number,Name\n1,A\n", "unchanged 001 001 A"},
+		{"Student number,Name\n001,Renamed\n", "updated 001 001 Renamed roster.matched"},
+	} {
+		if got := strings.Join(outcomes(apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(c.file), nil, true))), "; "); got != c.want {
+			t.Errorf("got %s\nwant %s", got, c.want)
+		}
+	}
+}
+
+func TestInvitationsWorkOnceAndDeactivationEndsEverything(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
+	teacher, student := judge.User("t", app.Instructor), judge.User("s", app.Student)
+	invitation := apptest.Must(judge.Reinvite(ctx, teacher.Actor, student.ID))
+	_, tokenErr := judge.TokenActor(ctx, student.Token)
+	session := apptest.Must(judge.AcceptInvitation(ctx, invitation.Secret, "a new password"))
+	_, err := judge.AcceptInvitation(ctx, invitation.Secret, "another password")
+	refused(t, err, "account.invitation-used")
+
+	student.Active, teacher.Active = false, false
+	apptest.Must(judge.SavePerson(ctx, teacher.Actor, student.User))
+	if _, err := judge.SessionActor(ctx, session); !errors.Is(err, app.ErrSignedOut) || !errors.Is(tokenErr, app.ErrSignedOut) {
+		t.Errorf("after a reset the token gives %v; after deactivation the session gives %v", tokenErr, err)
+	}
+	_, err = judge.SavePerson(ctx, teacher.Actor, teacher.User)
+	refused(t, err, "account.not-yourself")
+}
+
+func TestAssignmentRules(t *testing.T) {
+	var c clock
+	judge, ctx := apptest.Start(t, app.Config{Now: c.now}), t.Context()
+	student := judge.User("s", app.Student)
+	try := func(language string) error {
+		_, err := judge.Submit(ctx, student.Actor, "expansion", job.Source{Language: language, Content: []byte("x")})
+		return err
+	}
+	early := submit(t, judge, student, "x")
+	finish(t, judge, take(t, judge, false), problem.Accepted)
+	apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
+		Title: "Homework", MaxAttempts: 1, Languages: []string{"c"}, Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
+		Terms: course.Terms{Opens: c.now().Add(time.Hour), Due: c.now().Add(3 * time.Hour)},
+	}))
+	listed, _, _ := judge.Submissions(ctx, student.Actor, app.SubmissionFilter{})
+	_, readErr := judge.Submission(ctx, student.Actor, early, 0)
+	if len(listed)+len(apptest.Must(judge.Problems(ctx, student.Actor)))+len(apptest.Must(judge.Marks(ctx, student.Actor, student.ID)).Columns) > 0 ||
+		!errors.Is(readErr, app.ErrNotFound) || !errors.Is(try("c"), app.ErrNotFound) {
+		t.Error("the problem shows before its assignment opens")
+	}
+
+	c.pass(2 * time.Hour)
+	refused(t, try("java"), "submit.language")
+	var racing sync.WaitGroup
+	for range 8 {
+		racing.Go(func() { _ = try("c") })
+	}
+	racing.Wait()
+	refused(t, try("c"), "submit.no-attempts")
+	finish(t, judge, take(t, judge, false), problem.CompileError)
+	check(t, try("c"))
+	finish(t, judge, take(t, judge, false), problem.JudgeError)
+	if row := apptest.Must(judge.Gradebook(ctx, app.Operator)).Table(message.English)[1]; row[4].Text != "pending" || row[5].Text != "pending" {
+		t.Errorf("a judge error is exported as %+v", row[4:])
+	}
+	check(t, try("c"))
+	c.pass(2 * time.Hour)
+	refused(t, try("c"), "submit.closed")
+	finish(t, judge, take(t, judge, false), problem.Accepted)
+	if got := apptest.Must(judge.Gradebook(ctx, app.Operator)).Rows[0]; got.Total != 10 || got.Undecided {
+		t.Errorf("received in time and judged late, it earns %v", got.Total)
+	}
+}
