@@ -140,6 +140,7 @@ func TestWrongAnswerExplainsItselfInABrowser(t *testing.T) {
 
 	b.submit("slow.c", apptest.Example("time_limit_exceeded/grows-with-board.rescans.c").Content, "TLE")
 	b.expect("#explanation:has(.chart)", "grows too fast", "winding corridor")
+	b.expect("#verdict", "stopped after the limit of 2 s")
 	b.look("submission-slow")
 	b.submit("broken.c", []byte("int main() {\n  return <b>x;\n}\n"), "CE")
 	b.expect("#messages", "main.c:2:", "<b>x")

@@ -10,6 +10,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/job"
+	"judge/internal/message"
 	"judge/internal/problem"
 )
 
@@ -32,6 +33,14 @@ func (v submissionView) Failed() *job.TestResult {
 		return &failed
 	}
 	return nil
+}
+
+// Meaning says what the verdict means, with nothing of the test that gave it.
+func (v submissionView) Meaning() message.Message {
+	if v.Report.Verdict == problem.TimeLimit {
+		return message.New("submission.stopped-after", "Seconds", float64(v.Report.TimeLimitMillis)/1000)
+	}
+	return message.New("meaning." + string(v.Report.Verdict))
 }
 
 // Slots has an entry for each test of the suite, with no verdict for those that have not run.

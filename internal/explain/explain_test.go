@@ -57,7 +57,11 @@ var needLargeBoards = []string{"capped-speed.constant.c", "other.short-counts.c"
 
 // An example is named for its diagnosis, or "other" if it must get none.
 func checkExample(t *testing.T, example catalog.Example) {
-	report, explanation := gradeAndExplain(t, example.Path, example.Content, fixedSuite())
+	suite := fixedSuite()
+	if example.Expected == problem.TimeLimit && testenv.Count(0, 1) == 0 {
+		suite.Limits.CPUMillis /= 4
+	}
+	report, explanation := gradeAndExplain(t, example.Path, example.Content, suite)
 	if report.Verdict != example.Expected {
 		t.Fatalf("got %s\n%s", report.Verdict, report.CompileOutput)
 	}

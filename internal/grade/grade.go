@@ -40,6 +40,7 @@ func (p *Program) Grade(ctx context.Context, task problem.Problem, options Optio
 	report := job.Report{
 		Language: p.build.toolchain.ID(), Toolchain: p.build.toolchain.Identity(),
 		CompileOutput: p.CompileOutput(), Notices: p.Notices(), TestCount: len(suite.Tests),
+		TimeLimitMillis: suite.Limits.CPU(p.TimeFactor()).Milliseconds(),
 	}
 	if !p.Compiled() {
 		report.Verdict = problem.CompileError

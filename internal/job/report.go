@@ -17,6 +17,8 @@ type Report struct {
 	Toolchain     string            `json:"toolchain,omitempty"`
 	CompileOutput string            `json:"compile_output,omitempty"`
 	Notices       []message.Message `json:"notices,omitempty"`
+	// TimeLimitMillis is the limit for this language.
+	TimeLimitMillis int64 `json:"time_limit_ms,omitempty"`
 	// TestCount is the size of the suite. Tests that were not reached are missing from Tests.
 	TestCount int          `json:"test_count,omitempty"`
 	Tests     []TestResult `json:"tests,omitempty"`

@@ -25,7 +25,7 @@ function addOwnTime(time) {
   const format = (more) => when.toLocaleString(document.documentElement.lang, { ...style, ...more });
   if (format({}) !== format({ timeZone: document.body.dataset.zone })) {
     const own = document.createElement("small");
-    own.textContent = ` (${format({ timeZoneName: "short" })})`;
+    own.textContent = `(${format({ timeZoneName: "short" })})`;
     time.append(own);
   }
 }

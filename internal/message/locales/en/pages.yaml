@@ -245,3 +245,5 @@ submissions.start: "Choose a problem"
 do.older: "Older"
 
 rejudge.start: "Rejudge…"
+
+submission.stopped-after: "It was stopped after the limit of {{.Seconds}} s."
