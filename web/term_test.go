@@ -17,17 +17,8 @@ import (
 	"judge/internal/app/apptest"
 )
 
-func TestATermInABrowser(t *testing.T) {
-	var now atomic.Int64
-	setClock := func(seoul string) {
-		now.Store(apptest.Must(time.Parse(time.RFC3339, "2027-03-"+seoul+":00+09:00")).Unix())
-	}
-	setClock("01T09:00")
-	judge := apptest.Start(t, app.Config{Now: func() time.Time { return time.Unix(now.Load(), 0) }}).Work()
-	judge.KeepTests(func(test app.ListedTest) bool { return test.Sample })
-	b, teacher := openBrowser(t, judge), judge.User("instructor", app.Instructor)
-	apptest.Must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "America/Chicago"}))
-	b.become(teacher)
+// prepareTheTerm imports a class, sets an assignment with one extension, and returns the invitations.
+func (b *browser) prepareTheTerm() []string {
 	b.visit("/people")
 	b.fill("[name=course]", "CS 210/211", "[name=zone]", "Asia/Seoul")
 	b.follow("form[action='/course'] button")
@@ -52,6 +43,21 @@ func TestATermInABrowser(t *testing.T) {
 	b.fill("[name=until]", "2027-03-10T23:59")
 	b.follow("#extend button")
 	b.look("assignment")
+	return links
+}
+
+func TestATermInABrowser(t *testing.T) {
+	var now atomic.Int64
+	setClock := func(seoul string) {
+		now.Store(apptest.Must(time.Parse(time.RFC3339, "2027-03-"+seoul+":00+09:00")).Unix())
+	}
+	setClock("01T09:00")
+	judge := apptest.Start(t, app.Config{Now: func() time.Time { return time.Unix(now.Load(), 0) }}).Work()
+	judge.KeepTests(func(test app.ListedTest) bool { return test.Sample })
+	b, teacher := openBrowser(t, judge), judge.User("instructor", app.Instructor)
+	apptest.Must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "America/Chicago"}))
+	b.become(teacher)
+	links := b.prepareTheTerm()
 
 	// 001 is on time; 002 is two days late; 003 hands in as late, with an extension; 004 hands in nothing.
 	for i, received := range []string{"08T23:59", "10T00:00", "10T00:00"} {
