@@ -106,7 +106,7 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 	run := apptest.Must(judge.Try(ctx, people["O"].Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
 	assignment := apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
 		Title: "Homework", Terms: course.Terms{Opens: time.Unix(1, 0), Due: time.Now().Add(time.Hour)}, Problems: []app.AssignedProblem{{ProblemID: "expansion"}},
-	}))
+	}, true))
 	fill := strings.NewReplacer(
 		":assignment", assignment, ":person", judge.User("bystander", app.Student).ID, ":export", "grades.csv",
 		":problem", "expansion", ":submission", submission, ":run", run, ":job", run, ":name", "style.css", ":number", "4", ":file", "in",

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -93,10 +94,10 @@ func (s *Server) saveAssignment(c echo.Context) error {
 	}
 	for _, p := range problems {
 		if checked(c, "problem-"+p.ID) {
-			assignment.Problems = append(assignment.Problems, app.AssignedProblem{ProblemID: p.ID, Points: decimal(c.FormValue("points-" + p.ID))})
+			assignment.Problems = append(assignment.Problems, app.AssignedProblem{ProblemID: p.ID, Points: decimal(cmp.Or(c.FormValue("points-"+p.ID), "none"))})
 		}
 	}
-	id, err := s.app.SaveAssignment(ctxOf(c), actorOf(c), assignment)
+	id, err := s.app.SaveAssignment(ctxOf(c), actorOf(c), assignment, checked(c, "confirmed"))
 	return then(c, err, "/assignments/"+id+"?done=saved", s.assignmentPage)
 }
 

@@ -71,7 +71,7 @@ func (s *Server) override(c echo.Context) error {
 	if !checked(c, "remove") {
 		points = new(decimal(cmp.Or(c.FormValue("points"), "none")))
 	}
-	err := s.app.SetOverride(ctxOf(c), actorOf(c), c.Param("person"), c.Param("problem"), points, c.FormValue("reason"))
+	err := s.app.SetOverride(ctxOf(c), actorOf(c), c.Param("person"), c.Param("problem"), points, c.FormValue("reason"), checked(c, "extra"))
 	return then(c, err, "/gradebook?done=saved", s.cellPage)
 }
 

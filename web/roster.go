@@ -59,7 +59,11 @@ func (s *Server) importRoster(c echo.Context) error {
 	if err == nil {
 		roster, err = s.app.ImportRoster(ctxOf(c), actorOf(c), raw, columns, checked(c, "apply"))
 	}
-	if err != nil || checked(c, "apply") && roster.Layout.Identifies() {
+	imported := err == nil && checked(c, "apply") && roster.Layout.Identifies()
+	if imported && checked(c, "close") {
+		err = s.app.SetJoining(ctxOf(c), actorOf(c), false)
+	}
+	if err != nil || imported {
 		return then(c, err, fmt.Sprint("/people?done=imported&count=", roster.Count(app.Added)), s.rosterPage)
 	}
 	return render(s, c, "roster", rosterView{Roster: &roster, File: base64.StdEncoding.EncodeToString(raw), Fields: course.Fields()}, nil)

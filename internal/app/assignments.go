@@ -1,7 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -113,7 +116,8 @@ func (a *App) Assignment(ctx context.Context, actor Actor, id string) (Assignmen
 }
 
 // SaveAssignment adds one if its ID is empty, and returns the id. A zero Closes is the deadline itself.
-func (a *App) SaveAssignment(ctx context.Context, actor Actor, assignment Assignment) (string, error) {
+// Unless confirmed, it refuses terms under which work that is already in would earn less.
+func (a *App) SaveAssignment(ctx context.Context, actor Actor, assignment Assignment, confirmed bool) (string, error) {
 	if assignment.Closes.IsZero() {
 		assignment.Closes = assignment.Due
 	}
@@ -122,9 +126,10 @@ func (a *App) SaveAssignment(ctx context.Context, actor Actor, assignment Assign
 		if err != nil {
 			return entry, err
 		}
+		var before Assignment
 		if assignment.ID == "" {
 			assignment.ID = newID()
-		} else if _, err := s.find(assignment.ID); err != nil {
+		} else if before, err = s.find(assignment.ID); err != nil {
 			return entry, err
 		}
 		if assignment.Title, err = oneLine(assignment.Title, "name", MaxNameLength); err != nil {
@@ -133,14 +138,70 @@ func (a *App) SaveAssignment(ctx context.Context, actor Actor, assignment Assign
 		if err := a.checkAssignment(q, s, assignment); err != nil {
 			return entry, err
 		}
-		total := 0.0
-		for _, p := range assignment.Problems {
-			total += p.Points
+		assignment.Extensions = before.Extensions
+		if losers, err := s.countLosers(q, assignment); err != nil {
+			return entry, err
+		} else if losers > 0 && !confirmed {
+			return entry, message.New("assignment.lowers", "Count", losers)
 		}
-		return message.New("log.assignment", "Title", assignment.Title, "Points", total, "Percent", assignment.PenaltyPercent,
-			"Due", assignment.Due.In(s.zone).Format(logTimeLayout), "Closes", assignment.Closes.In(s.zone).Format(logTimeLayout)), q.SaveAssignment(assignment)
+		return s.logEntry(assignment), errors.Join(a.publishAssigned(q, before, assignment), q.SaveAssignment(assignment))
 	})
 	return assignment.ID, err
+}
+
+// countLosers counts the students whose share of some problem's points would fall under the new terms.
+func (s syllabus) countLosers(q store.Queries, next Assignment) (int, error) {
+	losers := map[string]bool{}
+	for _, p := range next.Problems {
+		submissions, err := q.Submissions(SubmissionFilter{ProblemID: p.ProblemID, StudentsOnly: true})
+		if err != nil {
+			return 0, err
+		}
+		for key, own := range groupByCell(submissions) {
+			share := func(in *Assignment) float64 {
+				return course.Marked(attemptsOf(own), practicePoints, s.termsFor(in, key.userID), s.zone).Points
+			}
+			if share(&next) < share(s.holding(p.ProblemID)) {
+				losers[key.userID] = true
+			}
+		}
+	}
+	return len(losers), nil
+}
+
+// publishAssigned leaves it to the new assignment to say when its problems are seen. A problem that leaves
+// one that has not opened stays hidden.
+func (a *App) publishAssigned(q store.Queries, before, next Assignment) error {
+	published := map[string]bool{}
+	for _, p := range before.Problems {
+		if a.now().Before(before.Opens) {
+			published[p.ProblemID] = false
+		}
+	}
+	for _, p := range next.Problems {
+		published[p.ProblemID] = true
+	}
+	for id, shown := range published {
+		stored, err := q.Problem(id)
+		if stored.Published = shown; err == nil {
+			err = q.SaveProblem(stored)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s syllabus) logEntry(a Assignment) message.Message {
+	var problems []string
+	for _, p := range a.Problems {
+		problems = append(problems, fmt.Sprintf("%s (%v)", p.ProblemID, p.Points))
+	}
+	when := func(t time.Time) string { return t.In(s.zone).Format(logTimeLayout) }
+	return message.New("log.assignment", "Title", a.Title, "Problems", strings.Join(problems, ", "), "Percent", a.PenaltyPercent,
+		"Opens", when(a.Opens), "Due", when(a.Due), "Closes", when(a.Closes),
+		"Attempts", cmp.Or(strings.TrimLeft(fmt.Sprint(a.MaxAttempts), "0"), "∞"), "Languages", cmp.Or(strings.Join(a.Languages, ", "), "*"))
 }
 
 func (a *App) checkAssignment(q store.Queries, s syllabus, assignment Assignment) error {
@@ -174,14 +235,14 @@ func (a *App) checkAssignment(q store.Queries, s syllabus, assignment Assignment
 	return nil
 }
 
-// DeleteAssignment leaves its problems open for practice.
+// DeleteAssignment leaves its problems as practice, hidden if it had not opened.
 func (a *App) DeleteAssignment(ctx context.Context, actor Actor, id string) error {
 	assignment, err := a.Assignment(ctx, actor, id)
 	if err != nil {
 		return err
 	}
 	return a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
-		return message.New("log.assignment-deleted", "Title", assignment.Title), q.DeleteAssignment(id)
+		return message.New("log.assignment-deleted", "Title", assignment.Title), errors.Join(a.publishAssigned(q, assignment, Assignment{}), q.DeleteAssignment(id))
 	})
 }
 

@@ -40,6 +40,9 @@ func TestRostersAsTheyAreReallyWritten(t *testing.T) {
 		"added 0012 0012 홍길동":        apptest.Must(korean.EUCKR.NewEncoder().String("2026학년도 출석부,,\r\n\r\n번호,학 번,성명(한글)\r\n1,0012,홍길동\r\n")),
 		"added jd 0042 Doe, Jane":    "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n\"Doe, Jane\",981,0042,JD,A\n\"Student, Test\",982,,abc,A\n",
 		"added j@x.example Jane Doe": "\"First name\",Surname,\"Email address\"\nJane,Doe,j@x.example\n",
+		"added 5 5 A":                "담당교수,성명,X,이메일,x@x.example\n학번,성명\n5,A\n",
+		"added s 20240001 A":         "학생,ID,SIS 사용자 ID,SIS 로그인 ID\nA,55,20240001,s\n",
+		"added oneil@x.example":      "Email\no'neil@x.example\n",
 		"added 1 1 홍길동":              "성|이름|학번\n홍|길동|1\n",
 	} {
 		if got := outcomes(apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(file), nil, false))); !slices.Equal(got, []string{want}) {
@@ -53,9 +56,10 @@ func TestRostersAsTheyAreReallyWritten(t *testing.T) {
 
 func TestSecondImportIsHarmless(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	judge.User("staff", app.Assistant)
+	judge.User("5taff", app.Assistant)
 	for _, c := range []struct{ file, want string }{
-		{"Student number,Name\n001,A\n001,A\n2.02E+09,B\n,C\nstaff,D\n", "added 001 001 A; skipped 001 001 A roster.twice; skipped roster.rounded; skipped roster.no-identity; skipped roster.clash"},
+		{"Student number,Name\n001,A\n001,A\n2.02E+09,B\n,C\n5taff,D\n", "added 001 001 A; skipped 001 001 A roster.twice; skipped roster.rounded; skipped roster.no-identity; skipped roster.clash"},
+		{"Student number,Name,Email\n1,A,-\n7,B,-\n8,C,-\nTotal,3\n9,\"D\" d\n10,E\n", "unchanged 001 001 A; added 7 7 B; added 8 8 C; skipped roster.odd; skipped roster.odd"},
 		{"Student number,Name\n1,A\n", "unchanged 001 001 A"},
 		{"Student number,Name\n001,Renamed\n", "updated 001 001 Renamed roster.matched"},
 	} {
@@ -93,10 +97,17 @@ func TestAssignmentRules(t *testing.T) {
 	}
 	early := submit(t, judge, student, "x")
 	finish(t, judge, take(t, judge, false), problem.Accepted)
-	apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
+	homework := app.Assignment{
 		Title: "Homework", MaxAttempts: 1, Languages: []string{"c"}, Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
 		Terms: course.Terms{Opens: c.now().Add(time.Hour), Due: c.now().Add(3 * time.Hour)},
-	}))
+	}
+	_, err := judge.SaveAssignment(ctx, app.Operator, homework, false)
+	refused(t, err, "assignment.lowers")
+	check(t, judge.DeleteAssignment(ctx, app.Operator, apptest.Must(judge.SaveAssignment(ctx, app.Operator, homework, true))))
+	if !errors.Is(try("c"), app.ErrNotFound) {
+		t.Error("deleting an unopened assignment shows its problem")
+	}
+	apptest.Must(judge.SaveAssignment(ctx, app.Operator, homework, true))
 	listed, _, _ := judge.Submissions(ctx, student.Actor, app.SubmissionFilter{})
 	_, readErr := judge.Submission(ctx, student.Actor, early, 0)
 	if len(listed)+len(apptest.Must(judge.Problems(ctx, student.Actor)))+len(apptest.Must(judge.Marks(ctx, student.Actor, student.ID)).Columns) > 0 ||

@@ -17,6 +17,8 @@ const practicePoints = 100
 type Column struct {
 	ProblemID, ProblemTitle string
 	Points                  float64
+	// Hidden means that students cannot see the problem, whatever its assignment says.
+	Hidden bool
 	// Assignment is nil for a practice problem. It holds no extensions.
 	Assignment *Assignment
 }
@@ -113,6 +115,15 @@ func (a *App) Cell(ctx context.Context, actor Actor, userID, problemID string) (
 
 type cellKey struct{ userID, problemID string }
 
+func groupByCell(submissions []Submission) map[cellKey][]Submission {
+	groups := map[cellKey][]Submission{}
+	for _, submission := range submissions {
+		key := cellKey{submission.UserID, submission.ProblemID}
+		groups[key] = append(groups[key], submission)
+	}
+	return groups
+}
+
 func (a *App) gradebook(q store.Queries, actor Actor, users []User, onlyUserID string) (book Gradebook, err error) {
 	s, err := readSyllabus(q)
 	if err != nil {
@@ -127,11 +138,7 @@ func (a *App) gradebook(q store.Queries, actor Actor, users []User, onlyUserID s
 		return book, err
 	}
 	overrides, err := q.Overrides(onlyUserID)
-	byCell, overridden := map[cellKey][]Submission{}, map[cellKey]*store.Override{}
-	for _, submission := range submissions {
-		key := cellKey{submission.UserID, submission.ProblemID}
-		byCell[key] = append(byCell[key], submission)
-	}
+	byCell, overridden := groupByCell(submissions), map[cellKey]*store.Override{}
 	for _, o := range overrides {
 		overridden[cellKey{o.UserID, o.ProblemID}] = &o
 	}
@@ -168,21 +175,21 @@ func (s syllabus) columns(visible []store.Problem) (columns []Column, possible f
 		assignment.Extensions = nil
 		for _, assigned := range assignment.Problems {
 			if at := slices.IndexFunc(visible, func(p store.Problem) bool { return p.ID == assigned.ProblemID }); at >= 0 {
-				columns = append(columns, Column{ProblemID: assigned.ProblemID, ProblemTitle: visible[at].Title, Points: assigned.Points, Assignment: &assignment})
+				columns = append(columns, Column{ProblemID: assigned.ProblemID, ProblemTitle: visible[at].Title, Points: assigned.Points, Hidden: !visible[at].Published, Assignment: &assignment})
 				possible = course.Round(possible + assigned.Points)
 			}
 		}
 	}
 	for _, p := range visible {
 		if s.holding(p.ID) == nil {
-			columns = append(columns, Column{ProblemID: p.ID, ProblemTitle: p.Title, Points: practicePoints})
+			columns = append(columns, Column{ProblemID: p.ID, ProblemTitle: p.Title, Points: practicePoints, Hidden: !p.Published})
 		}
 	}
 	return columns, possible
 }
 
 // SetOverride sets a student's points, whatever they submit afterwards. Nil points remove the override.
-func (a *App) SetOverride(ctx context.Context, actor Actor, userID, problemID string, points *float64, reason string) error {
+func (a *App) SetOverride(ctx context.Context, actor Actor, userID, problemID string, points *float64, reason string, extraCredit bool) error {
 	if err := actor.mustTeach(); err != nil {
 		return err
 	}
@@ -199,6 +206,9 @@ func (a *App) SetOverride(ctx context.Context, actor Actor, userID, problemID st
 		}
 		if reason == "" || !(*points >= 0 && *points <= MaxPoints) {
 			return entry, message.New("grade.bad-override", "Max", MaxPoints)
+		}
+		if *points > cell.Possible() && !extraCredit {
+			return entry, message.New("grade.above-possible", "Possible", cell.Possible())
 		}
 		override := store.Override{ProblemID: problemID, UserID: userID, Points: course.Round(*points), Reason: reason}
 		return message.New("log.override", "Problem", problemID, "Name", user.Name, "From", cell.Earned(), "To", override.Points, "Reason", reason), q.SetOverride(override)

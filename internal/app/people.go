@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"judge/internal/message"
@@ -106,7 +108,7 @@ func (a *App) SavePerson(ctx context.Context, actor Actor, wanted User) (string,
 			}
 		}
 		before := user
-		if err := applyDetails(&user, wanted); err != nil {
+		if err := cmp.Or(applyDetails(&user, wanted), checkDistinct(q, user)); err != nil {
 			return entry, err
 		}
 		changed := user.Role != before.Role || user.Active != before.Active
@@ -136,4 +138,16 @@ func applyDetails(user *User, wanted User) error {
 	user.Email, emailErr = oneLine(wanted.Email, "name", maxEmailLength)
 	user.Role, user.Active = wanted.Role, wanted.Active
 	return errors.Join(nameErr, numberErr, emailErr, checkRole(wanted.Role))
+}
+
+// checkDistinct refuses a number or email that a roster could then match to two accounts.
+func checkDistinct(q store.Queries, user User) error {
+	others, err := q.Users()
+	own := keysOf(User{StudentNumber: user.StudentNumber, Email: user.Email})
+	for _, other := range others {
+		if other.ID != user.ID && slices.ContainsFunc(keysOf(other), func(key [2]string) bool { return slices.Contains(own, key) }) {
+			return message.New("account.not-distinct", "Name", other.Name)
+		}
+	}
+	return err
 }

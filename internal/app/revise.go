@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"judge/internal/job"
@@ -147,6 +148,7 @@ type Settings struct {
 	Limits   problem.Limits
 	Groups   []GroupEdit
 	Feedback job.Feedback
+	Hidden   bool
 }
 
 // GroupEdit is a group's new state. Was is empty for a new group, and Name for one to remove.
@@ -172,11 +174,18 @@ func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, b
 	}
 	return a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
 		stored, err := q.Problem(problemID)
-		if err != nil || stored.Feedback == settings.Feedback {
-			return message.Message{}, err
+		if err == nil && stored.Published == settings.Hidden {
+			err = q.Log(a.now(), actor.ID, message.New("log.hidden-"+strconv.FormatBool(settings.Hidden), "Problem", problemID))
 		}
-		stored.Feedback = settings.Feedback
-		return message.New("log.feedback-"+string(settings.Feedback), "Problem", problemID), q.SaveProblem(stored)
+		var entry message.Message
+		if stored.Feedback != settings.Feedback {
+			entry = message.New("log.feedback-"+string(settings.Feedback), "Problem", problemID)
+		}
+		stored.Feedback, stored.Published = settings.Feedback, !settings.Hidden
+		if err != nil {
+			return entry, err
+		}
+		return entry, q.SaveProblem(stored)
 	})
 }
 

@@ -45,6 +45,8 @@ type Roster struct {
 	Rows     []RosterRow
 	// Absent are active students whom the file does not list. They are left as they are.
 	Absent []User
+	// IgnoredSheets counts a workbook's other sheets that do not have the same header.
+	IgnoredSheets int
 }
 
 // Count is the number of rows with an action.
@@ -64,7 +66,7 @@ func (a *App) ImportRoster(ctx context.Context, actor Actor, raw []byte, columns
 	}
 	var rows [][]string
 	for _, table := range tables {
-		if layout := course.Guess(table); rows == nil || len(layout.Columns) > len(roster.Layout.Columns) {
+		if layout := course.Guess(table); rows == nil || layout.Weight() > roster.Layout.Weight() {
 			rows, roster.Layout = table, layout
 		}
 	}
@@ -78,9 +80,10 @@ func (a *App) ImportRoster(ctx context.Context, actor Actor, raw []byte, columns
 	if !roster.Layout.Identifies() {
 		return roster, nil
 	}
+	people := roster.gather(tables, rows)
 	err = a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
 		users, err := q.Users()
-		a.planRoster(&roster, roster.Layout.People(rows), users)
+		a.planRoster(&roster, people, users)
 		if err != nil || !apply || roster.Count(Added)+roster.Count(Updated) == 0 {
 			return entry, err
 		}
@@ -94,6 +97,22 @@ func (a *App) ImportRoster(ctx context.Context, actor Actor, raw []byte, columns
 		return message.New("log.roster", "Added", roster.Count(Added), "Updated", roster.Count(Updated)), nil
 	})
 	return roster, err
+}
+
+// gather reads the chosen table, and any other with its header, as when each section has a sheet.
+func (r *Roster) gather(tables [][][]string, chosen [][]string) (people []course.Person) {
+	for _, table := range tables {
+		layout := r.Layout
+		if len(table) > 0 && &table[0] != &chosen[0] {
+			layout.HeaderRow = slices.IndexFunc(table, func(row []string) bool { return slices.Equal(row, r.Headings) })
+			if layout.HeaderRow < 0 {
+				r.IgnoredSheets++
+				continue
+			}
+		}
+		people = append(people, layout.People(table)...)
+	}
+	return people
 }
 
 // directory finds accounts by anything that identifies a person.
@@ -134,9 +153,11 @@ func (a *App) planRoster(roster *Roster, people []course.Person, users []User) {
 }
 
 func (a *App) planRow(p course.Person, known directory) RosterRow {
-	wanted := User{Name: plainUserName(cmp.Or(p.Login, p.Number, p.Email)), FullName: p.FullName, StudentNumber: p.Number, Email: p.Email}
+	wanted := User{Name: plainUserName(strings.ReplaceAll(cmp.Or(p.Login, p.Number, p.Email), "'", "")), FullName: p.FullName, StudentNumber: p.Number, Email: p.Email}
 	skip := func(note message.Message) RosterRow { return RosterRow{Person: p, Action: Skipped, Note: note} }
 	switch {
+	case p.Odd:
+		return skip(message.New("roster.odd"))
 	case wanted.Name == "":
 		return skip(message.New("roster.no-identity"))
 	case roundedNumber.MatchString(p.Number):

@@ -6,11 +6,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"judge/internal/app"
 	"judge/internal/blob"
@@ -24,6 +22,9 @@ func Write(ctx context.Context, dataDir, archivePath string) error {
 		return message.New("backup.exists", "Path", archivePath)
 	}
 	work, err := os.MkdirTemp(filepath.Dir(archivePath), ".judge-backup-")
+	if err == nil {
+		work, err = filepath.Abs(work)
+	}
 	if err != nil {
 		return message.New("command.cannot-write", "Path", archivePath, "Cause", errors.Unwrap(err))
 	}
@@ -41,10 +42,10 @@ func Write(ctx context.Context, dataDir, archivePath string) error {
 		return err
 	}
 	archive := zip.NewWriter(file)
-	names, err := fs.Glob(os.DirFS(dataDir), app.FilesName+"/"+strings.Repeat("[0-9a-f]", 64))
+	names, err := store.Inspect(ctx, filepath.Join(work, app.DatabaseName))
 	err = errors.Join(err, add(archive, work, app.DatabaseName))
 	for i := 0; i < len(names) && err == nil; i++ {
-		err = errors.Join(ctx.Err(), add(archive, dataDir, names[i]))
+		err = errors.Join(ctx.Err(), add(archive, dataDir, path.Join(app.FilesName, string(names[i]))))
 	}
 	if err := errors.Join(err, archive.Close(), file.Sync(), file.Close()); err != nil {
 		return err
@@ -92,7 +93,7 @@ func Restore(ctx context.Context, archivePath, dataDir string) error {
 		if err := store.CheckFormat(ctx, database); err != nil {
 			return err
 		}
-		err = store.CheckIntegrity(ctx, database)
+		err = checkWhole(ctx, database, files)
 	}
 	if err != nil && ctx.Err() == nil && !app.OutOfSpace(err) {
 		return message.New("backup.damaged", "Path", archivePath, "Cause", err)
@@ -101,6 +102,16 @@ func Restore(ctx context.Context, archivePath, dataDir string) error {
 	for _, name := range []string{app.FilesName, app.DatabaseName} {
 		if err == nil {
 			err = os.Rename(filepath.Join(work, name), filepath.Join(dataDir, name))
+		}
+	}
+	return err
+}
+
+func checkWhole(ctx context.Context, database string, files *blob.Store) error {
+	needed, err := store.Inspect(ctx, database)
+	for _, hash := range needed {
+		if _, err := files.Size(hash); err != nil {
+			return errors.New("a file that its database names is missing")
 		}
 	}
 	return err

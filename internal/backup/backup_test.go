@@ -1,6 +1,8 @@
 package backup
 
 import (
+	"archive/zip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -57,7 +59,13 @@ func TestBackupUnderLoadRestoresWhole(t *testing.T) {
 	if err := os.WriteFile(archive+".damaged", damaged, 0o600); err != nil {
 		t.Fatal(err)
 	}
+	partial := apptest.Must(os.Create(archive + ".partial"))
+	writer, whole := zip.NewWriter(partial), apptest.Must(zip.OpenReader(archive))
+	if err := errors.Join(writer.Copy(whole.File[0]), writer.Close(), partial.Close(), whole.Close()); err != nil {
+		t.Fatal(err)
+	}
 	for want, err := range map[string]error{
+		"is missing":     Restore(ctx, partial.Name(), empty),
 		"exists already": Write(ctx, judge.Dir, archive), "never overwrites": Restore(ctx, archive, restored), "not a whole backup": Restore(ctx, archive+".damaged", empty),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) || len(apptest.Must(os.ReadDir(empty))) > 0 {

@@ -27,9 +27,9 @@ func Fields() []Field { return []Field{Number, Login, Email, FullName, GivenName
 
 // headings are in lower case with only letters and digits, the most telling first.
 var headings = map[Field][]string{
-	Number: {"학번", "studentnumber", "studentid", "studentno", "studentnum", "studentidnumber", "sisuserid", "idnumber", "matriculationnumber",
+	Number: {"학번", "studentnumber", "studentid", "studentno", "studentnum", "studentidnumber", "sisuserid", "sis사용자id", "idnumber", "matriculationnumber",
 		"matricno", "matrikelnummer", "orgdefinedid", "rollno", "rollnumber", "학생번호", "수험번호", "sid", "emplid", "id"},
-	Login:      {"username", "sisloginid", "loginid", "login", "netid", "userid", "아이디", "사용자id", "로그인id", "계정"},
+	Login:      {"username", "sisloginid", "sis로그인id", "loginid", "login", "netid", "userid", "아이디", "사용자id", "로그인id", "계정"},
 	Email:      {"email", "emailaddress", "이메일", "이메일주소", "전자우편", "메일", "메일주소", "mail", "studentemail"},
 	FullName:   {"성명", "fullname", "studentname", "학생명", "학생이름", "한글성명", "이름", "name", "student", "학생"},
 	GivenName:  {"firstname", "givenname", "givennames", "forename", "first", "vorname"},
@@ -71,11 +71,19 @@ func (l Layout) Identifies() bool {
 	return slices.ContainsFunc([]Field{Number, Login, Email}, func(f Field) bool { _, ok := l.Columns[f]; return ok })
 }
 
-// Guess takes for the header the first row that names the most fields.
+// Weight is how much a row looks like a header. A title can name a teacher and an email, but seldom a number.
+func (l Layout) Weight() int {
+	if _, numbered := l.Columns[Number]; numbered {
+		return 2*len(l.Columns) + 1
+	}
+	return 2 * len(l.Columns)
+}
+
+// Guess takes for the header the first row of the greatest weight.
 func Guess(rows [][]string) Layout {
 	best := Layout{HeaderRow: -1, Columns: map[Field]int{}}
 	for i, row := range rows[:min(len(rows), headerSearchRows)] {
-		if layout := layoutOf(row); len(layout.Columns) > len(best.Columns) {
+		if layout := layoutOf(row); layout.Weight() > best.Weight() {
 			best, best.HeaderRow = layout, i
 		}
 	}
@@ -113,6 +121,8 @@ func layoutOf(row []string) Layout {
 type Person struct {
 	Row                            int
 	Number, Login, Email, FullName string
+	// Odd marks a row unlike the others, such as a total, or several rows joined by a stray quote.
+	Odd bool
 }
 
 // People reads the rows under the header, and leaves out blank ones, repeated headers, and Canvas's own.
@@ -126,15 +136,38 @@ func (l Layout) People(rows [][]string) []Person {
 			return ""
 		}
 		p := Person{Row: i + 1, Number: strings.TrimSuffix(cell(Number), ".0"), Login: cell(Login), Email: cell(Email), FullName: cell(FullName)}
+		if !strings.Contains(p.Email, "@") {
+			p.Email = ""
+		}
 		if p.FullName == "" {
 			p.FullName = joinName(cell(GivenName), cell(FamilyName))
 		}
 		isHeader := l.HeaderRow >= 0 && slices.Equal(rows[i], rows[l.HeaderRow])
 		if p != (Person{Row: p.Row}) && !isHeader && !slices.Contains([]string{"Points Possible", "Student, Test", "Test Student"}, p.FullName) {
+			p.Odd = l.spansLines(rows[i])
 			people = append(people, p)
 		}
 	}
+	markOdd(people, func(p Person) bool { return p.Number != "" && !strings.ContainsAny(p.Number, "0123456789") })
+	markOdd(people, func(p Person) bool { return p.FullName+p.Email+p.Login == "" })
 	return people
+}
+
+func (l Layout) spansLines(row []string) bool {
+	for _, column := range l.Columns {
+		if column < len(row) && strings.Contains(strings.TrimSpace(row[column]), "\n") {
+			return true
+		}
+	}
+	return false
+}
+
+// markOdd marks those with a trait that only a few have.
+func markOdd(people []Person, has func(Person) bool) {
+	usual := len(slices.DeleteFunc(slices.Clone(people), has))
+	for i, p := range people {
+		people[i].Odd = p.Odd || has(p) && 2*usual > len(people)
+	}
 }
 
 // tidy also undoes the two ways in which people make a spreadsheet keep leading zeros.

@@ -82,12 +82,12 @@ type Attempt struct {
 // Mark is what one student has earned on one problem.
 type Mark struct {
 	Points float64
-	// Best is the attempt that gave the points, or else the latest. Its ID is empty if there is none.
+	// Best is the attempt that gave the points, or else the latest that compiled. Its ID is empty if there is none.
 	Best     Attempt
 	LateDays int
 	Penalty  float64
-	// Used counts the attempts that count against a limit.
-	Used int
+	// Used counts the attempts that count against a limit, and Outside those from before the opening or after the cut-off.
+	Used, Outside int
 	// Pending means that an attempt with no verdict yet could still raise the points.
 	Pending bool
 	// Stale means that a rejudge could change them.
@@ -102,6 +102,7 @@ func Marked(attempts []Attempt, points float64, terms *Terms, zone *time.Locatio
 		days, penalty := 0, 0.0
 		if terms != nil {
 			if attempt.Received.Before(terms.Opens) || terms.Closed(attempt.Received) {
+				mark.Outside++
 				continue
 			}
 			days = terms.LateDays(attempt.Received, zone)
@@ -114,7 +115,8 @@ func Marked(attempts []Attempt, points float64, terms *Terms, zone *time.Locatio
 		if mark.Stale = mark.Stale || attempt.Stale; attempt.Pending {
 			possible = max(possible, Round(worth))
 		}
-		if earned := Round(worth * attempt.Score / 100); mark.Best.ID == "" || earned > 0 && earned >= mark.Points {
+		compiledInstead := mark.Best.Free && !mark.Best.Pending && !attempt.Free
+		if earned := Round(worth * attempt.Score / 100); mark.Best.ID == "" || compiledInstead || earned > 0 && earned >= mark.Points {
 			mark.Points, mark.Best, mark.LateDays, mark.Penalty = earned, attempt, days, penalty
 		}
 	}

@@ -61,6 +61,7 @@ func TestMarkIsTheBestAfterItsPenalty(t *testing.T) {
 		"24 late 1 false":      {{ID: "after the cut-off", Received: at("11-03 12:01:00"), Score: 100}, late, {ID: "before it opened", Received: at("09-01 10:00:00"), Score: 100}},
 		"25.5 on time 1 false": {lateFailure, onTime},
 		"25.5 on time 1 true":  {failure, onTime},
+		"0 wrong 1 false":      {{ID: "broken", Received: late.Received, Free: true}, {ID: "wrong", Received: onTime.Received}},
 		"0 failure 0 true":     {failure},
 	} {
 		m := Marked(attempts, 30, &autumn, chicago)

@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	_ "github.com/mattn/go-sqlite3" // The database/sql driver.
 
 	"judge"
+	"judge/internal/job"
 	"judge/internal/message"
 )
 
@@ -131,17 +133,20 @@ func Snapshot(ctx context.Context, path, to string) error {
 	return err
 }
 
-// CheckIntegrity reads the whole database at path, and reports any damage.
-func CheckIntegrity(ctx context.Context, path string) error {
+// Inspect reads the whole database at path, reports any damage, and lists the files that it names.
+func Inspect(ctx context.Context, path string) ([]job.Hash, error) {
 	db, err := connect(path, "mode=ro")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer db.Close()
-	verdict, err := value[string](Queries{ctx: ctx, db: db},
+	q := Queries{ctx: ctx, db: db}
+	verdict, err := value[string](q,
 		`SELECT integrity_check || coalesce((SELECT ', and a broken reference in ' || "table" FROM pragma_foreign_key_check), '') FROM pragma_integrity_check`)
-	if err == nil && verdict != "ok" {
-		return errors.New(verdict)
+	if err != nil || verdict != "ok" {
+		return nil, cmp.Or(err, errors.New(verdict))
 	}
-	return err
+	return all(q, itself[job.Hash], `SELECT atom FROM versions, json_tree(manifest) WHERE key IN ('input', 'answer')
+		UNION SELECT atom FROM reports, json_tree(explanation) WHERE key = 'input_hash'
+		UNION SELECT atom FROM jobs, json_tree(result) WHERE key = 'input_hash'`)
 }

@@ -57,7 +57,7 @@ extension.do: "Extend"
 extension.hint: "Their late days and cut-off move by as much."
 
 assignment.delete: "Delete the assignment"
-assignment.sure: "Its problems become practice that every student can see. Submissions stay."
+assignment.sure: "Its problems become practice, hidden if it has not opened. Submissions stay."
 
 grade.title: "Gradebook"
 grade.stale: "Some verdicts on “{{.Title}}” are from an older version."
@@ -146,7 +146,7 @@ done.imported:
   one: "The roster is imported, with one new student."
   other: "The roster is imported, with {{.Count}} new students."
 
-log.assignment: "Saved “{{.Title}}”: {{.Points}} points, due {{.Due}}, {{.Percent}}% a late day, closing {{.Closes}}."
+log.assignment: "Saved “{{.Title}}”: {{.Problems}}; opens {{.Opens}}, due {{.Due}}, {{.Percent}}% a late day, closes {{.Closes}}; attempts {{.Attempts}}; languages {{.Languages}}."
 log.assignment-deleted: "Deleted the assignment “{{.Title}}”."
 log.extension: "Extended “{{.Title}}” for {{.Name}} to {{.Due}}."
 log.extension-removed: "Removed the extension of “{{.Title}}” for {{.Name}}."
@@ -163,3 +163,31 @@ backup.not-empty: "{{.Path}} is not empty, and restoring never overwrites. Move 
 backup.damaged: "{{.Path}} is not a whole backup ({{.Cause}}). Nothing was restored."
 
 command.bad-server: "--server must be an address such as https://judge.example.edu."
+
+grade.extra: "This is extra credit"
+
+assignment.anyway: "Save it even so"
+
+settings.hidden: "Hidden from students"
+
+roster.sheets:
+  one: "One sheet with other headings was left out."
+  other: "{{.Count}} sheets with other headings were left out."
+roster.close: "Also close joining by code, so that nobody gets a second account"
+
+mark.outside:
+  one: "One submission is from before the opening or after the cut-off, and does not count."
+  other: "{{.Count}} submissions are from before the opening or after the cut-off, and do not count."
+
+assignment.lowers:
+  one: "Under these terms, one student's work that is already in would earn less or stop counting. Nothing was saved. Change the times, or confirm below."
+  other: "Under these terms, {{.Count}} students' work that is already in would earn less or stop counting. Nothing was saved. Change the times, or confirm below."
+
+grade.above-possible: "That is more than the problem's {{.Possible}} points. Correct it, or confirm below that it is extra credit."
+
+roster.odd: "It does not look like the other rows. It may be a total, or hold a stray quotation mark."
+
+account.not-distinct: "The account “{{.Name}}” has that student number or email already."
+
+log.hidden-true: "Hid the problem from students."
+log.hidden-false: "Showed the problem to students."

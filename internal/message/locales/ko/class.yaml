@@ -51,7 +51,7 @@ extension.do: "연장"
 extension.hint: "지각 일수와 최종 마감도 그만큼 미뤄집니다."
 
 assignment.delete: "과제 삭제"
-assignment.sure: "문제는 모든 학생이 볼 수 있는 연습 문제가 되고, 제출은 그대로 남습니다."
+assignment.sure: "문제는 연습 문제가 되고(공개 전이면 숨김), 제출은 그대로 남습니다."
 
 grade.title: "성적부"
 grade.stale: "‘{{.Title}}’의 일부 결과는 이전 버전으로 채점한 것입니다."
@@ -138,7 +138,7 @@ account.invitation-used: "이미 썼거나 기한이 지난 초대입니다. 로
 
 done.imported: "명단을 가져와 학생 {{.Count}}명을 추가했습니다."
 
-log.assignment: "“{{.Title}}” 저장: {{.Points}}점, 마감 {{.Due}}, 하루 {{.Percent}}% 감점, 최종 마감 {{.Closes}}."
+log.assignment: "“{{.Title}}” 저장: {{.Problems}}; 공개 {{.Opens}}, 마감 {{.Due}}, 하루 {{.Percent}}% 감점, 최종 마감 {{.Closes}}; 제출 횟수 {{.Attempts}}; 언어 {{.Languages}}."
 log.assignment-deleted: "“{{.Title}}” 과제를 삭제했습니다."
 log.extension: "{{.Name}}의 “{{.Title}}” 마감을 {{.Due}}(으)로 연장했습니다."
 log.extension-removed: "{{.Name}}의 “{{.Title}}” 기한 연장을 취소했습니다."
@@ -155,3 +155,25 @@ backup.not-empty: "{{.Path}}이(가) 비어 있지 않으며, 복원은 덮어�
 backup.damaged: "{{.Path}}은(는) 온전한 백업이 아닙니다({{.Cause}}). 아무것도 복원하지 않았습니다."
 
 command.bad-server: "--server는 https://judge.example.edu 같은 주소여야 합니다."
+
+grade.extra: "가산점입니다"
+
+assignment.anyway: "그래도 저장"
+
+settings.hidden: "학생에게 숨김"
+
+roster.sheets: "머리글이 다른 시트 {{.Count}}개는 읽지 않았습니다."
+roster.close: "계정이 중복되지 않도록 참여 코드 가입도 닫기"
+
+mark.outside: "공개 전이나 최종 마감 후의 제출 {{.Count}}개는 반영되지 않습니다."
+
+assignment.lowers: "이 조건이면 학생 {{.Count}}명이 이미 낸 제출의 점수가 낮아지거나 반영되지 않습니다. 저장하지 않았습니다. 시각을 바꾸거나 아래에서 확인하세요."
+
+grade.above-possible: "배점인 {{.Possible}}점보다 높습니다. 고치거나, 가산점이라면 아래에서 확인하세요."
+
+roster.odd: "다른 행과 모양이 다릅니다. 합계 행이거나 따옴표가 잘못 들어갔을 수 있습니다."
+
+account.not-distinct: "“{{.Name}}” 계정이 그 학번이나 이메일을 이미 쓰고 있습니다."
+
+log.hidden-true: "문제를 학생에게 숨겼습니다."
+log.hidden-false: "문제를 학생에게 공개했습니다."
