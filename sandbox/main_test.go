@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -21,12 +22,18 @@ var (
 	exposedDir, hiddenDir string
 )
 
+var errNoProbe = errors.New("needs gcc and a static C library")
+
 func TestMain(m *testing.M) {
 	if os.Getenv(victimVariable) != "" {
 		runUntilKilled()
 	}
+	startedByATest := probePath != ""
 	code, err := withSandbox(m.Run)
-	if err != nil {
+	missing := errors.Is(err, errNoProbe) || errors.As(err, new(*UnavailableError))
+	if missing && !startedByATest && os.Getenv("CI") != "true" {
+		fmt.Println("skipping:", err)
+	} else if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		code = 1
 	}
@@ -49,7 +56,7 @@ func withSandbox(run func() int) (int, error) {
 	if probePath == "" {
 		probePath = filepath.Join(exposedDir, "probe")
 		if out, err := exec.Command("gcc", "-static", "-pthread", "-o", probePath, "testdata/probe.c").CombinedOutput(); err != nil {
-			return 0, fmt.Errorf("build the probe: %w\n%s", err, out)
+			return 0, fmt.Errorf("%w: %w\n%s", errNoProbe, err, out)
 		}
 	}
 	if shared, err = Open(Config{Hide: []string{hiddenDir}}); err != nil {

@@ -7,13 +7,21 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"judge/internal/app/apptest"
+	"judge/sandbox"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"judge": main}) }
 
+// canGrade is the scripts' one condition. CI must not skip, so there it always holds.
+func canGrade() bool {
+	box, err := sandbox.Open(sandbox.Config{})
+	return err == nil && box.Close() == nil || os.Getenv("CI") == "true"
+}
+
 func TestCommands(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir:       "testdata",
+		Condition: func(string) (bool, error) { return canGrade(), nil },
 		Setup: func(env *testscript.Env) error {
 			// The real home keeps toolchains and their caches within reach.
 			env.Setenv("HOME", os.Getenv("HOME"))

@@ -83,6 +83,7 @@ func TestKilledServerLosesNothingAndLeavesNothing(t *testing.T) {
 	want, moments := map[string]string{}, rand.New(rand.NewPCG(1, 2))
 	for range testenv.Count(3, 50) {
 		for verdict, path := range map[string]string{"AC": "accepted/linked.c", "WA": "wrong_answer/turn-order.c"} {
+			// A student may have only so many waiting.
 			if len(want) < 24 {
 				form := url.Values{"problem": {"expansion"}, "language": {"c"}, "file": {string(apptest.Example(path).Content)}}
 				want[i.call(http.MethodPost, "/submissions", form).ID] = verdict
