@@ -4,6 +4,14 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/judge-ci
 export PATH="$PATH:$tools/bin:$HOME/.cargo/bin" DEBIAN_FRONTEND=noninteractive
 mkdir -p "$tools/bin"
 
+# The linter compiles while the packages download.
+linter=
+if ! golangci-lint version 2> /dev/null | grep -q 'version 2\.15\.'; then
+	GOBIN="$tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 &
+	linter=$!
+	PATH="$tools/bin:$PATH"
+fi
+
 packages=()
 need() { command -v "$1" > /dev/null || packages+=("${@:2}"); }
 need g++ g++ libc6-dev
@@ -25,10 +33,6 @@ apt-get update -qq
 if [ ${#packages[@]} -gt 0 ]; then apt-get install -y -qq --no-install-recommends "${packages[@]}" > /dev/null; fi
 
 if [ ! -x "$tools/bin/eslint" ]; then npm install --silent --global --prefix "$tools" eslint@8; fi
-if ! golangci-lint version 2> /dev/null | grep -q 'version 2\.15\.'; then
-	GOBIN="$tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-	PATH="$tools/bin:$PATH"
-fi
 # Debian's Kotlin is too old for the programs that students write.
 if ! command -v kotlinc > /dev/null; then
 	export KOTLIN_HOME=$tools/kotlin
@@ -38,3 +42,4 @@ if ! command -v kotlinc > /dev/null; then
 	fi
 fi
 go mod download
+if [ -n "$linter" ]; then wait "$linter"; fi

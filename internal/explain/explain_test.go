@@ -135,6 +135,7 @@ func TestVaryingOutputIsTold(t *testing.T) {
 }
 
 func TestGrowingMemoryIsPlotted(t *testing.T) {
+	testenv.Slow(t)
 	suite := fixedSuite()
 	suite.Limits.MemoryMiB = 64
 	report, explanation := gradeAndExplain(t, "main.c", spoiled("for (int i = 0; i < n * m / 20; i++) *(volatile char *)malloc(4096) = 1;"), suite)
