@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"judge/internal/testenv"
 	"judge/reference"
 )
 
@@ -45,6 +46,7 @@ func TestModelsGiveTheAnswersSeenFromRealPrograms(t *testing.T) {
 }
 
 func TestEachModelGetsItsOwnName(t *testing.T) {
+	testenv.Slow(t)
 	t.Logf("%d probes", len(Probes()))
 	for _, mistake := range append(mistakes(), cappedAtConstant()) {
 		for i, m := range mistake.models {
@@ -70,6 +72,7 @@ func TestOrdersOfDirectionsWithNoModelAreStillNamed(t *testing.T) {
 }
 
 func TestOtherMistakesAreNotNamed(t *testing.T) {
+	testenv.Slow(t)
 	solvers := mutants()
 	solvers["none"] = reference.Solve
 	solvers["prints nothing"] = func(reference.Board) []int { return nil }

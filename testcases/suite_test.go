@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"judge/internal/testenv"
 	"judge/reference"
 )
 
@@ -36,6 +37,7 @@ func TestFamiliesMakeValidBoardsOfTheirSize(t *testing.T) {
 
 // A change of this sum changes what `judge gen` prints for a seed, which scripts rely on.
 func TestSuiteIsTheSameEverywhere(t *testing.T) {
+	testenv.Slow(t)
 	sum, names := sha256.New(), map[string]bool{}
 	for _, test := range Suite(1) {
 		board := test.Board()
@@ -49,6 +51,7 @@ func TestSuiteIsTheSameEverywhere(t *testing.T) {
 }
 
 func TestSeedChangesExactlyTheSeededTests(t *testing.T) {
+	testenv.Slow(t)
 	other := Suite(2)
 	for i, test := range Suite(1) {
 		if differs := !bytes.Equal(test.Board().Format(), other[i].Board().Format()); differs != test.Seeded {
@@ -58,6 +61,7 @@ func TestSeedChangesExactlyTheSeededTests(t *testing.T) {
 }
 
 func TestFixedTestsRejectEveryWrongSolver(t *testing.T) {
+	testenv.Slow(t)
 	solvers := mutants()
 	for _, mistake := range append(mistakes(), cappedAtConstant()) {
 		for i, m := range mistake.models {

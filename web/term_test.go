@@ -15,6 +15,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/testenv"
 )
 
 // prepareTheTerm imports a class, sets an assignment with one extension, and returns the invitations.
@@ -47,6 +48,7 @@ func (b *browser) prepareTheTerm() []string {
 }
 
 func TestATermInABrowser(t *testing.T) {
+	testenv.Slow(t)
 	var now atomic.Int64
 	setClock := func(seoul string) {
 		now.Store(apptest.Must(time.Parse(time.RFC3339, "2027-03-"+seoul+":00+09:00")).Unix())

@@ -7,6 +7,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"judge/internal/app/apptest"
+	"judge/internal/testenv"
 	"judge/sandbox"
 )
 
@@ -19,6 +20,7 @@ func canGrade() bool {
 }
 
 func TestCommands(t *testing.T) {
+	testenv.Slow(t)
 	testscript.Run(t, testscript.Params{
 		Dir:       "testdata",
 		Condition: func(string) (bool, error) { return canGrade(), nil },

@@ -12,6 +12,7 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/job"
 	"judge/internal/problem"
+	"judge/internal/testenv"
 )
 
 func addBoard(t *testing.T, judge *apptest.Judge, name, board string) {
@@ -26,8 +27,9 @@ func settings(t *testing.T, judge *apptest.Judge, change func(*app.Settings)) er
 }
 
 func TestServersHaveTestsOfTheirOwn(t *testing.T) {
+	testenv.Slow(t)
 	inputs := func() (hashes []job.Hash) {
-		for _, test := range apptest.Must(apptest.Start(t, app.Config{}).Suite(t.Context(), app.Operator, "expansion")).Tests {
+		for _, test := range apptest.Must(apptest.Start(t, app.Config{Dir: t.TempDir()}).Suite(t.Context(), app.Operator, "expansion")).Tests {
 			hashes = append(hashes, test.Input)
 		}
 		return hashes

@@ -37,7 +37,7 @@ func Count(quick, full int) int {
 	return quick
 }
 
-// Slow skips, under -short, a test whose time goes into compilers and sandboxed programs.
+// Slow skips, under -short, a long test that shows the race detector nothing that a shorter one does not.
 func Slow(t testing.TB) {
 	t.Helper()
 	if testing.Short() {

@@ -4,8 +4,10 @@ package apptest
 import (
 	"context"
 	"io/fs"
+	"os"
 	"sync"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"judge/internal/app"
@@ -33,11 +35,27 @@ func Must[T any](value T, err error) T {
 	return value
 }
 
+// newFolder is a data folder as a first start leaves it. Generating its tests is slow, so that is done once.
+var newFolder = sync.OnceValue(func() fs.FS {
+	dir, files := Must(os.MkdirTemp("", "apptest-")), fstest.MapFS{}
+	defer os.RemoveAll(dir)
+	if err := Must(app.Open(context.Background(), app.Config{Dir: dir})).Close(); err != nil {
+		panic(err)
+	}
+	for _, name := range append(Must(fs.Glob(os.DirFS(dir), app.FilesName+"/*")), app.DatabaseName) {
+		files[name] = &fstest.MapFile{Data: Must(fs.ReadFile(os.DirFS(dir), name))}
+	}
+	return files
+})
+
 // Start opens a judge with no workers. An empty Dir is a new folder.
 func Start(t *testing.T, config app.Config) *Judge {
 	t.Helper()
 	if config.Dir == "" {
 		config.Dir = t.TempDir()
+		if err := os.CopyFS(config.Dir, newFolder()); err != nil {
+			t.Fatal(err)
+		}
 	}
 	a, languages := Must(app.Open(t.Context(), config)), Must(language.Listed(""))
 	release := Must(a.Serve(t.Context(), app.Workshop{Languages: func() job.Languages { return languages }, Workers: func() []app.Worker { return nil }}))
