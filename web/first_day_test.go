@@ -9,6 +9,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/testenv"
 )
 
 const password = "correct horse"
@@ -99,6 +100,7 @@ func (b *browser) lookAtOwnPages() {
 }
 
 func TestWrongAnswerExplainsItselfInABrowser(t *testing.T) {
+	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{}).Work()
 	b := openBrowser(t, judge)
 	b.become(judge.User("student-1", app.Student))

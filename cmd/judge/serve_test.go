@@ -62,6 +62,7 @@ func (i *installation) call(method, path string, form url.Values) (reply apiRepl
 }
 
 func TestKilledServerLosesNothingAndLeavesNothing(t *testing.T) {
+	testenv.Slow(t)
 	i := &installation{t: t, dir: t.TempDir()}
 	var others string
 	for _, id := range strings.Fields("cpp java python pypy javascript go rust kotlin") {
