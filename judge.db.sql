@@ -42,16 +42,21 @@ CREATE INDEX tokens_by_user ON tokens (user_id, kind);
 
 CREATE TABLE problems (
     id         TEXT PRIMARY KEY,
-    -- Both are empty for the built-in problem, whose texts come with the judge in every language.
+    -- Empty for the built-in problem, whose texts come with the judge in every language.
     title      TEXT NOT NULL,
-    statement  TEXT NOT NULL,
     feedback   TEXT NOT NULL CHECK (feedback IN ('verdict', 'counterexample', 'diagnosis')),
     published  INTEGER NOT NULL,
     version    INTEGER NOT NULL,
     created_at INTEGER NOT NULL
 ) STRICT;
 
--- A version never changes. Its manifest names test files, which are kept by content hash beside the database.
+-- What students read, which can change without a new version. It names its pictures by content hash.
+CREATE TABLE statements (
+    problem_id TEXT PRIMARY KEY REFERENCES problems,
+    statement  TEXT NOT NULL -- JSON
+) STRICT;
+
+-- A version never changes. Its manifest names tests and programs, which are kept by content hash beside the database.
 CREATE TABLE versions (
     problem_id TEXT NOT NULL REFERENCES problems,
     number     INTEGER NOT NULL,

@@ -1,4 +1,4 @@
-// Package judge holds the database schema, so that the binary needs no file beside it.
+// Package judge holds the database schema and the example problem, so that the binary needs no file beside it.
 package judge
 
 import _ "embed"

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"errors"
+	"os"
 	"time"
 )
 
@@ -25,6 +26,12 @@ type Command struct {
 	Limits Limits
 	// Keep, if set, copies files out of Scratch after a run that exits with 0.
 	Keep *Keep
+	// Collect names small files in Scratch to read after the run, however it ended.
+	Collect []string
+	// Pipes, if set, stand in for Stdin and Result.Stdout.
+	Pipes *Pipes
+	// Stop, once closed, ends the run with a Result, where the context's end gives only an error.
+	Stop <-chan struct{}
 
 	without guard
 }
@@ -40,6 +47,18 @@ type Mount struct {
 type Input struct {
 	Path    string
 	Content []byte
+}
+
+// Pipes are a program's ends of a conversation. Run closes both. Limits.OutputBytes is the reader's to enforce.
+type Pipes struct {
+	Stdin, Stdout *os.File
+}
+
+func (p *Pipes) close() {
+	if p != nil {
+		p.Stdin.Close()
+		p.Stdout.Close()
+	}
 }
 
 // Keep copies the regular files under the folder From, which is relative to Scratch, into the host folder To.

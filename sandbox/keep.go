@@ -10,7 +10,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/sys/unix"
 )
+
+const maxCollectedBytes = 64 << 10
 
 var errTooMuchToKeep = errors.New("the files to keep are too large")
 
@@ -68,4 +72,24 @@ func copyFile(root *os.Root, name, destination string) error {
 	}
 	_, err = io.Copy(to, from)
 	return errors.Join(err, to.Chmod(0o755), to.Close())
+}
+
+// collect leaves out whatever is missing or is not a regular file.
+func collect(scratch *os.File, names []string) map[string][]byte {
+	var collected map[string][]byte
+	for _, name := range names {
+		fd, err := unix.Openat(int(scratch.Fd()), filepath.Base(name), unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+		if err != nil {
+			continue
+		}
+		file := os.NewFile(uintptr(fd), name)
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			if collected == nil {
+				collected = map[string][]byte{}
+			}
+			collected[name], _ = io.ReadAll(io.LimitReader(file, maxCollectedBytes))
+		}
+		file.Close()
+	}
+	return collected
 }

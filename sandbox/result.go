@@ -15,6 +15,8 @@ const (
 	OutputLimit End = "output-limit"
 	// FileLimit means that a file outgrew Limits.ScratchBytes, or the files to keep outgrew Keep.MaxBytes.
 	FileLimit End = "file-limit"
+	// Stopped means that Command.Stop ended the run.
+	Stopped End = "stopped"
 )
 
 // Result is what a run did. The sandbox's own failure is never a Result, but an error.
@@ -31,6 +33,8 @@ type Result struct {
 	Stdout      []byte
 	// Stderr holds the first 64 KiB. If there was more, StderrEnd holds the last 8 KiB of the rest.
 	Stderr, StderrEnd []byte
+	// Collected holds the first 64 KiB of each regular file that Command.Collect names.
+	Collected map[string][]byte
 }
 
 // Succeeded reports whether the program exited with 0 within its limits.

@@ -34,6 +34,7 @@ type inside struct {
 // Run runs the command to its end. An error is the sandbox's failure or ctx's; it is never the program's.
 // No process of the run is left when Run returns. Run is safe for concurrent use.
 func (s *Sandbox) Run(ctx context.Context, command Command) (Result, error) {
+	defer command.Pipes.close()
 	if err := errors.Join(command.check(), ctx.Err()); err != nil {
 		return Result{}, err
 	}
@@ -124,6 +125,7 @@ func (r *run) finish(ctx context.Context) (Result, error) {
 		Stdout: r.streams.stdout.Bytes(), Stderr: r.streams.stderr, StderrEnd: r.streams.stderrEnd,
 	}
 	r.classify(&result, last, used)
+	result.Collected = collect(r.inside.scratch, r.command.Collect)
 	if result.Succeeded() && r.command.Keep != nil {
 		if err := r.command.Keep.copyFrom(r.inside.scratch); errors.Is(err, errTooMuchToKeep) {
 			result.End = FileLimit

@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -31,6 +32,11 @@ type streams struct {
 // connect opens the streams, starts reading them, and adds the steps that put them in place.
 func (s *streams) connect(p *plan, command Command) error {
 	s.overflow = make(chan struct{})
+	if ends := command.Pipes; ends != nil {
+		s.attach(p, ends.Stdin, 0)
+		s.attach(p, ends.Stdout, 1)
+		return errors.Join(ends.Stdin.Chmod(0o644), ends.Stdout.Chmod(0o622), s.pipe(p, 2, s.readStderr))
+	}
 	if command.Stdin.Path != "" {
 		p.open(inputPath, unix.O_RDONLY, 0)
 	} else {

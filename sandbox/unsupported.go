@@ -15,6 +15,7 @@ func Open(Config) (*Sandbox, error) { return nil, unsupported() }
 
 // Run fails with an *UnavailableError.
 func (*Sandbox) Run(_ context.Context, command Command) (Result, error) {
+	defer command.Pipes.close()
 	if err := command.check(); err != nil {
 		return Result{}, err
 	}

@@ -63,6 +63,9 @@ func (r *run) awaitLimit(ctx context.Context, ended <-chan struct{}) error {
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
+		case <-r.command.Stop:
+			r.passed = Stopped
+			return nil
 		case <-r.streams.overflow:
 			r.passed = OutputLimit
 			return nil

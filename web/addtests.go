@@ -70,9 +70,9 @@ func (s *Server) draftOf(c echo.Context) (app.Draft, error) {
 	if err != nil {
 		return app.Draft{}, err
 	}
-	if input := typed(c, "input"); strings.TrimSpace(input) != "" {
+	if input := typedLines(c, "input"); strings.TrimSpace(input) != "" {
 		files = append(files, app.TextUpload("added.in", input))
-		if answer := typed(c, "answer"); strings.TrimSpace(answer) != "" {
+		if answer := typedLines(c, "answer"); strings.TrimSpace(answer) != "" {
 			files = append(files, app.TextUpload("added.ans", answer))
 		}
 	}
@@ -84,7 +84,8 @@ func (s *Server) saveTests(c echo.Context) error {
 	for row := range min(whole(c.FormValue("count")), app.MaxTests) {
 		if field := indexed(c, row); field("hash") != "" {
 			tests = append(tests, app.NewTest{
-				Hash: job.Hash(field("hash")), Name: field("name"), Family: field("family"), Sample: field("sample") != "", Group: c.FormValue("group"),
+				Hash: job.Hash(field("hash")), AnswerHash: job.Hash(field("answer-hash")),
+				Name: field("name"), Family: field("family"), Sample: field("sample") != "", Group: c.FormValue("group"),
 			})
 		}
 	}

@@ -88,6 +88,14 @@ func typed(c echo.Context, name string) string {
 	return strings.ReplaceAll(c.FormValue(name), "\r\n", "\n")
 }
 
+// typedLines ends the last line, which nobody does in a textarea, and which strict validators demand.
+func typedLines(c echo.Context, name string) string {
+	if text := strings.TrimRight(typed(c, name), "\n"); text != "" {
+		return text + "\n"
+	}
+	return ""
+}
+
 func checked(c echo.Context, name string) bool {
 	switch strings.ToLower(c.FormValue(name)) {
 	case "1", "true", "on", "yes":

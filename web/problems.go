@@ -1,8 +1,8 @@
 package web
 
 import (
-	"html/template"
 	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -40,11 +40,23 @@ func (s *Server) newEditor(c echo.Context, p app.Problem) (editor, error) {
 
 type problemView struct {
 	Problem   app.Problem
-	Statement template.HTML
+	Statement statementView
+	Dialogues []job.Excerpt
 	Samples   []app.TestContent
 	Editor    editor
 	Recent    []app.Submission
 	Cell      app.Cell
+}
+
+// ScoredGroups leaves out a package's groups that are worth nothing.
+func (v problemView) ScoredGroups() []problem.Group {
+	return slices.DeleteFunc(slices.Clone(v.Problem.Groups), func(g problem.Group) bool { return g.Points == 0 && v.Problem.PackageScoring() })
+}
+
+// Credit is a package's authors, source and licence in one line.
+func (v problemView) Credit() string {
+	c := v.Statement.Credit
+	return strings.Join(slices.DeleteFunc([]string{c.Authors, c.Source, c.License}, func(part string) bool { return part == "" || part == "unknown" }), " · ")
 }
 
 // Illustration is the first sample in whose first turn something is taken from further than one step.
@@ -66,7 +78,10 @@ func (s *Server) problemPage(c echo.Context) (err error) {
 	if v.Problem, err = s.problemOf(c); err != nil {
 		return err
 	}
-	if v.Statement, err = renderMarkdown(v.Problem.Markdown(localeOf(c))); err != nil {
+	if v.Statement, err = s.statementOf(c, v.Problem); err != nil {
+		return err
+	}
+	if v.Dialogues, err = s.app.Dialogues(v.Statement.Statement); err != nil {
 		return err
 	}
 	if v.Samples, err = s.app.Samples(v.Problem); err != nil {

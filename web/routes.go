@@ -22,10 +22,12 @@ const (
 
 // The limits on a request's body.
 const (
-	smallForm  = 64 << 10
-	rosterForm = 3 << 20
-	sourceForm = 4 << 20
-	testsForm  = 256 << 20
+	smallForm     = 64 << 10
+	rosterForm    = 3 << 20
+	sourceForm    = 4 << 20
+	statementForm = 32 << 20
+	testsForm     = 256 << 20
+	packageForm   = 1 << 30
 )
 
 type route struct {
@@ -49,7 +51,7 @@ func (r route) upTo(bytes int64) route {
 }
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.workbenchRoutes(), s.classRoutes(), s.apiRoutes(), []route{
+	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.workbenchRoutes(), s.authorRoutes(), s.classRoutes(), s.apiRoutes(), []route{
 		get("/healthz", asset, s.health),
 		get(metricsPath, staff, s.serveMetrics),
 		get("/static/:name", asset, serveStatic),
@@ -85,6 +87,7 @@ func (s *Server) studentRoutes() []route {
 		post("/problems/:problem/submit", member, s.submit).upTo(sourceForm),
 		get("/problems/:problem/try", member, s.tryPage),
 		post("/problems/:problem/try", member, s.try).upTo(sourceForm),
+		get("/problems/:problem/files/*", member, s.statementFile),
 		get("/runs/:run", member, s.trialPage),
 		get("/submissions", member, s.submissionsPage),
 		get("/submissions/:submission", member, s.submissionPage),
@@ -118,6 +121,26 @@ func (s *Server) workbenchRoutes() []route {
 		post("/rejudges/:rejudge", instructor, s.decideRejudge),
 		get("/status", staff, s.statusPage),
 		post("/jobs/:job/retry", instructor, s.retry),
+	}
+}
+
+func (s *Server) authorRoutes() []route {
+	return []route{
+		get("/new-problem", instructor, s.newProblemPage),
+		post("/new-problem", instructor, s.createProblem),
+		post("/imports", instructor, s.startImport).upTo(packageForm),
+		get("/imports/:import", instructor, s.importPage),
+		post("/imports/:import/cancel", instructor, s.cancelImport),
+		get("/problems/:problem/package.zip", staff, s.exportProblem),
+		get("/problems/:problem/edit", instructor, s.editPage),
+		post("/problems/:problem/edit", instructor, s.editStatement).upTo(statementForm),
+		get("/problems/:problem/programs", instructor, s.programsPage),
+		post("/problems/:problem/programs", instructor, s.chooseComparison),
+		get("/problems/:problem/program", instructor, s.programPage),
+		post("/problems/:problem/program", instructor, s.saveProgram).upTo(sourceForm),
+		post("/problems/:problem/remove-program", instructor, s.removeProgram),
+		post("/problems/:problem/publish", instructor, s.publish),
+		post("/problems/:problem/delete", instructor, s.deleteProblem),
 	}
 }
 

@@ -35,6 +35,11 @@ func (v submissionView) Failed() *job.TestResult {
 	return nil
 }
 
+// PassedAll is false for a program that a package accepts although it fails a test.
+func (v submissionView) PassedAll() bool {
+	return !slices.ContainsFunc(v.Report.Tests, func(t job.TestResult) bool { return t.Verdict != problem.Accepted })
+}
+
 // Meaning says what the verdict means, with nothing of the test that gave it.
 func (v submissionView) Meaning() message.Message {
 	if v.Report.Verdict == problem.TimeLimit {

@@ -97,10 +97,11 @@ func (s *Server) settingsPage(c echo.Context) error {
 
 func (s *Server) saveSettings(c echo.Context) error {
 	settings := app.Settings{
-		Hidden:   checked(c, "hidden"),
+		Hidden: checked(c, "hidden"), DropScoring: checked(c, "drop-scoring"),
 		Feedback: job.Feedback(c.FormValue("feedback")),
 		Limits: problem.Limits{
 			CPUMillis: int(math.Round(decimal(c.FormValue("seconds")) * 1000)), MemoryMiB: whole(c.FormValue("memory")), OutputMiB: whole(c.FormValue("output")),
+			Flat: checked(c, "flat"),
 		},
 	}
 	for row := range app.MaxGroups + blankGroupRows {

@@ -9,10 +9,7 @@ import (
 	chromahtml "github.com/alecthomas/chroma/v2/formatters/html"
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/alecthomas/chroma/v2/styles"
-	"github.com/microcosm-cc/bluemonday"
 	"github.com/rogpeppe/go-internal/diff"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
 
 	"judge/internal/job"
 )
@@ -20,17 +17,7 @@ import (
 // maxHighlightedBytes bounds the time that one page can spend in a lexer.
 const maxHighlightedBytes = 32 << 10
 
-var (
-	markdown  = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough))
-	sanitiser = bluemonday.UGCPolicy()
-	formatter = chromahtml.New(chromahtml.WithClasses(true), chromahtml.WithLineNumbers(true))
-)
-
-func renderMarkdown(text string) (template.HTML, error) {
-	var html bytes.Buffer
-	err := markdown.Convert([]byte(text), &html)
-	return template.HTML(sanitiser.SanitizeBytes(html.Bytes())), err
-}
+var formatter = chromahtml.New(chromahtml.WithClasses(true), chromahtml.WithLineNumbers(true))
 
 func highlight(source job.Source) (template.HTML, error) {
 	lexer := lexers.Get(strings.Replace(source.Language, "pypy", "python", 1))

@@ -55,7 +55,7 @@ func (s *Server) try(c echo.Context) error {
 	var id string
 	source, err := editedSource(c)
 	if err == nil {
-		id, err = s.app.Try(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(typed(c, "input")))
+		id, err = s.app.Try(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(typedLines(c, "input")))
 	}
 	return then(c, err, "/runs/"+id, s.tryPage)
 }

@@ -8,6 +8,7 @@ import (
 
 	"judge/internal/engine"
 	"judge/internal/job"
+	"judge/internal/statement"
 	"judge/sandbox"
 )
 
@@ -17,6 +18,7 @@ type doctorCommand struct {
 
 func (c doctorCommand) Run(ctx context.Context) error {
 	return c.withEngine(engine.Config{}, func(e *engine.Engine) error {
+		const indent = "\n                       "
 		colours := painterFor(os.Stdout)
 		fmt.Println(colours.paint(bold, "Sandbox"))
 		fmt.Print(describeIsolation(e.Sandbox.Isolation()))
@@ -29,9 +31,16 @@ func (c doctorCommand) Run(ctx context.Context) error {
 			if l := e.Languages.Languages()[i]; l.State == job.Ready {
 				fmt.Printf("  %-11s %s  %s\n", l.ID, colours.paint(green, "ready  "), l.Version)
 			} else {
-				const indent = "\n                       "
 				fmt.Printf("  %-11s %s  %s%sFix: %s\n", l.ID, colours.paint(red, "missing"), strings.ReplaceAll(l.Trouble, "\n", indent), indent, l.Fix)
 			}
+		}
+
+		fmt.Println(colours.paint(bold, "\nStatements"))
+		if err := statement.Box(func() (*sandbox.Sandbox, error) { return e.Sandbox, nil }).Check(ctx); err != nil {
+			fmt.Printf("  %-11s %s  %v%sLaTeX statements are shown as their source, and formulas in a plain form.%sFix: %s\n",
+				statement.Converter, colours.paint(red, "missing"), err, indent, indent, statement.PandocFix)
+		} else {
+			fmt.Printf("  %-11s %s  converts LaTeX statements and typesets formulas\n", statement.Converter, colours.paint(green, "ready  "))
 		}
 		return nil
 	})

@@ -3,11 +3,11 @@ package main
 import (
 	"errors"
 
+	"judge/internal/app"
 	"judge/internal/engine"
+	"judge/internal/grade"
 	"judge/internal/language"
 	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/problem/expansion"
 )
 
 const (
@@ -41,9 +41,7 @@ func (f engineFlags) withEngine(config engine.Config, use func(*engine.Engine) e
 
 var oneShot = engine.Config{Languages: language.Config{OneShot: true}}
 
-func openProblem(name string) (problem.Problem, error) {
-	if name != expansion.ID {
-		return nil, message.New("command.unknown-problem", "Name", name)
-	}
-	return expansion.BuiltIn(commandSeed), nil
+// workshopOf is the part of a workshop that one engine makes.
+func workshopOf(e *engine.Engine) app.Workshop {
+	return app.Workshop{Languages: e.Languages.Languages, Grader: func() (*grade.Grader, error) { return e.Grader, nil }}
 }

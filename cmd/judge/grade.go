@@ -17,7 +17,7 @@ import (
 
 type gradeCommand struct {
 	File    string `arg:"" help:"The source to grade."`
-	Problem string `default:"expansion" help:"The problem."`
+	Problem string `default:"expansion" help:"expansion, or a package: a folder or a zip."`
 	Lang    string `placeholder:"ID" help:"The language, if the extension does not tell it."`
 	JSON    bool   `name:"json" help:"Print the report as JSON."`
 	Explain bool   `default:"true" negatable:"" help:"Look for a counterexample after a failure."`
@@ -25,11 +25,7 @@ type gradeCommand struct {
 	engineFlags
 }
 
-func (c gradeCommand) Run(ctx context.Context) error {
-	task, err := openProblem(c.Problem)
-	if err != nil {
-		return err
-	}
+func (c gradeCommand) Run(ctx context.Context) (err error) {
 	source := job.Source{FileName: filepath.Base(c.File)}
 	if source.Content, err = readInput(c.File, job.MaxSourceBytes); err != nil {
 		return err
@@ -41,6 +37,10 @@ func (c gradeCommand) Run(ctx context.Context) error {
 		if source.Language, err = readyLanguage(ctx, e, c.Lang, source.FileName); err != nil {
 			return err
 		}
+		task, err := openProblem(ctx, e, c.Problem)
+		if err != nil {
+			return err
+		}
 		return c.grade(ctx, e.Grader, source, task)
 	})
 	if c.JSON && exitCodeOf(err) == exitJudgeFailed {
@@ -49,17 +49,14 @@ func (c gradeCommand) Run(ctx context.Context) error {
 	return err
 }
 
-// readyLanguage chooses again if the first choice fails its self-test, as Python may where PyPy works.
 func readyLanguage(ctx context.Context, e *engine.Engine, id, fileName string) (string, error) {
-	for {
-		chosen, err := e.Languages.Languages().Choose(id, fileName)
+	return e.Languages.Ready(ctx, func(languages job.Languages) (job.Language, error) {
+		chosen, err := languages.Choose(id, fileName)
 		if err != nil {
-			return "", fmt.Errorf("%w `judge doctor` shows what was found", err)
+			err = fmt.Errorf("%w `judge doctor` shows what was found", err)
 		}
-		if _, err := e.Languages.Toolchain(ctx, chosen.ID); err == nil || ctx.Err() != nil {
-			return chosen.ID, err
-		}
-	}
+		return chosen, err
+	})
 }
 
 func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source job.Source, task problem.Problem) error {

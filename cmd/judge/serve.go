@@ -10,9 +10,11 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"judge/internal/app"
 	"judge/internal/engine"
+	"judge/internal/grade"
 	"judge/internal/job"
 	"judge/internal/language"
 	"judge/internal/message"
@@ -36,23 +38,41 @@ func (c serveCommand) Run(ctx context.Context) error {
 	}
 	return c.withApp(ctx, true, func(a *app.App) error {
 		if c.Jobs == 0 {
-			languages, err := language.Listed(c.Languages)
-			if err != nil {
-				return err
-			}
-			workshop := app.Workshop{Languages: func() job.Languages { return languages }, Workers: func() []app.Worker { return nil }}
-			return c.serve(ctx, a, config, workshop, func(context.Context) {})
+			return c.serveWithoutWorkers(ctx, a, config)
 		}
 		return c.withEngine(engine.Config{Hide: []string{c.Data}}, func(e *engine.Engine) error {
 			host, _ := os.Hostname()
 			local := []app.Worker{{Name: host, Jobs: c.Jobs, Accounting: string(e.Sandbox.Isolation().Accounting)}}
-			workshop := app.Workshop{Languages: e.Languages.Languages, Workers: func() []app.Worker { return local }}
+			workshop := workshopOf(e)
+			workshop.Workers = func() []app.Worker { return local }
 			return c.serve(ctx, a, config, workshop, func(ctx context.Context) {
 				e.Languages.CheckAll()
 				worker.Worker{Queue: a, Files: a.Files(), Grader: e.Grader, Languages: e.Languages.Languages, Jobs: c.Jobs}.Run(ctx)
 			})
 		})
 	})
+}
+
+// serveWithoutWorkers starts a sandbox only when an instructor's request needs a problem's programs run.
+func (c serveCommand) serveWithoutWorkers(ctx context.Context, a *app.App, config web.Config) error {
+	languages, err := language.Listed(c.Languages)
+	if err != nil {
+		return err
+	}
+	var started atomic.Pointer[engine.Engine]
+	workshop := app.Workshop{Languages: func() job.Languages { return languages }, Workers: func() []app.Worker { return nil }}
+	workshop.Grader = sync.OnceValues(func() (*grade.Grader, error) {
+		e, err := engine.Start(engine.Config{Jobs: 1, Hide: []string{c.Data}, Languages: language.Config{File: c.Languages, OneShot: true}})
+		if started.Store(e); err != nil {
+			return nil, err
+		}
+		return e.Grader, nil
+	})
+	err = c.serve(ctx, a, config, workshop, func(context.Context) {})
+	if e := started.Load(); e != nil {
+		return errors.Join(err, e.Close())
+	}
+	return err
 }
 
 func useLogFormat(format string) {

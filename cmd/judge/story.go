@@ -59,9 +59,13 @@ func (s story) block(title string, excerpt job.Excerpt) {
 }
 
 func (s story) evidence(f job.Failure) {
-	s.block("Input", f.Input)
-	s.block("Expected", f.Expected)
-	s.block("Got", f.Got)
+	if f.Dialogue.Text != "" {
+		s.block("The conversation (< to the program, > from it)", f.Dialogue)
+	} else if f.Input.Text+f.Expected.Text+f.Got.Text != "" {
+		s.block("Input", f.Input)
+		s.block("Expected", f.Expected)
+		s.block("Got", f.Got)
+	}
 	if f.Stderr.Text != "" {
 		s.block("Standard error", f.Stderr)
 	}
@@ -74,11 +78,20 @@ func (s story) report(r job.Report) {
 	case ok:
 		s.line(fmt.Sprintf("%s on test %d of %d (%s)", s.paint(red, title), failed.Number, r.TestCount, failed.Name))
 		s.line(failed.Failure.Cause.Error())
+		if note := failed.Failure.StaffNote; note.Text != "" {
+			s.block("The checker's message for staff", note)
+		}
 	case r.Peak != nil:
 		s.line(fmt.Sprintf("%s: %d tests, at most %d ms and %d MiB", s.paint(green, title), r.TestCount, r.Peak.CPUMillis, (r.Peak.MemoryKiB+1023)>>10))
 	default:
 		s.line(s.paint(red, title))
 		fmt.Fprint(s.out, r.CompileOutput)
+	}
+	if len(r.Groups) > 0 && r.Score < 100 {
+		s.line(fmt.Sprintf("Score: %g of 100", r.Score))
+		for _, group := range r.Groups {
+			s.line(fmt.Sprintf("    %s: %.4g of %.4g", job.Printable([]byte(group.Name)), group.Earned, group.Possible))
+		}
 	}
 	s.notices(r.Notices)
 	if ok && failed.Sample {
@@ -115,6 +128,9 @@ func (s story) counterexample(c job.Counterexample, diagnosis *job.Diagnosis) {
 		s.line(c.Evidence.Cause.Error())
 	}
 	s.evidence(c.Evidence)
+	if s.drawer == nil {
+		return
+	}
 	if picture == nil {
 		s.line("It is too large to draw. `grade --save FILE`, or the submission's page, gives the whole input.")
 		return

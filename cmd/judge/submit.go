@@ -12,6 +12,7 @@ import (
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
+	"judge/internal/problem/expansion"
 )
 
 type submitCommand struct {
@@ -35,7 +36,10 @@ func (c submitCommand) Run(ctx context.Context) (err error) {
 	}
 	fmt.Fprintf(os.Stderr, "Submitted: %s/submissions/%s\n", c.Server, id)
 
-	task, _ := openProblem(c.Problem)
+	var task problem.Problem
+	if c.Problem == expansion.ID {
+		task = expansion.New(problem.Suite{})
+	}
 	status, out, told := newStatusLine(), newStory(os.Stdout, task), c.JSON
 	final, err := judge.Follow(ctx, id, func(s client.Submission) {
 		if status.clear(); s.Status == "done" && !told {
@@ -86,10 +90,13 @@ func failureOf(cause, input, expected, got, stderr string) job.Failure {
 // reportOf rebuilds enough of a report for a story.
 func reportOf(public job.PublicReport) job.Report {
 	report := job.Report{Verdict: public.Verdict, CompileOutput: job.Printable([]byte(public.CompileOutput)), TestCount: public.TestCount, Peak: public.Peak}
+	if report.Groups = public.Groups; public.Score != nil {
+		report.Score = *public.Score
+	}
 	if at := slices.IndexFunc(public.Tests, func(t job.PublicTest) bool { return t.Verdict != problem.Accepted }); at >= 0 {
 		t := public.Tests[at]
 		failure := failureOf(t.Cause, t.Input, t.Expected, t.Got, t.Stderr)
-		if t.Cause == "" {
+		if failure.Dialogue = job.NewExcerpt([]byte(t.Dialogue)); t.Cause == "" {
 			t.Name, failure.Cause = "hidden", message.New("meaning."+string(t.Verdict))
 		}
 		report.Tests = []job.TestResult{{Number: t.Number, Name: t.Name, Sample: t.Sample, Verdict: t.Verdict, Failure: &failure}}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/store"
 )
@@ -86,8 +87,8 @@ func (a Actor) mustTeach() error      { return a.require(a.Teaches()) }
 
 // The limits on short texts, in characters.
 const (
-	MaxNameLength = 80
-	MaxNoteLength = 500
+	MaxNameLength = job.MaxNameLength
+	MaxNoteLength = job.MaxNoteLength
 )
 
 // oneLine tidies a short text, and refuses one that is too long. The catalogue words the refusal under

@@ -16,13 +16,14 @@ import (
 )
 
 // MaxTests bounds a problem's tests.
-const MaxTests = 1000
+const MaxTests = job.MaxTests
 
-// NewTest is a test to add. Hash names its input, which a Draft has stored.
+// NewTest is a test to add. Hash names its input, which a Draft has stored. AnswerHash, unless empty, names the
+// answer that a custom problem's Draft stored with it.
 type NewTest struct {
 	Name, Note, Group, Family string
 	Sample                    bool
-	Hash                      job.Hash
+	Hash, AnswerHash          job.Hash
 }
 
 func testWithInput(tests []job.Test, input job.Hash) string {
@@ -61,6 +62,9 @@ func (a *App) SaveTests(ctx context.Context, actor Actor, problemID string, test
 				}
 			}
 			if len(manifest.Groups) > 0 {
+				if test.Sample && p.PackageScoring() && manifest.Groups[0].Name == "sample" {
+					test.Group = manifest.Groups[0].Name
+				}
 				test.Group = cmp.Or(test.Group, manifest.Groups[len(manifest.Groups)-1].Name)
 			}
 			manifest.Tests, added = slices.Insert(manifest.Tests, at, test), append(added, test.Name)
@@ -70,7 +74,7 @@ func (a *App) SaveTests(ctx context.Context, actor Actor, problemID string, test
 	return added, err
 }
 
-// answerStored trusts nothing of the draft but its hash: the input is checked and answered again.
+// answerStored checks and answers again an input that comes with no stored answer.
 func (a *App) answerStored(ctx context.Context, p Problem, wanted NewTest) (job.Test, error) {
 	test := job.Test{Name: wanted.Name, Note: wanted.Note, Group: wanted.Group, Sample: wanted.Sample}
 	if slices.ContainsFunc(p.Families, func(f problem.Family) bool { return f.Name == wanted.Family }) {
@@ -81,6 +85,14 @@ func (a *App) answerStored(ctx context.Context, p Problem, wanted NewTest) (job.
 		return test, message.New("tests.draft-lost")
 	} else if err != nil {
 		return test, err
+	}
+	if p.Custom() && wanted.AnswerHash != "" {
+		// Running an instructor's own programs once more would prove nothing.
+		if _, err := a.files.Size(wanted.AnswerHash); err != nil {
+			return test, message.New("tests.draft-lost")
+		}
+		test.Input, test.Answer = wanted.Hash, wanted.AnswerHash
+		return test, nil
 	}
 	input, answer, err := p.answered(ctx, raw)
 	if err != nil {
@@ -122,7 +134,7 @@ func (a *App) AddTest(ctx context.Context, actor Actor, problemID string, test N
 	if !drafted.Refusal.IsZero() {
 		return AddedTest{}, drafted.Refusal
 	}
-	test.Hash = drafted.Hash
+	test.Hash, test.AnswerHash = drafted.Hash, drafted.AnswerHash
 	added, err := a.SaveTests(ctx, actor, problemID, []NewTest{test})
 	if err == nil {
 		p, err = a.Problem(ctx, actor, problemID)

@@ -16,8 +16,10 @@ import (
 
 	"judge/internal/blob"
 	"judge/internal/catalog"
+	"judge/internal/grade"
 	"judge/internal/job"
 	"judge/internal/message"
+	"judge/internal/problem/custom"
 	"judge/internal/problem/expansion"
 	"judge/internal/store"
 )
@@ -46,12 +48,15 @@ type App struct {
 	workshop Workshop
 	// editing keeps changes to problems in order, since each reads one version and writes the next.
 	editing sync.Mutex
+	imports imports
 }
 
 // Workshop is what the App knows of the machines that run programs.
 type Workshop struct {
 	Languages func() job.Languages
 	Workers   func() []Worker
+	// Grader runs, on this machine, what an instructor waits for: a problem's own programs.
+	Grader func() (*grade.Grader, error)
 }
 
 // Worker describes one such machine.
@@ -85,8 +90,15 @@ func Open(ctx context.Context, config Config) (*App, error) {
 // Close closes the database.
 func (a *App) Close() error { return a.store.Close() }
 
+// Equip is for a command that runs programs and does not Serve.
+func (a *App) Equip(workshop Workshop) { a.workshop = workshop }
+
+func (a *App) tools() custom.Tools {
+	return custom.Tools{Files: a.files, Grader: func() (*grade.Grader, error) { return a.workshop.Grader() }}
+}
+
 // Files gives workers the files that manifests name.
-func (a *App) Files() catalog.Files { return a.files }
+func (a *App) Files() grade.Files { return a.files }
 
 // Now is the App's clock.
 func (a *App) Now() time.Time { return a.now() }
@@ -105,7 +117,7 @@ func (a *App) installIfNew(ctx context.Context) error {
 		return err
 	}
 	seed := randomSeed()
-	manifest, err := catalog.Save(ctx, job.Expansion, expansion.BuiltIn(seed), a.files.Put)
+	manifest, err := catalog.BuiltIn(ctx, seed, a.files.Put)
 	if err != nil {
 		return err
 	}

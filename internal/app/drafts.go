@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -9,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/blob"
 	"judge/internal/bundle"
+	"judge/internal/catalog"
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
@@ -122,7 +123,7 @@ func (a *App) DraftGenerated(ctx context.Context, actor Actor, problemID, family
 	}
 	input, err := generator.Generate(ctx, family, seed, size)
 	if err != nil {
-		return Draft{}, err
+		return Draft{}, p.blameProgram(ctx, err)
 	}
 	name := family + "-seed-" + strconv.FormatUint(seed, 10)
 	draft, err := a.draft(ctx, p, []bundle.Test{{Name: name, Input: new(TextUpload(name, string(input)).file())}})
@@ -132,12 +133,16 @@ func (a *App) DraftGenerated(ctx context.Context, actor Actor, problemID, family
 	return draft, err
 }
 
-// draft reads everything twice, so that a refused batch leaves no file behind and a large one is never all in memory.
-func (a *App) draft(ctx context.Context, p Problem, tests []bundle.Test) (Draft, error) {
-	var draft Draft
+// draft stages each file as it goes, so that a refused batch leaves none behind and a large one is never all in memory.
+func (a *App) draft(ctx context.Context, p Problem, tests []bundle.Test) (draft Draft, err error) {
+	stage, err := a.files.NewStage()
+	if err != nil {
+		return draft, err
+	}
+	defer stage.Discard()
 	known := slices.Clone(p.manifest.Tests)
 	for _, test := range tests {
-		d, _, err := draftTest(ctx, p, test)
+		d, err := draftTest(ctx, p, test, stage.Put)
 		if refusal, ok := errors.AsType[message.Message](err); ok {
 			d.Refusal = refusal
 		} else if err != nil {
@@ -151,75 +156,94 @@ func (a *App) draft(ctx context.Context, p Problem, tests []bundle.Test) (Draft,
 	if draft.Refused() > 0 {
 		return draft, nil
 	}
-	for _, test := range tests {
-		_, input, err := draftTest(ctx, p, test)
-		if err == nil {
-			_, err = a.files.Put(input)
-		}
-		if err != nil {
-			return Draft{}, err
-		}
-	}
-	return draft, nil
+	return draft, stage.Commit(func(move func() error) error { return move() })
 }
 
 // draftTest's error is a message.Message if the test is refused.
-func draftTest(ctx context.Context, p Problem, test bundle.Test) (d DraftTest, canonical []byte, err error) {
+func draftTest(ctx context.Context, p Problem, test bundle.Test, put catalog.Put) (d DraftTest, err error) {
 	name := []rune(strings.Join(strings.Fields(job.Printable([]byte(path.Base(test.Name)))), " "))
 	d.Name, d.Sample = string(name[:min(len(name), MaxNameLength-8)]), test.Sample
 	if test.Input == nil {
 		d.File = test.Answers[0].Path
-		return d, nil, message.New("tests.answer-alone")
+		return d, message.New("tests.answer-alone")
 	}
 	d.File = test.Input.Path
 	raw, err := test.Input.Read(maxTestFileBytes)
 	if err != nil {
-		return d, nil, err
+		return d, err
 	}
 	input, answer, err := p.answered(ctx, raw)
-	if err != nil {
-		return d, nil, err
+	if errors.Is(err, errNoReference) && (len(test.Answers) > 0 || p.Interactive()) {
+		err = nil
+	} else if errors.Is(err, errNoReference) {
+		err = message.New("tests.no-reference")
 	}
-	d.Hash, d.Notices, d.TestContent = blob.Sum(input.Content), input.Notices, p.content(input.Content, answer)
-	c := problem.Case{Input: problem.File{Content: input.Content}, Answer: problem.File{Content: answer}}
-	for _, file := range test.Answers {
-		if d.Supplied, err = disagreement(ctx, p, c, file); err != nil {
-			return d, nil, err
+	if err != nil {
+		return d, err
+	}
+	d.Notices, d.TestContent = input.Notices, p.content(input.Content, answer)
+	if answer, err = d.chooseAnswer(ctx, p, problem.Case{Input: problem.File{Content: input.Content}, Answer: problem.File{Content: answer}}, test.Answers); err != nil {
+		return d, err
+	}
+	if d.Hash, err = put(input.Content); err == nil && p.Custom() {
+		d.Answer = job.NewExcerpt(answer)
+		d.AnswerHash, err = put(answer)
+	}
+	return d, err
+}
+
+// chooseAnswer refuses a supplied answer that disagrees with the reference's, and otherwise prefers it.
+func (d *DraftTest) chooseAnswer(ctx context.Context, p Problem, c problem.Case, supplied []bundle.File) (answer []byte, err error) {
+	answer = c.Answer.Content
+	for _, file := range supplied {
+		raw, err := file.Read(maxTestFileBytes)
+		if err != nil {
+			return nil, err
+		}
+		text, err := textfile.Decode(raw)
+		if err != nil {
+			return nil, message.New("tests.answer-binary", "File", file.Path)
+		}
+		if answer = text.Content; !p.Custom() {
+			answer = bytes.ReplaceAll(answer, []byte("\u00A0"), []byte(" "))
+		} else if len(d.Notices) == 0 {
+			d.Notices = text.Notices()
+		}
+		if !p.Solvable {
+			continue
+		}
+		if judgement, err := p.task.Check(ctx, c, answer); err != nil {
+			return nil, p.blameProgram(ctx, err)
+		} else if judgement.Verdict != problem.Accepted {
+			d.Supplied = new(job.NewExcerpt(answer))
+			return nil, message.New("tests.answer-disagrees", "Supplied", brief(answer), "Reference", brief(c.Answer.Content))
 		}
 	}
-	return d, input.Content, nil
+	return answer, nil
+}
+
+var errNoReference = errors.New("the problem has no reference solution")
+
+// blameProgram tells an instructor of a failure that a custom problem's own programs most likely caused.
+func (p Problem) blameProgram(ctx context.Context, err error) error {
+	if err == nil || !p.Custom() || ctx.Err() != nil || OutOfSpace(err) || errors.As(err, new(message.Message)) {
+		return err
+	}
+	return message.New("program.failed", "Cause", err)
 }
 
 // answered validates an input, and has the reference answer it.
 func (p Problem) answered(ctx context.Context, raw []byte) (problem.Input, []byte, error) {
 	input, err := p.task.Validate(ctx, raw)
 	if err != nil {
-		return input, nil, err
+		return input, nil, p.blameProgram(ctx, err)
 	}
 	solver, ok := p.task.(problem.Solver)
 	if !ok {
-		return input, nil, message.New("tests.no-reference")
+		return input, nil, errNoReference
 	}
 	answer, err := solver.Solve(ctx, input.Content)
-	return input, answer, err
-}
-
-// disagreement refuses a supplied answer that the problem would not accept, and returns it to be shown.
-func disagreement(ctx context.Context, p Problem, c problem.Case, file bundle.File) (*job.Excerpt, error) {
-	raw, err := file.Read(maxTestFileBytes)
-	if err != nil {
-		return nil, err
-	}
-	text, err := textfile.Decode(raw)
-	if err != nil {
-		return nil, message.New("tests.answer-binary", "File", file.Path)
-	}
-	supplied := []byte(strings.ReplaceAll(string(text.Content), "\u00A0", " "))
-	judgement, err := p.task.Check(ctx, c, supplied)
-	if err != nil || judgement.Verdict == problem.Accepted {
-		return nil, err
-	}
-	return new(job.NewExcerpt(supplied)), message.New("tests.answer-disagrees", "Supplied", brief(supplied), "Reference", brief(c.Answer.Content))
+	return input, answer, p.blameProgram(ctx, err)
 }
 
 func brief(content []byte) string {

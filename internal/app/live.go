@@ -23,6 +23,9 @@ type Topic int64
 
 const queueTopic Topic = 0
 
+// ImportTopic changes with any import's progress.
+const ImportTopic Topic = -2
+
 type signal struct {
 	fired    chan struct{}
 	watchers int

@@ -3,12 +3,12 @@ package app
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"judge/internal/catalog"
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
-	"judge/internal/problem/expansion"
 	"judge/internal/store"
 )
 
@@ -42,13 +42,14 @@ func ProblemTitle(stored string) message.Message {
 // Name is the problem's title.
 func (p Problem) Name() message.Message { return ProblemTitle(p.Title) }
 
-// Markdown is the statement.
-func (p Problem) Markdown(locale message.Locale) string {
-	if p.manifest.Kind == job.Expansion {
-		return expansion.Statement(locale)
-	}
-	return p.Statement
-}
+// Custom is false for the built-in problem, whose statement and programs cannot be changed.
+func (p Problem) Custom() bool { return p.manifest.Kind == job.Custom }
+
+// Interactive reports whether programs talk to an interactor.
+func (p Problem) Interactive() bool { return p.manifest.Checking.Interactive }
+
+// PackageScoring reports whether the score follows a package's rules rather than plain groups.
+func (p Problem) PackageScoring() bool { return p.manifest.Scoring != nil }
 
 // Draw is nil for an input that cannot be drawn.
 func (p Problem) Draw(input string) *problem.Picture {
@@ -88,7 +89,7 @@ func (a *App) problemFor(q store.Queries, actor Actor, id string) (Problem, erro
 	if p.manifest, err = q.Manifest(id, stored.Version); err != nil {
 		return Problem{}, err
 	}
-	if p.task, err = catalog.Open(p.manifest, a.files); err != nil {
+	if p.task, err = catalog.Open(p.manifest, a.tools()); err != nil {
 		return Problem{}, err
 	}
 	p.Limits, p.Groups, p.TestCount = p.manifest.Limits, p.manifest.Groups, len(p.manifest.Tests)
@@ -173,12 +174,20 @@ func (a *App) storedContent(p Problem, test job.Test) (TestContent, error) {
 	return p.content(input, answer), err
 }
 
-// Samples gives the tests that anyone who can see the problem may read.
+// Samples gives the tests that anyone who can see the problem may read. An interactive problem's files are
+// its interactor's secret, so its statement has dialogues instead.
 func (a *App) Samples(p Problem) ([]TestContent, error) {
 	var samples []TestContent
 	for _, test := range p.manifest.Tests {
-		if !test.Sample {
+		if !test.Sample || p.Interactive() {
 			continue
+		}
+		for _, shown := range test.Shown {
+			if strings.HasPrefix(shown.Path, ".in") {
+				test.Input = shown.Hash
+			} else {
+				test.Answer = shown.Hash
+			}
 		}
 		content, err := a.storedContent(p, test)
 		if err != nil {

@@ -30,7 +30,8 @@ func (a *App) Serve(ctx context.Context, workshop Workshop) (release func(), err
 	} else if !locked {
 		return nil, message.New("data.in-use", "Path", a.dir)
 	}
-	a.workshop = workshop
+	a.Equip(workshop)
+	a.files.Sweep()
 	err = a.store.Write(ctx, func(q store.Queries) error {
 		orphans, err := q.JobsIn(store.Running, -1)
 		for _, j := range orphans {
@@ -45,7 +46,10 @@ func (a *App) Serve(ctx context.Context, workshop Workshop) (release func(), err
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
-	return func() { _ = lock.Close() }, nil
+	return func() {
+		a.imports.stop()
+		_ = lock.Close()
+	}, nil
 }
 
 // enqueue runs a change that may add jobs, and wakes the workers.

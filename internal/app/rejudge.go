@@ -83,15 +83,13 @@ func knownResults(q store.Queries, gradingID int64, next job.Manifest) (known jo
 	if err != nil || !previous.JudgesLike(next) {
 		return known, err
 	}
-	type files struct{ input, answer job.Hash }
-	results := map[files]job.TestResult{}
+	results := map[string]job.TestResult{}
 	for _, result := range findings.Report.Tests {
-		test := previous.Tests[result.Number-1]
-		results[files{test.Input, test.Answer}] = result
+		results[previous.Tests[result.Number-1].Key()] = result
 	}
 	known = job.KnownResults{Toolchain: findings.Report.Toolchain, Tests: map[int]job.TestResult{}}
 	for i, test := range next.Tests {
-		if result, ok := results[files{test.Input, test.Answer}]; ok {
+		if result, ok := results[test.Key()]; ok {
 			known.Tests[i+1] = result
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"judge/internal/catalog"
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
@@ -16,13 +17,8 @@ import (
 
 // The bounds of a problem's settings.
 const (
-	MinCPUMillis = 100
-	MaxCPUMillis = 60_000
-	MinMemoryMiB = 16
-	MaxMemoryMiB = 8192
-	MaxOutputMiB = 256
-	MaxGroups    = 50
-	MaxPoints    = 10_000
+	MaxGroups = 50
+	MaxPoints = 10_000
 )
 
 // revise makes a new version of a problem, unless edit changes nothing. A basedOn other than 0 is the version
@@ -39,10 +35,14 @@ func (a *App) revise(ctx context.Context, actor Actor, id string, basedOn int, e
 		return conflict
 	}
 	manifest := p.manifest
-	manifest.Tests, manifest.Groups = slices.Clone(manifest.Tests), slices.Clone(manifest.Groups)
+	manifest.Tests, manifest.Groups, manifest.Examples = slices.Clone(manifest.Tests), slices.Clone(manifest.Groups), slices.Clone(manifest.Examples)
 	change, err := edit(p, &manifest)
 	if err == nil {
+		catalog.Rescore(&manifest)
 		err = checkManifest(&manifest)
+	}
+	if err == nil && len(manifest.Tests) == 0 && (p.Published || !p.Custom()) {
+		err = message.New("tests.none-left")
 	}
 	if err != nil || reflect.DeepEqual(manifest, p.manifest) {
 		return err
@@ -69,14 +69,12 @@ func checkTestName(name string) (string, error) {
 // checkManifest tidies names and notes, and refuses a version that could not be graded fairly.
 func checkManifest(m *job.Manifest) (err error) {
 	switch l := m.Limits; {
-	case l.CPUMillis < MinCPUMillis || l.CPUMillis > MaxCPUMillis:
-		return message.New("settings.bad-time", "Min", float64(MinCPUMillis)/1000, "Max", MaxCPUMillis/1000)
-	case l.MemoryMiB < MinMemoryMiB || l.MemoryMiB > MaxMemoryMiB:
-		return message.New("settings.bad-memory", "Min", MinMemoryMiB, "Max", MaxMemoryMiB)
-	case l.OutputMiB < 1 || l.OutputMiB > MaxOutputMiB:
-		return message.New("settings.bad-output", "Max", MaxOutputMiB)
-	case len(m.Tests) == 0:
-		return message.New("tests.none-left")
+	case l.CPUMillis < job.MinCPUMillis || l.CPUMillis > job.MaxCPUMillis:
+		return message.New("settings.bad-time", "Min", float64(job.MinCPUMillis)/1000, "Max", job.MaxCPUMillis/1000)
+	case l.MemoryMiB < job.MinMemoryMiB || l.MemoryMiB > job.MaxMemoryMiB:
+		return message.New("settings.bad-memory", "Min", job.MinMemoryMiB, "Max", job.MaxMemoryMiB)
+	case l.OutputMiB < 1 || l.OutputMiB > job.MaxOutputMiB:
+		return message.New("settings.bad-output", "Max", job.MaxOutputMiB)
 	case len(m.Tests) > MaxTests:
 		return message.New("tests.too-many", "Limit", MaxTests)
 	}
@@ -149,6 +147,8 @@ type Settings struct {
 	Groups   []GroupEdit
 	Feedback job.Feedback
 	Hidden   bool
+	// DropScoring replaces a package's rules with Groups, which are otherwise ignored for such a problem.
+	DropScoring bool
 }
 
 // GroupEdit is a group's new state. Was is empty for a new group, and Name for one to remove.
@@ -163,10 +163,17 @@ func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, b
 		return message.New("settings.bad-feedback")
 	}
 	err := a.revise(ctx, actor, problemID, basedOn, func(p Problem, manifest *job.Manifest) (message.Message, error) {
-		if manifest.Limits = settings.Limits; manifest.Limits == p.Limits {
-			return message.New("change.groups"), regroup(manifest, settings.Groups)
+		change := message.New("change.groups")
+		if manifest.Limits = settings.Limits; manifest.Limits != p.Limits {
+			change = message.New("change.limits", "Seconds", float64(settings.Limits.CPUMillis)/1000, "MemoryMiB", settings.Limits.MemoryMiB)
 		}
-		change := message.New("change.limits", "Seconds", float64(settings.Limits.CPUMillis)/1000, "MemoryMiB", settings.Limits.MemoryMiB)
+		switch {
+		case !settings.Hidden && p.TestCount == 0:
+			return change, message.New("problem.no-tests")
+		case p.PackageScoring() && !settings.DropScoring:
+			return change, nil
+		}
+		manifest.Scoring = nil
 		return change, regroup(manifest, settings.Groups)
 	})
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"judge/internal/blob"
-	"judge/internal/catalog"
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
@@ -45,17 +44,17 @@ func (a *App) startAudit(ctx context.Context, actor Actor, problemID string, kin
 // Verify runs the problem's example programs on every test, in the background.
 func (a *App) Verify(ctx context.Context, actor Actor, problemID string) error {
 	return a.startAudit(ctx, actor, problemID, store.Verify, func(q store.Queries, p Problem) (jobs []store.Job, err error) {
-		examples, err := catalog.Examples(p.manifest)
-		if err != nil {
-			return nil, err
+		if p.TestCount == 0 {
+			return nil, message.New("problem.no-tests")
 		}
-		for _, example := range examples {
-			source, missing := example.Source(a.Languages())
+		for _, example := range p.manifest.Examples {
+			language, missing := example.LanguageIn(a.Languages())
 			if missing != nil {
 				continue
 			}
+			source := job.Source{FileName: example.Name, Language: language.ID, Content: []byte{}}
 			j := a.jobFor(Submission{UserID: actor.ID, ProblemID: p.ID, Language: source.Language}, job.Grade, store.Auditing, p.Version, 0)
-			j.Label, j.Details.Exhaustive = example.Path, true
+			j.Label, j.Details = example.Path(), job.Details{Example: example.Path(), Exhaustive: true}
 			if j.SourceID, err = q.AddSource(source); err != nil {
 				return nil, err
 			}
@@ -72,6 +71,9 @@ func (a *App) Verify(ctx context.Context, actor Actor, problemID string) error {
 func (a *App) Challenge(ctx context.Context, actor Actor, problemID string) error {
 	seed := randomSeed() >> 1
 	return a.startAudit(ctx, actor, problemID, store.Challenge, func(q store.Queries, p Problem) (jobs []store.Job, err error) {
+		if len(p.Families) == 0 {
+			return nil, message.New("strength.no-generator")
+		}
 		accepted, err := q.Submissions(SubmissionFilter{ProblemID: p.ID, Verdict: problem.Accepted})
 		if err == nil && len(accepted) == 0 {
 			return nil, message.New("strength.nothing-accepted")
@@ -100,7 +102,9 @@ type Strength struct {
 // ExampleResult is one example program on every test.
 type ExampleResult struct {
 	Path     string
-	Expected problem.Verdict
+	Expected job.Expectation
+	// Unexpected means that the program has ended with a result other than that.
+	Unexpected bool
 	// Verdict is empty while it waits, and if it was Skipped for want of its language.
 	Verdict problem.Verdict
 	Skipped bool
@@ -110,11 +114,8 @@ type ExampleResult struct {
 
 // Escapes reports whether the program is wrong and no test catches it.
 func (e ExampleResult) Escapes() bool {
-	return e.Expected != problem.Accepted && e.Verdict == problem.Accepted
+	return e.Expected.Wrong() && e.Unexpected && e.Verdict == problem.Accepted
 }
-
-// Unexpected reports whether the program has a verdict other than its folder's.
-func (e ExampleResult) Unexpected() bool { return e.Verdict != "" && e.Verdict != e.Expected }
 
 // Break is an input that an accepted submission fails.
 type Break struct {
@@ -177,25 +178,25 @@ func (s *Strength) addExamples(q store.Queries, jobs []store.Job) error {
 	if err != nil {
 		return err
 	}
-	examples, err := catalog.Examples(manifest)
 	s.Tests = manifest.Tests
-	for _, example := range examples {
-		result := ExampleResult{Path: example.Path, Expected: example.Expected, ByTest: make([]problem.Verdict, len(s.Tests))}
-		at := slices.IndexFunc(jobs, func(j store.Job) bool { return j.Label == example.Path })
+	for _, example := range manifest.Examples {
+		result := ExampleResult{Path: example.Path(), Expected: example.Expected, ByTest: make([]problem.Verdict, len(s.Tests))}
+		at := slices.IndexFunc(jobs, func(j store.Job) bool { return j.Label == example.Path() })
 		switch {
 		case at < 0:
 			result.Skipped = true
 		case jobs[at].State == store.Failed:
-			result.Verdict = problem.JudgeError
+			result.Verdict, result.Unexpected = problem.JudgeError, true
 		default:
 			result.Verdict = jobs[at].Result.Report.Verdict
+			result.Unexpected = result.Verdict != "" && !example.Expected.MetBy(jobs[at].Result.Report)
 			for _, test := range jobs[at].Result.Report.Tests {
 				result.ByTest[test.Number-1] = test.Verdict
 			}
 		}
 		s.Examples = append(s.Examples, result)
 	}
-	return err
+	return nil
 }
 
 // AdoptBreak makes a test of the input that a challenge found.

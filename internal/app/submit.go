@@ -38,6 +38,9 @@ func (a *App) Submit(ctx context.Context, actor Actor, problemID string, source 
 	if err != nil {
 		return "", err
 	}
+	if p.TestCount == 0 {
+		return "", message.New("problem.no-tests")
+	}
 	if source, err = a.checkSource(p, source); err != nil {
 		return "", err
 	}

@@ -6,6 +6,7 @@ import (
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
+	"judge/internal/problem/custom"
 	"judge/internal/store"
 )
 
@@ -32,7 +33,7 @@ func (a *App) Try(ctx context.Context, actor Actor, problemID string, source job
 	if len(rawInput) > maxTrialInputBytes {
 		return "", message.New("input.too-large", "LimitMiB", maxTrialInputBytes>>20)
 	}
-	input, err := p.task.Validate(ctx, rawInput)
+	input, err := p.trialInput(ctx, rawInput)
 	if err != nil {
 		return "", err
 	}
@@ -52,6 +53,14 @@ func (a *App) Try(ctx context.Context, actor Actor, problemID string, source job
 		}
 		return q.ForgetTrials(actor.ID, keptTrials)
 	})
+}
+
+// trialInput leaves a custom problem's validators to the worker, so that a student's request runs nothing here.
+func (p Problem) trialInput(ctx context.Context, raw []byte) (problem.Input, error) {
+	if p.Custom() {
+		return custom.Decode(raw)
+	}
+	return p.task.Validate(ctx, raw)
 }
 
 // TrialView is a run on a user's own input.
@@ -89,6 +98,9 @@ func (a *App) Trial(ctx context.Context, actor Actor, id string) (v TrialView, e
 	v.Topic, v.Input, v.Trial = Topic(j.SourceID), j.Details.Input, j.Result.Trial
 	if j.State == store.Failed {
 		v.Trial = &job.Trial{Verdict: problem.JudgeError}
+	}
+	if !actor.SeesAll() && v.Trial != nil {
+		v.Trial.Evidence = v.Trial.Evidence.ForStudent()
 	}
 	if v.ShowsAnswer = actor.SeesAll() || v.Problem.Feedback != job.VerdictOnly; !v.ShowsAnswer && v.Trial != nil {
 		v.Trial = new(v.Trial.WithoutAnswer())

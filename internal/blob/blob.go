@@ -21,7 +21,13 @@ import (
 var validHash = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // Store is a folder of such files.
-type Store struct{ dir string }
+type Store struct {
+	dir string
+	// provisional files are not synced.
+	provisional bool
+}
+
+const incomingPrefix = "incoming-"
 
 // Open creates the folder if need be.
 func Open(dir string) (*Store, error) {
@@ -49,7 +55,7 @@ func (s *Store) Put(content []byte) (job.Hash, error) {
 
 // Copy is Put for content that may be too large to hold.
 func (s *Store) Copy(content io.Reader) (job.Hash, error) {
-	file, err := os.CreateTemp(s.dir, "incoming-")
+	file, err := os.CreateTemp(s.dir, incomingPrefix)
 	if err != nil {
 		return "", err
 	}
@@ -57,24 +63,31 @@ func (s *Store) Copy(content io.Reader) (job.Hash, error) {
 	sum := sha256.New()
 	_, err = io.Copy(io.MultiWriter(file, sum), content)
 	// The folder keeps others out. The file is readable because a sandboxed program reads it as another user.
-	if err = errors.Join(err, file.Chmod(0o444), file.Sync(), file.Close()); err != nil {
+	if err = errors.Join(err, file.Chmod(0o444), file.Close(), s.sync(file.Name())); err != nil {
 		return "", err
 	}
 	hash := hex.EncodeToString(sum.Sum(nil))
 	if err := os.Rename(file.Name(), filepath.Join(s.dir, hash)); err != nil {
 		return "", err
 	}
-	return job.Hash(hash), syncDir(s.dir)
+	return job.Hash(hash), s.sync(s.dir)
 }
 
-func syncDir(path string) error {
-	dir, err := os.Open(path)
+func (s *Store) sync(path string) error {
+	if s.provisional {
+		return nil
+	}
+	return syncPath(path)
+}
+
+func syncPath(path string) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer dir.Close()
-	// Windows cannot sync a folder, and does not need to.
-	if err := dir.Sync(); err != nil && !errors.Is(err, fs.ErrPermission) {
+	defer file.Close()
+	// Windows cannot sync what is open only for reading, and grades nothing.
+	if err := file.Sync(); err != nil && !errors.Is(err, fs.ErrPermission) {
 		return err
 	}
 	return nil

@@ -78,38 +78,54 @@ func (m *meteredReader) ReadAt(into []byte, offset int64) (int, error) {
 // Unzip lists a zip's files in natural order, without the folder that wraps them all, and apart from them
 // the clutter that archivers add. It refuses with a message.Message, before it unpacks anything.
 func Unzip(content io.ReaderAt, size int64) (files []File, ignored []string, err error) {
+	err = eachEntry(content, size, func(file File, entry *zip.File) error {
+		if IsClutter(file.Path) || !entry.Mode().IsRegular() {
+			ignored = append(ignored, file.Path)
+		} else {
+			files = append(files, file)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	Sort(files)
+	return withoutWrapper(files), ignored, nil
+}
+
+// eachEntry visits all but the folders of a zip that keeps to the limits.
+func eachEntry(content io.ReaderAt, size int64, visit func(File, *zip.File) error) error {
 	metered := &meteredReader{ReaderAt: content, allowance: maxDirectoryBytes}
 	archive, err := zip.NewReader(metered, size)
 	metered.allowance = -1
 	switch {
 	case errors.Is(err, errTooLong), archive != nil && len(archive.File) > MaxEntries:
-		return nil, nil, message.New("zip.too-many", "Limit", MaxEntries)
+		return message.New("zip.too-many", "Limit", MaxEntries)
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
-		return nil, nil, message.New("zip.damaged", "Cause", err)
+		return message.New("zip.damaged", "Cause", err)
 	}
 	room := uint64(MaxUnpackedBytes)
 	for _, entry := range archive.File {
 		name := CleanName(entry.Name)
 		switch {
 		case slices.Contains(strings.Split(name, "/"), ".."):
-			return nil, nil, message.New("zip.outside", "Path", name)
+			return message.New("zip.outside", "Path", name)
 		case strings.Count(name, "/") > MaxDepth:
-			return nil, nil, message.New("zip.too-deep", "Limit", MaxDepth)
+			return message.New("zip.too-deep", "Limit", MaxDepth)
 		case entry.UncompressedSize64 > room:
-			return nil, nil, message.New("zip.too-large", "LimitGiB", MaxUnpackedBytes>>30)
+			return message.New("zip.too-large", "LimitGiB", MaxUnpackedBytes>>30)
 		case entry.Flags&1 != 0:
-			return nil, nil, message.New("zip.encrypted")
+			return message.New("zip.encrypted")
 		case entry.FileInfo().IsDir() || strings.HasSuffix(entry.Name, `\`):
-		case IsClutter(name) || !entry.Mode().IsRegular():
-			ignored = append(ignored, name)
 		default:
 			// The zip reader itself fails on an entry that outgrows its declared size.
 			room -= entry.UncompressedSize64
-			files = append(files, File{Path: name, Size: int64(entry.UncompressedSize64), Open: entry.Open})
+			if err := visit(File{Path: name, Size: int64(entry.UncompressedSize64), Open: entry.Open}, entry); err != nil {
+				return err
+			}
 		}
 	}
-	Sort(files)
-	return withoutWrapper(files), ignored, nil
+	return nil
 }
 
 // CleanName reads a name from Windows (backslashes, CP949) or macOS (decomposed Hangul).

@@ -1,64 +1,122 @@
-// Package catalog turns a stored manifest into a problem, and a problem into a manifest.
+// Package catalog turns a stored manifest into a problem, and the built-in problem into a manifest.
 package catalog
 
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"path"
+	"slices"
 
+	"judge/internal/grade"
 	"judge/internal/job"
 	"judge/internal/problem"
+	"judge/internal/problem/custom"
 	"judge/internal/problem/expansion"
 )
 
-// Files gives the local path of a file that a manifest names.
-type Files interface {
-	Path(ctx context.Context, hash job.Hash) (string, error)
-}
-
 // Open makes the problem that a manifest describes. It reads no file until a test is loaded.
-func Open(manifest job.Manifest, files Files) (problem.Problem, error) {
-	suite := problem.Suite{Limits: manifest.Limits, Groups: manifest.Groups}
+func Open(manifest job.Manifest, tools custom.Tools) (problem.Problem, error) {
+	suite := problem.Suite{Limits: manifest.Limits, Groups: manifest.Groups, Scoring: manifest.Scoring}
 	for _, test := range manifest.Tests {
 		suite.Tests = append(suite.Tests, problem.Test{
-			Name: test.Name, Sample: test.Sample, Group: test.Group, Family: test.Family,
+			Name: test.Name, Sample: test.Sample, Group: test.Group, Family: test.Family, Key: test.Key(),
 			Load: func(ctx context.Context) (c problem.Case, err error) {
-				if c.Input.Path, err = files.Path(ctx, test.Input); err == nil {
-					c.Answer.Path, err = files.Path(ctx, test.Answer)
+				c.CheckerArgs = test.CheckerArgs
+				if c.Input.Path, err = tools.Files.Path(ctx, test.Input); err == nil {
+					c.Answer.Path, err = tools.Files.Path(ctx, test.Answer)
 				}
 				return c, err
 			},
 		})
 	}
-	if manifest.Kind != job.Expansion {
+	switch manifest.Kind {
+	case job.Expansion:
+		return expansion.New(suite), nil
+	case job.Custom:
+		return custom.New(manifest, suite, tools), nil
+	default:
 		return nil, fmt.Errorf("problems of the kind %q need a newer judge", manifest.Kind)
 	}
-	return expansion.New(suite), nil
 }
 
-// Save stores a problem's tests through put, and returns the manifest that names them.
-func Save(ctx context.Context, kind job.ProblemKind, task problem.Problem, put func([]byte) (job.Hash, error)) (job.Manifest, error) {
-	suite := task.Suite()
-	manifest := job.Manifest{Kind: kind, Limits: suite.Limits, Groups: suite.Groups}
-	store := func(file problem.File) (job.Hash, error) {
-		content, err := file.Bytes()
-		if err != nil {
-			return "", err
-		}
-		return put(content)
+// Rescore brings a package's groups' points, and its best score, into line with its tests.
+func Rescore(m *job.Manifest) {
+	if m.Scoring == nil {
+		return
 	}
+	scoring, held := *m.Scoring, map[string]bool{}
+	suite := problem.Suite{Scoring: &scoring}
+	for _, test := range m.Tests {
+		suite.Tests, held[test.Group] = append(suite.Tests, problem.Test{Group: test.Group}), true
+	}
+	best := grade.BestScores(suite)
+	if scoring.Counted {
+		scoring.Max = best[""]
+	}
+	listed := m.Groups
+	m.Scoring, m.Groups = &scoring, nil
+	for _, rule := range scoring.Rules {
+		if !held[rule.Group] && !slices.ContainsFunc(listed, func(g problem.Group) bool { return g.Name == rule.Group }) {
+			continue
+		}
+		group := problem.Group{Name: rule.Group, Points: rule.Max}
+		if rule.Ignored || scoring.Max == 0 {
+			group.Points = 0
+		} else if scoring.Counted {
+			group.Points = best[rule.Group]
+		}
+		m.Groups = append(m.Groups, group)
+	}
+}
+
+// Put stores content and gives its hash.
+type Put func([]byte) (job.Hash, error)
+
+// BuiltIn stores the tests that the Expansion Game has with a seed, and its examples, and returns the manifest.
+func BuiltIn(ctx context.Context, seed uint64, put Put) (job.Manifest, error) {
+	suite := expansion.BuiltIn(seed).Suite()
+	manifest := job.Manifest{Kind: job.Expansion, Limits: suite.Limits}
 	for _, test := range suite.Tests {
-		saved := job.Test{Name: test.Name, Sample: test.Sample, Group: test.Group, Family: test.Family}
+		saved := job.Test{Name: test.Name, Sample: test.Sample, Family: test.Family}
 		c, err := test.Load(ctx)
 		if err == nil {
-			saved.Input, err = store(c.Input)
+			saved.Input, err = put(c.Input.Content)
 		}
 		if err == nil {
-			saved.Answer, err = store(c.Answer)
+			saved.Answer, err = put(c.Answer.Content)
 		}
 		if err != nil {
 			return job.Manifest{}, fmt.Errorf("save test %s: %w", test.Name, err)
 		}
 		manifest.Tests = append(manifest.Tests, saved)
 	}
-	return manifest, nil
+	var err error
+	manifest.Examples, err = builtInExamples(put)
+	return manifest, err
+}
+
+func builtInExamples(put Put) (examples []job.Example, err error) {
+	for _, folder := range []string{job.AcceptedFolder, job.WrongFolder, job.CrashFolder, job.SlowFolder} {
+		paths, _ := fs.Glob(expansion.Examples(), folder+"/*")
+		for _, name := range paths {
+			content, err := fs.ReadFile(expansion.Examples(), name)
+			if err != nil {
+				return nil, err
+			}
+			example := job.Example{Folder: folder}
+			example.Expected, _ = job.FolderExpectation(folder)
+			if example.Program, err = put.Program(job.Source{FileName: path.Base(name), Content: content}); err != nil {
+				return nil, err
+			}
+			examples = append(examples, example)
+		}
+	}
+	return examples, nil
+}
+
+// Program stores a program of one file.
+func (put Put) Program(source job.Source) (job.Program, error) {
+	hash, err := put(source.Content)
+	return job.Program{Name: source.FileName, Language: source.Language, Files: []job.File{{Path: source.FileName, Hash: hash}}}, err
 }

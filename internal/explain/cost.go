@@ -1,10 +1,12 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"judge/internal/job"
+	"judge/internal/message"
 	"judge/internal/problem"
 )
 
@@ -13,6 +15,7 @@ const (
 	neverEnds     = "never-ends"
 	endlessMemory = "endless-memory"
 	memoryGrows   = "memory-grows"
+	timeGrows     = "time-grows"
 )
 
 func isCostly(t trial) bool {
@@ -21,10 +24,11 @@ func isCostly(t trial) bool {
 
 // explainCost tells a program that never ends from one whose cost grows, and finds what it grows with.
 func (e *explainer) explainCost(ctx context.Context) error {
-	var scales []problem.Scale
-	if scaler, ok := e.task.(problem.Scaler); ok {
-		scales = scaler.Scales(e.test.Family)
+	scaler, ok := e.task.(problem.Scaler)
+	if !ok {
+		return e.climbGenerated(ctx)
 	}
+	scales := scaler.Scales(e.test.Family)
 	// The first scale goes before the tiny inputs: one of those may be slow only by the quantity that it raises.
 	for i, scale := range scales {
 		if err := e.climb(ctx, scale); err != nil || e.found.Growth != nil {
@@ -36,10 +40,39 @@ func (e *explainer) explainCost(ctx context.Context) error {
 			}
 		}
 	}
-	if len(scales) == 0 {
-		if err := e.findEndless(ctx); err != nil || e.found.Counterexample != nil {
-			return err
-		}
+	e.notice("explain.nothing-slow")
+	return nil
+}
+
+// climbGenerated is for a problem that knows only that its generator's inputs grow with their size.
+func (e *explainer) climbGenerated(ctx context.Context) (err error) {
+	generator, ok := e.task.(problem.Generator)
+	if !ok {
+		return nil
+	}
+	const factor = 4
+	family := generator.Families()[0]
+	scale := problem.Scale{ID: timeGrows, Title: message.New("scale.generated"), Axis: message.New("scale.generated-size")}
+	for size := family.MinSize; size < factor*family.MaxSize; size *= factor {
+		size := min(size, family.MaxSize)
+		scale.Steps = append(scale.Steps, problem.Step{Value: int64(size), Input: func() []byte {
+			input, failure := generator.Generate(ctx, family.Name, freshSeeds, size)
+			if failure != nil {
+				err, input = unlessRefused(failure), nil
+			}
+			return input
+		}})
+	}
+	// The first answer includes compiling the reference, which is no part of its time.
+	if input := scale.Steps[0].Input(); input != nil {
+		_, _ = problem.Answer(ctx, e.solver, input) // The climb meets any failure again.
+	}
+	if climbErr := e.climb(ctx, scale); climbErr != nil || err != nil || e.found.Growth != nil {
+		return cmp.Or(climbErr, err)
+	}
+	if least := e.failures(isCostly); len(least) > 0 {
+		e.found.Counterexample, err = shrunk{trial: least[0]}.counterexample()
+		return err
 	}
 	e.notice("explain.nothing-slow")
 	return nil
@@ -55,8 +88,12 @@ func (e *explainer) climb(ctx context.Context, scale problem.Scale) error {
 		if e.budgetSpent() {
 			return nil
 		}
-		t, err := e.measure(ctx, step.Input())
-		if err != nil {
+		input := step.Input()
+		if input == nil {
+			return nil
+		}
+		t, err := e.measure(ctx, input)
+		if err != nil || t.Verdict == "" {
 			return err
 		}
 		growth.Points = append(growth.Points, job.GrowthPoint{

@@ -13,11 +13,15 @@ import (
 	"judge/internal/problem"
 )
 
-// confirmations is how many more times a counterexample is run before it is shown.
-const confirmations = 2
+const (
+	// confirmations is how many more times a counterexample is run before it is shown.
+	confirmations = 2
+	// maxShrunkBytes is the largest test that shrinking starts from.
+	maxShrunkBytes = 2 << 20
+)
 
 // Explain looks into a program's failure on the test with the given number. It returns nil for a problem
-// that cannot answer fresh inputs.
+// that cannot make and answer fresh inputs.
 func Explain(ctx context.Context, program *grade.Program, task problem.Problem, number int, verdict problem.Verdict) (*job.Explanation, error) {
 	solver, ok := task.(problem.Solver)
 	tests := task.Suite().Tests
@@ -26,6 +30,10 @@ func Explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	}
 	if number < 1 || number > len(tests) {
 		return nil, fmt.Errorf("there is no test %d to explain", number)
+	}
+	_, generates := task.(problem.Generator)
+	if _, reduces := task.(problem.Reducer); !generates && !reduces {
+		return nil, nil
 	}
 	e := &explainer{lab: newLab(program, task, solver), test: tests[number-1], verdict: verdict}
 	var err error
@@ -78,7 +86,7 @@ func (e *explainer) testInput(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.Input.Bytes()
+	return c.Input.Head(maxShrunkBytes + 1)
 }
 
 func (e *explainer) trySample(ctx context.Context) error {
@@ -86,7 +94,7 @@ func (e *explainer) trySample(ctx context.Context) error {
 		return nil
 	}
 	input, err := e.testInput(ctx)
-	if err == nil {
+	if err == nil && len(input) <= maxShrunkBytes {
 		_, err = e.tryAll(ctx, [][]byte{input})
 	}
 	return err
@@ -192,12 +200,20 @@ func (e *explainer) shrinkFailedTest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if _, generates := e.task.(problem.Generator); generates {
+		e.notice("explain.only-hidden")
+	}
+	if _, reduces := e.task.(problem.Reducer); !reduces || len(input) > maxShrunkBytes {
+		return nil
+	}
 	start, err := e.measure(ctx, input)
 	if err != nil || !isWrong(start) {
-		e.varies = true
+		// A package's own answer or checker arguments can be stricter than those for a fresh input.
+		if _, vetted := e.task.(problem.Vetter); !vetted {
+			e.varies, e.found.Notices = true, nil
+		}
 		return err
 	}
-	e.notice("explain.only-hidden")
 	best, err := e.shrink(ctx, start, isWrong)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 
 	"judge/internal/grade"
 	"judge/internal/job"
+	"judge/internal/message"
 	"judge/internal/problem"
 )
 
@@ -31,7 +32,7 @@ const (
 
 var errBudgetSpent = errors.New("the explanation's budget is spent")
 
-// trial is one run of the program on one input.
+// trial is one run of the program on one input. It has no verdict if the problem refused the input.
 type trial struct {
 	grade.Outcome
 	input, answer []byte
@@ -69,11 +70,11 @@ func (l *lab) effort() *job.Effort {
 // run tries one input under the given limits, whatever is left of the budget.
 func (l *lab) run(ctx context.Context, input []byte, limits problem.Limits) (trial, error) {
 	began := time.Now()
-	answer, err := l.solver.Solve(ctx, input)
-	if err != nil {
-		return trial{}, err
-	}
+	answer, err := problem.Answer(ctx, l.solver, input)
 	t := trial{input: input, answer: answer, solveTime: time.Since(began)}
+	if err != nil {
+		return t, unlessRefused(err)
+	}
 	t.Outcome, err = l.program.Try(ctx, l.task, t.asCase(), limits)
 	if len(t.Stdout) > keptOutputBytes {
 		t.Stdout = slices.Clone(t.Stdout[:keptOutputBytes])
@@ -162,7 +163,7 @@ func (l *lab) searchLimits(input []byte) problem.Limits {
 func (l *lab) note(t trial) {
 	l.charge(t)
 	l.verdicts[sha256.Sum256(t.input)] = t.Verdict
-	if len(t.input) <= smallInputBytes || t.Verdict != problem.Accepted {
+	if len(t.input) <= smallInputBytes || t.Verdict != problem.Accepted && t.Verdict != "" {
 		l.notebook = append(l.notebook, t)
 	}
 }
@@ -206,6 +207,14 @@ func (l *lab) observe(ctx context.Context, inputs [][]byte) ([][]byte, error) {
 		}
 	}
 	return outputs, err
+}
+
+// unlessRefused passes over an input that the problem's own programs will not take.
+func unlessRefused(err error) error {
+	if errors.As(err, new(message.Message)) {
+		return nil
+	}
+	return err
 }
 
 // unlessSpent lets a search end with what it has when the budget does.

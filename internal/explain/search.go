@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"time"
 
 	"judge/internal/problem"
 )
@@ -14,6 +15,8 @@ const (
 	enoughStarts = 3
 	// smallDraws is how many small inputs are generated before larger ones.
 	smallDraws = 160
+	// unprobedDraws is fewer, since each input then takes several programs to make and answer.
+	unprobedDraws = 60
 	// freshSeeds is far from any seed that a suite would use.
 	freshSeeds = 4 << 32
 )
@@ -24,12 +27,17 @@ type draw struct {
 	size   int
 }
 
-// smallInputs goes round the families, from their least sizes up to their usual ones.
-func smallInputs(families []problem.Family) []draw {
+// smallInputs goes round the families, from their least sizes up to their usual ones. Probes, where there
+// are any, have covered the very least.
+func smallInputs(families []problem.Family, probed bool) []draw {
 	var draws []draw
-	for i := range smallDraws {
+	count, skipped := unprobedDraws, 0
+	if probed {
+		count, skipped = smallDraws, 2
+	}
+	for i := range count {
 		f := families[i%len(families)]
-		draws = append(draws, draw{f.Name, min(f.DefaultSize, f.MinSize+2+(f.DefaultSize-f.MinSize)*i*i/(smallDraws*smallDraws))})
+		draws = append(draws, draw{f.Name, min(f.DefaultSize, f.MinSize+skipped+(f.DefaultSize-f.MinSize)*i*i/(count*count))})
 	}
 	return draws
 }
@@ -50,7 +58,8 @@ func growingInputs(families []problem.Family, triesAtLargest int) []draw {
 // search tries inputs that owe nothing to a hidden test, from small to large, until some fail in the wanted
 // way. The failures are left in the notebook. family is that of the failed test, or empty.
 func (l *lab) search(ctx context.Context, wanted func(trial) bool, family string, seed uint64) error {
-	if prober, ok := l.task.(problem.Prober); ok {
+	prober, probed := l.task.(problem.Prober)
+	if probed {
 		if _, err := l.tryAll(ctx, prober.Probes()); err != nil {
 			return err
 		}
@@ -64,13 +73,13 @@ func (l *lab) search(ctx context.Context, wanted func(trial) bool, family string
 	for i, stage := range []struct {
 		draws  []draw
 		enough int
-	}{{smallInputs(families), enoughStarts}, {growingInputs(own, 4), 1}, {growingInputs(families, 1), 1}} {
+	}{{smallInputs(families, probed), enoughStarts}, {growingInputs(own, 4), 1}, {growingInputs(families, 1), 1}} {
 		satisfied := func(trial) bool { return len(l.failures(wanted)) >= stage.enough }
 		if satisfied(trial{}) {
 			continue
 		}
 		var failure error
-		_, _, err := l.first(ctx, generated(ctx, generator, stage.draws, freshSeeds+seed+uint64(i)<<16, &failure), satisfied)
+		_, _, err := l.first(ctx, l.generated(ctx, generator, stage.draws, freshSeeds+seed+uint64(i)<<16, &failure), satisfied)
 		if err != nil || failure != nil {
 			return cmp.Or(err, failure)
 		}
@@ -78,11 +87,13 @@ func (l *lab) search(ctx context.Context, wanted func(trial) bool, family string
 	return nil
 }
 
-func generated(ctx context.Context, generator problem.Generator, draws []draw, seed uint64, failure *error) iter.Seq[[]byte] {
+func (l *lab) generated(ctx context.Context, generator problem.Generator, draws []draw, seed uint64, failure *error) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for i, d := range draws {
-			var input []byte
-			if input, *failure = generator.Generate(ctx, d.family, seed+uint64(i), d.size); *failure != nil || !yield(input) {
+			began := time.Now()
+			input, err := generator.Generate(ctx, d.family, seed+uint64(i), d.size)
+			l.spent += time.Since(began)
+			if *failure = unlessRefused(err); *failure != nil || l.budgetSpent() || err == nil && !yield(input) {
 				return
 			}
 		}

@@ -16,8 +16,8 @@ type Options struct {
 	Progress func(job.Report)
 	// Known holds results that need not be run again, by test number, if their toolchain is the one in use.
 	Known job.KnownResults
-	// Exhaustive goes on after a failure, to learn which other tests the program fails. From then on it
-	// allows a small share of the time limit, and ends at the first test that needs more.
+	// Exhaustive also runs the tests that no longer count, to learn which others the program fails. It allows
+	// those a small share of the time limit, and runs none after the first that needs more.
 	Exhaustive bool
 }
 
@@ -33,7 +33,7 @@ func (g *Grader) Grade(ctx context.Context, source job.Source, task problem.Prob
 	return program.Grade(ctx, task, options)
 }
 
-// Grade runs the tests in order, several at once. A failure stops the later tests of its group, and the
+// Grade runs the tests in order, several at once. A failure stops the tests that can no longer count, and the
 // report is the same however many ran at once.
 func (p *Program) Grade(ctx context.Context, task problem.Problem, options Options) (job.Report, error) {
 	suite := task.Suite()
@@ -52,7 +52,11 @@ func (p *Program) Grade(ctx context.Context, task problem.Problem, options Optio
 	if options.Known.Toolchain != report.Toolchain {
 		options.Known = job.KnownResults{}
 	}
-	s := &session{program: p, task: task, suite: suite, options: options, report: report, running: map[int]context.CancelFunc{}, end: len(suite.Tests)}
+	s := &session{
+		program: p, task: task, suite: suite, options: options, report: report, scoring: suite.Rules(), end: len(suite.Tests),
+		results: make([]job.TestResult, len(suite.Tests)), running: map[int]context.CancelFunc{}, byKey: map[string]job.TestResult{},
+	}
+	s.tree = newTree(s.scoring.Rules, suite.Tests)
 	if err := s.runTests(ctx); err != nil {
 		return job.Report{}, err
 	}
@@ -66,6 +70,13 @@ type session struct {
 	suite   problem.Suite
 	options Options
 	report  job.Report
+	scoring problem.Scoring
+	tree    *group
+	// results has a place for each test, and tally is what they amount to.
+	results []job.TestResult
+	tally   tally
+	// byKey lets a test that a package lists in several groups run once.
+	byKey map[string]job.TestResult
 	// running can cancel each test in progress, by its index.
 	running map[int]context.CancelFunc
 	// end is the index of the first test that an exhaustive session leaves out.
@@ -85,7 +96,7 @@ func (s *session) runTests(ctx context.Context) error {
 	defer cancelAll()
 	finished := make(chan finishedTest)
 	var failure error
-	s.showProgress()
+	s.prune()
 	for next := 0; ; {
 		for ; next < len(s.suite.Tests) && len(s.running) < s.program.Parallelism() && failure == nil; next++ {
 			if !s.pointless(next) {
@@ -107,7 +118,10 @@ func (s *session) runTests(ctx context.Context) error {
 			s.end = done.index
 			s.prune()
 		default:
-			s.report.Tests = append(s.report.Tests, done.result)
+			s.results[done.index] = done.result
+			if key := s.suite.Tests[done.index].Key; key != "" {
+				s.byKey[key] = done.result
+			}
 			s.prune()
 		}
 	}
@@ -116,22 +130,25 @@ func (s *session) runTests(ctx context.Context) error {
 func (s *session) start(ctx context.Context, index int, finished chan<- finishedTest) {
 	ctx, s.running[index] = context.WithCancel(ctx)
 	limits := s.suite.Limits
-	_, failed := s.report.FirstFailure()
-	hurried := failed && s.options.Exhaustive
+	hurried := !s.tally.needed[index]
 	if hurried {
 		limits.CPUMillis = max(1, limits.CPUMillis/exhaustiveTimeDivisor)
 	}
+	known, ok := s.options.Known.Tests[index+1]
+	if !ok {
+		known = s.byKey[s.suite.Tests[index].Key]
+	}
 	go func() {
-		result, err := s.runTest(ctx, index, limits)
+		result, err := s.runTest(ctx, index, limits, known)
 		finished <- finishedTest{index: index, result: result, err: err, hurried: hurried}
 	}()
 }
 
-func (s *session) runTest(ctx context.Context, index int, limits problem.Limits) (job.TestResult, error) {
+// runTest only relabels a result that already has a verdict.
+func (s *session) runTest(ctx context.Context, index int, limits problem.Limits, result job.TestResult) (job.TestResult, error) {
 	test := s.suite.Tests[index]
-	result, known := s.options.Known.Tests[index+1]
 	result.Number, result.Name, result.Sample, result.Group = index+1, test.Name, test.Sample, test.Group
-	if known {
+	if result.Verdict != "" {
 		return result, nil
 	}
 	c, err := test.Load(ctx)
@@ -142,33 +159,26 @@ func (s *session) runTest(ctx context.Context, index int, limits problem.Limits)
 	if err != nil {
 		return result, err
 	}
-	result.Verdict, result.Usage = outcome.Verdict, &outcome.Usage
+	result.Verdict, result.Usage, result.Credit = outcome.Verdict, &outcome.Usage, outcome.Credit
 	if outcome.Verdict != problem.Accepted {
 		result.Failure, err = outcome.Evidence(c)
 	}
 	return result, err
 }
 
-// pointless reports whether an earlier test of the same group has failed.
+// pointless reports whether a test need not be run.
 func (s *session) pointless(index int) bool {
-	if s.options.Exhaustive {
-		return index >= s.end
-	}
-	return slices.ContainsFunc(s.report.Tests, func(t job.TestResult) bool {
-		return t.Verdict != problem.Accepted && t.Number <= index && (len(s.suite.Groups) == 0 || t.Group == s.suite.Tests[index].Group)
-	})
+	return !s.tally.needed[index] && (!s.options.Exhaustive || index >= s.end)
 }
 
 // prune drops the results and cancels the runs that have become pointless.
 func (s *session) prune() {
-	var kept []job.TestResult
-	for _, t := range s.report.Tests {
-		if !s.pointless(t.Number - 1) {
-			kept = append(kept, t)
+	s.tally, s.report.Tests = newTally(s.tree, s.results), nil
+	for index, result := range s.results {
+		if result.Verdict != "" && !s.pointless(index) {
+			s.report.Tests = append(s.report.Tests, result)
 		}
 	}
-	slices.SortFunc(kept, func(a, b job.TestResult) int { return a.Number - b.Number })
-	s.report.Tests = kept
 	for index, cancel := range s.running {
 		if s.pointless(index) {
 			cancel()
@@ -197,10 +207,21 @@ func (s *session) showProgress() {
 
 func (s *session) conclude() job.Report {
 	report := s.report
-	report.Verdict, report.Score, report.Peak = problem.Accepted, score(s.suite.Groups, report.Tests), &job.Peak{}
-	if first, failed := report.FirstFailure(); failed {
+	first, failed := report.FirstFailure()
+	report.Verdict, report.Score, report.Peak = problem.Accepted, s.tally.percent(s.scoring.Max), &job.Peak{}
+	if s.suite.Scoring != nil {
+		report.Ruling, report.Points = s.tally.root.verdict, s.tally.root.score
+		// A package can accept, with the whole score, a program that fails a test.
+		failed = failed && (report.Ruling != problem.Accepted || report.Score < fullScore)
+	}
+	if failed {
 		report.Verdict = first.Verdict
 		report.Notices = append(report.Notices, s.program.FailureNotices()...)
+	}
+	for _, g := range s.suite.Groups {
+		if standing, ok := s.tally.groups[g.Name]; ok && g.Points > 0 {
+			report.Groups = append(report.Groups, job.GroupScore{Name: g.Name, Earned: standing.score, Possible: g.Points})
+		}
 	}
 	for _, t := range report.Tests {
 		report.Peak.CPUMillis = max(report.Peak.CPUMillis, t.Usage.CPUMillis)

@@ -4,8 +4,9 @@ package grade
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
+	"os"
 	"slices"
-	"sync"
 
 	"judge/internal/job"
 	"judge/internal/language"
@@ -13,96 +14,107 @@ import (
 	"judge/sandbox"
 )
 
-// keptBuilds is how many finished programs stay on disk, so that explaining one need not compile it again.
-const keptBuilds = 8
-
 // Grader compiles and runs programs, sharing the machine among them. It is safe for concurrent use.
 type Grader struct {
-	box       *sandbox.Sandbox
-	languages *language.Table
-	slots     *slots
-
-	mutex sync.Mutex
-	// builds is ordered by last use.
-	builds []*build
-}
-
-type build struct {
-	language.Build
-	toolchain *language.Toolchain
-	source    [sha256.Size]byte
-	fileName  string
-	users     int
+	box                *sandbox.Sandbox
+	languages          *language.Table
+	slots              *slots
+	submissions, tools builds
 }
 
 // New makes a Grader that runs up to jobs programs at once, as far as memory allows.
 func New(box *sandbox.Sandbox, languages *language.Table, jobs int) *Grader {
-	return &Grader{box: box, languages: languages, slots: &slots{cores: max(1, jobs), memoryBytes: memoryForRuns()}}
+	return &Grader{
+		box: box, languages: languages, slots: &slots{cores: max(1, jobs), memoryBytes: memoryForRuns()},
+		submissions: builds{most: keptSubmissions}, tools: builds{most: keptTools},
+	}
 }
+
+// Sandbox is for work that needs no compiler.
+func (g *Grader) Sandbox() *sandbox.Sandbox { return g.box }
 
 // Program is a source after compiling. Close it when done.
 type Program struct {
 	grader   *Grader
 	build    *build
+	keeper   *builds
 	priority Priority
 	account  account
 }
 
 // Compile builds a source, whose runs will have the given priority. A compile error is no error: see Compiled.
 func (g *Grader) Compile(ctx context.Context, source job.Source, priority Priority) (*Program, error) {
-	toolchain, err := g.languages.Toolchain(ctx, source.Language)
-	if err != nil {
-		return nil, err
-	}
-	fresh := &build{toolchain: toolchain, source: sha256.Sum256(source.Content), fileName: source.FileName, users: 1}
-	if kept := g.reuse(fresh); kept != nil {
-		return &Program{grader: g, build: kept, priority: priority}, nil
-	}
-	err = g.slots.do(ctx, need{priority: priority, owner: &account{}, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) (err error) {
-		fresh.Build, err = toolchain.Compile(ctx, source.FileName, source.Content)
-		return err
+	key := fmt.Sprintf("%x %s", sha256.Sum256(source.Content), source.FileName)
+	return g.compile(ctx, &g.submissions, source.Language, key, priority, func() ([]language.File, error) {
+		return []language.File{{Path: source.FileName, Content: source.Content}}, nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	if fresh.Program != nil {
-		g.mutex.Lock()
-		g.builds = append(g.builds, fresh)
-		g.mutex.Unlock()
-	}
-	return &Program{grader: g, build: fresh, priority: priority}, nil
 }
 
-func (g *Grader) reuse(like *build) *build {
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
-	at := slices.IndexFunc(g.builds, func(b *build) bool {
-		return b.toolchain == like.toolchain && b.source == like.source && b.fileName == like.fileName
-	})
-	if at < 0 {
-		return nil
+// Files gives the local path of a file that a manifest names.
+type Files interface {
+	Path(ctx context.Context, hash job.Hash) (string, error)
+}
+
+// CompileOwn is Compile for one of a problem's own programs. It refuses, with a message.Message, one whose
+// language this machine lacks.
+func (g *Grader) CompileOwn(ctx context.Context, program job.Program, files Files, priority Priority) (*Program, error) {
+	id, err := g.languages.Ready(ctx, program.LanguageIn)
+	if err != nil {
+		return nil, err
 	}
-	kept := g.builds[at]
-	kept.users++
-	g.builds = append(slices.Delete(g.builds, at, at+1), kept)
-	return kept
+	return g.compile(ctx, &g.tools, id, fmt.Sprintf("%q", program.Files), priority, func() (read []language.File, err error) {
+		for _, file := range program.Files {
+			path, err := files.Path(ctx, file.Hash)
+			if err != nil {
+				return nil, err
+			}
+			content, err := os.ReadFile(path)
+			if err != nil {
+				return nil, err
+			}
+			read = append(read, language.File{Path: file.Path, Content: content})
+		}
+		return read, nil
+	})
+}
+
+func (g *Grader) compile(ctx context.Context, keeper *builds, id, key string, priority Priority, read func() ([]language.File, error)) (*Program, error) {
+	toolchain, err := g.languages.Toolchain(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	built, err := keeper.get(ctx, toolchain, key, func() (built language.Build, err error) {
+		files, err := read()
+		if err != nil {
+			return built, err
+		}
+		err = g.slots.do(ctx, need{priority: priority, owner: &account{}, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) (err error) {
+			built, err = toolchain.Compile(ctx, files...)
+			return err
+		})
+		return built, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Program{grader: g, build: built, keeper: keeper, priority: priority}, nil
 }
 
 // Close lets the program's files go.
-func (p *Program) Close() {
-	g := p.grader
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
-	p.build.users--
-	excess := len(g.builds) - keptBuilds
-	g.builds = slices.DeleteFunc(g.builds, func(b *build) bool {
-		if excess <= 0 || b.users > 0 {
-			return false
-		}
-		excess--
-		b.Program.Remove()
-		return true
+func (p *Program) Close() { p.keeper.release(p.build) }
+
+// Command is for a program that is no solution, and that the caller gives its arguments and input.
+func (p *Program) Command(limits language.Limits) sandbox.Command {
+	return p.build.Program.Command(limits)
+}
+
+// Execute runs such a command once a slot is free.
+func (p *Program) Execute(ctx context.Context, command sandbox.Command) (result sandbox.Result, err error) {
+	err = p.grader.slots.do(ctx, need{priority: p.priority, owner: &p.account, memoryBytes: command.Limits.MemoryBytes}, func(ctx context.Context) (err error) {
+		result, err = p.grader.box.Run(ctx, command)
+		return err
 	})
+	return result, err
 }
 
 // Compiled is false after a compile error, and the program then cannot be run.

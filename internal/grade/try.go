@@ -29,30 +29,78 @@ type Outcome struct {
 	// Cause is zero for Accepted.
 	Cause          message.Message
 	Stdout, Stderr []byte
+	// StaffNote and Credit are the checker's.
+	StaffNote string
+	Credit    problem.Credit
+	// Dialogue is the start of what both sides said, if the run was interactive.
+	Dialogue    []byte
+	interactive bool
 }
 
 // Try runs the program on one case and checks its output.
 func (p *Program) Try(ctx context.Context, task problem.Problem, c problem.Case, limits problem.Limits) (Outcome, error) {
+	if interactor, ok := task.(problem.Interactor); ok {
+		return p.interact(ctx, interactor, c, limits)
+	}
 	outcome, err := p.Run(ctx, c.Input, limits)
 	if err != nil || outcome.Verdict != problem.Accepted {
 		return outcome, err
 	}
 	judgement, err := task.Check(ctx, c, outcome.Stdout)
-	outcome.Verdict, outcome.Cause = judgement.Verdict, judgement.Reason
+	outcome.adopt(judgement)
 	return outcome, err
+}
+
+func (o *Outcome) adopt(j problem.Judgement) {
+	o.Verdict, o.Cause, o.StaffNote, o.Credit = j.Verdict, j.Reason, j.StaffNote, j.Credit
+}
+
+// interact lets the interactor's verdict stand if the program did nothing wrong, or was rejected before it did.
+func (p *Program) interact(ctx context.Context, interactor problem.Interactor, c problem.Case, limits problem.Limits) (Outcome, error) {
+	interaction, err := interactor.Interaction(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer interaction.Close()
+	var d *dialogue
+	wall := dialogueWallFactor * limits.Wall(p.TimeFactor())
+	outcome, err := p.run(ctx, limits, wall, func(ctx context.Context, command sandbox.Command) (result sandbox.Result, err error) {
+		result, d, err = converse(ctx, p.grader.box, command, interaction, c)
+		return result, err
+	})
+	if err != nil {
+		return outcome, err
+	}
+	if outcome.Verdict == problem.Accepted || d.first && d.judgement.Verdict != problem.Accepted {
+		outcome.adopt(d.judgement)
+	} else if outcome.Cause.ID == "limit.wall" {
+		outcome.Cause.ID = "limit.wall-dialogue"
+	}
+	outcome.Dialogue, outcome.interactive = d.transcript, true
+	return outcome, nil
 }
 
 // Run runs the program on an input. Its verdict is Accepted if it ended normally, whatever it printed.
 func (p *Program) Run(ctx context.Context, input problem.File, limits problem.Limits) (Outcome, error) {
-	cpu, wall := limits.CPU(p.TimeFactor()), limits.Wall(p.TimeFactor())
+	return p.run(ctx, limits, limits.Wall(p.TimeFactor()), func(ctx context.Context, command sandbox.Command) (sandbox.Result, error) {
+		command.Stdin = sandbox.Input{Path: input.Path, Content: input.Content}
+		return p.grader.box.Run(ctx, command)
+	})
+}
+
+// starter runs a command in a slot that is already held.
+type starter func(context.Context, sandbox.Command) (sandbox.Result, error)
+
+func (p *Program) run(ctx context.Context, limits problem.Limits, wall time.Duration, start starter) (Outcome, error) {
+	cpu := limits.CPU(p.TimeFactor())
 	allowed := language.Limits{
 		CPU: time.Duration(float64(cpu) * graceFactor), Wall: wall,
 		MemoryBytes: int64(limits.MemoryMiB) << 20, OutputBytes: int64(limits.OutputMiB) << 20,
 	}
-	result, err := p.execute(ctx, input, allowed, false)
+	result, err := p.execute(ctx, allowed, false, start)
 	if err == nil && deservesRerun(result, cpu, wall) {
 		allowed.Wall *= starvedWallFactor
-		result, err = p.execute(ctx, input, allowed, true)
+		result, err = p.execute(ctx, allowed, true, start)
 		if err == nil && result.End == sandbox.WallLimit && result.Wall-result.CPUWait < wall {
 			err = errHostOverloaded
 		}
@@ -60,7 +108,7 @@ func (p *Program) Run(ctx context.Context, input problem.File, limits problem.Li
 	if err != nil {
 		return Outcome{}, err
 	}
-	return p.judge(result, limits), nil
+	return p.judge(result, limits, wall), nil
 }
 
 // deservesRerun is true where neighbours on the same caches and cores may have cost the program a narrow
@@ -69,17 +117,16 @@ func deservesRerun(result sandbox.Result, cpu, wall time.Duration) bool {
 	return result.Succeeded() && result.CPU > cpu || result.End == sandbox.WallLimit && result.CPUWait > wall/4
 }
 
-func (p *Program) execute(ctx context.Context, input problem.File, limits language.Limits, alone bool) (result sandbox.Result, err error) {
+func (p *Program) execute(ctx context.Context, limits language.Limits, alone bool, start starter) (result sandbox.Result, err error) {
 	command := p.build.Program.Command(limits)
-	command.Stdin = sandbox.Input{Path: input.Path, Content: input.Content}
 	err = p.grader.slots.do(ctx, need{priority: p.priority, owner: &p.account, memoryBytes: limits.MemoryBytes, alone: alone}, func(ctx context.Context) (err error) {
-		result, err = p.grader.box.Run(ctx, command)
+		result, err = start(ctx, command)
 		return err
 	})
 	return result, err
 }
 
-func (p *Program) judge(result sandbox.Result, limits problem.Limits) Outcome {
+func (p *Program) judge(result sandbox.Result, limits problem.Limits, wall time.Duration) Outcome {
 	cpu := limits.CPU(p.TimeFactor())
 	o := Outcome{
 		Usage:  job.Usage{CPUMillis: result.CPU.Milliseconds(), WallMillis: result.Wall.Milliseconds(), MemoryKiB: result.MemoryBytes >> 10},
@@ -100,7 +147,7 @@ func (p *Program) judge(result sandbox.Result, limits problem.Limits) Outcome {
 	case result.CPU > cpu:
 		o.Verdict, o.Cause = problem.TimeLimit, message.New("limit.cpu-passed", "Seconds", seconds(cpu))
 	case result.End == sandbox.WallLimit:
-		o.Verdict, o.Cause, o.Usage.Stopped = problem.TimeLimit, message.New("limit.wall", "Seconds", seconds(limits.Wall(p.TimeFactor()))), true
+		o.Verdict, o.Cause, o.Usage.Stopped = problem.TimeLimit, message.New("limit.wall", "Seconds", seconds(wall)), true
 	case crashed:
 		o.Verdict, o.Cause = problem.RuntimeError, p.build.Program.CrashCause(result)
 	default:
@@ -115,10 +162,14 @@ func seconds(d time.Duration) string {
 
 // Evidence is what a report keeps of a run on a case.
 func (o Outcome) Evidence(c problem.Case) (*job.Failure, error) {
+	evidence := &job.Failure{Cause: o.Cause, Stderr: job.NewExcerpt(o.Stderr), StaffNote: job.NewExcerpt([]byte(o.StaffNote))}
+	if o.interactive {
+		// The files are the interactor's secret, even in a sample.
+		evidence.Dialogue = job.NewExcerpt(o.Dialogue)
+		return evidence, nil
+	}
 	input, inputErr := c.Input.Head(job.MaxExcerptBytes + 1)
 	answer, answerErr := c.Answer.Head(job.MaxExcerptBytes + 1)
-	return &job.Failure{
-		Cause: o.Cause, Input: job.NewExcerpt(input), Expected: job.NewExcerpt(answer),
-		Got: job.NewExcerpt(o.Stdout), Stderr: job.NewExcerpt(o.Stderr),
-	}, errors.Join(inputErr, answerErr)
+	evidence.Input, evidence.Expected, evidence.Got = job.NewExcerpt(input), job.NewExcerpt(answer), job.NewExcerpt(o.Stdout)
+	return evidence, errors.Join(inputErr, answerErr)
 }

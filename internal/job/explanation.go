@@ -90,7 +90,11 @@ func (e *Explanation) ForStudent(level Feedback) *Explanation {
 		return nil
 	}
 	// The effort is left out because it includes the work on a hidden test.
-	shown := &Explanation{Counterexample: e.Counterexample, Growth: e.Growth, Notices: e.Notices}
+	shown := &Explanation{Growth: e.Growth, Notices: e.Notices}
+	if e.Counterexample != nil {
+		shown.Counterexample = new(*e.Counterexample)
+		shown.Counterexample.Evidence = e.Counterexample.Evidence.ForStudent()
+	}
 	if level == WithDiagnosis {
 		shown.Diagnosis = e.Diagnosis
 	}
@@ -104,6 +108,8 @@ type Trial struct {
 	Notices       []message.Message `json:"notices,omitempty"`
 	Usage         *Usage            `json:"usage,omitempty"`
 	Evidence      Failure           `json:"evidence,omitzero"`
+	// Refusal says why the input was not run. There is then no verdict.
+	Refusal message.Message `json:"refusal,omitzero"`
 }
 
 // WithoutAnswer keeps what the program did, and drops all that tells whether its output was right.

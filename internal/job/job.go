@@ -41,6 +41,8 @@ type Details struct {
 	// Known and Exhaustive are for Grade; see grade.Options.
 	Known      KnownResults `json:"known,omitzero"`
 	Exhaustive bool         `json:"exhaustive,omitempty"`
+	// Example, for Grade, is the path of one of the manifest's examples, which then stands for the source.
+	Example string `json:"example,omitempty"`
 	// FailedTest, a number in the suite, and Verdict are for Explain.
 	FailedTest int             `json:"failed_test,omitempty"`
 	Verdict    problem.Verdict `json:"verdict,omitempty"`

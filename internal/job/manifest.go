@@ -1,23 +1,87 @@
 package job
 
-import "judge/internal/problem"
+import (
+	"reflect"
+
+	"judge/internal/problem"
+)
 
 // Hash is the SHA-256 of a file's content, in lower-case hexadecimal.
 type Hash string
 
+// File is a stored file with the name that people know it by.
+type File struct {
+	Path string `json:"path"`
+	Hash Hash   `json:"hash"`
+}
+
+// The bounds of a problem.
+const (
+	MinCPUMillis = 100
+	MaxCPUMillis = 60_000
+	MinMemoryMiB = 16
+	MaxMemoryMiB = 8192
+	MaxOutputMiB = 256
+	MaxTests     = 5000
+	// MaxNameLength, in characters, is for a test's name and a problem's title.
+	MaxNameLength = 80
+	MaxNoteLength = 500
+)
+
 // ProblemKind picks the code that gives a manifest its meaning.
 type ProblemKind string
 
-// Expansion is the built-in problem.
-const Expansion ProblemKind = "expansion"
+// Expansion is the built-in problem, and Custom any that was written or imported.
+const (
+	Expansion ProblemKind = "expansion"
+	Custom    ProblemKind = "custom"
+)
 
 // Manifest is one immutable version of a problem.
 type Manifest struct {
 	Kind   ProblemKind     `json:"kind"`
 	Limits problem.Limits  `json:"limits"`
 	Groups []problem.Group `json:"groups,omitempty"`
-	Tests  []Test          `json:"tests"`
+	// Scoring holds a package's own rules. Groups then only lists the groups that hold tests.
+	Scoring  *problem.Scoring `json:"scoring,omitempty"`
+	Tests    []Test           `json:"tests"`
+	Examples []Example        `json:"examples,omitempty"`
+
+	// The rest is for Custom problems.
+	Checking   OutputCheck `json:"checking,omitzero"`
+	Validators []Validator `json:"validators,omitempty"`
+	Reference  *Program    `json:"reference,omitempty"`
+	Generator  *Generator  `json:"generator,omitempty"`
 }
+
+// OutputCheck is how outputs are judged.
+type OutputCheck struct {
+	// Checkers must all accept. With none, Args are the flags of a problem.Comparison.
+	Checkers    []Program `json:"checkers,omitempty"`
+	Args        []string  `json:"args,omitempty"`
+	Interactive bool      `json:"interactive,omitempty"`
+	// Seconds and MemoryMiB bound a checker, unless they are 0.
+	Seconds   int `json:"seconds,omitempty"`
+	MemoryMiB int `json:"memory_mib,omitempty"`
+}
+
+// Validator is an input validator, with the arguments for an input that belongs to no group.
+type Validator struct {
+	Program
+	Args []string `json:"args,omitempty"`
+}
+
+// Generator is called as `generator SEED SIZE`, with sizes from 1 to MaxSize.
+type Generator struct {
+	Program
+	MaxSize int `json:"max_size"`
+}
+
+// The bounds of Generator.MaxSize.
+const (
+	DefaultGeneratorSize = 1000
+	MaxGeneratorSize     = 1_000_000_000
+)
 
 // Test is a manifest's entry for one test. Its name is unique within the manifest.
 type Test struct {
@@ -29,9 +93,25 @@ type Test struct {
 	Note   string `json:"note,omitempty"`
 	Input  Hash   `json:"input"`
 	Answer Hash   `json:"answer"`
+	// CheckerArgs, unless nil, replace Checking.Args.
+	CheckerArgs []string `json:"checker_args,omitzero"`
+	// Shown are files that the statement shows in a sample's place. Their paths are extensions, such as .out.
+	Shown []File `json:"shown,omitempty"`
 }
 
-// JudgesLike reports whether a run on the same input and answer gets the same verdict under both manifests.
+// Key is equal for tests on which a program gets the same result.
+func (t Test) Key() string {
+	key := string(t.Input + t.Answer)
+	if t.CheckerArgs != nil {
+		key += "\x00"
+	}
+	for _, arg := range t.CheckerArgs {
+		key += arg + "\x00"
+	}
+	return key
+}
+
+// JudgesLike reports whether tests with the same Key get the same result under both manifests.
 func (m Manifest) JudgesLike(other Manifest) bool {
-	return m.Kind == other.Kind && m.Limits == other.Limits
+	return m.Kind == other.Kind && m.Limits == other.Limits && reflect.DeepEqual(m.Checking, other.Checking)
 }

@@ -17,6 +17,7 @@ type PublicReport struct {
 	TestCount     int             `json:"test_count,omitempty"`
 	Tests         []PublicTest    `json:"tests,omitempty"`
 	Peak          *Peak           `json:"peak,omitempty"`
+	Groups        []GroupScore    `json:"groups,omitempty"`
 
 	Counterexample *PublicCounterexample `json:"counterexample,omitempty"`
 	// HiddenCounterexample was shrunk from a hidden test.
@@ -58,12 +59,14 @@ type PublicTest struct {
 	Group   string          `json:"group,omitempty"`
 	Verdict problem.Verdict `json:"verdict"`
 	*Usage
-	Cause    string `json:"cause,omitempty"`
-	Input    string `json:"input,omitempty"`
-	Expected string `json:"expected,omitempty"`
-	Got      string `json:"got,omitempty"`
-	Stderr   string `json:"stderr,omitempty"`
-	// Cut means that at least one of the four texts above is only the start.
+	Cause     string `json:"cause,omitempty"`
+	Input     string `json:"input,omitempty"`
+	Expected  string `json:"expected,omitempty"`
+	Got       string `json:"got,omitempty"`
+	Stderr    string `json:"stderr,omitempty"`
+	Dialogue  string `json:"dialogue,omitempty"`
+	StaffNote string `json:"staff_note,omitempty"`
+	// Cut means that at least one of the texts above is only the start.
 	Cut bool `json:"cut,omitempty"`
 }
 
@@ -77,6 +80,7 @@ func (r Report) Public(locale message.Locale, explanation *Explanation) PublicRe
 		Notices:       locale.Texts(r.Notices),
 		TestCount:     r.TestCount,
 		Peak:          r.Peak,
+		Groups:        r.Groups,
 	}
 	if r.Verdict != "" && r.Verdict != problem.JudgeError {
 		public.Score = &r.Score
@@ -119,7 +123,8 @@ func (t TestResult) public(locale message.Locale) PublicTest {
 	if f := t.Failure; f != nil {
 		public.Cause = locale.Text(f.Cause)
 		public.Input, public.Expected, public.Got, public.Stderr = f.Input.Text, f.Expected.Text, f.Got.Text, f.Stderr.Text
-		public.Cut = f.Input.Cut || f.Expected.Cut || f.Got.Cut || f.Stderr.Cut
+		public.Cut = f.Input.Cut || f.Expected.Cut || f.Got.Cut || f.Stderr.Cut || f.Dialogue.Cut
+		public.Dialogue, public.StaffNote = f.Dialogue.Text, f.StaffNote.Text
 	}
 	return public
 }

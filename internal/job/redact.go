@@ -15,6 +15,8 @@ func (r Report) ForStudent() Report {
 	for i, test := range r.Tests {
 		if !test.Sample {
 			r.Tests[i] = TestResult{Number: test.Number, Group: test.Group, Verdict: test.Verdict}
+		} else if test.Failure != nil {
+			r.Tests[i].Failure = new(test.Failure.ForStudent())
 		}
 	}
 	if r.Peak != nil {
@@ -24,6 +26,12 @@ func (r Report) ForStudent() Report {
 		}
 	}
 	return r
+}
+
+// ForStudent is for the evidence from a sample or a fresh input.
+func (f Failure) ForStudent() Failure {
+	f.StaffNote = Excerpt{}
+	return f
 }
 
 func roundUp(value, step int64) int64 {

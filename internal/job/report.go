@@ -24,6 +24,19 @@ type Report struct {
 	Tests     []TestResult `json:"tests,omitempty"`
 	// Peak is absent when no test ran.
 	Peak *Peak `json:"peak,omitempty"`
+	// Groups has what each group earned, if the problem has groups.
+	Groups []GroupScore `json:"groups,omitempty"`
+	// Ruling and Points are the verdict and score as a package's own rules give them. Those rules call a
+	// program with part of the score accepted.
+	Ruling problem.Verdict `json:"ruling,omitempty"`
+	Points float64         `json:"points,omitempty"`
+}
+
+// GroupScore is one group's part of a score.
+type GroupScore struct {
+	Name     string  `json:"name"`
+	Earned   float64 `json:"earned"`
+	Possible float64 `json:"possible"`
 }
 
 // TestResult is the outcome of one test.
@@ -35,6 +48,7 @@ type TestResult struct {
 	Group   string          `json:"group,omitempty"`
 	Verdict problem.Verdict `json:"verdict"`
 	Usage   *Usage          `json:"usage,omitempty"`
+	Credit  problem.Credit  `json:"credit,omitzero"`
 	// Failure is absent for a test that passed.
 	Failure *Failure `json:"failure,omitempty"`
 }
@@ -62,6 +76,11 @@ type Failure struct {
 	Expected Excerpt         `json:"expected,omitzero"`
 	Got      Excerpt         `json:"got,omitzero"`
 	Stderr   Excerpt         `json:"stderr,omitzero"`
+	// Dialogue stands for Input, Expected and Got in an interactive problem. A line starts with < if the
+	// program was told it, and with > if the program said it.
+	Dialogue Excerpt `json:"dialogue,omitzero"`
+	// StaffNote is the checker's message for staff.
+	StaffNote Excerpt `json:"staff_note,omitzero"`
 }
 
 // MaxExcerptBytes is how much of an input or output a report keeps.
@@ -92,7 +111,7 @@ func Printable(content []byte) string {
 // FirstFailure is the test that gave the report its verdict.
 func (r Report) FirstFailure() (TestResult, bool) {
 	for _, test := range r.Tests {
-		if test.Verdict != problem.Accepted {
+		if test.Verdict != problem.Accepted && r.Verdict != problem.Accepted {
 			return test, true
 		}
 	}

@@ -94,7 +94,7 @@ func (t *Toolchain) buildCache(ctx context.Context, dir string) (*cache, error) 
 	if err := os.RemoveAll(dir); err != nil {
 		return nil, err
 	}
-	sources, err := t.writeSource(t.recipe.Source, []byte(t.recipe.SelfTest))
+	sources, err := t.writeFiles([]File{{t.recipe.Source, []byte(t.recipe.SelfTest)}})
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,7 +19,7 @@ import (
 const (
 	maxProgramBytes  = 64 << 20
 	maxMessagesBytes = 64 << 10
-	copySource       = `cp "$SOURCE" out/`
+	copySource       = `cp -R /source/. out/`
 )
 
 // A compiler's own child is the one that hits a limit, and the compiler then exits normally.
@@ -39,21 +40,30 @@ type Build struct {
 	Notices []message.Message
 }
 
-// Compile builds a source as it was submitted. An error is the judge's failure.
-func (t *Toolchain) Compile(ctx context.Context, fileName string, raw []byte) (Build, error) {
+// File is one file of a program. Only the first of a program's files may have a Path that a student chose.
+type File struct {
+	Path    string
+	Content []byte
+}
+
+// Compile builds a program whose first file is the one to start from. An error is the judge's failure.
+func (t *Toolchain) Compile(ctx context.Context, files ...File) (Build, error) {
 	c := t.cache.Load()
 	if !c.intact() {
 		c = nil
 	}
-	return t.compile(ctx, fileName, raw, c, true)
+	return t.compile(ctx, files, c, true)
 }
 
-func (t *Toolchain) compile(ctx context.Context, fileName string, raw []byte, c *cache, mayFallBack bool) (Build, error) {
-	source, err := t.recipe.clean(fileName, raw)
+func (t *Toolchain) compile(ctx context.Context, files []File, c *cache, mayFallBack bool) (Build, error) {
+	source, err := t.recipe.clean(files[0].Path, files[0].Content)
 	if err != nil {
 		return Build{Notices: []message.Message{message.New("source.binary")}}, nil
 	}
-	sources, err := t.writeSource(source.name, source.content)
+	if source.others = files[1:]; t.recipe.ID == scriptID {
+		source.name = files[0].Path
+	}
+	sources, err := t.writeFiles(append(slices.Clone(source.others), File{source.name, source.content}))
 	if err != nil {
 		return Build{}, err
 	}
@@ -64,10 +74,10 @@ func (t *Toolchain) compile(ctx context.Context, fileName string, raw []byte, c 
 	}
 	program := &Program{toolchain: t, dir: dir, cache: c}
 
-	result, err := t.runCompiler(ctx, source.name, sources, dir, c)
+	result, err := t.runCompiler(ctx, source, sources, dir, c)
 	if err == nil && c != nil && mayFallBack && result.End == sandbox.Exited && !result.Succeeded() &&
 		(t.recipe.Cache.Unusable.matches(messagesOf(result)) || !c.intact()) {
-		result, err = t.runCompiler(ctx, source.name, sources, dir, nil)
+		result, err = t.runCompiler(ctx, source, sources, dir, nil)
 	}
 	var build Build
 	if err == nil {
@@ -87,24 +97,42 @@ func readableTempDir(parent, prefix string) (string, error) {
 	return dir, os.Chmod(dir, 0o755)
 }
 
-func (t *Toolchain) writeSource(name string, content []byte) (sandbox.Mount, error) {
-	dir, err := readableTempDir(t.box.WorkDir(), "source-")
-	if err != nil {
-		return sandbox.Mount{}, err
-	}
-	path := filepath.Join(dir, name)
-	if err := errors.Join(os.WriteFile(path, content, 0o644), os.Chmod(path, 0o644)); err != nil {
-		return sandbox.Mount{}, errors.Join(err, os.RemoveAll(dir))
-	}
-	return sandbox.Mount{Path: dir, At: sourceDir}, nil
+func (t *Toolchain) writeFiles(files []File) (sandbox.Mount, error) {
+	dir, err := WriteReadable(t.box, files)
+	return sandbox.Mount{Path: dir, At: sourceDir}, err
 }
 
-func (t *Toolchain) runCompiler(ctx context.Context, name string, sources sandbox.Mount, into string, c *cache) (sandbox.Result, error) {
+// WriteReadable puts files into a new folder that a program can read whatever the judge's umask. The caller removes it.
+func WriteReadable(box *sandbox.Sandbox, files []File) (string, error) {
+	dir, err := readableTempDir(box.WorkDir(), "files-")
+	for i := 0; i < len(files) && err == nil; i++ {
+		if !filepath.IsLocal(files[i].Path) {
+			err = fmt.Errorf("the path %q leaves its folder", files[i].Path)
+			break
+		}
+		path := filepath.Join(dir, files[i].Path)
+		err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, files[i].Content, 0o644))
+		for ; path != dir && err == nil; path = filepath.Dir(path) {
+			err = os.Chmod(path, 0o755)
+		}
+	}
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return dir, nil
+}
+
+func (t *Toolchain) runCompiler(ctx context.Context, source cleanSource, sources sandbox.Mount, into string, c *cache) (sandbox.Result, error) {
 	script, mounts := cmp.Or(t.recipe.Compile, copySource), []sandbox.Mount{sources}
 	if c != nil && t.recipe.Cache.Compile != "" {
 		script, mounts = t.recipe.Cache.Compile, append(mounts, c.mount())
 	}
-	command := t.script(script, name)
+	command := t.script(script, source.name)
+	for _, file := range source.others {
+		if slices.Contains(t.recipe.Extensions, filepath.Ext(file.Path)) && file.Path != source.name {
+			command.Args = append(command.Args, sourceDir+"/"+file.Path)
+		}
+	}
 	command.Mounts = append(command.Mounts, mounts...)
 	command.Keep = &sandbox.Keep{From: outputDir, To: into, MaxBytes: maxProgramBytes}
 	result, err := t.box.Run(ctx, command)

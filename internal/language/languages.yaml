@@ -10,7 +10,7 @@
   version: '"$CC" --version | sed "s/^[^ ]*-linux-gnu-//"'
   source: main.c
   flags: -std=gnu17 -O2 -DONLINE_JUDGE -lm
-  compile: '"$CC" -pipe -o out/main "$SOURCE" $FLAGS'
+  compile: '"$CC" -pipe -o out/main "$SOURCE" "$@" $FLAGS'
   run: [/program/main]
   opens_file: '\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"r'
   self_test: |
@@ -27,14 +27,14 @@
   version: '"$CXX" --version | sed "s/^[^ ]*-linux-gnu-//"'
   source: main.cpp
   flags: -std=gnu++20 -O2 -DONLINE_JUDGE
-  compile: '"$CXX" -pipe $FLAGS -o out/main "$SOURCE"'
+  compile: '"$CXX" -pipe $FLAGS -o out/main "$SOURCE" "$@"'
   run: [/program/main]
   cache:
     # The precompiled header is used only by a source that includes it, so name look-up never changes.
     build: |
       mkdir out/bits && echo '#include <bits/stdc++.h>' > all.h &&
       "$CXX" -pipe $FLAGS -x c++-header -o out/bits/stdc++.h.gch all.h
-    compile: '"$CXX" -pipe $FLAGS -I/cache -o out/main "$SOURCE"'
+    compile: '"$CXX" -pipe $FLAGS -I/cache -o out/main "$SOURCE" "$@"'
     unusable: '/cache|PCH|precompiled|internal compiler error'
   exception: "throwing an instance of '([^']+)'"
   out_of_memory: "instance of 'std::bad_alloc'"
@@ -61,7 +61,7 @@
   source: Main.java
   dialect: java
   flags: -encoding UTF-8
-  compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS $FLAGS -d out "$SOURCE"'
+  compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS $FLAGS -d out "$SOURCE" "$@"'
   run: [$JAVA, $JVM_OPTIONS, -cp, /program, $MAIN_CLASS]
   variables: &jvm
     JAVAC_OPTIONS: -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx768m -J-Xlog:disable -proc:none -XDstringConcat=inline
@@ -75,7 +75,7 @@
       "$JAVA" -XX:+UseSerialGC -Xshare:dump -XX:SharedArchiveFile=out/java.jsa &&
       "$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -J-XX:DumpLoadedClassList=classes -d . "$SOURCE" &&
       "$JAVA" -XX:+UseSerialGC -Xshare:dump -XX:SharedClassListFile=classes -XX:SharedArchiveFile=out/javac.jsa
-    compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -J-XX:SharedArchiveFile=/cache/javac.jsa $FLAGS -d out "$SOURCE"'
+    compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -J-XX:SharedArchiveFile=/cache/javac.jsa $FLAGS -d out "$SOURCE" "$@"'
     run: [$JAVA, $JVM_OPTIONS, "-XX:SharedArchiveFile=/cache/java.jsa", -cp, /program, $MAIN_CLASS]
     unusable: '/cache|A fatal error has been detected|shared archive'
   exception: &jvm_exception '(?m)^Exception in thread "[^"]*" (?:[a-z0-9_]+\.)*([^\s:]+)'
@@ -109,7 +109,7 @@
   source: main.py
   dialect: python
   compile: &check_python |
-    cp "$SOURCE" out/ && "$PYTHON" -S -c '
+    cp -R /source/. out/ && "$PYTHON" -S -c '
     import sys
     try:
         compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")
@@ -162,7 +162,7 @@
   source: main.js
   # A source is CommonJS unless only a module could be written that way.
   compile: |
-    cp "$SOURCE" out/
+    cp -R /source/. out/
     as() { echo "{\"type\": \"$1\"}" > out/package.json; "$NODE" --check out/main.js 2> "$1"; }
     as commonjs || as module || {
       if grep -Eq '^(import|export)\b' "$SOURCE"; then kind=module; else kind=commonjs; fi
@@ -189,7 +189,7 @@
       parts: [pkg, src, go.env, VERSION]
   version: '"$GO" version'
   source: main.go
-  compile: '"$GO" build -o out/main "$SOURCE"'
+  compile: '"$GO" build -o out/main "$SOURCE" "$@"'
   compile_seconds: 90
   run: [/program/main]
   variables: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", GOFLAGS: -p=2}
@@ -207,7 +207,7 @@
       done < packages > out/importcfg
     compile: |
       tools=$(echo "$GO_HOME"/pkg/tool/linux_*)
-      "$tools/compile" -p main -complete -dwarf=false -importcfg /cache/importcfg -o main.a "$SOURCE" &&
+      "$tools/compile" -p main -complete -dwarf=false -importcfg /cache/importcfg -o main.a "$SOURCE" "$@" &&
       "$tools/link" -s -w -importcfg /cache/importcfg -o out/main main.a
     unusable: '/cache|could not import|cannot find package|not package main'
   exception: '(?m)^(?:panic: (?:runtime error: )?|fatal error: )([a-z][a-z -]*[a-z])'
@@ -263,7 +263,7 @@
   version: '"$JAVA" $KOTLINC_OPTIONS -version 2>&1 | grep -o "kotlinc.*"'
   source: Main.kt
   dialect: jvm
-  compile: '"$JAVA" $KOTLINC_OPTIONS -d out "$SOURCE"'
+  compile: '"$JAVA" $KOTLINC_OPTIONS -d out "$SOURCE" "$@"'
   compile_seconds: 90
   compile_memory_mib: 2048
   run: [$JAVA, $JVM_OPTIONS, -cp, "/program:$KOTLINC_HOME/lib/kotlin-stdlib.jar", $MAIN_CLASS]
@@ -274,7 +274,7 @@
       -cp $KOTLINC_HOME/lib/kotlin-compiler.jar org.jetbrains.kotlin.cli.jvm.K2JVMCompiler -kotlin-home $KOTLINC_HOME -nowarn
   cache:
     build: '"$JAVA" -XX:ArchiveClassesAtExit=out/kotlinc.jsa $KOTLINC_OPTIONS -d classes "$SOURCE"'
-    compile: '"$JAVA" -XX:SharedArchiveFile=/cache/kotlinc.jsa $KOTLINC_OPTIONS -d out "$SOURCE"'
+    compile: '"$JAVA" -XX:SharedArchiveFile=/cache/kotlinc.jsa $KOTLINC_OPTIONS -d out "$SOURCE" "$@"'
     unusable: '/cache|A fatal error has been detected|shared archive'
   exception: *jvm_exception
   out_of_memory: *jvm_out_of_memory

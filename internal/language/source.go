@@ -15,6 +15,8 @@ type cleanSource struct {
 	name    string
 	content []byte
 	notices []message.Message
+	// others are the further files of a problem's own program.
+	others []File
 }
 
 // pythonEncoding finds a declaration on either of the first two lines, which would misread the UTF-8 copy.
@@ -26,6 +28,9 @@ func (r recipe) clean(fileName string, raw []byte) (cleanSource, error) {
 		return cleanSource{}, err
 	}
 	source := cleanSource{name: r.Source, content: text.Content, notices: text.Notices()}
+	if r.ID == scriptID {
+		return source, nil
+	}
 	// A web page turns spaces inside strings into odd ones too, so all are replaced. A file that has them
 	// only inside strings means them.
 	if hasOddSpaceOutsideQuotes(source.content) {

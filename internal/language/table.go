@@ -40,6 +40,9 @@ type Table struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
+
+	scriptsOnce sync.Once
+	scripts     *Toolchain
 }
 
 // entry's toolchain and trouble may be read once checked is closed.
@@ -129,6 +132,10 @@ func (t *Table) Languages() job.Languages {
 
 // Toolchain waits for the language's self-test, and starts it if need be.
 func (t *Table) Toolchain(ctx context.Context, id string) (*Toolchain, error) {
+	if id == scriptID {
+		t.scriptsOnce.Do(func() { t.scripts = t.scriptToolchain() })
+		return t.scripts, nil
+	}
 	at := slices.IndexFunc(t.entries, func(e *entry) bool { return e.recipe.ID == id })
 	if at < 0 {
 		return nil, fmt.Errorf("there is no language %q", id)
@@ -152,6 +159,20 @@ func (t *Table) Toolchain(ctx context.Context, id string) (*Toolchain, error) {
 		t.running.Go(func() { t.warm(e, e.toolchain) })
 	}
 	return e.toolchain, nil
+}
+
+// Ready gives the id of the language that choose picks. It chooses again if that one fails its self-test, as
+// Python may where PyPy works.
+func (t *Table) Ready(ctx context.Context, choose func(job.Languages) (job.Language, error)) (string, error) {
+	for {
+		chosen, err := choose(t.Languages())
+		if err != nil {
+			return "", err
+		}
+		if _, err := t.Toolchain(ctx, chosen.ID); err == nil || ctx.Err() != nil {
+			return chosen.ID, err
+		}
+	}
 }
 
 // find returns the first installation that passes the self-test.

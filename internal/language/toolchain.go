@@ -91,10 +91,7 @@ func newToolchain(r recipe, box *sandbox.Sandbox, programs []string) (*Toolchain
 		t.tools["PATH"] = filepath.Dir(program) + ":" + t.tools["PATH"]
 		paths = append(paths, r.Tools[i].hostPaths(program)...)
 	}
-	slices.Sort(paths)
-	for _, path := range slices.Compact(paths) {
-		t.mounts = append(t.mounts, sandbox.Mount{Path: path})
-	}
+	t.mounts = mountsOf(paths)
 	t.fingerprint = hex.EncodeToString(identity.Sum(nil)[:8])
 	return t, nil
 }
@@ -112,13 +109,13 @@ func (t *Toolchain) Identity() string { return t.version + " (" + t.fingerprint 
 func (t *Toolchain) CompileMemoryBytes() int64 { return int64(t.recipe.CompileMemoryMiB) << 20 }
 
 // script is one of the recipe's shell commands, under the compiler's limits. A user's text reaches it only
-// as the value of a variable.
+// as the value of a variable or an argument.
 func (t *Toolchain) script(text, sourceName string) sandbox.Command {
 	environment := t.tools.with(t.recipe.Variables)
 	environment["FLAGS"], environment["SOURCE"] = t.recipe.Flags, sourceDir+"/"+sourceName
 	cpu := time.Duration(t.recipe.CompileSeconds) * time.Second
 	return sandbox.Command{
-		Args:   []string{"/bin/sh", "-c", "mkdir " + outputDir + " || exit\n" + text},
+		Args:   []string{"/bin/sh", "-c", "mkdir " + outputDir + " || exit\n" + text, "sh"},
 		Env:    environment.environment(),
 		Mounts: slices.Clone(t.mounts),
 		Limits: sandbox.Limits{
@@ -142,7 +139,7 @@ func (t *Toolchain) askVersion(ctx context.Context) (string, error) {
 
 // selfTest compiles and runs the recipe's program that adds two numbers, with the given cache or none.
 func (t *Toolchain) selfTest(ctx context.Context, c *cache) error {
-	build, err := t.compile(ctx, "", []byte(t.recipe.SelfTest), c, false)
+	build, err := t.compile(ctx, []File{{Content: []byte(t.recipe.SelfTest)}}, c, false)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,13 @@ import (
 )
 
 // The interfaces here are optional. Each one that a Problem has makes its explanations better. Every input
-// that they take or give is valid and canonical.
+// that they take or give is valid and canonical, unless the Problem is a Vetter.
+
+// Vetter is a Problem whose generated and reduced inputs may be invalid.
+type Vetter interface {
+	// Vet refuses an invalid input with a message.Message.
+	Vet(ctx context.Context, input []byte) error
+}
 
 // Generator is a Problem that can make fresh inputs.
 type Generator interface {
@@ -68,7 +74,7 @@ type Scale struct {
 	Steps  []Step
 }
 
-// Step is one input of a Scale, built on demand.
+// Step is one input of a Scale, built on demand. Input gives nil if that fails.
 type Step struct {
 	Value int64
 	Input func() []byte

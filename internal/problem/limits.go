@@ -7,10 +7,15 @@ type Limits struct {
 	CPUMillis int `json:"cpu_ms"`
 	MemoryMiB int `json:"memory_mib"`
 	OutputMiB int `json:"output_mib"`
+	// Flat gives every language the same time, as a problem package expects.
+	Flat bool `json:"flat,omitempty"`
 }
 
 // CPU is the time limit for a language with the given multiplier.
 func (l Limits) CPU(timeFactor float64) time.Duration {
+	if l.Flat {
+		timeFactor = 1
+	}
 	return time.Duration(float64(l.CPUMillis) * timeFactor * float64(time.Millisecond))
 }
 

@@ -3,6 +3,8 @@ package problem
 
 import (
 	"context"
+	"os"
+	"time"
 
 	"judge/internal/message"
 )
@@ -22,12 +24,37 @@ type Solver interface {
 	Solve(ctx context.Context, input []byte) (answer []byte, err error)
 }
 
+// Answer is Solve for an input that a Vetter has yet to accept.
+func Answer(ctx context.Context, solver Solver, input []byte) ([]byte, error) {
+	if vetter, ok := solver.(Vetter); ok {
+		if err := vetter.Vet(ctx, input); err != nil {
+			return nil, err
+		}
+	}
+	return solver.Solve(ctx, input)
+}
+
+// Interactor is a Problem that judges a program by talking to it.
+type Interactor interface {
+	// Interaction does what may take long, such as compiling, before the program is started. Close it when done.
+	Interaction(ctx context.Context) (Interaction, error)
+}
+
+// Interaction is the problem's side of a conversation.
+type Interaction interface {
+	// Judge hears the program on one pipe and speaks on the other, waits at most patience for it, and closes both.
+	Judge(ctx context.Context, c Case, hear, speak *os.File, patience time.Duration) (Judgement, error)
+	Close()
+}
+
 // Suite is what a submission is graded on.
 type Suite struct {
 	Limits Limits
 	// Groups share out the score. With none, the problem is all or nothing.
 	Groups []Group
-	Tests  []Test
+	// Scoring, if set, shares it out instead.
+	Scoring *Scoring
+	Tests   []Test
 }
 
 // Group is a set of tests whose points are earned by passing all of them.
@@ -43,6 +70,8 @@ type Test struct {
 	Group  string
 	// Family names the generator that makes inputs like this one, if there is one.
 	Family string
+	// Key, unless empty, is equal for tests that are the same in all but name and group.
+	Key string
 	// Load is called only if the test is reached, so a quick failure never pays for large tests.
 	Load func(ctx context.Context) (Case, error)
 }
@@ -50,6 +79,8 @@ type Test struct {
 // Case is an input with its right answer.
 type Case struct {
 	Input, Answer File
+	// CheckerArgs, unless nil, replace the problem's own for this case.
+	CheckerArgs []string
 }
 
 // Input is a valid input in canonical form, with what was changed to get there.
@@ -62,4 +93,7 @@ type Input struct {
 type Judgement struct {
 	Verdict Verdict
 	Reason  message.Message
+	// StaffNote is a checker's message that no student may see.
+	StaffNote string
+	Credit    Credit
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"time"
 
 	"judge/internal/job"
@@ -9,18 +10,18 @@ import (
 
 // Problem is what may change about a problem without a new version.
 type Problem struct {
-	ID, Title, Statement string
-	Feedback             job.Feedback
-	Published            bool
+	ID, Title string
+	Feedback  job.Feedback
+	Published bool
 	// Version is the number of the current one.
 	Version   int
 	CreatedAt time.Time
 }
 
-const selectProblems = `SELECT id, title, statement, feedback, published, version, created_at FROM problems `
+const selectProblems = `SELECT id, title, feedback, published, version, created_at FROM problems `
 
 func problemFields(p *Problem) []any {
-	return []any{&p.ID, &p.Title, &p.Statement, &p.Feedback, &p.Published, &p.Version, millis{&p.CreatedAt}}
+	return []any{&p.ID, &p.Title, &p.Feedback, &p.Published, &p.Version, millis{&p.CreatedAt}}
 }
 
 // Problem finds one by id.
@@ -35,8 +36,33 @@ func (q Queries) Problems() ([]Problem, error) {
 
 // SaveProblem adds or changes a problem. Only AddVersion changes its version.
 func (q Queries) SaveProblem(p Problem) error {
-	return q.exec(`INSERT INTO problems VALUES (?1, ?2, ?3, ?4, ?5, 0, ?6) ON CONFLICT (id) DO UPDATE
-		SET title = ?2, statement = ?3, feedback = ?4, published = ?5`, p.ID, p.Title, p.Statement, p.Feedback, p.Published, at(p.CreatedAt))
+	return q.exec(`INSERT INTO problems VALUES (?1, ?2, ?3, ?4, 0, ?5) ON CONFLICT (id) DO UPDATE
+		SET title = ?2, feedback = ?3, published = ?4`, p.ID, p.Title, p.Feedback, p.Published, at(p.CreatedAt))
+}
+
+// Statement is ErrNotFound for the built-in problem.
+func (q Queries) Statement(problemID string) (job.Statement, error) {
+	return one(q, func(s *job.Statement) []any { return []any{asJSON(s)} }, `SELECT statement FROM statements WHERE problem_id = ?`, problemID)
+}
+
+// SaveStatement adds or replaces one.
+func (q Queries) SaveStatement(problemID string, s job.Statement) error {
+	return q.exec(`INSERT OR REPLACE INTO statements VALUES (?, ?)`, problemID, asJSON(&s))
+}
+
+// ProblemInUse reports whether a problem has submissions, points or a place in an assignment.
+func (q Queries) ProblemInUse(id string) (bool, error) {
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM submissions WHERE problem_id = ?1)
+		OR EXISTS (SELECT 1 FROM assignment_problems WHERE problem_id = ?1) OR EXISTS (SELECT 1 FROM overrides WHERE problem_id = ?1)`, id)
+}
+
+// DeleteProblem is for one that is not in use.
+func (q Queries) DeleteProblem(id string) error {
+	err := q.deleteJobs(`problem_id = ?`, id)
+	for _, table := range []string{"batches", "versions", "statements"} {
+		err = errors.Join(err, q.exec(`DELETE FROM `+table+` WHERE problem_id = ?`, id))
+	}
+	return errors.Join(err, q.exec(`DELETE FROM problems WHERE id = ?`, id))
 }
 
 // Version is the history's entry for one version.

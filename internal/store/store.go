@@ -146,7 +146,8 @@ func Inspect(ctx context.Context, path string) ([]job.Hash, error) {
 	if err != nil || verdict != "ok" {
 		return nil, cmp.Or(err, errors.New(verdict))
 	}
-	return all(q, itself[job.Hash], `SELECT atom FROM versions, json_tree(manifest) WHERE key IN ('input', 'answer')
+	return all(q, itself[job.Hash], `SELECT atom FROM versions, json_tree(manifest) WHERE key IN ('input', 'answer', 'hash')
+		UNION SELECT atom FROM statements, json_tree(statement) WHERE key = 'hash'
 		UNION SELECT atom FROM reports, json_tree(explanation) WHERE key = 'input_hash'
 		UNION SELECT atom FROM jobs, json_tree(result) WHERE key = 'input_hash'`)
 }

@@ -4,24 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"judge/internal/catalog"
 	"judge/internal/explain"
 	"judge/internal/grade"
 	"judge/internal/job"
+	"judge/internal/message"
 	"judge/internal/problem"
+	"judge/internal/problem/custom"
 )
 
 func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error) {
-	task, err := catalog.Open(j.Manifest, w.Files)
+	tools := custom.Tools{Files: w.Files, Grader: func() (*grade.Grader, error) { return w.Grader, nil }}
+	if j.Background {
+		tools.Priority = grade.Background
+	}
+	task, err := catalog.Open(j.Manifest, tools)
 	if err != nil {
 		return result, err
 	}
-	priority := grade.Foreground
-	if j.Background {
-		priority = grade.Background
-	}
-	program, err := w.Grader.Compile(ctx, j.Source, priority)
+	program, err := w.compile(ctx, j, tools.Priority)
 	if err != nil {
 		return result, err
 	}
@@ -45,6 +48,21 @@ func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error
 	return result, err
 }
 
+func (w Worker) compile(ctx context.Context, j job.Job, priority grade.Priority) (*grade.Program, error) {
+	if at := slices.IndexFunc(j.Manifest.Examples, func(e job.Example) bool { return e.Path() == j.Details.Example }); at >= 0 {
+		return w.Grader.CompileOwn(ctx, j.Manifest.Examples[at].Program, w.Files, priority)
+	}
+	return w.Grader.Compile(ctx, j.Source, priority)
+}
+
+// refusalForStudents drops what the problem's own programs printed, which may quote their source.
+func refusalForStudents(refusal message.Message) message.Message {
+	if refusal.ID == "input.rejected" {
+		return message.New("try.invalid-input")
+	}
+	return message.New("try.unanswerable")
+}
+
 func try(ctx context.Context, program *grade.Program, task problem.Problem, input string) (*job.Trial, error) {
 	trial := &job.Trial{Verdict: problem.CompileError, CompileOutput: program.CompileOutput(), Notices: program.Notices()}
 	if !program.Compiled() {
@@ -54,8 +72,10 @@ func try(ctx context.Context, program *grade.Program, task problem.Problem, inpu
 	if !ok {
 		return nil, errors.New("this problem has no reference solution")
 	}
-	answer, err := solver.Solve(ctx, []byte(input))
-	if err != nil {
+	answer, err := problem.Answer(ctx, solver, []byte(input))
+	if refusal, ok := errors.AsType[message.Message](err); ok {
+		return &job.Trial{Refusal: refusalForStudents(refusal)}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	c := problem.Case{Input: problem.File{Content: []byte(input)}, Answer: problem.File{Content: answer}}

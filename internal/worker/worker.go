@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"judge/internal/catalog"
 	"judge/internal/grade"
 	"judge/internal/job"
 )
@@ -23,7 +22,7 @@ const (
 // Worker does the jobs of one queue on one machine.
 type Worker struct {
 	Queue  Queue
-	Files  catalog.Files
+	Files  grade.Files
 	Grader *grade.Grader
 	// Languages says what the machine can compile now.
 	Languages func() job.Languages

@@ -12,6 +12,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/engine/enginetest"
+	"judge/internal/grade"
 	"judge/internal/job"
 	"judge/internal/language"
 	"judge/internal/problem/expansion"
@@ -58,7 +59,10 @@ func Start(t *testing.T, config app.Config) *Judge {
 		}
 	}
 	a, languages := Must(app.Open(t.Context(), config)), Must(language.Listed(""))
-	release := Must(a.Serve(t.Context(), app.Workshop{Languages: func() job.Languages { return languages }, Workers: func() []app.Worker { return nil }}))
+	release := Must(a.Serve(t.Context(), app.Workshop{
+		Languages: func() job.Languages { return languages }, Workers: func() []app.Worker { return nil },
+		Grader: func() (*grade.Grader, error) { return enginetest.Shared(t).Grader, nil },
+	}))
 	j := &Judge{App: a, Dir: config.Dir, t: t, Stop: sync.OnceFunc(func() {
 		release()
 		if err := a.Close(); err != nil {

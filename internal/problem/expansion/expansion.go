@@ -70,11 +70,7 @@ func (*Problem) Validate(_ context.Context, raw []byte) (problem.Input, error) {
 
 // Check implements problem.Problem.
 func (*Problem) Check(_ context.Context, c problem.Case, output []byte) (problem.Judgement, error) {
-	expected, err := c.Answer.Bytes()
-	if err != nil {
-		return problem.Judgement{}, err
-	}
-	return problem.CompareTokens(expected, output), nil
+	return problem.Comparison{}.Compare(c.Answer, output)
 }
 
 // Solve implements problem.Solver.

@@ -12,3 +12,9 @@ mistake.memory-grows.text: "The program's memory outgrows the limit on inputs of
 explain.varies: "The program does not always give the same result on the same input. Look for uninitialised variables, an index out of range, or anything random."
 explain.only-hidden: "No fresh input made the program fail, only a hidden test. Your instructor can see more about it."
 explain.nothing-slow: "No fresh input made the program pass the limit. It may be close to the limit, or slow on a rare kind of input."
+
+mistake.time-grows.title: "Time grows too fast"
+mistake.time-grows.text: "The program is quick on small inputs, and passes the limit as they grow. Look for nested loops over the input, or for work that is done again and again."
+
+scale.generated: "Generated inputs of growing size"
+scale.generated-size: "Size"

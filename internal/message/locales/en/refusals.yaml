@@ -61,7 +61,6 @@ tests.too-many: "A problem may have at most {{.Limit}} tests."
 tests.answer-alone: "This answer has no input of the same name beside it."
 tests.answer-binary: "The answer {{.File}} is not a text file."
 tests.answer-disagrees: "The supplied answer is “{{.Supplied}}”, but the reference's is “{{.Reference}}”."
-tests.no-reference: "This problem has no reference solution to supply the answer."
 tests.batch-refused:
   one: "One test was refused, so nothing was saved. The reason is below."
   other: "{{.Count}} tests were refused, so nothing was saved. The reasons are below."

@@ -11,3 +11,9 @@ compare.different: "Item {{.Position}} of the output is “{{.Got}}”, but “{
 compare.no-output: "The program printed nothing."
 compare.too-short: "The output ends before item {{.Position}}, which should be “{{.Expected}}”."
 compare.too-long: "The output goes on with “{{.Got}}” after the answer is complete."
+compare.spacing: "After item {{.Position}} the output has the spacing {{.Got}}, but exactly {{.Expected}} was expected."
+compare.bad-tolerance: "{{.Flag}} needs a number that is not negative, such as 1e-6."
+compare.bad-flag: "The default output validator has no flag “{{.Flag}}”."
+
+checker.rejected: "The problem's checker did not accept the output."
+checker.said: "The checker says: {{.Text}}"

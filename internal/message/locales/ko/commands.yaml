@@ -2,6 +2,7 @@ command.bad-public-url: "--public-url은 경로 없이 https://judge.example.edu
 command.cannot-read: "{{.Path}}을(를) 읽을 수 없습니다: {{.Cause}}."
 command.cannot-write: "{{.Path}}에 쓸 수 없습니다: {{.Cause}}."
 command.bad-jobs: "--jobs는 0 이상 {{.Max}} 이하여야 합니다."
-command.unknown-problem: "“{{.Name}}” 문제가 없습니다. 기본 문제는 “expansion”입니다."
 command.family-or-suite: "종류 이름과 --suite DIR 중 하나만 지정하세요."
 command.cannot-listen: "{{.Address}} 주소를 열 수 없습니다: {{.Cause}}. --addr로 다른 주소를 고르세요."
+command.unknown-problem: "“{{.Path}}” 문제를 열 수 없습니다: {{.Cause}}. 패키지 폴더나 zip 파일, 또는 기본 문제인 “expansion”을 지정하세요."
+command.no-such-problem: "{{.Path}}에 “{{.Name}}” 문제가 없습니다."

@@ -12,3 +12,9 @@ mistake.memory-grows.text: "이런 종류의 입력에서 메모리가 제한을
 explain.varies: "같은 입력인데도 실행할 때마다 결과가 달라집니다. 초기화하지 않은 변수, 범위를 벗어난 인덱스, 난수 사용을 찾아보세요."
 explain.only-hidden: "새로 만든 입력에서는 틀리지 않았고 비공개 테스트에서만 틀렸습니다. 자세한 내용은 교수자가 볼 수 있습니다."
 explain.nothing-slow: "새로 만든 입력에서는 제한을 넘지 않았습니다. 제한에 아슬아슬하거나, 드문 종류의 입력에서만 느릴 수 있습니다."
+
+mistake.time-grows.title: "시간이 너무 빨리 늘어남"
+mistake.time-grows.text: "작은 입력에서는 빠르지만 입력이 커지면 제한을 넘습니다. 입력을 여러 겹으로 도는 반복문이나 되풀이되는 계산을 찾아보세요."
+
+scale.generated: "크기를 늘려 가며 생성한 입력"
+scale.generated-size: "크기"

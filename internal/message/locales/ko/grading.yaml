@@ -28,3 +28,4 @@ limit.cpu-passed: "프로그램이 CPU 시간을 {{.Seconds}}초 넘게 썼습�
 limit.wall: "{{.Seconds}}초가 지나 프로그램을 중단했습니다. 그 대부분을 멈춰 있거나 기다리는 데 썼습니다."
 limit.memory: "프로그램이 메모리를 {{.LimitMiB}} MiB 넘게 썼습니다."
 limit.output: "프로그램이 {{.LimitMiB}} MiB 넘게 출력했습니다."
+limit.wall-dialogue: "프로그램이 대부분 기다리기만 하다가 {{.Seconds}}초 뒤에 중단되었습니다. 줄마다 출력을 flush하지 않으면 상대가 받지 못합니다."

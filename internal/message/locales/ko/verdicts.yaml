@@ -11,3 +11,9 @@ compare.different: "출력의 {{.Position}}번째 값이 “{{.Got}}”인데, �
 compare.no-output: "프로그램이 아무것도 출력하지 않았습니다."
 compare.too-short: "{{.Position}}번째 값 “{{.Expected}}”이(가) 나오기 전에 출력이 끝났습니다."
 compare.too-long: "정답을 다 출력한 뒤에 “{{.Got}}”이(가) 더 나왔습니다."
+compare.spacing: "출력의 {{.Position}}번째 값 뒤의 공백이 {{.Got}}인데, 정확히 {{.Expected}}이어야 합니다."
+compare.bad-tolerance: "{{.Flag}}에는 1e-6처럼 음수가 아닌 수가 필요합니다."
+compare.bad-flag: "기본 출력 검사기에는 “{{.Flag}}” 플래그가 없습니다."
+
+checker.rejected: "문제의 채점기가 출력을 받아들이지 않았습니다."
+checker.said: "채점기의 말: {{.Text}}"

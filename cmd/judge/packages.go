@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"judge/internal/blob"
+	"judge/internal/bundle"
+	"judge/internal/catalog"
+	"judge/internal/engine"
+	"judge/internal/examine"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/problem/expansion"
+	"judge/internal/problem/icpc"
+)
+
+// packageFiles is a folder or a zip, open for reading.
+type packageFiles struct {
+	bundle.Tree
+	io.Closer
+	name string
+}
+
+func openPackage(path string) (files packageFiles, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return files, fileRefusal("command.unknown-problem", path, err)
+	}
+	absolute, _ := filepath.Abs(path)
+	files.name, files.Closer = filepath.Base(absolute), file
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+	case info.IsDir():
+		file.Close()
+		var root *os.Root
+		if root, err = os.OpenRoot(path); err != nil {
+			return files, fileRefusal("command.cannot-read", path, err)
+		}
+		files.Closer = root
+		files.Tree, err = bundle.FolderTree(root.FS())
+	case bundle.IsZip(file):
+		files.name = strings.TrimSuffix(files.name, filepath.Ext(files.name))
+		files.Tree, err = bundle.ZipTree(file, info.Size())
+	default:
+		err = message.New("import.not-zip")
+	}
+	if err != nil {
+		files.Close()
+	}
+	return files, err
+}
+
+func (s statusLine) showStep(step examine.Step) {
+	if step.Total > 0 {
+		s.show(fmt.Sprintf("%s (%d of %d)", step.Doing, step.Done+1, step.Total))
+	} else {
+		s.show(step.Doing.Error())
+	}
+}
+
+func printWarnings(warnings []message.Message) {
+	for _, warning := range warnings {
+		fmt.Fprintln(os.Stderr, "Warning:", warning)
+	}
+}
+
+// readProblem gives an examiner of a package or of the built-in problem, whose files last as long as the engine.
+func readProblem(ctx context.Context, e *engine.Engine, name string, status statusLine) (*examine.Examiner, error) {
+	dir, err := os.MkdirTemp(e.Sandbox.WorkDir(), "package-")
+	if err != nil {
+		return nil, err
+	}
+	examiner := &examine.Examiner{Grader: e.Grader, Languages: e.Languages.Languages(), Files: blob.Temporary(dir), Progress: status.showStep}
+	if name == expansion.ID {
+		examiner.Manifest, err = catalog.BuiltIn(ctx, commandSeed, examiner.Files.Put)
+		return examiner, err
+	}
+	files, err := openPackage(name)
+	if err != nil {
+		return nil, err
+	}
+	defer files.Close()
+	return examiner, examiner.Read(ctx, files.Tree)
+}
+
+// openProblem gives the built-in problem, or a package's.
+func openProblem(ctx context.Context, e *engine.Engine, name string) (problem.Problem, error) {
+	if name == expansion.ID {
+		return expansion.BuiltIn(commandSeed), nil
+	}
+	status := newStatusLine()
+	defer status.clear()
+	examiner, err := readProblem(ctx, e, name, status)
+	if err == nil {
+		err = settleOnce(ctx, examiner)
+	}
+	if err != nil {
+		return nil, err
+	}
+	status.clear()
+	printWarnings(examiner.Warnings)
+	return catalog.Open(examiner.Manifest, examiner.Tools())
+}
+
+// settleOnce remembers what the package's programs showed, so that only the first grading waits for them, and
+// every later one has the same time limit.
+func settleOnce(ctx context.Context, examiner *examine.Examiner) error {
+	identity := sha256.New()
+	cache, err := os.UserCacheDir()
+	if err != nil || json.NewEncoder(identity).Encode(examiner.Package) != nil {
+		return examiner.Settle(ctx)
+	}
+	fmt.Fprint(identity, examiner.Languages.Offered().IDs())
+	path := filepath.Join(cache, "judge", "packages", fmt.Sprintf("%x.json", identity.Sum(nil)))
+	var settled icpc.Package
+	if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &settled) == nil && settled.Manifest.Limits.CPUMillis > 0 {
+		examiner.Package = settled
+		return nil
+	}
+	if err := examiner.Settle(ctx); err != nil {
+		return err
+	}
+	if content, err := json.Marshal(examiner.Package); err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = os.WriteFile(path, content, 0o600) // Without it, the next grading settles again.
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"judge/internal/engine"
+	"judge/internal/examine"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+)
+
+// maxMatrixTests is the most tests that get a column each.
+const maxMatrixTests = 100
+
+type verifyCommand struct {
+	Problem string `arg:"" help:"expansion, or a package: a folder or a zip."`
+	JSON    bool   `name:"json" help:"Print the results as JSON."`
+	engineFlags
+}
+
+type verification struct {
+	Warnings    []string          `json:"warnings"`
+	Limits      problem.Limits    `json:"limits"`
+	Submissions []verifiedExample `json:"submissions"`
+}
+
+type verifiedExample struct {
+	Path     string          `json:"path"`
+	Expected string          `json:"expected"`
+	Verdict  problem.Verdict `json:"verdict,omitempty"`
+	OK       *bool           `json:"ok,omitempty"`
+	Score    *float64        `json:"score,omitempty"`
+	Skipped  string          `json:"skipped,omitempty"`
+	// Cause is for a result that was not expected.
+	Cause    string   `json:"cause,omitempty"`
+	CaughtBy []string `json:"caught_by,omitempty"`
+
+	tests []job.TestResult
+}
+
+func (v verifiedExample) failed() bool { return v.OK != nil && !*v.OK }
+
+func (c verifyCommand) Run(ctx context.Context) error {
+	return c.withEngine(oneShot, func(e *engine.Engine) error {
+		status := newStatusLine()
+		defer status.clear()
+		examiner, err := readProblem(ctx, e, c.Problem, status)
+		if err == nil && examiner.Manifest.Kind == job.Custom {
+			err = examiner.Settle(ctx)
+			examiner.PrepareStatement(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		results, err := examiner.Verify(ctx, len(examiner.Manifest.Tests) <= maxMatrixTests)
+		if status.clear(); err != nil {
+			return err
+		}
+		v := newVerification(examiner, results)
+		if c.JSON {
+			err = printJSON(v)
+		} else {
+			v.print(examiner.Manifest.Tests)
+		}
+		if err == nil && slices.ContainsFunc(v.Submissions, verifiedExample.failed) {
+			return errNotAccepted
+		}
+		return err
+	})
+}
+
+func newVerification(examiner *examine.Examiner, results []examine.Result) verification {
+	v := verification{Warnings: append([]string{}, message.English.Texts(examiner.Warnings)...), Limits: examiner.Manifest.Limits, Submissions: []verifiedExample{}}
+	for _, r := range results {
+		verified := verifiedExample{Path: r.Path(), Expected: r.Expected.String(), Verdict: r.Report.Verdict, tests: r.Report.Tests}
+		if r.Skipped != nil {
+			verified.Skipped = r.Skipped.Error()
+		} else if verified.OK = new(r.OK()); r.Failure == nil {
+			verified.Score = &r.Report.Score
+		}
+		for _, test := range r.Report.Tests {
+			if test.Verdict != problem.Accepted {
+				verified.CaughtBy = append(verified.CaughtBy, test.Name)
+			}
+		}
+		if !r.OK() {
+			verified.Cause = causeOf(r)
+			if r.Expected.Wrong() && r.Report.Verdict == problem.Accepted {
+				v.Warnings = append(v.Warnings, "No test catches "+r.Path()+".")
+			}
+		}
+		v.Submissions = append(v.Submissions, verified)
+	}
+	if !slices.ContainsFunc(results, func(r examine.Result) bool { return r.Skipped == nil }) {
+		v.Warnings = append(v.Warnings, "No solution could be run, so nothing was verified.")
+	}
+	return v
+}
+
+func causeOf(r examine.Result) string {
+	if failed, ok := r.Report.FirstFailure(); ok {
+		return strings.TrimSpace(fmt.Sprintf("On %s: %s %s", failed.Name, failed.Failure.Cause, failed.Failure.StaffNote.Text))
+	}
+	if r.Failure != nil {
+		return r.Failure.Error()
+	}
+	if r.Report.Peak != nil {
+		return fmt.Sprintf("It passes with a score of %g, in at most %d ms.", r.Report.Score, r.Report.Peak.CPUMillis)
+	}
+	lines := slices.Concat(message.English.Texts(r.Report.Notices), strings.Split(strings.TrimSpace(r.Report.CompileOutput), "\n"))
+	return lines[max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error") }))]
+}
+
+func (v verification) print(tests []job.Test) {
+	colours, width := painterFor(os.Stdout), len("Program")
+	for _, s := range v.Submissions {
+		width = max(width, len(s.Path))
+	}
+	fmt.Printf("%d tests, %g s, %d MiB\n\n", len(tests), v.Limits.CPU(1).Seconds(), v.Limits.MemoryMiB)
+	if len(tests) > maxMatrixTests {
+		tests = nil
+	}
+	var ruler strings.Builder
+	for number := 1; number <= len(tests); number += 10 {
+		fmt.Fprintf(&ruler, "%-10s", strconv.Itoa(number))
+	}
+	fmt.Printf("%-*s  Want     Got  Score       %s\n", width, "Program", strings.TrimSpace(ruler.String()))
+	for _, s := range v.Submissions {
+		fmt.Printf("%-*s  %-8s %s\n", width, s.Path, s.Expected, s.outcome(colours, len(tests)))
+		if s.Cause != "" {
+			fmt.Println("    " + s.Cause)
+		}
+	}
+	if len(tests) > 0 {
+		fmt.Println("\nA column is a test: . passed, a letter is the verdict that caught the program, blank was not run.")
+	}
+	const columns = 3
+	for i, test := range tests {
+		if fmt.Printf("%3d %-34s", i+1, test.Name); i%columns == columns-1 || i == len(tests)-1 {
+			fmt.Println()
+		}
+	}
+	for _, warning := range v.Warnings {
+		fmt.Println(colours.paint(red, "Warning: ") + warning)
+	}
+}
+
+func (v verifiedExample) outcome(colours painter, columns int) string {
+	if v.Skipped != "" {
+		return "skipped: " + v.Skipped
+	}
+	marks, word, score := []byte(strings.Repeat(" ", columns)), colours.paint(green, "ok   "), ""
+	for _, test := range v.tests[:min(len(v.tests), columns)] {
+		if marks[test.Number-1] = test.Verdict[0]; test.Verdict == problem.Accepted {
+			marks[test.Number-1] = '.'
+		}
+	}
+	if v.failed() {
+		word = colours.paint(red, "WRONG")
+	}
+	if v.Score != nil {
+		score = fmt.Sprintf("%.4g", *v.Score)
+	}
+	return strings.TrimRight(fmt.Sprintf("%-4s %5s %s %s", v.Verdict, score, word, marks), " ")
+}

@@ -1,0 +1,219 @@
+// Package examine reads a problem package and runs its programs, to learn what its files do not say: the time
+// limit, which solution can be the reference, and which validators and generator work.
+package examine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"judge/internal/blob"
+	"judge/internal/bundle"
+	"judge/internal/catalog"
+	"judge/internal/grade"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/problem/custom"
+	"judge/internal/problem/icpc"
+	"judge/internal/statement"
+	"judge/sandbox"
+)
+
+// Step is how far the work has got. Total is 0 for a step that has no parts.
+type Step struct {
+	Doing       message.Message
+	Done, Total int
+}
+
+// Examiner works on one package.
+type Examiner struct {
+	Grader    *grade.Grader
+	Languages job.Languages
+	Priority  grade.Priority
+	// Files receives the package's files.
+	Files *blob.Store
+	// Progress may be called from any goroutine.
+	Progress func(Step)
+
+	icpc.Package
+	// reports are those of the right solutions, by path, under a limit that may be longer than the final one.
+	reports map[string]job.Report
+}
+
+// Tools are for opening the problem.
+func (e *Examiner) Tools() custom.Tools {
+	return custom.Tools{Files: e.Files, Priority: e.Priority, Grader: func() (*grade.Grader, error) { return e.Grader, nil }}
+}
+
+func (e *Examiner) show(done, total int, id string, namesAndValues ...any) {
+	e.Progress(Step{Doing: message.New(id, namesAndValues...), Done: done, Total: total})
+}
+
+// Read stores the package's files and runs nothing.
+func (e *Examiner) Read(ctx context.Context, tree bundle.Tree) (err error) {
+	e.Package, err = icpc.Read(ctx, tree, icpc.Options{
+		Store: e.Files.Copy, Languages: e.Languages, Progress: func(done, total int) { e.show(done, total, "step.reading") },
+	})
+	catalog.Rescore(&e.Manifest)
+	return err
+}
+
+// Settle completes the manifest. It refuses, with a message.Message, a package whose checker cannot be built.
+func (e *Examiner) Settle(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{e.buildCheckers, e.checkInputs, e.runRightSolutions, e.chooseReference, e.tryGenerator} {
+		if err := errors.Join(step(ctx), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// PrepareStatement converts what pandoc can.
+func (e *Examiner) PrepareStatement(ctx context.Context) {
+	box := statement.Box(func() (*sandbox.Sandbox, error) { return e.Grader.Sandbox(), nil })
+	for i, text := range e.Statement.Texts {
+		e.show(i, len(e.Statement.Texts), "step.statement")
+		var warning message.Message
+		e.Statement.Texts[i], warning = box.Prepare(ctx, text)
+		if !warning.IsZero() && !slices.ContainsFunc(e.Warnings, func(m message.Message) bool { return m.Error() == warning.Error() }) {
+			e.Warnings = append(e.Warnings, warning)
+		}
+	}
+}
+
+func isRefusal(err error) bool { return errors.As(err, new(message.Message)) }
+
+func (e *Examiner) build(ctx context.Context, program job.Program) error {
+	e.show(0, 0, "step.compiling", "Name", program.Name)
+	compiled, err := e.Tools().Compile(ctx, program)
+	if err == nil {
+		compiled.Close()
+	}
+	return WhyNot(program, err)
+}
+
+// WhyNot words a refusal to choose a language for someone who did not write the program.
+func WhyNot(program job.Program, err error) error {
+	refusal, ok := errors.AsType[message.Message](err)
+	switch {
+	case !ok || !strings.HasPrefix(refusal.ID, "source."):
+		return err
+	case program.Language == job.Python2:
+		return message.New("program.python2")
+	default:
+		return message.New("program.no-language", "Name", cmp.Or(refusal.Args["Language"], path.Ext(program.Files[0].Path), program.Files[0].Path))
+	}
+}
+
+func (e *Examiner) buildCheckers(ctx context.Context) error {
+	for _, checker := range e.Manifest.Checking.Checkers {
+		if err := e.build(ctx, checker); isRefusal(err) {
+			return message.New("package.checker-unusable", "Name", checker.Name, "Cause", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkInputs drops a validator that cannot run, or that accepts none of the package's own inputs.
+func (e *Examiner) checkInputs(ctx context.Context) error {
+	var usable []job.Validator
+	for _, validator := range e.Manifest.Validators {
+		if err := e.build(ctx, validator.Program); isRefusal(err) {
+			e.Warn("package.validator-unusable", "Name", validator.Name, "Cause", err)
+			continue
+		} else if err != nil {
+			return err
+		}
+		refusals, err := e.validateAll(ctx, validator)
+		if err != nil {
+			return err
+		}
+		first := slices.IndexFunc(refusals, isRefusal)
+		switch refused := len(slices.DeleteFunc(slices.Clone(refusals), func(err error) bool { return err == nil })); {
+		case refused == len(refusals):
+			e.Warn("package.validator-unusable", "Name", validator.Name, "Cause", refusals[0])
+			continue
+		case refused > 0:
+			e.Warn("package.invalid-tests", "Number", refused, "Name", e.Manifest.Tests[first].Name, "Cause", refusals[first])
+		}
+		usable = append(usable, validator)
+	}
+	if e.Manifest.Validators = usable; len(usable) == 0 {
+		e.Warn("package.unchecked-inputs")
+	}
+	return nil
+}
+
+// validateAll gives each test's refusal, or nil.
+func (e *Examiner) validateAll(ctx context.Context, validator job.Validator) ([]error, error) {
+	const atOnce = 8
+	tests := e.Manifest.Tests
+	refusals, firstWith := make([]error, len(tests)), map[string]int{}
+	keys := make([]string, len(tests))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	for i, test := range tests {
+		validator := job.Validator{Program: validator.Program, Args: e.ValidatorArgs[i].For(validator.Name)}
+		keys[i] = fmt.Sprintf("%s %q", test.Input, validator.Args)
+		if _, seen := firstWith[keys[i]]; seen {
+			continue
+		}
+		firstWith[keys[i]] = i
+		e.show(i, len(tests), "step.validating", "Name", validator.Name)
+		group.Go(func() error {
+			input, err := e.Files.Path(ctx, test.Input)
+			if err == nil {
+				err = e.Tools().Validate(ctx, validator, problem.File{Path: input})
+			}
+			if isRefusal(err) {
+				refusals[i], err = err, nil
+			}
+			return err
+		})
+	}
+	err := group.Wait()
+	for i, key := range keys {
+		refusals[i] = refusals[firstWith[key]]
+	}
+	return refusals, err
+}
+
+// tryGenerator drops one that does not make, when it is called as this judge calls it, an input that can be answered.
+func (e *Examiner) tryGenerator(ctx context.Context) error {
+	generator := e.Manifest.Generator
+	if generator == nil {
+		return nil
+	}
+	err := e.build(ctx, generator.Program)
+	if err == nil {
+		err = TryGenerator(ctx, e.Manifest, e.Tools())
+	}
+	if isRefusal(err) {
+		e.Warn("package.generator-unusable", "Name", generator.Name, "Cause", err)
+		e.Manifest.Generator, err = nil, nil
+	}
+	return err
+}
+
+// TryGenerator refuses, with a message.Message, a generator none of whose first few inputs is valid.
+func TryGenerator(ctx context.Context, manifest job.Manifest, tools custom.Tools) (err error) {
+	for seed, size := range []int{1, 3, 10} {
+		var input []byte
+		if input, err = tools.Generate(ctx, *manifest.Generator, uint64(seed+1), min(size, manifest.Generator.MaxSize)); err == nil {
+			err = tools.Vet(ctx, manifest.Validators, input)
+		}
+		if !isRefusal(err) {
+			break
+		}
+	}
+	return err
+}

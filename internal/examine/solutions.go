@@ -1,0 +1,184 @@
+package examine
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"judge/internal/catalog"
+	"judge/internal/grade"
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+const (
+	// derivingCPUMillis is what a right solution may take while the limit is not yet known.
+	derivingCPUMillis = 30_000
+	// fallbackCPUMillis is the limit where no solution can be timed.
+	fallbackCPUMillis = 5000
+)
+
+// Result is one example's run.
+type Result struct {
+	job.Example
+	Report job.Report
+	// Skipped says why the example could not be run, and Failure why the judge failed at it.
+	Skipped, Failure error
+}
+
+// OK is false for an example that ran and did not get what it should.
+func (r Result) OK() bool { return r.Skipped != nil || r.Expected.MetBy(r.Report) }
+
+// run's error is only ctx's.
+func (e *Examiner) run(ctx context.Context, manifest job.Manifest, example job.Example, options grade.Options) (Result, error) {
+	result := Result{Example: example}
+	task, err := catalog.Open(manifest, e.Tools())
+	if err != nil {
+		return result, err
+	}
+	program, err := e.Grader.CompileOwn(ctx, example.Program, e.Files, e.Priority)
+	if isRefusal(err) {
+		result.Skipped = WhyNot(example.Program, err)
+		return result, nil
+	}
+	if err == nil {
+		defer program.Close()
+		result.Report, err = program.Grade(ctx, task, options)
+	}
+	if err != nil {
+		result.Report.Verdict, result.Failure = problem.JudgeError, err
+	}
+	return result, ctx.Err()
+}
+
+// runRightSolutions stops at the first that passes, unless something must be derived from them all.
+func (e *Examiner) runRightSolutions(ctx context.Context) error {
+	trial, deriving := e.Manifest, e.Manifest.Limits.CPUMillis == 0
+	trial.Limits.CPUMillis = cmp.Or(trial.Limits.CPUMillis, derivingCPUMillis)
+	right := slices.DeleteFunc(slices.Clone(trial.Examples), func(x job.Example) bool { return !x.Expected.Right() })
+	slices.SortStableFunc(right, func(a, b job.Example) int { return e.preference(a) - e.preference(b) })
+	e.reports = map[string]job.Report{}
+	var slowestMillis, mostPoints float64
+	for i, example := range right {
+		e.show(i, len(right), "step.solving", "Name", example.Path())
+		result, err := e.run(ctx, trial, example, grade.Options{})
+		switch report := result.Report; {
+		case err != nil:
+			return err
+		case result.Skipped != nil:
+		case result.Failure != nil:
+			e.Warn("package.judge-failed", "Name", example.Path(), "Cause", result.Failure)
+		case report.Verdict != problem.Accepted:
+			e.Warn("package.right-fails", "Name", example.Path(), "Verdict", report.Verdict)
+		default:
+			e.reports[example.Path()], mostPoints = report, max(mostPoints, report.Points)
+			if factor := float64(report.TimeLimitMillis) / float64(trial.Limits.CPUMillis); !example.Expected.Untimed {
+				slowestMillis = max(slowestMillis, float64(max(1, report.Peak.CPUMillis))/factor)
+			}
+		}
+		if len(e.reports) > 0 && !deriving && !e.Unbounded {
+			break
+		}
+	}
+	if deriving {
+		e.deriveTimeLimit(slowestMillis)
+	}
+	if e.Unbounded && mostPoints > 0 {
+		e.Manifest.Scoring.Max = mostPoints
+		e.Warn("package.unbounded", "Points", mostPoints)
+		catalog.Rescore(&e.Manifest)
+	}
+	return nil
+}
+
+// preference is least for the solution that would make the best reference: the named one, or else a compiled one.
+func (e *Examiner) preference(example job.Example) int {
+	language, err := example.LanguageIn(e.Languages)
+	switch {
+	case example.Path() == e.Reference:
+		return 0
+	case err != nil:
+		return math.MaxInt32
+	default:
+		return 1 + int(language.TimeFactor)
+	}
+}
+
+func (e *Examiner) deriveTimeLimit(slowestMillis float64) {
+	if slowestMillis == 0 {
+		e.Manifest.Limits.CPUMillis = fallbackCPUMillis
+		e.Warn("package.no-timing", "Seconds", fallbackCPUMillis/1000)
+		return
+	}
+	step := e.TimeResolution * 1000
+	limit := math.Ceil(slowestMillis*e.TimeMultiplier/step) * step
+	e.Manifest.Limits.CPUMillis = int(math.Round(min(max(limit, job.MinCPUMillis), job.MaxCPUMillis)))
+}
+
+// chooseReference takes the quickest right solution, if its output can stand for an answer. A checker may read
+// answer files of some other form.
+func (e *Examiner) chooseReference(ctx context.Context) error {
+	right := slices.DeleteFunc(slices.Clone(e.Manifest.Examples), func(x job.Example) bool { return e.reports[x.Path()].Verdict == "" })
+	if len(right) == 0 || e.Manifest.Checking.Interactive {
+		return nil
+	}
+	best := slices.MinFunc(right, func(a, b job.Example) int {
+		x, y := e.reports[a.Path()], e.reports[b.Path()]
+		return cmp.Or(min(1, e.preference(a))-min(1, e.preference(b)), cmp.Compare(y.Points, x.Points), cmp.Compare(x.Peak.CPUMillis, y.Peak.CPUMillis))
+	})
+	e.Manifest.Reference = &best.Program
+	if len(e.Manifest.Checking.Checkers) > 0 && !e.outputCanBeAnswer(ctx) {
+		e.Manifest.Reference = nil
+		e.Warn("package.no-reference")
+	}
+	return nil
+}
+
+func (e *Examiner) outputCanBeAnswer(ctx context.Context) bool {
+	const tried, mostBytes = 3, 1 << 20
+	task, err := catalog.Open(e.Manifest, e.Tools())
+	if err != nil {
+		return false
+	}
+	tests := task.Suite().Tests
+	for _, test := range tests[:min(len(tests), tried)] {
+		c, loadErr := test.Load(ctx)
+		input, readErr := c.Input.Head(mostBytes + 1)
+		if len(input) > mostBytes {
+			continue
+		}
+		output, solveErr := task.(problem.Solver).Solve(ctx, input)
+		c.Answer = problem.File{Content: output}
+		judgement, checkErr := task.Check(ctx, c, output)
+		if cmp.Or(loadErr, readErr, solveErr, checkErr) != nil || judgement.Verdict != problem.Accepted {
+			return false
+		}
+	}
+	return true
+}
+
+// Verify runs every example under the settled manifest. Exhaustive is as in grade.Options.
+func (e *Examiner) Verify(ctx context.Context, exhaustive bool) (results []Result, err error) {
+	for i, example := range e.Manifest.Examples {
+		e.show(i, len(e.Manifest.Examples), "step.solving", "Name", example.Path())
+		result, err := e.run(ctx, e.Manifest, example, grade.Options{Exhaustive: exhaustive, Known: e.known(example)})
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+// known are the results, from settling, that were within the final time limit.
+func (e *Examiner) known(example job.Example) job.KnownResults {
+	report := e.reports[example.Path()]
+	known := job.KnownResults{Toolchain: report.Toolchain, Tests: map[int]job.TestResult{}}
+	for _, test := range report.Tests {
+		if test.Usage.CPUMillis < int64(e.Manifest.Limits.CPUMillis) && test.Usage.WallMillis < e.Manifest.Limits.Wall(1).Milliseconds() {
+			known.Tests[test.Number] = test
+		}
+	}
+	return known
+}

@@ -1,0 +1,143 @@
+package grade
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"judge/internal/job"
+	"judge/internal/problem"
+	"judge/sandbox"
+)
+
+const (
+	// endGrace is how long the end of one side's output is held back from the other, unless that side has ended.
+	// So a program cannot crash on the end of its input before the interactor is known to have gone first.
+	endGrace = time.Second
+	// dialogueWallFactor allows for the interactor's share of the elapsed time.
+	dialogueWallFactor = 2
+)
+
+// dialogue is one run of a program against an interactor. All that they say passes through it.
+type dialogue struct {
+	mutex      sync.Mutex
+	transcript []byte
+	// speaker marks the side whose line the transcript ends in.
+	speaker byte
+
+	overflowed atomic.Bool
+	stopped    chan struct{}
+	stop       func()
+
+	// The interactor's result, and whether it ended before the program did.
+	judgement problem.Judgement
+	first     bool
+}
+
+// side is one party's pipes: it has theirs, and the dialogue has the other ends.
+type side struct {
+	theirs   sandbox.Pipes
+	to, from *os.File
+	ended    chan struct{}
+}
+
+func newSide() (s side, err error) {
+	s.ended = make(chan struct{})
+	var inputErr, outputErr error
+	s.theirs.Stdin, s.to, inputErr = os.Pipe()
+	s.from, s.theirs.Stdout, outputErr = os.Pipe()
+	return s, errors.Join(inputErr, outputErr)
+}
+
+func (s side) close() {
+	for _, file := range []*os.File{s.theirs.Stdin, s.theirs.Stdout, s.to, s.from} {
+		file.Close()
+	}
+}
+
+func converse(ctx context.Context, box *sandbox.Sandbox, command sandbox.Command, interaction problem.Interaction, c problem.Case) (sandbox.Result, *dialogue, error) {
+	program, programErr := newSide()
+	defer program.close()
+	interactor, interactorErr := newSide()
+	defer interactor.close()
+	if err := errors.Join(programErr, interactorErr); err != nil {
+		return sandbox.Result{}, nil, err
+	}
+	d := &dialogue{stopped: make(chan struct{})}
+	d.stop = sync.OnceFunc(func() { close(d.stopped) })
+	command.Pipes, command.Stop = &program.theirs, d.stopped
+
+	var helpers sync.WaitGroup
+	helpers.Go(func() { d.relay('>', program, interactor, command.Limits.OutputBytes) })
+	helpers.Go(func() { d.relay('<', interactor, program, -1) })
+	helpers.Go(func() {
+		defer close(interactor.ended)
+		d.judgement, interactorErr = interaction.Judge(ctx, c, interactor.theirs.Stdin, interactor.theirs.Stdout, command.Limits.Wall)
+		select {
+		case <-program.ended:
+		default:
+			if d.first = true; interactorErr != nil || d.judgement.Verdict != problem.Accepted {
+				d.stop()
+			}
+		}
+	})
+	result, err := box.Run(ctx, command)
+	close(program.ended)
+	helpers.Wait()
+	if d.overflowed.Load() {
+		result.End, d.first = sandbox.OutputLimit, false
+	}
+	return result, d, cmp.Or(err, interactorErr)
+}
+
+// relay goes on reading when the listener has gone, so that the speaker is never killed by a broken pipe.
+// A negative limit is none.
+func (d *dialogue) relay(mark byte, speaker, listener side, limit int64) {
+	defer listener.to.Close()
+	var to io.Writer = listener.to
+	chunk := make([]byte, 32<<10)
+	for total := int64(0); ; {
+		n, err := speaker.from.Read(chunk)
+		if err != nil {
+			break
+		}
+		d.record(mark, chunk[:n])
+		if total += int64(n); limit >= 0 && total > limit {
+			d.overflowed.Store(true)
+			d.stop()
+			to = io.Discard
+		}
+		if _, err := to.Write(chunk[:n]); err != nil {
+			to = io.Discard
+		}
+	}
+	select {
+	case <-speaker.ended:
+	case <-time.After(endGrace):
+	}
+}
+
+func (d *dialogue) record(mark byte, said []byte) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	for line := range bytes.Lines(said) {
+		if len(d.transcript) > job.MaxExcerptBytes {
+			return
+		}
+		if d.speaker != mark {
+			if d.speaker != 0 {
+				d.transcript = append(d.transcript, '\n')
+			}
+			d.transcript = append(d.transcript, mark, ' ')
+		}
+		if d.transcript, d.speaker = append(d.transcript, line...), mark; bytes.HasSuffix(line, []byte("\n")) {
+			d.speaker = 0
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package job
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// The limits on a statement.
+const (
+	MaxStatementBytes = 256 << 10
+	MaxStatementFiles = 200
+	MaxTexts          = 20
+)
+
+// ImageExtensions are the kinds of picture that a statement can show, the best first.
+func ImageExtensions() []string { return []string{".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp"} }
+
+// IsImage goes by the name.
+func IsImage(name string) bool {
+	return slices.Contains(ImageExtensions(), strings.ToLower(path.Ext(name)))
+}
+
+// Statement is what students read. It can change without a new version of the problem.
+type Statement struct {
+	Texts []Text `json:"texts,omitempty"`
+	// Files are the images that the texts show, and Attachments are offered for download.
+	Files       []File `json:"files,omitempty"`
+	Attachments []File `json:"attachments,omitempty"`
+	// Dialogues are an interactive problem's samples.
+	Dialogues []File `json:"dialogues,omitempty"`
+	Credit    Credit `json:"credit,omitzero"`
+}
+
+// Credit is whom a package names. It is shown under the statement, and kept in an export.
+type Credit struct {
+	Authors string `json:"authors,omitempty"`
+	Source  string `json:"source,omitempty"`
+	License string `json:"license,omitempty"`
+	Owner   string `json:"owner,omitempty"`
+}
+
+// TextFormat is the extension of a statement's file.
+type TextFormat string
+
+// LaTeX is a statement that could not be turned into Markdown, and is shown as it was written.
+const (
+	Markdown TextFormat = "md"
+	LaTeX    TextFormat = "tex"
+	PDF      TextFormat = "pdf"
+)
+
+// Text is the statement in one language.
+type Text struct {
+	Language string     `json:"language"`
+	Format   TextFormat `json:"format"`
+	// Source is the text itself or, for a PDF, its path among the statement's Files.
+	Source string `json:"source"`
+	// MathML has the formulas that could be typeset, by their source with its dollar signs.
+	MathML map[string]string `json:"mathml,omitempty"`
+}
+
+// Choose is the text in the first of the languages that it has, or else in English, or else its first.
+func (s Statement) Choose(languages ...string) Text {
+	for _, language := range append(languages, "en") {
+		if at := slices.IndexFunc(s.Texts, func(t Text) bool { return t.Language == language || strings.HasPrefix(t.Language, language+"-") }); at >= 0 {
+			return s.Texts[at]
+		}
+	}
+	if len(s.Texts) > 0 {
+		return s.Texts[0]
+	}
+	return Text{Language: "en", Format: Markdown}
+}

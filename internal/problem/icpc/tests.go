@@ -1,0 +1,254 @@
+package icpc
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/textfile"
+)
+
+const (
+	sampleGroup = "sample"
+	secretGroup = "secret"
+
+	legacyGroupFile = "testdata.yaml"
+	groupFile       = "test_group.yaml"
+	dialogueSuffix  = ".interaction"
+)
+
+// shownSuffixes are the files that stand for a sample's input, and then for its answer, in the statement.
+var shownSuffixes = []string{".in.statement", ".ans.statement", ".out"}
+
+// groupConfig is a group's YAML file, or a test's, in either format.
+type groupConfig struct {
+	OnReject     string        `yaml:"on_reject"`
+	Grading      string        `yaml:"grading"`
+	GraderFlags  words         `yaml:"grader_flags"`
+	AcceptScore  *number       `yaml:"accept_score"`
+	RejectScore  *number       `yaml:"reject_score"`
+	Range        words         `yaml:"range"`
+	InputFlags   ValidatorArgs `yaml:"input_validator_flags"`
+	OutputFlags  ValidatorArgs `yaml:"output_validator_flags"`
+	InputArgs    ValidatorArgs `yaml:"input_validator_args"`
+	OutputArgs   words         `yaml:"output_validator_args"`
+	Args         words         `yaml:"args"`
+	MaxScore     string        `yaml:"max_score"`
+	Aggregation  string        `yaml:"score_aggregation"`
+	RequirePass  words         `yaml:"require_pass"`
+	Description  string        `yaml:"description"`
+	DraftScoring draftScoring  `yaml:"scoring"`
+
+	// These are known, and change nothing here.
+	Hint             yaml.Node `yaml:"hint"`
+	FullFeedback     yaml.Node `yaml:"full_feedback"`
+	InputVisualizer  yaml.Node `yaml:"input_visualizer_args"`
+	OutputVisualizer yaml.Node `yaml:"output_visualizer_args"`
+}
+
+// draftScoring is how drafts of the newer format wrote a group's scoring.
+type draftScoring struct {
+	Score       string `yaml:"score"`
+	Aggregation string `yaml:"aggregation"`
+	RequirePass words  `yaml:"require_pass"`
+}
+
+// number may be written in quotes.
+type number float64
+
+func (n *number) UnmarshalYAML(node *yaml.Node) error {
+	value, ok := problem.ParseNumber([]byte(strings.TrimSpace(node.Value)))
+	if *n = number(value); !ok {
+		return &yaml.TypeError{Errors: []string{"line " + strconv.Itoa(node.Line) + ": a number is needed"}}
+	}
+	return nil
+}
+
+// inheritable is a copy for a child to read its own file into.
+func (g groupConfig) inheritable() groupConfig {
+	g.MaxScore, g.Aggregation, g.RequirePass, g.Description, g.DraftScoring = "", "", nil, "", draftScoring{}
+	for _, score := range []**number{&g.AcceptScore, &g.RejectScore} {
+		if *score != nil {
+			*score = new(**score)
+		}
+	}
+	return g
+}
+
+// groups holds the configuration of each folder under data, with what it inherits. The root's name is "".
+type groups struct {
+	config map[string]groupConfig
+	// order has each parent before its children, and declared the folders that have a file of their own.
+	order    []string
+	declared map[string]bool
+}
+
+func parentOf(name string) string { return strings.TrimPrefix(path.Dir(name), ".") }
+
+func (r *reader) groupOf(all *groups, name string) (config groupConfig, err error) {
+	if known, ok := all.config[name]; ok {
+		return known, nil
+	}
+	if name != "" {
+		if config, err = r.groupOf(all, parentOf(name)); err != nil {
+			return config, err
+		}
+	}
+	config = config.inheritable()
+	for _, file := range []string{legacyGroupFile, groupFile} {
+		file = path.Join("data", name, file)
+		if err := readYAML(r, file, &config); err != nil {
+			return config, err
+		}
+		if all.declared[name] = all.declared[name] || r.has(file); config.Grading == "custom" {
+			return config, unsupported("grader", file)
+		}
+	}
+	all.config[name], all.order = config, append(all.order, name)
+	return config, nil
+}
+
+// findTests lists the tests' paths in the format's order.
+func (r *reader) findTests() (paths []string, err error) {
+	var strays []string
+	for _, name := range r.under("data") {
+		base, isInput := strings.CutSuffix(name, ".in")
+		switch isTest := hasTop(name, sampleGroup, secretGroup); {
+		case isTest && strings.Contains(name, ".files/"):
+			return nil, unsupported("test-files", "data/"+name)
+		case isTest && isInput:
+			paths = append(paths, base)
+		case isTest && path.Ext(name) == ".ans" && !r.has("data/"+stem(name)+".in"):
+			strays = append(strays, name)
+		case isInput && !hasTop(name, "invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "invalid_outputs", "valid_output", "bad"):
+			strays = append(strays, name)
+		}
+	}
+	if len(strays) > 0 {
+		r.Warn("package.stray-tests", "Names", some(strays))
+	}
+	slices.SortFunc(paths, func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) })
+	switch {
+	case len(paths) == 0:
+		return nil, message.New("package.no-tests")
+	case len(paths) > job.MaxTests:
+		return nil, message.New("tests.too-many", "Limit", job.MaxTests)
+	}
+	return paths, nil
+}
+
+func (r *reader) readTests() (err error) {
+	if r.testPaths, err = r.findTests(); err != nil {
+		return err
+	}
+	all := &groups{config: map[string]groupConfig{}, declared: map[string]bool{}}
+	secret, err := r.groupOf(all, secretGroup)
+	if err != nil {
+		return err
+	}
+	r.Manifest.Checking.Args = r.checkerArgs(secret)
+	taken := map[string]bool{}
+	for i, testPath := range r.testPaths {
+		if r.Progress != nil {
+			r.Progress(i, len(r.testPaths))
+		}
+		test, err := r.readTest(all, testPath)
+		if err != nil {
+			return err
+		}
+		test.Name = uniqueName(taken, testPath)
+		r.Manifest.Tests = append(r.Manifest.Tests, test)
+	}
+	// An input of no group is held to the last test's constraints, which are usually the problem's full ones.
+	for i, validator := range r.Manifest.Validators {
+		r.Manifest.Validators[i].Args = r.ValidatorArgs[len(r.ValidatorArgs)-1].For(validator.Name)
+	}
+	return r.readScoring(all)
+}
+
+// uniqueName keeps the end of a long path, where tests differ.
+func uniqueName(taken map[string]bool, testPath string) string {
+	runes := []rune(strings.NewReplacer("/", "-", `\`, "-").Replace(line(testPath, len(testPath))))
+	base := strings.TrimSpace(string(runes[max(0, len(runes)-job.MaxNameLength+8):]))
+	name := base
+	for n := 2; taken[strings.ToLower(name)]; n++ {
+		name = base + "-" + strconv.Itoa(n)
+	}
+	taken[strings.ToLower(name)] = true
+	return name
+}
+
+func (r *reader) checkerArgs(config groupConfig) []string {
+	args := slices.Concat([]string(r.config.ValidatorFlags), config.OutputArgs)
+	if checkers := r.Manifest.Checking.Checkers; len(checkers) > 0 {
+		return append(args, config.OutputFlags.For(checkers[0].Name)...)
+	}
+	return append(args, config.OutputFlags[""]...)
+}
+
+func (r *reader) readTest(all *groups, testPath string) (test job.Test, err error) {
+	base := "data/" + testPath
+	config, err := r.groupOf(all, parentOf(testPath))
+	if config = config.inheritable(); err == nil && !slices.Contains([]string{legacyGroupFile, groupFile}, path.Base(base)+".yaml") {
+		err = readYAML(r, base+".yaml", &config)
+	}
+	if err != nil {
+		return test, err
+	}
+	if len(config.Args) > 0 {
+		return test, unsupported("test-args", base+".in")
+	}
+	args := r.checkerArgs(config)
+	if len(r.Manifest.Checking.Checkers) == 0 {
+		if _, err := problem.ParseComparison(args); err != nil {
+			return test, err
+		}
+	}
+	if !slices.Equal(args, r.Manifest.Checking.Args) {
+		test.CheckerArgs = append([]string{}, args...)
+	}
+	if config.InputArgs == nil {
+		config.InputArgs = config.InputFlags
+	}
+	r.ValidatorArgs = append(r.ValidatorArgs, config.InputArgs)
+	test.Sample, test.Note = hasTop(testPath, sampleGroup), line(cmp.Or(config.Description, r.note(base+".desc")), job.MaxNoteLength)
+	return test, r.storeTest(base, &test)
+}
+
+func (r *reader) note(name string) string {
+	if !r.has(name) {
+		return ""
+	}
+	raw, _ := r.read(name, maxYAMLBytes) // A note is not worth a refusal.
+	text, _ := textfile.Decode(raw)
+	return string(text.Content)
+}
+
+func (r *reader) storeTest(base string, test *job.Test) (err error) {
+	if test.Input, err = r.store(base + ".in"); err != nil {
+		return err
+	}
+	switch {
+	case r.has(base + ".ans"):
+		test.Answer, err = r.store(base + ".ans")
+	case r.Manifest.Checking.Interactive:
+		test.Answer, err = r.Store(bytes.NewReader(nil))
+	default:
+		err = message.New("package.no-answer", "Path", base+".in")
+	}
+	for _, suffix := range shownSuffixes {
+		if shown := (job.File{Path: suffix}); err == nil && test.Sample && r.has(base+suffix) {
+			shown.Hash, err = r.store(base + suffix)
+			test.Shown = append(test.Shown, shown)
+		}
+	}
+	return err
+}

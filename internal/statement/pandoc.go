@@ -1,0 +1,118 @@
+package statement
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+
+	"judge/internal/job"
+	"judge/internal/language"
+	"judge/internal/message"
+	"judge/sandbox"
+)
+
+// Converter is the program that this package needs, and PandocFix says how to get it.
+const (
+	Converter = "pandoc"
+	PandocFix = "install pandoc (Debian and Ubuntu: apt install pandoc)"
+)
+
+var errNoPandoc = errors.New("pandoc is not installed")
+
+// preamble defines the package format's own commands.
+const preamble = `\newcommand{\problemname}[1]{}
+\newcommand{\illustration}[3]{\begin{figure}\includegraphics{#2}\caption{#3}\end{figure}}
+\newcommand{\displaysample}[1]{}\newcommand{\nextsample}{}\newcommand{\remainingsamples}{}
+\newenvironment{Input}{\section*{Input}}{}\newenvironment{Output}{\section*{Output}}{}
+\newenvironment{Interaction}{\section*{Interaction}}{}
+\newif\ifplastex\plastextrue
+`
+
+var (
+	// Sizes are a page's, and minipages only lay figures side by side.
+	layout    = regexp.MustCompile(`(\\includegraphics)\s*\[[^\]]*\]|\\minipage\{[^}]*\}|\\endminipage`)
+	mathBlock = regexp.MustCompile(`(?s)<math .*</math>`)
+)
+
+// Box starts the sandbox if need be.
+type Box func() (*sandbox.Sandbox, error)
+
+func (b Box) pandoc(ctx context.Context, input string, args ...string) (string, error) {
+	command, found := language.Utility(ctx, Converter, append(args, "--wrap=none")...)
+	if !found {
+		return "", errNoPandoc
+	}
+	box, err := b()
+	if err != nil {
+		return "", err
+	}
+	command.Stdin.Content = []byte(input)
+	result, err := box.Run(ctx, command)
+	if err == nil && !result.Succeeded() {
+		said := strings.Join(strings.Fields(job.NewExcerpt(result.Stderr[:min(len(result.Stderr), 300)]).Text), " ")
+		err = fmt.Errorf("%s: %s", result.End, said)
+	}
+	return string(result.Stdout), err
+}
+
+// Check reports why pandoc cannot be used, if it cannot.
+func (b Box) Check(ctx context.Context) error {
+	_, err := b.pandoc(ctx, "$x$", "--mathml")
+	return err
+}
+
+// Prepare turns LaTeX into Markdown and typesets the formulas. What it cannot do leaves the text readable as
+// it is, and is described in the warning.
+func (b Box) Prepare(ctx context.Context, t job.Text) (prepared job.Text, warning message.Message) {
+	if t.Format == job.LaTeX {
+		markdown, err := b.pandoc(ctx, preamble+layout.ReplaceAllString(t.Source, "$1"),
+			"--from=latex", "--to=commonmark+tex_math_dollars+pipe_tables+footnotes", "--shift-heading-level-by=1", "--mathml")
+		if errors.Is(err, errNoPandoc) {
+			return t, message.New("statement.no-pandoc")
+		} else if err != nil || len(markdown) > job.MaxStatementBytes {
+			return t, message.New("statement.not-converted", "Language", t.Language, "Cause", err)
+		}
+		t.Format, t.Source = job.Markdown, markdown
+	}
+	if t.Format == job.Markdown {
+		t.MathML = b.typeset(ctx, formulasIn(t.Source))
+	}
+	return t, message.Message{}
+}
+
+func formulasIn(source string) (formulas []string) {
+	document := newMarkdown(nil).Parser().Parse(text.NewReader([]byte(source)))
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if f, ok := node.(*formula); ok && entering {
+			formulas = append(formulas, f.source)
+		}
+		return ast.WalkContinue, nil
+	})
+	slices.Sort(formulas)
+	return slices.Compact(formulas)
+}
+
+// typeset gives nothing for a formula that pandoc does not understand.
+func (b Box) typeset(ctx context.Context, formulas []string) map[string]string {
+	if len(formulas) == 0 {
+		return nil
+	}
+	page, err := b.pandoc(ctx, strings.Join(formulas, "\n\n***\n\n"), "--from=commonmark+tex_math_dollars", "--to=html", "--mathml")
+	parts := strings.Split(page, "<hr />")
+	if err != nil || len(parts) != len(formulas) {
+		return nil
+	}
+	typeset := map[string]string{}
+	for i, part := range parts {
+		if mathML := mathBlock.FindString(part); mathML != "" {
+			typeset[formulas[i]] = mathML
+		}
+	}
+	return typeset
+}

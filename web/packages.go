@@ -1,0 +1,86 @@
+package web
+
+import (
+	"mime"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/message"
+)
+
+func (s *Server) newProblemPage(c echo.Context) error {
+	return render(s, c, "new-problem", struct{}{}, nil)
+}
+
+func (s *Server) createProblem(c echo.Context) error {
+	id, err := s.app.CreateProblem(ctxOf(c), actorOf(c), app.NewProblem{ID: c.FormValue("id"), Name: c.FormValue("title")})
+	return then(c, err, "/problems/"+id+"/edit", s.newProblemPage)
+}
+
+func (s *Server) publish(c echo.Context) error {
+	return then(c, s.app.Publish(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "?done=published"), s.problemPage)
+}
+
+func (s *Server) deleteProblem(c echo.Context) error {
+	return then(c, s.app.DeleteProblem(ctxOf(c), actorOf(c), c.Param("problem")), "/?done=deleted", s.settingsPage)
+}
+
+func (s *Server) exportProblem(c echo.Context) error {
+	write, err := s.app.Export(ctxOf(c), actorOf(c), c.Param("problem"))
+	if err != nil {
+		return err
+	}
+	return write(download(c, c.Param("problem")+".zip", "application/zip"))
+}
+
+// packageUploads are a zip or, failing that, a folder's files under their paths.
+func packageUploads(c echo.Context) ([]app.Upload, func(), error) {
+	if len(fileHeaders(c, "zip")) > 0 {
+		return uploads(c, "zip")
+	}
+	files, done, err := uploads(c, "folder")
+	for i, header := range fileHeaders(c, "folder")[:len(files)] {
+		// The parsed name has lost its folders.
+		_, parameters, _ := mime.ParseMediaType(header.Header.Get(echo.HeaderContentDisposition))
+		files[i].Name = parameters["filename"]
+	}
+	if err == nil && len(files) == 0 && !checked(c, "example") {
+		err = message.New("import.nothing")
+	}
+	return files, done, err
+}
+
+func (s *Server) startImport(c echo.Context) error {
+	var id string
+	files, done, err := packageUploads(c)
+	defer done()
+	if err == nil {
+		id, err = s.app.StartImport(ctxOf(c), actorOf(c), files, app.NewProblem{ID: c.FormValue("import-id")})
+	}
+	return then(c, err, "/imports/"+id, s.newProblemPage)
+}
+
+type importView struct {
+	app.ImportView
+	ID string
+}
+
+// Changing implements liveView.
+func (v importView) Changing() bool { return !v.Ended }
+func (importView) topic() app.Topic { return app.ImportTopic }
+
+func (s *Server) importPage(c echo.Context) error {
+	return renderLive(s, c, "import", func() (importView, error) {
+		view, err := s.app.ImportProgress(actorOf(c), c.Param("import"), false)
+		return importView{view, c.Param("import")}, err
+	})
+}
+
+func (s *Server) cancelImport(c echo.Context) error {
+	if _, err := s.app.ImportProgress(actorOf(c), c.Param("import"), true); err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, "/imports/"+c.Param("import"))
+}

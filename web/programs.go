@@ -1,0 +1,107 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+const usualTolerance = 1e-6
+
+type programsView struct{ app.Programs }
+
+// Comparison names the choice that the problem's flags amount to, and is empty while it has a checker.
+func (v programsView) Comparison() string {
+	switch c, _ := problem.ParseComparison(v.Args); {
+	case len(v.With(app.Checker, app.Interactor)) > 0:
+		return ""
+	case cmp.Or(c.Absolute, c.Relative) != nil:
+		return "float"
+	case c.SpaceSensitive:
+		return "exact"
+	case c.CaseSensitive:
+		return "case"
+	default:
+		return "tokens"
+	}
+}
+
+// Tolerance starts the form's field.
+func (v programsView) Tolerance() string {
+	c, _ := problem.ParseComparison(v.Args)
+	return strconv.FormatFloat(*cmp.Or(c.Absolute, c.Relative, new(usualTolerance)), 'g', -1, 64)
+}
+
+// Flags are the arguments as a package writes them.
+func (v programsView) Flags() string { return strings.Join(v.Args, " ") }
+
+// Helpers are the duties that get a plain section each.
+func (programsView) Helpers() []app.Duty {
+	return []app.Duty{app.Reference, app.Validator, app.Generator}
+}
+
+func (s *Server) programsPage(c echo.Context) error {
+	programs, err := s.app.Programs(ctxOf(c), actorOf(c), c.Param("problem"))
+	return render(s, c, "programs", programsView{programs}, err)
+}
+
+func (s *Server) chooseComparison(c echo.Context) error {
+	flags := map[string][]string{
+		"case": {"case_sensitive"}, "exact": {"case_sensitive", "space_change_sensitive"},
+		"float": {"float_tolerance", strings.Replace(strings.TrimSpace(c.FormValue("tolerance")), ",", ".", 1)},
+	}[c.FormValue("comparison")]
+	return then(c, s.app.Compare(ctxOf(c), actorOf(c), c.Param("problem"), flags), problemPath(c, "/programs?done=saved"), s.programsPage)
+}
+
+func (s *Server) removeProgram(c echo.Context) error {
+	err := s.app.RemoveProgram(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("path"))
+	return then(c, err, problemPath(c, "/programs?done=saved"), s.programsPage)
+}
+
+type programView struct {
+	app.Programs
+	Duty app.Duty
+	// Current is the program that the form starts from, if any.
+	Current app.ListedProgram
+	Editor  editor
+}
+
+// Duties are those that the form can choose among, or none if the duty is fixed.
+func (v programView) Duties() []app.Duty {
+	if slices.Contains([]app.Duty{app.Reference, app.Checker, app.Interactor, app.Validator, app.Generator}, v.Duty) {
+		return nil
+	}
+	return app.ExampleDuties()
+}
+
+// programPage is for the duty that the address names, or for the program at its path.
+func (s *Server) programPage(c echo.Context) (err error) {
+	v := programView{Duty: app.Duty(c.FormValue("duty"))}
+	if v.Programs, err = s.app.Programs(ctxOf(c), actorOf(c), c.Param("problem")); err != nil {
+		return err
+	}
+	if v.Editor.Languages = s.app.LanguagesFor(v.Problem); c.FormValue("path") != "" {
+		var source job.Source
+		v.Current, source, err = s.app.ProgramSource(ctxOf(c), actorOf(c), v.Problem.ID, c.FormValue("path"))
+		v.Duty, v.Editor.Language, v.Editor.Text = cmp.Or(v.Duty, v.Current.Duty), source.Language, readable(source)
+	}
+	return render(s, c, "program", v, err)
+}
+
+func (s *Server) saveProgram(c echo.Context) error {
+	source, err := editedSource(c)
+	if err == nil {
+		source.FileName = cmp.Or(source.FileName, c.FormValue("name"))
+		err = s.app.SaveProgram(ctxOf(c), actorOf(c), c.Param("problem"), app.NewProgram{
+			Duty: app.Duty(c.FormValue("duty")), Source: source, MaxSize: whole(c.FormValue("size")), Reanswer: checked(c, "reanswer"),
+		})
+	}
+	return then(c, err, problemPath(c, "/programs?done=saved"), s.programPage)
+}
