@@ -61,7 +61,7 @@ linters:
             - {pkg: judge/internal/problem/, desc: grading works for any problem}
         workers-hold-no-database:
           files: ["**/internal/language/**", "**/internal/problem/**", "**/internal/catalog/**", "**/internal/grade/**",
-                  "**/internal/explain/**", "**/internal/worker/**", "!$test"]
+                  "**/internal/explain/**", "**/internal/worker/**", "**/internal/examine/**", "!$test"]
           deny:
             - {pkg: judge/internal/store, desc: a worker gets everything from its queue}
             - {pkg: judge/internal/app, desc: a worker gets everything from its queue}

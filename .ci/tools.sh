@@ -22,6 +22,7 @@ need node nodejs
 need rustc rustc
 need chromium chromium fonts-dejavu-core
 need shellcheck shellcheck
+need pandoc pandoc
 need cpio cpio
 need busybox busybox-static
 if [ "$(uname -m)" = x86_64 ]; then

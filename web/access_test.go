@@ -52,6 +52,13 @@ var whoMay = map[string]string{
 	"GET /problems/:problem/rejudge": teaching, "POST /problems/:problem/rejudge": teaching, "POST /rejudges/:rejudge": teaching,
 	"POST /jobs/:job/retry": teaching, "POST /api/v1/problems/:problem/tests": teaching,
 
+	"GET /problems/:problem/files/*": signedIn, "GET /problems/:problem/package.zip": allStaff,
+	"GET /new-problem": teaching, "POST /new-problem": teaching, "POST /imports": teaching, "GET /imports/:import": teaching,
+	"POST /imports/:import/cancel": teaching, "GET /problems/:problem/edit": teaching, "POST /problems/:problem/edit": teaching,
+	"GET /problems/:problem/programs": teaching, "POST /problems/:problem/programs": teaching, "GET /problems/:problem/program": teaching,
+	"POST /problems/:problem/program": teaching, "POST /problems/:problem/remove-program": teaching,
+	"POST /problems/:problem/publish": teaching, "POST /problems/:problem/delete": teaching,
+
 	"GET /invitation/:secret": everyone, "POST /invitation/:secret": everyone,
 	"GET /gradebook": allStaff, "GET /gradebook/:person/:problem": allStaff, "GET /exports/:export": allStaff,
 	"GET /api/v1/gradebook": allStaff, "GET /metrics": allStaff,
@@ -89,6 +96,24 @@ func explainedSubmission(t *testing.T, judge *apptest.Judge, who apptest.Account
 	return id
 }
 
+// authoringPaths are replacements for the routes that the built-in problem does not have.
+func authoringPaths(t *testing.T, judge *apptest.Judge, teacher apptest.Account) []string {
+	ctx, id := t.Context(), apptest.Must(judge.CreateProblem(t.Context(), teacher.Actor, app.NewProblem{Name: "Own"}))
+	apptest.Must(judge.AddTest(ctx, teacher.Actor, id, app.NewTest{}, app.TextUpload("", "1\n"), new(app.TextUpload("", "1\n"))))
+	edit := app.StatementEdit{Title: "Own", Text: job.Text{Language: "en", Format: job.Markdown}, Add: []app.Upload{app.TextUpload("a.txt", "a")}}
+	apptest.Must(judge.EditStatement(ctx, teacher.Actor, id, edit))
+	if err := judge.Publish(ctx, teacher.Actor, id); err != nil {
+		t.Fatal(err)
+	}
+	// A submission keeps it from being deleted.
+	apptest.Must(judge.Submit(ctx, teacher.Actor, id, anySource))
+	paths := []string{"*", "a.txt", ":import", apptest.Must(judge.StartImport(ctx, teacher.Actor, []app.Upload{app.TextUpload("empty/a", "")}, app.NewProblem{}))}
+	for _, page := range []string{"/files", "/edit", "/program", "/remove-program", "/delete"} {
+		paths = append(paths, ":problem"+page, id+page)
+	}
+	return paths
+}
+
 func TestWhoMayUseEachRoute(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
 	server := apptest.Must(New(judge.App, Config{}))
@@ -107,11 +132,11 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 	assignment := apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
 		Title: "Homework", Terms: course.Terms{Opens: time.Unix(1, 0), Due: time.Now().Add(time.Hour)}, Problems: []app.AssignedProblem{{ProblemID: "expansion"}},
 	}, true))
-	fill := strings.NewReplacer(
+	fill := strings.NewReplacer(append(authoringPaths(t, judge, people["I"]),
 		":assignment", assignment, ":person", judge.User("bystander", app.Student).ID, ":export", "grades.csv",
 		":problem", "expansion", ":submission", submission, ":run", run, ":job", run, ":name", "style.css", ":number", "4", ":file", "in",
 		":mistake", "exact-distance", ":break", apptest.Must(judge.Strength(ctx, people["I"].Actor, "expansion")).Breaks[0].ID,
-		":rejudge", apptest.Must(judge.StartRejudge(ctx, people["I"].Actor, app.RejudgeRequest{ProblemID: "expansion"})))
+		":rejudge", apptest.Must(judge.StartRejudge(ctx, people["I"].Actor, app.RejudgeRequest{ProblemID: "expansion"})))...)
 
 	// Longer paths go first, so that a challenge's finding is adopted before a new challenge replaces it.
 	routes := slices.SortedFunc(slices.Values(server.echo.Routes()), func(a, b *echo.Route) int { return len(b.Path) - len(a.Path) })

@@ -170,7 +170,7 @@ func sourceOf(c echo.Context, pasted string) (job.Source, error) {
 		return source, err
 	}
 	// A page cannot fill in a file field, so a refused form offers the file's text instead.
-	if source.Check() == nil && c.FormValue(pasted) == "" {
+	if source.Check() == nil {
 		c.Request().Form.Set(pasted, readable(source))
 	}
 	return source, nil

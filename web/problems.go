@@ -98,17 +98,22 @@ func (s *Server) problemPage(c echo.Context) (err error) {
 }
 
 // editedSource reads an editor's fields.
-func editedSource(c echo.Context) (job.Source, error) {
+func (s *Server) editedSource(c echo.Context) (job.Source, error) {
 	source, err := sourceOf(c, "source")
 	if err == nil && source.FileName == "" && source.Language == "" && source.Check() == nil {
 		err = message.New("source.choose-language")
+	}
+	// A refused form offers the file's text, which then needs what the file's name told.
+	if language, unknown := s.app.Languages().Choose(source.Language, source.FileName); source.FileName != "" && unknown == nil {
+		c.Request().Form.Set("language", language.ID)
+		c.Request().Form.Set("name", source.FileName)
 	}
 	return source, err
 }
 
 func (s *Server) submit(c echo.Context) error {
 	var id string
-	source, err := editedSource(c)
+	source, err := s.editedSource(c)
 	if err == nil {
 		id, err = s.app.Submit(ctxOf(c), actorOf(c), c.Param("problem"), source)
 	}

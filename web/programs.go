@@ -96,7 +96,7 @@ func (s *Server) programPage(c echo.Context) (err error) {
 }
 
 func (s *Server) saveProgram(c echo.Context) error {
-	source, err := editedSource(c)
+	source, err := s.editedSource(c)
 	if err == nil {
 		source.FileName = cmp.Or(source.FileName, c.FormValue("name"))
 		err = s.app.SaveProgram(ctxOf(c), actorOf(c), c.Param("problem"), app.NewProgram{

@@ -53,7 +53,7 @@ func (s *Server) tryPage(c echo.Context) (err error) {
 
 func (s *Server) try(c echo.Context) error {
 	var id string
-	source, err := editedSource(c)
+	source, err := s.editedSource(c)
 	if err == nil {
 		id, err = s.app.Try(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(typedLines(c, "input")))
 	}

@@ -31,12 +31,14 @@ type verification struct {
 }
 
 type verifiedExample struct {
-	Path     string          `json:"path"`
-	Expected string          `json:"expected"`
-	Verdict  problem.Verdict `json:"verdict,omitempty"`
-	OK       *bool           `json:"ok,omitempty"`
-	Score    *float64        `json:"score,omitempty"`
-	Skipped  string          `json:"skipped,omitempty"`
+	Path     string `json:"path"`
+	Expected string `json:"expected"`
+	// Partial means that only part of the score is expected.
+	Partial bool            `json:"partial,omitempty"`
+	Verdict problem.Verdict `json:"verdict,omitempty"`
+	OK      *bool           `json:"ok,omitempty"`
+	Score   *float64        `json:"score,omitempty"`
+	Skipped string          `json:"skipped,omitempty"`
 	// Cause is for a result that was not expected.
 	Cause    string   `json:"cause,omitempty"`
 	CaughtBy []string `json:"caught_by,omitempty"`
@@ -78,7 +80,7 @@ func (c verifyCommand) Run(ctx context.Context) error {
 func newVerification(examiner *examine.Examiner, results []examine.Result) verification {
 	v := verification{Warnings: append([]string{}, message.English.Texts(examiner.Warnings)...), Limits: examiner.Manifest.Limits, Submissions: []verifiedExample{}}
 	for _, r := range results {
-		verified := verifiedExample{Path: r.Path(), Expected: r.Expected.String(), Verdict: r.Report.Verdict, tests: r.Report.Tests}
+		verified := verifiedExample{Path: r.Path(), Expected: r.Expected.String(), Partial: r.Expected.Partial, Verdict: r.Expected.VerdictOf(r.Report), tests: r.Report.Tests}
 		if r.Skipped != nil {
 			verified.Skipped = r.Skipped.Error()
 		} else if verified.OK = new(r.OK()); r.Failure == nil {
@@ -132,6 +134,9 @@ func (v verification) print(tests []job.Test) {
 	}
 	fmt.Printf("%-*s  Want     Got  Score       %s\n", width, "Program", strings.TrimSpace(ruler.String()))
 	for _, s := range v.Submissions {
+		if s.Partial {
+			s.Expected = "partial"
+		}
 		fmt.Printf("%-*s  %-8s %s\n", width, s.Path, s.Expected, s.outcome(colours, len(tests)))
 		if s.Cause != "" {
 			fmt.Println("    " + s.Cause)

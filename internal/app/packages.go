@@ -39,10 +39,10 @@ func (a *App) importInto(ctx context.Context, actor Actor, stage blob.Stage, tre
 		return imported, err
 	}
 	e := &examine.Examiner{Languages: a.Languages(), Priority: grade.Background, Files: stage.Store, Progress: progress}
-	if e.Grader, err = a.workshop.Grader(); err != nil {
-		return imported, message.New("program.failed", "Cause", err)
-	}
 	if err := e.Read(ctx, tree); err != nil {
+		return imported, err
+	}
+	if e.Grader, err = a.workshop.Grader(); err != nil {
 		return imported, err
 	}
 	if err := e.Settle(ctx); err != nil {

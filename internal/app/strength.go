@@ -188,7 +188,7 @@ func (s *Strength) addExamples(q store.Queries, jobs []store.Job) error {
 		case jobs[at].State == store.Failed:
 			result.Verdict, result.Unexpected = problem.JudgeError, true
 		default:
-			result.Verdict = jobs[at].Result.Report.Verdict
+			result.Verdict = example.Expected.VerdictOf(jobs[at].Result.Report)
 			result.Unexpected = result.Verdict != "" && !example.Expected.MetBy(jobs[at].Result.Report)
 			for _, test := range jobs[at].Result.Report.Tests {
 				result.ByTest[test.Number-1] = test.Verdict

@@ -69,6 +69,8 @@ func (e *Examiner) runRightSolutions(ctx context.Context) error {
 		case result.Skipped != nil:
 		case result.Failure != nil:
 			e.Warn("package.judge-failed", "Name", example.Path(), "Cause", result.Failure)
+		case report.Verdict != problem.Accepted && report.Ruling == problem.Accepted:
+			e.Warn("package.right-partial", "Name", example.Path(), "Score", report.Score)
 		case report.Verdict != problem.Accepted:
 			e.Warn("package.right-fails", "Name", example.Path(), "Verdict", report.Verdict)
 		default:
@@ -86,7 +88,7 @@ func (e *Examiner) runRightSolutions(ctx context.Context) error {
 	}
 	if e.Unbounded && mostPoints > 0 {
 		e.Manifest.Scoring.Max = mostPoints
-		e.Warn("package.unbounded", "Points", mostPoints)
+		e.Warn("package.unbounded", "Points", math.Round(mostPoints*100)/100)
 		catalog.Rescore(&e.Manifest)
 	}
 	return nil

@@ -2,12 +2,13 @@ package explain_test
 
 import (
 	"context"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 	"testing"
 
-	"judge/internal/catalog"
+	"judge/internal/app/apptest"
 	"judge/internal/engine/enginetest"
 	"judge/internal/explain"
 	"judge/internal/grade"
@@ -56,19 +57,19 @@ func gradeAndExplain(t *testing.T, name string, content []byte, suite problem.Su
 var needLargeBoards = []string{"capped-speed.constant.c", "other.short-counts.c"}
 
 // An example is named for its diagnosis, or "other" if it must get none.
-func checkExample(t *testing.T, example catalog.Example) {
+func checkExample(t *testing.T, name string, expected problem.Verdict) {
 	suite := fixedSuite()
-	if example.Expected == problem.TimeLimit && testenv.Count(0, 1) == 0 {
+	if expected == problem.TimeLimit && testenv.Count(0, 1) == 0 {
 		suite.Limits.CPUMillis /= 4
 	}
-	report, explanation := gradeAndExplain(t, example.Path, example.Content, suite)
-	if report.Verdict != example.Expected {
+	report, explanation := gradeAndExplain(t, name, apptest.Example(name).Content, suite)
+	if report.Verdict != expected {
 		t.Fatalf("got %s\n%s", report.Verdict, report.CompileOutput)
 	}
-	if example.Expected == problem.Accepted {
+	if expected == problem.Accepted {
 		return
 	}
-	want, _, _ := strings.Cut(path.Base(example.Path), ".")
+	want, _, _ := strings.Cut(path.Base(name), ".")
 	got, found := "other", explanation.Counterexample
 	if explanation.Diagnosis != nil {
 		got = explanation.Diagnosis.ID
@@ -78,36 +79,36 @@ func checkExample(t *testing.T, example catalog.Example) {
 	}
 	board, err := reference.Parse([]byte(found.Input))
 	answer := reference.FormatAnswer(reference.Solve(board))
-	if err != nil || found.Evidence.Expected.Text != string(answer) || found.Verdict != example.Expected ||
-		found.Verdict == problem.WrongAnswer && problem.CompareTokens(answer, []byte(found.Evidence.Got.Text)).Verdict == problem.Accepted {
+	if err != nil || found.Evidence.Expected.Text != string(answer) || found.Verdict != expected ||
+		found.Verdict == problem.WrongAnswer && slices.Equal(strings.Fields(string(answer)), strings.Fields(found.Evidence.Got.Text)) {
 		t.Errorf("not a true counterexample: %v, %+v", err, found.Evidence)
 	}
 	if grows := strings.HasPrefix(want, "grows-"); grows != (explanation.Growth != nil) {
 		t.Errorf("growth is %+v", explanation.Growth)
-	} else if !grows && len(board.Cells) > 20 && !slices.Contains(needLargeBoards, path.Base(example.Path)) {
+	} else if !grows && len(board.Cells) > 20 && !slices.Contains(needLargeBoards, path.Base(name)) {
 		t.Errorf("the counterexample has %d cells", len(board.Cells))
 	}
 }
 
 func TestExamplesGetTheirVerdictsAndDiagnoses(t *testing.T) {
 	testenv.Slow(t)
-	examples, err := catalog.Examples(job.Manifest{Kind: job.Expansion})
+	examples, err := fs.Glob(expansion.Examples(), "*/*")
 	if err != nil || len(examples) < 40 {
 		t.Fatal(len(examples), err)
 	}
-	for _, example := range examples {
+	verdicts := map[string]problem.Verdict{job.AcceptedFolder: "AC", job.WrongFolder: "WA", job.CrashFolder: "RE", job.SlowFolder: "TLE"}
+	for _, name := range examples {
 		// Python is slow to start, and its models are also tested without a sandbox, in testcases.
-		slow := slices.Contains(needLargeBoards, path.Base(example.Path)) ||
-			strings.HasSuffix(example.Path, ".py") && !strings.Contains(example.Path, "output") && !strings.Contains(example.Path, "straight")
+		slow := slices.Contains(needLargeBoards, path.Base(name)) ||
+			strings.HasSuffix(name, ".py") && !strings.Contains(name, "output") && !strings.Contains(name, "straight")
 		if !slow || testenv.Count(0, 1) == 1 {
-			t.Run(example.Path, func(t *testing.T) { checkExample(t, example) })
+			t.Run(name, func(t *testing.T) { checkExample(t, name, verdicts[path.Dir(name)]) })
 		}
 	}
 }
 
 func spoiled(statement string) []byte {
-	examples, _ := catalog.Examples(job.Manifest{Kind: job.Expansion})
-	right := examples[slices.IndexFunc(examples, func(e catalog.Example) bool { return e.Path == "accepted/linked.c" })]
+	right := apptest.Example("accepted/linked.c")
 	return []byte("#include <stdlib.h>\n#include <string.h>\n" + strings.Replace(string(right.Content), "for (int moving", statement+"\nfor (int moving", 1))
 }
 

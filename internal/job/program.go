@@ -91,10 +91,10 @@ func (e Expectation) Wrong() bool {
 	return e.Partial || len(e.Required) > 0 && !slices.Contains(e.Required, problem.Accepted)
 }
 
-// String is a verdict's code, several with | between, "partial" or "any".
+// String is a verdict's code, several with | between, or "any". A partial solution is accepted, in the format's terms.
 func (e Expectation) String() (text string) {
 	if e.Partial {
-		return "partial"
+		return string(problem.Accepted)
 	}
 	listed := e.Required
 	if len(listed) == 0 {
@@ -115,6 +115,15 @@ func among(verdicts []problem.Verdict, v problem.Verdict) bool {
 		v == problem.OutputLimit && slices.Contains(verdicts, problem.WrongAnswer)
 }
 
+// VerdictOf is the one to set beside the expectation. A package means its own rules, by which a program with
+// part of the score can be accepted.
+func (e Expectation) VerdictOf(r Report) problem.Verdict {
+	if r.Ruling == "" || among(e.Required, r.Verdict) {
+		return r.Verdict
+	}
+	return r.Ruling
+}
+
 // MetBy judges by the report's verdict, or by the package's own where that differs.
 func (e Expectation) MetBy(r Report) bool {
 	const slack = 1e-6
@@ -125,6 +134,8 @@ func (e Expectation) MetBy(r Report) bool {
 		return false
 	case e.Partial:
 		return r.Score < 100 && (r.Score > 0 || r.Ruling == problem.Accepted)
+	case e.Right() && r.Ruling == problem.Accepted:
+		return true
 	case len(e.Required) > 0 && r.Ruling != problem.Accepted && among(e.Required, r.Ruling):
 		return true
 	case len(e.Permitted) > 0 && !among(e.Permitted, r.Verdict):

@@ -27,7 +27,8 @@ var errNoPandoc = errors.New("pandoc is not installed")
 
 // preamble defines the package format's own commands.
 const preamble = `\newcommand{\problemname}[1]{}
-\newcommand{\illustration}[3]{\begin{figure}\includegraphics{#2}\caption{#3}\end{figure}}
+\newcommand{\illustration}[3]{\par\includegraphics{#2}\par\emph{#3}\par}
+\renewcommand{\caption}[1]{\par\emph{#1}\par}
 \newcommand{\displaysample}[1]{}\newcommand{\nextsample}{}\newcommand{\remainingsamples}{}
 \newenvironment{Input}{\section*{Input}}{}\newenvironment{Output}{\section*{Output}}{}
 \newenvironment{Interaction}{\section*{Interaction}}{}
@@ -36,8 +37,10 @@ const preamble = `\newcommand{\problemname}[1]{}
 
 var (
 	// Sizes are a page's, and minipages only lay figures side by side.
-	layout    = regexp.MustCompile(`(\\includegraphics)\s*\[[^\]]*\]|\\minipage\{[^}]*\}|\\endminipage`)
-	mathBlock = regexp.MustCompile(`(?s)<math .*</math>`)
+	layout = regexp.MustCompile(`(\\includegraphics)\s*\[[^\]]*\]|\\minipage\{[^}]*\}|\\endminipage`)
+	// pandoc leaves the spaces in a picture's name, which ends it in Markdown.
+	spacedPicture = regexp.MustCompile(`(!\[image\]\()([^()<>\n]* [^()<>\n]*)\)`)
+	mathBlock     = regexp.MustCompile(`(?s)<math .*</math>`)
 )
 
 // Box starts the sandbox if need be.
@@ -78,7 +81,7 @@ func (b Box) Prepare(ctx context.Context, t job.Text) (prepared job.Text, warnin
 		} else if err != nil || len(markdown) > job.MaxStatementBytes {
 			return t, message.New("statement.not-converted", "Language", t.Language, "Cause", err)
 		}
-		t.Format, t.Source = job.Markdown, markdown
+		t.Format, t.Source = job.Markdown, spacedPicture.ReplaceAllString(markdown, "$1<$2>)")
 	}
 	if t.Format == job.Markdown {
 		t.MathML = b.typeset(ctx, formulasIn(t.Source))

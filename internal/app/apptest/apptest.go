@@ -5,13 +5,18 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"judge/internal/app"
+	"judge/internal/bundle"
 	"judge/internal/engine/enginetest"
+	"judge/internal/examine"
 	"judge/internal/grade"
 	"judge/internal/job"
 	"judge/internal/language"
@@ -152,4 +157,22 @@ func Eventually(t *testing.T, what string, holds func() bool) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
 	}
+}
+
+// Package reads a problem package from text in the txtar format, where "-- NAME --" starts each file.
+// A file whose content is "-> TARGET" is a symbolic link.
+func Package(text string) bundle.Tree {
+	files := fstest.MapFS{}
+	for _, file := range txtar.Parse([]byte(text)).Files {
+		files[file.Name] = &fstest.MapFile{Data: file.Data}
+		if target, isLink := strings.CutPrefix(strings.TrimSpace(string(file.Data)), "-> "); isLink {
+			files[file.Name] = &fstest.MapFile{Data: []byte(target), Mode: fs.ModeSymlink}
+		}
+	}
+	return Must(bundle.FolderTree(files))
+}
+
+// ImportText imports and publishes such a package.
+func (j *Judge) ImportText(text string) (app.Imported, error) {
+	return j.Import(j.t.Context(), app.Operator, Package(text), app.NewProblem{Publish: true}, func(examine.Step) {})
 }

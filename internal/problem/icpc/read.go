@@ -54,9 +54,11 @@ type Options struct {
 type reader struct {
 	Package
 	Options
-	ctx    context.Context
-	files  map[string]bundle.File
-	paths  []string
+	ctx   context.Context
+	files map[string]bundle.File
+	paths []string
+	// broken are the links that were not followed.
+	broken []string
 	stored map[string]job.Hash
 	config config
 	extras extras
@@ -72,8 +74,8 @@ func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, erro
 		return Package{}, err
 	}
 	for _, step := range []func() error{
-		r.readConfig, r.readExtras, r.refuseUnsupported, r.readCheckers, r.readValidators, r.readTests, r.applyExtras,
-		r.readExamples, r.readGenerator, r.readStatement,
+		r.readConfig, r.readExtras, r.refuseUnsupported, r.checkLinks, r.readCheckers, r.readValidators,
+		r.readTests, r.applyExtras, r.readExamples, r.readGenerator, r.readStatement,
 	} {
 		if err := cmp.Or(ctx.Err(), step()); err != nil {
 			return Package{}, err
@@ -113,19 +115,22 @@ func (r *reader) open(tree bundle.Tree) error {
 	if top != "." {
 		r.Name = path.Base(top)
 	}
-	var broken []string
-	if r.files, broken, err = tree.Resolve(top); err != nil {
+	if r.files, r.broken, err = tree.Resolve(top); err != nil {
 		return err
 	}
 	maps.DeleteFunc(r.files, func(name string, _ bundle.File) bool { return isIgnored(name) })
-	r.paths, broken = slices.Sorted(maps.Keys(r.files)), slices.DeleteFunc(broken, isIgnored)
-	for _, name := range broken {
+	r.paths, r.broken = slices.Sorted(maps.Keys(r.files)), slices.DeleteFunc(r.broken, isIgnored)
+	return nil
+}
+
+func (r *reader) checkLinks() error {
+	for _, name := range r.broken {
 		if name == configFile || hasTop(name, "data", "output_validator", "output_validators", "include") {
 			return message.New("package.needed-link", "Path", name)
 		}
 	}
-	if len(broken) > 0 {
-		r.Warn("package.links-skipped", "Names", some(broken))
+	if len(r.broken) > 0 {
+		r.Warn("package.links-skipped", "Names", some(r.broken))
 	}
 	return nil
 }

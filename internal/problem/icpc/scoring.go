@@ -38,10 +38,8 @@ func (r *reader) readLegacyScoring(all *groups, scored bool) {
 		rule.Ignored = ignoreSample && name == sampleGroup
 		lenient = lenient || rule.Ignored || rule.AnyAccepts || rule.Verdicts == problem.AlwaysAccept
 		scoring.Rules = append(scoring.Rules, rule)
-		if name == "" || name == secretGroup {
-			scoring.Max = cmp.Or(scoring.Max, rule.Max)
-		}
 	}
+	scoring.Max = cmp.Or(scoring.Rules[0].Max, statedMax(scoring.Rules, secretGroup))
 	switch {
 	case !scored && !lenient:
 		return
@@ -59,6 +57,24 @@ func (r *reader) readLegacyScoring(all *groups, scored bool) {
 	for i, testPath := range r.testPaths {
 		r.Manifest.Tests[i].Group = parentOf(testPath)
 	}
+}
+
+// statedMax is the top of a group's range, or what its subgroups' ranges come to. It is 0 if any of those is open.
+func statedMax(rules []problem.Rule, name string) (most float64) {
+	rule := rules[slices.IndexFunc(rules, func(r problem.Rule) bool { return r.Group == name })]
+	if rule.Max > 0 || rule.Scores != problem.Sum {
+		return rule.Max
+	}
+	for _, child := range rules {
+		if child.Parent != name {
+			continue
+		}
+		part := statedMax(rules, child.Group)
+		if most += part; part == 0 {
+			return 0
+		}
+	}
+	return most
 }
 
 // legacyRule ignores flags that it does not know, as the format's own grader does.

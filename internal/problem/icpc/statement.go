@@ -14,7 +14,7 @@ import (
 
 var (
 	statementName = regexp.MustCompile(`^problem(?:\.([a-z]{2,3}(?:-[A-Za-z]{2})?))?\.(md|tex|pdf)$`)
-	texTitle      = regexp.MustCompile(`(?m)^%+\s*plainproblemname:(.*)$|^[^%\n]*\\problemname\s*\{(.*)\}`)
+	texTitle      = regexp.MustCompile(`(?m)^%+\s*plainproblemname:(.*)$|^[^%\n]*\\problemname\s*\{((?:[^{}]|\{[^{}]*\})*)\}`)
 	texInput      = regexp.MustCompile(`(?m)^([^%\n]*)\\(?:input|include)\{([^}]+)\}`)
 	texMarkup     = regexp.MustCompile(`\\[a-zA-Z]+\s*|[{}$\\]`)
 

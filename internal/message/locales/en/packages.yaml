@@ -126,3 +126,5 @@ contract.interactor: "A checker that talks to the program while it runs: what on
 contract.validator: "It reads an input on standard input, and exits with 42 if it is valid. It guards new tests, and lets counterexamples be shrunk."
 contract.generator: "It is called as “generator SEED SIZE” and prints one input. With a reference solution, it gives failing students a small counterexample."
 contract.example: "The Strength tab runs these, and shows any wrong one that no test catches."
+
+package.right-partial: "{{.Name}} is among the accepted solutions, and scores only {{.Score}}."

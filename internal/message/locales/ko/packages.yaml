@@ -126,3 +126,5 @@ contract.interactor: "실행 중인 프로그램과 대화하는 채점기입니
 contract.validator: "표준 입력으로 입력을 읽고 올바르면 42로 종료합니다. 새 테스트를 검사하고 반례를 줄일 수 있게 합니다."
 contract.generator: "“generator SEED SIZE”로 불려 입력 하나를 출력합니다. 기준 풀이가 함께 있으면 틀린 학생에게 작은 반례를 줍니다."
 contract.example: "강도 탭에서 이 풀이들을 실행해, 어느 테스트에도 걸리지 않는 틀린 풀이를 보여 줍니다."
+
+package.right-partial: "{{.Name}}은(는) 정답 풀이 폴더에 있지만 {{.Score}}점만 받습니다."

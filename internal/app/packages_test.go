@@ -1,0 +1,144 @@
+package app_test
+
+import (
+	"bytes"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/backup"
+	"judge/internal/bundle"
+	"judge/internal/examine"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/testenv"
+)
+
+const checkedPackage = `-- problem.yaml --
+name: Checked
+validation: custom
+limits: {time_limit: 1}
+-- problem_statement/problem.md --
+![](a.png)
+-- problem_statement/a.png --
+picture
+-- data/sample/1.in --
+1
+-- data/sample/1.ans --
+1
+-- data/secret/1.in --
+2
+-- data/secret/1.ans --
+2
+-- output_validators/check.c --
+`
+
+func programInC(body string) job.Source {
+	return job.Source{FileName: "main.c", Content: []byte("#include <stdio.h>\n#include <stdlib.h>\nint main(void) {" + body + "}\n")}
+}
+
+func TestACheckerThatCrashesGivesJEAndTheQueueMovesOn(t *testing.T) {
+	judge := apptest.Start(t, app.Config{}).Work()
+	student, teacher := judge.User("student", app.Student), judge.User("instructor", app.Instructor)
+	id := apptest.Must(judge.ImportText(checkedPackage + string(programInC("abort();").Content))).ID
+	stuck := apptest.Must(judge.Submit(t.Context(), student.Actor, id, programInC("")))
+	if got := judge.Judged(student, programInC("abort();")).Report.Verdict; got != problem.RuntimeError {
+		t.Errorf("the next submission gets %s", got)
+	}
+	if got := judge.Settled(student, stuck); got.Report.Verdict != problem.JudgeError || got.JudgeFailure != "" {
+		t.Errorf("the student sees %+v", got)
+	}
+	failed := apptest.Must(judge.Health(t.Context(), teacher.Actor)).Failed
+	if len(failed) != 1 || failed[0].Attempt != 3 || !strings.Contains(failed[0].LastError, "check.c ended with SIGABRT") {
+		t.Errorf("the instructor sees %+v", failed)
+	}
+}
+
+func TestACheckersMessagesReachOnlyTheirReaders(t *testing.T) {
+	judge := apptest.Start(t, app.Config{}).Work()
+	student, teacher := judge.User("student", app.Student), judge.User("instructor", app.Instructor)
+	checker := programInC(`fputs("FOR STAFF", fopen("/tmp/judgemessage.txt", "w")); fputs("FOR TEAM", fopen("/tmp/teammessage.txt", "w"));
+		return getchar() == '1' ? 42 : 43;`)
+	id := apptest.Must(judge.ImportText(checkedPackage + string(checker.Content))).ID
+	for body, onSample := range map[string]bool{"": true, "putchar(getchar());": false} {
+		submission := apptest.Must(judge.Submit(t.Context(), student.Actor, id, programInC(body)))
+		seen := func(who apptest.Account) job.PublicTest {
+			tests := judge.Settled(who, submission).Report.Public(message.English, nil).Tests
+			return tests[len(tests)-1]
+		}
+		if own, staff := seen(student), seen(teacher); own.StaffNote != "" || strings.Contains(own.Cause, "FOR TEAM") != onSample || staff.StaffNote != "FOR STAFF" {
+			t.Errorf("the student sees %+v, and the instructor %+v", own, staff)
+		}
+	}
+}
+
+func TestAFailedImportLeavesNothingAndABackupMissesNothing(t *testing.T) {
+	judge := apptest.Start(t, app.Config{}).Work()
+	files := func(dir string) []string {
+		names, _ := filepath.Glob(filepath.Join(dir, app.FilesName, "*"))
+		for i := range names {
+			names[i] = filepath.Base(names[i])
+		}
+		return names
+	}
+	before := files(judge.Dir)
+	_, err := judge.ImportText(checkedPackage + "not C")
+	if !errors.As(err, new(message.Message)) || !strings.Contains(err.Error(), "check.c does not compile") ||
+		!slices.Equal(files(judge.Dir), before) || len(apptest.Must(judge.Problems(t.Context(), app.Operator))) != 1 {
+		t.Fatalf("%v left %d files of %d", err, len(files(judge.Dir)), len(before))
+	}
+
+	apptest.Must(judge.ImportText(checkedPackage + string(programInC("return 42;").Content)))
+	archive, restored := filepath.Join(t.TempDir(), "backup.zip"), t.TempDir()
+	if err := errors.Join(backup.Write(t.Context(), judge.Dir, archive), backup.Restore(t.Context(), archive, restored)); err != nil {
+		t.Fatal(err)
+	}
+	if got := files(restored); !slices.Equal(got, files(judge.Dir)) || len(got) <= len(before) {
+		t.Errorf("the backup has %d files of %d", len(got), len(files(judge.Dir)))
+	}
+}
+
+func TestTheBuiltInProblemExportsAndImportsWithTheSameVerdicts(t *testing.T) {
+	testenv.Slow(t)
+	judge, ctx := apptest.Start(t, app.Config{}).Work(), t.Context()
+	student := judge.User("student", app.Student)
+	var archive bytes.Buffer
+	if err := apptest.Must(judge.Export(ctx, app.Operator, "expansion"))(&archive); err != nil {
+		t.Fatal(err)
+	}
+	tree := apptest.Must(bundle.ZipTree(bytes.NewReader(archive.Bytes()), int64(archive.Len())))
+	id := apptest.Must(judge.Import(ctx, app.Operator, tree, app.NewProblem{}, func(examine.Step) {})).ID
+	if _, err := judge.Problem(ctx, student.Actor, id); id != "expansion-2" || !errors.Is(err, app.ErrNotFound) {
+		t.Fatalf("the draft %s gives a student %v", id, err)
+	}
+	if err := judge.Publish(ctx, app.Operator, id); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"accepted/linked.c", "wrong_answer/straight-lines.c"} {
+		want := judge.Judged(student, apptest.Example(name)).Report
+		got := judge.Settled(student, apptest.Must(judge.Submit(ctx, student.Actor, id, apptest.Example(name)))).Report
+		if got.Verdict != want.Verdict || !slices.EqualFunc(got.Tests, want.Tests, func(a, b job.TestResult) bool { return a.Name == b.Name }) {
+			t.Errorf("%s gets %+v, and got %+v", name, got, want)
+		}
+	}
+}
+
+func TestUploadedTestsChangeOnlyInEncodingAndLineEnds(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
+	id := apptest.Must(judge.CreateProblem(ctx, app.Operator, app.NewProblem{Name: "Ångström 둘"}))
+	if _, err := judge.AddTest(ctx, app.Operator, id, app.NewTest{}, app.TextUpload("", "1"), nil); err == nil || id != "angstrom" {
+		t.Errorf("%s took an input with no answer", id)
+	}
+	apptest.Must(judge.AddTest(ctx, app.Operator, id, app.NewTest{}, app.TextUpload("", "\uFEFF 1  2 \r\n\r\nx"), new(app.TextUpload("", "\xFF\xFEa\x00 \x00\r\x00\n\x00"))))
+	if got := apptest.Must(judge.Test(ctx, app.Operator, id, 0, 1)); got.Input.Text != " 1  2 \n\nx" || got.Answer.Text != "a \n" {
+		t.Errorf("stored %+v", got.TestContent)
+	}
+	if err := judge.DeleteProblem(ctx, app.Operator, id); err != nil || len(apptest.Must(judge.Problems(ctx, app.Operator))) != 1 {
+		t.Errorf("deleting gave %v", err)
+	}
+}
