@@ -30,6 +30,10 @@ linters:
           files: ["!**/web/**"]
           deny:
             - {pkg: github.com/labstack/echo, desc: only web speaks HTTP through echo}
+        nats-only-in-cluster:
+          files: ["!**/internal/cluster/**", "!$test"]
+          deny:
+            - {pkg: github.com/nats-io, desc: only internal/cluster speaks NATS}
         sql-only-in-store:
           files: ["!**/internal/store/**"]
           deny:
@@ -61,7 +65,7 @@ linters:
             - {pkg: judge/internal/problem/, desc: grading works for any problem}
         workers-hold-no-database:
           files: ["**/internal/language/**", "**/internal/problem/**", "**/internal/catalog/**", "**/internal/grade/**",
-                  "**/internal/explain/**", "**/internal/worker/**", "**/internal/examine/**", "!$test"]
+                  "**/internal/explain/**", "**/internal/worker/**", "**/internal/examine/**", "**/internal/cluster/**", "!$test"]
           deny:
             - {pkg: judge/internal/store, desc: a worker gets everything from its queue}
             - {pkg: judge/internal/app, desc: a worker gets everything from its queue}

@@ -60,6 +60,8 @@ CREATE TABLE statements (
 CREATE TABLE versions (
     problem_id TEXT NOT NULL REFERENCES problems,
     number     INTEGER NOT NULL,
+    -- For each kind of job, the languages of the problem's own programs, which a worker must have.
+    needs      TEXT NOT NULL, -- JSON
     manifest   TEXT NOT NULL, -- JSON
     change     TEXT NOT NULL, -- JSON
     created_at INTEGER NOT NULL,

@@ -8,8 +8,12 @@ import (
 	"time"
 )
 
-// minCheckInterval bounds how often CPU time is read as a program nears its limit.
-const minCheckInterval = 2 * time.Millisecond
+const (
+	// minCheckInterval bounds how often CPU time is read as a program nears its limit.
+	minCheckInterval = 2 * time.Millisecond
+	// stallThreshold is a delay that no scheduler causes, but a frozen or suspended judge does.
+	stallThreshold = 500 * time.Millisecond
+)
 
 // meter measures one run and enforces its memory limit.
 type meter interface {
@@ -58,6 +62,7 @@ func (r *run) awaitLimit(ctx context.Context, ended <-chan struct{}) error {
 	for r.passed == "" {
 		// Even with every core, the program cannot reach its CPU limit sooner than this.
 		untilCPULimit := max(minCheckInterval, (limits.CPU-used.cpu)/time.Duration(runtime.NumCPU()))
+		pause, began := max(0, min(untilCPULimit, time.Until(deadline), r.meter.maxInterval())), time.Now()
 		select {
 		case <-ended:
 			return nil
@@ -69,7 +74,11 @@ func (r *run) awaitLimit(ctx context.Context, ended <-chan struct{}) error {
 		case <-r.streams.overflow:
 			r.passed = OutputLimit
 			return nil
-		case <-time.After(min(untilCPULimit, time.Until(deadline), r.meter.maxInterval())):
+		case <-time.After(pause):
+		}
+		// While the judge itself stood still, the program may have been waiting for it to read.
+		if late := time.Since(began) - pause; late > stallThreshold {
+			deadline = deadline.Add(late + pause)
 		}
 		var err error
 		used, err = r.meter.sample(r.inside)

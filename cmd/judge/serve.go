@@ -28,6 +28,7 @@ type serveCommand struct {
 	LogFormat string `default:"text" enum:"text,json" help:"How to write logs: text or json."`
 	dataFlags
 	engineFlags
+	clusterFlags
 }
 
 func (c serveCommand) Run(ctx context.Context) error {
@@ -45,12 +46,24 @@ func (c serveCommand) Run(ctx context.Context) error {
 			local := []app.Worker{{Name: host, Jobs: c.Jobs, Accounting: string(e.Sandbox.Isolation().Accounting)}}
 			workshop := workshopOf(e)
 			workshop.Workers = func() []app.Worker { return local }
+			takes := func() []string { return languagesToTake(e.Languages.Languages(), a.Languages()) }
 			return c.serve(ctx, a, config, workshop, func(ctx context.Context) {
 				e.Languages.CheckAll()
-				worker.Worker{Queue: a, Files: a.Files(), Grader: e.Grader, Languages: e.Languages.Languages, Jobs: c.Jobs}.Run(ctx)
+				worker.Worker{Queue: a, Files: a.Files(), Grader: e.Grader, Languages: takes, Jobs: c.Jobs}.Run(ctx)
 			})
 		})
 	})
+}
+
+// languagesToTake adds those that no machine has, so that such a job ends as a judge error and does not wait for ever.
+func languagesToTake(own, everywhere job.Languages) []string {
+	ids := own.Offered().IDs()
+	for _, language := range everywhere {
+		if language.State == job.Unavailable {
+			ids = append(ids, language.ID)
+		}
+	}
+	return ids
 }
 
 // serveWithoutWorkers starts a sandbox only when an instructor's request needs a problem's programs run.
@@ -99,6 +112,12 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 		return err
 	}
 	defer release()
+	others, err := c.start(ctx, a, c.Data)
+	if err != nil {
+		return err
+	}
+	defer others.close()
+	a.Equip(others.join(workshop))
 	server, err := web.New(a, config)
 	if err != nil {
 		return err
@@ -112,11 +131,14 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 	if err != nil {
 		return err
 	}
-	fmt.Print(welcome(listener.Addr().(*net.TCPAddr), config, secret))
+	fmt.Print(welcome(listener.Addr().(*net.TCPAddr), config, secret) + others.invitation)
 
 	ctx, stopWork := context.WithCancel(ctx)
 	var working sync.WaitGroup
 	working.Go(func() { work(ctx) })
+	if others.dispatcher != nil {
+		working.Go(func() { others.dispatcher.Run(ctx) })
+	}
 	err = server.Serve(ctx, listener)
 	stopWork()
 	working.Wait()

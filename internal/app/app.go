@@ -63,6 +63,9 @@ type Workshop struct {
 type Worker struct {
 	Name, Accounting string
 	Jobs             int
+	// Languages are given for a Remote one.
+	Remote    bool
+	Languages []string
 }
 
 // Open creates the data folder and the built-in problem if need be.
@@ -90,7 +93,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 // Close closes the database.
 func (a *App) Close() error { return a.store.Close() }
 
-// Equip is for a command that runs programs and does not Serve.
+// Equip sets the workshop. It is not safe beside other calls.
 func (a *App) Equip(workshop Workshop) { a.workshop = workshop }
 
 func (a *App) tools() custom.Tools {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"time"
 )
 
 const stagePrefix = "stage-"
@@ -51,16 +50,3 @@ func (s Stage) Commit(record func(move func() error) error) error {
 
 // Discard removes what has not been committed.
 func (s Stage) Discard() { _ = os.RemoveAll(s.dir) }
-
-// Sweep removes the unfinished files and stages of a process that was killed. A young one may be a command's.
-func (s *Store) Sweep() {
-	const minAge = 6 * time.Hour
-	for _, prefix := range []string{stagePrefix, incomingPrefix} {
-		paths, _ := filepath.Glob(filepath.Join(s.dir, prefix+"*"))
-		for _, path := range paths {
-			if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > minAge {
-				_ = os.RemoveAll(path)
-			}
-		}
-	}
-}

@@ -55,10 +55,15 @@ func (c Client) Submit(ctx context.Context, problemID string, source job.Source)
 	return accepted.ID, err
 }
 
+// Get gives a submission as it stands.
+func (c Client) Get(ctx context.Context, id string) (Submission, error) {
+	return c.call(ctx, http.MethodGet, "/"+url.PathEscape(id), "", nil)
+}
+
 // Follow tells watch of the submission until its verdict and explanation have come.
 func (c Client) Follow(ctx context.Context, id string, watch func(Submission)) (Submission, error) {
 	for heard := time.Now(); ; {
-		submission, err := c.call(ctx, http.MethodGet, "/"+url.PathEscape(id), "", nil)
+		submission, err := c.Get(ctx, id)
 		if err == nil {
 			if watch(submission); submission.Status == "done" && !submission.Explaining {
 				return submission, nil

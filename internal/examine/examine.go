@@ -72,7 +72,27 @@ func (e *Examiner) Settle(ctx context.Context) error {
 			return err
 		}
 	}
+	e.nameLanguages()
 	return nil
+}
+
+// nameLanguages fixes what the problem's own programs are written in, so that a job goes to a worker that has it.
+func (e *Examiner) nameLanguages() {
+	m := &e.Manifest
+	programs := []*job.Program{m.Reference}
+	for i := range m.Checking.Checkers {
+		programs = append(programs, &m.Checking.Checkers[i])
+	}
+	for i := range m.Validators {
+		programs = append(programs, &m.Validators[i].Program)
+	}
+	if m.Generator != nil {
+		programs = append(programs, &m.Generator.Program)
+	}
+	for _, program := range slices.DeleteFunc(programs, func(p *job.Program) bool { return p == nil }) {
+		language, _ := program.LanguageIn(e.Grader.Languages())
+		program.Language = language.ID
+	}
 }
 
 // PrepareStatement converts what pandoc can.

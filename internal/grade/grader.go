@@ -30,6 +30,9 @@ func New(box *sandbox.Sandbox, languages *language.Table, jobs int) *Grader {
 	}
 }
 
+// Languages are this machine's, as far as they have been checked.
+func (g *Grader) Languages() job.Languages { return g.languages.Languages() }
+
 // Sandbox is for work that needs no compiler.
 func (g *Grader) Sandbox() *sandbox.Sandbox { return g.box }
 

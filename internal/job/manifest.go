@@ -2,6 +2,7 @@ package job
 
 import (
 	"reflect"
+	"slices"
 
 	"judge/internal/problem"
 )
@@ -114,4 +115,52 @@ func (t Test) Key() string {
 // JudgesLike reports whether tests with the same Key get the same result under both manifests.
 func (m Manifest) JudgesLike(other Manifest) bool {
 	return m.Kind == other.Kind && m.Limits == other.Limits && reflect.DeepEqual(m.Checking, other.Checking)
+}
+
+// programs lists those that a job of the kind may run, apart from the examples.
+func (m Manifest) programs(kind Kind) []Program {
+	programs := slices.Clone(m.Checking.Checkers)
+	if kind == Grade {
+		return programs
+	}
+	for _, validator := range m.Validators {
+		programs = append(programs, validator.Program)
+	}
+	if m.Reference != nil {
+		programs = append(programs, *m.Reference)
+	}
+	if m.Generator != nil {
+		programs = append(programs, m.Generator.Program)
+	}
+	return programs
+}
+
+// Needs gives, for each kind of job, the languages that a worker must have beside that of the job's source.
+func (m Manifest) Needs() map[Kind][]string {
+	needs := map[Kind][]string{}
+	for _, kind := range []Kind{Grade, Explain, Try, Challenge} {
+		for _, program := range m.programs(kind) {
+			if id := program.Language; id != "" && id != ScriptLanguage && !slices.Contains(needs[kind], id) {
+				needs[kind] = append(needs[kind], id)
+			}
+		}
+	}
+	return needs
+}
+
+// Files lists every file that a job may read.
+func (m Manifest) Files() (hashes []Hash) {
+	for _, test := range m.Tests {
+		hashes = append(hashes, test.Input, test.Answer)
+	}
+	programs := m.programs(Explain)
+	for _, example := range m.Examples {
+		programs = append(programs, example.Program)
+	}
+	for _, program := range programs {
+		for _, file := range program.Files {
+			hashes = append(hashes, file.Hash)
+		}
+	}
+	return hashes
 }

@@ -30,7 +30,7 @@ func (t *Table) scriptToolchain() *Toolchain {
 	for _, id := range []string{"python", "cpp", "c", "java"} {
 		if found, err := t.Toolchain(t.ctx, id); err == nil {
 			scripts.mounts = append(scripts.mounts, found.mounts...)
-			folders = append(folders, filepath.Dir(found.tools[found.recipe.Tools[0].Variable]))
+			folders = append(folders, filepath.Dir(found.Tool()))
 		}
 	}
 	scripts.tools["PATH"] = strings.Join(append(folders, scripts.tools["PATH"]), ":")

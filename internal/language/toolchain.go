@@ -99,6 +99,9 @@ func newToolchain(r recipe, box *sandbox.Sandbox, programs []string) (*Toolchain
 // ID is the language's id.
 func (t *Toolchain) ID() string { return t.recipe.ID }
 
+// Tool is the path of the language's compiler or interpreter.
+func (t *Toolchain) Tool() string { return t.tools[t.recipe.Tools[0].Variable] }
+
 // TimeFactor multiplies a problem's time limit.
 func (t *Toolchain) TimeFactor() float64 { return t.recipe.TimeFactor }
 

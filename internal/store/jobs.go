@@ -91,6 +91,8 @@ func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
 	}
 	return value[int64](q, `SELECT id FROM jobs WHERE state = 'queued' AND priority BETWEEN ?1 AND ?2 AND not_before <= ?3
 		AND language IN (SELECT value FROM json_each(?4))
+		AND NOT EXISTS (SELECT 1 FROM versions v, json_each(v.needs, '$.' || jobs.kind) needed
+			WHERE v.problem_id = jobs.problem_id AND v.number = jobs.version AND needed.value NOT IN (SELECT value FROM json_each(?4)))
 		AND user_id NOT IN (SELECT user_id FROM jobs WHERE state = 'running' AND priority BETWEEN ?1 AND ?2
 			GROUP BY user_id HAVING ?5 > 0 AND count(*) >= ?5)
 		ORDER BY priority, turn, id LIMIT 1`, low, high, at(now), asJSON(&filter.Languages), filter.MaxPerUser)

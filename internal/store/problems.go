@@ -78,7 +78,8 @@ func (q Queries) AddVersion(problemID string, manifest job.Manifest, change mess
 	if err != nil {
 		return 0, err
 	}
-	return number, q.exec(`INSERT INTO versions VALUES (?, ?, ?, ?, ?)`, problemID, number, asJSON(&manifest), asJSON(&change), at(now))
+	return number, q.exec(`INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)`,
+		problemID, number, asJSON(new(manifest.Needs())), asJSON(&manifest), asJSON(&change), at(now))
 }
 
 // Manifest is the content of one version.

@@ -15,6 +15,8 @@ import (
 const (
 	// retryPause keeps a worker from spinning on a queue that is failing.
 	retryPause = time.Second
+	// filterLifetime is how soon a waiting loop learns that a language has turned out not to work.
+	filterLifetime = 2 * time.Second
 	// handBackTimeout bounds the effort to return a job at shutdown.
 	handBackTimeout = 5 * time.Second
 )
@@ -24,17 +26,20 @@ type Worker struct {
 	Queue  Queue
 	Files  grade.Files
 	Grader *grade.Grader
-	// Languages says what the machine can compile now.
-	Languages func() job.Languages
+	// Languages gives the ids of those whose jobs it takes now.
+	Languages func() []string
 	// Jobs is how many of one user's jobs of each priority are done at once.
 	Jobs int
 }
 
+// Loops is how many jobs of each priority class a worker holds at once. The one more than a user may have is
+// always free for someone else.
+func Loops(jobs int) int { return jobs + 1 }
+
 // Run works until ctx ends, and hands back what it has not finished.
 func (w Worker) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	// The one loop more than a user may hold is always free for someone else.
-	for range w.Jobs + 1 {
+	for range Loops(w.Jobs) {
 		// Background jobs have loops of their own, so that a verdict never waits for one to end.
 		for _, background := range []bool{false, true} {
 			loops.Go(func() { w.loop(ctx, background) })
@@ -44,15 +49,15 @@ func (w Worker) Run(ctx context.Context) {
 }
 
 func (w Worker) loop(ctx context.Context, background bool) {
-	// A job in a language that turns out not to work is still taken, and ends as a judge error.
-	filter := job.Filter{Background: background, Languages: w.Languages().IDs(), MaxPerUser: w.Jobs}
 	for ctx.Err() == nil {
-		j, err := w.Queue.Take(ctx, filter)
-		if err != nil {
-			pause(ctx, "cannot take a job", err)
-			continue
+		waiting, cancel := context.WithTimeout(ctx, filterLifetime)
+		j, err := w.Queue.Take(waiting, job.Filter{Background: background, Languages: w.Languages(), MaxPerUser: w.Jobs})
+		if err == nil {
+			w.deliver(ctx, w.attempt(ctx, j))
+		} else {
+			pause(waiting, "cannot take a job", err)
 		}
-		w.deliver(ctx, w.attempt(ctx, j))
+		cancel()
 	}
 }
 

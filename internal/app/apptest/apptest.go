@@ -84,7 +84,7 @@ func (j *Judge) Work() *Judge {
 	ctx, stop := context.WithCancel(context.Background())
 	var working sync.WaitGroup
 	working.Go(func() {
-		worker.Worker{Queue: j.App, Files: j.Files(), Grader: engine.Grader, Languages: engine.Languages.Languages, Jobs: 2}.Run(ctx)
+		worker.Worker{Queue: j.App, Files: j.Files(), Grader: engine.Grader, Languages: engine.Languages.Languages().IDs, Jobs: 2}.Run(ctx)
 	})
 	j.t.Cleanup(func() {
 		stop()

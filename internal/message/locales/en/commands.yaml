@@ -6,3 +6,9 @@ command.cannot-listen: "Cannot listen on {{.Address}}: {{.Cause}}. Choose anothe
 command.bad-public-url: "--public-url must be like https://judge.example.edu, with no path."
 command.unknown-problem: "Cannot open the problem “{{.Path}}”: {{.Cause}}. Name a package's folder or zip, or “expansion”, the built-in problem."
 command.no-such-problem: "There is no problem “{{.Name}}” in {{.Path}}."
+
+cluster.cannot-connect: "Cannot connect to NATS: {{.Cause}}. Check --nats, the token or credentials, and for TLS --nats-ca."
+cluster.no-jetstream: "Cannot set up the queues in NATS: {{.Cause}}. It needs JetStream, with both memory and file storage."
+cluster.bad-certificate: "Cannot use --nats-cert and --nats-key: {{.Cause}}"
+cluster.bad-flags: "Give either --nats-listen or --nats, not both, and a --nats-patience from 1s to 1h."
+cluster.worker-flags: "A worker needs --nats URL, and --jobs of at least 1."

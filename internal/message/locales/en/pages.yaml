@@ -247,3 +247,5 @@ do.older: "Older"
 rejudge.start: "Rejudge…"
 
 submission.stopped-after: "It was stopped after the limit of {{.Seconds}} s."
+
+status.own: "The server's own"

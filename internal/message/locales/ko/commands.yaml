@@ -6,3 +6,9 @@ command.family-or-suite: "종류 이름과 --suite DIR 중 하나만 지정하�
 command.cannot-listen: "{{.Address}} 주소를 열 수 없습니다: {{.Cause}}. --addr로 다른 주소를 고르세요."
 command.unknown-problem: "“{{.Path}}” 문제를 열 수 없습니다: {{.Cause}}. 패키지 폴더나 zip 파일, 또는 기본 문제인 “expansion”을 지정하세요."
 command.no-such-problem: "{{.Path}}에 “{{.Name}}” 문제가 없습니다."
+
+cluster.cannot-connect: "NATS에 연결할 수 없습니다: {{.Cause}}. --nats, 토큰이나 자격 증명, TLS라면 --nats-ca를 확인하세요."
+cluster.no-jetstream: "NATS에 큐를 만들 수 없습니다: {{.Cause}}. 메모리와 파일 저장소를 모두 갖춘 JetStream이 필요합니다."
+cluster.bad-certificate: "--nats-cert와 --nats-key를 쓸 수 없습니다: {{.Cause}}"
+cluster.bad-flags: "--nats-listen과 --nats 가운데 하나만 쓰고, --nats-patience는 1s부터 1h까지로 정하세요."
+cluster.worker-flags: "워커에는 --nats URL과 1 이상의 --jobs가 필요합니다."

@@ -245,3 +245,5 @@ do.older: "이전 항목"
 rejudge.start: "재채점…"
 
 submission.stopped-after: "제한 시간 {{.Seconds}}초를 넘어 중단되었습니다."
+
+status.own: "서버 자신의 언어"

@@ -1,0 +1,202 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"judge/internal/blob"
+	"judge/internal/job"
+)
+
+// maxDeliveries is how many workers may fall silent with one dispatch before that counts as the job's failure.
+const maxDeliveries = 2
+
+// Queue is a remote worker's side: a worker.Queue, and the grade.Files that go with it.
+type Queue struct {
+	link
+	cache cache
+	// pulling lets one loop of each priority class ask at a time, so that jobs go round the workers.
+	pulling map[bool]chan struct{}
+
+	mutex sync.Mutex
+	held  map[job.Ticket][]*held
+}
+
+// held is a job that this worker has. A ticket can be held twice, if the worker was silent for too long.
+type held struct {
+	id      string
+	message jetstream.Msg
+	letGo   context.CancelFunc
+	// reconnects is the connection's count when the job came.
+	reconnects uint64
+}
+
+// Join connects, and keeps files in the store. It refuses, with a message.Message, a server that turns it away.
+func Join(config Config, files *blob.Store) (*Queue, error) {
+	l, err := connect(config, "judge worker", true)
+	if err != nil {
+		return nil, err
+	}
+	pulling := map[bool]chan struct{}{false: make(chan struct{}, 1), true: make(chan struct{}, 1)}
+	return &Queue{link: l, cache: cache{store: files}, pulling: pulling, held: map[job.Ticket][]*held{}}, nil
+}
+
+// Announce keeps the worker known to the server until ctx ends.
+func (q *Queue) Announce(ctx context.Context, describe func() Member) {
+	const leaveTimeout = 2 * time.Second
+	key, known := rand.Text(), false
+	for first := true; ; first = false {
+		lifetime, err := q.announce(ctx, key, describe())
+		if err == nil && !known {
+			slog.Info("joined the judge")
+		} else if err != nil && (known || first) && ctx.Err() == nil {
+			slog.Warn("waiting for the judge's server", "cause", errors.Join(q.LastError(), err))
+		}
+		if known = err == nil; !sleep(ctx, lifetime/checksPerPatience) {
+			break
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTimeout)
+	defer cancel()
+	if bucket, err := q.js.KeyValue(ctx, workersBucket); err == nil {
+		_ = bucket.Delete(ctx, key) // Otherwise it expires.
+	}
+}
+
+func (q *Queue) announce(ctx context.Context, key string, member Member) (lifetime time.Duration, err error) {
+	const retryPause = 250 * time.Millisecond
+	bucket, err := q.js.KeyValue(ctx, workersBucket)
+	if err != nil {
+		return retryPause * checksPerPatience, err
+	}
+	status, statusErr := bucket.Status(ctx)
+	value, encodeErr := json.Marshal(member)
+	if _, err = bucket.Put(ctx, key, value); errors.Join(statusErr, encodeErr, err) != nil {
+		return retryPause * checksPerPatience, errors.Join(statusErr, encodeErr, err)
+	}
+	return max(status.TTL(), time.Second), nil
+}
+
+// Take implements worker.Queue. The server has applied the rest of the filter.
+func (q *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
+	const retryPause = 200 * time.Millisecond
+	select {
+	case q.pulling[filter.Background] <- struct{}{}:
+		defer func() { <-q.pulling[filter.Background] }()
+	case <-ctx.Done():
+		return job.Job{}, ctx.Err()
+	}
+	for ctx.Err() == nil {
+		// Announce reports the reasons for which there may be no consumer.
+		consumer, err := q.js.Consumer(ctx, jobsStream, lane(poolOf(filter.Languages), filter.Background))
+		var m jetstream.Msg
+		if err == nil {
+			m, err = pull(ctx, consumer)
+		}
+		if err != nil {
+			sleep(ctx, retryPause)
+		} else if m != nil {
+			return q.hold(context.WithoutCancel(ctx), m, consumer.CachedInfo().Config.AckWait)
+		}
+	}
+	return job.Job{}, ctx.Err()
+}
+
+// hold keeps JetStream from delivering the job again, until it is let go.
+func (q *Queue) hold(ctx context.Context, m jetstream.Msg, patience time.Duration) (job.Job, error) {
+	holding, letGo := context.WithCancel(ctx)
+	go func() {
+		for sleep(holding, patience/checksPerPatience) {
+			_ = m.InProgress()
+		}
+	}()
+	d, err := receive[dispatch](ctx, q.link, m)
+	if err != nil {
+		letGo()
+		_ = m.Term() // The server finds the job missing.
+		return job.Job{}, fmt.Errorf("read a job: %w", err)
+	}
+	q.mutex.Lock()
+	q.held[d.Job.Ticket] = append(q.held[d.Job.Ticket], &held{id: d.ID, message: m, letGo: letGo, reconnects: q.Stats().Reconnects})
+	q.mutex.Unlock()
+	if metadata, err := m.Metadata(); err == nil && metadata.NumDelivered > maxDeliveries {
+		failure := fmt.Errorf("%d workers in a row died or fell silent while they ran this job", maxDeliveries)
+		if err := q.Finish(ctx, job.Result{Ticket: d.Job.Ticket, Failure: failure.Error()}); err != nil {
+			q.drop(d.Job.Ticket)
+		}
+		return job.Job{}, failure
+	}
+	q.Progress(ctx, d.Job.Ticket, job.Report{})
+	return d.Job, nil
+}
+
+func (q *Queue) oldest(ticket job.Ticket) *held {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if len(q.held[ticket]) == 0 {
+		return nil
+	}
+	return q.held[ticket][0]
+}
+
+func (q *Queue) drop(ticket job.Ticket) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if all := q.held[ticket]; len(all) > 0 {
+		all[0].letGo()
+		if q.held[ticket] = all[1:]; len(all) == 1 {
+			delete(q.held, ticket)
+		}
+	}
+}
+
+// Progress implements worker.Queue. It leaves out the evidence, which pages show only at the end.
+func (q *Queue) Progress(_ context.Context, ticket job.Ticket, report job.Report) {
+	report.Tests = slices.Clone(report.Tests)
+	for i := range report.Tests {
+		report.Tests[i].Failure = nil
+	}
+	if h := q.oldest(ticket); h != nil {
+		if data, err := json.Marshal(progress{ID: h.id, Report: report}); err == nil {
+			_ = q.Publish(progressSubject, data)
+		}
+	}
+}
+
+// Finish implements worker.Queue. A failure during which the connection was lost is not held against the job.
+func (q *Queue) Finish(ctx context.Context, result job.Result) error {
+	if h := q.oldest(result.Ticket); h != nil && result.Failure != "" && (!q.IsConnected() || q.Stats().Reconnects != h.reconnects) {
+		return q.Release(ctx, result.Ticket)
+	}
+	return q.answer(ctx, result.Ticket, &result)
+}
+
+// Release implements worker.Queue.
+func (q *Queue) Release(ctx context.Context, ticket job.Ticket) error {
+	return q.answer(ctx, ticket, nil)
+}
+
+// answer acknowledges the job only once JetStream has its result.
+func (q *Queue) answer(ctx context.Context, ticket job.Ticket, result *job.Result) error {
+	h := q.oldest(ticket)
+	if h == nil {
+		return nil
+	}
+	if err := send(ctx, q.link, resultsSubject, reply{ID: h.id, Result: result}); err != nil {
+		return err
+	}
+	// After a reconnection the acknowledgement could hit another message of a new stream. The server drops this one.
+	if q.drop(ticket); q.Stats().Reconnects == h.reconnects {
+		_ = h.message.Ack()
+	}
+	return nil
+}
