@@ -53,6 +53,11 @@ func (s *Server) programsPage(c echo.Context) error {
 }
 
 func (s *Server) chooseComparison(c echo.Context) error {
+	programs, err := s.app.Programs(ctxOf(c), actorOf(c), c.Param("problem"))
+	// A package's flags can be finer than the form's choices, so a form that was not changed must not replace them.
+	if v := (programsView{programs}); err != nil || c.FormValue("comparison") == v.Comparison() && c.FormValue("tolerance") == v.Tolerance() {
+		return then(c, err, problemPath(c, "/programs?done=saved"), s.programsPage)
+	}
 	flags := map[string][]string{
 		"case": {"case_sensitive"}, "exact": {"case_sensitive", "space_change_sensitive"},
 		"float": {"float_tolerance", strings.Replace(strings.TrimSpace(c.FormValue("tolerance")), ",", ".", 1)},
@@ -100,7 +105,8 @@ func (s *Server) saveProgram(c echo.Context) error {
 	if err == nil {
 		source.FileName = cmp.Or(source.FileName, c.FormValue("name"))
 		err = s.app.SaveProgram(ctxOf(c), actorOf(c), c.Param("problem"), app.NewProgram{
-			Duty: app.Duty(c.FormValue("duty")), Source: source, MaxSize: whole(c.FormValue("size")), Reanswer: checked(c, "reanswer"),
+			Duty: app.Duty(c.FormValue("duty")), Source: source, Replaces: strings.TrimPrefix(c.FormValue("path"), string(app.Validator)+"/"),
+			MaxSize: whole(c.FormValue("size")), Reanswer: checked(c, "reanswer"),
 		})
 	}
 	return then(c, err, problemPath(c, "/programs?done=saved"), s.programPage)

@@ -92,7 +92,7 @@ func newVerification(examiner *examine.Examiner, results []examine.Result) verif
 			}
 		}
 		if !r.OK() {
-			verified.Cause = causeOf(r)
+			verified.Cause = r.Cause()
 			if r.Expected.Wrong() && r.Report.Verdict == problem.Accepted {
 				v.Warnings = append(v.Warnings, "No test catches "+r.Path()+".")
 			}
@@ -103,20 +103,6 @@ func newVerification(examiner *examine.Examiner, results []examine.Result) verif
 		v.Warnings = append(v.Warnings, "No solution could be run, so nothing was verified.")
 	}
 	return v
-}
-
-func causeOf(r examine.Result) string {
-	if failed, ok := r.Report.FirstFailure(); ok {
-		return strings.TrimSpace(fmt.Sprintf("On %s: %s %s", failed.Name, failed.Failure.Cause, failed.Failure.StaffNote.Text))
-	}
-	if r.Failure != nil {
-		return r.Failure.Error()
-	}
-	if r.Report.Peak != nil {
-		return fmt.Sprintf("It passes with a score of %g, in at most %d ms.", r.Report.Score, r.Report.Peak.CPUMillis)
-	}
-	lines := slices.Concat(message.English.Texts(r.Report.Notices), strings.Split(strings.TrimSpace(r.Report.CompileOutput), "\n"))
-	return lines[max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error") }))]
 }
 
 func (v verification) print(tests []job.Test) {

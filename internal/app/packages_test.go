@@ -142,3 +142,36 @@ func TestUploadedTestsChangeOnlyInEncodingAndLineEnds(t *testing.T) {
 		t.Errorf("deleting gave %v", err)
 	}
 }
+
+func TestAFailureOfTheCheckerCountsOnlyOnATestThatIsReached(t *testing.T) {
+	judge := apptest.Start(t, app.Config{}).Work()
+	student := judge.User("student", app.Student)
+	id := apptest.Must(judge.ImportText(checkedPackage + string(programInC("return getchar() == '1' ? 43 : 0;").Content))).ID
+	slowOnTheFirst := programInC("int c = getchar(); for (volatile int i = 0; c == '1' && i < 100000000; i++); putchar(c);")
+	if got := judge.Settled(student, apptest.Must(judge.Submit(t.Context(), student.Actor, id, slowOnTheFirst))).Report; got.Verdict != problem.WrongAnswer {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestChangesThatWouldFalsifyVerdictsAreRefused(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}).Work(), t.Context()
+	accepting := string(programInC("return 42;").Content)
+	interactive := apptest.Must(judge.ImportText(strings.Replace(checkedPackage, "custom", "custom interactive", 1) + accepting)).ID
+	checked := apptest.Must(judge.ImportText(checkedPackage + accepting)).ID
+	save := func(duty app.Duty, body string) error {
+		return judge.SaveProgram(ctx, app.Operator, checked, app.NewProgram{Duty: duty, Source: programInC(body), MaxSize: 9})
+	}
+	for want, err := range map[string]error{
+		"remove it first":        judge.Compare(ctx, app.Operator, interactive, nil),
+		"no outputs to compare":  judge.RemoveProgram(ctx, app.Operator, interactive, "interactor/check.c"),
+		"must exit with 42":      save(app.Checker, "return 0;"),
+		"gets RE on the test":    save(app.Reference, "abort();"),
+		"did not accept":         save(app.Validator, "return getchar() == '1' ? 42 : 43;"),
+		"gave no input":          save(app.Generator, ""),
+		"main.c does not compil": save(job.WrongFolder, "no"),
+	} {
+		if !errors.As(err, new(message.Message)) || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}

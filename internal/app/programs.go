@@ -3,15 +3,14 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"judge/internal/blob"
 	"judge/internal/catalog"
 	"judge/internal/examine"
-	"judge/internal/grade"
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
@@ -111,10 +110,13 @@ func (a *App) ProgramSource(ctx context.Context, actor Actor, problemID, program
 	return listed, source, err
 }
 
-// NewProgram is a program to give a problem. It replaces any with the same duty or, among examples, path.
+// NewProgram is a program to give a problem. It replaces any with the same duty or, among examples and
+// validators, of which there can be several, the same name.
 type NewProgram struct {
 	Duty   Duty
 	Source job.Source
+	// Replaces is the name of the validator that this one stands in for, if any.
+	Replaces string
 	// MaxSize is a generator's.
 	MaxSize int
 	// Reanswer lets a reference replace the answers of the tests.
@@ -190,9 +192,14 @@ func (a *App) employ(ctx context.Context, m *job.Manifest, program job.Program, 
 			setCheckerArgs(m, nil)
 		}
 		m.Checking.Checkers, m.Checking.Interactive = []job.Program{program}, given.Duty == Interactor
-		return a.tryReference(ctx, *m, "program.checker-disagrees")
+		return cmp.Or(a.tryChecker(ctx, *m), a.tryReference(ctx, *m, "program.checker-disagrees"))
 	case Validator:
-		m.Validators = []job.Validator{{Program: program}}
+		m.Validators = slices.Clone(m.Validators)
+		if at := slices.IndexFunc(m.Validators, func(v job.Validator) bool { return v.Name == given.Replaces || v.Name == program.Name }); at >= 0 {
+			m.Validators[at].Program = program
+		} else {
+			m.Validators = append(m.Validators, job.Validator{Program: program})
+		}
 		return a.tryValidator(ctx, *m)
 	case Generator:
 		if m.Generator = &(job.Generator{Program: program, MaxSize: given.MaxSize}); given.MaxSize < 1 || given.MaxSize > job.MaxGeneratorSize {
@@ -210,63 +217,6 @@ func (a *App) employ(ctx context.Context, m *job.Manifest, program job.Program, 
 	return nil
 }
 
-// tryReference refuses, with the message id, a problem whose reference does not pass its tests.
-func (a *App) tryReference(ctx context.Context, m job.Manifest, id string) error {
-	if m.Reference == nil || len(m.Tests) == 0 {
-		return nil
-	}
-	task, err := catalog.Open(m, a.tools())
-	if err != nil {
-		return err
-	}
-	reference, err := a.tools().Compile(ctx, *m.Reference)
-	if err != nil {
-		return err
-	}
-	defer reference.Close()
-	report, err := reference.Grade(ctx, task, grade.Options{})
-	// A reference may be slow and simple.
-	if failed, ok := report.FirstFailure(); ok && failed.Verdict != problem.TimeLimit {
-		return message.New(id, "Name", failed.Name, "Verdict", failed.Verdict, "Cause", failed.Failure.Cause.Error()+" "+failed.Failure.StaffNote.Text)
-	}
-	return err
-}
-
-// eachInput refuses, naming the test, as do does.
-func (a *App) eachInput(m job.Manifest, do func(index int, input []byte) error) error {
-	for i, test := range m.Tests {
-		input, err := a.readFile(test.Input)
-		if err != nil {
-			return err
-		}
-		if err := do(i, input); errors.As(err, new(message.Message)) {
-			return message.New("program.on-test", "Name", test.Name, "Cause", err)
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (a *App) tryValidator(ctx context.Context, m job.Manifest) error {
-	return a.eachInput(m, func(_ int, input []byte) error { return a.tools().Vet(ctx, m.Validators, input) })
-}
-
-func (a *App) reanswer(ctx context.Context, m *job.Manifest) error {
-	task, err := catalog.Open(*m, a.tools())
-	solver, ok := task.(problem.Solver)
-	if err != nil || !ok {
-		return err
-	}
-	return a.eachInput(*m, func(i int, input []byte) error {
-		answer, err := solver.Solve(ctx, input)
-		if m.Tests[i].Shown = nil; err == nil {
-			m.Tests[i].Answer, err = a.files.Put(answer)
-		}
-		return err
-	})
-}
-
 func setCheckerArgs(m *job.Manifest, args []string) {
 	m.Checking.Args = args
 	for i := range m.Tests {
@@ -274,17 +224,32 @@ func setCheckerArgs(m *job.Manifest, args []string) {
 	}
 }
 
-// Compare has outputs compared by the package format's flags, in place of any checker.
+// Compare has outputs compared by the package format's flags. It refuses a problem that has a checker.
 func (a *App) Compare(ctx context.Context, actor Actor, problemID string, flags []string) error {
 	if _, err := a.customProblem(ctx, actor, problemID); err != nil {
 		return err
 	}
 	return a.revise(ctx, actor, problemID, 0, func(_ Problem, m *job.Manifest) (message.Message, error) {
-		m.Checking = job.OutputCheck{}
+		if len(m.Checking.Checkers) > 0 {
+			return message.Message{}, message.New("program.has-checker")
+		}
 		setCheckerArgs(m, flags)
 		_, err := problem.ParseComparison(flags)
 		return message.New("change.comparison"), err
 	})
+}
+
+// dropChecker refuses where the answers are no outputs to compare with.
+func (a *App) dropChecker(ctx context.Context, m *job.Manifest) error {
+	if len(m.Checking.Checkers) == 0 {
+		return nil
+	}
+	if len(m.Tests) > 0 && (m.Checking.Interactive || !slices.ContainsFunc(m.Tests, func(t job.Test) bool { return t.Answer != blob.Sum(nil) })) {
+		return message.New("program.checker-needed")
+	}
+	m.Checking = job.OutputCheck{}
+	setCheckerArgs(m, nil)
+	return a.tryReference(ctx, *m, "program.checker-missed")
 }
 
 // RemoveProgram takes a ListedProgram's path. A problem that loses its checker compares tokens.
@@ -299,9 +264,8 @@ func (a *App) RemoveProgram(ctx context.Context, actor Actor, problemID, program
 		case Generator:
 			m.Generator = nil
 		case Checker, Interactor:
-			if len(m.Checking.Checkers) > 0 {
-				m.Checking = job.OutputCheck{}
-				setCheckerArgs(m, nil)
+			if err := a.dropChecker(ctx, m); err != nil {
+				return message.Message{}, err
 			}
 		case Validator:
 			m.Validators = slices.DeleteFunc(slices.Clone(m.Validators), func(v job.Validator) bool { return v.Name == name })

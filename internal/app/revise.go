@@ -171,6 +171,10 @@ func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, b
 		case !settings.Hidden && p.TestCount == 0:
 			return change, message.New("problem.no-tests")
 		case p.PackageScoring() && !settings.DropScoring:
+			edited := slices.ContainsFunc(settings.Groups, func(g GroupEdit) bool { return g.Was != g.Name || g.Name != "" && !slices.Contains(p.Groups, g.Group) })
+			if edited {
+				return change, message.New("settings.scoring-fixed")
+			}
 			return change, nil
 		}
 		manifest.Scoring = nil

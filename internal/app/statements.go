@@ -81,7 +81,8 @@ type EditedStatement struct {
 	Warning message.Message
 }
 
-// EditStatement saves the files at once, so that a preview can show them, and the rest unless it is a preview.
+// EditStatement, for a preview, saves only the files, which a form cannot keep. It refuses a preview whose files
+// would change what students see.
 func (a *App) EditStatement(ctx context.Context, actor Actor, problemID string, edit StatementEdit) (edited EditedStatement, err error) {
 	p, err := a.customProblem(ctx, actor, problemID)
 	if err != nil {
@@ -99,6 +100,12 @@ func (a *App) EditStatement(ctx context.Context, actor Actor, problemID string, 
 		s, err := q.Statement(p.ID)
 		if err != nil {
 			return entry, err
+		}
+		visible := func(f job.File) bool {
+			return !job.IsImage(f.Path) || slices.ContainsFunc(s.Files, func(old job.File) bool { return old.Path == f.Path })
+		}
+		if edit.Preview && p.Published && (len(edit.Remove) > 0 || slices.ContainsFunc(added, visible)) {
+			return entry, message.New("statement.preview-files")
 		}
 		s = withFiles(s, added, edit.Remove)
 		edited.Statement = withText(s, edit.Text)

@@ -108,6 +108,7 @@ type ExampleResult struct {
 	// Verdict is empty while it waits, and if it was Skipped for want of its language.
 	Verdict problem.Verdict
 	Skipped bool
+	Score   float64
 	// ByTest has a verdict for each test, empty where it was not run.
 	ByTest []problem.Verdict
 }
@@ -189,6 +190,7 @@ func (s *Strength) addExamples(q store.Queries, jobs []store.Job) error {
 			result.Verdict, result.Unexpected = problem.JudgeError, true
 		default:
 			result.Verdict = example.Expected.VerdictOf(jobs[at].Result.Report)
+			result.Score = jobs[at].Result.Report.Score
 			result.Unexpected = result.Verdict != "" && !example.Expected.MetBy(jobs[at].Result.Report)
 			for _, test := range jobs[at].Result.Report.Tests {
 				result.ByTest[test.Number-1] = test.Verdict

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -61,7 +62,11 @@ func (e *Examiner) Read(ctx context.Context, tree bundle.Tree) (err error) {
 	e.Package, err = icpc.Read(ctx, tree, icpc.Options{
 		Store: e.Files.Copy, Languages: e.Languages, Progress: func(done, total int) { e.show(done, total, "step.reading") },
 	})
+	stated := e.Manifest.Scoring
 	catalog.Rescore(&e.Manifest)
+	if stated != nil && stated.Max > 0 && math.Abs(stated.Max-e.Manifest.Scoring.Max) > 0.001 {
+		e.Warn("package.other-maximum", "Stated", stated.Max, "Points", e.Manifest.Scoring.Max)
+	}
 	return err
 }
 
@@ -224,9 +229,9 @@ func (e *Examiner) tryGenerator(ctx context.Context) error {
 	return err
 }
 
-// TryGenerator refuses, with a message.Message, a generator none of whose first few inputs is valid.
+// TryGenerator refuses, with a message.Message, a generator that gives no valid input of a few items.
 func TryGenerator(ctx context.Context, manifest job.Manifest, tools custom.Tools) (err error) {
-	for seed, size := range []int{1, 3, 10} {
+	for seed, size := range []int{3, 10} {
 		var input []byte
 		if input, err = tools.Generate(ctx, *manifest.Generator, uint64(seed+1), min(size, manifest.Generator.MaxSize)); err == nil {
 			err = tools.Vet(ctx, manifest.Validators, input)

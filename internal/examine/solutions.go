@@ -3,12 +3,15 @@ package examine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"judge/internal/catalog"
 	"judge/internal/grade"
 	"judge/internal/job"
+	"judge/internal/message"
 	"judge/internal/problem"
 )
 
@@ -29,6 +32,21 @@ type Result struct {
 
 // OK is false for an example that ran and did not get what it should.
 func (r Result) OK() bool { return r.Skipped != nil || r.Expected.MetBy(r.Report) }
+
+// Cause says in English why the example got its result.
+func (r Result) Cause() string {
+	if failed, ok := r.Report.FirstFailure(); ok {
+		return strings.TrimSpace(fmt.Sprintf("On %s: %s %s", failed.Name, failed.Failure.Cause, failed.Failure.StaffNote.Text))
+	}
+	if r.Failure != nil {
+		return r.Failure.Error()
+	}
+	if r.Report.Peak != nil {
+		return fmt.Sprintf("It passes with a score of %g, in at most %d ms.", r.Report.Score, r.Report.Peak.CPUMillis)
+	}
+	lines := slices.Concat(message.English.Texts(r.Report.Notices), strings.Split(strings.TrimSpace(r.Report.CompileOutput), "\n"))
+	return lines[max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error") }))]
+}
 
 // run's error is only ctx's.
 func (e *Examiner) run(ctx context.Context, manifest job.Manifest, example job.Example, options grade.Options) (Result, error) {
@@ -72,7 +90,7 @@ func (e *Examiner) runRightSolutions(ctx context.Context) error {
 		case report.Verdict != problem.Accepted && report.Ruling == problem.Accepted:
 			e.Warn("package.right-partial", "Name", example.Path(), "Score", report.Score)
 		case report.Verdict != problem.Accepted:
-			e.Warn("package.right-fails", "Name", example.Path(), "Verdict", report.Verdict)
+			e.Warn("package.right-fails", "Name", example.Path(), "Verdict", report.Verdict, "Cause", result.Cause())
 		default:
 			e.reports[example.Path()], mostPoints = report, max(mostPoints, report.Points)
 			if factor := float64(report.TimeLimitMillis) / float64(trial.Limits.CPUMillis); !example.Expected.Untimed {

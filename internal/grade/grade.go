@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,7 +55,8 @@ func (p *Program) Grade(ctx context.Context, task problem.Problem, options Optio
 	}
 	s := &session{
 		program: p, task: task, suite: suite, options: options, report: report, scoring: suite.Rules(), end: len(suite.Tests),
-		results: make([]job.TestResult, len(suite.Tests)), running: map[int]context.CancelFunc{}, byKey: map[string]job.TestResult{},
+		results: make([]job.TestResult, len(suite.Tests)), errors: map[int]error{},
+		running: map[int]context.CancelFunc{}, byKey: map[string]job.TestResult{},
 	}
 	s.tree = newTree(s.scoring.Rules, suite.Tests)
 	if err := s.runTests(ctx); err != nil {
@@ -74,6 +76,7 @@ type session struct {
 	tree    *group
 	// results has a place for each test, and tally is what they amount to.
 	results []job.TestResult
+	errors  map[int]error
 	tally   tally
 	// byKey lets a test that a package lists in several groups run once.
 	byKey map[string]job.TestResult
@@ -92,28 +95,26 @@ type finishedTest struct {
 }
 
 func (s *session) runTests(ctx context.Context) error {
-	ctx, cancelAll := context.WithCancel(ctx)
-	defer cancelAll()
 	finished := make(chan finishedTest)
-	var failure error
 	s.prune()
 	for next := 0; ; {
-		for ; next < len(s.suite.Tests) && len(s.running) < s.program.Parallelism() && failure == nil; next++ {
+		for ; next < len(s.suite.Tests) && len(s.running) < s.program.Parallelism() && ctx.Err() == nil; next++ {
 			if !s.pointless(next) {
 				s.start(ctx, next, finished)
 			}
 		}
 		if len(s.running) == 0 {
-			return failure
+			return cmp.Or(ctx.Err(), s.failure())
 		}
 		done := <-finished
 		s.running[done.index]()
 		delete(s.running, done.index)
 		switch {
-		case failure != nil || s.pointless(done.index):
+		case s.pointless(done.index):
 		case done.err != nil:
-			failure = fmt.Errorf("test %s: %w", s.suite.Tests[done.index].Name, done.err)
-			cancelAll()
+			// It stops later tests as a verdict would, and is forgotten if an earlier one makes it pointless.
+			s.results[done.index].Verdict, s.errors[done.index] = problem.JudgeError, done.err
+			s.prune()
 		case done.hurried && done.result.Verdict == problem.TimeLimit:
 			s.end = done.index
 			s.prune()
@@ -125,6 +126,19 @@ func (s *session) runTests(ctx context.Context) error {
 			s.prune()
 		}
 	}
+}
+
+// failure is the judge's, on the first test that counts and that it failed at.
+func (s *session) failure() error {
+	for index, test := range s.suite.Tests {
+		if err := s.errors[index]; err != nil && s.tally.needed[index] {
+			return fmt.Errorf("test %s: %w", test.Name, err)
+		}
+		if s.tally.overpaid[index] && !s.scoring.Legacy {
+			return fmt.Errorf("test %s: the checker gives %g points, more than the test is worth", test.Name, *s.results[index].Credit.Points)
+		}
+	}
+	return nil
 }
 
 func (s *session) start(ctx context.Context, index int, finished chan<- finishedTest) {
@@ -175,7 +189,7 @@ func (s *session) pointless(index int) bool {
 func (s *session) prune() {
 	s.tally, s.report.Tests = newTally(s.tree, s.results), nil
 	for index, result := range s.results {
-		if result.Verdict != "" && !s.pointless(index) {
+		if result.Verdict != "" && s.errors[index] == nil && !s.pointless(index) {
 			s.report.Tests = append(s.report.Tests, result)
 		}
 	}
@@ -211,6 +225,9 @@ func (s *session) conclude() job.Report {
 	report.Verdict, report.Score, report.Peak = problem.Accepted, s.tally.percent(s.scoring.Max), &job.Peak{}
 	if s.suite.Scoring != nil {
 		report.Ruling, report.Points = s.tally.root.verdict, s.tally.root.score
+		if s.scoring.Legacy && report.Ruling != problem.Accepted {
+			report.Score, report.Points = 0, 0
+		}
 		// A package can accept, with the whole score, a program that fails a test.
 		failed = failed && (report.Ruling != problem.Accepted || report.Score < fullScore)
 	}
@@ -220,6 +237,9 @@ func (s *session) conclude() job.Report {
 	}
 	for _, g := range s.suite.Groups {
 		if standing, ok := s.tally.groups[g.Name]; ok && g.Points > 0 {
+			if report.Score == 0 {
+				standing.score = 0
+			}
 			report.Groups = append(report.Groups, job.GroupScore{Name: g.Name, Earned: standing.score, Possible: g.Points})
 		}
 	}

@@ -67,13 +67,15 @@ type tally struct {
 	results []job.TestResult
 	// needed says, for each test, whether its result can still count.
 	needed []bool
-	groups map[string]standing
-	root   standing
+	// overpaid marks the tests to which a checker gave more than their stated worth.
+	overpaid map[int]bool
+	groups   map[string]standing
+	root     standing
 }
 
 // newTally takes a result for each test, with no verdict for those that have not run.
 func newTally(root *group, results []job.TestResult) tally {
-	t := tally{results: results, needed: make([]bool, len(results)), groups: map[string]standing{}}
+	t := tally{results: results, needed: make([]bool, len(results)), overpaid: map[int]bool{}, groups: map[string]standing{}}
 	t.root = t.group(root)
 	return t
 }
@@ -85,10 +87,16 @@ func (t tally) test(g *group, index int) standing {
 		return standing{open: true}
 	case result.Verdict != problem.Accepted:
 		return standing{verdict: result.Verdict, score: g.Reject, flawed: true}
-	case g.Shared:
-		return standing{verdict: result.Verdict, score: result.Credit.Of(g.Max / float64(len(g.members)))}
 	default:
-		return standing{verdict: result.Verdict, score: result.Credit.Of(g.Accept)}
+		const slack = 1e-6
+		worth := g.Accept
+		if g.Shared {
+			worth = g.Max / float64(len(g.members))
+		}
+		if worth > 0 && result.Credit.Of(worth) > worth+slack {
+			t.overpaid[index] = true
+		}
+		return standing{verdict: result.Verdict, score: result.Credit.Of(worth)}
 	}
 }
 

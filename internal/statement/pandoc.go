@@ -36,8 +36,11 @@ const preamble = `\newcommand{\problemname}[1]{}
 `
 
 var (
-	// Sizes are a page's, and minipages only lay figures side by side.
-	layout = regexp.MustCompile(`(\\includegraphics)\s*\[[^\]]*\]|\\minipage\{[^}]*\}|\\endminipage`)
+	// Sizes and the numbers of figures are a page's, and minipages only lay figures side by side.
+	layout        = regexp.MustCompile(`(\\includegraphics)\s*\[[^\]]*\]|\\minipage\{[^}]*\}|\\endminipage|~?\\ref\{[^}]*\}`)
+	inlineFormula = regexp.MustCompile(`\$[^$]+\$`)
+	// A bar in a formula would end its cell in a table.
+	bars = strings.NewReplacer(`\|`, `\Vert `, `|`, `\vert `)
 	// pandoc leaves the spaces in a picture's name, which ends it in Markdown.
 	spacedPicture = regexp.MustCompile(`(!\[image\]\()([^()<>\n]* [^()<>\n]*)\)`)
 	mathBlock     = regexp.MustCompile(`(?s)<math .*</math>`)
@@ -74,7 +77,10 @@ func (b Box) Check(ctx context.Context) error {
 // it is, and is described in the warning.
 func (b Box) Prepare(ctx context.Context, t job.Text) (prepared job.Text, warning message.Message) {
 	if t.Format == job.LaTeX {
-		markdown, err := b.pandoc(ctx, preamble+layout.ReplaceAllString(t.Source, "$1"),
+		if strings.Contains(t.Source, `\begin{tikzpicture}`) {
+			warning = message.New("statement.drawings")
+		}
+		markdown, err := b.pandoc(ctx, preamble+simplified(t.Source),
 			"--from=latex", "--to=commonmark+tex_math_dollars+pipe_tables+footnotes", "--shift-heading-level-by=1", "--mathml")
 		if errors.Is(err, errNoPandoc) {
 			return t, message.New("statement.no-pandoc")
@@ -86,7 +92,16 @@ func (b Box) Prepare(ctx context.Context, t job.Text) (prepared job.Text, warnin
 	if t.Format == job.Markdown {
 		t.MathML = b.typeset(ctx, formulasIn(t.Source))
 	}
-	return t, message.Message{}
+	return t, warning
+}
+
+func simplified(latex string) string {
+	return inlineFormula.ReplaceAllStringFunc(layout.ReplaceAllString(latex, "$1"), func(formula string) string {
+		if strings.Contains(formula, `\begin`) || strings.Contains(formula, `\verb`) {
+			return formula
+		}
+		return strings.Replace(bars.Replace(formula), " $", "$", 1)
+	})
 }
 
 func formulasIn(source string) (formulas []string) {

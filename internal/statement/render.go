@@ -69,13 +69,18 @@ func Render(text job.Text, s job.Statement, base string) (template.HTML, error) 
 	return template.HTML(page.String()), err
 }
 
-// find also takes a name with no extension, as LaTeX writes it.
+// find also takes a name with no extension or folder, as LaTeX writes it.
 func find(files []job.File, reference string) (string, bool) {
 	name, err := url.PathUnescape(reference)
 	name = strings.TrimPrefix(strings.TrimLeft(path.Clean(name), "./"), "attachments/")
 	for _, extension := range slices.Concat([]string{""}, job.ImageExtensions(), []string{".pdf"}) {
-		if err == nil && slices.ContainsFunc(files, func(f job.File) bool { return f.Path == name+extension }) {
-			return name + extension, true
+		for _, matches := range []func(job.File) bool{
+			func(f job.File) bool { return f.Path == name+extension },
+			func(f job.File) bool { return strings.HasSuffix(f.Path, "/"+name+extension) },
+		} {
+			if at := slices.IndexFunc(files, matches); err == nil && at >= 0 {
+				return files[at].Path, true
+			}
 		}
 	}
 	return "", false

@@ -45,9 +45,10 @@ func TestPandocConvertsLaTeXAndReadsNoFile(t *testing.T) {
 	box := statement.Box(func() (*sandbox.Sandbox, error) { return enginetest.Shared(t).Sandbox, nil })
 	text, warning := box.Prepare(t.Context(), job.Text{Format: job.LaTeX, Source: `\problemname{Title}
 \illustration{0.5}{a b}{A caption} Add $\frac{a}{b}$ and $\nosuchthing$. \input{/etc/passwd}
-\begin{Input} One \texttt{line}. \end{Input}`})
+\begin{Input} One \texttt{line}. \end{Input}
+\begin{tabular}{ll} a & b \\ $|x| \le 5$ & last \end{tabular}`})
 	page := render(text)
-	for _, want := range []string{"<mfrac>", `\nosuchthing`, "<h2>Input</h2>", "<code>line</code>", `src="/files/a%20b.png"`, "A caption"} {
+	for _, want := range []string{"<mfrac>", `\nosuchthing`, "<h2>Input</h2>", "<code>line</code>", `src="/files/a%20b.png"`, "A caption", "<mn>5</mn>", "last</td>"} {
 		if !warning.IsZero() || !strings.Contains(page, want) || strings.Contains(page, "root:") || strings.Contains(page, "Title") {
 			t.Fatalf("want %s, got %v and:\n%s", want, warning, page)
 		}

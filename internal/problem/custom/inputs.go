@@ -18,8 +18,8 @@ const (
 	GeneratorFamily = "generator"
 	// smallSize is the size up to which a search tries many inputs.
 	smallSize = 12
-	// referenceLeeway multiplies the time limit for the reference, which may be a slow and simple program.
-	referenceLeeway = 3
+	// ReferenceLeeway multiplies the time limit for the reference, which may be a slow and simple program.
+	ReferenceLeeway = 3
 	// maxSeed suits a generator that reads its seed into a 32-bit integer.
 	maxSeed = 1<<31 - 1
 )
@@ -79,7 +79,7 @@ func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
 	}
 	defer reference.Close()
 	limits := p.suite.Limits
-	limits.CPUMillis *= referenceLeeway
+	limits.CPUMillis *= ReferenceLeeway
 	outcome, err := reference.Run(ctx, problem.File{Content: input}, limits)
 	if err == nil && outcome.Verdict != problem.Accepted {
 		err = message.New("input.reference-failed", "Verdict", outcome.Verdict, "Said", lastWords(sandbox.Result{Stderr: outcome.Stderr}))

@@ -67,6 +67,8 @@ type limits struct {
 	Output           int `yaml:"output,omitempty"`
 	ValidationTime   int `yaml:"validation_time,omitempty"`
 	ValidationMemory int `yaml:"validation_memory,omitempty"`
+
+	Others map[string]yaml.Node `yaml:",inline"`
 }
 
 type grading struct {
@@ -117,6 +119,12 @@ var statedSeconds = regexp.MustCompile(`(?m)\A\W*?([\d.]+)\s*\z|^timelimit\s*=\s
 
 func (r *reader) readLimits() error {
 	l := r.config.Limits
+	for _, known := range strings.Fields("time_safety_margin code compilation_time compilation_memory validation_output validation_passes") {
+		delete(l.Others, known)
+	}
+	if len(l.Others) > 0 {
+		r.Warn("package.unknown-keys", "Path", configFile+" (limits)", "Names", some(slices.Sorted(maps.Keys(l.Others))))
+	}
 	for _, name := range []string{timeLimitFile, domjudgeFile} {
 		if l.TimeLimit != 0 || !r.has(name) {
 			continue

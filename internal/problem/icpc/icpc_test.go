@@ -33,6 +33,7 @@ limits: {memory: 300, time_multiplier: 3}
 1.5
 -- p/problem_statement/problem.sv.tex --
 \problemname{Två \emph{tal}} \includegraphics{figure}
+% \includegraphics{solution}
 -- p/problem_statement/figure.png --
 -- p/problem_statement/solution.png --
 -- p/output_validators/check/check.cc --
@@ -70,6 +71,10 @@ ten
 print "x"
 -- p/submissions/accepted/two/util.py --
 -- p/submissions/accepted/two/main.py --
+"""
+print it back
+"""
+x = 1  # task: print two numbers
 `
 	newScored = newest + `type: [scoring, interactive]
 name: {ko: 둘, en: Two}
@@ -136,14 +141,15 @@ func TestWhatWouldAlterVerdictsIsRefusedByName(t *testing.T) {
 }
 
 func TestWhatLeavesVerdictsTrueIsAWarning(t *testing.T) {
-	p := apptest.Must(read(t, blob.Temporary(t.TempDir()), apptest.Package("-- problem.yaml --\n\uFEFFlicense: mine\r\ncolour: red\r\n"+oneTest+
+	p := apptest.Must(read(t, blob.Temporary(t.TempDir()), apptest.Package("-- problem.yaml --\n\uFEFFlicense: mine\r\ncolour: red\r\nlimits: {timelimit: 9}\r\n"+oneTest+
+		"-- data/secret/3.in --\n-- data/secret/3.ans --\n\uFEFF1\n"+
 		"-- input_validators/a.ctd --\n-- output_validators/a.c --\n-- submissions/fast/a.c --\n-- submissions/accepted/a.exe --\n\x00\x01\n"+
 		"-- data/secret/2.ans --\n-- tools --\n-> ../tools\n")))
 	var got []string
 	for _, warning := range p.Warnings {
 		got = append(got, strings.TrimPrefix(warning.ID, "package."))
 	}
-	if want := "unknown-keys unknown-license links-skipped unused-checker grammar-validator stray-tests unknown-folders binary no-statement"; strings.Join(got, " ") != want {
+	if want := "unknown-keys unknown-license unknown-keys links-skipped unused-checker grammar-validator stray-tests byte-order-marks unknown-folders binary no-statement"; strings.Join(got, " ") != want {
 		t.Errorf("got %v", got)
 	}
 }
@@ -165,7 +171,7 @@ func TestLegacyPackage(t *testing.T) {
 		"scoring":   m.Scoring.Max == 100 && slices.Contains(m.Groups, problem.Group{Name: "secret/a", Points: 30}),
 		"pictures":  len(p.Statement.Files) == 1 && p.Statement.Files[0].Path == "figure.png",
 		"entry":     m.Examples[0].Files[0].Path == "main.py" && m.Checking.Checkers[0].Files[0].Path == "check.cc",
-		"python 2":  m.Examples[1].Language == job.Python2 && m.Examples[1].Expected.String() == "RE",
+		"python 2":  m.Examples[0].Language == "" && m.Examples[1].Language == job.Python2 && m.Examples[1].Expected.String() == "RE",
 	} {
 		if !holds {
 			t.Errorf("%s is wrong in %+v", what, p)

@@ -27,7 +27,8 @@ var (
 	// Many Python 2 programs have no line that says so.
 	saysPython2  = regexp.MustCompile(`\A#!.*(?:python2|pypy2)`)
 	saysPython3  = regexp.MustCompile(`\A#!.*(?:python3|pypy3)|\b(?:raw_input|xrange)\s*=|def (?:raw_input|xrange)\b`)
-	looksPython2 = regexp.MustCompile(`(?m)^[^#\n]*\b(?:raw_input|xrange)\s*\(|(?:^|:)[ \t]*print[ \t]+(?:["'\w\[-]|>>)`)
+	looksPython2 = regexp.MustCompile(`(?m)\b(?:raw_input|xrange)\s*\(|(?:^|:)[ \t]*print[ \t]+(?:["\w\[-]|>>)`)
+	pythonProse  = regexp.MustCompile(`(?s)#[^\n]*|"""(?:\\.|.)*?"""|'''(?:\\.|.)*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
 )
 
 type source struct {
@@ -131,11 +132,39 @@ func languageOf(file source, scripts bool) string {
 		return "cpp"
 	case extension == ".py3":
 		return "python"
-	case extension == ".py2", extension == ".py" && (saysPython2.Match(file.content) || !saysPython3.Match(file.content) && looksPython2.Match(file.content)):
+	case extension == ".py2", extension == ".py" && isPython2(file.content):
 		return job.Python2
 	default:
 		return ""
 	}
+}
+
+// isPython2 reads only the code, and not comments or strings.
+func isPython2(content []byte) bool {
+	code := pythonProse.ReplaceAllFunc(content, func(prose []byte) []byte {
+		if prose[0] == '#' {
+			return nil
+		}
+		return []byte(`""`)
+	})
+	return saysPython2.Match(content) || !saysPython3.Match(content) && looksPython2.Match(code)
+}
+
+// importer is the Python file among a folder's entries that imports another of them, and that none imports.
+func (r *reader) importer(folder string, entries []string) string {
+	imports := func(from, module string) bool {
+		return from != module && path.Ext(from) == ".py" && path.Ext(module) == ".py" &&
+			regexp.MustCompile(`(?m)^\s*(?:from|import)\s+`+regexp.QuoteMeta(strings.ToValidUTF8(stem(module), ""))+`\b`).MatchString(r.note(folder+"/"+from))
+	}
+	const few = 10
+	entries = entries[:min(len(entries), few)]
+	for _, name := range entries {
+		if slices.ContainsFunc(entries, func(other string) bool { return imports(name, other) }) &&
+			!slices.ContainsFunc(entries, func(other string) bool { return imports(other, name) }) {
+			return name
+		}
+	}
+	return ""
 }
 
 // programsIn reads each file and folder in a folder as one program, unless they are loose parts of a single one.
@@ -147,13 +176,14 @@ func (r *reader) programsIn(folder string) (programs []job.Program, err error) {
 	for _, name := range entries {
 		places = append(places, folder+"/"+name)
 	}
-	if slices.ContainsFunc(entries, func(name string) bool {
+	entry := r.importer(folder, entries)
+	if entry != "" || slices.ContainsFunc(entries, func(name string) bool {
 		return slices.Contains([]string{"build", "run", "__main__.py"}, name) || path.Ext(name) == ".h" || path.Ext(name) == ".hpp"
 	}) {
 		places = []string{folder}
 	}
 	for _, at := range places {
-		program, err := r.program(at, "", true)
+		program, err := r.program(at, entry, true)
 		if errors.Is(err, errNoSource) {
 			r.Warn("package.binary", "Path", at)
 			continue
@@ -175,7 +205,7 @@ func (r *reader) readCheckers() (err error) {
 		return nil
 	case len(r.under("output_validator")) > 0:
 		var program job.Program
-		if program, err = r.program("output_validator", "", true); err == nil {
+		if program, err = r.program("output_validator", r.importer("output_validator", r.entries("output_validator")), true); err == nil {
 			checking.Checkers = []job.Program{program}
 		} else if !errors.Is(err, errNoSource) {
 			return err

@@ -3,6 +3,7 @@
 package icpc
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -59,6 +60,8 @@ type reader struct {
 	paths []string
 	// broken are the links that were not followed.
 	broken []string
+	// marked are the test files that start with a byte order mark.
+	marked []string
 	stored map[string]job.Hash
 	config config
 	extras extras
@@ -200,6 +203,12 @@ func (f *faultyReader) Read(into []byte) (int, error) {
 	return n, cmp.Or(f.ctx.Err(), err)
 }
 
+const utf8Mark = "\uFEFF"
+
+func hasByteOrderMark(head string) bool {
+	return head == utf8Mark || strings.HasPrefix(head, "\xFF\xFE") || strings.HasPrefix(head, "\xFE\xFF")
+}
+
 // store streams a file as it is, and once however many links lead to it.
 func (r *reader) store(name string) (job.Hash, error) {
 	file := r.files[name]
@@ -212,7 +221,11 @@ func (r *reader) store(name string) (job.Hash, error) {
 	}
 	defer content.Close()
 	source := &faultyReader{Reader: content, ctx: r.ctx}
-	r.stored[file.Path], err = r.Store(source)
+	buffered := bufio.NewReader(source)
+	if head, _ := buffered.Peek(len(utf8Mark)); hasTop(name, "data") && hasByteOrderMark(string(head)) {
+		r.marked = append(r.marked, name)
+	}
+	r.stored[file.Path], err = r.Store(buffered)
 	if source.fault != nil {
 		err = message.New("package.bad-file", "Path", name, "Cause", source.fault)
 	}

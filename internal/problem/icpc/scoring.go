@@ -141,7 +141,7 @@ func (r *reader) readNewScoring(all *groups) error {
 		rules[2].Continue = rules[2].Scores != problem.PassFail
 		shareRemainder(secret, rules[3:], all)
 	}
-	r.Manifest.Scoring, r.Unbounded = &problem.Scoring{Rules: rules, Max: secret.Max}, secret.Max == 0
+	r.Manifest.Scoring, r.Unbounded = &problem.Scoring{Rules: rules, Max: secret.Max, Counted: secret.Max > 0}, secret.Max == 0
 	return nil
 }
 

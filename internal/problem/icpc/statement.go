@@ -17,6 +17,7 @@ var (
 	texTitle      = regexp.MustCompile(`(?m)^%+\s*plainproblemname:(.*)$|^[^%\n]*\\problemname\s*\{((?:[^{}]|\{[^{}]*\})*)\}`)
 	texInput      = regexp.MustCompile(`(?m)^([^%\n]*)\\(?:input|include)\{([^}]+)\}`)
 	texMarkup     = regexp.MustCompile(`\\[a-zA-Z]+\s*|[{}$\\]`)
+	comments      = map[job.TextFormat]*regexp.Regexp{job.LaTeX: regexp.MustCompile(`(?m)(^|[^\\])%.*`), job.Markdown: regexp.MustCompile(`(?s)()<!--.*?-->`)}
 
 	// byPreference lets a format that reflows win over one that does not.
 	byPreference = []job.TextFormat{job.Markdown, job.LaTeX, job.PDF}
@@ -107,18 +108,15 @@ func (r *reader) readText(folder string, text job.Text) (job.Text, error) {
 	return text, nil
 }
 
+// shows goes by the file's own name, since LaTeX may leave out its extension, or its folder.
 func shows(text job.Text, name string) bool {
-	switch extension := strings.ToLower(path.Ext(name)); {
-	case text.Format == job.PDF:
+	if text.Format == job.PDF {
 		return text.Source == name
-	case !job.IsImage(name) && extension != ".pdf":
-		return false
-	default:
-		// LaTeX names an image without its extension.
-		return strings.Contains(text.Source, name) || strings.Contains(text.Source, strings.ReplaceAll(name, " ", "%20")) ||
-			strings.Contains(text.Source, "{"+stem(name)+"}") || strings.Contains(text.Source, "/"+stem(name)+"}") ||
-			text.Format == job.Markdown && (strings.Contains(text.Source, "("+stem(name)+")") || strings.Contains(text.Source, `"`+stem(name)+`"`))
 	}
+	source, base := comments[text.Format].ReplaceAllString(text.Source, "$1"), path.Base(name)
+	mention := `[{(<"'/ ](?:` + regexp.QuoteMeta(stem(base)) + "|" + regexp.QuoteMeta(strings.ReplaceAll(stem(base), " ", "%20")) + `)`
+	mentioned, _ := regexp.MatchString(mention+regexp.QuoteMeta(path.Ext(base))+`\b|`+strings.Replace(mention, "/ ]", "/]", 1)+`[})>"']`, source)
+	return mentioned && (job.IsImage(name) || strings.EqualFold(path.Ext(name), ".pdf"))
 }
 
 func (r *reader) storeAll(folder string, names []string) (files []job.File, err error) {

@@ -126,7 +126,7 @@ func (r *reader) findTests() (paths []string, err error) {
 			return nil, unsupported("test-files", "data/"+name)
 		case isTest && isInput:
 			paths = append(paths, base)
-		case isTest && path.Ext(name) == ".ans" && !r.has("data/"+stem(name)+".in"):
+		case isTest && (strings.EqualFold(path.Ext(name), ".in") || strings.EqualFold(path.Ext(name), ".ans") && !r.has("data/"+stem(name)+".in")):
 			strays = append(strays, name)
 		case isInput && !hasTop(name, "invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "invalid_outputs", "valid_output", "bad"):
 			strays = append(strays, name)
@@ -141,6 +141,8 @@ func (r *reader) findTests() (paths []string, err error) {
 		return nil, message.New("package.no-tests")
 	case len(paths) > job.MaxTests:
 		return nil, message.New("tests.too-many", "Limit", job.MaxTests)
+	case hasTop(paths[len(paths)-1], sampleGroup):
+		r.Warn("package.only-samples")
 	}
 	return paths, nil
 }
@@ -166,6 +168,9 @@ func (r *reader) readTests() (err error) {
 		}
 		test.Name = uniqueName(taken, testPath)
 		r.Manifest.Tests = append(r.Manifest.Tests, test)
+	}
+	if len(r.marked) > 0 {
+		r.Warn("package.byte-order-marks", "Names", some(r.marked))
 	}
 	// An input of no group is held to the last test's constraints, which are usually the problem's full ones.
 	for i, validator := range r.Manifest.Validators {

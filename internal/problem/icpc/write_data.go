@@ -23,11 +23,21 @@ type writtenGroup struct {
 	InputFlags  map[string]string `yaml:"input_validator_flags,omitempty"`
 	OutputFlags *string           `yaml:"output_validator_flags,omitempty"`
 
-	MaxScore    *float64            `yaml:"max_score,omitempty"`
+	MaxScore    *maxScore           `yaml:"max_score,omitempty"`
 	Aggregation problem.ScoreMode   `yaml:"score_aggregation,omitempty"`
 	RequirePass []string            `yaml:"require_pass,omitempty,flow"`
 	InputArgs   map[string][]string `yaml:"input_validator_args,omitempty"`
 	OutputArgs  *[]string           `yaml:"output_validator_args,omitempty,flow"`
+}
+
+// maxScore is negative for a score with no bound.
+type maxScore float64
+
+func (m maxScore) MarshalYAML() (any, error) {
+	if m < 0 {
+		return "unbounded", nil
+	}
+	return float64(m), nil
 }
 
 func (w *writer) setCheckerArgs(g *writtenGroup, args []string) {
@@ -108,26 +118,28 @@ func (w *writer) writeTests() {
 func (w *writer) addScoring(configs map[string]*writtenGroup) {
 	scoring := w.Manifest.Scoring
 	if scoring == nil {
-		total := 0.0
+		var total maxScore
 		for _, group := range w.Manifest.Groups {
 			if config := configs[w.folderOf(job.Test{Group: group.Name})]; config != nil {
-				total += group.Points
-				config.MaxScore, configs[secretGroup].MaxScore = new(group.Points), &total
+				total += maxScore(group.Points)
+				config.MaxScore, configs[secretGroup].MaxScore = new(maxScore(group.Points)), &total
 			}
 		}
 		return
 	}
 	for _, rule := range scoring.Rules {
 		config := configs[rule.Group]
-		if rule.Group == "" || rule.Group == secretGroup && !w.legacy {
+		if rule.Group == "" {
 			rule.Max = scoring.Max
+		} else if !w.legacy && !scoring.Counted && rule.Max == 0 {
+			rule.Max = -1
 		}
 		switch {
 		case config == nil:
 		case w.legacy:
 			config.setLegacy(rule, slices.ContainsFunc(scoring.Rules, func(r problem.Rule) bool { return r.Ignored }))
 		case rule.Group != "" && rule.Group != sampleGroup:
-			config.MaxScore, config.Aggregation = new(rule.Max), rule.Scores
+			config.MaxScore, config.Aggregation = new(maxScore(rule.Max)), rule.Scores
 			config.RequirePass = slices.DeleteFunc(slices.Clone(rule.Requires), func(name string) bool { return configs[name] == nil })
 		}
 	}

@@ -7,7 +7,7 @@ edit.language: "Language"
 edit.format: "Format"
 edit.hint: "Write formulas as $n \\le 10^5$ or $$…$$, and pictures as ![description](name.png). The samples are added for you. To add a translation, change the language's code and save."
 edit.files: "Add pictures or attachments"
-edit.files-hint: "PNG, JPEG, GIF, WebP and SVG are pictures; any other file is offered for download. Up to 8 MiB each. A preview saves changes to files too."
+edit.files-hint: "PNG, JPEG, GIF, WebP and SVG are pictures; any other file is offered for download. Up to 8 MiB each."
 edit.unsaved: "Preview, not saved yet"
 edit.saved: "As it is saved"
 

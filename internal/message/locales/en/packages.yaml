@@ -44,7 +44,7 @@ package.unknown-folders: "Solutions were ignored in folders that name no expecte
 package.no-statement: "The package has no statement."
 package.stale-extras: "The list of tests in judge.yaml does not match the data folder, and was ignored."
 package.judge-failed: "The judge failed at {{.Name}}, and would at submissions too: {{.Cause}}"
-package.right-fails: "{{.Name}} should be accepted, and gets {{.Verdict}}."
+package.right-fails: "{{.Name}} should be accepted, and gets {{.Verdict}}. {{.Cause}}"
 package.no-timing: "The package states no time limit, and no accepted solution could be timed here. The limit is {{.Seconds}} s; change it if need be."
 package.no-reference: "The checker does not take a solution's output as an answer file, so the problem has no reference solution."
 
@@ -128,3 +128,15 @@ contract.generator: "It is called as “generator SEED SIZE” and prints one in
 contract.example: "The Strength tab runs these, and shows any wrong one that no test catches."
 
 package.right-partial: "{{.Name}} is among the accepted solutions, and scores only {{.Score}}."
+package.other-maximum: "The package says that the best score is {{.Stated}}, but its groups come to {{.Points}}, which counts as 100."
+package.only-samples: "The package has no secret tests, so a program that prints the samples' answers passes."
+package.byte-order-marks: "Test files start with a byte order mark or are in UTF-16, and right programs will fail on them. They are kept as they are; save them as plain UTF-8 and import again: {{.Names}}."
+
+statement.drawings: "The statement's TikZ drawings cannot be shown. Add them as pictures."
+statement.preview-files: "The problem is published, so a preview can only add new pictures. Choose Save to remove or replace files, or to add attachments."
+
+program.has-checker: "This program judges the outputs. To compare them in another way, remove it first."
+program.checker-needed: "The tests' answers are no outputs to compare with, so this program cannot be removed while there are tests. You can replace it."
+program.checker-missed: "Without the checker, the reference solution gets {{.Verdict}} on the test “{{.Name}}”. {{.Cause}}"
+
+settings.scoring-fixed: "The groups follow the package's rules. To change them, tick the box that replaces those rules."

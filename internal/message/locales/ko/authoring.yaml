@@ -7,7 +7,7 @@ edit.language: "언어"
 edit.format: "형식"
 edit.hint: "수식은 $n \\le 10^5$나 $$…$$로, 그림은 ![설명](name.png)로 씁니다. 예제는 자동으로 붙습니다. 번역을 추가하려면 언어 코드를 바꾸어 저장하세요."
 edit.files: "그림이나 첨부 파일 추가"
-edit.files-hint: "PNG, JPEG, GIF, WebP, SVG는 그림이고 나머지는 내려받을 수 있는 첨부 파일이 됩니다. 하나에 8 MiB까지입니다. 미리 보기를 해도 파일 변경은 저장됩니다."
+edit.files-hint: "PNG, JPEG, GIF, WebP, SVG는 그림이고 나머지는 내려받을 수 있는 첨부 파일이 됩니다. 하나에 8 MiB까지입니다."
 edit.unsaved: "미리 보기(아직 저장하지 않음)"
 edit.saved: "저장된 모습"
 

@@ -44,7 +44,7 @@ package.unknown-folders: "기대하는 결과를 알 수 없는 폴더의 풀이
 package.no-statement: "패키지에 문제 설명이 없습니다."
 package.stale-extras: "judge.yaml의 테스트 목록이 data 폴더와 맞지 않아 무시했습니다."
 package.judge-failed: "{{.Name}}을(를) 채점하지 못했습니다. 제출도 마찬가지일 것입니다: {{.Cause}}"
-package.right-fails: "{{.Name}}은(는) 맞아야 하는데 {{.Verdict}}을(를) 받습니다."
+package.right-fails: "{{.Name}}은(는) 맞아야 하는데 {{.Verdict}}을(를) 받습니다. {{.Cause}}"
 package.no-timing: "패키지에 시간 제한이 없고 시간을 잴 수 있는 정답 풀이도 없습니다. 제한을 {{.Seconds}}초로 두었으니 필요하면 바꾸세요."
 package.no-reference: "채점기가 풀이의 출력을 정답 파일로 받지 않아서 이 문제에는 기준 풀이가 없습니다."
 
@@ -128,3 +128,15 @@ contract.generator: "“generator SEED SIZE”로 불려 입력 하나를 출력
 contract.example: "강도 탭에서 이 풀이들을 실행해, 어느 테스트에도 걸리지 않는 틀린 풀이를 보여 줍니다."
 
 package.right-partial: "{{.Name}}은(는) 정답 풀이 폴더에 있지만 {{.Score}}점만 받습니다."
+package.other-maximum: "패키지는 최고 점수가 {{.Stated}}이라고 하지만 그룹의 합은 {{.Points}}입니다. 이 값을 100점으로 칩니다."
+package.only-samples: "패키지에 숨긴 테스트가 없어, 예제의 정답만 출력하는 프로그램도 통과합니다."
+package.byte-order-marks: "테스트 파일이 BOM으로 시작하거나 UTF-16이어서 맞는 프로그램도 틀리게 됩니다. 파일은 그대로 두었으니 일반 UTF-8로 저장해 다시 가져오세요: {{.Names}}."
+
+statement.drawings: "문제 설명의 TikZ 그림은 보여 줄 수 없습니다. 그림 파일로 추가하세요."
+statement.preview-files: "공개된 문제에서는 미리 보기로 새 그림만 추가할 수 있습니다. 파일을 지우거나 바꾸거나 첨부 파일을 추가하려면 저장을 누르세요."
+
+program.has-checker: "이 프로그램이 출력을 판정합니다. 다른 방법으로 비교하려면 먼저 지우세요."
+program.checker-needed: "테스트의 정답이 비교할 수 있는 출력이 아니어서 테스트가 있는 동안에는 이 프로그램을 지울 수 없습니다. 다른 것으로 바꿀 수는 있습니다."
+program.checker-missed: "채점기가 없으면 기준 풀이가 “{{.Name}}” 테스트에서 {{.Verdict}}을(를) 받습니다. {{.Cause}}"
+
+settings.scoring-fixed: "그룹은 패키지의 규칙을 따릅니다. 바꾸려면 그 규칙을 대체하는 칸을 체크하세요."

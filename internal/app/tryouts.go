@@ -1,0 +1,87 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"judge/internal/catalog"
+	"judge/internal/grade"
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/problem"
+	"judge/internal/problem/custom"
+)
+
+// tryReference refuses, with the message id, a problem whose reference does not pass its tests.
+func (a *App) tryReference(ctx context.Context, m job.Manifest, id string) error {
+	if m.Reference == nil || len(m.Tests) == 0 {
+		return nil
+	}
+	m.Limits.CPUMillis *= custom.ReferenceLeeway
+	task, err := catalog.Open(m, a.tools())
+	if err != nil {
+		return err
+	}
+	reference, err := a.tools().Compile(ctx, *m.Reference)
+	if err != nil {
+		return err
+	}
+	defer reference.Close()
+	report, err := reference.Grade(ctx, task, grade.Options{})
+	if failed, ok := report.FirstFailure(); ok {
+		return message.New(id, "Name", failed.Name, "Verdict", failed.Verdict, "Cause", failed.Failure.Cause.Error()+" "+failed.Failure.StaffNote.Text)
+	}
+	return err
+}
+
+// tryChecker shows it the first test's answer, which it may reject but must survive.
+func (a *App) tryChecker(ctx context.Context, m job.Manifest) error {
+	task, err := catalog.Open(m, a.tools())
+	if err != nil || len(m.Tests) == 0 || m.Checking.Interactive {
+		return err
+	}
+	c, err := task.Suite().Tests[0].Load(ctx)
+	if err != nil {
+		return err
+	}
+	answer, err := c.Answer.Bytes()
+	if err == nil {
+		_, err = task.Check(ctx, c, answer)
+	}
+	return err
+}
+
+// eachInput refuses, naming the test, as do does.
+func (a *App) eachInput(m job.Manifest, do func(index int, input []byte) error) error {
+	for i, test := range m.Tests {
+		input, err := a.readFile(test.Input)
+		if err != nil {
+			return err
+		}
+		if err := do(i, input); errors.As(err, new(message.Message)) {
+			return message.New("program.on-test", "Name", test.Name, "Cause", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *App) tryValidator(ctx context.Context, m job.Manifest) error {
+	return a.eachInput(m, func(_ int, input []byte) error { return a.tools().Vet(ctx, m.Validators, input) })
+}
+
+func (a *App) reanswer(ctx context.Context, m *job.Manifest) error {
+	task, err := catalog.Open(*m, a.tools())
+	solver, ok := task.(problem.Solver)
+	if err != nil || !ok {
+		return err
+	}
+	return a.eachInput(*m, func(i int, input []byte) error {
+		answer, err := solver.Solve(ctx, input)
+		if m.Tests[i].Shown = nil; err == nil {
+			m.Tests[i].Answer, err = a.files.Put(answer)
+		}
+		return err
+	})
+}
