@@ -90,6 +90,7 @@ CREATE TABLE submissions (
 ) STRICT;
 CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number);
 CREATE INDEX submissions_by_problem ON submissions (problem_id, number);
+CREATE INDEX submissions_by_language ON submissions (language, number);
 
 -- Work on many programs at once: a rejudge, a run of the example programs, or a challenge.
 CREATE TABLE batches (
@@ -121,6 +122,23 @@ CREATE TABLE gradings (
 ) STRICT;
 CREATE INDEX gradings_by_submission ON gradings (submission);
 CREATE INDEX gradings_by_batch ON gradings (batch_id) WHERE batch_id IS NOT NULL;
+CREATE INDEX gradings_by_verdict ON gradings (verdict, submission);
+CREATE INDEX gradings_by_diagnosis ON gradings (diagnosis, submission);
+
+-- A stamp rises with every change to a user's submissions to a problem, or to their gradings. What was worked out
+-- from them holds until then.
+CREATE TABLE stamps (
+    user_id    TEXT NOT NULL REFERENCES users,
+    problem_id TEXT NOT NULL REFERENCES problems,
+    value      INTEGER NOT NULL,
+    PRIMARY KEY (user_id, problem_id)
+) STRICT, WITHOUT ROWID;
+CREATE TRIGGER stamp_submission AFTER UPDATE ON submissions BEGIN
+    INSERT INTO stamps VALUES (new.user_id, new.problem_id, 1) ON CONFLICT DO UPDATE SET value = value + 1;
+END;
+CREATE TRIGGER stamp_grading AFTER UPDATE ON gradings BEGIN
+    UPDATE stamps SET value = value + 1 WHERE (user_id, problem_id) = (SELECT user_id, problem_id FROM submissions WHERE number = new.submission);
+END;
 
 -- The long parts of a grading, kept apart so that lists read few pages.
 CREATE TABLE reports (

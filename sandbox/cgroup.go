@@ -8,8 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 var errHostOutOfMemory = errors.New("the host ran out of memory and killed the program")
@@ -26,7 +30,48 @@ type cgroupMeter struct {
 	entrances []*os.File
 }
 
+// newMeter takes a spare cgroup if there is one. A spare has never held a process.
 func (h *cgroupHome) newMeter(limits Limits) (meter, error) {
+	h.mutex.Lock()
+	if at := slices.IndexFunc(h.spares, func(m *cgroupMeter) bool { return m.memoryLimit == limits.MemoryBytes }); at >= 0 {
+		spare := h.spares[at]
+		h.spares = slices.Delete(h.spares, at, at+1)
+		h.mutex.Unlock()
+		return spare, nil
+	}
+	h.mutex.Unlock()
+	made, err := h.makeMeter(limits)
+	if err != nil {
+		return nil, err
+	}
+	return made, nil
+}
+
+// stockUp makes a cgroup for the next run with these limits, while nobody waits for it.
+func (h *cgroupHome) stockUp(limits Limits) {
+	made, err := h.makeMeter(limits)
+	if err != nil {
+		return
+	}
+	h.mutex.Lock()
+	h.spares = append(h.spares, made)
+	h.mutex.Unlock()
+	h.dropSpares(2*runtime.NumCPU() + 2)
+}
+
+// dropSpares keeps the newest.
+func (h *cgroupHome) dropSpares(keep int) {
+	h.mutex.Lock()
+	excess := max(0, len(h.spares)-keep)
+	dropped := slices.Clone(h.spares[:excess])
+	h.spares = slices.Delete(h.spares, 0, excess)
+	h.mutex.Unlock()
+	for _, spare := range dropped {
+		spare.release()
+	}
+}
+
+func (h *cgroupHome) makeMeter(limits Limits) (*cgroupMeter, error) {
 	name := "run-" + strconv.FormatInt(h.runs.Add(1), 10)
 	m := &cgroupMeter{
 		version: h.Version, memoryLimit: limits.MemoryBytes,
@@ -115,7 +160,7 @@ type cgroupCounters struct {
 func (m *cgroupMeter) read() (cgroupCounters, error) {
 	var failure error
 	read := func(dir, name string) []byte {
-		content, err := os.ReadFile(filepath.Join(dir, name))
+		content, err := readControl(dir, name)
 		failure = errors.Join(failure, err)
 		return content
 	}
@@ -131,7 +176,7 @@ func (m *cgroupMeter) read() (cgroupCounters, error) {
 	}
 	c.cpu = time.Duration(field(read(m.cpuDir, "cpu.stat"), "usage_usec")) * time.Microsecond
 	// Kernels before 5.19 have no memory.peak; the peak resident size then stands alone.
-	peak, _ := os.ReadFile(filepath.Join(m.memoryDir, "memory.peak"))
+	peak, _ := readControl(m.memoryDir, "memory.peak")
 	c.peak, c.pageCache = integer(peak), field(stat, "file")-field(stat, "shmem")
 	events := read(m.memoryDir, "memory.events")
 	c.killed, c.reachedLimit = field(events, "oom_kill") > 0, field(events, "oom") > 0
@@ -145,6 +190,18 @@ func (m *cgroupMeter) release() {
 	for _, dir := range distinct(m.memoryDir, m.cpuDir) {
 		_ = removeCgroup(dir) // The janitor tries again.
 	}
+}
+
+// readControl is os.ReadFile without the calls that a small file of the kernel's has no use for.
+func readControl(dir, name string) ([]byte, error) {
+	fd, err := unix.Open(dir+"/"+name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, os.NewSyscallError("open "+name, err)
+	}
+	defer unix.Close(fd)
+	content := make([]byte, 4<<10)
+	n, err := unix.Read(fd, content)
+	return content[:max(n, 0)], os.NewSyscallError("read "+name, err)
 }
 
 func writeControl(dir, name, value string) error {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,7 +27,10 @@ type cgroupHome struct {
 	MemoryDir, CPUDir string
 	// Moved means that the judge moved into selfLeaf and turned on its own cgroup's memory controller.
 	Moved bool
-	runs  atomic.Int64
+
+	runs   atomic.Int64
+	mutex  sync.Mutex
+	spares []*cgroupMeter
 }
 
 // findCgroupHome chooses where the home will be, and changes nothing.

@@ -7,8 +7,9 @@
 // zygotes: copies of this executable that a C constructor takes over before the Go runtime starts. A zygote
 // holds an empty network namespace and serves one run at a time.
 //
-// For each run, Go writes a plan, a list of system calls, and sends it to a zygote. The zygote clones an
-// init process into new pid, mount and ipc namespaces. Init follows the plan to build a read-only root, then
+// Go writes plans, which are lists of system calls. A zygote keeps one init process waiting in new pid, mount
+// and ipc namespaces, which has followed the prelude, the plan that all runs share. An init serves one run and
+// is never used again. It follows that run's plan to finish a read-only root, then
 // forks the program, which follows the rest: it joins its cgroup, enters a user namespace with no
 // privileges, takes on its limits and the seccomp filter, and calls exec. The C code decides nothing.
 //

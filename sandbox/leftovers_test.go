@@ -53,7 +53,9 @@ func running(pid string) bool {
 type census struct{ descriptors, mounts, processes, cgroups, files int }
 
 func takeCensus() census {
-	shared.cleanups.Wait()
+	if shared.cleanups.Wait(); shared.cgroups != nil {
+		shared.cgroups.dropSpares(0)
+	}
 	count := func(pattern string) int {
 		matches, _ := filepath.Glob(pattern)
 		return len(matches)
@@ -113,13 +115,14 @@ func TestKilledJudgeLeavesNothing(t *testing.T) {
 	eventually(t, "its program runs", func() bool {
 		return slices.ContainsFunc(commandLines(), func(line string) bool { return strings.HasSuffix(line, "victim\x00"+pid+"\x00") })
 	})
+	eventually(t, "the next init waits", func() bool { return len(descendants(pid)) >= 5 })
 	folders, processes := []string{made.WorkDir}, descendants(pid)
 	if made.Cgroups != nil {
 		folders = append(folders, made.Cgroups.MemoryDir, made.Cgroups.CPUDir)
 	}
 	exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
-	if len(processes) != 4 || !exists(made.WorkDir) || (made.Cgroups == nil) != (shared.cgroups == nil) {
-		t.Errorf("expected a janitor, a zygote, init and a program, but found %v with %+v", processes, folders)
+	if len(processes) != 5 || !exists(made.WorkDir) || (made.Cgroups == nil) != (shared.cgroups == nil) {
+		t.Errorf("expected a janitor, a zygote, two inits and a program, but found %v with %+v", processes, folders)
 	}
 
 	_, _ = victim.Process.Kill(), victim.Wait()

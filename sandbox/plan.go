@@ -20,6 +20,8 @@ type plan struct {
 	data        []byte
 	pointers    []int64
 	files       []*os.File
+	// prelude is what init has done before it gets this plan.
+	prelude *plan
 }
 
 type step struct {
@@ -43,8 +45,8 @@ var (
 func number[T int | int64](value T) argument { return argument{value: int64(value)} }
 
 // newPlan starts a plan whose init reports on control.
-func newPlan(control *os.File) *plan {
-	return &plan{cgroupFD: -1, data: make([]byte, planHeaderSize, 16<<10), files: []*os.File{control}}
+func newPlan(prelude *plan, control *os.File) *plan {
+	return &plan{prelude: prelude, cgroupFD: -1, data: make([]byte, planHeaderSize, 16<<10), files: []*os.File{control}}
 }
 
 // pass sends a file along with the plan and returns its descriptor there.
@@ -106,6 +108,8 @@ func (p *plan) failure(e event) error {
 		purpose = "create namespaces"
 	case e.step == stepFork:
 		purpose = "fork the program"
+	case e.step <= stepPrelude && stepPrelude-e.step < len(p.prelude.steps):
+		purpose = p.prelude.steps[stepPrelude-e.step].purpose
 	case e.step >= 0 && e.step < len(p.steps):
 		purpose = p.steps[e.step].purpose
 	}

@@ -28,6 +28,7 @@ const (
 	eventStopped = C.EVENT_STOPPED
 	stepClone    = C.STEP_CLONE
 	stepFork     = C.STEP_FORK
+	stepPrelude  = C.STEP_PRELUDE
 )
 
 // bytesOf gives a struct as the kernel and C see it. The struct must hold no Go pointers.

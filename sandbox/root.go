@@ -32,9 +32,28 @@ type rootBuilder struct {
 	bound []string
 }
 
-func (p *plan) buildRoot(command Command, hidden []string) error {
-	b := rootBuilder{plan: p, command: command, hidden: hidden, made: map[string]bool{"/": true}}
+// preludeGuards are those that a prelude, or the zygote that follows it, puts in place.
+const preludeGuards = guardNetwork | guardPIDs | guardIPC
+
+// newPrelude is the steps that are the same for every run, and that an init takes before its run is known.
+func newPrelude(without guard) *plan {
+	p := &plan{namespaces: unix.CLONE_NEWNS, data: make([]byte, planHeaderSize)}
+	b := rootBuilder{plan: p, command: Command{without: without}, made: map[string]bool{"/": true}}
+	if b.command.has(guardPIDs) {
+		p.namespaces |= unix.CLONE_NEWPID
+	}
+	if b.command.has(guardIPC) {
+		p.namespaces |= unix.CLONE_NEWIPC
+	}
 	b.enterEmptyRoot()
+	b.addDevices()
+	b.addProc()
+	return p
+}
+
+// buildRoot finishes what the prelude began.
+func (p *plan) buildRoot(command Command, hidden []string) error {
+	b := rootBuilder{plan: p, command: command, hidden: hidden, made: map[string]bool{"/": true, "/dev": true, "/proc": true}}
 	mounts := slices.Clone(command.Mounts)
 	if command.Stdin.Path != "" {
 		mounts = append(mounts, Mount{Path: command.Stdin.Path, At: inputPath})
@@ -48,8 +67,6 @@ func (p *plan) buildRoot(command Command, hidden []string) error {
 			return fmt.Errorf("expose %s: %w", mount.Path, err)
 		}
 	}
-	b.addDevices()
-	b.addProc()
 	b.seal()
 	return nil
 }

@@ -54,6 +54,9 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (Result, error) {
 	if err := s.start(r, z); err != nil {
 		return Result{}, fmt.Errorf("sandbox: %w", err)
 	}
+	if _, inCgroup := r.meter.(*cgroupMeter); inCgroup {
+		s.cleanups.Go(func() { s.cgroups.stockUp(command.Limits) })
+	}
 	result, err := r.finish(ctx)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("sandbox: %w", err)
@@ -62,8 +65,8 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (Result, error) {
 }
 
 func (s *Sandbox) zygoteFor(command Command) (z *zygote, done func(), err error) {
-	if !command.has(guardNetwork) {
-		z, err = startZygote(s.zygotes.nextUID(), false)
+	if command.without&preludeGuards != 0 {
+		z, err = startZygote(s.zygotes.nextUID(), command.without)
 		return z, func() { z.stop() }, err
 	}
 	z, err = s.zygotes.take()
@@ -77,15 +80,7 @@ func (s *Sandbox) start(r *run, z *zygote) error {
 	}
 	defer theirs.Close()
 	defer r.streams.closeTheirs()
-	r.control, r.plan = control, newPlan(theirs)
-
-	r.plan.namespaces = unix.CLONE_NEWNS
-	if r.command.has(guardPIDs) {
-		r.plan.namespaces |= unix.CLONE_NEWPID
-	}
-	if r.command.has(guardIPC) {
-		r.plan.namespaces |= unix.CLONE_NEWIPC
-	}
+	r.control, r.plan = control, newPlan(z.prelude, theirs)
 	if err := r.plan.buildRoot(r.command, s.hidden); err != nil {
 		return err
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	sampleInterval = 5 * time.Millisecond
+	sampleInterval         = 5 * time.Millisecond
+	residentSampleInterval = 200 * time.Millisecond
 	// clockTick is the unit of times in /proc on every supported architecture.
 	clockTick = 10 * time.Millisecond
 )
@@ -21,18 +22,26 @@ const (
 // sampler is the meter for hosts with no usable cgroup. It adds up the run's own /proc.
 type sampler struct {
 	memoryLimit   int64
+	wallLimit     time.Duration
 	hostOOMKills  int64
 	peak          usage
 	peakFileBytes int64
 }
 
 func newSampler(limits Limits) *sampler {
-	return &sampler{memoryLimit: limits.MemoryBytes, hostOOMKills: hostOOMKills()}
+	return &sampler{memoryLimit: limits.MemoryBytes, wallLimit: limits.Wall, hostOOMKills: hostOOMKills()}
 }
 
-func (*sampler) attach(*plan)               {}
-func (*sampler) maxInterval() time.Duration { return sampleInterval }
-func (*sampler) release()                   {}
+func (*sampler) attach(*plan) {}
+func (*sampler) release()     {}
+
+// maxInterval is longer for a run that may last hours, which is a resident tool and no submission.
+func (s *sampler) maxInterval() time.Duration {
+	if s.wallLimit > time.Hour {
+		return residentSampleInterval
+	}
+	return sampleInterval
+}
 
 func (s *sampler) sample(view inside) (usage, error) {
 	var now usage

@@ -75,7 +75,9 @@ func (s *Sandbox) Close() error {
 	}
 	s.closed = true
 	s.cleanups.Wait()
-	s.zygotes.close()
+	if s.zygotes.close(); s.cgroups != nil {
+		s.cgroups.dropSpares(0)
+	}
 	for _, folder := range s.claims {
 		defer folder.Close()
 	}
@@ -166,6 +168,8 @@ func (s *Sandbox) findWhatWorks() error {
 		return err
 	}
 	if err := s.probe(0); err != nil {
+		s.cleanups.Wait()
+		s.cgroups.dropSpares(0)
 		s.cgroups, s.isolation.Accounting, s.isolation.NoCgroup = nil, Sampling, err.Error()
 	}
 	return nil

@@ -26,6 +26,7 @@ type zygote struct {
 	process  *exec.Cmd
 	requests *net.UnixConn
 	uid      int
+	prelude  *plan
 }
 
 // socketPair returns our end of a new message socket, and the end to hand over.
@@ -45,7 +46,7 @@ func socketPair() (*net.UnixConn, *os.File, error) {
 }
 
 // startZygote starts one whose programs run as uid, or as the judge's own user if uid is 0.
-func startZygote(uid int, ownNetwork bool) (*zygote, error) {
+func startZygote(uid int, without guard) (*zygote, error) {
 	requests, theirs, err := socketPair()
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func startZygote(uid int, ownNetwork bool) (*zygote, error) {
 	defer theirs.Close()
 
 	attributes := &syscall.SysProcAttr{Setsid: true, Cloneflags: unix.CLONE_NEWUTS}
-	if ownNetwork {
+	if without&guardNetwork == 0 {
 		attributes.Cloneflags |= unix.CLONE_NEWNET
 	}
 	if uid == 0 {
@@ -69,7 +70,12 @@ func startZygote(uid int, ownNetwork bool) (*zygote, error) {
 		requests.Close()
 		return nil, fmt.Errorf("create namespaces: %w", err)
 	}
-	return &zygote{process: process, requests: requests, uid: uid}, nil
+	z := &zygote{process: process, requests: requests, uid: uid, prelude: newPrelude(without)}
+	if err := z.send(z.prelude); err != nil {
+		z.stop()
+		return nil, err
+	}
+	return z, nil
 }
 
 func (z *zygote) send(p *plan) error {
@@ -81,7 +87,11 @@ func (z *zygote) send(p *plan) error {
 	for i, file := range p.files {
 		fds[i] = int(file.Fd())
 	}
-	_, _, err = z.requests.WriteMsgUnix(encoded, unix.UnixRights(fds...), nil)
+	var rights []byte
+	if len(fds) > 0 {
+		rights = unix.UnixRights(fds...)
+	}
+	_, _, err = z.requests.WriteMsgUnix(encoded, rights, nil)
 	return err
 }
 
@@ -118,7 +128,7 @@ func (p *zygotePool) take() (*zygote, error) {
 		z.stop()
 	}
 	p.mutex.Unlock()
-	return startZygote(p.nextUID(), true)
+	return startZygote(p.nextUID(), 0)
 }
 
 // nextUID starts from the process id, so that two judges on one host seldom share a user's quotas.

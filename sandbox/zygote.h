@@ -4,11 +4,11 @@
 #define ZYGOTE_VARIABLE "JUDGE_SANDBOX_ZYGOTE"
 
 enum { MAX_PLAN_BYTES = 128 << 10, MAX_FDS = 8 };
-enum { REQUEST_FD = 3, CONTROL_FD = 4, SCRATCH_FD = 20, PROC_FD = 21 };
+enum { REQUEST_FD = 3, CONTROL_FD = 4, TAKEN_FD = 19, SCRATCH_FD = 20, PROC_FD = 21 };
 
 // A plan starts with this header. steps and pointers are offsets from its start.
 struct plan {
-	int64_t namespaces;    // clone flags for init
+	int64_t namespaces;    // clone flags for init, in a prelude
 	int64_t cgroup_fd;     // the cgroup v2 to fork the program into, or -1
 	int64_t steps;         // an array of struct step
 	int64_t program_step;  // init takes the steps before this one, and the program the rest
@@ -24,7 +24,8 @@ struct step {
 };
 
 enum { EVENT_FAILED = 1, EVENT_STARTED, EVENT_ENDED, EVENT_STOPPED };
-enum { STEP_CLONE = -1, STEP_FORK = -2 };
+// A prelude's steps are reported as STEP_PRELUDE and downwards.
+enum { STEP_CLONE = -1, STEP_FORK = -2, STEP_PRELUDE = -3 };
 
 struct event {
 	int64_t kind;

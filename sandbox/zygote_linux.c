@@ -3,6 +3,7 @@
 // The steps between fork and exec, which Go cannot take. See doc.go. Every policy is in the plan.
 #define _GNU_SOURCE
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdint.h>
@@ -49,8 +50,8 @@ static void report_start(void) {
 	if (sendmsg(CONTROL_FD, &message, MSG_NOSIGNAL) < 0) _exit(1);
 }
 
-// follow makes the plan's system calls from first up to end, and exits if one fails.
-static void follow(int64_t first, int64_t end) {
+// attempt makes the plan's system calls from first up to end, and returns the one that failed, or else end.
+static int64_t attempt(int64_t first, int64_t end) {
 	for (int64_t i = first; i < end; i++) {
 		struct step *s = (struct step *)(plan_bytes + plan->steps) + i;
 		long result = syscall(s->number, s->args[0], s->args[1], s->args[2], s->args[3], s->args[4], s->args[5]);
@@ -59,11 +60,37 @@ static void follow(int64_t first, int64_t end) {
 			result = dup2(opened, s->into);
 			close(opened);
 		}
-		if (result < 0) {
-			report_failure(i);
-			_exit(1);
-		}
+		if (result < 0) return i;
 	}
+	return end;
+}
+
+static void follow(int64_t first, int64_t end) {
+	int64_t reached = attempt(first, end);
+	if (reached == end) return;
+	report_failure(reached);
+	_exit(1);
+}
+
+// receive exits once the judge has hung up. With nothing else open, a plan's descriptors arrive from CONTROL_FD up.
+static void receive(void) {
+	union { struct cmsghdr header; char space[CMSG_SPACE(MAX_FDS * sizeof(int))]; } rights;
+	struct iovec body = {plan_words, sizeof plan_words};
+	struct msghdr message = {.msg_iov = &body, .msg_iovlen = 1, .msg_control = &rights, .msg_controllen = sizeof rights};
+	if (recvmsg(REQUEST_FD, &message, 0) <= 0) _exit(0);
+
+	uint64_t *pointers = (uint64_t *)(plan_bytes + plan->pointers);
+	for (int64_t i = 0; i < plan->pointer_count; i++)
+		*(uint64_t *)(plan_bytes + pointers[i]) += (uintptr_t)plan_bytes;
+}
+
+// refuse answers the next plan with a failure that came before it.
+static void refuse(int64_t step) {
+	int cause = errno;
+	receive();
+	errno = cause;
+	report_failure(step);
+	_exit(1);
 }
 
 static long fork_program(void) {
@@ -98,6 +125,10 @@ static void be_init(void) {
 	sigaddset(&child_signal, SIGCHLD);
 	signal(SIGCHLD, SIG_DFL);
 	sigprocmask(SIG_BLOCK, &child_signal, NULL);
+
+	int64_t reached = attempt(0, plan->step_count);
+	if (reached < plan->step_count) refuse(STEP_PRELUDE - reached);
+	receive();
 	close(REQUEST_FD);
 
 	follow(0, plan->program_step);
@@ -115,7 +146,8 @@ static void be_init(void) {
 		follow(plan->program_step, plan->step_count);
 		_exit(1);
 	}
-	// The judge reads the program's output until every copy of the pipes is closed.
+	// The judge reads the program's output until every copy of the pipes is closed. Closing TAKEN_FD now has
+	// the next init made while this program runs.
 	syscall(SYS_close_range, CONTROL_FD + 1, ~0U, 0);
 
 	int status = 0;
@@ -141,23 +173,23 @@ static void be_init(void) {
 	_exit(0);
 }
 
-// serve clones an init for each plan. With nothing else open, a plan's descriptors arrive from CONTROL_FD up.
+// serve takes the prelude, and from then on keeps one init waiting that has followed it.
 static void serve(void) {
-	for (;;) {
-		syscall(SYS_close_range, CONTROL_FD, ~0U, 0);
-		union { struct cmsghdr header; char space[CMSG_SPACE(MAX_FDS * sizeof(int))]; } rights;
-		struct iovec body = {plan_words, sizeof plan_words};
-		struct msghdr message = {.msg_iov = &body, .msg_iovlen = 1, .msg_control = &rights, .msg_controllen = sizeof rights};
-		if (recvmsg(REQUEST_FD, &message, 0) <= 0) _exit(0);
-
-		uint64_t *pointers = (uint64_t *)(plan_bytes + plan->pointers);
-		for (int64_t i = 0; i < plan->pointer_count; i++)
-			*(uint64_t *)(plan_bytes + pointers[i]) += (uintptr_t)plan_bytes;
-
+	syscall(SYS_close_range, CONTROL_FD, ~0U, 0);
+	receive();
+	for (struct pollfd judge = {REQUEST_FD, 0, 0}; poll(&judge, 1, 0) == 0;) {
+		int taken[2];
+		if (pipe(taken) < 0 || dup3(taken[1], TAKEN_FD, O_CLOEXEC) < 0) _exit(1);
+		close(taken[1]);
 		long child = syscall(SYS_clone, plan->namespaces | SIGCHLD, 0, 0, 0, 0);
+		if (child <= 0) close(taken[0]);
 		if (child == 0) be_init();
-		if (child < 0) report_failure(STEP_CLONE);
+		if (child < 0) refuse(STEP_CLONE);
+		close(TAKEN_FD);
+		while (read(taken[0], &child, 1) < 0) {}
+		close(taken[0]);
 	}
+	_exit(0);
 }
 
 __attribute__((constructor)) static void become_zygote_if_asked(void) {

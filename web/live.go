@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
+	"judge/internal/message"
 )
 
 const (
@@ -20,10 +22,25 @@ const (
 	// maxStreamAge ends a stream so that the browser reconnects, and its session is checked again.
 	maxStreamAge = time.Minute
 	sendTimeout  = 30 * time.Second
+	// maxStreams is how many live pages one account may have open.
+	maxStreams = 32
 
 	// unannounced is the topic of a view that only rechecking keeps up to date.
 	unannounced app.Topic = -1
 )
+
+// streamCounts is how many streams each account has open.
+type streamCounts struct {
+	mutex sync.Mutex
+	open  map[string]int
+}
+
+func (s *streamCounts) add(userID string, change int) int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.open[userID] += change
+	return s.open[userID]
+}
 
 // liveView is a view whose page has a template named "live" that can be sent again as things change.
 type liveView interface {
@@ -45,6 +62,10 @@ func renderLive[V liveView](s *Server, c echo.Context, name string, load func() 
 	f, err := s.newFrame(c)
 	if err != nil {
 		return err
+	}
+	defer s.streams.add(f.Actor.ID, -1)
+	if s.streams.add(f.Actor.ID, 1) > maxStreams {
+		return app.TooOften{Message: message.New("error.streams", "Limit", maxStreams)}
 	}
 	c.Response().Header().Set(echo.HeaderContentType, "text/event-stream")
 	c.Response().Header().Set("X-Accel-Buffering", "no")

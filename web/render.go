@@ -136,6 +136,9 @@ func renderWith[V any](s *Server, c echo.Context, status int, name string, view 
 	if err != nil {
 		return err
 	}
+	// A client that does not read must not hold the page in memory for ever.
+	connection := http.NewResponseController(c.Response().Writer)
+	_ = connection.SetWriteDeadline(time.Now().Add(sendTimeout + time.Duration(len(html)/slowestBytesPerSecond)*time.Second))
 	return c.HTMLBlob(status, html)
 }
 

@@ -41,6 +41,7 @@ type Server struct {
 	templates templates
 	metrics   metrics
 	floods    *middleware.RateLimiterMemoryStore
+	streams   streamCounts
 	// closing ends the live streams, which would otherwise hold up a shutdown.
 	closing chan struct{}
 }
@@ -48,6 +49,7 @@ type Server struct {
 // New builds the routes and parses the templates.
 func New(a *app.App, config Config) (*Server, error) {
 	s := &Server{app: a, config: config, echo: echo.New(), metrics: newMetrics(), floods: newFloodLimiter(), closing: make(chan struct{})}
+	s.streams.open = map[string]int{}
 	var err error
 	if s.templates, err = parseTemplates(); err != nil {
 		return nil, err

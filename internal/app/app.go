@@ -49,6 +49,10 @@ type App struct {
 	// editing keeps changes to problems in order, since each reads one version and writes the next.
 	editing sync.Mutex
 	imports imports
+	// opened holds an opened for each problem's id.
+	opened  sync.Map
+	marks   memo[markBasis, earning]
+	records memo[recordBasis, record]
 }
 
 // Workshop is what the App knows of the machines that run programs.

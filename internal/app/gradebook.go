@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"judge/internal/course"
 	"judge/internal/message"
@@ -21,6 +23,8 @@ type Column struct {
 	Hidden bool
 	// Assignment is nil for a practice problem. It holds no extensions.
 	Assignment *Assignment
+
+	version int
 }
 
 // Cell is one student on one problem.
@@ -133,12 +137,12 @@ func (a *App) gradebook(q store.Queries, actor Actor, users []User, onlyUserID s
 	if err != nil {
 		return book, err
 	}
-	submissions, err := q.Submissions(SubmissionFilter{UserID: onlyUserID})
-	if err != nil {
+	stamps, stampsErr := stampsOf(q, onlyUserID, "")
+	overrides, err := q.Overrides(onlyUserID)
+	if err := cmp.Or(stampsErr, err); err != nil {
 		return book, err
 	}
-	overrides, err := q.Overrides(onlyUserID)
-	byCell, overridden := groupByCell(submissions), map[cellKey]*store.Override{}
+	overridden := map[cellKey]*store.Override{}
 	for _, o := range overrides {
 		overridden[cellKey{o.UserID, o.ProblemID}] = &o
 	}
@@ -147,11 +151,15 @@ func (a *App) gradebook(q store.Queries, actor Actor, users []User, onlyUserID s
 		row := Row{User: user}
 		for _, column := range book.Columns {
 			key := cellKey{user.ID, column.ProblemID}
-			row.add(s.cell(column, user.ID, byCell[key], overridden[key]))
+			cell := Cell{Column: column, Terms: s.termsFor(s.holding(column.ProblemID), user.ID), Override: overridden[key]}
+			if err := a.mark(q, &cell, key, stamps[key], s.zone); err != nil {
+				return book, err
+			}
+			row.add(cell)
 		}
 		book.Rows = append(book.Rows, row)
 	}
-	return book, err
+	return book, nil
 }
 
 func (r *Row) add(cell Cell) {
@@ -160,13 +168,56 @@ func (r *Row) add(cell Cell) {
 	}
 }
 
-func (s syllabus) cell(column Column, userID string, submissions []Submission, override *store.Override) Cell {
-	cell := Cell{Column: column, Terms: s.termsFor(s.holding(column.ProblemID), userID), Override: override}
-	cell.Mark = course.Marked(attemptsOf(submissions), column.Points, cell.Terms, s.zone)
-	if at := slices.IndexFunc(submissions, func(s Submission) bool { return s.ID == cell.Best.ID }); at >= 0 {
-		cell.Verdict = submissions[at].Grading.Verdict
+// stampsOf takes a user's id, a problem's, or neither. A cell with no submission has the stamp 0.
+func stampsOf(q store.Queries, userID, problemID string) (map[cellKey]int64, error) {
+	listed, err := q.Stamps(userID, problemID)
+	stamps := make(map[cellKey]int64, len(listed))
+	for _, stamp := range listed {
+		stamps[cellKey{stamp.UserID, stamp.ProblemID}] = stamp.Value
 	}
-	return cell
+	return stamps, err
+}
+
+func submissionsOf(q store.Queries, key cellKey, stamp int64) ([]Submission, error) {
+	if stamp == 0 {
+		return nil, nil
+	}
+	return q.Submissions(SubmissionFilter{UserID: key.userID, ProblemID: key.problemID})
+}
+
+// markBasis is all that a mark depends on.
+type markBasis struct {
+	stamp              int64
+	version            int
+	points, penalty    float64
+	opens, due, closes int64
+	zone               *time.Location
+}
+
+type earning struct {
+	course.Mark
+	verdict problem.Verdict
+}
+
+// mark fills in what the cell's submissions have earned.
+func (a *App) mark(q store.Queries, cell *Cell, key cellKey, stamp int64, zone *time.Location) error {
+	if stamp == 0 {
+		return nil
+	}
+	basis := markBasis{stamp: stamp, version: cell.version, points: cell.Possible(), zone: zone}
+	if t := cell.Terms; t != nil {
+		basis.penalty, basis.opens, basis.due, basis.closes = t.PenaltyPercent, t.Opens.UnixMilli(), t.Due.UnixMilli(), t.Closes.UnixMilli()
+	}
+	earned, err := a.marks.get(key, basis, func() (earning, error) {
+		submissions, err := submissionsOf(q, key, stamp)
+		earned := earning{Mark: course.Marked(attemptsOf(submissions), cell.Possible(), cell.Terms, zone)}
+		if at := slices.IndexFunc(submissions, func(s Submission) bool { return s.ID == earned.Best.ID }); at >= 0 {
+			earned.verdict = submissions[at].Grading.Verdict
+		}
+		return earned, err
+	})
+	cell.Mark, cell.Verdict = earned.Mark, earned.verdict
+	return err
 }
 
 // columns puts the assignments' problems first, by deadline.
@@ -175,14 +226,15 @@ func (s syllabus) columns(visible []store.Problem) (columns []Column, possible f
 		assignment.Extensions = nil
 		for _, assigned := range assignment.Problems {
 			if at := slices.IndexFunc(visible, func(p store.Problem) bool { return p.ID == assigned.ProblemID }); at >= 0 {
-				columns = append(columns, Column{ProblemID: assigned.ProblemID, ProblemTitle: visible[at].Title, Points: assigned.Points, Hidden: !visible[at].Published, Assignment: &assignment})
+				p := visible[at]
+				columns = append(columns, Column{ProblemID: p.ID, ProblemTitle: p.Title, Points: assigned.Points, Hidden: !p.Published, Assignment: &assignment, version: p.Version})
 				possible = course.Round(possible + assigned.Points)
 			}
 		}
 	}
 	for _, p := range visible {
 		if s.holding(p.ID) == nil {
-			columns = append(columns, Column{ProblemID: p.ID, ProblemTitle: p.Title, Points: practicePoints, Hidden: !p.Published})
+			columns = append(columns, Column{ProblemID: p.ID, ProblemTitle: p.Title, Points: practicePoints, Hidden: !p.Published, version: p.Version})
 		}
 	}
 	return columns, possible

@@ -52,7 +52,7 @@ type StudentStanding struct {
 }
 
 // Solved reports whether any submission was accepted.
-func (s StudentStanding) Solved() bool {
+func (s Standing) Solved() bool {
 	return s.Best != nil && s.Best.Grading.Verdict == problem.Accepted
 }
 
@@ -88,80 +88,106 @@ func (a *App) Overview(ctx context.Context, actor Actor, problemID string) (o Ov
 		return o, err
 	}
 	q := a.store.Read(ctx)
-	submissions, err := q.Submissions(SubmissionFilter{ProblemID: problemID, StudentsOnly: true})
-	if err != nil {
+	users, usersErr := q.Users()
+	course, courseErr := a.Course(ctx, actor)
+	stamps, stampsErr := stampsOf(q, "", problemID)
+	if err := cmp.Or(usersErr, courseErr, stampsErr); err != nil {
 		return o, err
 	}
-	users, err := q.Users()
-	if err != nil {
-		return o, err
+	var records []record
+	for _, user := range slices.DeleteFunc(users, func(u User) bool { return u.Role != Student || !u.Active }) {
+		key := cellKey{user.ID, problemID}
+		r, err := a.records.get(key, recordBasis{stamps[key], o.Problem.Version, course.Zone, user.FullName}, func() (record, error) {
+			submissions, err := submissionsOf(q, key, stamps[key])
+			return newRecord(submissions, course.Zone), err
+		})
+		if err != nil {
+			return o, err
+		}
+		o.Students, o.Submissions = append(o.Students, StudentStanding{User: user, Standing: r.Standing}), o.Submissions+r.Attempts
+		if r.Attempts > 0 {
+			records = append(records, r)
+		}
+		if r.Solved() {
+			o.Solved++
+		}
 	}
-	course, err := a.Course(ctx, actor)
-	if err != nil {
-		return o, err
-	}
-	o.Submissions, o.Days, o.FailingTests = len(submissions), countByDay(submissions, course.Zone), failingTests(submissions, o.Problem.manifest)
-	solved := o.addStudents(users, submissions)
-	o.Mistakes, err = classMistakes(q, submissions, solved)
+	o.Tried, o.Days, o.FailingTests = len(records), countByDay(records, course.Zone), failingTests(records, o.Problem.manifest)
+	o.Mistakes, err = classMistakes(q, records)
 	return o, err
 }
 
-func (o *Overview) addStudents(users []User, submissions []Submission) (solved map[string]bool) {
-	standings, solved := map[string]Standing{}, map[string]bool{}
-	for _, s := range submissions {
-		standing := standings[s.UserID]
-		standing.add(s)
-		standings[s.UserID] = standing
-	}
-	for _, user := range users {
-		if user.Role != Student || !user.Active {
-			continue
-		}
-		student := StudentStanding{User: user, Standing: standings[user.ID]}
-		if o.Students = append(o.Students, student); student.Solved() {
-			solved[user.ID] = true
-		}
-	}
-	o.Solved, o.Tried = len(solved), len(standings)
-	return solved
+// record is what the overview needs of one student's submissions.
+type record struct {
+	Standing
+	// days counts verdicts on the student's last days, newest first.
+	days        []dayCount
+	failedTests map[string]int
+	// mistakes has the latest submission with each diagnosis.
+	mistakes []Submission
 }
 
-func countByDay(submissions []Submission, zone *time.Location) []Day {
-	if len(submissions) == 0 {
+type recordBasis struct {
+	stamp    int64
+	version  int
+	zone     *time.Location
+	fullName string
+}
+
+type dayCount struct {
+	date    time.Time
+	verdict problem.Verdict
+	count   int
+}
+
+// newRecord takes submissions newest first.
+func newRecord(submissions []Submission, zone *time.Location) record {
+	r := record{failedTests: map[string]int{}}
+	for _, s := range submissions {
+		if r.add(s); s.Grading.FailedTest != "" {
+			r.failedTests[s.Grading.FailedTest]++
+		}
+		if id := s.Grading.Diagnosis; id != "" && !slices.ContainsFunc(r.mistakes, func(m Submission) bool { return m.Grading.Diagnosis == id }) {
+			r.mistakes = append(r.mistakes, s)
+		}
+		year, month, day := s.ReceivedAt.In(zone).Date()
+		counted := dayCount{date: time.Date(year, month, day, 0, 0, 0, 0, zone), verdict: s.Grading.Verdict, count: 1}
+		if at := slices.IndexFunc(r.days, func(d dayCount) bool { return d.date.Equal(counted.date) && d.verdict == counted.verdict }); at >= 0 {
+			r.days[at].count++
+		} else if len(r.days) == 0 || counted.date.After(r.days[0].date.AddDate(0, 0, -shownDays)) {
+			r.days = append(r.days, counted)
+		}
+	}
+	return r
+}
+
+func countByDay(records []record, zone *time.Location) []Day {
+	if len(records) == 0 {
 		return nil
 	}
-	year, month, last := submissions[0].ReceivedAt.In(zone).Date()
+	year, month, last := slices.MaxFunc(records, func(a, b record) int { return a.days[0].date.Compare(b.days[0].date) }).days[0].date.Date()
 	days := make([]Day, shownDays)
 	for i := range days {
 		days[i] = Day{Date: time.Date(year, month, last-shownDays+1+i, 0, 0, 0, 0, zone), Verdicts: map[problem.Verdict]int{}}
 	}
-	for _, s := range submissions {
-		at := len(days) - 1
-		for at >= 0 && s.ReceivedAt.Before(days[at].Date) {
-			at--
-		}
-		if at >= 0 && s.Grading.Verdict != "" {
-			days[at].Verdicts[s.Grading.Verdict]++
-			days[at].Total++
+	for _, r := range records {
+		for _, counted := range r.days {
+			at, shown := slices.BinarySearchFunc(days, counted.date, func(d Day, date time.Time) int { return d.Date.Compare(date) })
+			if shown && counted.verdict != "" {
+				days[at].Verdicts[counted.verdict] += counted.count
+				days[at].Total += counted.count
+			}
 		}
 	}
 	return days
 }
 
-func failingTests(submissions []Submission, manifest job.Manifest) []FailingTest {
-	counts, students := map[string]FailingTest{}, map[[2]string]bool{}
-	for _, s := range submissions {
-		name := s.Grading.FailedTest
-		if name == "" {
-			continue
+func failingTests(records []record, manifest job.Manifest) []FailingTest {
+	counts := map[string]FailingTest{}
+	for _, r := range records {
+		for name, count := range r.failedTests {
+			counts[name] = FailingTest{Name: name, Students: counts[name].Students + 1, Submissions: counts[name].Submissions + count}
 		}
-		test := counts[name]
-		if key := [2]string{name, s.UserID}; !students[key] {
-			students[key] = true
-			test.Students++
-		}
-		test.Name, test.Submissions = name, test.Submissions+1
-		counts[name] = test
 	}
 	tests := slices.SortedFunc(maps.Values(counts), func(a, b FailingTest) int {
 		return cmp.Or(b.Students-a.Students, b.Submissions-a.Submissions, cmp.Compare(a.Name, b.Name))
@@ -173,29 +199,29 @@ func failingTests(submissions []Submission, manifest job.Manifest) []FailingTest
 	return tests
 }
 
-func classMistakes(q store.Queries, submissions []Submission, solved map[string]bool) ([]ClassMistake, error) {
-	byID, seen := map[string]ClassMistake{}, map[[2]string]bool{}
-	for _, s := range submissions {
-		id := s.Grading.Diagnosis
-		if id == "" || seen[[2]string{id, s.UserID}] {
-			continue
+func classMistakes(q store.Queries, records []record) ([]ClassMistake, error) {
+	byID := map[string]ClassMistake{}
+	for _, r := range records {
+		for _, s := range r.mistakes {
+			mistake := byID[s.Grading.Diagnosis]
+			if mistake.Diagnosis.ID, mistake.Makers = s.Grading.Diagnosis, append(mistake.Makers, s); !r.Solved() {
+				mistake.Unsolved++
+			}
+			byID[s.Grading.Diagnosis] = mistake
 		}
-		seen[[2]string{id, s.UserID}] = true
-		mistake := byID[id]
-		mistake.Diagnosis.ID, mistake.Makers = id, append(mistake.Makers, s)
-		if !solved[s.UserID] {
-			mistake.Unsolved++
-		}
-		if len(mistake.Makers) <= exampleCandidates {
-			if err := mistake.consider(q, s); err != nil {
+	}
+	mistakes := slices.SortedFunc(maps.Values(byID), func(a, b ClassMistake) int {
+		return cmp.Or(len(b.Makers)-len(a.Makers), cmp.Compare(a.Diagnosis.ID, b.Diagnosis.ID))
+	})
+	for i, mistake := range mistakes {
+		slices.SortFunc(mistake.Makers, func(a, b Submission) int { return cmp.Compare(b.Number, a.Number) })
+		for _, s := range mistake.Makers[:min(len(mistake.Makers), exampleCandidates)] {
+			if err := mistakes[i].consider(q, s); err != nil {
 				return nil, err
 			}
 		}
-		byID[id] = mistake
 	}
-	return slices.SortedFunc(maps.Values(byID), func(a, b ClassMistake) int {
-		return cmp.Or(len(b.Makers)-len(a.Makers), cmp.Compare(a.Diagnosis.ID, b.Diagnosis.ID))
-	}), nil
+	return mistakes, nil
 }
 
 func (m *ClassMistake) consider(q store.Queries, s Submission) error {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/catalog"
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
@@ -86,12 +85,11 @@ func (a *App) problemFor(q store.Queries, actor Actor, id string) (Problem, erro
 	if assignment := s.holding(id); assignment != nil && !actor.SeesAll() {
 		p.languages = assignment.Languages
 	}
-	if p.manifest, err = q.Manifest(id, stored.Version); err != nil {
+	current, err := a.open(q, stored)
+	if err != nil {
 		return Problem{}, err
 	}
-	if p.task, err = catalog.Open(p.manifest, a.tools()); err != nil {
-		return Problem{}, err
-	}
+	p.manifest, p.task = current.manifest, current.task
 	p.Limits, p.Groups, p.TestCount = p.manifest.Limits, p.manifest.Groups, len(p.manifest.Tests)
 	p.Drawer, _ = p.task.(problem.Drawer)
 	_, p.Solvable = p.task.(problem.Solver)

@@ -74,8 +74,14 @@ func (t *Toolchain) compile(ctx context.Context, files []File, c *cache, mayFall
 	}
 	program := &Program{toolchain: t, dir: dir, cache: c}
 
-	result, err := t.runCompiler(ctx, source, sources, dir, c)
-	if err == nil && c != nil && mayFallBack && result.End == sandbox.Exited && !result.Succeeded() &&
+	result, done := sandbox.Result{}, false
+	if mayFallBack {
+		result, done = t.resident.compile(ctx, source, dir)
+	}
+	if !done {
+		result, err = t.runCompiler(ctx, source, sources, dir, c)
+	}
+	if err == nil && !done && c != nil && mayFallBack && result.End == sandbox.Exited && !result.Succeeded() &&
 		(t.recipe.Cache.Unusable.matches(messagesOf(result)) || !c.intact()) {
 		result, err = t.runCompiler(ctx, source, sources, dir, nil)
 	}
@@ -105,10 +111,19 @@ func (t *Toolchain) writeFiles(files []File) (sandbox.Mount, error) {
 // WriteReadable puts files into a new folder that a program can read whatever the judge's umask. The caller removes it.
 func WriteReadable(box *sandbox.Sandbox, files []File) (string, error) {
 	dir, err := readableTempDir(box.WorkDir(), "files-")
+	if err == nil {
+		err = writeReadable(dir, files)
+	}
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return dir, nil
+}
+
+func writeReadable(dir string, files []File) (err error) {
 	for i := 0; i < len(files) && err == nil; i++ {
 		if !filepath.IsLocal(files[i].Path) {
-			err = fmt.Errorf("the path %q leaves its folder", files[i].Path)
-			break
+			return fmt.Errorf("the path %q leaves its folder", files[i].Path)
 		}
 		path := filepath.Join(dir, files[i].Path)
 		err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, files[i].Content, 0o644))
@@ -116,10 +131,7 @@ func WriteReadable(box *sandbox.Sandbox, files []File) (string, error) {
 			err = os.Chmod(path, 0o755)
 		}
 	}
-	if err != nil {
-		return "", errors.Join(err, os.RemoveAll(dir))
-	}
-	return dir, nil
+	return err
 }
 
 func (t *Toolchain) runCompiler(ctx context.Context, source cleanSource, sources sandbox.Mount, into string, c *cache) (sandbox.Result, error) {

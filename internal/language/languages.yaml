@@ -30,10 +30,11 @@
   compile: '"$CXX" -pipe $FLAGS -o out/main "$SOURCE" "$@"'
   run: [/program/main]
   cache:
-    # The precompiled header is used only by a source that includes it, so name look-up never changes.
+    # A precompiled header is used only by a source that includes it first, so name look-up never changes.
     build: |
       mkdir out/bits && echo '#include <bits/stdc++.h>' > all.h &&
-      "$CXX" -pipe $FLAGS -x c++-header -o out/bits/stdc++.h.gch all.h
+      "$CXX" -pipe $FLAGS -x c++-header -o out/bits/stdc++.h.gch all.h &&
+      echo '#include <iostream>' > io.h && "$CXX" -pipe $FLAGS -x c++-header -o out/iostream.gch io.h
     compile: '"$CXX" -pipe $FLAGS -I/cache -o out/main "$SOURCE" "$@"'
     unusable: '/cache|PCH|precompiled|internal compiler error'
   exception: "throwing an instance of '([^']+)'"
@@ -62,18 +63,24 @@
   dialect: java
   flags: -encoding UTF-8
   compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS $FLAGS -d out "$SOURCE" "$@"'
+  resident: |
+    exec "$JAVA" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError -Xss64m -Xms32m -Xmx256m -Xlog:disable \
+      "$SOURCE" -proc:none -XDstringConcat=inline $FLAGS
   run: [$JAVA, $JVM_OPTIONS, -cp, /program, $MAIN_CLASS]
   variables: &jvm
     JAVAC_OPTIONS: -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx768m -J-Xlog:disable -proc:none -XDstringConcat=inline
     # With reserved pages, reporting a stack overflow takes several times the stack in memory.
+    # G1 would start sooner on Java 17, but takes up to three times the CPU time where objects come and go.
     JVM_OPTIONS: >-
-      -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -XX:StackReservedPages=0 -Xlog:disable -DONLINE_JUDGE=true
+      -XX:+UseSerialGC -XX:+UseTransparentHugePages -XX:-UsePerfData -XX:ActiveProcessorCount=2 -XX:StackReservedPages=0 -Xlog:disable -DONLINE_JUDGE=true
       -Xms${HALF_HEAP_MIB}m -Xmx${HEAP_MIB}m -Xmn${YOUNG_MIB}m -Xss${STACK_MIB}m
   cache:
-    # Class archives made for the collector in use, one for programs and one for the compiler.
+    # Class archives, one for the compiler and one for programs, with what the self-test uses.
     build: |
-      "$JAVA" -XX:+UseSerialGC -Xshare:dump -XX:SharedArchiveFile=out/java.jsa &&
       "$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -J-XX:DumpLoadedClassList=classes -d . "$SOURCE" &&
+      echo 20 22 | "$JAVA" -Xshare:off -XX:DumpLoadedClassList=used Main &&
+      cat "$JAVA_HOME/lib/classlist" used | grep -E '^(@|java|jdk|sun)' | sed 's/ id: .*//' | awk '!seen[$0]++' > usual &&
+      "$JAVA" -XX:+UseSerialGC -Xshare:dump -XX:SharedClassListFile=usual -XX:SharedArchiveFile=out/java.jsa &&
       "$JAVA" -XX:+UseSerialGC -Xshare:dump -XX:SharedClassListFile=classes -XX:SharedArchiveFile=out/javac.jsa
     compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -J-XX:SharedArchiveFile=/cache/javac.jsa $FLAGS -d out "$SOURCE" "$@"'
     run: [$JAVA, $JVM_OPTIONS, "-XX:SharedArchiveFile=/cache/java.jsa", -cp, /program, $MAIN_CLASS]
@@ -90,7 +97,17 @@
             while (words.hasMoreTokens()) numbers.add(Integer.parseInt(words.nextToken()));
             int sum = 0;
             for (int number : numbers) sum += number;
-            System.out.println(sum + "");
+            // The rest loads the classes that solutions commonly use, for the archive.
+            Scanner scanner = new Scanner(String.format("%d %.1f a", sum, 0.5));
+            long[] sorted = {scanner.nextInt(), (long) scanner.nextDouble(), scanner.next().length()};
+            Arrays.sort(sorted);
+            numbers.sort(Comparator.comparingInt(number -> -number));
+            List<Collection<Integer>> kinds = List.of(new LinkedList<>(), new ArrayDeque<>(), new PriorityQueue<>(), new TreeSet<>(), new HashSet<>(), new Stack<>());
+            for (Collection<Integer> kind : kinds) kind.addAll(numbers);
+            new StreamTokenizer(new StringReader("1")).nextToken();
+            PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out)));
+            out.println(Arrays.stream((sum + " 0").split("\\s+")).mapToInt(Integer::parseInt).sum());
+            out.close();
         }
     }
 
@@ -232,7 +249,7 @@
   version: '"$RUSTC" --version'
   source: main.rs
   flags: --edition 2021 -O
-  compile: '"$RUSTC" $FLAGS -C codegen-units=1 -C strip=debuginfo -C linker="$CC" -o out/main "$SOURCE"'
+  compile: '"$RUSTC" $FLAGS -C strip=symbols -C linker="$CC" -o out/main "$SOURCE"'
   run: [/program/main]
   exception: "(?m)panicked at (?:[^\\n]*:\\n|')((?:::|[^:'\\n])+)|has (overflowed its stack)"
   out_of_memory: 'memory allocation of \d+ bytes failed'

@@ -39,6 +39,7 @@ type recipe struct {
 	Compile          string            `yaml:"compile"`
 	CompileSeconds   int               `yaml:"compile_seconds"`
 	CompileMemoryMiB int               `yaml:"compile_memory_mib"`
+	Resident         string            `yaml:"resident"`
 	Run              []string          `yaml:"run"`
 	Variables        map[string]string `yaml:"variables"`
 	Environment      map[string]string `yaml:"environment"`
@@ -152,7 +153,7 @@ func overlay(recipes []recipe, content []byte) ([]recipe, error) {
 			at, recipes = len(recipes), append(recipes, recipe{TimeFactor: 1, CompileSeconds: 30, CompileMemoryMiB: 1024})
 		} else if row.Compile != "" || row.Run != nil {
 			// The cache's commands would otherwise stand in for the operator's.
-			recipes[at].Cache = cacheRecipe{}
+			recipes[at].Cache, recipes[at].Resident = cacheRecipe{}, ""
 		}
 		if err := nodes[i].Decode(&recipes[at]); err != nil {
 			return nil, err

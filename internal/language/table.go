@@ -89,7 +89,7 @@ func usableCacheDir(dir string, box *sandbox.Sandbox) string {
 	return dir
 }
 
-// Close stops self-tests and cache builds.
+// Close stops self-tests, cache builds and resident compilers.
 func (t *Table) Close() {
 	t.cancel()
 	t.running.Wait()
@@ -188,6 +188,9 @@ func (t *Table) find(e *entry) (*Toolchain, error) {
 			err = t.prove(e, toolchain)
 		}
 		if err == nil {
+			if e.recipe.Resident != "" && !t.config.OneShot {
+				toolchain.resident = &resident{toolchain: toolchain, ctx: t.ctx, running: &t.running, idle: make(chan *compiler, 1)}
+			}
 			return toolchain, nil
 		}
 		if failures = append(failures, fmt.Errorf("%s fails in the sandbox: %w", program, err)); len(failures) == maxInstallationsTried {

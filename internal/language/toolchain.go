@@ -42,6 +42,8 @@ type Toolchain struct {
 	// fingerprint changes when the recipe or a tool does.
 	fingerprint string
 	cache       atomic.Pointer[cache]
+	// resident is nil unless the recipe has one and the process is long-lived.
+	resident *resident
 }
 
 // variables are what a recipe's commands can refer to.

@@ -61,7 +61,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 
 func connect(path, options string) (*sql.DB, error) {
 	location := url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	return sql.Open("sqlite3", "file:"+location.EscapedPath()+"?_busy_timeout=15000&"+options)
+	return sql.Open("sqlite3", "file:"+location.EscapedPath()+"?_busy_timeout=15000&_stmt_cache_size=128&"+options)
 }
 
 // CheckFormat refuses a file that this judge must not open, and changes nothing. A missing file passes.
@@ -99,7 +99,10 @@ func createIfEmpty(q Queries) error {
 func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
 
 // Read gives queries that cannot write. Each sees the latest commit.
-func (s *Store) Read(ctx context.Context) Queries { return Queries{ctx: ctx, db: s.readers} }
+func (s *Store) Read(ctx context.Context) Queries {
+	// Queries are short, and the driver would start a goroutine for each row of one that can be cancelled.
+	return Queries{ctx: context.WithoutCancel(ctx), db: s.readers}
+}
 
 // Write runs change in one transaction, which is durable when Write returns nil.
 func (s *Store) Write(ctx context.Context, change func(Queries) error) error {

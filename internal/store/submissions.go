@@ -32,10 +32,14 @@ type Submission struct {
 	Stale bool
 }
 
-const selectSubmissions = `SELECT s.number, s.id, u.id, u.name, u.full_name, p.id, p.title, s.source_id, s.language, s.received_at,
-	g.verdict != '' AND g.version < p.version, ` + gradingColumns + `
-	FROM submissions s CROSS JOIN gradings g ON g.id = s.grading_id
-	CROSS JOIN users u ON u.id = s.user_id CROSS JOIN problems p ON p.id = s.problem_id`
+const (
+	submissionColumns = `SELECT s.number, s.id, u.id, u.name, u.full_name, p.id, p.title, s.source_id, s.language, s.received_at,
+	g.verdict != '' AND g.version < p.version, ` + gradingColumns
+	submissionOwners  = ` CROSS JOIN users u ON u.id = s.user_id CROSS JOIN problems p ON p.id = s.problem_id`
+	selectSubmissions = submissionColumns + ` FROM submissions s CROSS JOIN gradings g ON g.id = s.grading_id` + submissionOwners
+	// selectByGradings starts from the other end, so that a rare verdict or diagnosis is found by its index.
+	selectByGradings = submissionColumns + ` FROM gradings g CROSS JOIN submissions s ON s.number = g.submission AND s.grading_id = g.id` + submissionOwners
+)
 
 func submissionFields(s *Submission) []any {
 	return append([]any{&s.Number, &s.ID, &s.UserID, &s.UserName, &s.FullName, &s.ProblemID, &s.ProblemTitle,
@@ -80,6 +84,10 @@ type SubmissionFilter struct {
 
 // Submissions lists them, newest first.
 func (q Queries) Submissions(f SubmissionFilter) ([]Submission, error) {
+	query, order := selectSubmissions, "s.number"
+	if f.UserID+f.UserName == "" && (f.Verdict != "" || f.Diagnosis != "") {
+		query, order = selectByGradings, "g.submission"
+	}
 	var c conditions
 	c.add(f.UserID != "", `s.user_id = ?`, f.UserID)
 	c.add(f.UserName != "", `s.user_id = (SELECT id FROM users WHERE name = ?)`, f.UserName)
@@ -89,11 +97,25 @@ func (q Queries) Submissions(f SubmissionFilter) ([]Submission, error) {
 	c.add(f.Verdict != "", `g.verdict = ?`, f.Verdict)
 	c.add(f.StudentsOnly, `u.role = 'student' AND u.active`)
 	c.add(f.ProblemIDs != nil, `p.id IN (SELECT value FROM json_each(?))`, asJSON(&f.ProblemIDs))
-	c.add(f.Before != "", `s.number < (SELECT number FROM submissions WHERE id = ?)`, f.Before)
+	c.add(f.Before != "", order+` < (SELECT number FROM submissions WHERE id = ?)`, f.Before)
 	if f.Limit == 0 {
 		f.Limit = -1
 	}
-	return all(q, submissionFields, selectSubmissions+c.where()+` ORDER BY s.number DESC LIMIT ?`, append(c.args, f.Limit)...)
+	return all(q, submissionFields, query+c.where()+` ORDER BY `+order+` DESC LIMIT ?`, append(c.args, f.Limit)...)
+}
+
+// Stamp changes whenever a user's submissions to a problem do.
+type Stamp struct {
+	UserID, ProblemID string
+	Value             int64
+}
+
+// Stamps lists a user's, a problem's, or with neither id all.
+func (q Queries) Stamps(userID, problemID string) ([]Stamp, error) {
+	var c conditions
+	c.add(userID != "", `user_id = ?`, userID)
+	c.add(problemID != "", `problem_id = ?`, problemID)
+	return all(q, func(s *Stamp) []any { return []any{&s.UserID, &s.ProblemID, &s.Value} }, `SELECT user_id, problem_id, value FROM stamps`+c.where(), c.args...)
 }
 
 // CountStale counts a problem's submissions whose verdicts are from an older version.

@@ -92,3 +92,5 @@ zip.damaged: "The zip is damaged or incomplete ({{.Cause}}). Make it again."
 zip.damaged-file: "The file cannot be unpacked ({{.Cause}}). Make the zip again, with ordinary compression."
 zip.outside: "The zip's entry {{.Path}} points outside its folder."
 zip.encrypted: "The zip has a password. Make it again without one."
+
+error.streams: "You have {{.Limit}} live pages open already. Close some of them."

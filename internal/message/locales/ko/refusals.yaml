@@ -90,3 +90,5 @@ zip.damaged: "zip이 손상되었거나 불완전합니다({{.Cause}}). 다시 �
 zip.damaged-file: "파일을 풀 수 없습니다({{.Cause}}). 일반 압축 방식으로 zip을 다시 만들어 주세요."
 zip.outside: "zip의 {{.Path}} 항목이 폴더 바깥을 가리킵니다."
 zip.encrypted: "zip에 암호가 걸려 있습니다. 암호 없이 다시 만들어 주세요."
+
+error.streams: "실시간 페이지를 이미 {{.Limit}}개 열었습니다. 몇 개를 닫으세요."
