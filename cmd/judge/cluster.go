@@ -64,7 +64,7 @@ func (f clusterFlags) start(ctx context.Context, a *app.App, dataDir string) (r 
 	switch {
 	case f.Listen == "" && f.NATS == "":
 		return r, nil
-	case f.Listen != "" && f.NATS != "", f.Patience < time.Second || f.Patience > time.Hour:
+	case f.Listen != "" && f.NATS != "", f.Patience < cluster.MinPatience || f.Patience > time.Hour:
 		return r, message.New("cluster.bad-flags")
 	case f.Listen != "":
 		source := "the token that you gave"

@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -11,7 +13,9 @@ import (
 	"judge/sandbox"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"judge": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"judge": main, "nats-server": runNATS})
+}
 
 // canGrade is the scripts' one condition. CI must not skip, so there it always holds.
 func canGrade() bool {

@@ -20,6 +20,7 @@ import (
 	"judge/internal/message"
 	"judge/internal/problem"
 	"judge/internal/sheet"
+	"judge/internal/testenv"
 )
 
 func outcomes(roster app.Roster) (got []string) {
@@ -136,4 +137,68 @@ func TestAssignmentRules(t *testing.T) {
 	if got := apptest.Must(judge.Gradebook(ctx, app.Operator)).Rows[0]; got.Total != 10 || got.Undecided {
 		t.Errorf("received in time and judged late, it earns %v", got.Total)
 	}
+}
+
+func TestEveryoneWhoSubmitsInTheLastMinuteIsOnTime(t *testing.T) {
+	var c clock
+	judge, ctx, students := apptest.Start(t, app.Config{Now: c.now}), t.Context(), testenv.Count(30, 300)
+	roster := "Student number,Name\n"
+	for n := range students {
+		roster += fmt.Sprintf("%d,Student\n", n+1)
+	}
+	apptest.Must(judge.ImportRoster(ctx, app.Operator, []byte(roster), nil, true))
+	apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
+		Title: "Homework", Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
+		Terms: course.Terms{Opens: c.now().Add(-time.Hour), Due: c.now().Add(time.Minute)},
+	}, true))
+	var rush sync.WaitGroup
+	for _, user := range apptest.Must(judge.People(ctx, app.Operator)) {
+		rush.Go(func() {
+			if _, err := judge.Submit(ctx, app.Actor{User: user}, "expansion", job.Source{Language: "c", Content: []byte("x")}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	rush.Wait()
+	c.pass(time.Hour)
+	for range students {
+		finish(t, judge, take(t, judge, false), problem.Accepted)
+	}
+	rows := apptest.Must(judge.Gradebook(ctx, app.Operator)).Rows
+	if short := slices.IndexFunc(rows, func(row app.Row) bool { return row.Total != 10 }); short >= 0 || len(rows) != students {
+		t.Errorf("of %d rows, number %d lacks points", len(rows), short+1)
+	}
+}
+
+func TestRememberedMarksFollowEveryChange(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
+	student := judge.User("s", app.Student)
+	expect := func(after, want string) {
+		t.Helper()
+		cell, class := apptest.Must(judge.Gradebook(ctx, app.Operator)).Rows[0].Cells[0], apptest.Must(judge.Overview(ctx, app.Operator, "expansion"))
+		if got := fmt.Sprintf("%v points, pending %v, %d of %d solved", cell.Earned(), cell.Pending, class.Solved, class.Submissions); got != want {
+			t.Errorf("after %s: %s", after, got)
+		}
+	}
+	expect("nothing", "0 points, pending false, 0 of 0 solved")
+	submit(t, judge, student, "x")
+	expect("a submission", "0 points, pending true, 0 of 1 solved")
+	finish(t, judge, take(t, judge, false), problem.Accepted)
+	expect("its verdict", "100 points, pending false, 1 of 1 solved")
+	homework := app.Assignment{
+		Title: "Homework", Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
+		Terms: course.Terms{Opens: time.Now().Add(-2 * time.Hour), Due: time.Now().Add(time.Hour)},
+	}
+	homework.ID = apptest.Must(judge.SaveAssignment(ctx, app.Operator, homework, true))
+	expect("an assignment", "10 points, pending false, 1 of 1 solved")
+	homework.Due = time.Now().Add(-time.Hour)
+	apptest.Must(judge.SaveAssignment(ctx, app.Operator, homework, true))
+	expect("an earlier deadline", "0 points, pending false, 1 of 1 solved")
+	check(t, judge.Extend(ctx, app.Operator, homework.ID, student.ID, time.Now().Add(time.Hour)))
+	expect("an extension", "10 points, pending false, 1 of 1 solved")
+	rejudge := apptest.Must(judge.StartRejudge(ctx, app.Operator, app.RejudgeRequest{ProblemID: "expansion"}))
+	finish(t, judge, take(t, judge, true), problem.CompileError)
+	expect("an undecided rejudge", "10 points, pending false, 1 of 1 solved")
+	check(t, judge.DecideRejudge(ctx, app.Operator, rejudge, true))
+	expect("a rejudge", "0 points, pending false, 0 of 1 solved")
 }

@@ -81,7 +81,7 @@ type EditedStatement struct {
 	Warning message.Message
 }
 
-// EditStatement, for a preview, saves only the files, which a form cannot keep. It refuses a preview whose files
+// EditStatement saves only the files for a preview, since a form cannot keep them. It refuses a preview whose files
 // would change what students see.
 func (a *App) EditStatement(ctx context.Context, actor Actor, problemID string, edit StatementEdit) (edited EditedStatement, err error) {
 	p, err := a.customProblem(ctx, actor, problemID)

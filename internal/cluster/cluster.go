@@ -137,22 +137,59 @@ type progress struct {
 	Report job.Report `json:"report"`
 }
 
+var errOffline = errors.New("no connection to NATS")
+
+// transfer moves something in or out of an object store. It gives up as soon as the connection is lost, which the
+// store itself would notice only at the timeout.
+func transfer[T any](ctx context.Context, l link, bucket string, move func(context.Context, jetstream.ObjectStore) (T, error)) (none T, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
+	defer cancel()
+	var value T
+	done, reconnects := make(chan error, 1), l.Stats().Reconnects
+	go func() {
+		store, err := l.js.ObjectStore(ctx, bucket)
+		if err == nil {
+			value, err = move(ctx, store)
+		}
+		done <- err
+	}()
+	for l.unbrokenSince(reconnects) {
+		select {
+		case err := <-done:
+			return value, err
+		case <-ctx.Done():
+			return none, ctx.Err()
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+	return none, errOffline
+}
+
+// unbrokenSince takes an earlier count of the connection's Reconnects.
+func (l link) unbrokenSince(reconnects uint64) bool {
+	return l.IsConnected() && l.Stats().Reconnects == reconnects
+}
+
 // send puts a value that is too large for a message into the object store, and sends its name.
-func send[T any](ctx context.Context, l link, subject string, value T) (err error) {
-	m := nats.NewMsg(subject)
-	if m.Data, err = json.Marshal(value); err != nil {
+func send[T any](ctx context.Context, l link, subject string, value T) error {
+	data, err := json.Marshal(value)
+	if err != nil {
 		return err
 	}
-	if int64(len(m.Data))+headerRoom > l.MaxPayload() {
-		ctx, cancel := context.WithTimeout(ctx, transferTimeout)
-		defer cancel()
-		parcels, err := l.js.ObjectStore(ctx, parcelsBucket)
-		if m.Header.Set(parcelHeader, rand.Text()); err == nil {
-			_, err = parcels.PutBytes(ctx, m.Header.Get(parcelHeader), m.Data)
-		}
-		if m.Data = nil; err != nil {
+	m := nats.NewMsg(subject)
+	switch {
+	case !l.IsConnected():
+		return errOffline
+	case int64(len(data))+headerRoom <= l.MaxPayload():
+		m.Data = data
+	default:
+		parcel, err := transfer(ctx, l, parcelsBucket, func(ctx context.Context, parcels jetstream.ObjectStore) (*jetstream.ObjectInfo, error) {
+			return parcels.PutBytes(ctx, rand.Text(), data)
+		})
+		if err != nil {
 			return err
 		}
+		m.Header.Set(parcelHeader, parcel.Name)
 	}
 	_, err = l.js.PublishMsg(ctx, m)
 	return err
@@ -161,12 +198,9 @@ func send[T any](ctx context.Context, l link, subject string, value T) (err erro
 func receive[T any](ctx context.Context, l link, m jetstream.Msg) (value T, err error) {
 	data := m.Data()
 	if name := m.Headers().Get(parcelHeader); name != "" {
-		ctx, cancel := context.WithTimeout(ctx, transferTimeout)
-		defer cancel()
-		parcels, err := l.js.ObjectStore(ctx, parcelsBucket)
-		if err == nil {
-			data, err = parcels.GetBytes(ctx, name)
-		}
+		data, err = transfer(ctx, l, parcelsBucket, func(ctx context.Context, parcels jetstream.ObjectStore) ([]byte, error) {
+			return parcels.GetBytes(ctx, name)
+		})
 		if err != nil {
 			return value, err
 		}
@@ -174,8 +208,12 @@ func receive[T any](ctx context.Context, l link, m jetstream.Msg) (value T, err 
 	return value, json.Unmarshal(data, &value)
 }
 
-// pullWait bounds one request for a message, and so how long a lost one can go unnoticed.
-const pullWait = 2 * time.Second
+// pullWait bounds one request for a message, and so how long a lost one can go unnoticed. It is well below
+// MinPatience, so that a frozen worker's last request has lapsed when its job is delivered again.
+const pullWait = time.Second
+
+// MinPatience is the least that a Dispatcher can be given.
+const MinPatience = 2 * time.Second
 
 // pull gives nil, and no error, if no message came in time.
 func pull(ctx context.Context, consumer jetstream.Consumer) (jetstream.Msg, error) {

@@ -20,9 +20,6 @@ import (
 	"judge/internal/worker"
 )
 
-// DefaultPatience is how long a silent worker keeps its jobs.
-const DefaultPatience = 10 * time.Second
-
 const (
 	// checksPerPatience is how often, within the patience, each side shows that it is alive or looks whether the other is.
 	checksPerPatience = 8
@@ -58,7 +55,8 @@ type outstanding struct {
 	started       bool
 }
 
-// NewDispatcher connects, and makes what it needs in JetStream. It refuses with a message.Message.
+// NewDispatcher connects, and makes what it needs in JetStream. patience is how long a silent worker keeps its
+// jobs. It refuses with a message.Message.
 func NewDispatcher(ctx context.Context, config Config, patience time.Duration, queue worker.Queue, files grade.Files) (*Dispatcher, error) {
 	l, err := connect(config, "judge serve", false)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"sync"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/singleflight"
@@ -40,25 +39,21 @@ func (d *Dispatcher) forgetUploads() {
 }
 
 func (d *Dispatcher) put(ctx context.Context, hash job.Hash) error {
-	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
-	defer cancel()
-	bucket, err := d.js.ObjectStore(ctx, filesBucket)
-	if err != nil {
-		return err
-	}
-	if _, err := bucket.GetInfo(ctx, string(hash)); !errors.Is(err, jetstream.ErrObjectNotFound) {
-		return err
-	}
-	path, err := d.files.Path(ctx, hash)
-	if err != nil {
-		return err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = bucket.Put(ctx, jetstream.ObjectMeta{Name: string(hash)}, file)
+	_, err := transfer(ctx, d.link, filesBucket, func(ctx context.Context, bucket jetstream.ObjectStore) (*jetstream.ObjectInfo, error) {
+		if info, err := bucket.GetInfo(ctx, string(hash)); !errors.Is(err, jetstream.ErrObjectNotFound) {
+			return info, err
+		}
+		path, err := d.files.Path(ctx, hash)
+		if err != nil {
+			return nil, err
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		return bucket.Put(ctx, jetstream.ObjectMeta{Name: string(hash)}, file)
+	})
 	return err
 }
 
@@ -101,28 +96,14 @@ func (q *Queue) fetch(ctx context.Context, hash job.Hash) error {
 }
 
 func (q *Queue) download(ctx context.Context, hash job.Hash) error {
-	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
-	defer cancel()
-	bucket, err := q.js.ObjectStore(ctx, filesBucket)
-	if err != nil {
-		return err
-	}
-	object, err := bucket.Get(ctx, string(hash))
-	if err != nil {
-		return err
-	}
-	defer object.Close()
-	// A transfer that NATS broke off would otherwise be waited for until the timeout.
-	reconnects := q.Stats().Reconnects
-	go func() {
-		defer object.Close()
-		for sleep(ctx, time.Second) {
-			if q.Stats().Reconnects != reconnects {
-				return
-			}
+	got, err := transfer(ctx, q.link, filesBucket, func(ctx context.Context, bucket jetstream.ObjectStore) (job.Hash, error) {
+		object, err := bucket.Get(ctx, string(hash))
+		if err != nil {
+			return "", err
 		}
-	}()
-	got, err := q.cache.store.Copy(object)
+		defer object.Close()
+		return q.cache.store.Copy(object)
+	})
 	if err == nil && got != hash {
 		err = errors.New("its content is not what its hash says")
 	}

@@ -32,6 +32,9 @@ func (p *pool) wake() {
 }
 
 func (d *Dispatcher) members(ctx context.Context) (members []Member, err error) {
+	if !d.IsConnected() {
+		return nil, errOffline
+	}
 	ctx, cancel := context.WithTimeout(ctx, d.patience)
 	defer cancel()
 	bucket, err := d.js.KeyValue(ctx, workersBucket)

@@ -74,6 +74,9 @@ func (q *Queue) Announce(ctx context.Context, describe func() Member) {
 
 func (q *Queue) announce(ctx context.Context, key string, member Member) (lifetime time.Duration, err error) {
 	const retryPause = 250 * time.Millisecond
+	if !q.IsConnected() {
+		return retryPause * checksPerPatience, errOffline
+	}
 	bucket, err := q.js.KeyValue(ctx, workersBucket)
 	if err != nil {
 		return retryPause * checksPerPatience, err
@@ -174,7 +177,7 @@ func (q *Queue) Progress(_ context.Context, ticket job.Ticket, report job.Report
 
 // Finish implements worker.Queue. A failure during which the connection was lost is not held against the job.
 func (q *Queue) Finish(ctx context.Context, result job.Result) error {
-	if h := q.oldest(result.Ticket); h != nil && result.Failure != "" && (!q.IsConnected() || q.Stats().Reconnects != h.reconnects) {
+	if h := q.oldest(result.Ticket); h != nil && result.Failure != "" && !q.unbrokenSince(h.reconnects) {
 		return q.Release(ctx, result.Ticket)
 	}
 	return q.answer(ctx, result.Ticket, &result)
@@ -195,7 +198,7 @@ func (q *Queue) answer(ctx context.Context, ticket job.Ticket, result *job.Resul
 		return err
 	}
 	// After a reconnection the acknowledgement could hit another message of a new stream. The server drops this one.
-	if q.drop(ticket); q.Stats().Reconnects == h.reconnects {
+	if q.drop(ticket); q.unbrokenSince(h.reconnects) {
 		_ = h.message.Ack()
 	}
 	return nil
