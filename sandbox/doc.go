@@ -9,9 +9,9 @@
 //
 // Go writes plans, which are lists of system calls. A zygote keeps one init process waiting in new pid, mount
 // and ipc namespaces, which has followed the prelude, the plan that all runs share. An init serves one run and
-// is never used again. It follows that run's plan to finish a read-only root, then
-// forks the program, which follows the rest: it joins its cgroup, enters a user namespace with no
-// privileges, takes on its limits and the seccomp filter, and calls exec. The C code decides nothing.
+// is never used again. It follows that run's plan to finish a read-only root, then forks the program, which
+// follows the rest: it joins its cgroup, enters a user namespace with no privileges, takes on its limits and the
+// seccomp filter, and calls exec. The C code decides nothing.
 //
 // Init reports over a socket that the program never holds, so the sandbox's failure cannot be mistaken for
 // the program's, nor forged by it. When the program ends, or that socket closes for any reason, init kills
