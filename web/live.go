@@ -80,7 +80,7 @@ func renderLive[V liveView](s *Server, c echo.Context, name string, load func() 
 		if err == nil && (!bytes.Equal(html, sent) || !view.Changing()) {
 			sent, err = html, sendEvent(c, liveEvent{HTML: string(html), Last: !view.Changing()})
 		}
-		more := err == nil && view.Changing() && s.awaitChange(c, changed)
+		more := err == nil && view.Changing() && s.awaitChange(c, changed, recheckAfter(view))
 		if stop(); !more {
 			break
 		}
@@ -109,11 +109,20 @@ func sendEvent(c echo.Context, event liveEvent) error {
 	return connection.Flush()
 }
 
-func (s *Server) awaitChange(c echo.Context, changed <-chan struct{}) bool {
+// recheckAfter is longer far back in the queue, so that a long queue's pages leave the cores to its programs.
+func recheckAfter(view liveView) time.Duration {
+	const perPlace, longest = 50 * time.Millisecond, 20 * time.Second
+	if submission, ok := view.(submissionView); ok {
+		return min(recheckInterval+time.Duration(submission.Place)*perPlace, longest)
+	}
+	return recheckInterval
+}
+
+func (s *Server) awaitChange(c echo.Context, changed <-chan struct{}, recheck time.Duration) bool {
 	time.Sleep(minUpdateGap)
 	select {
 	case <-changed:
-	case <-time.After(recheckInterval):
+	case <-time.After(recheck):
 	case <-ctxOf(c).Done():
 		return false
 	case <-s.closing:

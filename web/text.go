@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"html/template"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	chromahtml "github.com/alecthomas/chroma/v2/formatters/html"
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/alecthomas/chroma/v2/styles"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/rogpeppe/go-internal/diff"
 
 	"judge/internal/job"
@@ -19,7 +21,23 @@ const maxHighlightedBytes = 32 << 10
 
 var formatter = chromahtml.New(chromahtml.WithClasses(true), chromahtml.WithLineNumbers(true))
 
+// highlighted spares the lexer, which is most of a submission page's cost, when waiting students reload.
+var highlighted, _ = lru.New[[sha256.Size]byte, template.HTML](400)
+
 func highlight(source job.Source) (template.HTML, error) {
+	const maxKeptBytes = 64 << 10
+	key := sha256.Sum256(append([]byte(source.Language+"\n"), source.Content...))
+	if html, kept := highlighted.Get(key); kept {
+		return html, nil
+	}
+	html, err := lex(source)
+	if err == nil && len(html) <= maxKeptBytes {
+		highlighted.Add(key, html)
+	}
+	return html, err
+}
+
+func lex(source job.Source) (template.HTML, error) {
 	lexer := lexers.Get(strings.Replace(source.Language, "pypy", "python", 1))
 	if lexer == nil || len(source.Content) > maxHighlightedBytes {
 		lexer = lexers.Fallback

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -37,7 +38,11 @@ var hashing = make(chan struct{}, 2)
 
 func derive(password string, salt []byte, memoryKiB, passes uint32) string {
 	hashing <- struct{}{}
-	defer func() { <-hashing }()
+	defer func() {
+		// Left to its own pace, the collector lets several hashes' memory pile up.
+		runtime.GC()
+		<-hashing
+	}()
 	key := argon2.IDKey([]byte(norm.NFC.String(password)), salt, passes, memoryKiB, 1, argonKeyBytes)
 	encode := base64.RawStdEncoding.EncodeToString
 	return fmt.Sprintf(argonFormat, memoryKiB, passes, encode(salt)+"$"+encode(key))
