@@ -35,7 +35,7 @@ type natsFlags struct {
 	NATS  string `name:"nats" placeholder:"URL" help:"A NATS server with JetStream, such as nats://host:4222 or tls://host:4222." group:"More machines"`
 	Token string `name:"nats-token" placeholder:"TOKEN" help:"Its token; best given in the environment." group:"More machines"`
 	Creds string `name:"nats-creds" placeholder:"FILE" help:"A NATS credentials file, in place of a token." group:"More machines"`
-	CA    string `name:"nats-ca" placeholder:"FILE" help:"A certificate to trust for its TLS." group:"More machines"`
+	CA    string `name:"nats-ca" placeholder:"FILE" help:"The certificate to trust for its TLS, in place of the system's." group:"More machines"`
 	Cert  string `name:"nats-cert" placeholder:"FILE" help:"This side's own TLS certificate." group:"More machines"`
 	Key   string `name:"nats-key" placeholder:"FILE" help:"That certificate's key." group:"More machines"`
 }
@@ -59,14 +59,25 @@ type remote struct {
 	invitation string
 }
 
+func (f clusterFlags) on() bool { return f.Listen != "" || f.NATS != "" }
+
+// check refuses a flag that would be ignored, since the operator may be relying on it for safety.
+func (f clusterFlags) check() error {
+	switch {
+	case f.Listen != "" && f.NATS != "", f.Patience < cluster.MinPatience || f.Patience > time.Hour:
+		return message.New("cluster.bad-flags")
+	case (f.Cert == "") != (f.Key == ""), !f.on() && f.Cert != "", f.NATS == "" && f.CA+f.Creds != "":
+		return message.New("cluster.idle-flags")
+	}
+	return nil
+}
+
 func (f clusterFlags) start(ctx context.Context, a *app.App, dataDir string) (r remote, err error) {
 	config := f.config()
-	switch {
-	case f.Listen == "" && f.NATS == "":
+	if !f.on() {
 		return r, nil
-	case f.Listen != "" && f.NATS != "", f.Patience < cluster.MinPatience || f.Patience > time.Hour:
-		return r, message.New("cluster.bad-flags")
-	case f.Listen != "":
+	}
+	if f.Listen != "" {
 		source := "the token that you gave"
 		if path := filepath.Join(dataDir, tokenFileName); config.Token == "" {
 			source = "the content of " + path
@@ -80,7 +91,7 @@ func (f clusterFlags) start(ctx context.Context, a *app.App, dataDir string) (r 
 		}
 		config, r.invitation = r.embedded.Config(), invitation(r.embedded.Addr(), f.Cert != "", source)
 	}
-	if r.dispatcher, err = cluster.NewDispatcher(ctx, config, f.Patience, a, a.Files()); err != nil {
+	if r.dispatcher, err = cluster.NewDispatcher(ctx, config, f.Patience, a, a.Files(), a.Languages()); err != nil {
 		r.close()
 	}
 	return r, err
@@ -146,6 +157,9 @@ type workerCommand struct {
 func (c workerCommand) Run(ctx context.Context) error {
 	if useLogFormat(c.LogFormat); c.NATS == "" || c.Jobs < 1 {
 		return message.New("cluster.worker-flags")
+	}
+	if (c.Cert == "") != (c.Key == "") {
+		return message.New("cluster.idle-flags")
 	}
 	dir, err := os.UserCacheDir()
 	if err != nil {

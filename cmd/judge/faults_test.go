@@ -176,3 +176,27 @@ func TestFullDiskRefusesClearlyAndLosesNothing(t *testing.T) {
 	i.inMidRun()
 	i.audit()
 }
+
+func TestEmbeddedNATSRecoversFromAFullDisk(t *testing.T) {
+	i, nats := install(t), freeAddress()
+	ballast := filepath.Join(i.useSmallDisk("64m"), "ballast")
+	i.serve("--jobs", "0", "--nats-listen", nats, "--nats-patience", "2s")
+	i.start(i.command("worker", "--nats", "nats://"+nats))
+	// There is room left for a submission, but not for NATS's copy of the tests.
+	var disk syscall.Statfs_t
+	if err := syscall.Statfs(filepath.Dir(ballast), &disk); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(ballast, make([]byte, int64(disk.Bavail)*disk.Bsize-2<<20), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	reply, _ := i.submit("AC")
+	apptest.Eventually(t, "it is on its way", func() bool { return i.look(reply.ID).Status == "running" })
+	if time.Sleep(3 * time.Second); len(i.look(reply.ID).Tests) > 0 {
+		t.Error("the disk was not full")
+	}
+	if err := os.Remove(ballast); err != nil {
+		t.Fatal(err)
+	}
+	i.audit()
+}

@@ -46,6 +46,7 @@ func freeAddress() string {
 
 func install(t *testing.T) *installation {
 	testenv.Slow(t)
+	t.Parallel()
 	i := &installation{t: t, dir: t.TempDir(), address: freeAddress(), acknowledged: map[string]expected{}}
 	i.data = filepath.Join(i.dir, "judge-data")
 	var others string
@@ -173,7 +174,9 @@ func (i *installation) audit() {
 			i.t.Errorf("a submission has the gradings %v", gradings)
 		}
 	}
-	i.t.Logf("%d submissions were acknowledged", len(i.acknowledged))
+	if i.t.Logf("%d submissions were acknowledged", len(i.acknowledged)); len(i.acknowledged) == 0 {
+		i.t.Fail()
+	}
 }
 
 func (i *installation) stopGracefully(process *exec.Cmd) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,7 @@ type serveCommand struct {
 func (c serveCommand) Run(ctx context.Context) error {
 	useLogFormat(c.LogFormat)
 	config, err := c.webConfig()
-	if err != nil {
+	if err = cmp.Or(err, c.check()); err != nil {
 		return err
 	}
 	return c.withApp(ctx, true, func(a *app.App) error {
@@ -43,10 +44,10 @@ func (c serveCommand) Run(ctx context.Context) error {
 		}
 		return c.withEngine(engine.Config{Hide: []string{c.Data}}, func(e *engine.Engine) error {
 			host, _ := os.Hostname()
-			local := []app.Worker{{Name: host, Jobs: c.Jobs, Accounting: string(e.Sandbox.Isolation().Accounting)}}
-			workshop := workshopOf(e)
-			workshop.Workers = func() []app.Worker { return local }
-			takes := func() []string { return languagesToTake(e.Languages.Languages(), a.Languages()) }
+			workshop, takes := workshopOf(e), func() []string { return c.languagesToTake(e.Languages.Languages()) }
+			workshop.Workers = func() []app.Worker {
+				return []app.Worker{{Name: host, Jobs: c.Jobs, Accounting: string(e.Sandbox.Isolation().Accounting), Languages: takes()}}
+			}
 			return c.serve(ctx, a, config, workshop, func(ctx context.Context) {
 				e.Languages.CheckAll()
 				worker.Worker{Queue: a, Files: a.Files(), Grader: e.Grader, Languages: takes, Jobs: c.Jobs}.Run(ctx)
@@ -55,15 +56,13 @@ func (c serveCommand) Run(ctx context.Context) error {
 	})
 }
 
-// languagesToTake adds those that no machine has, so that such a job ends as a judge error and does not wait for ever.
-func languagesToTake(own, everywhere job.Languages) []string {
-	ids := own.Offered().IDs()
-	for _, language := range everywhere {
-		if language.State == job.Unavailable {
-			ids = append(ids, language.ID)
-		}
+// languagesToTake leaves a language that this machine lacks to the workers. If there can be none, it takes that too,
+// so that such a job ends as a judge error and does not wait for ever.
+func (c serveCommand) languagesToTake(own job.Languages) []string {
+	if c.on() {
+		return own.Offered().IDs()
 	}
-	return ids
+	return own.IDs()
 }
 
 // serveWithoutWorkers starts a sandbox only when an instructor's request needs a problem's programs run.

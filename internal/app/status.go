@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"judge/internal/job"
 	"judge/internal/store"
@@ -16,6 +17,8 @@ type Health struct {
 	Languages       job.Languages
 	Running, Failed []JobView
 	Rejudges        []Batch
+	// Stranded is the waiting jobs that none of the Workers can take.
+	Stranded []store.Demand
 }
 
 // JobView is a job with whom and what it is for.
@@ -36,11 +39,28 @@ func (a *App) Health(ctx context.Context, actor Actor) (h Health, err error) {
 	if h.Queue, err = q.QueueDepths(); err != nil {
 		return h, err
 	}
+	if h.Stranded, err = stranded(q, h.Workers); err != nil {
+		return h, err
+	}
 	if h.Running, err = jobViews(q, store.Running); err != nil {
 		return h, err
 	}
 	h.Failed, err = jobViews(q, store.Failed)
 	return h, err
+}
+
+func stranded(q store.Queries, workers []Worker) (unmet []store.Demand, err error) {
+	demands, err := q.Demands()
+	for _, demand := range demands {
+		demand.Languages = slices.Compact(slices.Sorted(slices.Values(demand.Languages)))
+		hasAll := func(w Worker) bool {
+			return !slices.ContainsFunc(demand.Languages, func(id string) bool { return !slices.Contains(w.Languages, id) })
+		}
+		if !slices.ContainsFunc(workers, hasAll) {
+			unmet = append(unmet, demand)
+		}
+	}
+	return unmet, err
 }
 
 // JudgeErrors counts the jobs that the judge has given up on, for staff, and is 0 for anyone else.

@@ -55,6 +55,12 @@ func (s *Store) Put(content []byte) (job.Hash, error) {
 
 // Copy is Put for content that may be too large to hold.
 func (s *Store) Copy(content io.Reader) (job.Hash, error) {
+	// A cache's folder may be deleted at any time.
+	if s.provisional {
+		if err := os.MkdirAll(s.dir, 0o700); err != nil {
+			return "", err
+		}
+	}
 	file, err := os.CreateTemp(s.dir, incomingPrefix)
 	if err != nil {
 		return "", err

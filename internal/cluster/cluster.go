@@ -11,13 +11,10 @@ package cluster
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -40,17 +37,10 @@ const (
 	parcelHeader    = "Judge-Parcel"
 )
 
-const (
-	// transferTimeout is for one file, which may be large.
-	transferTimeout = 10 * time.Minute
-	// headerRoom is left free in a message of the largest size.
-	headerRoom = 1 << 10
-)
-
 // Config says how to reach NATS. The paths are those of files.
 type Config struct {
 	URL, Token, Credentials string
-	// CA is trusted for the server's certificate. Certificate and Key are this side's own.
+	// CA, if given, is alone trusted for the server's certificate. Certificate and Key are this side's own.
 	CA, Certificate, Key string
 
 	inProcess nats.InProcessConnProvider
@@ -106,10 +96,17 @@ type Member struct {
 	Languages  job.Languages `json:"languages"`
 }
 
-// poolOf names the pool of the workers that have exactly these languages.
-func poolOf(languages []string) string {
-	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, slices.Sorted(slices.Values(languages)))))
+// pool names the workers that have exactly the member's languages, with the same settings.
+func (m Member) pool() string {
+	sum := sha256.New()
+	for _, language := range m.Languages.Offered() {
+		fmt.Fprintln(sum, settingsOf(language))
+	}
+	return fmt.Sprintf("%.6x", sum.Sum(nil))
 }
+
+// settingsOf gives what must be the same on every machine, lest a verdict depend on which one gave it.
+func settingsOf(l job.Language) string { return fmt.Sprintf("%s %q ×%v", l.ID, l.Flags, l.TimeFactor) }
 
 // lane names a pool's work queue for one priority class: its consumer, and the part of its subjects.
 func lane(pool string, background bool) string {
@@ -137,75 +134,9 @@ type progress struct {
 	Report job.Report `json:"report"`
 }
 
-var errOffline = errors.New("no connection to NATS")
-
-// transfer moves something in or out of an object store. It gives up as soon as the connection is lost, which the
-// store itself would notice only at the timeout.
-func transfer[T any](ctx context.Context, l link, bucket string, move func(context.Context, jetstream.ObjectStore) (T, error)) (none T, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
-	defer cancel()
-	var value T
-	done, reconnects := make(chan error, 1), l.Stats().Reconnects
-	go func() {
-		store, err := l.js.ObjectStore(ctx, bucket)
-		if err == nil {
-			value, err = move(ctx, store)
-		}
-		done <- err
-	}()
-	for l.unbrokenSince(reconnects) {
-		select {
-		case err := <-done:
-			return value, err
-		case <-ctx.Done():
-			return none, ctx.Err()
-		case <-time.After(100 * time.Millisecond):
-		}
-	}
-	return none, errOffline
-}
-
 // unbrokenSince takes an earlier count of the connection's Reconnects.
 func (l link) unbrokenSince(reconnects uint64) bool {
 	return l.IsConnected() && l.Stats().Reconnects == reconnects
-}
-
-// send puts a value that is too large for a message into the object store, and sends its name.
-func send[T any](ctx context.Context, l link, subject string, value T) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	m := nats.NewMsg(subject)
-	switch {
-	case !l.IsConnected():
-		return errOffline
-	case int64(len(data))+headerRoom <= l.MaxPayload():
-		m.Data = data
-	default:
-		parcel, err := transfer(ctx, l, parcelsBucket, func(ctx context.Context, parcels jetstream.ObjectStore) (*jetstream.ObjectInfo, error) {
-			return parcels.PutBytes(ctx, rand.Text(), data)
-		})
-		if err != nil {
-			return err
-		}
-		m.Header.Set(parcelHeader, parcel.Name)
-	}
-	_, err = l.js.PublishMsg(ctx, m)
-	return err
-}
-
-func receive[T any](ctx context.Context, l link, m jetstream.Msg) (value T, err error) {
-	data := m.Data()
-	if name := m.Headers().Get(parcelHeader); name != "" {
-		data, err = transfer(ctx, l, parcelsBucket, func(ctx context.Context, parcels jetstream.ObjectStore) ([]byte, error) {
-			return parcels.GetBytes(ctx, name)
-		})
-		if err != nil {
-			return value, err
-		}
-	}
-	return value, json.Unmarshal(data, &value)
 }
 
 // pullWait bounds one request for a message, and so how long a lost one can go unnoticed. It is well below
@@ -233,3 +164,6 @@ func sleep(ctx context.Context, d time.Duration) bool {
 		return true
 	}
 }
+
+// heartbeat is how often each side shows that it is alive, or looks whether the other is.
+func heartbeat(patience time.Duration) time.Duration { return min(patience/8, time.Second) }

@@ -23,6 +23,7 @@ import (
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
+	"judge/internal/store"
 	"judge/internal/worker"
 )
 
@@ -70,7 +71,7 @@ func start(t *testing.T) *site {
 	cert, key := certificate(t)
 	embedded := apptest.Must(cluster.Embed("127.0.0.1:0", t.TempDir(), cluster.Config{Token: "secret", Certificate: cert, Key: key}))
 	t.Cleanup(embedded.Close)
-	s.dispatcher = apptest.Must(cluster.NewDispatcher(t.Context(), embedded.Config(), 2*time.Second, s.App, s.Files()))
+	s.dispatcher = apptest.Must(cluster.NewDispatcher(t.Context(), embedded.Config(), 2*time.Second, s.App, s.Files(), s.Languages()))
 	t.Cleanup(s.dispatcher.Close)
 	background(t, s.dispatcher.Run)
 	s.outside = cluster.Config{URL: "tls://" + embedded.Addr().String(), Token: "secret", CA: cert}
@@ -79,11 +80,16 @@ func start(t *testing.T) *site {
 
 // join announces a worker with one language, and leaves taking its jobs to the test.
 func (s *site) join(language, cacheDir string) *cluster.Queue {
+	return s.joinWith(s.Languages().Find(language), cacheDir)
+}
+
+func (s *site) joinWith(language job.Language, cacheDir string) *cluster.Queue {
+	language.State = job.Ready
 	queue := apptest.Must(cluster.Join(s.outside, apptest.Must(blob.OpenCache(cacheDir))))
 	s.t.Cleanup(queue.Close)
 	background(s.t, func(ctx context.Context) {
 		queue.Announce(ctx, func() cluster.Member {
-			return cluster.Member{Name: language, Jobs: 1, Languages: job.Languages{{ID: language, State: job.Ready}}}
+			return cluster.Member{Name: language.ID, Jobs: 1, Languages: job.Languages{language}}
 		})
 	})
 	return queue
@@ -238,4 +244,43 @@ func TestJoiningNeedsTheTokenAndATrustedCertificate(t *testing.T) {
 			t.Errorf("without the %s: %v", cause, err)
 		}
 	}
+}
+
+func TestAWorkerThatCannotKeepFilesCostsNoVerdict(t *testing.T) {
+	t.Parallel()
+	s, cache := start(t), filepath.Join(t.TempDir(), "cache")
+	s.work(cache)
+	if err := errors.Join(os.RemoveAll(cache), os.WriteFile(cache, nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	id := s.submit(s.User("a", app.Student), "c", string(apptest.Example("accepted/linked.c").Content))
+	var latest store.Job
+	apptest.Eventually(t, "the job is taken again", func() bool {
+		running := apptest.Must(s.Health(t.Context(), app.Operator)).Running
+		if len(running) > 0 {
+			latest = running[0].Job
+		}
+		return latest.Attempt > 1
+	})
+	if err := os.Remove(cache); err != nil {
+		t.Fatal(err)
+	}
+	if got := s.Settled(apptest.Account{Actor: app.Operator}, id).Report.Verdict; got != problem.Accepted || latest.Failures > 0 {
+		t.Errorf("got %s, after %d failures", got, latest.Failures)
+	}
+}
+
+func TestAWorkerWithOtherFlagsGetsNoJobsAndStaffSeeWhatWaits(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.submit(s.User("a", app.Student), "c", "x")
+	odd := s.Languages().Find("c")
+	odd.Flags += " -DODD"
+	s.joinWith(odd, t.TempDir())
+	apptest.Eventually(t, "it has joined", func() bool { return len(s.dispatcher.Members()) == 1 })
+	taken, waiting := s.dispatcher.Members()[0].Languages, apptest.Must(s.Health(t.Context(), app.Operator)).Stranded
+	if len(taken) > 0 || fmt.Sprint(waiting) != "[{[c] 1}]" {
+		t.Errorf("it takes %v, and %v wait", taken, waiting)
+	}
+	s.take(s.join("c", t.TempDir()), "c")
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"log/slog"
 	"strings"
 	"sync"
@@ -21,10 +22,8 @@ import (
 )
 
 const (
-	// checksPerPatience is how often, within the patience, each side shows that it is alive or looks whether the other is.
-	checksPerPatience = 8
-	parcelLifetime    = 6 * time.Hour
-	fileLifetime      = 30 * 24 * time.Hour
+	parcelLifetime = 6 * time.Hour
+	fileLifetime   = 30 * 24 * time.Hour
 )
 
 // Dispatcher is the server's side. It is itself a worker of the queue, which hands its jobs on.
@@ -33,7 +32,9 @@ type Dispatcher struct {
 	queue    worker.Queue
 	files    grade.Files
 	patience time.Duration
-	running  sync.WaitGroup
+	// table is the server's own languages, with which a worker's must agree.
+	table   job.Languages
+	running sync.WaitGroup
 	// troubled is when NATS last failed Run, which alone uses it.
 	troubled time.Time
 
@@ -41,10 +42,11 @@ type Dispatcher struct {
 	pools map[string]*pool
 	// out holds the jobs that workers have, or are about to get, by the ids of their dispatches.
 	out map[string]*outstanding
-	// seen has every language that a worker has offered since the start.
+	// seen has every language that a worker has had ready since the start.
 	seen map[string]job.Language
 	// uploads makes one of several jobs send each file.
 	uploads map[job.Hash]func() error
+	renewed time.Time
 }
 
 type outstanding struct {
@@ -57,13 +59,13 @@ type outstanding struct {
 
 // NewDispatcher connects, and makes what it needs in JetStream. patience is how long a silent worker keeps its
 // jobs. It refuses with a message.Message.
-func NewDispatcher(ctx context.Context, config Config, patience time.Duration, queue worker.Queue, files grade.Files) (*Dispatcher, error) {
+func NewDispatcher(ctx context.Context, config Config, patience time.Duration, queue worker.Queue, files grade.Files, table job.Languages) (*Dispatcher, error) {
 	l, err := connect(config, "judge serve", false)
 	if err != nil {
 		return nil, err
 	}
 	d := &Dispatcher{
-		link: l, queue: queue, files: files, patience: patience,
+		link: l, queue: queue, files: files, patience: patience, table: table,
 		pools: map[string]*pool{}, out: map[string]*outstanding{}, seen: map[string]job.Language{}, uploads: map[job.Hash]func() error{},
 	}
 	if err := d.provide(ctx); err != nil {
@@ -103,7 +105,7 @@ func (d *Dispatcher) Run(ctx context.Context) {
 			d.forgetUploads()
 			_, d.troubled = d.provide(ctx), time.Now()
 		}
-		sleep(ctx, d.patience/checksPerPatience)
+		sleep(ctx, heartbeat(d.patience))
 	}
 	d.running.Wait()
 }
@@ -188,6 +190,7 @@ func (d *Dispatcher) end(ctx context.Context, r reply) (err error) {
 	case o == nil:
 		return nil
 	case r.Result == nil:
+		d.forgetUploads()
 		err = d.queue.Release(ctx, o.ticket)
 	default:
 		if r.Result.Ticket = o.ticket; r.Result.Failure != "" {
@@ -216,7 +219,7 @@ func (d *Dispatcher) collect(ctx context.Context) {
 				d.accept(ctx, m)
 			}
 		}
-		sleep(ctx, d.patience/checksPerPatience)
+		sleep(ctx, heartbeat(d.patience))
 	}
 }
 
@@ -261,8 +264,12 @@ func (d *Dispatcher) handOver(ctx context.Context, poolName string, j job.Job) {
 		if err == nil {
 			err = send(ctx, d.link, jobsSubject+"."+o.lane+"."+id, dispatch{ID: id, Job: j})
 		}
-		if err != nil && ctx.Err() == nil {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			_ = d.end(ctx, reply{ID: id, Result: &job.Result{Failure: err.Error()}})
+		case err != nil && ctx.Err() == nil:
 			slog.Warn("cannot send a job to the remote workers", "job", j.Ticket.JobID, "cause", err)
+			d.renewStores(ctx)
 		}
 		// A job that was not sent is found missing, which also keeps a failure from being repeated at once.
 		d.mutex.Lock()

@@ -30,7 +30,7 @@ func Embed(address, dir string, config Config) (*Embedded, error) {
 	host, portText, splitErr := net.SplitHostPort(address)
 	port, err := strconv.ParseUint(portText, 10, 16)
 	if err = cmp.Or(splitErr, err); err != nil {
-		return nil, message.New("command.cannot-listen", "Address", address, "Cause", err)
+		return nil, message.New("cluster.cannot-listen", "Address", address, "Cause", err)
 	}
 	options := &server.Options{
 		Host: host, Port: cmp.Or(int(port), server.RANDOM_PORT), Authorization: config.Token, NoSigs: true, JetStream: true, StoreDir: dir,
@@ -51,7 +51,7 @@ func Embed(address, dir string, config Config) (*Embedded, error) {
 	select {
 	case cause := <-log.fatal:
 		e.Close()
-		return nil, message.New("command.cannot-listen", "Address", address, "Cause", cause)
+		return nil, message.New("cluster.cannot-listen", "Address", address, "Cause", cause)
 	default:
 	}
 	if !started.ReadyForConnections(startTimeout) {

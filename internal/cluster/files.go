@@ -2,12 +2,13 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
+	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/singleflight"
 
 	"judge/internal/blob"
@@ -39,22 +40,37 @@ func (d *Dispatcher) forgetUploads() {
 }
 
 func (d *Dispatcher) put(ctx context.Context, hash job.Hash) error {
-	_, err := transfer(ctx, d.link, filesBucket, func(ctx context.Context, bucket jetstream.ObjectStore) (*jetstream.ObjectInfo, error) {
-		if info, err := bucket.GetInfo(ctx, string(hash)); !errors.Is(err, jetstream.ErrObjectNotFound) {
-			return info, err
-		}
-		path, err := d.files.Path(ctx, hash)
-		if err != nil {
-			return nil, err
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		return bucket.Put(ctx, jetstream.ObjectMeta{Name: string(hash)}, file)
-	})
-	return err
+	path, err := d.files.Path(ctx, hash)
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return putObject(ctx, d.link, filesBucket, string(hash), file, info.Size())
+}
+
+// renewStores replaces the object stores, since one that has met a full disk takes no writes ever after.
+func (d *Dispatcher) renewStores(ctx context.Context) {
+	d.mutex.Lock()
+	recent := time.Since(d.renewed) < transferGrace
+	if !recent {
+		d.renewed = time.Now()
+	}
+	d.mutex.Unlock()
+	if recent {
+		return
+	}
+	// If any of this fails, so does the next job, and it is tried again.
+	_, _ = d.js.DeleteObjectStore(ctx, filesBucket), d.js.DeleteObjectStore(ctx, parcelsBucket)
+	_ = d.provide(ctx)
+	d.forgetUploads()
 }
 
 // cache is a worker's copies of files.
@@ -63,6 +79,8 @@ type cache struct {
 	// sound holds the hashes whose files this process has fetched or checked.
 	sound    sync.Map
 	fetching singleflight.Group
+	// failed is when a file last could not be fetched or kept, which is no job's fault.
+	failed atomic.Pointer[time.Time]
 }
 
 // Path implements grade.Files. It fetches a file that is missing or damaged.
@@ -87,25 +105,21 @@ func (q *Queue) Path(ctx context.Context, hash job.Hash) (string, error) {
 
 func (q *Queue) fetch(ctx context.Context, hash job.Hash) error {
 	if !q.cache.store.Intact(hash) {
-		if err := q.download(ctx, hash); err != nil {
+		got, err := getObject(ctx, q.link, filesBucket, string(hash), q.cache.store.Copy)
+		if err != nil {
+			slog.Error("cannot fetch a file; leaving jobs to others for a while", "cause", err)
+			q.cache.failed.Store(new(time.Now()))
 			return fmt.Errorf("fetch the file %.12s: %w", hash, err)
+		}
+		if got != hash {
+			return fmt.Errorf("the server's copy of the file %.12s is damaged", hash)
 		}
 	}
 	q.cache.sound.Store(hash, true)
 	return nil
 }
 
-func (q *Queue) download(ctx context.Context, hash job.Hash) error {
-	got, err := transfer(ctx, q.link, filesBucket, func(ctx context.Context, bucket jetstream.ObjectStore) (job.Hash, error) {
-		object, err := bucket.Get(ctx, string(hash))
-		if err != nil {
-			return "", err
-		}
-		defer object.Close()
-		return q.cache.store.Copy(object)
-	})
-	if err == nil && got != hash {
-		err = errors.New("its content is not what its hash says")
-	}
-	return err
+func (c *cache) failedSince(t time.Time) bool {
+	last := c.failed.Load()
+	return last != nil && last.After(t)
 }

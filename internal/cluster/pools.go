@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"maps"
 	"slices"
 	"time"
 
@@ -70,8 +69,7 @@ func (d *Dispatcher) members(ctx context.Context) (members []Member, err error) 
 func (d *Dispatcher) arrange(ctx context.Context, members []Member) (err error) {
 	byPool := map[string][]Member{}
 	for _, member := range members {
-		name := poolOf(member.Languages.Offered().IDs())
-		byPool[name] = append(byPool[name], member)
+		byPool[member.pool()] = append(byPool[member.pool()], member)
 	}
 	for name := range byPool {
 		for _, background := range []bool{false, true} {
@@ -112,7 +110,11 @@ func (d *Dispatcher) provideLane(ctx context.Context, name string) error {
 func (d *Dispatcher) update(ctx context.Context, name string, members []Member) {
 	p := d.pools[name]
 	if p == nil {
-		p = &pool{name: name, languages: members[0].Languages.Offered().IDs(), changed: make(chan struct{})}
+		agreed, others := d.sortLanguages(members[0])
+		if len(others) > 0 {
+			slog.Warn("a worker gets no jobs in languages that the server's --languages disables or sets otherwise", "worker", members[0].Name, "languages", others.IDs())
+		}
+		p = &pool{name: name, languages: agreed.IDs(), changed: make(chan struct{})}
 		var feeding context.Context
 		feeding, p.stop = context.WithCancel(ctx)
 		d.pools[name] = p
@@ -125,13 +127,26 @@ func (d *Dispatcher) update(ctx context.Context, name string, members []Member) 
 	}
 	p.members = members
 	p.wake()
-	for _, member := range members {
-		for _, language := range member.Languages.Offered() {
-			if d.seen[language.ID].State != job.Ready {
+	for i, member := range members {
+		members[i].Languages, _ = d.sortLanguages(member)
+		for _, language := range members[i].Languages {
+			if language.State == job.Ready {
 				d.seen[language.ID] = language
 			}
 		}
 	}
+}
+
+// sortLanguages parts those that a member offers into the ones that are set as the server's are, and the rest.
+func (d *Dispatcher) sortLanguages(member Member) (agreed, others job.Languages) {
+	for _, language := range member.Languages.Offered() {
+		if settingsOf(d.table.Find(language.ID)) == settingsOf(language) {
+			agreed = append(agreed, language)
+		} else {
+			others = append(others, language)
+		}
+	}
+	return agreed, others
 }
 
 // feed takes a job for the pool whenever one of its workers' loops is free, until feeding ends.
@@ -189,17 +204,12 @@ func (d *Dispatcher) Members() (members []Member) {
 // so that submissions wait for them rather than be refused.
 func (d *Dispatcher) Languages(own job.Languages) job.Languages {
 	d.mutex.Lock()
-	remote := maps.Clone(d.seen)
-	d.mutex.Unlock()
+	defer d.mutex.Unlock()
 	all := slices.Clone(own)
 	for i, language := range all {
-		if theirs, offered := remote[language.ID]; offered && language.State != job.Ready {
+		if theirs, offered := d.seen[language.ID]; offered && language.State != job.Ready {
 			all[i] = theirs
 		}
-		delete(remote, language.ID)
-	}
-	for _, id := range slices.Sorted(maps.Keys(remote)) {
-		all = append(all, remote[id])
 	}
 	return all
 }

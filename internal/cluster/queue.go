@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -17,13 +18,20 @@ import (
 	"judge/internal/job"
 )
 
-// maxDeliveries is how many workers may fall silent with one dispatch before that counts as the job's failure.
-const maxDeliveries = 2
+const (
+	// maxDeliveries is how many workers may fall silent with one dispatch before that counts as the job's failure.
+	maxDeliveries = 2
+	// rest is how long a worker that could not fetch a file leaves jobs to others.
+	rest       = 5 * time.Second
+	retryPause = 200 * time.Millisecond
+)
 
 // Queue is a remote worker's side: a worker.Queue, and the grade.Files that go with it.
 type Queue struct {
 	link
 	cache cache
+	// member is what was last announced.
+	member atomic.Pointer[Member]
 	// pulling lets one loop of each priority class ask at a time, so that jobs go round the workers.
 	pulling map[bool]chan struct{}
 
@@ -38,6 +46,7 @@ type held struct {
 	letGo   context.CancelFunc
 	// reconnects is the connection's count when the job came.
 	reconnects uint64
+	since      time.Time
 }
 
 // Join connects, and keeps files in the store. It refuses, with a message.Message, a server that turns it away.
@@ -55,13 +64,13 @@ func (q *Queue) Announce(ctx context.Context, describe func() Member) {
 	const leaveTimeout = 2 * time.Second
 	key, known := rand.Text(), false
 	for first := true; ; first = false {
-		lifetime, err := q.announce(ctx, key, describe())
+		pause, err := q.announce(ctx, key, describe())
 		if err == nil && !known {
 			slog.Info("joined the judge")
 		} else if err != nil && (known || first) && ctx.Err() == nil {
 			slog.Warn("waiting for the judge's server", "cause", errors.Join(q.LastError(), err))
 		}
-		if known = err == nil; !sleep(ctx, lifetime/checksPerPatience) {
+		if known = err == nil; !sleep(ctx, pause) {
 			break
 		}
 	}
@@ -72,26 +81,25 @@ func (q *Queue) Announce(ctx context.Context, describe func() Member) {
 	}
 }
 
-func (q *Queue) announce(ctx context.Context, key string, member Member) (lifetime time.Duration, err error) {
-	const retryPause = 250 * time.Millisecond
+func (q *Queue) announce(ctx context.Context, key string, member Member) (pause time.Duration, err error) {
+	q.member.Store(&member)
 	if !q.IsConnected() {
-		return retryPause * checksPerPatience, errOffline
+		return retryPause, errOffline
 	}
 	bucket, err := q.js.KeyValue(ctx, workersBucket)
 	if err != nil {
-		return retryPause * checksPerPatience, err
+		return retryPause, err
 	}
 	status, statusErr := bucket.Status(ctx)
 	value, encodeErr := json.Marshal(member)
 	if _, err = bucket.Put(ctx, key, value); errors.Join(statusErr, encodeErr, err) != nil {
-		return retryPause * checksPerPatience, errors.Join(statusErr, encodeErr, err)
+		return retryPause, errors.Join(statusErr, encodeErr, err)
 	}
-	return max(status.TTL(), time.Second), nil
+	return heartbeat(max(status.TTL(), MinPatience)), nil
 }
 
-// Take implements worker.Queue. The server has applied the rest of the filter.
+// Take implements worker.Queue. The server has applied the rest of the filter, from what was announced.
 func (q *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
-	const retryPause = 200 * time.Millisecond
 	select {
 	case q.pulling[filter.Background] <- struct{}{}:
 		defer func() { <-q.pulling[filter.Background] }()
@@ -99,8 +107,13 @@ func (q *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
 		return job.Job{}, ctx.Err()
 	}
 	for ctx.Err() == nil {
+		member := q.member.Load()
+		if member == nil || q.cache.failedSince(time.Now().Add(-rest)) {
+			sleep(ctx, retryPause)
+			continue
+		}
 		// Announce reports the reasons for which there may be no consumer.
-		consumer, err := q.js.Consumer(ctx, jobsStream, lane(poolOf(filter.Languages), filter.Background))
+		consumer, err := q.js.Consumer(ctx, jobsStream, lane(member.pool(), filter.Background))
 		var m jetstream.Msg
 		if err == nil {
 			m, err = pull(ctx, consumer)
@@ -118,7 +131,7 @@ func (q *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
 func (q *Queue) hold(ctx context.Context, m jetstream.Msg, patience time.Duration) (job.Job, error) {
 	holding, letGo := context.WithCancel(ctx)
 	go func() {
-		for sleep(holding, patience/checksPerPatience) {
+		for sleep(holding, heartbeat(patience)) {
 			_ = m.InProgress()
 		}
 	}()
@@ -129,7 +142,7 @@ func (q *Queue) hold(ctx context.Context, m jetstream.Msg, patience time.Duratio
 		return job.Job{}, fmt.Errorf("read a job: %w", err)
 	}
 	q.mutex.Lock()
-	q.held[d.Job.Ticket] = append(q.held[d.Job.Ticket], &held{id: d.ID, message: m, letGo: letGo, reconnects: q.Stats().Reconnects})
+	q.held[d.Job.Ticket] = append(q.held[d.Job.Ticket], &held{id: d.ID, message: m, letGo: letGo, reconnects: q.Stats().Reconnects, since: time.Now()})
 	q.mutex.Unlock()
 	if metadata, err := m.Metadata(); err == nil && metadata.NumDelivered > maxDeliveries {
 		failure := fmt.Errorf("%d workers in a row died or fell silent while they ran this job", maxDeliveries)
@@ -175,10 +188,14 @@ func (q *Queue) Progress(_ context.Context, ticket job.Ticket, report job.Report
 	}
 }
 
-// Finish implements worker.Queue. A failure during which the connection was lost is not held against the job.
+// Finish implements worker.Queue. A failure is not held against the job if the connection or a fetch failed meanwhile.
 func (q *Queue) Finish(ctx context.Context, result job.Result) error {
-	if h := q.oldest(result.Ticket); h != nil && result.Failure != "" && !q.unbrokenSince(h.reconnects) {
-		return q.Release(ctx, result.Ticket)
+	if h := q.oldest(result.Ticket); h != nil && result.Failure != "" {
+		if !q.unbrokenSince(h.reconnects) || q.cache.failedSince(h.since) {
+			return q.Release(ctx, result.Ticket)
+		}
+		slog.Error("a job failed", "job", result.Ticket.JobID, "cause", result.Failure)
+		result.Failure = fmt.Sprintf("on %s: %s", q.member.Load().Name, result.Failure)
 	}
 	return q.answer(ctx, result.Ticket, &result)
 }

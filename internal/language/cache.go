@@ -73,6 +73,9 @@ func (t *Toolchain) prepareCache(ctx context.Context, root string) error {
 	if t.recipe.Cache.Build == "" || t.cache.Load().intact() {
 		return nil
 	}
+	if err := os.MkdirAll(root, 0o700); err != nil {
+		return err
+	}
 	lock := flock.New(filepath.Join(root, t.recipe.ID+".lock"))
 	if _, err := lock.TryLockContext(ctx, lockRetryPause); err != nil {
 		return err

@@ -33,8 +33,8 @@ const (
 
 var (
 	errBadReply = errors.New("the resident compiler's reply is beyond the limits")
-	// javac reports these as if they were the source's errors.
-	compilerInTrouble = regexp.MustCompile(`out of resources|An exception has occurred in the compiler|OutOfMemoryError|StackOverflowError`)
+	// javac reports these as if they were the source's errors. It quotes lines of the source too, hence the anchor.
+	compilerInTrouble = regexp.MustCompile(`(?m)^(The system is out of resources|An exception has occurred in the compiler|(Caused by: )?java\.lang\.(OutOfMemory|StackOverflow)Error)`)
 )
 
 // resident keeps a warm compiler in a sandbox of its own. It only ever saves time: whenever it is not there,

@@ -164,6 +164,19 @@ func (q Queries) PlaceInQueue(id int64) (int, error) {
 		AND (other.priority, other.turn, other.id) <= (me.priority, me.turn, me.id) WHERE me.id = ?`, id)
 }
 
+// Demand is the queued jobs that need the same languages on one machine.
+type Demand struct {
+	Languages []string
+	Jobs      int
+}
+
+// Demands may name a language twice in one Demand.
+func (q Queries) Demands() ([]Demand, error) {
+	return all(q, func(d *Demand) []any { return []any{asJSON(&d.Languages), &d.Jobs} },
+		`SELECT json_insert(coalesce(json_extract(v.needs, '$.' || j.kind), '[]'), '$[#]', j.language), count(*)
+		FROM jobs j JOIN versions v ON v.problem_id = j.problem_id AND v.number = j.version WHERE j.state = 'queued' GROUP BY 1`)
+}
+
 // QueueDepth counts the jobs of one priority.
 type QueueDepth struct {
 	Priority                Priority

@@ -12,3 +12,5 @@ cluster.no-jetstream: "Cannot set up the queues in NATS: {{.Cause}}. It needs Je
 cluster.bad-certificate: "Cannot use --nats-cert and --nats-key: {{.Cause}}"
 cluster.bad-flags: "Give either --nats-listen or --nats, not both, and a --nats-patience from 2s to 1h."
 cluster.worker-flags: "A worker needs --nats URL, and --jobs of at least 1."
+cluster.cannot-listen: "Cannot listen on {{.Address}}: {{.Cause}}. Give --nats-listen another address, such as :4222."
+cluster.idle-flags: "--nats-cert and --nats-key go together, and need --nats or --nats-listen. --nats-ca and --nats-creds need --nats."

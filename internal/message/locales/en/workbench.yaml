@@ -147,3 +147,6 @@ status.jobs: "Programs at once"
 status.accounting: "Measured by"
 status.no-workers: "No worker is running. Submissions are stored, and wait for one."
 status.languages: "Languages"
+status.stranded:
+  one: "No machine can take {{.Count}} of the waiting jobs. Start a worker that has:"
+  other: "No machine can take {{.Count}} of the waiting jobs. Start a worker that has:"

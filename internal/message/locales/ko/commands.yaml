@@ -12,3 +12,5 @@ cluster.no-jetstream: "NATS에 큐를 만들 수 없습니다: {{.Cause}}. 메�
 cluster.bad-certificate: "--nats-cert와 --nats-key를 쓸 수 없습니다: {{.Cause}}"
 cluster.bad-flags: "--nats-listen과 --nats 가운데 하나만 쓰고, --nats-patience는 2s부터 1h까지로 정하세요."
 cluster.worker-flags: "워커에는 --nats URL과 1 이상의 --jobs가 필요합니다."
+cluster.cannot-listen: "{{.Address}} 주소를 열 수 없습니다: {{.Cause}}. --nats-listen에 :4222 같은 다른 주소를 지정하세요."
+cluster.idle-flags: "--nats-cert와 --nats-key는 함께 써야 하며 --nats 또는 --nats-listen이 필요합니다. --nats-ca와 --nats-creds에는 --nats가 필요합니다."

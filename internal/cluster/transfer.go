@@ -1,0 +1,112 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	// A transfer has transferGrace, and more time for its size. A store that cannot write never answers.
+	transferGrace         = 10 * time.Second
+	slowestBytesPerSecond = 256 << 10
+	// headerRoom is left free in a message of the largest size.
+	headerRoom = 1 << 10
+)
+
+var errOffline = errors.New("no connection to NATS")
+
+// transfer gives up as soon as the connection is lost, which an object store notices only at the timeout.
+func transfer[T any](ctx context.Context, l link, size int64, move func(context.Context) (T, error)) (none T, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, transferGrace+time.Duration(size/slowestBytesPerSecond)*time.Second)
+	defer cancel()
+	var value T
+	done, reconnects := make(chan error, 1), l.Stats().Reconnects
+	go func() {
+		var err error
+		value, err = move(ctx)
+		done <- err
+	}()
+	for l.unbrokenSince(reconnects) {
+		select {
+		case err := <-done:
+			return value, err
+		case <-ctx.Done():
+			return none, ctx.Err()
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+	return none, errOffline
+}
+
+// putObject leaves alone an object that is already there.
+func putObject(ctx context.Context, l link, bucket, name string, content io.Reader, size int64) error {
+	store, err := l.js.ObjectStore(ctx, bucket)
+	if err != nil {
+		return err
+	}
+	if _, err = store.GetInfo(ctx, name); errors.Is(err, jetstream.ErrObjectNotFound) {
+		_, err = transfer(ctx, l, size, func(ctx context.Context) (*jetstream.ObjectInfo, error) {
+			return store.Put(ctx, jetstream.ObjectMeta{Name: name}, content)
+		})
+	}
+	return err
+}
+
+func getObject[T any](ctx context.Context, l link, bucket, name string, read func(io.Reader) (T, error)) (none T, _ error) {
+	store, err := l.js.ObjectStore(ctx, bucket)
+	if err != nil {
+		return none, err
+	}
+	info, err := store.GetInfo(ctx, name)
+	if err != nil {
+		return none, err
+	}
+	return transfer(ctx, l, int64(info.Size), func(ctx context.Context) (T, error) {
+		object, err := store.Get(ctx, name)
+		if err != nil {
+			return none, err
+		}
+		defer object.Close()
+		return read(object)
+	})
+}
+
+// send puts a value that is too large for a message into the object store, and sends its name.
+func send[T any](ctx context.Context, l link, subject string, value T) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	m := nats.NewMsg(subject)
+	switch {
+	case !l.IsConnected():
+		return errOffline
+	case int64(len(data))+headerRoom <= l.MaxPayload():
+		m.Data = data
+	default:
+		m.Header.Set(parcelHeader, rand.Text())
+		if err := putObject(ctx, l, parcelsBucket, m.Header.Get(parcelHeader), bytes.NewReader(data), int64(len(data))); err != nil {
+			return err
+		}
+	}
+	_, err = l.js.PublishMsg(ctx, m)
+	return err
+}
+
+func receive[T any](ctx context.Context, l link, m jetstream.Msg) (value T, err error) {
+	data := m.Data()
+	if name := m.Headers().Get(parcelHeader); name != "" {
+		if data, err = getObject(ctx, l, parcelsBucket, name, io.ReadAll); err != nil {
+			return value, err
+		}
+	}
+	return value, json.Unmarshal(data, &value)
+}
