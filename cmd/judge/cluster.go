@@ -9,7 +9,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -44,6 +43,8 @@ func (f natsFlags) config() cluster.Config {
 	return cluster.Config{URL: f.NATS, Token: strings.TrimSpace(f.Token), Credentials: f.Creds, CA: f.CA, Certificate: f.Cert, Key: f.Key}
 }
 
+func (f natsFlags) halfAKeyPair() bool { return (f.Cert == "") != (f.Key == "") }
+
 // clusterFlags are the server's.
 type clusterFlags struct {
 	Listen   string        `name:"nats-listen" placeholder:"ADDR" help:"Embed a NATS server for workers to join, such as :4222." group:"More machines"`
@@ -66,7 +67,7 @@ func (f clusterFlags) check() error {
 	switch {
 	case f.Listen != "" && f.NATS != "", f.Patience < cluster.MinPatience || f.Patience > time.Hour:
 		return message.New("cluster.bad-flags")
-	case (f.Cert == "") != (f.Key == ""), !f.on() && f.Cert != "", f.NATS == "" && f.CA+f.Creds != "":
+	case f.halfAKeyPair(), !f.on() && f.Cert != "", f.NATS == "" && f.CA+f.Creds != "":
 		return message.New("cluster.idle-flags")
 	}
 	return nil
@@ -139,7 +140,7 @@ func (r remote) join(own app.Workshop) app.Workshop {
 	all := own
 	all.Languages = func() job.Languages { return r.dispatcher.Languages(own.Languages()) }
 	all.Workers = func() []app.Worker {
-		workers := slices.Clone(own.Workers())
+		workers := own.Workers()
 		for _, m := range r.dispatcher.Members() {
 			workers = append(workers, app.Worker{Name: m.Name, Accounting: m.Accounting, Jobs: m.Jobs, Remote: true, Languages: m.Languages.Offered().IDs()})
 		}
@@ -158,7 +159,7 @@ func (c workerCommand) Run(ctx context.Context) error {
 	if useLogFormat(c.LogFormat); c.NATS == "" || c.Jobs < 1 {
 		return message.New("cluster.worker-flags")
 	}
-	if (c.Cert == "") != (c.Key == "") {
+	if c.halfAKeyPair() {
 		return message.New("cluster.idle-flags")
 	}
 	dir, err := os.UserCacheDir()

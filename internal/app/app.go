@@ -49,10 +49,9 @@ type App struct {
 	// editing keeps changes to problems in order, since each reads one version and writes the next.
 	editing sync.Mutex
 	imports imports
-	// opened holds an opened for each problem's id.
-	opened  sync.Map
-	marks   memo[markBasis, earning]
-	records memo[recordBasis, record]
+	opened  memo[string, openedBasis, opened]
+	marks   memo[cellKey, markBasis, earning]
+	records memo[cellKey, recordBasis, record]
 }
 
 // Workshop is what the App knows of the machines that run programs.
@@ -67,8 +66,8 @@ type Workshop struct {
 type Worker struct {
 	Name, Accounting string
 	Jobs             int
-	// Languages are given for a Remote one.
-	Remote    bool
+	Remote           bool
+	// Languages are those whose jobs it takes.
 	Languages []string
 }
 

@@ -88,7 +88,7 @@ func (a *App) Gradebook(ctx context.Context, actor Actor) (Gradebook, error) {
 	if err != nil {
 		return Gradebook{}, err
 	}
-	return a.gradebook(a.store.Read(ctx), actor, slices.DeleteFunc(users, func(u User) bool { return u.Role != Student || !u.Active }), "")
+	return a.gradebook(a.store.Read(ctx), actor, activeStudents(users), "")
 }
 
 // Marks is the gradebook with only one user's row: the actor's own, unless the actor is staff.

@@ -2,11 +2,11 @@ package app
 
 import "sync"
 
-// memo remembers one value for each student and problem, for as long as what it was worked out from stays the same.
-// It makes a page of a whole class cost what its rows do, however many submissions lie behind them.
-type memo[Basis comparable, V any] struct {
+// memo remembers one value for each key, for as long as what it was worked out from stays the same.
+// Keyed by student and problem, it makes a page of a whole class cost what its rows do, however many submissions lie behind them.
+type memo[Key, Basis comparable, V any] struct {
 	mutex sync.Mutex
-	known map[cellKey]remembered[Basis, V]
+	known map[Key]remembered[Basis, V]
 }
 
 type remembered[Basis comparable, V any] struct {
@@ -15,7 +15,7 @@ type remembered[Basis comparable, V any] struct {
 }
 
 // get calls work unless the basis is the last one's. The basis must have been read before work reads anything.
-func (m *memo[Basis, V]) get(key cellKey, basis Basis, work func() (V, error)) (V, error) {
+func (m *memo[Key, Basis, V]) get(key Key, basis Basis, work func() (V, error)) (V, error) {
 	m.mutex.Lock()
 	last, known := m.known[key]
 	m.mutex.Unlock()
@@ -29,7 +29,7 @@ func (m *memo[Basis, V]) get(key cellKey, basis Basis, work func() (V, error)) (
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.known == nil {
-		m.known = map[cellKey]remembered[Basis, V]{}
+		m.known = map[Key]remembered[Basis, V]{}
 	}
 	m.known[key] = remembered[Basis, V]{basis, value}
 	return value, nil

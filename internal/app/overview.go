@@ -95,7 +95,7 @@ func (a *App) Overview(ctx context.Context, actor Actor, problemID string) (o Ov
 		return o, err
 	}
 	var records []record
-	for _, user := range slices.DeleteFunc(users, func(u User) bool { return u.Role != Student || !u.Active }) {
+	for _, user := range activeStudents(users) {
 		key := cellKey{user.ID, problemID}
 		r, err := a.records.get(key, recordBasis{stamps[key], o.Problem.Version, course.Zone, user.FullName}, func() (record, error) {
 			submissions, err := submissionsOf(q, key, stamps[key])

@@ -89,6 +89,11 @@ func (a *App) AcceptInvitation(ctx context.Context, secret, password string) (se
 	return session, err
 }
 
+// activeStudents filters users in place.
+func activeStudents(users []User) []User {
+	return slices.DeleteFunc(users, func(u User) bool { return u.Role != Student || !u.Active })
+}
+
 // Person finds an account.
 func (a *App) Person(ctx context.Context, actor Actor, id string) (User, error) {
 	if err := actor.mustSeeAll(); err != nil {

@@ -149,7 +149,7 @@ func (a *App) planRoster(roster *Roster, people []course.Person, users []User) {
 		}
 		roster.Rows = append(roster.Rows, row)
 	}
-	roster.Absent = slices.DeleteFunc(users, func(u User) bool { return listedAt[u.ID] > 0 || u.Role != Student || !u.Active })
+	roster.Absent = slices.DeleteFunc(activeStudents(users), func(u User) bool { return listedAt[u.ID] > 0 })
 }
 
 func (a *App) planRow(p course.Person, known directory) RosterRow {

@@ -92,8 +92,9 @@ func (q *Queue) announce(ctx context.Context, key string, member Member) (pause 
 	}
 	status, statusErr := bucket.Status(ctx)
 	value, encodeErr := json.Marshal(member)
-	if _, err = bucket.Put(ctx, key, value); errors.Join(statusErr, encodeErr, err) != nil {
-		return retryPause, errors.Join(statusErr, encodeErr, err)
+	_, putErr := bucket.Put(ctx, key, value)
+	if err := errors.Join(statusErr, encodeErr, putErr); err != nil {
+		return retryPause, err
 	}
 	return heartbeat(max(status.TTL(), MinPatience)), nil
 }
