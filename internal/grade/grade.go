@@ -218,34 +218,3 @@ func (s *session) showProgress() {
 	})
 	s.options.Progress(settled)
 }
-
-func (s *session) conclude() job.Report {
-	report := s.report
-	first, failed := report.FirstFailure()
-	report.Verdict, report.Score, report.Peak = problem.Accepted, s.tally.percent(s.scoring.Max), &job.Peak{}
-	if s.suite.Scoring != nil {
-		report.Ruling, report.Points = s.tally.root.verdict, s.tally.root.score
-		if s.scoring.Legacy && report.Ruling != problem.Accepted {
-			report.Score, report.Points = 0, 0
-		}
-		// A package can accept, with the whole score, a program that fails a test.
-		failed = failed && (report.Ruling != problem.Accepted || report.Score < fullScore)
-	}
-	if failed {
-		report.Verdict = first.Verdict
-		report.Notices = append(report.Notices, s.program.FailureNotices()...)
-	}
-	for _, g := range s.suite.Groups {
-		if standing, ok := s.tally.groups[g.Name]; ok && g.Points > 0 {
-			if report.Score == 0 {
-				standing.score = 0
-			}
-			report.Groups = append(report.Groups, job.GroupScore{Name: g.Name, Earned: standing.score, Possible: g.Points})
-		}
-	}
-	for _, t := range report.Tests {
-		report.Peak.CPUMillis = max(report.Peak.CPUMillis, t.Usage.CPUMillis)
-		report.Peak.MemoryKiB = max(report.Peak.MemoryKiB, t.Usage.MemoryKiB)
-	}
-	return report
-}

@@ -120,6 +120,15 @@ func (p *Program) Execute(ctx context.Context, command sandbox.Command) (result 
 	return result, err
 }
 
+func (p *Program) execute(ctx context.Context, limits language.Limits, alone bool, start starter) (result sandbox.Result, err error) {
+	command := p.build.Program.Command(limits)
+	err = p.grader.slots.do(ctx, need{priority: p.priority, owner: &p.account, memoryBytes: limits.MemoryBytes, alone: alone}, func(ctx context.Context) (err error) {
+		result, err = start(ctx, command)
+		return err
+	})
+	return result, err
+}
+
 // Compiled is false after a compile error, and the program then cannot be run.
 func (p *Program) Compiled() bool { return p.build.Program != nil }
 
@@ -128,9 +137,6 @@ func (p *Program) CompileOutput() string { return p.build.Output }
 
 // Notices say what was done to the source, and why it was refused if the compiler does not say.
 func (p *Program) Notices() []message.Message { return slices.Clone(p.build.Notices) }
-
-// FailureNotices are worth saying only after a failed run.
-func (p *Program) FailureNotices() []message.Message { return p.build.Program.FailureNotices() }
 
 // TimeFactor is the language's multiplier on time limits.
 func (p *Program) TimeFactor() float64 { return p.build.toolchain.TimeFactor() }

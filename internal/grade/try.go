@@ -117,15 +117,6 @@ func deservesRerun(result sandbox.Result, cpu, wall time.Duration) bool {
 	return result.Succeeded() && result.CPU > cpu || result.End == sandbox.WallLimit && result.CPUWait > wall/4
 }
 
-func (p *Program) execute(ctx context.Context, limits language.Limits, alone bool, start starter) (result sandbox.Result, err error) {
-	command := p.build.Program.Command(limits)
-	err = p.grader.slots.do(ctx, need{priority: p.priority, owner: &p.account, memoryBytes: limits.MemoryBytes, alone: alone}, func(ctx context.Context) (err error) {
-		result, err = start(ctx, command)
-		return err
-	})
-	return result, err
-}
-
 func (p *Program) judge(result sandbox.Result, limits problem.Limits, wall time.Duration) Outcome {
 	cpu := limits.CPU(p.TimeFactor())
 	o := Outcome{
