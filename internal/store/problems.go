@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"time"
 
 	"judge/internal/job"
@@ -48,21 +47,6 @@ func (q Queries) Statement(problemID string) (job.Statement, error) {
 // SaveStatement adds or replaces one.
 func (q Queries) SaveStatement(problemID string, s job.Statement) error {
 	return q.exec(`INSERT OR REPLACE INTO statements VALUES (?, ?)`, problemID, asJSON(&s))
-}
-
-// ProblemInUse reports whether a problem has submissions, points or a place in an assignment.
-func (q Queries) ProblemInUse(id string) (bool, error) {
-	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM submissions WHERE problem_id = ?1)
-		OR EXISTS (SELECT 1 FROM assignment_problems WHERE problem_id = ?1) OR EXISTS (SELECT 1 FROM overrides WHERE problem_id = ?1)`, id)
-}
-
-// DeleteProblem is for one that is not in use.
-func (q Queries) DeleteProblem(id string) error {
-	err := q.deleteJobs(`problem_id = ?`, id)
-	for _, table := range []string{"batches", "versions", "statements"} {
-		err = errors.Join(err, q.exec(`DELETE FROM `+table+` WHERE problem_id = ?`, id))
-	}
-	return errors.Join(err, q.exec(`DELETE FROM problems WHERE id = ?`, id))
 }
 
 // Version is the history's entry for one version.
