@@ -46,19 +46,37 @@ func Explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	return &e.found, err
 }
 
-// Challenge looks for a fresh input on which a program fails. Each seed tries other inputs.
+// Challenge looks for a fresh input on which a program fails. Each seed tries other inputs. The
+// explanation is never nil, and its Coverage says how much was checked.
 func Challenge(ctx context.Context, program *grade.Program, task problem.Problem, seed uint64) (*job.Explanation, error) {
 	solver, ok := task.(problem.Solver)
-	if !ok || !program.Compiled() {
-		return nil, nil
+	_, generates := task.(problem.Generator)
+	_, probes := task.(problem.Prober)
+	switch {
+	case !program.Compiled():
+		return nothingChecked(message.New("coverage.not-compiled")), nil
+	case !ok || !generates && !probes:
+		return nothingChecked(message.New("coverage.no-inputs")), nil
 	}
 	e := &explainer{lab: newLab(program, task, solver), verdict: problem.WrongAnswer, seed: seed}
-	err := e.findCounterexample(ctx)
+	err := e.searchForWrong(ctx)
+	// The count is taken before shrinking, which makes invalid inputs as a matter of course.
+	e.found.Coverage = new(e.coverage)
+	if e.coverage.Tried+e.coverage.Refused == 0 {
+		e.found.Coverage.Cause = message.New("coverage.out-of-time")
+	}
+	if err == nil {
+		err = e.chooseCounterexample(ctx)
+	}
 	if costly := e.failures(isCostly); err == nil && e.found.Counterexample == nil && len(costly) > 0 {
 		err = e.adoptIfCostly(ctx, shrunk{trial: costly[0]})
 	}
 	e.found.Effort = e.effort()
 	return &e.found, err
+}
+
+func nothingChecked(cause message.Message) *job.Explanation {
+	return &job.Explanation{Coverage: &job.Coverage{Cause: cause}}
 }
 
 type explainer struct {
@@ -104,7 +122,10 @@ func (e *explainer) explainWrong(ctx context.Context) error {
 	if err := e.trySample(ctx); err != nil {
 		return err
 	}
-	if err := e.findCounterexample(ctx); err != nil {
+	if err := e.searchForWrong(ctx); err != nil {
+		return err
+	}
+	if err := e.chooseCounterexample(ctx); err != nil {
 		return err
 	}
 	if e.found.Counterexample == nil {
@@ -119,9 +140,14 @@ func (e *explainer) explainWrong(ctx context.Context) error {
 	return nil
 }
 
-func (e *explainer) findCounterexample(ctx context.Context) error {
-	if err := e.withHalfBudget(func() error { return e.search(ctx, isWrong, e.test.Family, e.seed) }); err != nil || len(e.failures(isWrong)) == 0 {
-		return err
+func (e *explainer) searchForWrong(ctx context.Context) error {
+	return e.withHalfBudget(func() error { return e.search(ctx, isWrong, e.test.Family, e.seed) })
+}
+
+// chooseCounterexample shrinks, diagnoses and confirms the failures that the search found, if there are any.
+func (e *explainer) chooseCounterexample(ctx context.Context) error {
+	if len(e.failures(isWrong)) == 0 {
+		return nil
 	}
 	// The story is clearest when the counterexample fails in the way that the test did.
 	wanted := hasVerdict(e.verdict)

@@ -37,6 +37,8 @@ type trial struct {
 	grade.Outcome
 	input, answer []byte
 	solveTime     time.Duration
+	// refusal says why the problem refused the input, if it did.
+	refusal message.Message
 }
 
 // lab runs one program on inputs, within the budget, and remembers what happened.
@@ -54,6 +56,8 @@ type lab struct {
 	began    time.Time
 	// thrift divides the budget.
 	thrift int
+	// coverage counts the different inputs that were run or refused so far.
+	coverage job.Coverage
 }
 
 func newLab(program *grade.Program, task problem.Problem, solver problem.Solver) *lab {
@@ -73,6 +77,7 @@ func (l *lab) run(ctx context.Context, input []byte, limits problem.Limits) (tri
 	answer, err := problem.Answer(ctx, l.solver, input)
 	t := trial{input: input, answer: answer, solveTime: time.Since(began)}
 	if err != nil {
+		t.refusal, _ = errors.AsType[message.Message](err)
 		return t, unlessRefused(err)
 	}
 	t.Outcome, err = l.program.Try(ctx, l.task, t.asCase(), limits)
@@ -162,9 +167,23 @@ func (l *lab) searchLimits(input []byte) problem.Limits {
 
 func (l *lab) note(t trial) {
 	l.charge(t)
-	l.verdicts[sha256.Sum256(t.input)] = t.Verdict
+	key := sha256.Sum256(t.input)
+	switch _, repeated := l.verdicts[key]; {
+	case repeated:
+	case t.refusal.IsZero():
+		l.coverage.Tried++
+	default:
+		l.countRefusal(t.refusal)
+	}
+	l.verdicts[key] = t.Verdict
 	if len(t.input) <= smallInputBytes || t.Verdict != problem.Accepted && t.Verdict != "" {
 		l.notebook = append(l.notebook, t)
+	}
+}
+
+func (l *lab) countRefusal(cause message.Message) {
+	if l.coverage.Refused++; l.coverage.Refused == 1 {
+		l.coverage.Cause = cause
 	}
 }
 

@@ -3,10 +3,12 @@ package explain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"time"
 
+	"judge/internal/message"
 	"judge/internal/problem"
 )
 
@@ -93,6 +95,9 @@ func (l *lab) generated(ctx context.Context, generator problem.Generator, draws 
 			began := time.Now()
 			input, err := generator.Generate(ctx, d.family, seed+uint64(i), d.size)
 			l.spent += time.Since(began)
+			if refusal, refused := errors.AsType[message.Message](err); refused {
+				l.countRefusal(refusal)
+			}
 			if *failure = unlessRefused(err); *failure != nil || l.budgetSpent() || err == nil && !yield(input) {
 				return
 			}

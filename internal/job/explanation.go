@@ -15,6 +15,18 @@ type Explanation struct {
 	Growth     *Growth           `json:"growth,omitempty"`
 	Notices    []message.Message `json:"notices,omitempty"`
 	Effort     *Effort           `json:"effort,omitempty"`
+	// Coverage is set by a challenge. Students never see it.
+	Coverage *Coverage `json:"coverage,omitempty"`
+}
+
+// Coverage says how much a challenge really checked, so that finding nothing is not mistaken for a pass.
+type Coverage struct {
+	// Tried counts the different valid inputs on which the search ran the program.
+	Tried int `json:"tried"`
+	// Refused counts the inputs that the generator failed to make, or that the validator or reference refused.
+	Refused int `json:"refused"`
+	// Cause says why the first input was refused, or why nothing could be tried.
+	Cause message.Message `json:"cause,omitzero"`
 }
 
 // Effort is what an explanation cost.
