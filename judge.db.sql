@@ -1,4 +1,5 @@
 -- The judge's whole schema. The format version is user_version, set at the end.
+-- internal/store/migrations brings an older database to the same shape.
 -- Times are milliseconds since 1970, UTC. Columns marked JSON hold types from internal/job and internal/message.
 
 -- One installation serves one course, so this table has one row.
@@ -50,10 +51,16 @@ CREATE TABLE problems (
     created_at INTEGER NOT NULL
 ) STRICT;
 
--- What students read, which can change without a new version. It names its pictures by content hash.
+-- What students read, which can change without a new version. Every revision is kept, and the highest number is the
+-- current one. It names its pictures by content hash.
 CREATE TABLE statements (
-    problem_id TEXT PRIMARY KEY REFERENCES problems,
-    statement  TEXT NOT NULL -- JSON
+    problem_id TEXT NOT NULL REFERENCES problems,
+    number     INTEGER NOT NULL,
+    -- The problem's title when this revision was saved.
+    title      TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    statement  TEXT NOT NULL, -- JSON
+    PRIMARY KEY (problem_id, number)
 ) STRICT;
 
 -- A version never changes. Its manifest names tests and programs, which are kept by content hash beside the database.
@@ -65,8 +72,12 @@ CREATE TABLE versions (
     manifest   TEXT NOT NULL, -- JSON
     change     TEXT NOT NULL, -- JSON
     created_at INTEGER NOT NULL,
+    -- Equal for versions that give every program the same verdict and score.
+    verdict_key TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (problem_id, number)
 ) STRICT;
+-- Lists read the key from here, and so need not step over the manifest.
+CREATE INDEX versions_by_verdict_key ON versions (problem_id, number, verdict_key);
 
 -- Programs, byte for byte as they arrived.
 CREATE TABLE sources (
@@ -227,4 +238,12 @@ CREATE TABLE log (
     entry   TEXT NOT NULL -- JSON
 ) STRICT;
 
-PRAGMA user_version = 1;
+-- The forms that have changed something in the last 30 days, so that one that is sent again is not acted on again.
+CREATE TABLE form_receipts (
+    -- A hash of the page's random id, the sender, and all that was sent.
+    fingerprint TEXT PRIMARY KEY,
+    created_at  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX form_receipts_by_age ON form_receipts (created_at);
+
+PRAGMA user_version = 2;

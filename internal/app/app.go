@@ -76,6 +76,9 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err := os.MkdirAll(config.Dir, 0o700); err != nil {
 		return nil, message.New("data.unreadable", "Path", config.Dir, "Cause", errors.Unwrap(err))
 	}
+	if err := upgradeIfOld(ctx, config.Dir); err != nil {
+		return nil, err
+	}
 	database, err := store.Open(ctx, filepath.Join(config.Dir, DatabaseName))
 	if err != nil {
 		return nil, err

@@ -55,7 +55,7 @@ func (a *App) addProblem(q store.Queries, wanted NewProblem, title string, manif
 		return "", err
 	}
 	stored := store.Problem{ID: id, Title: cmp.Or(title, id), Feedback: job.WithDiagnosis, Published: wanted.Publish, CreatedAt: a.now()}
-	if err := errors.Join(q.SaveProblem(stored), q.SaveStatement(id, s)); err != nil {
+	if err := errors.Join(q.SaveProblem(stored), q.SaveStatement(id, s, a.now())); err != nil {
 		return "", err
 	}
 	_, err = q.AddVersion(id, manifest, message.New(change), a.now())

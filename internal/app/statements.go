@@ -113,11 +113,11 @@ func (a *App) EditStatement(ctx context.Context, actor Actor, problemID string, 
 		case len(s.Files) > job.MaxStatementFiles || len(s.Attachments) > job.MaxStatementFiles || len(edited.Texts) > job.MaxTexts:
 			return entry, message.New("statement.too-many-files", "Limit", job.MaxStatementFiles)
 		case edit.Preview:
-			return entry, q.SaveStatement(p.ID, s)
+			return entry, q.SaveStatement(p.ID, s, a.now())
 		}
 		stored, err := q.Problem(p.ID)
 		stored.Title = p.Title
-		return message.New("log.statement", "Problem", p.ID), errors.Join(err, q.SaveProblem(stored), q.SaveStatement(p.ID, edited.Statement))
+		return message.New("log.statement", "Problem", p.ID), errors.Join(err, q.SaveProblem(stored), q.SaveStatement(p.ID, edited.Statement, a.now()))
 	})
 	return edited, err
 }

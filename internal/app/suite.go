@@ -11,8 +11,6 @@ import (
 	"judge/internal/store"
 )
 
-const shownVersions = 30
-
 // Suite is a problem's tests, for staff.
 type Suite struct {
 	Problem Problem
@@ -46,7 +44,7 @@ func (a *App) Suite(ctx context.Context, actor Actor, problemID string) (s Suite
 	if s.StaleSubmissions, err = q.CountStale(problemID); err != nil {
 		return s, err
 	}
-	s.Versions, err = q.Versions(problemID, shownVersions)
+	s.Versions, err = q.Versions(problemID)
 	return s, err
 }
 

@@ -39,16 +39,6 @@ func (q Queries) SaveProblem(p Problem) error {
 		SET title = ?2, feedback = ?3, published = ?4`, p.ID, p.Title, p.Feedback, p.Published, at(p.CreatedAt))
 }
 
-// Statement is ErrNotFound for the built-in problem.
-func (q Queries) Statement(problemID string) (job.Statement, error) {
-	return one(q, func(s *job.Statement) []any { return []any{asJSON(s)} }, `SELECT statement FROM statements WHERE problem_id = ?`, problemID)
-}
-
-// SaveStatement adds or replaces one.
-func (q Queries) SaveStatement(problemID string, s job.Statement) error {
-	return q.exec(`INSERT OR REPLACE INTO statements VALUES (?, ?)`, problemID, asJSON(&s))
-}
-
 // Version is the history's entry for one version.
 type Version struct {
 	Number    int
@@ -62,8 +52,8 @@ func (q Queries) AddVersion(problemID string, manifest job.Manifest, change mess
 	if err != nil {
 		return 0, err
 	}
-	return number, q.exec(`INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)`,
-		problemID, number, asJSON(new(manifest.Needs())), asJSON(&manifest), asJSON(&change), at(now))
+	return number, q.exec(`INSERT INTO versions (problem_id, number, needs, manifest, change, created_at, verdict_key) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		problemID, number, asJSON(new(manifest.Needs())), asJSON(&manifest), asJSON(&change), at(now), manifest.VerdictKey())
 }
 
 // Manifest is the content of one version.
@@ -72,8 +62,8 @@ func (q Queries) Manifest(problemID string, version int) (job.Manifest, error) {
 		`SELECT manifest FROM versions WHERE problem_id = ? AND number = ?`, problemID, version)
 }
 
-// Versions lists a problem's latest versions, newest first.
-func (q Queries) Versions(problemID string, limit int) ([]Version, error) {
+// Versions lists a problem's versions, newest first.
+func (q Queries) Versions(problemID string) ([]Version, error) {
 	return all(q, func(v *Version) []any { return []any{&v.Number, asJSON(&v.Change), millis{&v.CreatedAt}} },
-		`SELECT number, change, created_at FROM versions WHERE problem_id = ? ORDER BY number DESC LIMIT ?`, problemID, limit)
+		`SELECT number, change, created_at FROM versions WHERE problem_id = ? ORDER BY number DESC`, problemID)
 }

@@ -18,9 +18,13 @@ import (
 )
 
 // FormatVersion is the user_version that judge.db.sql sets.
-const FormatVersion = 1
+const FormatVersion = 2
 
-const maxReaders = 8
+const (
+	maxReaders = 8
+	// FULL makes a commit survive a power cut; the driver's default does not.
+	writerOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate"
+)
 
 // ErrNotFound is the error of a query for one row that finds none.
 var ErrNotFound = errors.New("not found")
@@ -32,17 +36,16 @@ type Store struct {
 }
 
 // Open creates the database if need be. One of a newer format is refused, untouched, with a message.Message.
+// One of an older format needs Upgrade first.
 func Open(ctx context.Context, path string) (*Store, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
+	if old, err := NeedsUpgrade(ctx, path); err != nil {
 		return nil, err
+	} else if old {
+		return nil, fmt.Errorf("open %s: it has not been upgraded", path)
 	}
-	if err := CheckFormat(ctx, path); err != nil {
-		return nil, err
-	}
+	var err error
 	s := &Store{}
-	// FULL makes a commit survive a power cut; the driver's default does not.
-	if s.writer, err = connect(path, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate"); err != nil {
+	if s.writer, err = connect(path, writerOptions); err != nil {
 		return nil, err
 	}
 	if s.readers, err = connect(path, "_query_only=on"); err != nil {
@@ -58,31 +61,41 @@ func Open(ctx context.Context, path string) (*Store, error) {
 }
 
 func connect(path, options string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
 	location := url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	return sql.Open("sqlite3", "file:"+location.EscapedPath()+"?_busy_timeout=15000&_stmt_cache_size=128&"+options)
 }
 
 // CheckFormat refuses a file that this judge must not open, and changes nothing. A missing file passes.
 func CheckFormat(ctx context.Context, path string) error {
+	_, err := formatOf(ctx, path)
+	return err
+}
+
+// formatOf is 0 for a database that is missing or empty.
+func formatOf(ctx context.Context, path string) (int, error) {
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
-		return nil
+		return 0, nil
 	}
 	db, err := connect(path, "mode=ro")
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer db.Close()
 	var version, tables int
 	err = db.QueryRowContext(ctx, `SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version`).Scan(&version, &tables)
 	switch {
 	case err != nil:
-		return message.New("data.unreadable", "Path", path, "Cause", err)
+		return 0, message.New("data.unreadable", "Path", path, "Cause", err)
 	case version > FormatVersion:
-		return message.New("data.newer", "Path", path, "Version", version, "Known", FormatVersion)
+		return 0, message.New("data.newer", "Path", path, "Version", version, "Known", FormatVersion)
 	case version == 0 && tables > 0:
-		return message.New("data.foreign", "Path", path)
+		return 0, message.New("data.foreign", "Path", path)
 	}
-	return nil
+	return version, nil
 }
 
 func createIfEmpty(q Queries) error {
@@ -111,7 +124,7 @@ func (s *Store) Write(ctx context.Context, change func(Queries) error) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // After a commit it does nothing.
-	if err := change(Queries{ctx: ctx, db: tx}); err != nil {
+	if err := changeWithReceipt(Queries{ctx: ctx, db: tx}, change); err != nil {
 		return err
 	}
 	return tx.Commit()

@@ -17,7 +17,7 @@ func TestCommitsAreDurableAndChecked(t *testing.T) {
 	err = s.Write(t.Context(), func(q Queries) error {
 		got, err := value[string](q, `SELECT journal_mode || synchronous || foreign_keys || user_version
 			FROM pragma_journal_mode, pragma_synchronous, pragma_foreign_keys, pragma_user_version`)
-		if got != "wal211" || FormatVersion != 1 {
+		if got != "wal212" || FormatVersion != 2 {
 			t.Errorf("the settings are %q", got)
 		}
 		return err
@@ -28,7 +28,7 @@ func TestCommitsAreDurableAndChecked(t *testing.T) {
 }
 
 func TestOtherDatabasesAreRefusedUntouched(t *testing.T) {
-	for want, statement := range map[string]string{"format version 2": "PRAGMA user_version = 2", "not a judge's": "CREATE TABLE other (x)"} {
+	for want, statement := range map[string]string{"format version 3": "PRAGMA user_version = 3", "not a judge's": "CREATE TABLE other (x)"} {
 		path := filepath.Join(t.TempDir(), "judge.db")
 		db, _ := connect(path, "")
 		if _, err := db.Exec(statement); err != nil {

@@ -28,13 +28,16 @@ type Submission struct {
 	Language                   string
 	ReceivedAt                 time.Time
 	Grading                    Grading
-	// Stale means that the problem has a newer version than the one that gave the verdict.
+	// Stale means that the problem has changed since the verdict, in a way that could change it.
 	Stale bool
 }
 
 const (
-	submissionColumns = `SELECT s.number, s.id, u.id, u.name, u.full_name, p.id, p.title, s.source_id, s.language, s.received_at,
-	g.verdict != '' AND g.version < p.version, ` + gradingColumns
+	// isStale is true of a grading g of a problem p whose current version would not grade alike.
+	isStale = `g.verdict != '' AND g.version != p.version AND
+		(SELECT verdict_key FROM versions INDEXED BY versions_by_verdict_key WHERE problem_id = p.id AND number = g.version) !=
+		(SELECT verdict_key FROM versions INDEXED BY versions_by_verdict_key WHERE problem_id = p.id AND number = p.version)`
+	submissionColumns = `SELECT s.number, s.id, u.id, u.name, u.full_name, p.id, p.title, s.source_id, s.language, s.received_at, ` + isStale + `, ` + gradingColumns
 	submissionOwners  = ` CROSS JOIN users u ON u.id = s.user_id CROSS JOIN problems p ON p.id = s.problem_id`
 	selectSubmissions = submissionColumns + ` FROM submissions s CROSS JOIN gradings g ON g.id = s.grading_id` + submissionOwners
 	// selectByGradings starts from the other end, so that a rare verdict or diagnosis is found by its index.
@@ -118,8 +121,8 @@ func (q Queries) Stamps(userID, problemID string) ([]Stamp, error) {
 	return all(q, func(s *Stamp) []any { return []any{&s.UserID, &s.ProblemID, &s.Value} }, `SELECT user_id, problem_id, value FROM stamps`+c.where(), c.args...)
 }
 
-// CountStale counts a problem's submissions whose verdicts are from an older version.
+// CountStale counts a problem's submissions that are Stale.
 func (q Queries) CountStale(problemID string) (int, error) {
 	return value[int](q, `SELECT count(*) FROM submissions s JOIN gradings g ON g.id = s.grading_id
-		WHERE s.problem_id = ?1 AND g.verdict != '' AND g.version < (SELECT version FROM problems WHERE id = ?1)`, problemID)
+		JOIN problems p ON p.id = s.problem_id WHERE s.problem_id = ? AND `+isStale, problemID)
 }

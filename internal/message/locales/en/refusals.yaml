@@ -24,6 +24,8 @@ data.unreadable: "Cannot open {{.Path}}: {{.Cause}}."
 data.newer: "{{.Path}} has format version {{.Version}}, and this judge knows only up to {{.Known}}. It was left untouched; use a newer judge."
 data.foreign: "{{.Path}} is not a judge's database. It was left untouched."
 data.in-use: "Another judge is already serving from {{.Path}}. Stop it, or choose another folder with --data."
+data.upgrade-failed: "Cannot upgrade {{.Path}}: {{.Cause}}. Its data is as it was."
+data.upgrade-in-use: "The data in {{.Path}} needs an upgrade, but another judge is using it. Stop the older judge first."
 data.missing: "There is no judge data in {{.Path}}. Name the right folder with --data."
 
 too-long.name: "A name may have at most {{.Limit}} characters."

@@ -24,6 +24,8 @@ data.unreadable: "{{.Path}}을(를) 열 수 없습니다: {{.Cause}}."
 data.newer: "{{.Path}}의 형식 버전은 {{.Version}}인데 이 채점기는 {{.Known}}까지만 압니다. 파일은 건드리지 않았습니다. 더 새로운 채점기를 쓰세요."
 data.foreign: "{{.Path}}은(는) 채점기의 데이터베이스가 아닙니다. 파일은 건드리지 않았습니다."
 data.in-use: "다른 채점기가 이미 {{.Path}}을(를) 쓰고 있습니다. 그 채점기를 멈추거나 --data로 다른 폴더를 고르세요."
+data.upgrade-failed: "{{.Path}}을(를) 업그레이드할 수 없습니다: {{.Cause}}. 데이터는 그대로입니다."
+data.upgrade-in-use: "이전 버전의 judge가 아직 {{.Path}}에서 실행 중입니다. 데이터를 업그레이드할 수 있도록 먼저 중지하세요."
 data.missing: "{{.Path}}에 채점기 데이터가 없습니다. --data로 올바른 폴더를 지정하세요."
 
 too-long.name: "이름은 {{.Limit}}자까지 쓸 수 있습니다."
