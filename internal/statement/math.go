@@ -1,7 +1,7 @@
 package statement
 
 import (
-	"bytes"
+	"cmp"
 	"html"
 	"regexp"
 	"strings"
@@ -35,38 +35,57 @@ type formulaParser struct{}
 func (formulaParser) Trigger() []byte { return []byte{'$'} }
 
 func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	line, position := block.Position()
-	var ahead []byte
-	for next, _ := block.PeekLine(); next != nil && len(ahead) < maxFormulaBytes; next, _ = block.PeekLine() {
-		ahead = append(ahead, next[:min(len(next), maxFormulaBytes)]...)
-		block.AdvanceLine()
+	// Most formulas end on their own line. Only for the others are the next lines gathered.
+	ahead, _ := block.PeekLine()
+	length := formulaLength(ahead)
+	if length == 0 {
+		line, position := block.Position()
+		ahead = nil
+		for next, _ := block.PeekLine(); next != nil && len(ahead) < maxFormulaBytes; next, _ = block.PeekLine() {
+			ahead = append(ahead, next[:min(len(next), maxFormulaBytes)]...)
+			block.AdvanceLine()
+		}
+		block.SetPosition(line, position)
+		if length = formulaLength(ahead); length == 0 {
+			return nil
+		}
 	}
-	block.SetPosition(line, position)
-	match := formulaStart.FindSubmatch(ahead)
-	if match == nil {
-		return nil
-	}
-	source := append(bytes.Clone(match[1]), match[2]...)
-	block.Advance(len(source))
-	return &formula{source: strings.Join(strings.Fields(string(source)), " ")}
+	block.Advance(length)
+	return &formula{source: strings.Join(strings.Fields(string(ahead[:length])), " ")}
 }
 
-// formulaRenderer has the MathML of the formulas that were typeset.
-type formulaRenderer map[string]string
+// formulaLength measures the formula that a text starts with, and is 0 if it starts with none.
+func formulaLength(ahead []byte) int {
+	match := formulaStart.FindSubmatch(ahead[:min(len(ahead), 2*maxFormulaBytes)])
+	if match == nil {
+		return 0
+	}
+	return len(match[1]) + len(match[2])
+}
+
+// formulaRenderer writes each formula as its MathML if it was typeset, and otherwise plainly.
+type formulaRenderer struct {
+	mathML map[string]string
+	// written has the HTML of every formula met so far, by its source.
+	written map[string]string
+}
 
 func (r formulaRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
 	registry.Register(kindFormula, func(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if source := node.(*formula).source; entering && r[source] != "" {
-			_, _ = w.WriteString(r[source])
-		} else if entering {
-			_, _ = w.WriteString(plainFormula(source))
+		if !entering {
+			return ast.WalkContinue, nil
 		}
-		return ast.WalkContinue, nil
+		source := node.(*formula).source
+		if r.written[source] = cmp.Or(r.written[source], r.mathML[source]); r.written[source] == "" {
+			r.written[source] = plainFormula(source)
+		}
+		_, err := w.WriteString(r.written[source])
+		return ast.WalkContinue, err
 	})
 }
 
 var (
-	texCommand = regexp.MustCompile(`\\(?:[a-zA-Z]+|[ ,;!{}%])`)
+	texCommand = regexp.MustCompile(`\\(?:[a-zA-Z]+|[ ,;!{}%|])`)
 	texWords   = regexp.MustCompile(`\\(?:text|math|operator)[a-z]*\{([^{}]*)\}`)
 	texScript  = regexp.MustCompile(`([_^])(?:\{([^{}]*)\}|([\pL\pN]))`)
 	texSymbols = map[string]string{
@@ -74,6 +93,7 @@ var (
 		"cdot": "·", "times": "×", "pm": "±", "oplus": "⊕", "dots": "…", "ldots": "…", "cdots": "⋯", "in": "∈", "to": "→", "infty": "∞",
 		"sum": "∑", "prod": "∏", "sqrt": "√", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "pi": "π", "alpha": "α", "beta": "β",
 		"max": "max", "min": "min", "log": "log", "gcd": "gcd", "bmod": " mod ", "left": "", "right": "",
+		"|": "‖", "Vert": "‖", "lVert": "‖", "rVert": "‖", "vert": "|", "lvert": "|", "rvert": "|", "mid": "|",
 		",": "\u202F", " ": " ", ";": " ", "!": "", "{": "&#123;", "}": "&#125;", "%": "%",
 	}
 )

@@ -5,11 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 
 	"judge/internal/job"
 	"judge/internal/language"
@@ -104,16 +100,13 @@ func simplified(latex string) string {
 	})
 }
 
-func formulasIn(source string) (formulas []string) {
-	document := newMarkdown(nil).Parser().Parse(text.NewReader([]byte(source)))
-	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if f, ok := node.(*formula); ok && entering {
-			formulas = append(formulas, f.source)
-		}
-		return ast.WalkContinue, nil
-	})
-	slices.Sort(formulas)
-	return slices.Compact(formulas)
+// formulasIn gives none for a text that cannot be rendered, which Check then refuses.
+func formulasIn(source string) []string {
+	if !strings.Contains(source, "$") {
+		return nil
+	}
+	laidOut, _ := cachedPage(document{Source: source}, checkTime)
+	return laidOut.Formulas
 }
 
 // typeset gives nothing for a formula that pandoc does not understand.
@@ -121,8 +114,8 @@ func (b Box) typeset(ctx context.Context, formulas []string) map[string]string {
 	if len(formulas) == 0 {
 		return nil
 	}
-	page, err := b.pandoc(ctx, strings.Join(formulas, "\n\n***\n\n"), "--from=commonmark+tex_math_dollars", "--to=html", "--mathml")
-	parts := strings.Split(page, "<hr />")
+	converted, err := b.pandoc(ctx, strings.Join(formulas, "\n\n***\n\n"), "--from=commonmark+tex_math_dollars", "--to=html", "--mathml")
+	parts := strings.Split(converted, "<hr />")
 	if err != nil || len(parts) != len(formulas) {
 		return nil
 	}

@@ -1,118 +1,83 @@
 // Package statement turns a problem's text into HTML that is safe to show, and has pandoc, where it is
 // installed, convert LaTeX and typeset formulas.
+//
+// Markdown is parsed only in a child process with limits on time and memory (see package bounded), because a
+// short text can make the parsers work for minutes.
 package statement
 
 import (
-	"bytes"
-	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
 	"html/template"
-	"net/url"
-	"path"
-	"regexp"
+	"log/slog"
 	"slices"
-	"strings"
+	"time"
 
-	"github.com/microcosm-cc/bluemonday"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	markdownhtml "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/util"
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-
+	"judge/internal/bounded"
 	"judge/internal/job"
+	"judge/internal/message"
+)
+
+const (
+	// Showing a text may take longer than checking it, so that a text that passed narrowly is still laid out.
+	checkTime  = 350 * time.Millisecond
+	renderTime = 750 * time.Millisecond
+
+	maxCachedBytes = 32 << 20
 )
 
 var (
-	sanitiser = newSanitiser()
-	// Samples always follow the text, so the marks that place them are dropped.
-	sampleMarks = strings.NewReplacer("{{nextsample}}", "", "{{remainingsamples}}", "")
+	layoutTask = bounded.Task[document, page]{Name: "statement", Do: document.layOut}
+	pages      = bounded.NewCache(maxCachedBytes, page.size)
 )
 
-func newSanitiser() *bluemonday.Policy {
-	mathML := strings.Fields(`math semantics annotation mrow mi mn mo ms mtext mspace msub msup msubsup mfrac msqrt mroot
-		munder mover munderover mtable mtr mtd mstyle mpadded mphantom`)
-	policy := bluemonday.UGCPolicy()
-	policy.AllowNoAttrs().OnElements(mathML...)
-	policy.AllowAttrs(strings.Fields("display mathvariant stretchy form accent columnalign linethickness displaystyle width")...).
-		Matching(regexp.MustCompile(`^[\w.% -]+$`)).OnElements(mathML...)
-	policy.AllowAttrs("class").Matching(regexp.MustCompile(`^formula( display)?$`)).OnElements("span")
-	return policy
+func init() { layoutTask.ServeIfAsked() }
+
+// Check refuses, with a message.Message that names the cause, a Markdown text that cannot be rendered within the
+// limits. Call it on the text that Prepare gives, which is the one that is stored. Other formats always pass.
+func Check(text job.Text) error {
+	if text.Format == job.LaTeX || text.Format == job.PDF {
+		return nil
+	}
+	laidOut, err := cachedPage(document{Source: text.Source, MathML: text.MathML}, checkTime)
+	if err != nil || laidOut.Refusal == "" {
+		return err
+	}
+	return message.New(laidOut.Refusal, "Language", text.Language, "LimitMiB", maxHTMLBytes>>20)
 }
 
-// newMarkdown passes raw HTML on, as CommonMark does, for the sanitiser to judge.
-func newMarkdown(mathML map[string]string) goldmark.Markdown {
-	const priority = 500
-	return goldmark.New(
-		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Footnote),
-		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(formulaParser{}, priority))),
-		goldmark.WithRendererOptions(markdownhtml.WithUnsafe(), renderer.WithNodeRenderers(util.Prioritized(formulaRenderer(mathML), priority))))
-}
-
-// Render gives a Markdown text as HTML whose pictures and links to files start with base.
+// Render gives a Markdown text as HTML whose pictures and links to files start with base. A text that cannot be
+// rendered, such as one that was stored without a Check, is given as plain text.
 func Render(text job.Text, s job.Statement, base string) (template.HTML, error) {
-	var raw bytes.Buffer
-	if err := newMarkdown(text.MathML).Convert([]byte(sampleMarks.Replace(text.Source)), &raw); err != nil {
-		return "", err
+	d := document{Source: text.Source, MathML: text.MathML, Base: base}
+	for _, file := range slices.Concat(s.Files, s.Attachments) {
+		d.Files = append(d.Files, file.Path)
 	}
-	// Parsing closes whatever the text left open, so that it cannot swallow the rest of the page.
-	nodes, err := html.ParseFragment(sanitiser.SanitizeReader(&raw), &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
-	var page strings.Builder
-	for i := 0; i < len(nodes) && err == nil; i++ {
-		for _, node := range append(slices.Collect(nodes[i].Descendants()), nodes[i]) {
-			link(node, slices.Concat(s.Files, s.Attachments), base)
-		}
-		err = html.Render(&page, nodes[i])
+	laidOut, err := cachedPage(d, renderTime)
+	if err != nil {
+		slog.Error("cannot render a statement", "cause", err)
 	}
-	return template.HTML(page.String()), err
+	if err != nil || laidOut.Refusal != "" {
+		return template.HTML(`<pre class="plain-text">` + template.HTMLEscapeString(job.Printable([]byte(text.Source))) + "</pre>"), nil
+	}
+	return template.HTML(laidOut.HTML), nil
 }
 
-// find also takes a name with no extension or folder, as LaTeX writes it.
-func find(files []job.File, reference string) (string, bool) {
-	name, err := url.PathUnescape(reference)
-	name = strings.TrimPrefix(strings.TrimLeft(path.Clean(name), "./"), "attachments/")
-	for _, extension := range slices.Concat([]string{""}, job.ImageExtensions(), []string{".pdf"}) {
-		for _, matches := range []func(job.File) bool{
-			func(f job.File) bool { return f.Path == name+extension },
-			func(f job.File) bool { return strings.HasSuffix(f.Path, "/"+name+extension) },
-		} {
-			if at := slices.IndexFunc(files, matches); err == nil && at >= 0 {
-				return files[at].Path, true
-			}
-		}
+// cachedPage keeps a refusal too, since finding it out is what costs the most.
+func cachedPage(d document, cpu time.Duration) (page, error) {
+	if d.Source == "" {
+		return page{}, nil
 	}
-	return "", false
-}
-
-// FileURL is the address of one of a statement's files.
-func FileURL(base, name string) string { return base + (&url.URL{Path: name}).EscapedPath() }
-
-// link points a picture or a link at the problem's own file. A picture that is none, such as one on another
-// host, becomes its description, and one that browsers cannot draw becomes a link.
-func link(node *html.Node, files []job.File, base string) {
-	attribute := func(key string) *string {
-		if at := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == key }); at >= 0 {
-			return &node.Attr[at].Val
-		}
-		return new("")
+	key, err := json.Marshal(d)
+	if err != nil {
+		return page{}, err
 	}
-	switch {
-	case node.Type != html.ElementNode:
-	case node.Data == "a":
-		if name, ok := find(files, *attribute("href")); ok {
-			*attribute("href") = FileURL(base, name)
+	return pages.Get(context.Background(), append(key, cpu.String()...), func() (page, error) {
+		laidOut, err := layoutTask.Run(d, cpu)
+		if errors.Is(err, bounded.ErrTime) || errors.Is(err, bounded.ErrMemory) {
+			return page{Refusal: "statement.too-complex"}, nil
 		}
-	case node.Data == "img":
-		name, ok := find(files, *attribute("src"))
-		if job.IsImage(name) {
-			*attribute("src") = FileURL(base, name)
-			return
-		}
-		node.AppendChild(&html.Node{Type: html.TextNode, Data: "[" + cmp.Or(name, *attribute("alt"), *attribute("src")) + "]"})
-		if node.Data, node.Attr = "span", nil; ok {
-			node.Data, node.Attr = "a", []html.Attribute{{Key: "href", Val: FileURL(base, name)}}
-		}
-	}
+		return laidOut, err
+	})
 }
