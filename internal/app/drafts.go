@@ -18,8 +18,12 @@ import (
 	"judge/internal/textfile"
 )
 
-// maxTestFileBytes bounds one uploaded input or answer; a problem may allow less.
-const maxTestFileBytes = 64 << 20
+const (
+	// maxTestFileBytes bounds one uploaded input or answer; a problem may allow less.
+	maxTestFileBytes = 64 << 20
+	// maxDetailedTests is how many tests a preview shows with their content.
+	maxDetailedTests = 100
+)
 
 // Upload is a file, a zip, or pasted text.
 type Upload struct {
@@ -48,8 +52,14 @@ type Draft struct {
 // DraftTest is one test of a Draft.
 type DraftTest struct {
 	NewTest
-	// File is where it came from.
-	File string
+	// File is where the input came from, and AnswerFiles the answers that were paired with it.
+	File        string
+	AnswerFiles []string
+	// FromReference means that no answer came with the input, and the reference solution supplied one.
+	FromReference bool
+	// Doubt says what was assumed about the files, if their names left room for another reading.
+	Doubt message.Message
+	// TestContent is empty for a test that the preview only lists.
 	TestContent
 	Notices []message.Message
 	// Refusal is why it cannot be a test, and Supplied the answer that came with it, if that is the reason.
@@ -59,9 +69,45 @@ type DraftTest struct {
 	DuplicateOf string
 }
 
+func (d Draft) count(has func(DraftTest) bool) (count int) {
+	for _, test := range d.Tests {
+		if has(test) {
+			count++
+		}
+	}
+	return count
+}
+
 // Refused counts the tests that keep the draft from being saved.
-func (d Draft) Refused() int {
-	return len(slices.DeleteFunc(slices.Clone(d.Tests), func(t DraftTest) bool { return t.Refusal.IsZero() }))
+func (d Draft) Refused() int { return d.count(func(t DraftTest) bool { return !t.Refusal.IsZero() }) }
+
+// Doubtful counts the tests that the instructor should check before saving.
+func (d Draft) Doubtful() int {
+	return d.count(func(t DraftTest) bool { return !t.Doubt.IsZero() && t.Refusal.IsZero() })
+}
+
+// DraftRow is a test and its index in Draft.Tests.
+type DraftRow struct {
+	Index int
+	*DraftTest
+}
+
+// DraftRows divides a draft into the tests that a preview shows with their content and those that it only lists.
+type DraftRows struct{ Detailed, Listed []DraftRow }
+
+// Rows puts the refused tests first, so that a long preview does not bury them.
+func (d Draft) Rows() DraftRows {
+	var refused, others []DraftRow
+	for i := range d.Tests {
+		if row := (DraftRow{i, &d.Tests[i]}); row.Refusal.IsZero() {
+			others = append(others, row)
+		} else {
+			refused = append(refused, row)
+		}
+	}
+	rows := append(refused, others...)
+	detailed := min(len(rows), maxDetailedTests)
+	return DraftRows{Detailed: rows[:detailed], Listed: rows[detailed:]}
 }
 
 // Fresh lists the tests that saving would add.
@@ -82,33 +128,6 @@ func (a *App) DraftTests(ctx context.Context, actor Actor, problemID string, upl
 	draft, err := a.draft(ctx, p, tests)
 	draft.Ignored = ignored
 	return draft, err
-}
-
-func unpack(uploads []Upload) (tests []bundle.Test, ignored []string, err error) {
-	var loose []bundle.File
-	for _, upload := range uploads {
-		if !bundle.IsZip(upload.Content) {
-			loose = append(loose, upload.file())
-			continue
-		}
-		files, clutter, err := bundle.Unzip(upload.Content, upload.Size)
-		if err != nil {
-			return nil, nil, err
-		}
-		paired, others := bundle.Pair(files, false)
-		tests, ignored = append(tests, paired...), slices.Concat(ignored, others, clutter)
-	}
-	bundle.Sort(loose)
-	paired, clutter := bundle.Pair(loose, true)
-	switch tests = append(tests, paired...); {
-	case len(tests) == 0 && len(uploads) == 0:
-		return nil, nil, message.New("tests.nothing-given")
-	case len(tests) == 0:
-		return nil, nil, message.New("tests.none-found")
-	case len(tests) > MaxTests:
-		return nil, nil, message.New("tests.too-many", "Limit", MaxTests)
-	}
-	return tests, append(ignored, clutter...), nil
 }
 
 // DraftGenerated is DraftTests for one generated input.
@@ -140,20 +159,27 @@ func (a *App) draft(ctx context.Context, p Problem, tests []bundle.Test) (draft 
 		return draft, err
 	}
 	defer stage.Discard()
-	known := slices.Clone(p.manifest.Tests)
-	for _, test := range tests {
+	known, refused := newTestIndex(p.manifest.Tests), 0
+	for i, test := range tests {
+		if err := ctx.Err(); err != nil {
+			return Draft{}, err
+		}
 		d, err := draftTest(ctx, p, test, stage.Put)
+		detailed := i-refused < maxDetailedTests
 		if refusal, ok := errors.AsType[message.Message](err); ok {
-			d.Refusal = refusal
+			d.Refusal, detailed = refusal, refused < maxDetailedTests
+			refused++
 		} else if err != nil {
 			return Draft{}, err
-		} else if d.DuplicateOf = testWithInput(known, d.Hash); d.DuplicateOf == "" {
-			d.Name = unusedName(known, d.Name)
-			known = append(known, job.Test{Name: d.Name, Input: d.Hash})
+		} else if d.DuplicateOf = known.withInput(d.Hash); d.DuplicateOf == "" {
+			d.Name = known.add(d.Name, d.Hash)
+		}
+		if !detailed {
+			d.TestContent, d.Supplied = TestContent{}, nil
 		}
 		draft.Tests = append(draft.Tests, d)
 	}
-	if draft.Refused() > 0 {
+	if refused > 0 {
 		return draft, nil
 	}
 	return draft, stage.Commit(func(move func() error) error { return move() })
@@ -165,9 +191,15 @@ func draftTest(ctx context.Context, p Problem, test bundle.Test, put catalog.Put
 	d.Name, d.Sample = string(name[:min(len(name), MaxNameLength-8)]), test.Sample
 	if test.Input == nil {
 		d.File = test.Answers[0].Path
-		return d, message.New("tests.answer-alone")
+		return d, test.Refusal
 	}
-	d.File = test.Input.Path
+	d.File, d.Doubt, d.FromReference = test.Input.Path, test.Doubt, p.Solvable && len(test.Answers) == 0
+	for _, file := range test.Answers {
+		d.AnswerFiles = append(d.AnswerFiles, file.Path)
+	}
+	if !test.Refusal.IsZero() {
+		return d, test.Refusal
+	}
 	raw, err := test.Input.Read(maxTestFileBytes)
 	if err != nil {
 		return d, err
@@ -193,9 +225,10 @@ func draftTest(ctx context.Context, p Problem, test bundle.Test, put catalog.Put
 }
 
 // chooseAnswer refuses a supplied answer that disagrees with the reference's, and otherwise prefers it.
+// With no reference to judge them, several answers must be the same.
 func (d *DraftTest) chooseAnswer(ctx context.Context, p Problem, c problem.Case, supplied []bundle.File) (answer []byte, err error) {
 	answer = c.Answer.Content
-	for _, file := range supplied {
+	for i, file := range supplied {
 		raw, err := file.Read(maxTestFileBytes)
 		if err != nil {
 			return nil, err
@@ -203,6 +236,9 @@ func (d *DraftTest) chooseAnswer(ctx context.Context, p Problem, c problem.Case,
 		text, err := textfile.Decode(raw)
 		if err != nil {
 			return nil, message.New("tests.answer-binary", "File", file.Path)
+		}
+		if i > 0 && !p.Solvable && !bytes.Equal(bytes.TrimSpace(answer), bytes.TrimSpace(text.Content)) {
+			return nil, message.New("pairing.answers-differ", "First", supplied[i-1].Path, "Second", file.Path)
 		}
 		if answer = text.Content; !p.Custom() {
 			answer = bytes.ReplaceAll(answer, []byte("\u00A0"), []byte(" "))

@@ -4,6 +4,7 @@ package bundle
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"io"
 	"path"
@@ -21,6 +22,8 @@ const (
 	MaxEntries       = 20_000
 	MaxUnpackedBytes = 4 << 30
 	MaxDepth         = 16
+	// maxNameBytes bounds the names of all entries together.
+	maxNameBytes = 4 << 20
 	// maxDirectoryBytes bounds what is read to list a zip, before its entries can be counted.
 	maxDirectoryBytes = MaxEntries * 1024
 )
@@ -43,11 +46,12 @@ func (f File) Read(limit int64) ([]byte, error) {
 		return nil, message.New("zip.damaged-file", "Cause", err)
 	}
 	defer reader.Close()
-	content, err := io.ReadAll(io.LimitReader(reader, limit))
-	if err != nil {
+	// With room for the whole file from the start, a large one is in memory only once.
+	content := bytes.NewBuffer(make([]byte, 0, f.Size+bytes.MinRead))
+	if _, err := content.ReadFrom(io.LimitReader(reader, limit)); err != nil {
 		return nil, message.New("zip.damaged-file", "Cause", err)
 	}
-	return content, nil
+	return content.Bytes(), nil
 }
 
 // IsZip looks at the content, since names lie.
@@ -104,8 +108,11 @@ func eachEntry(content io.ReaderAt, size int64, visit func(File, *zip.File) erro
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
 		return message.New("zip.damaged", "Cause", err)
 	}
-	room := uint64(MaxUnpackedBytes)
+	room, nameBytes := uint64(MaxUnpackedBytes), 0
 	for _, entry := range archive.File {
+		if nameBytes += len(entry.Name); nameBytes > maxNameBytes {
+			return message.New("zip.long-names", "LimitMiB", maxNameBytes>>20)
+		}
 		name := CleanName(entry.Name)
 		switch {
 		case slices.Contains(strings.Split(name, "/"), ".."):
@@ -144,11 +151,13 @@ func IsClutter(name string) bool {
 	})
 }
 
-// withoutWrapper keeps a folder whose name says that its tests are samples.
+// withoutWrapper keeps a folder whose name says that its files are samples, inputs or answers.
 func withoutWrapper(files []File) []File {
 	for len(files) > 0 {
 		top, _, nested := strings.Cut(files[0].Path, "/")
-		if !nested || isSampleFolder(top) || slices.ContainsFunc(files, func(f File) bool { return !strings.HasPrefix(f.Path, top+"/") }) {
+		role, _, _ := roleFolder(top)
+		if !nested || role != unsaid || strings.EqualFold(top, "sample") || strings.EqualFold(top, "samples") ||
+			slices.ContainsFunc(files, func(f File) bool { return !strings.HasPrefix(f.Path, top+"/") }) {
 			break
 		}
 		for i := range files {

@@ -1,71 +1,246 @@
 package bundle
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
+	"judge/internal/message"
 )
-
-// Sort puts files in the order that people number them: 1, 2, 10.
-func Sort(files []File) {
-	natural := collate.New(language.Und, collate.Numeric)
-	slices.SortStableFunc(files, func(a, b File) int { return natural.CompareString(a.Path, b.Path) })
-}
 
 // Test is an input and its answers. Input is nil for an answer that has none.
 type Test struct {
-	// Name is the path without its extension.
+	// Name is the input's path without its extension and without the word that marks it as an input.
 	Name    string
 	Sample  bool
 	Input   *File
 	Answers []File
+	// Doubt says what was assumed to make this test, if the names left room for another reading.
+	Doubt message.Message
+	// Refusal says why the names do not make a test.
+	Refusal message.Message
 }
 
-func isSampleFolder(name string) bool {
-	return strings.EqualFold(name, "sample") || strings.EqualFold(name, "samples")
+// The ways to compare two names, from the strictest.
+const (
+	// sameName sets aside only the word that gives the role: 1.in and 1.out.
+	sameName = iota
+	// sameStem also sets aside the extensions, and folders that give a role: in/1.in and out/1.txt.
+	sameStem
+	// sameWords also sets aside case, separators, leading zeros and filler words: Test_01.txt and answer1.txt.
+	sameWords
+	// sameBase also sets aside all folders.
+	sameBase
+	comparisons
+)
+
+// testFile is a file and what its name says.
+type testFile struct {
+	File
+	role role
+	// certain is false if the role is only believed when it makes a pair.
+	certain bool
+	// saysBoth marks an input whose name also has a word for an answer.
+	saysBoth bool
+	name     string
+	keys     [comparisons]string
+
+	answers        []File
+	paired         bool
+	doubt, refusal message.Message
 }
 
-// Pair matches each NAME.in with its NAME.ans or NAME.out, keeping the files' order. Any other file is an
-// input if anyIsInput, and is otherwise ignored.
+// Pair makes tests of files, keeping their order, by one rule: an input and its answer have the same name but for
+// a word that says which is which. The word may be the extension, part of the name, or a folder, and the input
+// may lack it. A file that says nothing and has no answer is an input if anyIsInput, or if it is numbered like
+// the other inputs. Any other is ignored.
 func Pair(files []File, anyIsInput bool) (tests []Test, ignored []string) {
-	byName := map[string]int{}
+	folders := readFolders(files)
+	var named []*testFile
 	for _, file := range files {
-		extension := path.Ext(file.Path)
-		name := strings.TrimSuffix(file.Path, extension)
-		isAnswer := strings.EqualFold(extension, ".ans") || strings.EqualFold(extension, ".out")
-		if IsClutter(file.Path) || !isAnswer && !anyIsInput && !strings.EqualFold(extension, ".in") {
+		if isOtherFile(file.Path) {
 			ignored = append(ignored, file.Path)
+		} else {
+			named = append(named, readName(file, folders[path.Dir(file.Path)]))
+		}
+	}
+	// A file that says that it is an input has the first claim to an answer.
+	for _, owner := range []role{input, unsaid} {
+		for comparison := range sameBase {
+			match(named, owner, comparison)
+		}
+	}
+	match(named, input, sameBase)
+	match(named, unsaid, sameBase)
+	settleUnpaired(named, anyIsInput)
+	for _, f := range named {
+		test := Test{Name: f.name, Sample: slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), saysSample), Doubt: f.doubt, Refusal: f.refusal}
+		switch {
+		case f.role == unsaid:
+			ignored = append(ignored, f.Path)
+			continue
+		case f.role == input:
+			test.Input, test.Answers = &f.File, f.answers
+		case f.paired:
+			continue
+		default:
+			if test.Answers = []File{f.File}; test.Refusal.IsZero() {
+				test.Refusal = message.New("tests.answer-alone")
+			}
+		}
+		// A package's "secret" folder overrules a name such as 004-sample.in.
+		if !slices.Contains(strings.Split(strings.ToLower(f.Path), "/"), "secret") && saysSample(path.Base(f.Path)) {
+			test.Sample = true
+		}
+		tests = append(tests, test)
+	}
+	return tests, ignored
+}
+
+// folder is what a path of folders says of the files in it.
+type folder struct {
+	role    role
+	certain bool
+	// opposed means that a folder of the other role stands beside it, so that it overrules its files' names.
+	opposed bool
+	// neutral is the path without the words for the role.
+	neutral string
+}
+
+func readFolders(files []File) map[string]folder {
+	type place struct {
+		neutral string
+		role    role
+	}
+	folders, places := map[string]folder{}, map[place]bool{}
+	for _, file := range files {
+		dir := path.Dir(file.Path)
+		if _, seen := folders[dir]; seen {
 			continue
 		}
-		at, seen := byName[name]
-		if !seen || !isAnswer && tests[at].Input != nil {
-			at, byName[name] = len(tests), len(tests)
-			tests = append(tests, Test{Name: name, Sample: slices.ContainsFunc(strings.Split(path.Dir(name), "/"), isSampleFolder)})
+		found, parts := folder{neutral: dir}, strings.Split(dir, "/")
+		for at, part := range slices.Backward(parts) {
+			if role, weak, rest := roleFolder(part); role != unsaid {
+				parts[at] = rest
+				found = folder{role: role, certain: !weak, neutral: path.Join(parts...)}
+				break
+			}
 		}
-		if isAnswer {
-			tests[at].Answers = append(tests[at].Answers, file)
-		} else {
-			tests[at].Input = &file
-		}
+		folders[dir], places[place{found.neutral, found.role}] = found, true
 	}
-	return adoptStrayAnswers(tests), ignored
+	for dir, found := range folders {
+		found.opposed = found.role != unsaid && places[place{found.neutral, input}] && places[place{found.neutral, answer}]
+		folders[dir] = found
+	}
+	return folders
 }
 
-// adoptStrayAnswers serves layouts such as in/2.in beside out/2.out, where only one input has the answer's name.
-func adoptStrayAnswers(tests []Test) []Test {
-	inputs := map[string][]int{}
-	for i, test := range tests {
-		if test.Input != nil && len(test.Answers) == 0 {
-			inputs[path.Base(test.Name)] = append(inputs[path.Base(test.Name)], i)
+func readName(file File, in folder) *testFile {
+	dir, base := path.Split(file.Path)
+	f, bare := &testFile{File: file}, base
+	marker, certain := roleWord(base)
+	if in.opposed || in.role != unsaid && !certain {
+		f.role, f.certain = in.role, in.certain || in.opposed
+		f.keys[sameName] = path.Join(in.neutral, base)
+	} else {
+		if f.role, _ = marker.role(); f.role != unsaid {
+			f.certain, bare = certain, without(base, marker)
+		}
+		f.keys[sameName] = path.Join(dir, bare)
+	}
+	stem := withoutExtensions(bare)
+	if f.role == unsaid && stem == base && !strings.ContainsAny(path.Ext(base), "0123456789") {
+		stem = strings.TrimSuffix(base, path.Ext(base))
+	}
+	tells := func(w word) bool { return !w.isStrong() && !fillerWords[w.text] }
+	words := wordsOf(stem)
+	f.keys[sameStem] = path.Join(in.neutral, stem)
+	f.keys[sameBase] = joinWords(words, tells)
+	f.keys[sameWords] = joinWords(wordsOf(in.neutral), tells) + f.keys[sameBase]
+	f.saysBoth = f.role == input && !strings.EqualFold(path.Ext(base), ".in") &&
+		slices.ContainsFunc(wordsOf(base), func(w word) bool { return answerWords[w.text] })
+	if f.name = path.Join(dir, withoutInputWord(stem)); f.name == "" {
+		f.name = withoutExtensions(base)
+	}
+	return f
+}
+
+// withoutInputWord names input/input01.txt as it does input01.txt.
+func withoutInputWord(stem string) string {
+	if words := wordsOf(stem); len(words) == 2 && inputWords[words[0].text] && words[1].isNumber() {
+		return words[1].text
+	}
+	return stem
+}
+
+// match gives each unpaired answer to the one unpaired file of the owner's role whose name is the same by the
+// comparison. If several are, the answer is refused.
+func match(files []*testFile, owner role, comparison int) {
+	owners := map[string][]*testFile{}
+	for _, f := range files {
+		if key := f.keys[comparison]; f.role == owner && !f.paired && (key != "" || comparison != sameBase) {
+			owners[key] = append(owners[key], f)
 		}
 	}
-	for i, test := range tests {
-		if owners := inputs[path.Base(test.Name)]; test.Input == nil && len(owners) == 1 {
-			tests[owners[0]].Answers, tests[i].Answers = append(tests[owners[0]].Answers, test.Answers...), nil
+	for _, f := range files {
+		found := owners[f.keys[comparison]]
+		switch {
+		case f.role != answer || f.paired || !f.refusal.IsZero() || len(found) == 0:
+		case len(found) > 1:
+			f.refusal, f.certain = message.New("pairing.which-input", "First", found[0].Path, "Second", found[1].Path), true
+		default:
+			in := found[0]
+			in.role, in.answers, in.paired, f.paired = input, append(in.answers, f.File), true, true
+			if comparison == sameBase {
+				in.doubt = message.New("pairing.other-folder")
+			}
 		}
 	}
-	return slices.DeleteFunc(tests, func(t Test) bool { return t.Input == nil && len(t.Answers) == 0 })
+}
+
+// settleUnpaired decides which of the unpaired files are inputs, and notes each doubt.
+func settleUnpaired(files []*testFile, anyIsInput bool) {
+	inputs, series := map[string]*testFile{}, map[string]bool{}
+	for _, f := range files {
+		if !f.paired && !f.certain {
+			f.role, f.name = unsaid, cmp.Or(withoutExtensions(f.Path), f.Path)
+		}
+		if f.role == input {
+			inputs[f.keys[sameStem]], series[seriesOf(f.Path)] = f, true
+		}
+		if f.saysBoth && !f.paired {
+			f.doubt = message.New("pairing.says-both")
+		}
+	}
+	onlyUnsaid, twins := len(inputs) == 0, map[string]*testFile{}
+	for _, f := range files {
+		if f.role != unsaid {
+			continue
+		}
+		stem := f.keys[sameStem]
+		switch owner, twin := inputs[stem], twins[stem]; {
+		case owner != nil:
+			if !owner.paired {
+				owner.doubt = message.New("pairing.unused-twin", "File", f.Path)
+			}
+		case series[seriesOf(f.Path)]:
+			f.role = input
+		case anyIsInput || onlyUnsaid && strings.ContainsAny(f.Path, "0123456789"):
+			f.role, f.doubt, twins[stem] = input, message.New("pairing.taken-as-input"), f
+			if twin != nil {
+				f.refusal = message.New("pairing.which-is-which", "File", twin.Path)
+			}
+		}
+	}
+}
+
+// seriesOf is a path with its numbers left out, which tests/01 and tests/02 share.
+func seriesOf(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' {
+			return -1
+		}
+		return r
+	}, name)
 }

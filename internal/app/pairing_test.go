@@ -1,0 +1,85 @@
+package app_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+)
+
+// testDrafter previews uploads for a new problem, which has no reference solution.
+func testDrafter(t *testing.T) func(...app.Upload) (app.Draft, error) {
+	judge := apptest.Start(t, app.Config{})
+	id := apptest.Must(judge.CreateProblem(t.Context(), app.Operator, app.NewProblem{Name: "Sum"}))
+	return func(uploads ...app.Upload) (app.Draft, error) {
+		return judge.DraftTests(t.Context(), app.Operator, id, uploads)
+	}
+}
+
+func zippedUpload(name string, namesAndContents ...string) app.Upload {
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	for pair := range slices.Chunk(namesAndContents, 2) {
+		apptest.Must(io.WriteString(apptest.Must(writer.Create(pair[0])), pair[1]))
+	}
+	writer.Close()
+	return app.TextUpload(name, archive.String())
+}
+
+// draftedPairs gives each test as INPUT=ANSWER, or the id of its refusal.
+func draftedPairs(draft app.Draft) (pairs []string) {
+	for _, test := range draft.Tests {
+		if test.Refusal.IsZero() {
+			pairs = append(pairs, strings.TrimSpace(test.Input.Text)+"="+strings.TrimSpace(test.Answer.Text))
+		} else {
+			pairs = append(pairs, test.Refusal.ID)
+		}
+	}
+	return pairs
+}
+
+func TestTestsAsOtherJudgesLayThemOut(t *testing.T) {
+	draft := testDrafter(t)
+	for _, pattern := range []string{"loose/*", "atcoder.zip", "hackerrank.zip", "hydro-txt.zip", "intxt.zip", "polygon.zip", "sol.zip"} {
+		var uploads []app.Upload
+		for _, name := range apptest.Must(filepath.Glob("testdata/test-layouts/" + pattern)) {
+			uploads = append(uploads, app.TextUpload(filepath.Base(name), string(apptest.Must(os.ReadFile(name)))))
+		}
+		if got, err := draft(uploads...); !slices.Equal(draftedPairs(got), []string{"1 5=6", "2 5=7"}) {
+			t.Errorf("%s gave %q, %v", pattern, draftedPairs(got), err)
+		}
+	}
+}
+
+func TestInputsAndAnswersInTwoZipsArePaired(t *testing.T) {
+	got, err := testDrafter(t)(zippedUpload("outputs.zip", "1.txt", "6", "2.txt", "7"), zippedUpload("inputs.zip", "1.txt", "1 5", "2.txt", "2 5"))
+	if !slices.Equal(draftedPairs(got), []string{"1 5=6", "2 5=7"}) {
+		t.Errorf("got %q, %v", draftedPairs(got), err)
+	}
+}
+
+func TestTwoAnswersThatDifferAreNotChosenBetween(t *testing.T) {
+	got, err := testDrafter(t)(zippedUpload("t.zip", "1.in", "1 5", "1.ans", "6", "1.out", "7", "2.in", "2 5", "2.ans", "7", "2.out", "7\r\n"))
+	if !slices.Equal(draftedPairs(got), []string{"pairing.answers-differ", "2 5=7"}) {
+		t.Errorf("got %q, %v", draftedPairs(got), err)
+	}
+}
+
+func TestALongDraftKeepsTheContentOfItsFirstTestsOnly(t *testing.T) {
+	var files []string
+	for i := range 150 {
+		files = append(files, fmt.Sprintf("%d/1.in", i), fmt.Sprint(i), fmt.Sprintf("%d/1.out", i), "0")
+	}
+	draft := apptest.Must(testDrafter(t)(zippedUpload("t.zip", files...)))
+	if last := draft.Tests[149]; draft.Tests[99].Input.Text == "" || draft.Tests[100].Input.Text != "" || last.Hash == "" || last.Name != "1-150" {
+		t.Errorf("the hundredth test is %+v, and the last %+v", draft.Tests[99], last)
+	}
+}
