@@ -60,6 +60,29 @@ func (v submissionView) Slots() []job.TestResult {
 	return slots
 }
 
+// maxShownFailures bounds the evidence on a page, since thousands of tests can fail with 20 KiB of it each.
+const maxShownFailures = 50
+
+// failureList is the first of the tests that have evidence, and the number of the others.
+type failureList struct {
+	Shown []job.TestResult
+	More  int
+}
+
+// Failures lists the tests whose evidence the page shows.
+func (v submissionView) Failures() (list failureList) {
+	for _, test := range v.Report.Tests {
+		switch {
+		case test.Failure == nil:
+		case len(list.Shown) < maxShownFailures:
+			list.Shown = append(list.Shown, test)
+		default:
+			list.More++
+		}
+	}
+	return list
+}
+
 // Rejudged is the grading before this one, if a rejudge changed the verdict or the score.
 func (v submissionView) Rejudged() *rejudgeNote {
 	for i := 1; i < len(v.History) && !v.Past; i++ {
@@ -113,7 +136,7 @@ func newExampleView(p app.Problem, found job.Counterexample, diagnosis *job.Diag
 }
 
 func (s *Server) submissionOf(c echo.Context) (app.SubmissionView, error) {
-	return s.app.Submission(ctxOf(c), actorOf(c), c.Param("submission"), int64(whole(c.QueryParam("grading"))))
+	return s.app.SubmissionExcerpt(ctxOf(c), actorOf(c), c.Param("submission"), int64(whole(c.QueryParam("grading"))))
 }
 
 func (s *Server) submissionPage(c echo.Context) error {
@@ -126,7 +149,7 @@ func (s *Server) submissionPage(c echo.Context) error {
 			return v, err
 		}
 		v.LanguageName, v.FileName = s.app.Languages().Find(v.Language).Name, source.FileName
-		if v.Source, err = highlight(source); err != nil {
+		if v.Source, err = highlight(ctxOf(c), source); err != nil {
 			return v, err
 		}
 		v.Attempts, err = s.otherAttempts(c, v.Submission)
@@ -158,13 +181,18 @@ func (s *Server) downloadCounterexample(c echo.Context) error {
 	if found == nil {
 		return app.ErrNotFound
 	}
-	_, err = io.WriteString(download(c, "counterexample.in", echo.MIMETextPlainCharsetUTF8), found.Input)
+	input, err := s.app.CounterexampleInput(*found)
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	_, err = io.Copy(download(c, "counterexample.in", echo.MIMETextPlainCharsetUTF8), input)
 	return err
 }
 
 type compareView struct {
 	Before, After app.SubmissionView
-	Lines         []diffLine
+	comparison
 }
 
 func (s *Server) comparePage(c echo.Context) error {
@@ -172,7 +200,7 @@ func (s *Server) comparePage(c echo.Context) error {
 	var sources [2]job.Source
 	for i, id := range []string{c.QueryParam("with"), c.Param("submission")} {
 		var err error
-		if views[i], err = s.app.Submission(ctxOf(c), actorOf(c), id, 0); err != nil {
+		if views[i], err = s.app.SubmissionExcerpt(ctxOf(c), actorOf(c), id, 0); err != nil {
 			return err
 		}
 		if sources[i], err = s.app.Source(ctxOf(c), actorOf(c), id); err != nil {
@@ -183,5 +211,5 @@ func (s *Server) comparePage(c echo.Context) error {
 		slices.Reverse(views[:])
 		slices.Reverse(sources[:])
 	}
-	return render(s, c, "compare", compareView{Before: views[0], After: views[1], Lines: compareSources(sources[0], sources[1])}, nil)
+	return render(s, c, "compare", compareView{Before: views[0], After: views[1], comparison: compareSources(sources[0], sources[1])}, nil)
 }

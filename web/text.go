@@ -2,67 +2,46 @@ package web
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"html/template"
 	"strings"
 
-	"github.com/alecthomas/chroma/v2"
-	chromahtml "github.com/alecthomas/chroma/v2/formatters/html"
-	"github.com/alecthomas/chroma/v2/lexers"
-	"github.com/alecthomas/chroma/v2/styles"
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/rogpeppe/go-internal/diff"
 
 	"judge/internal/job"
 )
 
-// maxHighlightedBytes bounds the time that one page can spend in a lexer.
-const maxHighlightedBytes = 32 << 10
+// maxListedLines is how long a source can be and still be numbered and compared. Each line adds markup to the page,
+// and the largest source has room for a quarter of a million lines.
+const maxListedLines = 10_000
 
-var formatter = chromahtml.New(chromahtml.WithClasses(true), chromahtml.WithLineNumbers(true))
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// highlighted spares the lexer, which is most of a submission page's cost, when waiting students reload.
-var highlighted, _ = lru.New[[sha256.Size]byte, template.HTML](400)
-
-func highlight(source job.Source) (template.HTML, error) {
-	const maxKeptBytes = 64 << 10
-	key := sha256.Sum256(append([]byte(source.Language+"\n"), source.Content...))
-	if html, kept := highlighted.Get(key); kept {
-		return html, nil
-	}
-	html, err := lex(source)
-	if err == nil && len(html) <= maxKeptBytes {
-		highlighted.Add(key, html)
-	}
-	return html, err
-}
-
-func lex(source job.Source) (template.HTML, error) {
-	lexer := lexers.Get(strings.Replace(source.Language, "pypy", "python", 1))
-	if lexer == nil || len(source.Content) > maxHighlightedBytes {
-		lexer = lexers.Fallback
-	}
-	tokens, err := chroma.Coalesce(lexer).Tokenise(nil, job.Printable([]byte(readable(source))))
-	if err != nil {
-		return "", err
-	}
-	var html bytes.Buffer
-	err = formatter.Format(&html, styles.Fallback, tokens)
-	return template.HTML(html.String()), err
+// shownText is a source as a page shows it: printable, and with every line ended by \n.
+func shownText(source job.Source) string {
+	return strings.TrimSuffix(lineEnds.Replace(job.Printable([]byte(readable(source)))), "\n") + "\n"
 }
 
 // diffLine's Kind is added, removed, same or place.
 type diffLine struct{ Kind, Text string }
 
-func compareSources(before, after job.Source) []diffLine {
-	ended := func(s job.Source) []byte { return []byte(strings.TrimRight(readable(s), "\n") + "\n") }
+// comparison is the difference between two sources. It has no Lines if they are the same.
+type comparison struct {
+	Lines []diffLine
+	// ExceededLines, unless zero, is the limit on lines that kept the sources from being compared.
+	ExceededLines int
+}
+
+func compareSources(before, after job.Source) (c comparison) {
+	ended := func(s job.Source) []byte { return []byte(strings.TrimRight(lineEnds.Replace(readable(s)), "\n") + "\n") }
+	older, newer := ended(before), ended(after)
+	if max(bytes.Count(older, []byte("\n")), bytes.Count(newer, []byte("\n"))) > maxListedLines && !bytes.Equal(older, newer) {
+		return comparison{ExceededLines: maxListedLines}
+	}
 	kinds := map[byte]string{'+': "added", '-': "removed", ' ': "same", '@': "place"}
-	var lines []diffLine
-	for line := range bytes.Lines(diff.Diff("", ended(before), "", ended(after))) {
+	for line := range bytes.Lines(diff.Diff("", older, "", newer)) {
 		// The header, which ends at the first place, only names files.
-		if len(lines) > 0 || line[0] == '@' {
-			lines = append(lines, diffLine{kinds[line[0]], job.Printable(bytes.TrimSuffix(line, []byte("\n")))})
+		if len(c.Lines) > 0 || line[0] == '@' {
+			c.Lines = append(c.Lines, diffLine{kinds[line[0]], job.Printable(bytes.TrimSuffix(line, []byte("\n")))})
 		}
 	}
-	return lines
+	return c
 }

@@ -43,9 +43,9 @@ func (s *Server) tryPage(c echo.Context) (err error) {
 	}
 	if from := c.QueryParam("from"); from != "" && err == nil {
 		var submission app.SubmissionView
-		submission, err = s.app.Submission(ctxOf(c), actorOf(c), from, 0)
-		if found := shownCounterexample(submission); found != nil {
-			v.Input = found.Input
+		submission, err = s.app.SubmissionExcerpt(ctxOf(c), actorOf(c), from, 0)
+		if found := shownCounterexample(submission); found != nil && err == nil {
+			v.Input, err = s.app.CounterexampleToTry(*found)
 		}
 	}
 	return render(s, c, "try", v, err)

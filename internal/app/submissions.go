@@ -3,9 +3,12 @@ package app
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
+	"strings"
 
 	"judge/internal/job"
+	"judge/internal/message"
 	"judge/internal/problem"
 	"judge/internal/store"
 )
@@ -71,7 +74,17 @@ func (a *App) submissionFor(q store.Queries, actor Actor, id string) (Submission
 }
 
 // Submission shows the grading with the given id from the submission's history or, for 0, the current one.
-func (a *App) Submission(ctx context.Context, actor Actor, id string, gradingID int64) (v SubmissionView, err error) {
+func (a *App) Submission(ctx context.Context, actor Actor, id string, gradingID int64) (SubmissionView, error) {
+	v, err := a.SubmissionExcerpt(ctx, actor, id, gradingID)
+	if err != nil {
+		return v, err
+	}
+	return v, a.loadLargeInputs(v.Explanation)
+}
+
+// SubmissionExcerpt is Submission for pages, which show only the start of a large counterexample. Such a
+// counterexample's Input stays empty, unless the problem has a Drawer to describe it; CounterexampleInput reads it.
+func (a *App) SubmissionExcerpt(ctx context.Context, actor Actor, id string, gradingID int64) (v SubmissionView, err error) {
 	q := a.store.Read(ctx)
 	if v.Submission, v.Problem, err = a.submissionFor(q, actor, id); err != nil {
 		return v, err
@@ -95,6 +108,9 @@ func (a *App) Submission(ctx context.Context, actor Actor, id string, gradingID 
 		for i := range v.History {
 			v.History[i].FailedTest, v.History[i].Diagnosis = "", ""
 		}
+	}
+	if v.Problem.Drawer == nil {
+		return v, nil
 	}
 	return v, a.loadLargeInputs(v.Explanation)
 }
@@ -199,12 +215,49 @@ func (a *App) storeLargeInputs(e *job.Explanation) (err error) {
 func (a *App) loadLargeInputs(e *job.Explanation) error {
 	var failure error
 	for _, c := range counterexamples(e) {
-		if c.InputHash != "" {
-			input, err := a.readFile(c.InputHash)
-			c.Input, failure = string(input), errors.Join(failure, err)
+		if c.InputHash != "" && c.Input == "" {
+			input, err := a.readText(c.InputHash)
+			c.Input, failure = input, errors.Join(failure, err)
 		}
 	}
 	return failure
+}
+
+// CounterexampleInput opens the whole input of a counterexample that SubmissionExcerpt gave.
+func (a *App) CounterexampleInput(c job.Counterexample) (io.ReadCloser, error) {
+	if c.InputHash == "" {
+		return io.NopCloser(strings.NewReader(c.Input)), nil
+	}
+	return a.files.Open(c.InputHash)
+}
+
+// CounterexampleToTry is CounterexampleInput as text. It refuses an input that is too large for Try.
+func (a *App) CounterexampleToTry(c job.Counterexample) (string, error) {
+	input, err := a.CounterexampleInput(c)
+	if err != nil {
+		return "", err
+	}
+	defer input.Close()
+	head, err := io.ReadAll(io.LimitReader(input, maxTrialInputBytes+1))
+	if len(head) > maxTrialInputBytes {
+		return "", message.New("try.counterexample-too-large", "LimitMiB", maxTrialInputBytes>>20)
+	}
+	return string(head), err
+}
+
+// readText holds a stored file in memory only once, which converting readFile's bytes would not.
+func (a *App) readText(hash job.Hash) (string, error) {
+	file, err := a.files.Open(hash)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	var text strings.Builder
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(info.Size()))
+	}
+	_, err = io.Copy(&text, file)
+	return text.String(), err
 }
 
 func (a *App) readFile(hash job.Hash) ([]byte, error) {
