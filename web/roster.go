@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -13,11 +14,15 @@ import (
 	"judge/internal/sheet"
 )
 
+// maxAbsentShown is how many of the students whom a roster does not list are named.
+const maxAbsentShown = 500
+
 type rosterView struct {
 	// Roster is nil until a file has been read. File carries that file from the preview to the import.
-	Roster *app.Roster
-	File   string
-	Fields []course.Field
+	Roster  *app.Roster
+	File    string
+	Fields  []course.Field
+	Choices app.RosterChoices
 }
 
 // Column is the one that holds the field, or -1.
@@ -28,45 +33,73 @@ func (v rosterView) Column(field course.Field) int {
 	return -1
 }
 
+// Conflicts are the rows that the instructor has to settle, or has settled.
+func (v rosterView) Conflicts() (rows []app.RosterRow) {
+	for _, row := range v.Roster.Rows {
+		if row.Conflict != nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// AbsentShown is the first of the students whom the roster does not list.
+func (v rosterView) AbsentShown() []app.User {
+	return v.Roster.Absent[:min(len(v.Roster.Absent), maxAbsentShown)]
+}
+
 func (s *Server) rosterPage(c echo.Context) error { return render(s, c, "roster", rosterView{}, nil) }
 
-// rosterOf reads a new upload, whose columns are to be guessed, or else the preview's copy with its chosen ones.
-func rosterOf(c echo.Context) (raw []byte, columns map[course.Field]int, err error) {
+// rosterOf reads a new upload, whose columns are to be guessed, or else the preview's copy with what was chosen there.
+func rosterOf(c echo.Context) (raw []byte, choices app.RosterChoices, err error) {
 	files, done, err := uploads(c, "file")
 	defer done()
 	if err != nil {
-		return nil, nil, err
+		return nil, choices, err
 	}
 	if len(files) > 0 {
 		raw, err = io.ReadAll(io.NewSectionReader(files[0].Content, 0, sheet.MaxBytes+1))
-		return raw, nil, err
+		return raw, choices, err
 	}
 	if raw, err = base64.StdEncoding.DecodeString(c.FormValue("copy")); err != nil {
-		return nil, nil, message.New("roster.unreadable")
+		return nil, choices, message.New("roster.unreadable")
 	}
-	columns = map[course.Field]int{}
+	choices = app.RosterChoices{Columns: map[course.Field]int{}, LeftOut: map[string]bool{}, Settled: map[string]string{}}
 	for _, field := range course.Fields() {
 		if text := c.FormValue("column-" + string(field)); text != "" && whole(text) >= 0 {
-			columns[field] = whole(text)
+			choices.Columns[field] = whole(text)
 		}
 	}
-	return raw, columns, nil
+	// The form sends only the rows that were ticked, so that its size does not grow with the class.
+	for _, key := range c.Request().Form["leave-out"] {
+		choices.LeftOut[key] = true
+	}
+	for name := range c.Request().Form {
+		if key, ok := strings.CutPrefix(name, "settle-"); ok {
+			choices.Settled[key] = c.FormValue(name)
+		}
+	}
+	return raw, choices, nil
 }
 
 func (s *Server) importRoster(c echo.Context) error {
 	var roster app.Roster
-	raw, columns, err := rosterOf(c)
+	raw, choices, err := rosterOf(c)
 	if err == nil {
-		roster, err = s.app.ImportRoster(ctxOf(c), actorOf(c), raw, columns, checked(c, "apply"))
+		roster, err = s.app.ImportRosterWith(ctxOf(c), actorOf(c), raw, choices, checked(c, "apply"))
 	}
-	imported := err == nil && checked(c, "apply") && roster.Layout.Identifies()
+	imported := err == nil && checked(c, "apply") && len(roster.Rows) > 0
 	if imported && checked(c, "close") {
 		err = s.app.SetJoining(ctxOf(c), actorOf(c), false)
 	}
 	if err != nil || imported {
-		return then(c, err, fmt.Sprint("/people?done=imported&count=", roster.Count(app.Added)), s.rosterPage)
+		next := fmt.Sprint("/people?done=imported&count=", roster.Count(app.Added))
+		if unsettled := roster.Count(app.Conflicting); unsettled > 0 {
+			next = fmt.Sprint("/people?done=imported-but-conflicts&count=", unsettled)
+		}
+		return then(c, err, next, s.rosterPage)
 	}
-	return render(s, c, "roster", rosterView{Roster: &roster, File: base64.StdEncoding.EncodeToString(raw), Fields: course.Fields()}, nil)
+	return render(s, c, "roster", rosterView{Roster: &roster, File: base64.StdEncoding.EncodeToString(raw), Fields: course.Fields(), Choices: choices}, nil)
 }
 
 type invitationsView struct {

@@ -148,9 +148,9 @@ func applyDetails(user *User, wanted User) error {
 // checkDistinct refuses a number or email that a roster could then match to two accounts.
 func checkDistinct(q store.Queries, user User) error {
 	others, err := q.Users()
-	own := keysOf(User{StudentNumber: user.StudentNumber, Email: user.Email})
+	number, email := numberKey(user.StudentNumber), emailKey(user.Email)
 	for _, other := range others {
-		if other.ID != user.ID && slices.ContainsFunc(keysOf(other), func(key [2]string) bool { return slices.Contains(own, key) }) {
+		if other.ID != user.ID && (number != "" && number == numberKey(other.StudentNumber) || email != "" && email == emailKey(other.Email)) {
 			return message.New("account.not-distinct", "Name", other.Name)
 		}
 	}

@@ -1,12 +1,9 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"regexp"
+	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"judge/internal/course"
 	"judge/internal/message"
@@ -14,27 +11,55 @@ import (
 	"judge/internal/store"
 )
 
-const maxEmailLength = 254
-
-var roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
-
 // RosterAction is what importing a row does.
 type RosterAction string
 
-// A row that is Skipped has its reason in its note.
+// Only a row that is Added or Updated changes anything.
 const (
 	Added     RosterAction = "added"
 	Updated   RosterAction = "updated"
 	Unchanged RosterAction = "unchanged"
-	Skipped   RosterAction = "skipped"
+	// Skipped is for a row that cannot be used. Its note has the reason.
+	Skipped RosterAction = "skipped"
+	// LeftOut is for a row that the instructor does not want.
+	LeftOut RosterAction = "left-out"
+	// Conflicting is for a row whose conflict the instructor has not settled.
+	Conflicting RosterAction = "conflict"
 )
 
 // RosterRow is one person of a roster, and the account that they have or would get.
 type RosterRow struct {
 	course.Person
+	// Key names the row by its sheet and its number, whichever columns are chosen.
+	Key    string
 	Action RosterAction
 	User   User
 	Note   message.Message
+	// Conflict is set, even once it is settled, if the row matches an account that may be someone else's.
+	Conflict *RosterConflict
+}
+
+// RosterConflict is a row's doubtful match, and the ways to settle it.
+type RosterConflict struct {
+	Reason  message.Message
+	Account User
+	// MayBeSame is false if another row has that account.
+	MayBeSame bool
+	// SeparateName is the sign-in name that a separate account would get, or "" if there can be none.
+	SeparateName string
+}
+
+// SeparateAccount settles a conflict by giving the row an account of its own.
+const SeparateAccount = "separate"
+
+// RosterChoices is what the instructor decided in the preview. Its maps are by RosterRow.Key.
+type RosterChoices struct {
+	// Columns, unless nil, replaces the guessed ones.
+	Columns map[course.Field]int
+	LeftOut map[string]bool
+	// Settled has SeparateAccount, or the id of the account that the row's person owns. An id that is not that of
+	// the row's conflict settles nothing, so a choice never applies to an account that the instructor did not see.
+	Settled map[string]string
 }
 
 // Roster is what importing a file does.
@@ -50,48 +75,39 @@ type Roster struct {
 }
 
 // Count is the number of rows with an action.
-func (r Roster) Count(action RosterAction) int {
-	return len(slices.DeleteFunc(slices.Clone(r.Rows), func(row RosterRow) bool { return row.Action != action }))
-}
-
-// ImportRoster previews a class list, or with apply imports it. columns, unless nil, replaces the guessed ones.
-// Importing the same list again changes nothing.
-func (a *App) ImportRoster(ctx context.Context, actor Actor, raw []byte, columns map[course.Field]int, apply bool) (roster Roster, err error) {
-	if err := actor.mustTeach(); err != nil {
-		return roster, err
-	}
-	tables, err := sheet.Read(raw)
-	if err != nil {
-		return roster, err
-	}
-	var rows [][]string
-	for _, table := range tables {
-		if layout := course.Guess(table); rows == nil || layout.Weight() > roster.Layout.Weight() {
-			rows, roster.Layout = table, layout
+func (r Roster) Count(action RosterAction) (count int) {
+	for i := range r.Rows {
+		if r.Rows[i].Action == action {
+			count++
 		}
 	}
-	first := slices.IndexFunc(rows, func(row []string) bool { return strings.TrimSpace(strings.Join(row, "")) != "" })
-	if first < 0 {
-		return roster, message.New("roster.empty")
+	return count
+}
+
+// ImportRoster is ImportRosterWith for a caller that chooses only the columns. Rows with a conflict are left out.
+func (a *App) ImportRoster(ctx context.Context, actor Actor, raw []byte, columns map[course.Field]int, apply bool) (Roster, error) {
+	return a.ImportRosterWith(ctx, actor, raw, RosterChoices{Columns: columns}, apply)
+}
+
+// ImportRosterWith previews a class list, or with apply imports it. Importing the same list again changes nothing.
+func (a *App) ImportRosterWith(ctx context.Context, actor Actor, raw []byte, choices RosterChoices, apply bool) (Roster, error) {
+	if err := actor.mustTeach(); err != nil {
+		return Roster{}, err
 	}
-	if roster.Headings = rows[max(first, roster.Layout.HeaderRow)]; columns != nil {
-		roster.Layout.Columns, roster.Layout.Ambiguous = columns, nil
+	roster, err := readRoster(raw, choices.Columns)
+	if err != nil || len(roster.Rows) == 0 {
+		return roster, err
 	}
-	if !roster.Layout.Identifies() {
-		return roster, nil
+	if !apply {
+		return roster, a.planRoster(a.store.Read(ctx), &roster, choices)
 	}
-	people := roster.gather(tables, rows)
 	err = a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
-		users, err := q.Users()
-		a.planRoster(&roster, people, users)
-		if err != nil || !apply || roster.Count(Added)+roster.Count(Updated) == 0 {
+		if err := a.planRoster(q, &roster, choices); err != nil || roster.Count(Added)+roster.Count(Updated) == 0 {
 			return entry, err
 		}
 		for _, row := range roster.Rows {
-			if row.Action == Added || row.Action == Updated {
-				if err := q.SaveUser(row.User); err != nil {
-					return entry, err
-				}
+			if err := a.saveRosterRow(q, actor, row); err != nil {
+				return entry, err
 			}
 		}
 		return message.New("log.roster", "Added", roster.Count(Added), "Updated", roster.Count(Updated)), nil
@@ -99,102 +115,82 @@ func (a *App) ImportRoster(ctx context.Context, actor Actor, raw []byte, columns
 	return roster, err
 }
 
+// saveRosterRow logs what an account was called before a settled conflict changed it.
+func (a *App) saveRosterRow(q store.Queries, actor Actor, row RosterRow) error {
+	if row.Action != Added && row.Action != Updated {
+		return nil
+	}
+	if err := q.SaveUser(row.User); err != nil || row.Conflict == nil || row.Action == Added {
+		return err
+	}
+	return q.Log(a.now(), actor.ID, message.New("log.roster-settled", "Name", row.User.Name, "Before", describe(row.Conflict.Account), "After", describe(row.User)))
+}
+
+// readRoster finds the people in a file. Its rows have no action yet, and there are none if no column identifies people.
+func readRoster(raw []byte, columns map[course.Field]int) (roster Roster, err error) {
+	tables, err := sheet.Read(raw)
+	if err != nil {
+		return roster, err
+	}
+	chosen := -1
+	for i, table := range tables {
+		if layout := course.Guess(table); len(table) > 0 && (chosen < 0 || layout.Weight() > roster.Layout.Weight()) {
+			chosen, roster.Layout = i, layout
+		}
+	}
+	if chosen < 0 {
+		return roster, message.New("roster.empty")
+	}
+	first := slices.IndexFunc(tables[chosen], func(row []string) bool { return len(row) > 0 })
+	header := tables[chosen][max(first, roster.Layout.HeaderRow)]
+	// A column may have values and no heading.
+	roster.Headings = make([]string, len(slices.MaxFunc(tables[chosen], func(a, b []string) int { return len(a) - len(b) })))
+	if copy(roster.Headings, header); columns != nil {
+		roster.Layout.Columns, roster.Layout.Ambiguous = columns, nil
+	}
+	if err := roster.gather(tables, chosen, header); err != nil {
+		return roster, err
+	}
+	if len(roster.Rows) == 0 && roster.Layout.HeaderRow == len(tables[chosen])-1 {
+		return roster, message.New("roster.only-header")
+	}
+	return roster, nil
+}
+
 // gather reads the chosen table, and any other with its header, as when each section has a sheet.
-func (r *Roster) gather(tables [][][]string, chosen [][]string) (people []course.Person) {
-	for _, table := range tables {
+func (r *Roster) gather(tables [][][]string, chosen int, header []string) error {
+	if !r.Layout.Identifies() {
+		return nil
+	}
+	for i, table := range tables {
 		layout := r.Layout
-		if len(table) > 0 && &table[0] != &chosen[0] {
-			layout.HeaderRow = slices.IndexFunc(table, func(row []string) bool { return slices.Equal(row, r.Headings) })
+		if len(table) > 0 && i != chosen {
+			layout.HeaderRow = slices.IndexFunc(table, func(row []string) bool { return slices.Equal(row, header) })
 			if layout.HeaderRow < 0 {
 				r.IgnoredSheets++
 				continue
 			}
 		}
-		people = append(people, layout.People(table)...)
-	}
-	return people
-}
-
-// directory finds accounts by anything that identifies a person.
-type directory map[[2]string]User
-
-// keysOf ignores a number's leading zeros, which a spreadsheet may have dropped.
-func keysOf(u User) (keys [][2]string) {
-	for _, key := range [][2]string{{"number", strings.ToLower(strings.TrimLeft(u.StudentNumber, "0"))}, {"name", u.Name}, {"email", strings.ToLower(u.Email)}} {
-		if key[1] != "" {
-			keys = append(keys, key)
+		people := layout.People(table)
+		if len(r.Rows)+len(people) > sheet.MaxRows+maxRowsOfTotals {
+			return sheet.TooLarge()
+		}
+		r.Rows = slices.Grow(r.Rows, len(people))
+		for _, person := range people {
+			r.Rows = append(r.Rows, RosterRow{Person: person, Key: fmt.Sprintf("%d.%d", i+1, person.Row)})
 		}
 	}
-	return keys
-}
-
-func (d directory) add(u User) {
-	for _, key := range keysOf(u) {
-		d[key] = u
-	}
-}
-
-func (a *App) planRoster(roster *Roster, people []course.Person, users []User) {
-	known, listedAt := directory{}, map[string]int{}
-	for _, user := range users {
-		known.add(user)
-	}
-	for _, person := range people {
-		row := a.planRow(person, known)
-		if earlier, twice := listedAt[row.User.ID]; twice {
-			row.Action, row.Note = Skipped, message.New("roster.twice", "Row", earlier)
-		} else if row.Action != Skipped {
-			listedAt[row.User.ID] = person.Row
-			known.add(row.User)
-		}
-		roster.Rows = append(roster.Rows, row)
-	}
-	roster.Absent = slices.DeleteFunc(activeStudents(users), func(u User) bool { return listedAt[u.ID] > 0 })
-}
-
-func (a *App) planRow(p course.Person, known directory) RosterRow {
-	wanted := User{Name: plainUserName(strings.ReplaceAll(cmp.Or(p.Login, p.Number, p.Email), "'", "")), FullName: p.FullName, StudentNumber: p.Number, Email: p.Email}
-	skip := func(note message.Message) RosterRow { return RosterRow{Person: p, Action: Skipped, Note: note} }
-	switch {
-	case p.Odd:
-		return skip(message.New("roster.odd"))
-	case wanted.Name == "":
-		return skip(message.New("roster.no-identity"))
-	case roundedNumber.MatchString(p.Number):
-		return skip(message.New("roster.rounded"))
-	case !validUserName.MatchString(wanted.Name):
-		return skip(message.New("account.bad-name"))
-	case utf8.RuneCountInString(p.FullName) > MaxNameLength || len(p.Number) > MaxNameLength || len(p.Email) > maxEmailLength:
-		return skip(message.New("too-long.name", "Limit", MaxNameLength))
-	}
-	var match User
-	for _, key := range keysOf(wanted) {
-		user, ok := known[key]
-		otherNumber := user.StudentNumber != "" && p.Number != "" && keysOf(user)[0] != keysOf(wanted)[0]
-		if ok && (match.ID != "" && match.ID != user.ID || otherNumber || user.Role != Student) {
-			return skip(message.New("roster.clash", "Name", user.Name))
-		} else if ok {
-			match = user
+	students := 0
+	for _, row := range r.Rows {
+		if !row.Odd && row.Number+row.Login+row.Email != "" {
+			students++
 		}
 	}
-	if match.ID == "" {
-		wanted.ID, wanted.Role, wanted.Active, wanted.CreatedAt = newID(), Student, true, a.now()
-		return RosterRow{Person: p, Action: Added, User: wanted}
+	if students > sheet.MaxRows {
+		return sheet.TooLarge()
 	}
-	return planUpdate(p, match)
+	return nil
 }
 
-func planUpdate(p course.Person, existing User) RosterRow {
-	row := RosterRow{Person: p, Action: Unchanged, User: existing}
-	row.User.FullName, row.User.Email = cmp.Or(p.FullName, existing.FullName), cmp.Or(p.Email, existing.Email)
-	if len(p.Number) > len(existing.StudentNumber) {
-		row.User.StudentNumber = p.Number
-	}
-	if row.User != existing {
-		row.Action, row.Note = Updated, message.New("roster.matched", "Name", existing.Name, "FullName", existing.DisplayName())
-	}
-	if !existing.Active {
-		row.Note = message.New("roster.inactive")
-	}
-	return row
-}
+// maxRowsOfTotals is the room, beyond the limit on students, for rows such as totals and footnotes.
+const maxRowsOfTotals = 100

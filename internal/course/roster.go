@@ -1,7 +1,6 @@
 package course
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,9 +27,9 @@ func Fields() []Field { return []Field{Number, Login, Email, FullName, GivenName
 // headings are in lower case with only letters and digits, the most telling first.
 var headings = map[Field][]string{
 	Number: {"학번", "studentnumber", "studentid", "studentno", "studentnum", "studentidnumber", "sisuserid", "sis사용자id", "idnumber", "matriculationnumber",
-		"matricno", "matrikelnummer", "orgdefinedid", "rollno", "rollnumber", "학생번호", "수험번호", "sid", "emplid", "id"},
-	Login:      {"username", "sisloginid", "sis로그인id", "loginid", "login", "netid", "userid", "아이디", "사용자id", "로그인id", "계정"},
-	Email:      {"email", "emailaddress", "이메일", "이메일주소", "전자우편", "메일", "메일주소", "mail", "studentemail"},
+		"matricno", "matrikelnummer", "orgdefinedid", "rollno", "rollnumber", "학생번호", "수험번호", "id번호", "학생id", "조직정의id", "sid", "emplid", "id"},
+	Login:      {"username", "sisloginid", "sis로그인id", "loginid", "login", "netid", "userid", "아이디", "사용자id", "로그인id", "사용자명", "사용자아이디", "로그인아이디", "계정"},
+	Email:      {"email", "emailaddress", "이메일", "이메일주소", "전자우편", "메일", "메일주소", "mail", "studentemail", "전자메일", "email주소"},
 	FullName:   {"성명", "fullname", "studentname", "학생명", "학생이름", "한글성명", "이름", "name", "student", "학생"},
 	GivenName:  {"firstname", "givenname", "givennames", "forename", "first", "vorname"},
 	FamilyName: {"lastname", "surname", "familyname", "last", "nachname", "성"},
@@ -39,22 +38,53 @@ var headings = map[Field][]string{
 // headerSearchRows is how far down a header can stand, under titles and blank rows.
 const headerSearchRows = 30
 
-var aside = regexp.MustCompile(`\(.*?\)|\[.*?\]`)
+// maxHeadingBytes is more than any heading that names a field has.
+const maxHeadingBytes = 100
 
-// rank is -1 if the heading does not name the field. "학번(Student ID)" is tried whole and without its aside.
-func rank(field Field, heading string) int {
-	for _, text := range []string{heading, aside.ReplaceAllString(heading, "")} {
-		plain := strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				return unicode.ToLower(r)
-			}
-			return -1
-		}, norm.NFKC.String(strings.ReplaceAll(text, "#", "no")))
-		if at := slices.Index(headings[field], plain); at >= 0 {
-			return at
+// meaning is the field that a heading names, and the heading's place in that field's list.
+type meaning struct {
+	field Field
+	rank  int
+}
+
+var meanings = func() map[string]meaning {
+	all := map[string]meaning{}
+	for field, names := range headings {
+		for rank, name := range names {
+			all[name] = meaning{field, rank}
 		}
 	}
-	return -1
+	return all
+}()
+
+// meaningOf tries a heading such as "학번(Student ID)" or "성명 / Name" whole, and then its first part.
+func meaningOf(heading string) (found meaning, ok bool) {
+	if len(heading) > maxHeadingBytes {
+		return found, false
+	}
+	heading = norm.NFKC.String(heading)
+	if found, ok = meanings[plainHeading(heading)]; ok {
+		return found, true
+	}
+	parts := strings.FieldsFunc(heading, func(r rune) bool { return strings.ContainsRune("()[]/\n", r) })
+	if len(parts) < 2 {
+		return found, false
+	}
+	// What follows a leading aside, as in "[필수] 학번", is the heading itself.
+	if strings.ContainsAny(heading[:1], "([") {
+		parts = parts[1:]
+	}
+	found, ok = meanings[plainHeading(parts[0])]
+	return found, ok
+}
+
+func plainHeading(heading string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, strings.ReplaceAll(heading, "#", "no"))
 }
 
 // Layout says where a roster's people are.
@@ -90,7 +120,8 @@ func Guess(rows [][]string) Layout {
 	_, hasGiven := best.Columns[GivenName]
 	if column, hasFull := best.Columns[FullName]; hasFull && !hasGiven {
 		// Beside a family name, "이름" and "Name" are the given name.
-		if _, hasFamily := best.Columns[FamilyName]; hasFamily && slices.Contains([]string{"이름", "name"}, headings[FullName][rank(FullName, rows[best.HeaderRow][column])]) {
+		heading, _ := meaningOf(rows[best.HeaderRow][column])
+		if _, hasFamily := best.Columns[FamilyName]; hasFamily && (heading == meanings["이름"] || heading == meanings["name"]) {
 			best.Columns[GivenName] = column
 			delete(best.Columns, FullName)
 		}
@@ -99,92 +130,19 @@ func Guess(rows [][]string) Layout {
 }
 
 func layoutOf(row []string) Layout {
-	layout := Layout{Columns: map[Field]int{}}
-	for _, field := range Fields() {
-		for column, heading := range row {
-			if rank(field, heading) < 0 {
-				continue
-			}
-			chosen, taken := layout.Columns[field]
-			if taken && !slices.Contains(layout.Ambiguous, field) {
-				layout.Ambiguous = append(layout.Ambiguous, field)
-			}
-			if !taken || rank(field, heading) < rank(field, row[chosen]) {
-				layout.Columns[field] = column
-			}
+	layout, ranks := Layout{Columns: map[Field]int{}}, map[Field]int{}
+	for column, heading := range row {
+		found, ok := meaningOf(heading)
+		if !ok {
+			continue
+		}
+		best, taken := ranks[found.field]
+		if taken && !slices.Contains(layout.Ambiguous, found.field) {
+			layout.Ambiguous = append(layout.Ambiguous, found.field)
+		}
+		if !taken || found.rank < best {
+			layout.Columns[found.field], ranks[found.field] = column, found.rank
 		}
 	}
 	return layout
-}
-
-// Person is one row of a roster. Row counts from 1.
-type Person struct {
-	Row                            int
-	Number, Login, Email, FullName string
-	// Odd marks a row unlike the others, such as a total, or several rows joined by a stray quote.
-	Odd bool
-}
-
-// People reads the rows under the header, and leaves out blank ones, repeated headers, and Canvas's own.
-func (l Layout) People(rows [][]string) []Person {
-	var people []Person
-	for i := l.HeaderRow + 1; i < len(rows); i++ {
-		cell := func(field Field) string {
-			if column, ok := l.Columns[field]; ok && column < len(rows[i]) {
-				return tidy(rows[i][column])
-			}
-			return ""
-		}
-		p := Person{Row: i + 1, Number: strings.TrimSuffix(cell(Number), ".0"), Login: cell(Login), Email: cell(Email), FullName: cell(FullName)}
-		if !strings.Contains(p.Email, "@") {
-			p.Email = ""
-		}
-		if p.FullName == "" {
-			p.FullName = joinName(cell(GivenName), cell(FamilyName))
-		}
-		isHeader := l.HeaderRow >= 0 && slices.Equal(rows[i], rows[l.HeaderRow])
-		if p != (Person{Row: p.Row}) && !isHeader && !slices.Contains([]string{"Points Possible", "Student, Test", "Test Student"}, p.FullName) {
-			p.Odd = l.spansLines(rows[i])
-			people = append(people, p)
-		}
-	}
-	markOdd(people, func(p Person) bool { return p.Number != "" && !strings.ContainsAny(p.Number, "0123456789") })
-	markOdd(people, func(p Person) bool { return p.FullName+p.Email+p.Login == "" })
-	return people
-}
-
-func (l Layout) spansLines(row []string) bool {
-	for _, column := range l.Columns {
-		if column < len(row) && strings.Contains(strings.TrimSpace(row[column]), "\n") {
-			return true
-		}
-	}
-	return false
-}
-
-// markOdd marks those with a trait that only a few have.
-func markOdd(people []Person, has func(Person) bool) {
-	usual := len(slices.DeleteFunc(slices.Clone(people), has))
-	for i, p := range people {
-		people[i].Odd = p.Odd || has(p) && 2*usual > len(people)
-	}
-}
-
-// tidy also undoes the two ways in which people make a spreadsheet keep leading zeros.
-func tidy(cell string) string {
-	cell = strings.Join(strings.Fields(norm.NFC.String(cell)), " ")
-	if inner, ok := strings.CutPrefix(cell, `="`); ok && strings.HasSuffix(inner, `"`) {
-		return strings.TrimSuffix(inner, `"`)
-	}
-	if rest, ok := strings.CutPrefix(cell, "'"); ok && rest != "" && strings.ContainsAny(rest[:1], "0123456789=+-@") {
-		return rest
-	}
-	return cell
-}
-
-func joinName(given, family string) string {
-	if strings.ContainsFunc(given+family, func(r rune) bool { return unicode.In(r, unicode.Hangul, unicode.Han) }) {
-		return family + given
-	}
-	return strings.TrimSpace(given + " " + family)
 }

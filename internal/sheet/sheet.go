@@ -1,183 +1,118 @@
 // Package sheet reads and writes tables as CSV and xlsx.
+//
+// A small file can describe a huge table, so both formats are read as a stream into a collector, which refuses
+// the file as soon as it passes a limit.
 package sheet
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
-	"strconv"
+	"slices"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
 	"judge/internal/message"
-	"judge/internal/textfile"
 )
 
-// The limits on a table that is read.
+// The limits on a file that is read.
 const (
-	MaxBytes         = 2 << 20
-	MaxRows          = 10_000
-	maxColumns       = 200
-	maxUnpackedBytes = 64 << 20
+	MaxBytes = 2 << 20
+	// MaxRows is the most rows of data. The caller enforces it, since only it can tell them from titles and headers.
+	MaxRows = 10_000
+	// lastRow leaves room for titles, and for a blank row after each row of data.
+	lastRow = 25_000
+	// maxColumns is how many columns are kept. Those further right hold a course's marks.
+	maxColumns = 200
+	// maxCells and maxTextBytes bound all sheets together. Blank cells and rows before a filled one count too.
+	maxCells     = (MaxRows + 500) * maxColumns
+	maxTextBytes = 6 << 20
+	// maxItemBytes bounds one row of a text file, and one tag or text of a workbook.
+	maxItemBytes = 256 << 10
 )
 
-// Read gives the rows of a text file, or of each visible sheet of a workbook. It refuses with a message.Message.
-func Read(raw []byte) (tables [][][]string, err error) {
+var (
+	errTooMuch     = message.New("roster.too-much")
+	errItemTooLong = errors.New("a row or a tag is too long")
+)
+
+// TooLarge is the refusal of a file with more than MaxBytes or MaxRows.
+func TooLarge() message.Message {
+	return message.New("roster.too-large", "LimitMiB", MaxBytes>>20, "Rows", MaxRows)
+}
+
+// Read gives the rows of a text file, or of each visible sheet of a workbook. Rows keep the numbers that the user
+// sees, and end with their last filled cell. It refuses with a message.Message.
+func Read(raw []byte) ([][][]string, error) {
+	var into collector
+	var err error
 	switch {
 	case len(raw) > MaxBytes:
-		return nil, message.New("roster.too-large", "LimitMiB", MaxBytes>>20, "Rows", MaxRows)
-	case bytes.HasPrefix(raw, []byte("PK")):
-		tables, err = readWorkbook(raw)
+		err = TooLarge()
+	case bytes.HasPrefix(raw, []byte("PK\x03\x04")):
+		err = readWorkbook(raw, &into)
+	case bytes.HasPrefix(raw, []byte("\xD0\xCF\x11\xE0")):
+		err = message.New("roster.old-workbook")
 	default:
-		tables, err = readText(raw)
+		err = readText(raw, &into)
 	}
-	if err != nil && !errors.As(err, new(message.Message)) {
+	switch {
+	case err == nil:
+		return into.tables, nil
+	case errors.As(err, new(message.Message)):
+		return nil, err
+	default:
 		return nil, message.New("roster.unreadable")
 	}
-	return tables, err
 }
 
-// appendRow drops columns far to the right, where a course's marks are, and does not count blank rows at the end.
-func appendRow(rows [][]string, row []string) ([][]string, error) {
-	if len(rows) < MaxRows {
-		return append(rows, row[:min(len(row), maxColumns)]), nil
-	}
-	if strings.TrimSpace(strings.Join(row, "")) != "" {
-		return nil, message.New("roster.too-large", "LimitMiB", MaxBytes>>20, "Rows", MaxRows)
-	}
-	return rows, nil
+// collector keeps the tables of one file within the limits.
+type collector struct {
+	tables           [][][]string
+	cells, textBytes int
 }
 
-func readWorkbook(raw []byte) (tables [][][]string, err error) {
-	book, err := excelize.OpenReader(bytes.NewReader(raw), excelize.Options{UnzipSizeLimit: maxUnpackedBytes})
-	if err != nil {
-		return nil, err
+func (c *collector) startTable() { c.tables = append(c.tables, nil) }
+
+// addRow copies a row into the newest table. number counts from 1.
+func (c *collector) addRow(number int, row []string) error {
+	row = row[:min(len(row), maxColumns)]
+	for len(row) > 0 && strings.TrimSpace(row[len(row)-1]) == "" {
+		c.textBytes += len(row[len(row)-1])
+		row = row[:len(row)-1]
 	}
-	defer book.Close()
-	for _, name := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(name); !visible {
-			continue
-		}
-		// Cells come as they are shown, which keeps leading zeros that only a number format gives.
-		all, err := book.GetRows(name)
-		var rows [][]string
-		for i := 0; i < len(all) && err == nil; i++ {
-			rows, err = appendRow(rows, all[i])
-		}
-		if err != nil {
-			return nil, err
-		}
-		tables = append(tables, rows)
+	for _, cell := range row {
+		c.textBytes += len(cell)
 	}
-	return tables, nil
+	rows := &c.tables[len(c.tables)-1]
+	switch {
+	case c.textBytes > maxTextBytes:
+		return errTooMuch
+	case len(row) == 0:
+		return nil
+	case number > lastRow:
+		return message.New("roster.far-row", "Row", number, "Rows", MaxRows)
+	}
+	// A blank row takes about as much memory as two cells.
+	skipped := max(0, number-1-len(*rows))
+	if c.cells += 2*skipped + len(row); c.cells > maxCells {
+		return errTooMuch
+	}
+	*rows = append(append(*rows, make([][]string, skipped)...), slices.Clone(row))
+	return nil
 }
 
-// readText takes the separator that splits the most rows into equally many cells.
-func readText(raw []byte) ([][][]string, error) {
-	text, err := textfile.Decode(raw)
-	if err != nil {
-		return nil, err
-	}
-	var best [][]string
-	bestScore := -1
-	for _, separator := range ",\t;|" {
-		rows, err := split(text.Content, separator)
-		if err != nil {
-			return nil, err
-		}
-		widths, score := map[int]int{}, 0
-		for _, row := range rows {
-			if len(row) > 1 {
-				widths[len(row)]++
-				score = max(score, widths[len(row)]*maxColumns+len(row))
-			}
-		}
-		if score > bestScore {
-			best, bestScore = rows, score
-		}
-	}
-	return [][][]string{best}, nil
+// itemReader stops a parser that holds a whole item in memory from reading a huge one. Its user sets left to
+// maxItemBytes before each item.
+type itemReader struct {
+	io.Reader
+	left int
 }
 
-// split keeps blank lines as empty rows, so that rows have the numbers that the user sees.
-func split(content []byte, separator rune) (rows [][]string, err error) {
-	reader := csv.NewReader(bytes.NewReader(content))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
-	for {
-		row, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return rows, nil
-		} else if err != nil {
-			return nil, err
-		}
-		for line, _ := reader.FieldPos(0); len(rows) < min(line-1, MaxRows); {
-			rows = append(rows, nil)
-		}
-		if rows, err = appendRow(rows, row); err != nil {
-			return nil, err
-		}
+func (r *itemReader) Read(into []byte) (int, error) {
+	if r.left <= 0 {
+		return 0, errItemTooLong
 	}
-}
-
-// Cell is text, unless IsNumber.
-type Cell struct {
-	Text     string
-	Number   float64
-	IsNumber bool
-}
-
-// Texts makes a cell of each text.
-func Texts(texts ...string) []Cell {
-	cells := make([]Cell, len(texts))
-	for i, text := range texts {
-		cells[i].Text = text
-	}
-	return cells
-}
-
-// WriteCSV starts with the mark by which Excel knows UTF-8, and quotes any text that it would run as a formula.
-func WriteCSV(to io.Writer, rows [][]Cell) error {
-	if _, err := io.WriteString(to, "\uFEFF"); err != nil {
-		return err
-	}
-	records := make([][]string, len(rows))
-	for i, row := range rows {
-		for _, cell := range row {
-			if cell.IsNumber {
-				cell.Text = strconv.FormatFloat(cell.Number, 'f', -1, 64)
-			} else if strings.IndexAny(cell.Text, "=+-@\t\r") == 0 {
-				cell.Text = "'" + cell.Text
-			}
-			records[i] = append(records[i], cell.Text)
-		}
-	}
-	writer := csv.NewWriter(to)
-	writer.UseCRLF = true
-	return writer.WriteAll(records)
-}
-
-// WriteXLSX stores text as text, so leading zeros stay and nothing is a formula. The first row stays in view.
-func WriteXLSX(to io.Writer, rows [][]Cell) error {
-	const name, columnWidth = "Sheet1", 22
-	book := excelize.NewFile()
-	defer book.Close()
-	err := errors.Join(book.SetColWidth(name, "A", "AZ", columnWidth),
-		book.SetPanes(name, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
-	for r, row := range rows {
-		for c, cell := range row {
-			column, _ := excelize.ColumnNumberToName(c + 1)
-			if place := fmt.Sprint(column, r+1); cell.IsNumber {
-				err = errors.Join(err, book.SetCellFloat(name, place, cell.Number, -1, 64))
-			} else if cell.Text != "" {
-				err = errors.Join(err, book.SetCellStr(name, place, cell.Text))
-			}
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return book.Write(to)
+	n, err := r.Reader.Read(into)
+	r.left -= n
+	return n, err
 }

@@ -1,0 +1,268 @@
+package app
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"judge/internal/course"
+	"judge/internal/message"
+	"judge/internal/store"
+)
+
+const (
+	maxEmailLength = 254
+	// maxNamesakes is how many accounts can be made from one sign-in name: jsmith, jsmith-2, and so on.
+	maxNamesakes = 9
+)
+
+var roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
+
+// numberKey ignores leading zeros, which a spreadsheet may have dropped, and Brightspace's "#", which an
+// account may have been stored with.
+func numberKey(number string) string {
+	return strings.ToLower(strings.TrimLeft(number, "#0"))
+}
+
+func emailKey(email string) string { return strings.ToLower(email) }
+
+// describe gives an account's details for someone who must recognise its owner.
+func describe(u User) string {
+	details := slices.DeleteFunc([]string{u.FullName, u.StudentNumber, u.Email}, func(detail string) bool { return detail == "" })
+	return cmp.Or(strings.Join(details, ", "), u.Name)
+}
+
+// rosterPlanner decides what each row of a roster does, in order, as if the rows before it were imported.
+type rosterPlanner struct {
+	choices                   RosterChoices
+	now                       time.Time
+	byNumber, byName, byEmail map[string]*User
+	// listedAt has the number of the row that each account belongs to.
+	listedAt map[string]int
+	// sharedEmails are those that the roster gives to several people.
+	sharedEmails map[string]bool
+}
+
+func (a *App) planRoster(q store.Queries, roster *Roster, choices RosterChoices) error {
+	users, err := q.Users()
+	if err != nil {
+		return err
+	}
+	p := rosterPlanner{
+		choices: choices, now: a.now(), listedAt: map[string]int{}, sharedEmails: sharedEmails(roster.Rows),
+		byNumber: map[string]*User{}, byName: map[string]*User{}, byEmail: map[string]*User{},
+	}
+	for _, user := range users {
+		p.remember(user)
+	}
+	for i := range roster.Rows {
+		row := &roster.Rows[i]
+		p.plan(row)
+		switch {
+		case choices.LeftOut[row.Key] && row.Action != Skipped:
+			row.Action, row.Note = LeftOut, message.Message{}
+		case row.Action != Skipped && row.Action != Conflicting:
+			p.listedAt[row.User.ID] = row.Row
+			p.remember(row.User)
+		}
+	}
+	roster.Absent = slices.DeleteFunc(activeStudents(users), func(u User) bool { return p.listedAt[u.ID] > 0 })
+	return nil
+}
+
+// sharedEmails finds stand-ins such as hidden@example.edu, which rows with different numbers or sign-in names have.
+func sharedEmails(rows []RosterRow) map[string]bool {
+	owners, shared := map[string]string{}, map[string]bool{}
+	for _, row := range rows {
+		email, owner := emailKey(row.Email), cmp.Or(numberKey(row.Number), plainUserName(row.Login))
+		if email == "" || owner == "" {
+			continue
+		}
+		if earlier, seen := owners[email]; seen && earlier != owner {
+			shared[email] = true
+		}
+		owners[email] = owner
+	}
+	return shared
+}
+
+func (p *rosterPlanner) remember(user User) {
+	if before := p.byName[user.Name]; before != nil {
+		delete(p.byNumber, numberKey(before.StudentNumber))
+		delete(p.byEmail, emailKey(before.Email))
+	}
+	p.byName[user.Name] = &user
+	if key := numberKey(user.StudentNumber); key != "" {
+		p.byNumber[key] = &user
+	}
+	if user.Email != "" {
+		p.byEmail[emailKey(user.Email)] = &user
+	}
+}
+
+// unusable gives the reason why a row can make no account, if there is one.
+func unusable(person course.Person, name string) message.Message {
+	switch {
+	case person.Odd:
+		return message.New("roster.odd")
+	case name == "":
+		return message.New("roster.no-identity")
+	case utf8.RuneCountInString(person.FullName) > MaxNameLength || len(person.Number) > MaxNameLength || len(person.Email) > maxEmailLength:
+		return message.New("too-long.name", "Limit", MaxNameLength)
+	case roundedNumber.MatchString(person.Number):
+		return message.New("roster.rounded")
+	case !validUserName.MatchString(name):
+		return message.New("account.bad-name")
+	}
+	return message.Message{}
+}
+
+func (p *rosterPlanner) plan(row *RosterRow) {
+	name := plainUserName(strings.ReplaceAll(cmp.Or(row.Login, row.Number, row.Email), "'", ""))
+	if row.Note = unusable(row.Person, name); !row.Note.IsZero() {
+		row.Action = Skipped
+		return
+	}
+	account, by := p.match(row.Person, name)
+	switch {
+	case account == nil:
+		p.add(row, name)
+	case account.Role != Student:
+		row.Action, row.Note = Skipped, message.New("roster.clash", "Name", account.Name)
+	case !p.isOwner(row.Person, *account, by):
+		p.settle(row, name, *account, by)
+	case p.listedAt[account.ID] > 0:
+		row.Action, row.User, row.Note = Skipped, *account, message.New("roster.twice", "Row", p.listedAt[account.ID])
+	default:
+		p.update(row, *account)
+	}
+}
+
+// match finds the account that a row most likely means, and the field that says so.
+func (p *rosterPlanner) match(person course.Person, name string) (*User, course.Field) {
+	if account := p.byNumber[numberKey(person.Number)]; account != nil {
+		return account, course.Number
+	}
+	named, mailed := p.byName[name], p.byEmail[emailKey(person.Email)]
+	if mailed != nil {
+		likeness := course.CompareNames(person.FullName, mailed.FullName)
+		someoneElses := likeness != course.Alike && (hasOtherNumber(person, *mailed) || p.sharedEmails[emailKey(person.Email)])
+		if !someoneElses && (named == nil || named == mailed || likeness == course.Alike) {
+			return mailed, course.Email
+		}
+	}
+	// An earlier import may have given this person a separate account.
+	for n := 2; named != nil && n <= maxNamesakes; n++ {
+		other := p.byName[namesake(name, n)]
+		if other != nil && other.FullName == person.FullName && named.FullName != person.FullName {
+			return other, course.Login
+		}
+	}
+	return named, course.Login
+}
+
+func namesake(name string, n int) string { return name + "-" + strconv.Itoa(n) }
+
+func hasOtherNumber(person course.Person, account User) bool {
+	return person.Number != "" && account.StudentNumber != "" && numberKey(person.Number) != numberKey(account.StudentNumber)
+}
+
+// isOwner reports whether the row's person is the account's owner beyond doubt. One identifier is not enough
+// against a different name, and a sign-in name proves little, since those who join by link choose their own.
+func (p *rosterPlanner) isOwner(person course.Person, account User, by course.Field) bool {
+	if hasOtherNumber(person, account) {
+		return false
+	}
+	sameLogin := plainUserName(person.Login) == account.Name
+	sameEmail := person.Email != "" && emailKey(person.Email) == emailKey(account.Email) && !p.sharedEmails[emailKey(person.Email)]
+	switch course.CompareNames(person.FullName, account.FullName) {
+	case course.Alike:
+		return true
+	case course.Unknown:
+		addsNothing := person.FullName+person.Number+person.Email == ""
+		return by != course.Login || person.Login == "" || account.PasswordHash == "" || addsNothing
+	}
+	if p.listedAt[account.ID] > 0 {
+		return false
+	}
+	if by == course.Number && (sameLogin || sameEmail) || sameLogin && sameEmail && !strings.Contains(person.Login, "@") {
+		return true
+	}
+	// A corrected name, on an account that nobody has used yet.
+	otherEmail := person.Email != "" && account.Email != ""
+	otherLogin := person.Login != "" && numberKey(account.Name) != numberKey(account.StudentNumber)
+	return by == course.Number && account.PasswordHash == "" && !otherEmail && !otherLogin
+}
+
+// settle applies the instructor's choice to a row that may not be the account's owner.
+func (p *rosterPlanner) settle(row *RosterRow, name string, account User, by course.Field) {
+	conflict := RosterConflict{Account: account, MayBeSame: p.listedAt[account.ID] == 0}
+	if conflict.Reason = message.New("roster.conflict-"+string(by), "Name", account.Name, "Details", describe(account)); !conflict.MayBeSame {
+		conflict.Reason = message.New("roster.conflict-row", "Row", p.listedAt[account.ID], "Details", describe(account))
+	}
+	if by != course.Number {
+		conflict.SeparateName = p.freeName(name)
+	}
+	if !conflict.MayBeSame && conflict.SeparateName == "" {
+		row.Action, row.Note = Skipped, conflict.Reason
+		return
+	}
+	switch row.Conflict = &conflict; {
+	case p.choices.Settled[row.Key] == account.ID && conflict.MayBeSame:
+		p.update(row, account)
+	case p.choices.Settled[row.Key] == SeparateAccount && conflict.SeparateName != "":
+		p.add(row, conflict.SeparateName)
+	default:
+		row.Action, row.Note = Conflicting, conflict.Reason
+	}
+}
+
+func (p *rosterPlanner) freeName(wanted string) string {
+	name := wanted
+	for n := 2; p.byName[name] != nil; n++ {
+		if name = namesake(wanted, n); n > maxNamesakes || !validUserName.MatchString(name) {
+			return ""
+		}
+	}
+	return name
+}
+
+func (p *rosterPlanner) add(row *RosterRow, name string) {
+	row.Action = Added
+	row.User = User{ID: newID(), Name: name, FullName: row.FullName, StudentNumber: row.Number, Role: Student, Active: true, CreatedAt: p.now}
+	p.setEmail(row)
+}
+
+func (p *rosterPlanner) update(row *RosterRow, account User) {
+	row.Action, row.User = Unchanged, account
+	row.User.FullName = course.BetterName(row.FullName, account.FullName)
+	// Of two spellings of one number, the longer has kept its leading zeros.
+	if hasOtherNumber(row.Person, account) || row.Number != "" && len(row.Number) >= len(strings.TrimPrefix(account.StudentNumber, "#")) {
+		row.User.StudentNumber = row.Number
+	}
+	if p.setEmail(row); row.User != account {
+		row.Action = Updated
+	}
+	switch {
+	case !account.Active:
+		row.Note = message.New("roster.inactive")
+	case row.Action == Updated && row.Note.IsZero():
+		row.Note = message.New("roster.matched", "Name", account.Name, "FullName", account.DisplayName())
+	}
+}
+
+// setEmail gives an email to one account only, so that nobody is mailed another person's invitation.
+func (p *rosterPlanner) setEmail(row *RosterRow) {
+	owner := p.byEmail[emailKey(row.Email)]
+	switch {
+	case row.Email == "":
+	case owner != nil && owner.ID != row.User.ID, owner == nil && p.sharedEmails[emailKey(row.Email)]:
+		row.Note = message.New("roster.shared-email")
+	default:
+		row.User.Email = row.Email
+	}
+}

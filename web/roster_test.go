@@ -1,0 +1,57 @@
+package web
+
+import (
+	"encoding/base64"
+	"net/http"
+	"testing"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/testenv"
+)
+
+const classWithAnotherJSmith = "Username,Name,Student ID\njsmith,Jane Smith,1\nbo,Bo Kim,2\nann,Ann Lee,3\n"
+
+// johnJoins makes the account jsmith as the join link does, with a password and no number.
+func johnJoins(t *testing.T, judge *apptest.Judge) app.User {
+	john := judge.User("jsmith", app.Student).User
+	john.FullName = "John Smith"
+	apptest.Must(judge.SavePerson(t.Context(), app.Operator, john))
+	return john
+}
+
+func TestARostersConflictIsSettledInABrowser(t *testing.T) {
+	testenv.Slow(t)
+	judge := apptest.Start(t, app.Config{})
+	johnJoins(t, judge)
+	b := openBrowser(t, judge)
+	b.become(judge.User("teacher", app.Instructor))
+	b.visit("/roster")
+	b.upload("#file [name=file]", "roster.csv", []byte(classWithAnotherJSmith))
+	b.follow("#file button")
+	b.expect("#preview", "One conflict to settle", "“jsmith” (John Smith)")
+	b.click("[value=separate]")
+	b.click("[name=leave-out][value='1.3']")
+	b.follow("#preview .row button")
+	b.expect("#preview", "2 new", "1 left out")
+	b.look("roster-conflict")
+	b.follow("[name=apply]")
+	b.expect("main", "John Smith", "Jane Smith", "jsmith-2", "Ann Lee")
+	if b.eval("document.body.innerText.includes('Bo Kim')") == "true" {
+		t.Error("the row that was left out is imported")
+	}
+}
+
+func TestAConflictIsSettledOnlyForTheAccountThatWasShown(t *testing.T) {
+	judge, teacher := signedInAs(t, app.Instructor)
+	john := johnJoins(t, judge)
+	settle := func(account string) reply {
+		return teacher.post("/roster", "copy", base64.StdEncoding.EncodeToString([]byte(classWithAnotherJSmith)),
+			"column-login", "0", "column-name", "1", "column-number", "2", "apply", "1", "settle-1.2", account)
+	}
+	next := settle("another-account").expect(t, http.StatusSeeOther).header.Get("Location")
+	teacher.get(next).expect(t, http.StatusOK, "one row whose conflict was not settled", "John Smith", "Bo Kim").lacks(t, "Jane")
+	settle(john.ID).expect(t, http.StatusSeeOther)
+	teacher.get("/people").expect(t, http.StatusOK, "Jane Smith").lacks(t, "John Smith")
+	teacher.get("/log").expect(t, http.StatusOK, "was “John Smith”")
+}
