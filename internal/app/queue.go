@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"judge/internal/job"
 	"judge/internal/message"
+	"judge/internal/panics"
 	"judge/internal/store"
 )
 
@@ -78,31 +80,52 @@ func (a *App) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
 	}
 }
 
-func (a *App) takeNow(ctx context.Context, filter job.Filter) (taken job.Job, err error) {
-	// An idle worker only reads, and so never holds up a writer.
-	if _, err := a.store.Read(ctx).NextJob(filter, a.now()); err != nil {
-		return taken, err
-	}
-	var row store.Job
-	err = a.store.Write(ctx, func(q store.Queries) error {
-		id, err := q.NextJob(filter, a.now())
+// takeNow counts a failure against each job that it cannot read, and goes on to the next.
+func (a *App) takeNow(ctx context.Context, filter job.Filter) (job.Job, error) {
+	for {
+		// An idle worker only reads, and so never holds up a writer.
+		if _, err := a.store.Read(ctx).NextJob(filter, a.now()); err != nil {
+			return job.Job{}, err
+		}
+		var row store.Job
+		var taken job.Job
+		var unreadable error
+		err := a.store.Write(ctx, func(q store.Queries) error {
+			id, err := q.NextJob(filter, a.now())
+			if err != nil {
+				return err
+			}
+			if row, err = q.StartJob(id); err != nil {
+				return err
+			}
+			unreadable = panics.Catch(func() (err error) {
+				taken, err = a.assemble(q, row)
+				return err
+			})
+			if unreadable == nil || ctx.Err() != nil {
+				return unreadable
+			}
+			return a.retryOrGiveUp(q, row, fmt.Sprint("the stored job cannot be read: ", unreadable))
+		})
 		if err != nil {
-			return err
+			return job.Job{}, err
 		}
-		if row, err = q.StartJob(id); err != nil {
-			return err
+		if unreadable == nil {
+			a.live.begin(row.Ticket, Topic(row.SourceID))
+			return taken, nil
 		}
-		taken, err = assemble(q, row)
-		return err
-	})
-	if err == nil {
-		a.live.begin(row.Ticket, Topic(row.SourceID))
+		a.live.announce(Topic(row.SourceID))
 	}
-	return taken, err
 }
 
-func assemble(q store.Queries, row store.Job) (j job.Job, err error) {
+func (a *App) assemble(q store.Queries, row store.Job) (j job.Job, err error) {
+	if row.Undecodable != nil {
+		return j, row.Undecodable
+	}
 	j = job.Job{Ticket: row.Ticket, Kind: row.Kind, Background: row.Priority >= store.Explaining, Details: row.Details}
+	if row.Priority <= store.Explaining {
+		j.User, j.QueuedMillis = row.UserID, a.now().Sub(row.CreatedAt).Milliseconds()
+	}
 	if j.Source, err = q.Source(row.SourceID); err != nil {
 		return j, err
 	}

@@ -2,11 +2,13 @@ package app
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
 	"judge/internal/job"
 	"judge/internal/message"
+	"judge/internal/panics"
 	"judge/internal/problem"
 	"judge/internal/store"
 )
@@ -17,8 +19,16 @@ const (
 	retryDelay  = time.Second
 )
 
-// Finish implements worker.Queue.
+// Finish implements worker.Queue. A panic over a result is that job's failure, since offering it again would not help.
 func (a *App) Finish(ctx context.Context, result job.Result) error {
+	err := panics.Catch(func() error { return a.finish(ctx, result) })
+	if errors.Is(err, panics.ErrPanic) {
+		return a.finish(ctx, job.Result{Ticket: result.Ticket, Failure: err.Error()})
+	}
+	return err
+}
+
+func (a *App) finish(ctx context.Context, result job.Result) error {
 	if err := a.storeLargeInputs(result.Explanation); err != nil {
 		return err
 	}

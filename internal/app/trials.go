@@ -96,7 +96,7 @@ func (a *App) Trial(ctx context.Context, actor Actor, id string) (v TrialView, e
 		return v, err
 	}
 	v.Topic, v.Input, v.Trial = Topic(j.SourceID), j.Details.Input, j.Result.Trial
-	if j.State == store.Failed {
+	if j.State == store.Failed || j.State == store.Done && j.Undecodable != nil {
 		v.Trial = &job.Trial{Verdict: problem.JudgeError}
 	}
 	if !actor.SeesAll() && v.Trial != nil {

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -122,6 +123,9 @@ type dispatch struct {
 	ID  string  `json:"id"`
 	Job job.Job `json:"job"`
 }
+
+// dispatchID is the last part of a dispatch's subject.
+func dispatchID(subject string) string { return subject[strings.LastIndexByte(subject, '.')+1:] }
 
 // reply ends a dispatch, with no Result if the worker hands the job back.
 type reply struct {

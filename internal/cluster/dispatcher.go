@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
-	"strings"
 	"sync"
 	"time"
 
@@ -141,7 +140,7 @@ func (d *Dispatcher) audit(ctx context.Context) error {
 	}
 	present := map[*outstanding]bool{}
 	for subject := range info.State.Subjects {
-		if o := d.find(subject[strings.LastIndexByte(subject, '.')+1:]); o != nil {
+		if o := d.find(dispatchID(subject)); o != nil {
 			present[o] = true
 		} else if err := stream.Purge(ctx, jetstream.WithPurgeSubject(subject)); err != nil {
 			return err

@@ -139,7 +139,12 @@ func (q *Queue) hold(ctx context.Context, m jetstream.Msg, patience time.Duratio
 	d, err := receive[dispatch](ctx, q.link, m)
 	if err != nil {
 		letGo()
-		_ = m.Term() // The server finds the job missing.
+		// Otherwise, or if this reply is lost, the server finds the job missing and sends it again.
+		if errors.Is(err, errUndecodable) {
+			failure := fmt.Sprintf("on %s: %v", q.member.Load().Name, err)
+			_ = send(ctx, q.link, resultsSubject, reply{ID: dispatchID(m.Subject()), Result: &job.Result{Failure: failure}})
+		}
+		_ = m.Term()
 		return job.Job{}, fmt.Errorf("read a job: %w", err)
 	}
 	q.mutex.Lock()

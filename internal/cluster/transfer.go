@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -21,7 +22,10 @@ const (
 	headerRoom = 1 << 10
 )
 
-var errOffline = errors.New("no connection to NATS")
+var (
+	errOffline     = errors.New("no connection to NATS")
+	errUndecodable = errors.New("the message cannot be decoded")
+)
 
 // transfer gives up as soon as the connection is lost, which an object store notices only at the timeout.
 func transfer[T any](ctx context.Context, l link, size int64, move func(context.Context) (T, error)) (none T, _ error) {
@@ -108,5 +112,8 @@ func receive[T any](ctx context.Context, l link, m jetstream.Msg) (value T, err 
 			return value, err
 		}
 	}
-	return value, json.Unmarshal(data, &value)
+	if err := json.Unmarshal(data, &value); err != nil {
+		return value, fmt.Errorf("%w: %w", errUndecodable, err)
+	}
+	return value, nil
 }

@@ -13,6 +13,7 @@ import (
 	"judge/internal/grade"
 	"judge/internal/job"
 	"judge/internal/message"
+	"judge/internal/panics"
 	"judge/internal/problem"
 )
 
@@ -73,9 +74,9 @@ func (l *lab) effort() *job.Effort {
 
 // run tries one input under the given limits, whatever is left of the budget.
 func (l *lab) run(ctx context.Context, input []byte, limits problem.Limits) (trial, error) {
-	began := time.Now()
-	answer, err := problem.Answer(ctx, l.solver, input)
-	t := trial{input: input, answer: answer, solveTime: time.Since(began)}
+	t := trial{input: input}
+	var err error
+	t.solveTime = grade.WorkingTime(ctx, func(ctx context.Context) { t.answer, err = problem.Answer(ctx, l.solver, input) })
 	if err != nil {
 		t.refusal, _ = errors.AsType[message.Message](err)
 		return t, unlessRefused(err)
@@ -138,9 +139,11 @@ func (l *lab) tryAll(ctx context.Context, inputs [][]byte) ([]trial, error) {
 		group.SetLimit(l.program.Parallelism())
 		for i, input := range round {
 			if results[i], known[i] = l.recall(input); !known[i] {
-				group.Go(func() (err error) {
-					results[i], err = l.run(ctx, input, l.searchLimits(input))
-					return err
+				group.Go(func() error {
+					return panics.Catch(func() (err error) {
+						results[i], err = l.run(ctx, input, l.searchLimits(input))
+						return err
+					})
 				})
 			}
 		}

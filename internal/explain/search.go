@@ -6,8 +6,8 @@ import (
 	"errors"
 	"iter"
 	"slices"
-	"time"
 
+	"judge/internal/grade"
 	"judge/internal/message"
 	"judge/internal/problem"
 )
@@ -92,9 +92,9 @@ func (l *lab) search(ctx context.Context, wanted func(trial) bool, family string
 func (l *lab) generated(ctx context.Context, generator problem.Generator, draws []draw, seed uint64, failure *error) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for i, d := range draws {
-			began := time.Now()
-			input, err := generator.Generate(ctx, d.family, seed+uint64(i), d.size)
-			l.spent += time.Since(began)
+			var input []byte
+			var err error
+			l.spent += grade.WorkingTime(ctx, func(ctx context.Context) { input, err = generator.Generate(ctx, d.family, seed+uint64(i), d.size) })
 			if refusal, refused := errors.AsType[message.Message](err); refused {
 				l.countRefusal(refusal)
 			}

@@ -4,12 +4,13 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"judge/internal/language"
 )
 
-// How many finished programs stay on disk: submissions, so that explaining one need not compile it again, and
-// problems' own programs, which every submission needs.
+// How many programs stay on disk while nobody uses them: submissions, so that explaining one need not compile it
+// again, and problems' own programs, which every submission needs.
 const (
 	keptSubmissions = 8
 	keptTools       = 64
@@ -29,30 +30,30 @@ type build struct {
 	users     int
 	// compiling is held by the one caller that compiles it, until done is set.
 	compiling chan struct{}
-	done      bool
+	done      atomic.Bool
 }
 
-// get calls compile unless the build is kept, or another caller is making it. Release the build after use.
-func (b *builds) get(ctx context.Context, toolchain *language.Toolchain, key string, compile func() (language.Build, error)) (*build, error) {
-	found := b.claim(toolchain, key)
+// make calls compile unless the build is done, or another caller completes it meanwhile. The caller must already hold
+// a slot: otherwise everyone who needs a problem's checker could be left waiting for the user who is last in line.
+func (b *build) make(ctx context.Context, compile func() (language.Build, error)) error {
 	select {
-	case found.compiling <- struct{}{}:
+	case b.compiling <- struct{}{}:
+		defer func() { <-b.compiling }()
 	case <-ctx.Done():
-		b.release(found)
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
-	var err error
-	if !found.done {
-		found.Build, err = compile()
-		found.done = err == nil
+	if b.done.Load() {
+		return nil
 	}
-	if <-found.compiling; err != nil {
-		b.release(found)
-		return nil, err
+	built, err := compile()
+	if err == nil {
+		b.Build = built
+		b.done.Store(true)
 	}
-	return found, nil
+	return err
 }
 
+// claim finds a build, or adds one that is yet to be made. Release it after use.
 func (b *builds) claim(toolchain *language.Toolchain, key string) *build {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
@@ -71,7 +72,12 @@ func (b *builds) release(used *build) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	used.users--
-	excess := len(b.kept) - b.most
+	excess := -b.most
+	for _, k := range b.kept {
+		if k.users == 0 {
+			excess++
+		}
+	}
 	b.kept = slices.DeleteFunc(b.kept, func(k *build) bool {
 		if k.users > 0 || excess <= 0 && k.Program != nil {
 			return false

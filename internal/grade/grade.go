@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"judge/internal/job"
+	"judge/internal/panics"
 	"judge/internal/problem"
 )
 
@@ -95,7 +96,10 @@ type finishedTest struct {
 }
 
 func (s *session) runTests(ctx context.Context) error {
-	finished := make(chan finishedTest)
+	// If this goroutine panics, the tests in progress are stopped, and do not wait for it.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	finished := make(chan finishedTest, s.program.Parallelism())
 	s.prune()
 	for next := 0; ; {
 		for ; next < len(s.suite.Tests) && len(s.running) < s.program.Parallelism() && ctx.Err() == nil; next++ {
@@ -153,8 +157,12 @@ func (s *session) start(ctx context.Context, index int, finished chan<- finished
 		known = s.byKey[s.suite.Tests[index].Key]
 	}
 	go func() {
-		result, err := s.runTest(ctx, index, limits, known)
-		finished <- finishedTest{index: index, result: result, err: err, hurried: hurried}
+		done := finishedTest{index: index, hurried: hurried}
+		done.err = panics.Catch(func() (err error) {
+			done.result, err = s.runTest(ctx, index, limits, known)
+			return err
+		})
+		finished <- done
 	}()
 }
 

@@ -14,7 +14,7 @@ import (
 	"judge/sandbox"
 )
 
-// Grader compiles and runs programs, sharing the machine among them. It is safe for concurrent use.
+// Grader compiles and runs programs, sharing the machine among the users that they are for. It is safe for concurrent use.
 type Grader struct {
 	box                *sandbox.Sandbox
 	languages          *language.Table
@@ -86,18 +86,20 @@ func (g *Grader) compile(ctx context.Context, keeper *builds, id, key string, pr
 	if err != nil {
 		return nil, err
 	}
-	built, err := keeper.get(ctx, toolchain, key, func() (built language.Build, err error) {
-		files, err := read()
-		if err != nil {
-			return built, err
-		}
-		err = g.slots.do(ctx, need{priority: priority, owner: &account{}, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) (err error) {
-			built, err = toolchain.Compile(ctx, files...)
-			return err
+	built := keeper.claim(toolchain, key)
+	if !built.done.Load() {
+		err = g.slots.do(ctx, need{priority: priority, owner: &account{}, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) error {
+			return built.make(ctx, func() (language.Build, error) {
+				files, err := read()
+				if err != nil {
+					return language.Build{}, err
+				}
+				return toolchain.Compile(ctx, files...)
+			})
 		})
-		return built, err
-	})
+	}
 	if err != nil {
+		keeper.release(built)
 		return nil, err
 	}
 	return &Program{grader: g, build: built, keeper: keeper, priority: priority}, nil

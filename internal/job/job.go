@@ -31,7 +31,12 @@ type Job struct {
 	Kind     Kind     `json:"kind"`
 	Source   Source   `json:"source"`
 	Manifest Manifest `json:"manifest"`
-	// Background jobs give way to all others.
+	// User is the id of whoever waits for the result; a worker shares its slots among users. It is empty for a
+	// rejudge or an audit.
+	User string `json:"user,omitempty"`
+	// QueuedMillis is how long the job waited to be taken.
+	QueuedMillis int64 `json:"queued_ms,omitempty"`
+	// Background jobs give way to verdicts and to runs on a user's input.
 	Background bool    `json:"background,omitempty"`
 	Details    Details `json:"details,omitzero"`
 }

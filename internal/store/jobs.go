@@ -1,6 +1,8 @@
 package store
 
 import (
+	"database/sql"
+	"errors"
 	"time"
 
 	"judge/internal/job"
@@ -47,6 +49,20 @@ type Job struct {
 	LastError         string
 	Details           job.Details
 	Result            job.Result
+	// Undecodable says why Details or Result could not be read. The rest of the row is good, so that such a job can
+	// still be listed and failed.
+	Undecodable error
+}
+
+// tolerant notes a column's error instead of failing the query.
+type tolerant struct {
+	sql.Scanner
+	failure *error
+}
+
+func (t tolerant) Scan(column any) error {
+	*t.failure = errors.Join(*t.failure, t.Scanner.Scan(column))
+	return nil
 }
 
 // Pending reports whether the job has yet to end.
@@ -58,7 +74,7 @@ const jobColumns = `id, attempt, public_id, kind, state, priority, failures, use
 func jobFields(j *Job) []any {
 	return []any{&j.JobID, &j.Attempt, &j.PublicID, &j.Kind, &j.State, &j.Priority, &j.Failures, &j.UserID, &j.ProblemID,
 		&j.Version, &j.SourceID, &j.Language, &j.GradingID, &j.BatchID, &j.Label, millis{&j.CreatedAt}, &j.LastError,
-		asJSON(&j.Details), asJSON(&j.Result)}
+		tolerant{asJSON(&j.Details), &j.Undecodable}, tolerant{asJSON(&j.Result), &j.Undecodable}}
 }
 
 func (q Queries) job(condition string, args ...any) (Job, error) {
@@ -83,6 +99,11 @@ func (q Queries) Enqueue(j Job) error {
 		orNull(j.GradingID), orNull(j.BatchID), j.Label, at(j.CreatedAt), asJSON(&j.Details))
 }
 
+// neededLanguages selects those of the problem's own programs that a row of jobs needs. It finds none in malformed
+// JSON, which would otherwise fail the query for every job.
+const neededLanguages = `SELECT needed.value FROM versions v, json_tree(iif(json_valid(v.needs), v.needs, '{}')) needed
+	WHERE v.problem_id = jobs.problem_id AND v.number = jobs.version AND needed.path = '$.' || jobs.kind AND needed.type = 'text'`
+
 // NextJob is the id of the queued job that is first in line among those that pass the filter.
 func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
 	low, high := Judging, Trying
@@ -91,8 +112,7 @@ func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
 	}
 	return value[int64](q, `SELECT id FROM jobs WHERE state = 'queued' AND priority BETWEEN ?1 AND ?2 AND not_before <= ?3
 		AND language IN (SELECT value FROM json_each(?4))
-		AND NOT EXISTS (SELECT 1 FROM versions v, json_each(v.needs, '$.' || jobs.kind) needed
-			WHERE v.problem_id = jobs.problem_id AND v.number = jobs.version AND needed.value NOT IN (SELECT value FROM json_each(?4)))
+		AND NOT EXISTS (`+neededLanguages+` AND needed.value NOT IN (SELECT value FROM json_each(?4)))
 		AND user_id NOT IN (SELECT user_id FROM jobs WHERE state = 'running' AND priority BETWEEN ?1 AND ?2
 			GROUP BY user_id HAVING ?5 > 0 AND count(*) >= ?5)
 		ORDER BY priority, turn, id LIMIT 1`, low, high, at(now), asJSON(&filter.Languages), filter.MaxPerUser)
@@ -173,8 +193,8 @@ type Demand struct {
 // Demands may name a language twice in one Demand.
 func (q Queries) Demands() ([]Demand, error) {
 	return all(q, func(d *Demand) []any { return []any{asJSON(&d.Languages), &d.Jobs} },
-		`SELECT json_insert(coalesce(json_extract(v.needs, '$.' || j.kind), '[]'), '$[#]', j.language), count(*)
-		FROM jobs j JOIN versions v ON v.problem_id = j.problem_id AND v.number = j.version WHERE j.state = 'queued' GROUP BY 1`)
+		`SELECT json_insert((SELECT json_group_array(value) FROM (`+neededLanguages+`)), '$[#]', language), count(*)
+		FROM jobs WHERE state = 'queued' GROUP BY 1`)
 }
 
 // QueueDepth counts the jobs of one priority.

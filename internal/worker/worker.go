@@ -2,14 +2,13 @@ package worker
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"judge/internal/grade"
 	"judge/internal/job"
+	"judge/internal/panics"
 )
 
 const (
@@ -32,9 +31,11 @@ type Worker struct {
 	Jobs int
 }
 
-// Loops is how many jobs of each priority class a worker holds at once. The one more than a user may have is
-// always free for someone else.
-func Loops(jobs int) int { return jobs + 1 }
+// spareLoops are beyond what one user may have, and so are always there for others.
+const spareLoops = 3
+
+// Loops is how many jobs of each priority class a worker holds at once.
+func Loops(jobs int) int { return jobs + spareLoops }
 
 // Run works until ctx ends, and hands back what it has not finished.
 func (w Worker) Run(ctx context.Context) {
@@ -74,13 +75,11 @@ func pause(ctx context.Context, what string, err error) {
 
 // attempt turns even a panic into a failure of this one job.
 func (w Worker) attempt(ctx context.Context, j job.Job) (result job.Result) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("a job panicked", "job", j.Ticket.JobID, "cause", cause, "stack", string(debug.Stack()))
-			result = job.Result{Ticket: j.Ticket, Failure: fmt.Sprint("panic: ", cause)}
-		}
-	}()
-	result, err := w.do(ctx, j)
+	ctx = grade.OnBehalfOf(ctx, j.User, time.Duration(j.QueuedMillis)*time.Millisecond)
+	err := panics.Catch(func() (err error) {
+		result, err = w.do(ctx, j)
+		return err
+	})
 	if result.Ticket = j.Ticket; err != nil {
 		return job.Result{Ticket: j.Ticket, Failure: err.Error()}
 	}

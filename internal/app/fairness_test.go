@@ -1,0 +1,116 @@
+package app_test
+
+import (
+	"database/sql"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+// patientPackage lets a program sleep for longer than a test waits for anything.
+const patientPackage = `-- problem.yaml --
+problem_format_version: 2025-09
+name: Patient
+limits:
+  time_limit: 60
+-- statement/problem.en.md --
+Print the input.
+-- data/secret/1.in --
+1
+-- data/secret/1.ans --
+1
+-- data/secret/2.in --
+2
+-- data/secret/2.ans --
+2
+`
+
+func TestAStudentIsServedWhileAnothersProgramsSleepInEverySlot(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}).Work(), t.Context()
+	judge.KeepTests(func(test app.ListedTest) bool { return test.Number == 1 })
+	hog, student := judge.User("hog", app.Student), judge.User("student", app.Student)
+	patient := apptest.Must(judge.ImportText(patientPackage)).ID
+	var sleepers []string
+	for range 30 {
+		sleeper := job.Source{Language: "c", Content: []byte("#include <unistd.h>\nint main(void) { pause(); }")}
+		sleepers = append(sleepers, apptest.Must(judge.Submit(ctx, hog.Actor, patient, sleeper)))
+	}
+	apptest.Eventually(t, "the first sleeper is on its tests", func() bool {
+		return apptest.Must(judge.Submission(ctx, hog.Actor, sleepers[0], 0)).Report.TestCount > 0
+	})
+
+	if v := judge.Judged(student, apptest.Example("wrong_answer/extra-output.c")); v.Report.Verdict != problem.WrongAnswer || v.Explanation.Counterexample == nil {
+		t.Errorf("the student got %s, explained by %+v", v.Report.Verdict, v.Explanation)
+	}
+	run := apptest.Must(judge.Try(ctx, student.Actor, "expansion", apptest.Example("accepted/linked.c"), []byte("1 2 1\n9\n1.\n")))
+	apptest.Eventually(t, "the student's run ends", func() bool { return apptest.Must(judge.Trial(ctx, student.Actor, run)).Status == app.Done })
+	for i, id := range sleepers {
+		if v := apptest.Must(judge.Submission(ctx, hog.Actor, id, 0)); v.Status == app.Done {
+			t.Errorf("sleeper %d got %s before the student was served", i+1, v.Report.Verdict)
+		}
+	}
+}
+
+// damage changes the database behind the judge's back.
+func damage(t *testing.T, judge *apptest.Judge, statement string) {
+	t.Helper()
+	db := apptest.Must(sql.Open("sqlite3", filepath.Join(judge.Dir, app.DatabaseName)+"?_busy_timeout=15000"))
+	defer db.Close()
+	apptest.Must(db.ExecContext(t.Context(), statement))
+}
+
+func TestAJobThatCannotBeReadIsAJudgeErrorAndBlocksNothing(t *testing.T) {
+	const ofFirst = ` WHERE id = (SELECT min(id) FROM jobs)`
+	for name, statement := range map[string]string{
+		"details":        `UPDATE jobs SET details = '{'` + ofFirst,
+		"missing source": `UPDATE jobs SET source_id = 999` + ofFirst,
+		"version":        `UPDATE versions SET manifest = '{', needs = '{' WHERE problem_id <> 'expansion'`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			var c clock
+			judge, ctx := apptest.Start(t, app.Config{Now: c.now}), t.Context()
+			student, other := judge.User("a", app.Student), apptest.Must(judge.ImportText(patientPackage)).ID
+			apptest.Must(judge.Submit(ctx, student.Actor, other, job.Source{Language: "c", Content: []byte("damaged")}))
+			damage(t, judge, statement)
+			for range 3 {
+				submit(t, judge, student, "whole")
+				next := take(t, judge, false)
+				if got := string(next.Source.Content); got != "whole" {
+					t.Fatalf("the next job is %q", got)
+				}
+				finish(t, judge, next, problem.Accepted)
+				apptest.Must(judge.Health(ctx, app.Operator))
+				c.pass(time.Minute)
+			}
+			failed := apptest.Must(judge.Health(ctx, app.Operator)).Failed
+			if len(failed) != 1 || !strings.Contains(failed[0].LastError, "cannot be read") {
+				t.Fatalf("the instructor sees %+v", failed)
+			}
+			// Without its version, no page of the problem can be shown.
+			if name != "version" {
+				if got := judge.Settled(student, failed[0].SubmissionID).Report.Verdict; got != problem.JudgeError {
+					t.Errorf("the student sees %s", got)
+				}
+			}
+		})
+	}
+}
+
+func TestTheServerStartsThoughARunningJobCannotBeRead(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	student := judge.User("a", app.Student)
+	submit(t, judge, student, "damaged")
+	submit(t, judge, student, "whole")
+	take(t, judge, false)
+	judge.Stop()
+	damage(t, judge, `UPDATE jobs SET details = '{' WHERE state = 'running'`)
+	if got := string(take(t, apptest.Start(t, app.Config{Dir: judge.Dir}), false).Source.Content); got != "whole" {
+		t.Errorf("the next job is %q", got)
+	}
+}
