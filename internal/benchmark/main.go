@@ -19,7 +19,7 @@ import (
 )
 
 type options struct {
-	Parts      []string `arg:"" optional:"" enum:"runs,verdicts,solver,rush,scale,refusals" help:"Any of runs, verdicts, solver, rush, scale and refusals (default: all)."`
+	Parts      []string `arg:"" optional:"" enum:"runs,verdicts,solver,rush,fairness,scale,refusals" help:"Any of runs, verdicts, solver, rush, fairness, scale and refusals (default: all)."`
 	Repeat     int      `default:"7" help:"Repetitions of each verdict and page."`
 	GoJudge    string   `name:"go-judge" placeholder:"URL" help:"A running go-judge that can see this machine's toolchains, and write to /gocache."`
 	Isolate    string   `placeholder:"PATH" help:"isolate, set up for --cg."`
@@ -61,7 +61,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	for _, part := range []struct {
 		name string
 		run  func(context.Context) error
-	}{{"runs", b.runs}, {"verdicts", b.verdicts}, {"solver", b.solver}, {"rush", b.rush}, {"scale", b.scale}, {"refusals", b.refusals}} {
+	}{{"runs", b.runs}, {"verdicts", b.verdicts}, {"solver", b.solver}, {"rush", b.rush}, {"fairness", b.fairness}, {"scale", b.scale}, {"refusals", b.refusals}} {
 		if len(b.Parts) > 0 && !slices.Contains(b.Parts, part.name) {
 			continue
 		}
