@@ -20,7 +20,11 @@ func (s *Server) showAccount(c echo.Context, newToken string) error {
 func (s *Server) accountPage(c echo.Context) error { return s.showAccount(c, "") }
 
 func (s *Server) changePassword(c echo.Context) error {
-	err := s.app.ChangePassword(ctxOf(c), actorOf(c), c.FormValue("current"), c.FormValue("password"), c.RealIP())
+	revoke := checked(c, "revoke-tokens")
+	err := s.app.ChangePassword(ctxOf(c), actorOf(c), c.FormValue("current"), c.FormValue("password"), c.RealIP(), revoke)
+	if revoke {
+		return then(c, err, "/account?done=password-and-tokens", s.accountPage)
+	}
 	return then(c, err, "/account?done=password", s.accountPage)
 }
 
@@ -32,6 +36,10 @@ func (s *Server) newToken(c echo.Context) error {
 	return s.showAccount(c, secret)
 }
 
+// revokeToken takes "all" in place of one token's id.
 func (s *Server) revokeToken(c echo.Context) error {
+	if c.Param("token") == "all" {
+		return then(c, s.app.RevokeAPITokens(ctxOf(c), actorOf(c)), "/account?done=all-revoked", s.accountPage)
+	}
 	return then(c, s.app.RevokeAPIToken(ctxOf(c), actorOf(c), c.Param("token")), "/account?done=revoked", s.accountPage)
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +16,26 @@ import (
 
 const usualTolerance = 1e-6
 
-type programsView struct{ app.Programs }
+// differenceKey holds the app.WrongOutput of a request that was refused with one.
+const differenceKey = "difference"
+
+func differenceOf(c echo.Context) *app.WrongOutput {
+	difference, _ := c.Get(differenceKey).(*app.WrongOutput)
+	return difference
+}
+
+// thenPrograms is then for a change to the programs or the comparison.
+func thenPrograms(c echo.Context, err error, page echo.HandlerFunc) error {
+	if difference, ok := errors.AsType[app.WrongOutput](err); ok {
+		c.Set(differenceKey, &difference)
+	}
+	return then(c, err, problemPath(c, "/programs?done=saved"), page)
+}
+
+type programsView struct {
+	app.Programs
+	Difference *app.WrongOutput
+}
 
 // Comparison names the choice that the problem's flags amount to, and is empty while it has a checker.
 func (v programsView) Comparison() string {
@@ -49,25 +69,26 @@ func (programsView) Helpers() []app.Duty {
 
 func (s *Server) programsPage(c echo.Context) error {
 	programs, err := s.app.Programs(ctxOf(c), actorOf(c), c.Param("problem"))
-	return render(s, c, "programs", programsView{programs}, err)
+	return render(s, c, "programs", programsView{programs, differenceOf(c)}, err)
 }
 
 func (s *Server) chooseComparison(c echo.Context) error {
 	programs, err := s.app.Programs(ctxOf(c), actorOf(c), c.Param("problem"))
 	// A package's flags can be finer than the form's choices, so a form that was not changed must not replace them.
-	if v := (programsView{programs}); err != nil || c.FormValue("comparison") == v.Comparison() && c.FormValue("tolerance") == v.Tolerance() {
-		return then(c, err, problemPath(c, "/programs?done=saved"), s.programsPage)
+	v, chosen := programsView{Programs: programs}, c.FormValue("comparison")
+	if err != nil || chosen == v.Comparison() && (chosen != "float" || c.FormValue("tolerance") == v.Tolerance()) {
+		return thenPrograms(c, err, s.programsPage)
 	}
 	flags := map[string][]string{
 		"case": {"case_sensitive"}, "exact": {"case_sensitive", "space_change_sensitive"},
 		"float": {"float_tolerance", strings.Replace(strings.TrimSpace(c.FormValue("tolerance")), ",", ".", 1)},
-	}[c.FormValue("comparison")]
-	return then(c, s.app.Compare(ctxOf(c), actorOf(c), c.Param("problem"), flags), problemPath(c, "/programs?done=saved"), s.programsPage)
+	}[chosen]
+	return thenPrograms(c, s.app.Compare(ctxOf(c), actorOf(c), c.Param("problem"), flags), s.programsPage)
 }
 
 func (s *Server) removeProgram(c echo.Context) error {
 	err := s.app.RemoveProgram(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("path"))
-	return then(c, err, problemPath(c, "/programs?done=saved"), s.programsPage)
+	return thenPrograms(c, err, s.programsPage)
 }
 
 type programView struct {
@@ -75,7 +96,21 @@ type programView struct {
 	Duty app.Duty
 	// Current is the program that the form starts from, if any.
 	Current app.ListedProgram
-	Editor  editor
+	// FileName is that of its first file, which an edit of its text keeps.
+	FileName   string
+	Editor     editor
+	Difference *app.WrongOutput
+}
+
+// Replaces lists the programs that saving the form would replace.
+func (v programView) Replaces() []app.ListedProgram { return v.Replaced(v.Duty, v.Current.Path) }
+
+// DroppedFiles names their files, if there are several.
+func (v programView) DroppedFiles() string {
+	if names := app.FileNames(v.Replaces()); len(names) > 1 {
+		return strings.Join(names, ", ")
+	}
+	return ""
 }
 
 // Duties are those that the form can choose among, or none if the duty is fixed.
@@ -88,7 +123,7 @@ func (v programView) Duties() []app.Duty {
 
 // programPage is for the duty that the address names, or for the program at its path.
 func (s *Server) programPage(c echo.Context) (err error) {
-	v := programView{Duty: app.Duty(c.FormValue("duty"))}
+	v := programView{Duty: app.Duty(c.FormValue("duty")), Difference: differenceOf(c)}
 	if v.Programs, err = s.app.Programs(ctxOf(c), actorOf(c), c.Param("problem")); err != nil {
 		return err
 	}
@@ -96,6 +131,7 @@ func (s *Server) programPage(c echo.Context) (err error) {
 		var source job.Source
 		v.Current, source, err = s.app.ProgramSource(ctxOf(c), actorOf(c), v.Problem.ID, c.FormValue("path"))
 		v.Duty, v.Editor.Language, v.Editor.Text = cmp.Or(v.Duty, v.Current.Duty), source.Language, readable(source)
+		v.FileName = source.FileName
 	}
 	return render(s, c, "program", v, err)
 }
@@ -105,9 +141,9 @@ func (s *Server) saveProgram(c echo.Context) error {
 	if err == nil {
 		source.FileName = cmp.Or(source.FileName, c.FormValue("name"))
 		err = s.app.SaveProgram(ctxOf(c), actorOf(c), c.Param("problem"), app.NewProgram{
-			Duty: app.Duty(c.FormValue("duty")), Source: source, Replaces: strings.TrimPrefix(c.FormValue("path"), string(app.Validator)+"/"),
+			Duty: app.Duty(c.FormValue("duty")), Source: source, Replaces: c.FormValue("path"), DropFiles: checked(c, "drop-files"),
 			MaxSize: whole(c.FormValue("size")), Reanswer: checked(c, "reanswer"),
 		})
 	}
-	return then(c, err, problemPath(c, "/programs?done=saved"), s.programPage)
+	return thenPrograms(c, err, s.programPage)
 }

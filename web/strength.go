@@ -14,13 +14,46 @@ type strengthView struct{ app.Strength }
 func (v strengthView) Changing() bool { return v.Verification.Remaining+v.Challenge.Remaining > 0 }
 func (strengthView) topic() app.Topic { return unannounced }
 
-// Escapes lists the wrong programs that no test catches.
-func (v strengthView) Escapes() []app.ExampleResult {
-	return slices.DeleteFunc(slices.Clone(v.Examples), func(e app.ExampleResult) bool { return !e.Escapes() })
+func (v strengthView) examplesThat(wanted func(app.ExampleResult) bool) []app.ExampleResult {
+	return slices.DeleteFunc(slices.Clone(v.Examples), func(e app.ExampleResult) bool { return !wanted(e) })
 }
 
-// Checked counts the accepted submissions whose challenge has ended.
-func (v strengthView) Checked() int { return v.Challenged - v.Challenge.Remaining }
+// Escapes lists the wrong programs that no test catches.
+func (v strengthView) Escapes() []app.ExampleResult {
+	return v.examplesThat(func(e app.ExampleResult) bool { return e.Escapes })
+}
+
+// FailingRight lists the right programs that the tests reject.
+func (v strengthView) FailingRight() []app.ExampleResult {
+	return v.examplesThat(func(e app.ExampleResult) bool { return e.Unexpected && e.Expected.Right() })
+}
+
+// Surprising lists the other programs whose results were not the expected ones.
+func (v strengthView) Surprising() []app.ExampleResult {
+	return v.examplesThat(func(e app.ExampleResult) bool { return e.Unexpected && !e.Expected.Right() && !e.Escapes })
+}
+
+// NotRun lists the programs of which nothing was learnt.
+func (v strengthView) NotRun() []app.ExampleResult {
+	return v.examplesThat(func(e app.ExampleResult) bool { return !e.NotRun.IsZero() })
+}
+
+// WrongRun counts the wrong programs that were run on the tests.
+func (v strengthView) WrongRun() int {
+	return len(v.examplesThat(func(e app.ExampleResult) bool { return e.Expected.Wrong() && e.Verdict != "" }))
+}
+
+// AllAsExpected reports whether every known program got its expected result on the current version.
+func (v strengthView) AllAsExpected() bool {
+	return v.Verification.Version == v.Problem.Version &&
+		!slices.ContainsFunc(v.Examples, func(e app.ExampleResult) bool { return e.Verdict == "" || e.Unexpected })
+}
+
+// Ended counts the accepted submissions whose challenge has ended.
+func (v strengthView) Ended() int { return v.Challenged - v.Challenge.Remaining }
+
+// AllHold reports whether every submission that is accepted now has held, under the problem as it is now.
+func (v strengthView) AllHold() bool { return v.Held == v.Challenged && v.LeftOut == 0 && !v.Outdated }
 
 func (s *Server) strengthPage(c echo.Context) error {
 	return renderLive(s, c, "strength", func() (strengthView, error) {
@@ -38,6 +71,9 @@ func (s *Server) challenge(c echo.Context) error {
 }
 
 func (s *Server) adoptBreak(c echo.Context) error {
-	_, err := s.app.AdoptBreak(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("break"))
+	added, err := s.app.AdoptBreak(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("break"), c.FormValue("group"))
+	if added.Existed {
+		return then(c, err, problemPath(c, "/strength"), s.strengthPage)
+	}
 	return then(c, err, problemPath(c, "/strength?done=added&count=1"), s.strengthPage)
 }

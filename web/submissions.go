@@ -20,7 +20,9 @@ type submissionsView struct {
 	Submissions []app.Submission
 	Filter      app.SubmissionFilter
 	// Older is the address of the next page, if there is one.
-	Older     string
+	Older string
+	// Hidden counts the actor's own submissions that no filter can list, since their problems are hidden.
+	Hidden    int
 	Problems  []app.ListedProblem
 	People    []app.User
 	Languages job.Languages
@@ -29,7 +31,7 @@ type submissionsView struct {
 // Filtered reports whether the list is narrowed in any way.
 func (v submissionsView) Filtered() bool {
 	f := v.Filter
-	return f.UserID+f.ProblemID+f.Language+string(f.Verdict)+f.Diagnosis != ""
+	return f.UserID+f.ProblemID+f.Language+string(f.Verdict)+f.Diagnosis+f.Before != ""
 }
 
 // LanguageName falls back to the id of a language that the judge no longer has.
@@ -39,6 +41,9 @@ func (s *Server) submissionsPage(c echo.Context) (err error) {
 	v := submissionsView{Filter: filterOf(c), Languages: s.app.Languages()}
 	var next string
 	if v.Submissions, next, err = s.app.Submissions(ctxOf(c), actorOf(c), v.Filter); err != nil {
+		return err
+	}
+	if v.Hidden, err = s.app.HiddenSubmissions(ctxOf(c), actorOf(c)); err != nil {
 		return err
 	}
 	if next != "" {

@@ -59,11 +59,22 @@ func (c userAddCommand) Run(ctx context.Context, parent *userCommand) error {
 }
 
 type userPasswordCommand struct {
-	Name string `arg:"" help:"The sign-in name."`
+	Name         string `arg:"" help:"The sign-in name."`
+	RevokeTokens bool   `help:"Also revoke the account's API tokens, which otherwise go on working."`
 }
 
 func (c userPasswordCommand) Run(ctx context.Context, parent *userCommand) error {
-	return parent.printSecret(ctx, false, func(a *app.App) (string, error) { return a.ResetPassword(ctx, app.Operator, c.Name) })
+	return parent.printSecret(ctx, false, func(a *app.App) (string, error) {
+		reset, err := a.ResetPassword(ctx, app.Operator, c.Name, c.RevokeTokens)
+		switch {
+		case err != nil || reset.APITokens == 0:
+		case c.RevokeTokens:
+			fmt.Fprintln(os.Stderr, message.New("user.tokens-revoked", "Count", reset.APITokens))
+		default:
+			fmt.Fprintln(os.Stderr, message.New("user.tokens-live", "Name", c.Name, "Count", reset.APITokens))
+		}
+		return reset.Password, err
+	})
 }
 
 type userTokenCommand struct {

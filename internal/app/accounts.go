@@ -47,7 +47,7 @@ func userNamed(q store.Queries, name string) (User, error) {
 	return user, err
 }
 
-// setPassword signs the user out everywhere but in the session to keep.
+// setPassword ends the user's invitations, and every session but the one to keep. It leaves API tokens alone.
 func setPassword(q store.Queries, userID, hash, keep string) error {
 	user, err := q.User(userID)
 	if err != nil {
@@ -57,24 +57,36 @@ func setPassword(q store.Queries, userID, hash, keep string) error {
 	return errors.Join(q.SaveUser(user), q.DeleteTokens(store.SessionToken, userID, keep), q.DeleteTokens(store.InvitationToken, userID, ""))
 }
 
-// ResetPassword gives the named user a generated password, and returns it.
-func (a *App) ResetPassword(ctx context.Context, actor Actor, name string) (string, error) {
-	password := generatePassword()
-	hash, err := hashPassword(password)
-	if err != nil {
-		return "", err
-	}
-	return password, a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
-		user, err := userNamed(q, name)
-		if err == nil {
-			err = setPassword(q, user.ID, hash, "")
-		}
-		return message.New("log.password-reset", "Name", user.Name), err
-	})
+// PasswordReset is the outcome of ResetPassword.
+type PasswordReset struct {
+	Password string
+	// APITokens counts those that the user had. They still work, unless they were to be revoked.
+	APITokens int
 }
 
-// ChangePassword is for users themselves.
-func (a *App) ChangePassword(ctx context.Context, actor Actor, current, next, address string) error {
+// ResetPassword gives the named user a generated password.
+func (a *App) ResetPassword(ctx context.Context, actor Actor, name string, revokeTokens bool) (PasswordReset, error) {
+	reset := PasswordReset{Password: generatePassword()}
+	hash, err := hashPassword(reset.Password)
+	if err != nil {
+		return PasswordReset{}, err
+	}
+	err = a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
+		user, err := userNamed(q, name)
+		if err != nil {
+			return entry, err
+		}
+		tokens, err := q.Tokens(store.APIToken, user.ID)
+		if reset.APITokens = len(tokens); err == nil && revokeTokens {
+			err = q.DeleteTokens(store.APIToken, user.ID, "")
+		}
+		return message.New("log.password-reset", "Name", user.Name), errors.Join(err, setPassword(q, user.ID, hash, ""))
+	})
+	return reset, err
+}
+
+// ChangePassword is for users themselves. Their API tokens go on working, unless revokeTokens is set.
+func (a *App) ChangePassword(ctx context.Context, actor Actor, current, next, address string, revokeTokens bool) error {
 	if err := actor.mustBeSignedIn(); err != nil {
 		return err
 	}
@@ -88,7 +100,13 @@ func (a *App) ChangePassword(ctx context.Context, actor Actor, current, next, ad
 	if err != nil {
 		return err
 	}
-	return a.store.Write(ctx, func(q store.Queries) error { return setPassword(q, actor.ID, hash, actor.tokenID) })
+	return a.store.Write(ctx, func(q store.Queries) error {
+		err := setPassword(q, actor.ID, hash, actor.tokenID)
+		if err == nil && revokeTokens {
+			err = q.DeleteTokens(store.APIToken, actor.ID, "")
+		}
+		return err
+	})
 }
 
 // NewAPIToken returns a token for the named user, who must be the actor unless that is the Operator.
@@ -125,6 +143,14 @@ func (a *App) APITokens(ctx context.Context, actor Actor) ([]Token, error) {
 // RevokeAPIToken deletes one of the actor's own.
 func (a *App) RevokeAPIToken(ctx context.Context, actor Actor, id string) error {
 	return a.store.Write(ctx, func(q store.Queries) error { return q.DeleteToken(actor.ID, id) })
+}
+
+// RevokeAPITokens deletes all of the actor's own.
+func (a *App) RevokeAPITokens(ctx context.Context, actor Actor) error {
+	if err := actor.mustBeSignedIn(); err != nil {
+		return err
+	}
+	return a.store.Write(ctx, func(q store.Queries) error { return q.DeleteTokens(store.APIToken, actor.ID, "") })
 }
 
 // People lists every account.

@@ -99,18 +99,3 @@ func (a *App) Publish(ctx context.Context, actor Actor, id string) error {
 		return message.New("log.hidden-false", "Problem", id), q.SaveProblem(p.Problem)
 	})
 }
-
-// DeleteProblem refuses one that anybody's work or points depend on.
-func (a *App) DeleteProblem(ctx context.Context, actor Actor, id string) error {
-	if _, err := a.customProblem(ctx, actor, id); err != nil {
-		return err
-	}
-	return a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
-		if inUse, err := q.ProblemInUse(id); err != nil {
-			return entry, err
-		} else if inUse {
-			return entry, message.New("problem.in-use")
-		}
-		return message.New("log.problem-deleted", "Problem", id), q.DeleteProblem(id)
-	})
-}

@@ -3,13 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
 
 	"judge/internal/job"
 	"judge/internal/problem"
-	"judge/internal/store"
 )
 
 const (
@@ -24,6 +24,8 @@ type Overview struct {
 	Problem                    Problem
 	Students                   []StudentStanding
 	Solved, Tried, Submissions int
+	// Stale counts the submissions whose verdicts are from a version that graded differently.
+	Stale int
 	// Days ends with the last day that had a submission.
 	Days         []Day
 	FailingTests []FailingTest
@@ -78,7 +80,8 @@ type ClassMistake struct {
 	Makers []Submission
 	// Unsolved counts those of them with nothing accepted yet.
 	Unsolved int
-	// Example is a small counterexample, and Diagnosis.Picture belongs to it.
+	// Example is a small counterexample that holds for the current version, if there is one.
+	// Diagnosis.Picture belongs to it.
 	Example *job.Counterexample
 }
 
@@ -106,20 +109,21 @@ func (a *App) Overview(ctx context.Context, actor Actor, problemID string) (o Ov
 		}
 		o.Students, o.Submissions = append(o.Students, StudentStanding{User: user, Standing: r.Standing}), o.Submissions+r.Attempts
 		if r.Attempts > 0 {
-			records = append(records, r)
+			records, o.Stale = append(records, r), o.Stale+r.stale
 		}
 		if r.Solved() {
 			o.Solved++
 		}
 	}
 	o.Tried, o.Days, o.FailingTests = len(records), countByDay(records, course.Zone), failingTests(records, o.Problem.manifest)
-	o.Mistakes, err = classMistakes(q, records)
+	o.Mistakes, err = classMistakes(newHistory(q, o.Problem.Problem, o.Problem.manifest), records)
 	return o, err
 }
 
 // record is what the overview needs of one student's submissions.
 type record struct {
 	Standing
+	stale int
 	// days counts verdicts on the student's last days, newest first.
 	days        []dayCount
 	failedTests map[string]int
@@ -144,6 +148,9 @@ type dayCount struct {
 func newRecord(submissions []Submission, zone *time.Location) record {
 	r := record{failedTests: map[string]int{}}
 	for _, s := range submissions {
+		if s.Stale {
+			r.stale++
+		}
 		if r.add(s); s.Grading.FailedTest != "" {
 			r.failedTests[s.Grading.FailedTest]++
 		}
@@ -199,7 +206,7 @@ func failingTests(records []record, manifest job.Manifest) []FailingTest {
 	return tests
 }
 
-func classMistakes(q store.Queries, records []record) ([]ClassMistake, error) {
+func classMistakes(h history, records []record) ([]ClassMistake, error) {
 	byID := map[string]ClassMistake{}
 	for _, r := range records {
 		for _, s := range r.mistakes {
@@ -216,7 +223,7 @@ func classMistakes(q store.Queries, records []record) ([]ClassMistake, error) {
 	for i, mistake := range mistakes {
 		slices.SortFunc(mistake.Makers, func(a, b Submission) int { return cmp.Compare(b.Number, a.Number) })
 		for _, s := range mistake.Makers[:min(len(mistake.Makers), exampleCandidates)] {
-			if err := mistakes[i].consider(q, s); err != nil {
+			if err := mistakes[i].consider(h, s); err != nil {
 				return nil, err
 			}
 		}
@@ -224,13 +231,21 @@ func classMistakes(q store.Queries, records []record) ([]ClassMistake, error) {
 	return mistakes, nil
 }
 
-func (m *ClassMistake) consider(q store.Queries, s Submission) error {
-	findings, err := q.Findings(s.Grading.ID)
-	e := findings.Explanation
-	if err != nil || e == nil || e.Diagnosis == nil || e.Counterexample == nil || e.Counterexample.Input == "" {
+// consider makes a submission's counterexample the Example, if it is the smallest so far and still true.
+func (m *ClassMistake) consider(h history, s Submission) error {
+	origin, err := h.explainedFailure(s.Grading.ID)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	e := origin.Explanation
+	if err != nil || e.Diagnosis == nil || e.Counterexample == nil || e.Counterexample.Input == "" {
 		return err
 	}
-	if m.Example == nil || len(e.Counterexample.Input) < len(m.Example.Input) {
+	// A wrong answer is wrong under any limits.
+	if e.Counterexample.Verdict == problem.WrongAnswer {
+		origin.manifest.Limits = h.current.Limits
+	}
+	if judgesFreshInputsLike(origin.manifest, h.current) && (m.Example == nil || len(e.Counterexample.Input) < len(m.Example.Input)) {
 		m.Example, m.Diagnosis = e.Counterexample, *e.Diagnosis
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
+	"judge/internal/store"
 )
 
 const maxExamples = 500
@@ -47,8 +48,10 @@ type Programs struct {
 	Problem Problem
 	All     []ListedProgram
 	// Args are the comparison's flags, or the checker's arguments.
-	Args          []string
-	GeneratorSize int
+	Args []string
+	// TestsWithOwnArgs counts the tests to which a package gave others in their place.
+	TestsWithOwnArgs int
+	GeneratorSize    int
 }
 
 // With lists the programs that have any of the duties.
@@ -67,33 +70,15 @@ func (a *App) Programs(ctx context.Context, actor Actor, problemID string) (v Pr
 		return v, err
 	}
 	m := v.Problem.manifest
-	add := func(duty Duty, program job.Program) {
-		v.All = append(v.All, ListedProgram{Program: program, Duty: duty, Path: path.Join(string(duty), program.Name)})
-	}
-	if m.Reference != nil {
-		add(Reference, *m.Reference)
-	}
-	for _, checker := range m.Checking.Checkers {
-		add(checkerDuty(m), checker)
-	}
-	for _, validator := range m.Validators {
-		add(Validator, validator.Program)
-	}
-	if v.Args, v.GeneratorSize = m.Checking.Args, job.DefaultGeneratorSize; m.Generator != nil {
-		add(Generator, m.Generator.Program)
+	if v.All, v.Args, v.GeneratorSize = listPrograms(m), m.Checking.Args, job.DefaultGeneratorSize; m.Generator != nil {
 		v.GeneratorSize = m.Generator.MaxSize
 	}
-	for _, example := range m.Examples {
-		add(Duty(example.Folder), example.Program)
+	for _, test := range m.Tests {
+		if test.CheckerArgs != nil {
+			v.TestsWithOwnArgs++
+		}
 	}
 	return v, nil
-}
-
-func checkerDuty(m job.Manifest) Duty {
-	if m.Checking.Interactive {
-		return Interactor
-	}
-	return Checker
 }
 
 // ProgramSource gives the file that a program starts from.
@@ -110,38 +95,56 @@ func (a *App) ProgramSource(ctx context.Context, actor Actor, problemID, program
 	return listed, source, err
 }
 
-// NewProgram is a program to give a problem. It replaces any with the same duty or, among examples and
-// validators, of which there can be several, the same name.
+// NewProgram is a program to give a problem. Programs.Replaced says which others give way to it.
 type NewProgram struct {
 	Duty   Duty
 	Source job.Source
-	// Replaces is the name of the validator that this one stands in for, if any.
+	// Replaces is the path of the program that this one is an edit of, if any.
 	Replaces string
+	// DropFiles agrees that this one file takes the place of several.
+	DropFiles bool
 	// MaxSize is a generator's.
 	MaxSize int
 	// Reanswer lets a reference replace the answers of the tests.
 	Reanswer bool
 }
 
-// SaveProgram refuses a program that does not compile, or that is at odds with the problem's tests.
-func (a *App) SaveProgram(ctx context.Context, actor Actor, problemID string, given NewProgram) error {
-	p, err := a.customProblem(ctx, actor, problemID)
+// revisePrograms makes a version in which edit has changed the programs or the comparison. Trying such a change
+// can take long, so edit runs outside revise, which fails if the problem has changed meanwhile.
+func (a *App) revisePrograms(ctx context.Context, actor Actor, problemID string, edit func(Programs, *job.Manifest) (message.Message, error)) error {
+	programs, err := a.Programs(ctx, actor, problemID)
 	if err != nil {
 		return err
 	}
-	program, err := a.storeProgram(ctx, p, given)
+	p, next := programs.Problem, programs.Problem.manifest
+	next.Tests, next.Examples = slices.Clone(next.Tests), slices.Clone(next.Examples)
+	next.Validators, next.Checking.Checkers = slices.Clone(next.Validators), slices.Clone(next.Checking.Checkers)
+	change, err := edit(programs, &next)
 	if err != nil {
 		return p.blameProgram(ctx, err)
 	}
-	// Trying it can take long, so it is done outside the edit, which fails if the problem has changed meanwhile.
-	next := p.manifest
-	next.Tests, next.Examples = slices.Clone(next.Tests), slices.Clone(next.Examples)
-	if err := a.employ(ctx, &next, program, given); err != nil {
-		return p.blameProgram(ctx, err)
-	}
-	return a.revise(ctx, actor, problemID, p.Version, func(_ Problem, manifest *job.Manifest) (message.Message, error) {
+	err = a.revise(ctx, actor, problemID, p.Version, func(_ Problem, manifest *job.Manifest) (message.Message, error) {
 		*manifest = next
-		return message.New("change.program", "Name", path.Join(string(given.Duty), program.Name)), nil
+		return change, nil
+	})
+	if err != nil {
+		return err
+	}
+	return a.enqueue(context.WithoutCancel(ctx), func(q store.Queries) error { return a.renewExplanations(q, problemID, p.manifest) })
+}
+
+// SaveProgram refuses a program that does not compile, or that is at odds with the problem's tests.
+func (a *App) SaveProgram(ctx context.Context, actor Actor, problemID string, given NewProgram) error {
+	return a.revisePrograms(ctx, actor, problemID, func(programs Programs, m *job.Manifest) (change message.Message, err error) {
+		program, err := a.storeProgram(ctx, programs.Problem, given)
+		if err != nil {
+			return change, err
+		}
+		placed, err := programs.place(program, given)
+		if err != nil {
+			return change, err
+		}
+		return message.New("change.program", "Name", path.Join(string(given.Duty), placed.program.Name)), a.employ(ctx, m, placed, given)
 	})
 }
 
@@ -180,22 +183,33 @@ func unusedExampleName(m job.Manifest, duty Duty, extension string) string {
 	}
 }
 
-func (a *App) employ(ctx context.Context, m *job.Manifest, program job.Program, given NewProgram) error {
+// employ puts a program into the manifest, and tries it there.
+func (a *App) employ(ctx context.Context, m *job.Manifest, placed placement, given NewProgram) error {
+	program := placed.program
 	switch given.Duty {
 	case Reference:
-		if m.Reference = &program; given.Reanswer {
-			return a.reanswer(ctx, m)
+		// An interactive problem's answers are not the reference's outputs.
+		if m.Reference = &program; given.Reanswer && !m.Checking.Interactive {
+			if err := a.reanswer(ctx, m); err != nil || len(m.Checking.Checkers) == 0 {
+				return err
+			}
+			return a.tryReference(ctx, *m, "program.checker-disagrees")
 		}
 		return a.tryReference(ctx, *m, "program.reference-disagrees")
 	case Checker, Interactor:
 		if len(m.Checking.Checkers) == 0 {
 			setCheckerArgs(m, nil)
 		}
-		m.Checking.Checkers, m.Checking.Interactive = []job.Program{program}, given.Duty == Interactor
-		return cmp.Or(a.tryChecker(ctx, *m), a.tryReference(ctx, *m, "program.checker-disagrees"))
+		givesWay := func(c job.Program) bool { return holds(placed.replaced, c.Name) }
+		at := max(0, slices.IndexFunc(m.Checking.Checkers, givesWay))
+		m.Checking.Checkers = slices.Insert(slices.DeleteFunc(m.Checking.Checkers, givesWay), at, program)
+		m.Checking.Interactive = given.Duty == Interactor
+		if err := a.tryChecker(ctx, *m); err != nil {
+			return err
+		}
+		return a.tryReference(ctx, *m, "program.checker-disagrees")
 	case Validator:
-		m.Validators = slices.Clone(m.Validators)
-		if at := slices.IndexFunc(m.Validators, func(v job.Validator) bool { return v.Name == given.Replaces || v.Name == program.Name }); at >= 0 {
+		if at := slices.IndexFunc(m.Validators, func(v job.Validator) bool { return holds(placed.replaced, v.Name) }); at >= 0 {
 			m.Validators[at].Program = program
 		} else {
 			m.Validators = append(m.Validators, job.Validator{Program: program})
@@ -207,13 +221,17 @@ func (a *App) employ(ctx context.Context, m *job.Manifest, program job.Program, 
 		}
 		return examine.TryGenerator(ctx, *m, a.tools())
 	}
-	example := job.Example{Program: program, Folder: string(given.Duty)}
-	expected, known := job.FolderExpectation(example.Folder)
-	m.Examples = slices.DeleteFunc(m.Examples, func(e job.Example) bool { return e.Path() == example.Path() })
-	if example.Expected = expected; !known || len(m.Examples) >= maxExamples {
+	// An edited example keeps the result that its package expects of it.
+	folder := string(given.Duty)
+	if at := slices.IndexFunc(m.Examples, func(e job.Example) bool { return e.Folder == folder && holds(placed.replaced, e.Name) }); at >= 0 {
+		m.Examples[at].Program = program
+		return nil
+	}
+	expected, known := job.FolderExpectation(folder)
+	if !known || len(m.Examples) >= maxExamples {
 		return message.New("program.bad-duty", "Limit", maxExamples)
 	}
-	m.Examples = append(m.Examples, example)
+	m.Examples = append(m.Examples, job.Example{Program: program, Folder: folder, Expected: expected})
 	return nil
 }
 
@@ -224,24 +242,25 @@ func setCheckerArgs(m *job.Manifest, args []string) {
 	}
 }
 
-// Compare has outputs compared by the package format's flags. It refuses a problem that has a checker.
+// Compare has outputs compared by the package format's flags. It refuses a problem that has a checker, and flags
+// under which the reference solution fails a test.
 func (a *App) Compare(ctx context.Context, actor Actor, problemID string, flags []string) error {
-	if _, err := a.customProblem(ctx, actor, problemID); err != nil {
-		return err
-	}
-	return a.revise(ctx, actor, problemID, 0, func(_ Problem, m *job.Manifest) (message.Message, error) {
+	return a.revisePrograms(ctx, actor, problemID, func(_ Programs, m *job.Manifest) (change message.Message, err error) {
 		if len(m.Checking.Checkers) > 0 {
-			return message.Message{}, message.New("program.has-checker")
+			return change, message.New("program.has-checker")
+		}
+		if _, err := problem.ParseComparison(flags); err != nil {
+			return change, err
 		}
 		setCheckerArgs(m, flags)
-		_, err := problem.ParseComparison(flags)
-		return message.New("change.comparison"), err
+		return message.New("change.comparison"), a.tryReference(ctx, *m, "program.comparison-disagrees")
 	})
 }
 
-// dropChecker refuses where the answers are no outputs to compare with.
-func (a *App) dropChecker(ctx context.Context, m *job.Manifest) error {
-	if len(m.Checking.Checkers) == 0 {
+// dropChecker refuses to drop the last one where the answers are no outputs to compare with.
+func (a *App) dropChecker(ctx context.Context, m *job.Manifest, name string) error {
+	m.Checking.Checkers = slices.DeleteFunc(m.Checking.Checkers, func(c job.Program) bool { return c.Name == name })
+	if len(m.Checking.Checkers) > 0 {
 		return nil
 	}
 	if len(m.Tests) > 0 && (m.Checking.Interactive || !slices.ContainsFunc(m.Tests, func(t job.Test) bool { return t.Answer != blob.Sum(nil) })) {
@@ -252,26 +271,25 @@ func (a *App) dropChecker(ctx context.Context, m *job.Manifest) error {
 	return a.tryReference(ctx, *m, "program.checker-missed")
 }
 
-// RemoveProgram takes a ListedProgram's path. A problem that loses its checker compares tokens.
+// RemoveProgram takes a ListedProgram's path. A problem that loses its last checker compares tokens.
 func (a *App) RemoveProgram(ctx context.Context, actor Actor, problemID, programPath string) error {
-	if _, err := a.customProblem(ctx, actor, problemID); err != nil {
-		return err
-	}
-	return a.revise(ctx, actor, problemID, 0, func(_ Problem, m *job.Manifest) (message.Message, error) {
-		switch duty, name, _ := strings.Cut(programPath, "/"); Duty(duty) {
+	return a.revisePrograms(ctx, actor, problemID, func(programs Programs, m *job.Manifest) (change message.Message, err error) {
+		at := slices.IndexFunc(programs.All, func(l ListedProgram) bool { return l.Path == programPath })
+		if at < 0 {
+			return change, message.New("program.gone", "Name", brief([]byte(programPath)))
+		}
+		switch removed := programs.All[at]; removed.Duty {
 		case Reference:
 			m.Reference = nil
 		case Generator:
 			m.Generator = nil
 		case Checker, Interactor:
-			if err := a.dropChecker(ctx, m); err != nil {
-				return message.Message{}, err
-			}
+			err = a.dropChecker(ctx, m, removed.Name)
 		case Validator:
-			m.Validators = slices.DeleteFunc(slices.Clone(m.Validators), func(v job.Validator) bool { return v.Name == name })
+			m.Validators = slices.DeleteFunc(m.Validators, func(v job.Validator) bool { return v.Name == removed.Name })
 		default:
 			m.Examples = slices.DeleteFunc(m.Examples, func(e job.Example) bool { return e.Path() == programPath })
 		}
-		return message.New("change.program-removed", "Name", brief([]byte(programPath))), nil
+		return message.New("change.program-removed", "Name", brief([]byte(programPath))), err
 	})
 }

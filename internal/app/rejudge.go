@@ -1,7 +1,9 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"judge/internal/job"
@@ -11,14 +13,14 @@ import (
 )
 
 // rerunLabel marks a rejudge's job that must reuse no result.
-const rerunLabel = "rerun"
+const rerunLabel = store.RerunLabel
 
 // RejudgeRequest is for all of a problem's submissions, unless UserID or SubmissionID narrows it.
 type RejudgeRequest struct {
 	ProblemID, UserID, SubmissionID string
 	// Reason is shown to each student whose verdict changes.
 	Reason string
-	// Rerun runs every test again, as after a fault of the machine.
+	// Rerun runs every test and searches for every counterexample again, as after a fault of the machine.
 	Rerun bool
 }
 
@@ -46,6 +48,13 @@ func (a *App) StartRejudge(ctx context.Context, actor Actor, request RejudgeRequ
 		}
 		if err := q.AddBatch(batch); err != nil {
 			return err
+		}
+		if request.Rerun {
+			mark := a.jobFor(submissions[0], job.Grade, store.Rejudging, p.Version, 0)
+			mark.BatchID = batch.ID
+			if err := q.MarkRerun(mark); err != nil {
+				return err
+			}
 		}
 		for _, s := range submissions {
 			gradingID, err := q.AddGrading(s.Number, p.Version, batch.ID)
@@ -80,7 +89,8 @@ func knownResults(q store.Queries, gradingID int64, next job.Manifest) (known jo
 		return known, err
 	}
 	previous, err := q.Manifest(submission.ProblemID, submission.Grading.Version)
-	if err != nil || !previous.JudgesLike(next) {
+	// The points that a checker gives are recorded only under a package's scoring.
+	if err != nil || !previous.JudgesLike(next) || previous.Scoring == nil && next.Scoring != nil {
 		return known, err
 	}
 	results := map[string]job.TestResult{}
@@ -105,6 +115,10 @@ type RejudgeView struct {
 	Changes []store.Regrading
 	// Failed counts those that the judge failed at. They keep their verdicts.
 	Failed int
+	// Overtaken counts those that have been judged again since it began. They keep those later verdicts.
+	Overtaken int
+	// Compared counts those that have a new result to set beside the old one.
+	Compared int
 }
 
 // Finished counts the submissions that have been graded again.
@@ -145,10 +159,15 @@ func (a *App) Rejudge(ctx context.Context, actor Actor, id string) (v RejudgeVie
 	}
 	v.Total = len(regradings)
 	for _, r := range regradings {
-		if r.After.Verdict == problem.JudgeError {
+		switch {
+		case r.After.Verdict == problem.JudgeError:
 			v.Failed++
-		} else if replaces(r) && differs(r) {
-			v.Changes = append(v.Changes, r)
+		case replaces(r):
+			if v.Compared++; differs(r) {
+				v.Changes = append(v.Changes, r)
+			}
+		case r.After.Verdict != "":
+			v.Overtaken++
 		}
 	}
 	v.Problem, err = a.Problem(ctx, actor, v.ProblemID)
@@ -170,9 +189,14 @@ func (a *App) DecideRejudge(ctx context.Context, actor Actor, id string, apply b
 		case batch.Remaining > 0:
 			return entry, message.New("rejudge.unfinished")
 		}
+		rerun, rerunErr := q.IsRerun(id)
+		h, historyErr := historyOf(q, batch.ProblemID)
+		if err := cmp.Or(rerunErr, historyErr); err != nil {
+			return entry, err
+		}
 		changed := 0
 		for _, r := range slices.DeleteFunc(regradings, func(r store.Regrading) bool { return !replaces(r) }) {
-			if err := a.applyRegrading(q, batch, r); err != nil {
+			if err := a.applyRegrading(h, r, rerun); err != nil {
 				return entry, err
 			}
 			if differs(r) {
@@ -183,28 +207,23 @@ func (a *App) DecideRejudge(ctx context.Context, actor Actor, id string, apply b
 	})
 }
 
-// applyRegrading keeps an explanation that is still true, rather than search again.
-func (a *App) applyRegrading(q store.Queries, batch Batch, r store.Regrading) error {
-	if err := q.MakeCurrent(r.After.ID, a.now()); err != nil {
+// applyRegrading keeps an explanation that is still true, unless everything was to be run again.
+func (a *App) applyRegrading(h history, r store.Regrading, rerun bool) error {
+	if err := errors.Join(h.q.MakeCurrent(r.After.ID, a.now()), h.q.DeleteGradingJobs(r.Before.ID)); err != nil {
 		return err
 	}
-	before, err := q.Findings(r.Before.ID)
+	before, err := h.explainedFailure(r.Before.ID)
+	if _, err := found(err); err != nil {
+		return err
+	}
+	after, err := h.failureOf(r.After)
 	if err != nil {
 		return err
 	}
-	if err := q.DeleteGradingJobs(r.Before.ID); err != nil {
-		return err
+	if !rerun && before.explains(after) && sameInputPrograms(after.manifest, h.current) {
+		return h.q.SaveExplanation(r.After.ID, before.Explanation)
 	}
-	wrong := r.After.Verdict == problem.WrongAnswer || r.After.Verdict == problem.RuntimeError
-	if wrong && r.After.Verdict == r.Before.Verdict && before.Explanation != nil && before.Explanation.Counterexample != nil {
-		return q.SaveExplanation(r.After.ID, before.Explanation)
-	}
-	after, err := q.Findings(r.After.ID)
-	if err != nil {
-		return err
-	}
-	submission := Submission{UserID: r.UserID, ProblemID: batch.ProblemID, SourceID: r.SourceID, Language: r.Language}
-	return a.requestExplanation(q, a.jobFor(submission, job.Grade, store.Rejudging, r.After.Version, r.After.ID), after.Report)
+	return a.explainAgain(h, Submission{UserID: r.UserID, ProblemID: h.problem.ID, SourceID: r.SourceID, Language: r.Language, Grading: r.After}, store.Explaining)
 }
 
 // OpenRejudges lists those that await a decision, for one problem or, if problemID is empty, for all.

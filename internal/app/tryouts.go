@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"judge/internal/catalog"
 	"judge/internal/grade"
@@ -28,10 +30,41 @@ func (a *App) tryReference(ctx context.Context, m job.Manifest, id string) error
 	}
 	defer reference.Close()
 	report, err := reference.Grade(ctx, task, grade.Options{})
-	if failed, ok := report.FirstFailure(); ok {
-		return message.New(id, "Name", failed.Name, "Verdict", failed.Verdict, "Cause", failed.Failure.Cause.Error()+" "+failed.Failure.StaffNote.Text)
+	failed, ok := report.FirstFailure()
+	if !ok {
+		return err
 	}
-	return err
+	refusal := message.New(id, "Name", failed.Name, "Verdict", failed.Verdict, "Cause", strings.TrimSpace(failed.Failure.Cause.Error()+" "+failed.Failure.StaffNote.Text))
+	if failed.Verdict != problem.WrongAnswer || len(m.Checking.Checkers) > 0 {
+		return refusal
+	}
+	return a.withDifference(ctx, refusal, reference, m, m.Tests[failed.Number-1])
+}
+
+// withDifference adds to a refusal the place at which the reference's output fails a test's comparison.
+// A report keeps only the start of an output, so the reference is run once more.
+func (a *App) withDifference(ctx context.Context, refusal message.Message, reference *grade.Program, m job.Manifest, test job.Test) error {
+	flags := m.Checking.Args
+	if test.CheckerArgs != nil {
+		flags = test.CheckerArgs
+	}
+	comparison, flagsErr := problem.ParseComparison(flags)
+	input, inputErr := a.readFile(test.Input)
+	answer, answerErr := a.readFile(test.Answer)
+	if err := cmp.Or(flagsErr, inputErr, answerErr); err != nil {
+		return err
+	}
+	outcome, err := reference.Run(ctx, problem.File{Content: input}, m.Limits)
+	if err != nil {
+		return err
+	}
+	inAnswer, inOutput, differ := firstDifference(comparison, answer, outcome.Stdout)
+	if !differ {
+		return refusal
+	}
+	// The two spots say what the cause did, and need no translation.
+	refusal.Args["Cause"] = ""
+	return WrongOutput{Message: refusal, Answer: inAnswer, Output: inOutput}
 }
 
 // tryChecker shows it the first test's answer, which it may reject but must survive.

@@ -57,6 +57,23 @@ func (q Queries) UndecidedBatches(kind BatchKind, problemID string) ([]Batch, er
 	return all(q, batchFields, selectBatches+`WHERE kind = ? AND state = 'open' AND ? IN ('', problem_id) ORDER BY created_at DESC`, kind, problemID)
 }
 
+// RerunLabel marks the jobs of a rejudge that must reuse nothing.
+const RerunLabel = "rerun"
+
+// MarkRerun records that a rejudge must reuse nothing. A grading's job is deleted when it ends, so the record is
+// the given job of the batch, which is stored as done and never runs. CloseBatch deletes it.
+func (q Queries) MarkRerun(mark Job) error {
+	if err := q.Enqueue(mark); err != nil {
+		return err
+	}
+	return q.exec(`UPDATE jobs SET state = ?, label = ?, grading_id = NULL WHERE public_id = ?`, Done, RerunLabel, mark.PublicID)
+}
+
+// IsRerun reports whether MarkRerun was called for a batch that is still undecided.
+func (q Queries) IsRerun(batchID string) (bool, error) {
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM jobs WHERE batch_id = ? AND label = ?)`, batchID, RerunLabel)
+}
+
 // CloseBatch decides a batch and deletes its jobs. A result that is still on its way will be ignored.
 func (q Queries) CloseBatch(id string, state BatchState) error {
 	if err := q.deleteJobs(`batch_id = ?`, id); err != nil {

@@ -2,17 +2,41 @@ package store
 
 import "errors"
 
-// ProblemInUse reports whether a problem has submissions, points or a place in an assignment.
+// ProblemInUse reports whether a problem has a student's submissions, points or a place in an assignment.
 func (q Queries) ProblemInUse(id string) (bool, error) {
-	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM submissions WHERE problem_id = ?1)
-		OR EXISTS (SELECT 1 FROM assignment_problems WHERE problem_id = ?1) OR EXISTS (SELECT 1 FROM overrides WHERE problem_id = ?1)`, id)
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM submissions s JOIN users u ON u.id = s.user_id WHERE s.problem_id = ?1 AND u.role = ?2)
+		OR EXISTS (SELECT 1 FROM assignment_problems WHERE problem_id = ?1) OR EXISTS (SELECT 1 FROM overrides WHERE problem_id = ?1)`, id, Student)
 }
 
-// DeleteProblem is for one that is not in use.
+// DeleteProblem deletes a problem that is not in use, with its jobs and the submissions that staff made to it.
 func (q Queries) DeleteProblem(id string) error {
-	err := q.deleteJobs(`problem_id = ?`, id)
-	for _, table := range []string{"batches", "versions", "statements"} {
-		err = errors.Join(err, q.exec(`DELETE FROM `+table+` WHERE problem_id = ?`, id))
+	if err := errors.Join(q.deleteJobs(`problem_id = ?`, id), q.deleteSubmissions(id)); err != nil {
+		return err
 	}
-	return errors.Join(err, q.exec(`DELETE FROM problems WHERE id = ?`, id))
+	for _, table := range []string{"stamps", "batches", "versions", "statements"} {
+		if err := q.exec(`DELETE FROM `+table+` WHERE problem_id = ?`, id); err != nil {
+			return err
+		}
+	}
+	return q.exec(`DELETE FROM problems WHERE id = ?`, id)
+}
+
+// deleteSubmissions deletes those to a problem, with their gradings and sources. No job may refer to them.
+func (q Queries) deleteSubmissions(problemID string) error {
+	const ofProblem = `submission IN (SELECT number FROM submissions WHERE problem_id = ?)`
+	for _, statement := range []string{
+		// A submission and its current grading refer to each other, so that link goes first.
+		`UPDATE submissions SET grading_id = NULL WHERE problem_id = ?`,
+		`DELETE FROM reports WHERE grading_id IN (SELECT id FROM gradings WHERE ` + ofProblem + `)`,
+		`DELETE FROM gradings WHERE ` + ofProblem,
+	} {
+		if err := q.exec(statement, problemID); err != nil {
+			return err
+		}
+	}
+	sources, err := all(q, itself[int64], `DELETE FROM submissions WHERE problem_id = ? RETURNING source_id`, problemID)
+	if err != nil {
+		return err
+	}
+	return q.exec(`DELETE FROM sources WHERE id IN (SELECT value FROM json_each(?))`, asJSON(&sources))
 }

@@ -60,6 +60,29 @@ func (q Queries) SaveExplanation(gradingID int64, explanation *job.Explanation) 
 	return q.exec(`UPDATE reports SET explanation = ? WHERE grading_id = ?`, asJSON(&explanation), gradingID)
 }
 
+// WithdrawExplanation deletes a grading's explanation and any job that was to find it, and reports whether there
+// was either. The result of a search that is still running will be ignored.
+func (q Queries) WithdrawExplanation(gradingID int64) (bool, error) {
+	jobs, err := all(q, itself[int64], `DELETE FROM jobs WHERE grading_id = ? AND kind = ? RETURNING id`, gradingID, job.Explain)
+	if err != nil {
+		return false, err
+	}
+	stored, err := all(q, itself[int64], `UPDATE reports SET explanation = NULL WHERE grading_id = ? AND explanation != 'null' RETURNING grading_id`, gradingID)
+	if err != nil || len(stored) == 0 {
+		return len(jobs) > 0, err
+	}
+	return true, q.exec(`UPDATE gradings SET diagnosis = '' WHERE id = ?`, gradingID)
+}
+
+// ExplanationOrigin finds the submission's first grading that had the same explanation as the given one.
+// That is an earlier one if rejudges have handed the explanation on.
+func (q Queries) ExplanationOrigin(gradingID int64) (Grading, error) {
+	return one(q, gradingFields, `SELECT `+gradingColumns+` FROM gradings g JOIN reports r ON r.grading_id = g.id
+		WHERE g.submission = (SELECT submission FROM gradings WHERE id = ?1)
+		AND r.explanation = (SELECT explanation FROM reports WHERE grading_id = ?1) AND r.explanation != 'null'
+		ORDER BY g.id LIMIT 1`, gradingID)
+}
+
 // Findings are all that is known of one grading, read at one instant.
 type Findings struct {
 	Report      job.Report

@@ -23,7 +23,9 @@ work.3: "Rejudges"
 work.4: "Checks of the tests"
 
 done.saved: "Saved."
-done.password: "Your password is changed, and you are signed out everywhere else."
+done.password: "Your password is changed, and your other browsers are signed out."
+done.password-and-tokens: "Your password is changed, your other browsers are signed out, and your API tokens are revoked."
+done.all-revoked: "All of your API tokens are revoked."
 done.revoked: "The token is revoked."
 done.retried: "It is back in the queue."
 done.added:

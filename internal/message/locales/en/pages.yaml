@@ -139,6 +139,21 @@ me.label: "What it is for"
 col.created: "Created"
 
 me.revoke: "Revoke"
+me.revoke-all:
+  one: "Revoke it"
+  other: "Revoke all {{.Count}}"
+me.revoke-too:
+  one: "Also revoke my API token, which would otherwise go on working"
+  other: "Also revoke my {{.Count}} API tokens, which would otherwise go on working"
+me.tokens-live:
+  one: "Your API token still works. If somebody else may have had your password, revoke it too."
+  other: "Your {{.Count}} API tokens still work. If somebody else may have had your password, revoke them too."
+user.tokens-live:
+  one: "{{.Name}} has one API token, which still works. To end it, run this again with --revoke-tokens."
+  other: "{{.Name}} has {{.Count}} API tokens, which still work. To end them, run this again with --revoke-tokens."
+user.tokens-revoked:
+  one: "Revoked one API token."
+  other: "Revoked {{.Count}} API tokens."
 me.new-token: "Create a token"
 
 home.untried: "Not tried yet"
@@ -192,7 +207,7 @@ status.retry: "Retry"
 
 submission.rejudged: "This submission was judged again. Before, it was: {{.Verdict}}, score {{.Score}}."
 submission.reason: "The instructor's reason: {{.Reason}}"
-submission.no-reason: "The instructor rejudged it on the problem's newer tests and limits."
+submission.no-reason: "The instructor gave no reason."
 submission.past: "This is an earlier result, from version {{.Version}} of the problem."
 submission.current: "See the current one"
 submission.stands: "It stands until the instructor rejudges it."
@@ -240,6 +255,9 @@ filter.none: "No submission matches."
 filter.clear: "Show them all"
 
 submissions.none: "Nothing has been submitted yet."
+submissions.hidden:
+  one: "One of your submissions is to a problem that is not open now. It is kept, and will be listed again when the problem opens."
+  other: "{{.Count}} of your submissions are to problems that are not open now. They are kept, and will be listed again when the problems open."
 submissions.start: "Choose a problem"
 
 do.older: "Older"

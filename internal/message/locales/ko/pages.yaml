@@ -139,6 +139,11 @@ me.label: "용도"
 col.created: "만든 때"
 
 me.revoke: "폐기"
+me.revoke-all: "{{.Count}}개 모두 폐기"
+me.revoke-too: "API 토큰 {{.Count}}개도 폐기(폐기하지 않으면 계속 쓸 수 있음)"
+me.tokens-live: "API 토큰 {{.Count}}개는 계속 쓸 수 있습니다. 다른 사람이 비밀번호를 알았을 수 있다면 토큰도 폐기하세요."
+user.tokens-live: "{{.Name}}의 API 토큰 {{.Count}}개는 계속 쓸 수 있습니다. 폐기하려면 --revoke-tokens를 붙여 다시 실행하세요."
+user.tokens-revoked: "API 토큰 {{.Count}}개를 폐기했습니다."
 me.new-token: "토큰 만들기"
 
 home.untried: "아직 제출하지 않음"
@@ -190,7 +195,7 @@ status.retry: "다시 시도"
 
 submission.rejudged: "이 제출은 재채점되었습니다. 이전 결과: {{.Verdict}}, {{.Score}}점."
 submission.reason: "교수자가 밝힌 사유: {{.Reason}}"
-submission.no-reason: "교수자가 문제의 최신 테스트와 제한으로 다시 채점했습니다."
+submission.no-reason: "교수자가 사유를 적지 않았습니다."
 submission.past: "문제의 {{.Version}}번째 버전으로 채점한 이전 결과입니다."
 submission.current: "현재 결과 보기"
 submission.stands: "교수자가 재채점하기 전까지는 이 결과가 유효합니다."
@@ -238,6 +243,7 @@ filter.none: "조건에 맞는 제출이 없습니다."
 filter.clear: "전체 보기"
 
 submissions.none: "아직 제출이 없습니다."
+submissions.hidden: "내 제출 {{.Count}}개는 지금 공개되지 않은 문제에 낸 것입니다. 그대로 보관되며, 문제가 공개되면 다시 표시됩니다."
 submissions.start: "문제 고르기"
 
 do.older: "이전 항목"

@@ -1,0 +1,99 @@
+package web
+
+import (
+	"net/http"
+	"testing"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/engine/enginetest"
+	"judge/internal/job"
+)
+
+// doubling is a class with one published problem: read a number, and print twice that number.
+// Its one test is the number 1, so that programs that are wrong on larger numbers are accepted.
+type doubling struct {
+	*apptest.Judge
+	t                *testing.T
+	teacher, student visitor
+}
+
+const doublingPath = "/problems/doubling"
+
+// The bodies of programs for that problem. Each has read the number into n.
+const (
+	doubles    = `printf("%d\n", 2 * n);`
+	addsOne    = `printf("%d\n", n + 1);`
+	printsZero = `puts("0");`
+	acceptsAll = `return 42;`
+)
+
+const printsItsSize = "#include <stdio.h>\nint main(int count, char **words) { puts(words[2]); }\n"
+
+func readingProgram(body string) string {
+	return "#include <stdio.h>\nint main(void) { int n = 0; scanf(\"%d\", &n); " + body + " }\n"
+}
+
+// startDoubling starts no worker: call Work for that.
+func startDoubling(t *testing.T) doubling {
+	enginetest.Shared(t, "c")
+	judge := apptest.Start(t, app.Config{})
+	server := apptest.Must(New(judge.App, Config{}))
+	d := doubling{judge, t, visitor{server, judge.User("instructor", app.Instructor)}, visitor{server, judge.User("student", app.Student)}}
+	d.create()
+	d.teacher.post(doublingPath+"/publish").expect(t, http.StatusSeeOther)
+	return d
+}
+
+func (d doubling) create() {
+	id := apptest.Must(d.CreateProblem(d.t.Context(), app.Operator, app.NewProblem{Name: "Doubling"}))
+	apptest.Must(d.AddTest(d.t.Context(), app.Operator, id, app.NewTest{Name: "one"}, app.TextUpload("", "1\n"), new(app.TextUpload("", "2\n"))))
+}
+
+func (d doubling) save(duty, body string, fields ...string) {
+	d.t.Helper()
+	d.teacher.post(doublingPath+"/program", append([]string{"duty", duty, "file@main.c", readingProgram(body)}, fields...)...).expect(d.t, http.StatusSeeOther)
+}
+
+// equip gives the problem a reference and a generator, so that failures are explained.
+func (d doubling) equip(reference string) {
+	d.t.Helper()
+	d.save("reference", reference)
+	d.teacher.post(doublingPath+"/program", "duty", "generator", "size", "4", "file@sizes.c", printsItsSize).expect(d.t, http.StatusSeeOther)
+}
+
+// configure saves the settings as change leaves them.
+func (d doubling) configure(change func(*app.Settings)) {
+	d.t.Helper()
+	p := apptest.Must(d.Problem(d.t.Context(), app.Operator, "doubling"))
+	settings := app.Settings{Limits: p.Limits, Feedback: p.Feedback, Hidden: !p.Published}
+	change(&settings)
+	if err := d.SaveSettings(d.t.Context(), app.Operator, p.ID, p.Version, settings); err != nil {
+		d.t.Fatal(err)
+	}
+}
+
+func (d doubling) hide() { d.configure(func(s *app.Settings) { s.Hidden = true }) }
+
+func (d doubling) hand(who visitor, body string) string {
+	return apptest.Must(d.Submit(d.t.Context(), who.who.Actor, "doubling", job.Source{FileName: "main.c", Content: []byte(readingProgram(body))}))
+}
+
+func (d doubling) judged(who visitor, body string) app.SubmissionView {
+	return d.Settled(d.teacher.who, d.hand(who, body))
+}
+
+func (d doubling) strength() app.Strength {
+	return apptest.Must(d.Strength(d.t.Context(), app.Operator, "doubling"))
+}
+
+// audit starts the challenge or the verification, and gives the Strength page once it has ended.
+func (d doubling) audit(kind string) reply {
+	d.t.Helper()
+	d.teacher.post(doublingPath+"/"+kind).expect(d.t, http.StatusSeeOther)
+	apptest.Eventually(d.t, "the "+kind+" ends", func() bool {
+		s := d.strength()
+		return s.Challenge.Remaining+s.Verification.Remaining == 0
+	})
+	return d.teacher.get(doublingPath + "/strength")
+}

@@ -1,0 +1,188 @@
+package web
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/job"
+	"judge/internal/problem"
+)
+
+// A program that prints 2 only for 1 passes for a reference on the one test, and is wrong on every other input.
+const (
+	badReference = `printf("%d\n", n == 1 ? 2 : 777);`
+	wrongOnOne   = `printf("%d\n", n == 1 ? 0 : 2 * n);`
+	wrongOnAll   = `printf("%d\n", n == 1 ? 0 : -n);`
+)
+
+// skipsOne is a generator that never makes the one test's input.
+const skipsOne = `puts("5");`
+
+func (d doubling) equipBadly() {
+	d.save("reference", badReference)
+	d.save("generator", skipsOne, "size", "1")
+}
+
+func (d doubling) rejudge(rerun bool) string {
+	return apptest.Must(d.StartRejudge(d.t.Context(), app.Operator, app.RejudgeRequest{ProblemID: "doubling", Rerun: rerun}))
+}
+
+func (d doubling) apply(rejudge string) {
+	apptest.Eventually(d.t, "the rejudge is applied", func() bool { return d.DecideRejudge(d.t.Context(), app.Operator, rejudge, true) == nil })
+}
+
+// expectedOutput is the one that a submission's counterexample gives, or empty if it has none.
+func (d doubling) expectedOutput(id string) string {
+	if found := d.Settled(d.teacher.who, id).Explanation; found != nil && found.Counterexample != nil {
+		return found.Counterexample.Evidence.Expected.Text
+	}
+	return ""
+}
+
+func TestARejudgeAfterFixingTheReferenceDropsTheFalseCounterexample(t *testing.T) {
+	d := startDoubling(t)
+	d.Work()
+	d.equipBadly()
+	id := d.hand(d.student, wrongOnOne)
+	if got := d.expectedOutput(id); got != "777\n" {
+		t.Fatalf("the bad reference expects %q", got)
+	}
+	d.save("reference", doubles)
+	d.apply(d.rejudge(true))
+	if got := d.expectedOutput(id); got != "" {
+		t.Errorf("a counterexample still expects %q", got)
+	}
+}
+
+func TestFixingTheReferenceRenewsCounterexamplesWithNoRejudge(t *testing.T) {
+	d := startDoubling(t)
+	d.Work()
+	d.equipBadly()
+	id := d.judged(d.student, wrongOnAll).ID
+	d.save("reference", doubles)
+	if got := d.expectedOutput(id); got != "10\n" {
+		t.Errorf("the counterexample expects %q", got)
+	}
+}
+
+var failsTheTest = job.Report{Verdict: problem.WrongAnswer, Toolchain: "gcc 1", Tests: []job.TestResult{{Number: 1, Verdict: problem.WrongAnswer}}}
+
+func TestAnExplanationThatStillWaitsUsesTheFixedReference(t *testing.T) {
+	d := startDoubling(t)
+	d.equipBadly()
+	id := d.hand(d.student, wrongOnAll)
+	finishNext(t, d.Judge, false, job.Result{Report: failsTheTest})
+	d.save("reference", doubles)
+	d.Work()
+	if got := d.expectedOutput(id); got != "10\n" {
+		t.Errorf("the counterexample expects %q", got)
+	}
+}
+
+func TestARejudgeFromBeforeTheFixExplainsWithTheFixedReference(t *testing.T) {
+	d := startDoubling(t)
+	d.Work()
+	d.equipBadly()
+	id := d.judged(d.student, wrongOnAll).ID
+	early := d.rejudge(true)
+	d.save("reference", doubles)
+	d.apply(early)
+	if got := d.expectedOutput(id); got != "10\n" {
+		t.Errorf("the counterexample expects %q", got)
+	}
+}
+
+// scriptedExplanation gives a submission a failure and a diagnosed counterexample, with no worker.
+func (d doubling) scriptedExplanation() string {
+	id := d.hand(d.student, wrongOnAll)
+	finishNext(d.t, d.Judge, false, job.Result{Report: failsTheTest})
+	finishNext(d.t, d.Judge, true, job.Result{Explanation: &job.Explanation{
+		Diagnosis:      &job.Diagnosis{ID: "output-format"},
+		Counterexample: &job.Counterexample{Verdict: problem.WrongAnswer, Input: "5\n", Evidence: job.Failure{Got: job.Excerpt{Text: "OLD OUTPUT"}}},
+	}})
+	return id
+}
+
+func TestARejudgeReusesAnExplanationOnlyIfAllThatItRestsOnIsUnchanged(t *testing.T) {
+	addTest := func(d doubling) {
+		apptest.Must(d.AddTest(d.t.Context(), app.Operator, "doubling", app.NewTest{}, app.TextUpload("", "2\n"), nil))
+	}
+	for name, c := range map[string]struct {
+		change        func(doubling)
+		report        func(*job.Report)
+		rerun, reused bool
+	}{
+		"nothing":          {reused: true},
+		"another test":     {change: addTest, reused: true},
+		"a known solution": {change: func(d doubling) { d.save("wrong_answer", printsZero) }, reused: true},
+		"run again":        {rerun: true},
+		"the reference":    {change: func(d doubling) { d.save("reference", doubles) }},
+		"a validator":      {change: func(d doubling) { d.save("validator", acceptsAll) }},
+		"the generator":    {change: func(d doubling) { d.save("generator", skipsOne, "size", "2") }},
+		"a checker":        {change: func(d doubling) { d.save("checker", acceptsAll) }},
+		"the comparison":   {change: func(d doubling) { d.teacher.post(doublingPath+"/programs", "comparison", "case") }},
+		"the limits":       {change: func(d doubling) { d.configure(func(s *app.Settings) { s.Limits.MemoryMiB = 64 }) }},
+		"the toolchain":    {report: func(r *job.Report) { r.Toolchain = "gcc 2" }},
+		"the time factor":  {report: func(r *job.Report) { r.TimeLimitMillis = 6000 }},
+		"the failed test":  {change: addTest, report: func(r *job.Report) { r.Tests = []job.TestResult{{Number: 2, Verdict: problem.WrongAnswer}} }},
+		"a sample or not": {report: func(r *job.Report) {
+			r.Tests = []job.TestResult{{Number: 1, Sample: true, Verdict: problem.WrongAnswer}}
+		}},
+		"the way of failing": {report: func(r *job.Report) { r.Tests = []job.TestResult{{Number: 1, Verdict: problem.RuntimeError}} }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d, report := startDoubling(t), failsTheTest
+			d.equipBadly()
+			id := d.scriptedExplanation()
+			if c.change != nil {
+				c.change(d)
+			}
+			if c.report != nil {
+				c.report(&report)
+			}
+			rejudge := d.rejudge(c.rerun)
+			finishNext(t, d.Judge, true, job.Result{Report: report})
+			d.apply(rejudge)
+			got := apptest.Must(d.Submission(t.Context(), app.Operator, id, 0))
+			if reused := got.Explanation != nil; reused != c.reused || got.Explaining == reused {
+				t.Errorf("reused: %t, searching again: %t", reused, got.Explaining)
+			}
+		})
+	}
+}
+
+func TestTheClassPageShowsNoExampleFromAnotherComparison(t *testing.T) {
+	d := startDoubling(t)
+	d.equipBadly()
+	d.scriptedExplanation()
+	d.teacher.get(doublingPath+"/class/output-format").expect(t, http.StatusOK, "OLD OUTPUT")
+	d.teacher.post(doublingPath+"/programs", "comparison", "float", "tolerance", "100").expect(t, http.StatusSeeOther)
+	d.teacher.get(doublingPath+"/class/output-format").expect(t, http.StatusOK, "no small example").lacks(t, "OLD OUTPUT")
+	d.teacher.get(doublingPath+"/class").expect(t, http.StatusOK, "from an older version")
+}
+
+func TestARejudgeThatTheJudgeFailedAtClaimsNoComparison(t *testing.T) {
+	now := time.Now()
+	judge := apptest.Start(t, app.Config{Now: func() time.Time { return now }})
+	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", app.Instructor)}
+	explainedSubmission(t, judge, teacher.who)
+	page := teacher.post("/problems/expansion/rejudge").header.Get("Location")
+	for range 3 {
+		now = now.Add(time.Minute)
+		finishNext(t, judge, true, job.Result{Failure: "the disk is full"})
+	}
+	teacher.get(page).expect(t, http.StatusOK, "No submission has a new result").lacks(t, "0 of 1")
+}
+
+func TestARejudgeThatALaterOneOvertookSaysSo(t *testing.T) {
+	d := startDoubling(t)
+	d.Work()
+	d.judged(d.student, doubles)
+	early := d.rejudge(false)
+	d.apply(d.rejudge(false))
+	apptest.Eventually(t, "the early rejudge ends", func() bool { return apptest.Must(d.Rejudge(t.Context(), app.Operator, early)).Remaining == 0 })
+	d.teacher.get("/rejudges/"+early).expect(t, http.StatusOK, "judged again since").lacks(t, "0 of 1")
+}
