@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"os"
+	"sync/atomic"
 	"time"
 )
 
@@ -32,6 +33,12 @@ type Command struct {
 	Pipes *Pipes
 	// Stop, once closed, ends the run with a Result, where the context's end gives only an error.
 	Stop <-chan struct{}
+	// Busy, if set, gains the time that the run spends on anything but waiting for the other end of its Pipes.
+	Busy *Stopwatch
+	// Excused, if set, is another run's Busy. What it gains during this run does not count towards Limits.Wall.
+	Excused *Stopwatch
+	// ListFiles asks for Result.Files.
+	ListFiles bool
 
 	without guard
 }
@@ -41,6 +48,9 @@ type Mount struct {
 	Path string
 	// At is where it appears. If empty, it appears at Path, and a symbolic link appears as a link.
 	At string
+	// Linked also puts a link to each of a folder's entries into Scratch, so that relative paths reach them. The names
+	// in Command.Collect are left free.
+	Linked bool
 }
 
 // Input is the file at Path, or else Content. The program can reopen it as /dev/stdin but not change it.
@@ -59,6 +69,17 @@ func (p *Pipes) close() {
 		p.Stdin.Close()
 		p.Stdout.Close()
 	}
+}
+
+// Stopwatch carries time from one run to another that goes on beside it. Its zero value is ready to use.
+type Stopwatch struct{ nanoseconds atomic.Int64 }
+
+// Elapsed is all the time that it has gained, and 0 for a nil Stopwatch.
+func (s *Stopwatch) Elapsed() time.Duration {
+	if s == nil {
+		return 0
+	}
+	return time.Duration(s.nanoseconds.Load())
 }
 
 // Keep copies the regular files under the folder From, which is relative to Scratch, into the host folder To.

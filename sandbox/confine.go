@@ -66,7 +66,8 @@ func (p *plan) dropPrivileges(who identity) {
 
 func (p *plan) setLimits(command Command) {
 	limits := command.Limits
-	p.setLimit("stack", unix.RLIMIT_STACK, limits.MemoryBytes)
+	// The program may raise this one, to no gain. It starts finite because it is also the size of each thread's stack.
+	p.setSoftLimit("stack", unix.RLIMIT_STACK, uint64(limits.MemoryBytes), unix.RLIM_INFINITY)
 	p.setLimit("open files", unix.RLIMIT_NOFILE, maxOpenFiles)
 	// A limit of 1, unlike 0, also stops a core dump from being piped to a handler on the host.
 	p.setLimit("core dumps", unix.RLIMIT_CORE, 1)
@@ -80,11 +81,16 @@ func (p *plan) setLimits(command Command) {
 	}
 }
 
-// setLimit keeps to the judge's own hard limit, which cannot be raised.
 func (p *plan) setLimit(name string, resource int, value int64) {
+	p.setSoftLimit(name, resource, uint64(value), uint64(value))
+}
+
+// setSoftLimit sets a limit that the program may raise up to hard. Both keep to the judge's own hard limit, which
+// cannot be raised.
+func (p *plan) setSoftLimit(name string, resource int, soft, hard uint64) {
 	var own unix.Rlimit
-	if unix.Prlimit(0, resource, nil, &own) == nil && own.Max < uint64(value) {
-		value = int64(own.Max)
+	if unix.Prlimit(0, resource, nil, &own) == nil {
+		soft, hard = min(soft, own.Max), min(hard, own.Max)
 	}
-	p.call("limit "+name, unix.SYS_PRLIMIT64, zero, number(resource), p.words(number(value), number(value)), zero)
+	p.call("limit "+name, unix.SYS_PRLIMIT64, zero, number(resource), p.words(number(int64(soft)), number(int64(hard))), zero)
 }

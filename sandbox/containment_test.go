@@ -90,6 +90,7 @@ func TestProcessesAreContained(t *testing.T) {
 		{name: "see init", command: probe("read", "/proc/1/cmdline"), stoppedBy: guardPIDs},
 		{name: "signal a process", command: probe("signal", pid), bare: guardPrivileges, stoppedBy: guardPIDs},
 		{name: "fork without end", command: probe("multiply", 64), stoppedBy: guardTasks},
+		{name: "lift the limit on processes", command: probe("lift-limits-and-multiply", 64), stoppedBy: guardTasks},
 		{name: "mount", command: probe("mount"), bare: guardSeccomp, stoppedBy: guardPrivileges},
 		{name: "make a namespace, against the filter", command: probe("new-namespace"), bare: guardPrivileges, stoppedBy: guardSeccomp},
 		{name: "make a namespace, unprivileged", command: probe("new-namespace"), bare: guardSeccomp, stoppedBy: guardPrivileges},

@@ -93,3 +93,15 @@ func collect(scratch *os.File, names []string) map[string][]byte {
 	}
 	return collected
 }
+
+// listFiles gives none if the program has made the folder unreadable.
+func listFiles(scratch *os.File) []string {
+	entries, _ := os.ReadDir(pathOf(scratch))
+	var names []string
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}

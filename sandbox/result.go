@@ -35,6 +35,8 @@ type Result struct {
 	Stderr, StderrEnd []byte
 	// Collected holds the first 64 KiB of each regular file that Command.Collect names.
 	Collected map[string][]byte
+	// Files names the regular files that the run left directly in Scratch, in order, if Command.ListFiles is set.
+	Files []string
 }
 
 // Succeeded reports whether the program exited with 0 within its limits.

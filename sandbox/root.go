@@ -67,8 +67,26 @@ func (p *plan) buildRoot(command Command, hidden []string) error {
 			return fmt.Errorf("expose %s: %w", mount.Path, err)
 		}
 	}
+	for _, mount := range mounts {
+		if err := b.linkIntoScratch(mount); err != nil {
+			return fmt.Errorf("link the files of %s: %w", mount.Path, err)
+		}
+	}
 	b.seal()
 	return nil
+}
+
+func (b *rootBuilder) linkIntoScratch(mount Mount) error {
+	if !mount.Linked {
+		return nil
+	}
+	entries, err := os.ReadDir(mount.Path)
+	for _, entry := range entries {
+		if path := filepath.Join(Scratch, entry.Name()); !b.made[path] && !slices.Contains(b.command.Collect, entry.Name()) {
+			b.link(path, filepath.Join(mount.target(), entry.Name()))
+		}
+	}
+	return err
 }
 
 func (m Mount) target() string {

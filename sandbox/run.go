@@ -121,6 +121,9 @@ func (r *run) finish(ctx context.Context) (Result, error) {
 	}
 	r.classify(&result, last, used)
 	result.Collected = collect(r.inside.scratch, r.command.Collect)
+	if r.command.ListFiles {
+		result.Files = listFiles(r.inside.scratch)
+	}
 	if result.Succeeded() && r.command.Keep != nil {
 		if err := r.command.Keep.copyFrom(r.inside.scratch); errors.Is(err, errTooMuchToKeep) {
 			result.End = FileLimit

@@ -18,7 +18,7 @@ import (
 // a toolchain), and memory that no process maps (memfd, System V), which sampling could not see.
 const allowedCalls = `
 	read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek sendfile copy_file_range
-	open openat openat2 creat close close_range dup dup2 dup3 pipe pipe2 ioctl fadvise64 readahead
+	open openat openat2 creat close close_range dup dup2 dup3 pipe pipe2 fadvise64 readahead
 	stat lstat fstat newfstatat fstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
 	getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
 	link linkat symlink symlinkat chmod fchmod fchmodat umask truncate ftruncate fallocate fsync fdatasync
@@ -35,10 +35,13 @@ const allowedCalls = `
 	poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2
 	eventfd eventfd2 recvfrom sendto shutdown getsockname getsockopt
 	getpid getppid gettid getuid geteuid getgid getegid getresuid getresgid getgroups getpgid getpgrp getsid
-	getpriority getrlimit setrlimit capget uname sysinfo getrandom`
+	getpriority getrlimit capget uname sysinfo getrandom`
 
 const namespaceFlags = unix.CLONE_NEWNS | unix.CLONE_NEWCGROUP | unix.CLONE_NEWUTS | unix.CLONE_NEWIPC |
 	unix.CLONE_NEWUSER | unix.CLONE_NEWPID | unix.CLONE_NEWNET
+
+// setNonBlocking is the ioctl FIONBIO on the supported architectures.
+const setNonBlocking = 0x5421
 
 // Offsets in struct seccomp_data. An argument's low half comes first on the supported architectures.
 const (
@@ -51,22 +54,58 @@ var (
 	allow  = bpf.RetConstant{Val: unix.SECCOMP_RET_ALLOW}
 	refuse = bpf.RetConstant{Val: unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)}
 	absent = bpf.RetConstant{Val: unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)}
+	// ignore skips the call and reports that it succeeded.
+	ignore = bpf.RetConstant{Val: unix.SECCOMP_RET_ERRNO}
 )
 
-// argumentRule allows a call when one argument passes a test.
-type argumentRule struct {
-	number   uint32
-	argument uint32
-	test     bpf.JumpTest
-	values   []uint32
+// condition holds when the word at an offset in struct seccomp_data passes the test with any of the values.
+type condition struct {
+	offset uint32
+	test   bpf.JumpTest
+	values []uint32
 }
 
-var argumentRules = []argumentRule{
-	{unix.SYS_CLONE, 0, bpf.JumpBitsNotSet, []uint32{namespaceFlags}},
-	{unix.SYS_PRLIMIT64, 0, bpf.JumpEqual, []uint32{0}},
-	{unix.SYS_SOCKETPAIR, 0, bpf.JumpEqual, []uint32{unix.AF_UNIX}},
-	{unix.SYS_FCNTL, 1, bpf.JumpEqual, []uint32{
-		unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL, unix.F_GETPIPE_SZ,
+func argumentOffset(index uint32) uint32 { return offsetArgs + index*wordSize }
+
+func argumentIs(index uint32, values ...uint32) condition {
+	return condition{argumentOffset(index), bpf.JumpEqual, values}
+}
+
+// argumentRule answers a call when all of its conditions hold.
+type argumentRule struct {
+	answer     bpf.RetConstant
+	conditions []condition
+}
+
+// callRules are the rules for one call. The first that applies decides, and with none the call is refused.
+type callRules struct {
+	number uint32
+	rules  []argumentRule
+}
+
+func when(answer bpf.RetConstant, conditions ...condition) argumentRule {
+	return argumentRule{answer, conditions}
+}
+
+// Standard output and error always block, as a file does. If a program could make these pipes non-blocking, as
+// Node does, it would lose at exit whatever the judge had not yet had time to read.
+//
+// A program may set the size of its stack, since the memory limit bounds that anyway. Its other limits stay as they
+// are, but setting them does not fail, because solutions often begin by asking for more than they could ever use.
+var argumentRules = []callRules{
+	{unix.SYS_CLONE, []argumentRule{when(allow, condition{argumentOffset(0), bpf.JumpBitsNotSet, []uint32{namespaceFlags}})}},
+	{unix.SYS_SOCKETPAIR, []argumentRule{when(allow, argumentIs(0, unix.AF_UNIX))}},
+	{unix.SYS_IOCTL, []argumentRule{when(ignore, argumentIs(0, 1, 2), argumentIs(1, setNonBlocking)), when(allow)}},
+	{unix.SYS_FCNTL, []argumentRule{
+		when(ignore, argumentIs(0, 1, 2), argumentIs(1, unix.F_SETFL)),
+		when(allow, argumentIs(1, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL, unix.F_GETPIPE_SZ)),
+	}},
+	{unix.SYS_SETRLIMIT, []argumentRule{when(allow, argumentIs(0, unix.RLIMIT_STACK)), when(ignore)}},
+	{unix.SYS_PRLIMIT64, []argumentRule{
+		when(allow, argumentIs(0, 0), argumentIs(1, unix.RLIMIT_STACK)),
+		// A call with no place for the old limit only sets one. That pointer has two halves.
+		when(ignore, argumentIs(0, 0), argumentIs(3, 0), condition{argumentOffset(3) + wordSize/2, bpf.JumpEqual, []uint32{0}}),
+		when(allow, argumentIs(0, 0)),
 	}},
 }
 
@@ -99,16 +138,33 @@ func buildFilter() ([]unix.SockFilter, error) {
 	return filter, nil
 }
 
+// instructions expect the call's number to be loaded, and leave it so for any other call.
+func (c callRules) instructions() []bpf.Instruction {
+	var block []bpf.Instruction
+	for _, rule := range c.rules {
+		block = append(block, rule.instructions()...)
+	}
+	if last := c.rules[len(c.rules)-1]; len(last.conditions) > 0 {
+		block = append(block, refuse)
+	}
+	return slices.Insert(block, 0, bpf.Instruction(bpf.JumpIf{Cond: bpf.JumpEqual, Val: c.number, SkipFalse: uint8(len(block))}))
+}
+
+// instructions are built from the answer backwards, so that a condition that fails knows how many to skip.
 func (r argumentRule) instructions() []bpf.Instruction {
-	count := len(r.values)
-	block := []bpf.Instruction{
-		bpf.JumpIf{Cond: bpf.JumpEqual, Val: r.number, SkipFalse: uint8(count + 3)},
-		bpf.LoadAbsolute{Off: offsetArgs + r.argument*wordSize, Size: 4},
+	block := []bpf.Instruction{r.answer}
+	for _, c := range slices.Backward(r.conditions) {
+		tests := []bpf.Instruction{bpf.LoadAbsolute{Off: c.offset, Size: 4}}
+		for i, value := range c.values {
+			jump := bpf.JumpIf{Cond: c.test, Val: value, SkipTrue: uint8(len(c.values) - 1 - i)}
+			if i == len(c.values)-1 {
+				jump.SkipFalse = uint8(len(block))
+			}
+			tests = append(tests, jump)
+		}
+		block = append(tests, block...)
 	}
-	for i, value := range r.values {
-		block = append(block, bpf.JumpIf{Cond: r.test, Val: value, SkipTrue: uint8(count - i)})
-	}
-	return append(block, refuse, allow)
+	return block
 }
 
 type callRange struct{ first, last uint32 }

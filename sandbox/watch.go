@@ -57,12 +57,16 @@ func (r *run) watch(ctx context.Context) (event, error) {
 
 func (r *run) awaitLimit(ctx context.Context, ended <-chan struct{}) error {
 	limits := r.command.Limits
-	deadline := time.Now().Add(limits.Wall)
+	deadline, excused := time.Now().Add(limits.Wall), r.command.Excused.Elapsed()
+	interval := r.meter.maxInterval()
+	if r.command.Busy != nil {
+		interval = min(interval, busySampleInterval)
+	}
 	var used usage
 	for r.passed == "" {
 		// Even with every core, the program cannot reach its CPU limit sooner than this.
 		untilCPULimit := max(minCheckInterval, (limits.CPU-used.cpu)/time.Duration(runtime.NumCPU()))
-		pause, began := max(0, min(untilCPULimit, time.Until(deadline), r.meter.maxInterval())), time.Now()
+		pause, began := max(0, min(untilCPULimit, time.Until(deadline), interval)), time.Now()
 		select {
 		case <-ended:
 			return nil
@@ -80,6 +84,11 @@ func (r *run) awaitLimit(ctx context.Context, ended <-chan struct{}) error {
 		if late := time.Since(began) - pause; late > stallThreshold {
 			deadline = deadline.Add(late + pause)
 		}
+		if r.command.Busy != nil && isBusy(r.inside.proc) {
+			r.command.Busy.nanoseconds.Add(int64(time.Since(began)))
+		}
+		more := r.command.Excused.Elapsed() - excused
+		deadline, excused = deadline.Add(more), excused+more
 		var err error
 		used, err = r.meter.sample(r.inside)
 		switch {

@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mount.h>
+#include <sys/resource.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -141,6 +142,11 @@ int main(int argc, char **argv, char **environment) {
 	WHEN("dial") return dial(n);
 	WHEN("signal") return kill(n, 0) != 0;
 	WHEN("multiply") return multiply(n);
+	WHEN("lift-limits-and-multiply") {
+		struct rlimit none = {RLIM_INFINITY, RLIM_INFINITY}, old;
+		setrlimit(RLIMIT_NPROC, &none), prlimit(0, RLIMIT_NPROC, &none, &old);
+		return multiply(n);
+	}
 	WHEN("linger") return fork() == 0 ? close(1), close(2), sleep(3) : 0;
 	WHEN("shared-memory") return shmget(n, 1, 0) < 0;
 	WHEN("new-namespace") return new_namespace();
