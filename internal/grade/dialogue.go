@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"judge/internal/job"
+	"judge/internal/panics"
 	"judge/internal/problem"
 	"judge/sandbox"
 )
@@ -20,9 +21,15 @@ const (
 	// endGrace is how long the end of one side's output is held back from the other, unless that side has ended.
 	// So a program cannot crash on the end of its input before the interactor is known to have gone first.
 	endGrace = time.Second
-	// dialogueWallFactor allows for the interactor's share of the elapsed time.
+	// dialogueWallFactor allows for the time that the judge takes to pass each line on.
 	dialogueWallFactor = 2
 )
+
+// TimedInteraction is a problem.Interaction that tells how long it keeps the program waiting.
+type TimedInteraction interface {
+	// Busy gains the time that the interactor spends on its own work, which is not charged to the program.
+	Busy() *sandbox.Stopwatch
+}
 
 // dialogue is one run of a program against an interactor. All that they say passes through it.
 type dialogue struct {
@@ -30,6 +37,8 @@ type dialogue struct {
 	transcript []byte
 	// speaker marks the side whose line the transcript ends in.
 	speaker byte
+	// panicked is the first panic in any of the dialogue's goroutines.
+	panicked error
 
 	overflowed atomic.Bool
 	stopped    chan struct{}
@@ -73,10 +82,21 @@ func converse(ctx context.Context, box *sandbox.Sandbox, command sandbox.Command
 	d.stop = sync.OnceFunc(func() { close(d.stopped) })
 	command.Pipes, command.Stop = &program.theirs, d.stopped
 
+	if timed, ok := interaction.(TimedInteraction); ok {
+		command.Excused = timed.Busy()
+	}
+
 	var helpers sync.WaitGroup
-	helpers.Go(func() { d.relay('>', program, interactor, command.Limits.OutputBytes) })
-	helpers.Go(func() { d.relay('<', interactor, program, -1) })
-	helpers.Go(func() {
+	help := func(work func()) {
+		helpers.Go(func() {
+			if err := panics.Catch(func() error { work(); return nil }); err != nil {
+				d.abandon(err, program, interactor)
+			}
+		})
+	}
+	help(func() { d.relay('>', program, interactor, command.Limits.OutputBytes) })
+	help(func() { d.relay('<', interactor, program, -1) })
+	help(func() {
 		defer close(interactor.ended)
 		d.judgement, interactorErr = interaction.Judge(ctx, c, interactor.theirs.Stdin, interactor.theirs.Stdout, command.Limits.Wall)
 		select {
@@ -93,7 +113,20 @@ func converse(ctx context.Context, box *sandbox.Sandbox, command sandbox.Command
 	if d.overflowed.Load() {
 		result.End, d.first = sandbox.OutputLimit, false
 	}
-	return result, d, cmp.Or(err, interactorErr)
+	return result, d, cmp.Or(d.panicked, err, interactorErr)
+}
+
+// abandon fails this run after a panic. It stops the program and hangs up on both sides, so that nothing waits for
+// the goroutine that is gone.
+func (d *dialogue) abandon(panicked error, sides ...side) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.panicked = cmp.Or(d.panicked, panicked)
+	d.stop()
+	for _, s := range sides {
+		s.to.Close()
+		s.from.Close()
+	}
 }
 
 // relay goes on reading when the listener has gone, so that the speaker is never killed by a broken pipe.

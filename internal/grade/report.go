@@ -1,6 +1,8 @@
 package grade
 
 import (
+	"slices"
+
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
@@ -22,6 +24,7 @@ func (s *session) conclude() job.Report {
 	if failed {
 		report.Verdict = first.Verdict
 		report.Notices = append(report.Notices, s.program.FailureNotices()...)
+		report.Notices = append(report.Notices, s.program.speedNotices(report.Tests)...)
 	}
 	for _, g := range s.suite.Groups {
 		if standing, ok := s.tally.groups[g.Name]; ok && g.Points > 0 {
@@ -40,3 +43,17 @@ func (s *session) conclude() job.Report {
 
 // FailureNotices are worth saying only after a failed run.
 func (p *Program) FailureNotices() []message.Message { return p.build.Program.FailureNotices() }
+
+// speedNotices point a program that was too slow to a faster way of running the same source, if this judge offers one.
+// They rest on the tests' verdicts alone, which a student sees anyway.
+func (p *Program) speedNotices(tests []job.TestResult) []message.Message {
+	if !slices.ContainsFunc(tests, func(t job.TestResult) bool { return t.Verdict == problem.TimeLimit }) {
+		return nil
+	}
+	for _, offered := range p.grader.Languages().Offered() {
+		if offered.ID == p.build.toolchain.Faster() {
+			return []message.Message{message.New("notice.faster-language", "Language", offered.Name)}
+		}
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"strconv"
@@ -35,6 +36,16 @@ type Outcome struct {
 	// Dialogue is the start of what both sides said, if the run was interactive.
 	Dialogue    []byte
 	interactive bool
+	// threadCrash is the failure of a thread in a run that ended normally. It is the verdict unless the output is right.
+	threadCrash crash
+	// files are those that the run left in its working folder.
+	files []string
+}
+
+// crash is RuntimeError or MemoryLimit, with its cause. Its zero value is no crash.
+type crash struct {
+	verdict problem.Verdict
+	cause   message.Message
 }
 
 // Try runs the program on one case and checks its output.
@@ -42,13 +53,26 @@ func (p *Program) Try(ctx context.Context, task problem.Problem, c problem.Case,
 	if interactor, ok := task.(problem.Interactor); ok {
 		return p.interact(ctx, interactor, c, limits)
 	}
-	outcome, err := p.Run(ctx, c.Input, limits)
+	outcome, err := p.runOn(ctx, c.Input, limits)
 	if err != nil || outcome.Verdict != problem.Accepted {
 		return outcome, err
 	}
 	judgement, err := task.Check(ctx, c, outcome.Stdout)
 	outcome.adopt(judgement)
+	if outcome.Verdict == problem.WrongAnswer && len(outcome.files) > 0 && len(bytes.TrimSpace(outcome.Stdout)) == 0 {
+		outcome.Cause = message.New("compare.wrote-file", "Name", job.Printable([]byte(outcome.files[0])))
+	}
+	if outcome.Verdict == problem.WrongAnswer {
+		outcome.blameThread()
+	}
 	return outcome, err
+}
+
+// blameThread makes the crash of a thread, if there was one, the verdict.
+func (o *Outcome) blameThread() {
+	if o.threadCrash.verdict != "" {
+		o.Verdict, o.Cause = o.threadCrash.verdict, o.threadCrash.cause
+	}
 }
 
 func (o *Outcome) adopt(j problem.Judgement) {
@@ -71,19 +95,33 @@ func (p *Program) interact(ctx context.Context, interactor problem.Interactor, c
 	if err != nil {
 		return outcome, err
 	}
-	if outcome.Verdict == problem.Accepted || d.first && d.judgement.Verdict != problem.Accepted {
+	switch {
+	case d.first && d.judgement.Verdict != problem.Accepted:
 		outcome.adopt(d.judgement)
-	} else if outcome.Cause.ID == "limit.wall" {
-		outcome.Cause.ID = "limit.wall-dialogue"
+	case outcome.Verdict == problem.Accepted:
+		if outcome.adopt(d.judgement); outcome.Verdict != problem.Accepted {
+			outcome.blameThread()
+		}
+	case outcome.Cause.ID == "limit.wall":
+		outcome.Cause = message.New("limit.wall-dialogue", "Seconds", seconds(wall))
+		if flush := p.build.toolchain.FlushIdiom(); flush != "" {
+			outcome.Cause = message.New("limit.wall-dialogue-flush", "Seconds", seconds(wall), "Idiom", flush)
+		}
 	}
 	outcome.Dialogue, outcome.interactive = d.transcript, true
 	return outcome, nil
 }
 
-// Run runs the program on an input. Its verdict is Accepted if it ended normally, whatever it printed.
+// Run runs the program on an input. Its verdict is Accepted if it and all its threads ended normally, whatever it printed.
 func (p *Program) Run(ctx context.Context, input problem.File, limits problem.Limits) (Outcome, error) {
+	outcome, err := p.runOn(ctx, input, limits)
+	outcome.blameThread()
+	return outcome, err
+}
+
+func (p *Program) runOn(ctx context.Context, input problem.File, limits problem.Limits) (Outcome, error) {
 	return p.run(ctx, limits, limits.Wall(p.TimeFactor()), func(ctx context.Context, command sandbox.Command) (sandbox.Result, error) {
-		command.Stdin = sandbox.Input{Path: input.Path, Content: input.Content}
+		command.Stdin, command.ListFiles = sandbox.Input{Path: input.Path, Content: input.Content}, true
 		return p.grader.box.Run(ctx, command)
 	})
 }
@@ -121,15 +159,19 @@ func (p *Program) judge(result sandbox.Result, limits problem.Limits, wall time.
 	cpu := limits.CPU(p.TimeFactor())
 	o := Outcome{
 		Usage:  job.Usage{CPUMillis: result.CPU.Milliseconds(), WallMillis: result.Wall.Milliseconds(), MemoryKiB: result.MemoryBytes >> 10},
-		Stdout: result.Stdout, Stderr: result.Stderr,
+		Stdout: result.Stdout, Stderr: result.Stderr, files: result.Files,
 	}
 	if len(result.StderrEnd) > 0 {
 		o.Stderr = result.StderrEnd
 	}
-	crashed := !result.Succeeded()
+	var crashed crash
+	threadCrashed := p.build.Program.ThreadCrashed(result)
+	if threadCrashed || !result.Succeeded() {
+		crashed = p.crashOf(result, limits)
+	}
 	switch {
-	case result.End == sandbox.MemoryLimit, crashed && p.build.Program.RanOutOfMemory(result, int64(limits.MemoryMiB)<<20):
-		o.Verdict, o.Cause, o.Usage.Stopped = problem.MemoryLimit, message.New("limit.memory", "LimitMiB", limits.MemoryMiB), true
+	case !result.Succeeded() && crashed.verdict == problem.MemoryLimit:
+		o.Verdict, o.Cause, o.Usage.Stopped = crashed.verdict, crashed.cause, true
 	case result.End == sandbox.OutputLimit:
 		o.Verdict, o.Cause, o.Usage.Stopped = problem.OutputLimit, message.New("limit.output", "LimitMiB", limits.OutputMiB), true
 	case result.End == sandbox.CPULimit:
@@ -137,14 +179,21 @@ func (p *Program) judge(result sandbox.Result, limits problem.Limits, wall time.
 		o.Usage.CPUMillis = cpu.Milliseconds()
 	case result.CPU > cpu:
 		o.Verdict, o.Cause = problem.TimeLimit, message.New("limit.cpu-passed", "Seconds", seconds(cpu))
-	case result.End == sandbox.WallLimit:
+	case result.End == sandbox.WallLimit && !threadCrashed: // Otherwise the program was waiting for the dead thread.
 		o.Verdict, o.Cause, o.Usage.Stopped = problem.TimeLimit, message.New("limit.wall", "Seconds", seconds(wall)), true
-	case crashed:
-		o.Verdict, o.Cause = problem.RuntimeError, p.build.Program.CrashCause(result)
+	case !result.Succeeded():
+		o.Verdict, o.Cause = crashed.verdict, crashed.cause
 	default:
-		o.Verdict = problem.Accepted
+		o.Verdict, o.threadCrash = problem.Accepted, crashed
 	}
 	return o
+}
+
+func (p *Program) crashOf(result sandbox.Result, limits problem.Limits) crash {
+	if result.End == sandbox.MemoryLimit || p.build.Program.RanOutOfMemory(result, int64(limits.MemoryMiB)<<20) {
+		return crash{problem.MemoryLimit, message.New("limit.memory", "LimitMiB", limits.MemoryMiB)}
+	}
+	return crash{problem.RuntimeError, p.build.Program.CrashCause(result)}
 }
 
 func seconds(d time.Duration) string {

@@ -47,9 +47,23 @@ func gradeSum(t *testing.T, source job.Source, limits problem.Limits) job.Report
 	return gradeOn(t, source, problem.Suite{Limits: limits, Tests: []problem.Test{sum("20 22", "42", "")}}, grade.Options{})
 }
 
+func wording(t *testing.T, report job.Report) string {
+	t.Helper()
+	text, err := json.Marshal(report.Public(message.English, nil))
+	if err != nil || !utf8.Valid(text) {
+		t.Fatalf("the report is no valid JSON: %v", err)
+	}
+	return string(text)
+}
+
+// checkCase grades one entry of an archive. testdata/README.md describes the settings in its name.
 func checkCase(t *testing.T, language string, file txtar.File) {
 	words := strings.Fields(file.Name)
-	limits, says := usualLimits, ""
+	want, limits := problem.Verdict(path.Dir(words[0])), usualLimits
+	if want != problem.TimeLimit {
+		limits.CPUMillis = 10_000
+	}
+	texts := map[string][]string{}
 	for _, setting := range words[1:] {
 		name, value, _ := strings.Cut(setting, "=")
 		number, _ := strconv.Atoi(value)
@@ -57,19 +71,32 @@ func checkCase(t *testing.T, language string, file txtar.File) {
 		case "cpu":
 			limits.CPUMillis = number
 		case "memory":
-			limits.MemoryMiB, limits.CPUMillis = number, 10_000
+			limits.MemoryMiB = number
+		case "soak":
+			soakOnly(t)
 		default:
-			says = strings.ReplaceAll(value, "+", " ")
+			texts[name] = append(texts[name], strings.ReplaceAll(value, "+", " "))
 		}
 	}
-	want := problem.Verdict(path.Dir(words[0]))
-	if want != problem.TimeLimit {
-		limits.CPUMillis = 10_000
-	}
 	report := gradeSum(t, job.Source{FileName: path.Base(words[0]), Language: language, Content: file.Data}, limits)
-	text, err := json.Marshal(report.Public(message.English, nil))
-	if err != nil || !utf8.Valid(text) || report.Verdict != want || !strings.Contains(string(text), says) || (report.Score > 0) != (want == problem.Accepted) {
-		t.Errorf("want %s saying %q, got %.1500s", want, says, text)
+	full, students := wording(t, report), wording(t, report.ForStudent())
+	if report.Verdict != want || (report.Score > 0) != (want == problem.Accepted) {
+		t.Fatalf("want %s, got %.1500s", want, full)
+	}
+	for setting, wanted := range texts {
+		shown, known := map[string]string{"says": full, "never": full, "tells": students, "hides": students}[setting]
+		for _, text := range wanted {
+			if !known || strings.Contains(shown, text) != (setting == "says" || setting == "tells") {
+				t.Errorf("%s=%q does not hold for %.1500s", setting, text, shown)
+			}
+		}
+	}
+}
+
+func soakOnly(t *testing.T) {
+	t.Helper()
+	if testenv.Count(0, 1) == 0 {
+		t.Skip("needs JUDGE_SOAK=1")
 	}
 }
 

@@ -8,9 +8,20 @@ import (
 	"strings"
 )
 
-// findMainClass picks the class to start among those compiled into dir, or "" if none has a main method.
+// firstLenientVersion is the class file version of Java 25, which starts main methods of any form.
+const firstLenientVersion = 69
+
+// mainClass is the class to start, chosen from among a number of candidates.
+type mainClass struct {
+	name       string
+	candidates int
+	// startable is false if its main method has a form that the Java which compiled it does not start.
+	startable bool
+}
+
+// findMainClass picks the class to start among those compiled into dir. Its name is "" if none has a main method.
 // It prefers the usual signature, then the class that the file is named after, then one with a usual name.
-func findMainClass(dir, sourceName string) (best string, candidates int, err error) {
+func findMainClass(dir, sourceName string) (best mainClass, err error) {
 	bestRank := 0
 	files := os.DirFS(dir)
 	err = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
@@ -19,11 +30,12 @@ func findMainClass(dir, sourceName string) (best string, candidates int, err err
 			return err
 		}
 		content, err := fs.ReadFile(files, name)
-		rank := 8 * mainMethodRank(content)
-		if err != nil || rank == 0 {
+		form, version := mainMethodOf(content)
+		if err != nil || form == noMainMethod {
 			return err
 		}
-		candidates++
+		best.candidates++
+		rank := 8 * int(form)
 		switch strings.TrimSuffix(path.Base(class), "Kt") {
 		case strings.TrimSuffix(sourceName, path.Ext(sourceName)):
 			rank += 4
@@ -34,11 +46,12 @@ func findMainClass(dir, sourceName string) (best string, candidates int, err err
 			rank++
 		}
 		if rank > bestRank {
-			best, bestRank = strings.ReplaceAll(class, "/", "."), rank
+			best.name, bestRank = strings.ReplaceAll(class, "/", "."), rank
+			best.startable = form == usualMainMethod || version >= firstLenientVersion
 		}
 		return nil
 	})
-	return best, candidates, err
+	return best, err
 }
 
 // classReader reads a class file. Past the end it gives zeros, so a damaged file has no methods.
@@ -88,24 +101,33 @@ func (r *classReader) members() []member {
 	return members
 }
 
-// mainMethodRank is 2 for public static void main(String[]), 1 for a form that only newer Java starts, else 0.
-func mainMethodRank(class []byte) int {
+// mainMethodForm is higher for a form that more versions of Java start.
+type mainMethodForm int
+
+const (
+	noMainMethod mainMethodForm = iota
+	// lenientMainMethod is not public, not static, or takes no arguments.
+	lenientMainMethod
+	usualMainMethod
+)
+
+func mainMethodOf(class []byte) (form mainMethodForm, version int) {
 	const publicStatic, withArguments = 0x0009, "([Ljava/lang/String;)V"
 	r := classReader(class)
-	r.take(8) // The magic number and the version.
+	r.take(6) // The magic number and the minor version.
+	version = r.u16()
 	texts := r.texts()
 	r.take(6)           // The flags, this class and its parent.
 	r.take(2 * r.u16()) // The interfaces.
 	r.members()         // The fields.
-	rank := 0
 	for _, method := range r.members() {
 		switch descriptor := texts[method.descriptor]; {
 		case texts[method.name] != "main":
 		case descriptor == withArguments && method.flags&publicStatic == publicStatic:
-			return 2
+			return usualMainMethod, version
 		case descriptor == withArguments || descriptor == "()V":
-			rank = 1
+			form = lenientMainMethod
 		}
 	}
-	return rank
+	return form, version
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"judge/internal/job"
@@ -20,12 +19,6 @@ const (
 	maxProgramBytes  = 64 << 20
 	maxMessagesBytes = 64 << 10
 	copySource       = `cp -R /source/. out/`
-)
-
-// A compiler's own child is the one that hits a limit, and the compiler then exits normally.
-var (
-	ranOutOfSpace  = regexp.MustCompile(`(?i)No space left on device|File size limit exceeded|File too large`)
-	ranOutOfMemory = regexp.MustCompile(`(?m)^\S*: out of memory allocating|^virtual memory exhausted|^.{0,40}java\.lang\.OutOfMemoryError`)
 )
 
 var errHostOverloaded = errors.New("the host is too busy to finish compiling")
@@ -55,7 +48,9 @@ func (t *Toolchain) Compile(ctx context.Context, files ...File) (Build, error) {
 	return t.compile(ctx, files, c, true)
 }
 
-func (t *Toolchain) compile(ctx context.Context, files []File, c *cache, mayFallBack bool) (Build, error) {
+// compile uses the cache c, unless that is nil. For the self-test, fromUser is false: it must try the toolchain just
+// as it is given, with no resident compiler, no second attempt and no test of its own failure.
+func (t *Toolchain) compile(ctx context.Context, files []File, c *cache, fromUser bool) (build Build, err error) {
 	source, err := t.recipe.clean(files[0].Path, files[0].Content)
 	if err != nil {
 		return Build{Notices: []message.Message{message.New("source.binary")}}, nil
@@ -67,32 +62,49 @@ func (t *Toolchain) compile(ctx context.Context, files []File, c *cache, mayFall
 	if err != nil {
 		return Build{}, err
 	}
-	defer os.RemoveAll(sources.Path)
-	dir, err := readableTempDir(t.box.WorkDir(), "program-")
+	program := &Program{toolchain: t, cache: c, sources: sources.Path}
+	defer func() {
+		if build.Program == nil {
+			program.Remove()
+		} else if len(source.others) == 0 || t.recipe.ID == scriptID {
+			_ = os.RemoveAll(program.sources) // What stays goes when the sandbox closes.
+			program.sources = ""
+		}
+	}()
+	if program.dir, err = readableTempDir(t.box.WorkDir(), "program-"); err != nil {
+		return Build{}, err
+	}
+
+	var result sandbox.Result
+	if fromUser {
+		result, err = t.compileForUser(ctx, source, sources, program.dir, c)
+	} else {
+		result, err = t.runCompiler(ctx, source, sources, program.dir, c)
+	}
 	if err != nil {
 		return Build{}, err
 	}
-	program := &Program{toolchain: t, dir: dir, cache: c}
+	return t.interpret(result, source, program)
+}
 
-	result, done := sandbox.Result{}, false
-	if mayFallBack {
-		result, done = t.resident.compile(ctx, source, dir)
+// compileForUser tries the resident compiler, then the cache, then the ordinary command. It gives a failed result only
+// if the source is to blame for it.
+func (t *Toolchain) compileForUser(ctx context.Context, source cleanSource, sources sandbox.Mount, into string, c *cache) (sandbox.Result, error) {
+	if result, done := t.resident.compile(ctx, source, into); done {
+		return result, nil
 	}
-	if !done {
-		result, err = t.runCompiler(ctx, source, sources, dir, c)
+	result, err := t.runCompiler(ctx, source, sources, into, c)
+	if err != nil || result.Succeeded() {
+		return result, err
 	}
-	if err == nil && !done && c != nil && mayFallBack && result.End == sandbox.Exited && !result.Succeeded() &&
-		(t.recipe.Cache.Unusable.matches(messagesOf(result)) || !c.intact()) {
-		result, err = t.runCompiler(ctx, source, sources, dir, nil)
+	if c != nil && result.End == sandbox.Exited && (t.recipe.Cache.Unusable.matches(messagesOf(result)) || !c.intact()) {
+		return t.compileForUser(ctx, source, sources, into, nil)
 	}
-	var build Build
-	if err == nil {
-		build, err = t.interpret(result, source, program)
+	err = t.toolFailure(ctx, result, c)
+	if err != nil && c != nil && ctx.Err() == nil {
+		return t.compileForUser(ctx, source, sources, into, nil)
 	}
-	if build.Program == nil {
-		program.Remove()
-	}
-	return build, err
+	return result, err
 }
 
 func readableTempDir(parent, prefix string) (string, error) {
@@ -172,24 +184,14 @@ func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program
 			build.Program = program
 		}
 	} else {
-		refusal = t.limitPassed(result)
+		refusal = t.refusal(result)
 	}
 	if !refusal.IsZero() {
 		build.Notices = append(build.Notices, refusal)
 	}
-	return build, nil
-}
-
-// limitPassed is zero for an ordinary compile error.
-func (t *Toolchain) limitPassed(result sandbox.Result) message.Message {
-	switch {
-	case result.End == sandbox.CPULimit, result.End == sandbox.WallLimit:
-		return message.New("compile.time-limit", "Seconds", t.recipe.CompileSeconds)
-	case result.End == sandbox.FileLimit, ranOutOfSpace.Match(result.Stderr):
-		return message.New("compile.size-limit", "LimitMiB", maxProgramBytes>>20)
-	case result.End == sandbox.MemoryLimit, ranOutOfMemory.Match(result.Stderr):
-		return message.New("compile.memory-limit", "LimitMiB", t.recipe.CompileMemoryMiB)
-	default:
-		return message.Message{}
+	if build.Program == nil {
+		inTheCode, _ := lookAlikes(source.content, t.recipe.regions(source.content))
+		build.Notices = append(build.Notices, inTheCode...)
 	}
+	return build, nil
 }

@@ -13,6 +13,9 @@
   compile: '"$CC" -pipe -o out/main "$SOURCE" "$@" $FLAGS'
   run: [/program/main]
   opens_file: '\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"r'
+  writes_file: '\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"[wa]\w*"\s*(?:\)|,\s*stdout)'
+  line_comment: //
+  advice: {main: int main(void), exit: "int main(void) { …; return 0; }", flush: fflush(stdout)}
   self_test: |
     #include <stdio.h>
     int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }
@@ -40,6 +43,9 @@
   exception: "throwing an instance of '([^']+)'"
   out_of_memory: "instance of 'std::bad_alloc'"
   opens_file: '(?:\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"r|\bifstream\s+\w+\s*[({]\s*"([^"]+)"|\b\w*in\w*\.open\s*\(\s*"([^"]+)"|\.open\s*\(\s*"([^"]*in[^"]*)")'
+  writes_file: '\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"[wa]\w*"\s*(?:\)|,\s*stdout)|\bofstream\s+\w+\s*[({]\s*"([^"]+)"|\b\w*out\w*\.open\s*\(\s*"([^"]+)"|\.open\s*\(\s*"([^"]*out[^"]*)"'
+  line_comment: //
+  advice: {main: int main(), exit: "int main() { …; return 0; }", flush: "std::cout << std::flush"}
   self_test: |
     #include <iostream>
     int main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\n'; }
@@ -85,8 +91,15 @@
     compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -J-XX:SharedArchiveFile=/cache/javac.jsa $FLAGS -d out "$SOURCE" "$@"'
     run: [$JAVA, $JVM_OPTIONS, "-XX:SharedArchiveFile=/cache/java.jsa", -cp, /program, $MAIN_CLASS]
     unusable: '/cache|A fatal error has been detected|shared archive'
-  exception: &jvm_exception '(?m)^Exception in thread "[^"]*" (?:[a-z0-9_]+\.)*([^\s:]+)'
-  out_of_memory: &jvm_out_of_memory 'java\.lang\.OutOfMemoryError: (?:Java heap|GC overhead|Requested array)'
+  exception: &jvm_exception 'Exception in thread "[^"]*" (?:[a-z0-9_]+\.)*([^\s:]+)'
+  out_of_memory: &jvm_out_of_memory 'java\.lang\.OutOfMemoryError(?:: (?:Java heap|GC overhead|Requested array|Cannot reserve)| thrown from the Uncaught)'
+  thread_crash: &jvm_thread_crash 'Exception in thread "|thrown from the UncaughtExceptionHandler'
+  opens_file: &jvm_opens_file >-
+    \b(?:FileReader|FileInputStream|Scanner|Files\.(?:read\w*|lines|newBufferedReader|newInputStream))\s*\(\s*(?:new\s+)?(?:[\w.]*(?:File|Paths\.get|Path\.of)\s*\(\s*)"([^"]+)"|\b(?:FileReader|FileInputStream)\s*\(\s*"([^"]+)"|\bFile\("([^"]+)"\)\s*\.(?:read|bufferedReader|inputStream|forEachLine|useLines)
+  writes_file: &jvm_writes_file >-
+    \b(?:FileWriter|FileOutputStream|PrintWriter|PrintStream|Files\.(?:write\w*|newBufferedWriter|newOutputStream))\s*\(\s*(?:new\s+)?(?:[\w.]*(?:File|Paths\.get|Path\.of)\s*\(\s*)?"([^"]+)"|\bFile\("([^"]+)"\)\s*\.(?:write|append|printWriter|bufferedWriter|outputStream)
+  line_comment: //
+  advice: {main: "public static void main(String[] args)", exit: System.exit(0), flush: System.out.flush(), memory_safe: true}
   self_test: |
     import java.io.*;
     import java.util.*;
@@ -125,8 +138,18 @@
   version: '"$PYTHON" --version'
   source: main.py
   dialect: python
+  # From Python 3.14 on, multiprocessing starts its workers through a fork server. That needs sockets, which the
+  # sandbox does not have, so a program that may use it gets a start-up file that chooses other ways.
   compile: &check_python |
-    cp -R /source/. out/ && "$PYTHON" -S -c '
+    cp -R /source/. out/ || exit
+    if grep -rqE 'multiprocessing|ProcessPool' /source; then
+      mkdir -p out/.startup && cat > out/.startup/sitecustomize.py << 'END'
+    from multiprocessing import context
+    context._default_context._default_context = context._concrete_contexts["fork"]
+    context._concrete_contexts["forkserver"] = context._concrete_contexts["spawn"]
+    END
+    fi
+    "$PYTHON" -S -c '
     import sys
     try:
         compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")
@@ -135,8 +158,19 @@
         sys.exit("".join(traceback.format_exception_only(type(error), error)).rstrip())
     ' "$SOURCE"
   run: [$PYTHON, /program/main.py]
-  exception: &python_exception '(?m)^(?:[\w.]+\.)?(\w*(?:Error|Exception|Interrupt|StopIteration))\b'
-  out_of_memory: &python_out_of_memory '(?m)^MemoryError\b|Fatal RPython error: MemoryError|Using too much memory'
+  # Libraries would start a thread or a process for each of the host's cores, and pass the limit on tasks.
+  environment: &python_environment {PYTHONPATH: /program/.startup, PYTHON_CPU_COUNT: "2", OMP_NUM_THREADS: "1"}
+  exception: &python_exception '(?m)^  .*\n(?:[\w.<>]+\.)?(\w+)(?::|$)'
+  out_of_memory: &python_out_of_memory '(?m)^(?:[\w.]+_Array)?MemoryError\b|Fatal RPython error: MemoryError|Using too much memory'
+  thread_crash: &python_thread_crash '(?m)(?:Exception in thread |(?:Exception ignored|Unhandled exception) in thread started by|^Process \S+:$).*\n(?:Traceback|\w*Error)'
+  opens_file: &python_opens_file >-
+    \bopen\(\s*r?["']([^"']+)["']\s*(?:\)|,\s*(?:encoding|(?:mode\s*=\s*)?["']r))|\bPath\(\s*r?["']([^"']+)["']\s*\)\.read_
+  writes_file: &python_writes_file >-
+    \bopen\(\s*r?["']([^"']+)["']\s*,\s*(?:mode\s*=\s*)?["'][wax]|\bPath\(\s*r?["']([^"']+)["']\s*\)\.write_
+  line_comment: "#"
+  advice:
+    <<: &python_advice {exit: sys.exit(0), recursion: sys.setrecursionlimit(10**6), flush: "print(…, flush=True)", memory_safe: true}
+    faster: pypy
   self_test: &add_in_python |
     import collections
     print(sum(collections.deque(map(int, input().split()))))
@@ -159,9 +193,14 @@
   run: [$PYTHON, /program/main.py]
   # Without a size, PyPy warns that it cannot find the processor's cache.
   variables: {PYPY_GC_NURSERY: 4MB}
-  environment: {PYPY_GC_MAX: "${HEAP_MIB}MB", PYPY_GC_NURSERY: 4MB}
+  environment: {<<: *python_environment, PYPY_GC_MAX: "${HEAP_MIB}MB", PYPY_GC_NURSERY: 4MB}
   exception: *python_exception
   out_of_memory: *python_out_of_memory
+  thread_crash: *python_thread_crash
+  opens_file: *python_opens_file
+  writes_file: *python_writes_file
+  line_comment: "#"
+  advice: *python_advice
   self_test: *add_in_python
 
 - id: javascript
@@ -180,15 +219,28 @@
   # A source is CommonJS unless only a module could be written that way.
   compile: |
     cp -R /source/. out/
-    as() { echo "{\"type\": \"$1\"}" > out/package.json; "$NODE" --check out/main.js 2> "$1"; }
+    as() {
+      echo "{\"type\": \"$1\"}" > out/package.json; "$NODE" --check out/main.js 2> "$1"
+      status=$?
+      # A syntax error gives 1. Anything above that is Node's own failure.
+      if [ $status -gt 1 ]; then cat "$1" >&2; exit 126; fi
+      return $status
+    }
     as commonjs || as module || {
       if grep -Eq '^(import|export)\b' "$SOURCE"; then kind=module; else kind=commonjs; fi
       sed -e 's|/tmp/out/||' -e '/^    at /d' -e '/^Node.js v/d' "$kind" >&2
       exit 1
     }
-  run: [$NODE, "--max-old-space-size=$HEAP_MIB", "--stack-size=$STACK_KIB", /program/main.js]
+  # Newer versions let the young generation grow with the host's memory, far past the room that the heap leaves.
+  run: [$NODE, "--max-old-space-size=$HEAP_MIB", --max-semi-space-size=16, "--stack-size=$STACK_KIB", /program/main.js]
   exception: '(?m)^(?:Uncaught )?(\w*Error)\b'
-  out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed|Fatal JavaScript invalid size'
+  out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed|Fatal JavaScript invalid size|ERR_WORKER_OUT_OF_MEMORY'
+  opens_file: >-
+    \b(?:readFile(?:Sync)?|createReadStream)\(\s*["'`]([^"'`]+)["'`]
+  writes_file: >-
+    \b(?:(?:write|append)File(?:Sync)?|createWriteStream)\(\s*["'`]([^"'`]+)["'`]
+  line_comment: //
+  advice: {exit: process.exit(0), memory_safe: true}
   self_test: |
     const [a, b] = require("fs").readFileSync("/dev/stdin", "utf8").split(" ").map(Number);
     console.log(a + b);
@@ -206,30 +258,38 @@
       parts: [pkg, src, go.env, VERSION]
   version: '"$GO" version'
   source: main.go
-  compile: '"$GO" build -o out/main "$SOURCE" "$@"'
+  # "go build" needs file locks, which the sandbox does not have. So this compiles the standard packages that the
+  # sources import, and then calls the compiler and the linker itself.
+  compile: |
+    "$GO" list std > standard || exit 126
+    imports=$("$GO" list -e -f '{{join .Imports "\n"}}' "$SOURCE" "$@" 2> /dev/null | grep -Fx -f standard)
+    "$GO" list -export -deps -f '{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}' runtime $imports > importcfg || exit 126
+    tools=$(echo "$GO_HOME"/pkg/tool/linux_*)
+    "$tools/compile" -p main -complete -dwarf=false -importcfg importcfg -o main.a "$SOURCE" "$@" &&
+    "$tools/link" -s -w -importcfg importcfg -o out/main main.a
   compile_seconds: 90
   run: [/program/main]
-  variables: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", GOFLAGS: -p=2}
+  variables: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", GOFLAGS: -p=2 -gcflags=all=-dwarf=false}
   environment: {GOMAXPROCS: "2", GOMEMLIMIT: "${HEAP_MIB}MiB"}
   cache:
     # Go ships no compiled library, so without this every program would take many seconds to build.
     first: true
     build: |
-      "$GO" list -export -deps -f '{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}' \
-        bufio bytes container/heap container/list container/ring errors fmt io io/ioutil log math math/big \
-        math/bits math/cmplx math/rand os reflect regexp runtime/debug sort strconv strings sync time unicode \
-        $(cd "$GO_HOME/src" && ls -d cmp maps slices 2> /dev/null) > packages &&
+      "$GO" list -export -f '{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}' std > packages &&
       while read -r name file; do
-        cp "$file" out/ && echo "packagefile $name=/cache/${file##*/}"
+        cp "$file" out/ && echo "packagefile $name=/cache/${file##*/}" || exit
       done < packages > out/importcfg
     compile: |
       tools=$(echo "$GO_HOME"/pkg/tool/linux_*)
       "$tools/compile" -p main -complete -dwarf=false -importcfg /cache/importcfg -o main.a "$SOURCE" "$@" &&
       "$tools/link" -s -w -importcfg /cache/importcfg -o out/main main.a
-    unusable: '/cache|could not import|cannot find package|not package main'
+    unusable: /cache/
   exception: '(?m)^(?:panic: (?:runtime error: )?|fatal error: )([a-z][a-z -]*[a-z])'
   out_of_memory: 'fatal error: (?:runtime: )?(?:out of memory|cannot allocate memory)'
   opens_file: '\bos\.(?:Open|ReadFile)\(\s*"([^"]+)"'
+  writes_file: '\b(?:os\.Create|(?:os|ioutil)\.WriteFile)\(\s*"([^"]+)"'
+  line_comment: //
+  advice: {main: "package main; func main()", exit: os.Exit(0), flush: writer.Flush(), memory_safe: true}
   self_test: |
     package main
     import "fmt"
@@ -253,6 +313,11 @@
   run: [/program/main]
   exception: "(?m)panicked at (?:[^\\n]*:\\n|')((?:::|[^:'\\n])+)|has (overflowed its stack)"
   out_of_memory: 'memory allocation of \d+ bytes failed'
+  thread_crash: "thread '[^']*' (?:\\(\\d+\\) )?panicked at"
+  opens_file: '\b(?:File::open|fs::read(?:_to_string)?)\(\s*"([^"]+)"'
+  writes_file: '\b(?:File::create|fs::write)\(\s*"([^"]+)"'
+  line_comment: //
+  advice: {main: fn main(), exit: "std::process::exit(0)", flush: "std::io::stdout().flush()", memory_safe: true}
   self_test: |
     fn main() {
         let mut line = String::new();
@@ -295,5 +360,10 @@
     unusable: '/cache|A fatal error has been detected|shared archive'
   exception: *jvm_exception
   out_of_memory: *jvm_out_of_memory
+  thread_crash: *jvm_thread_crash
+  opens_file: *jvm_opens_file
+  writes_file: *jvm_writes_file
+  line_comment: //
+  advice: {main: fun main(), exit: exitProcess(0), flush: System.out.flush(), memory_safe: true}
   self_test: |
     fun main() = println(readLine()!!.trim().split(" ").map { it.toInt() }.sum())

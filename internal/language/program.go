@@ -33,45 +33,52 @@ type Program struct {
 	toolchain *Toolchain
 	dir       string
 	cache     *cache
-	// mainClass was chosen from among mainClasses.
-	mainClass   string
-	mainClasses int
+	// sources is the folder of a program of several files, which it may open while it runs. Otherwise it is "".
+	sources   string
+	mainClass string
 	// staticBytes is the memory that a native program's global variables take.
-	staticBytes int64
-	localFile   string
+	staticBytes    int64
+	failureNotices []message.Message
 }
 
 // Remove deletes the program's files. What it cannot delete goes when the sandbox closes.
-func (p *Program) Remove() { _ = os.RemoveAll(p.dir) }
+func (p *Program) Remove() { _, _ = os.RemoveAll(p.dir), os.RemoveAll(p.sources) }
 
 // inspect learns what running and explaining need. Its message, if any, refuses the program.
 func (p *Program) inspect(source cleanSource) (message.Message, error) {
 	r := p.toolchain.recipe
-	if r.Dialect == javaDialect || r.Dialect == jvmDialect {
+	var executable []byte
+	switch {
+	case r.Dialect == javaDialect || r.Dialect == jvmDialect:
+		main, err := findMainClass(p.dir, source.name)
+		if err != nil || main.name == "" {
+			return r.noMain(), err
+		}
+		if p.mainClass = main.name; main.candidates > 1 {
+			p.failureNotices = append(p.failureNotices, message.New("notice.several-mains", "Class", shorten(main.name)))
+		}
+		if !main.startable {
+			p.failureNotices = append(p.failureNotices, r.noMain())
+		}
+	case r.Run[0] == programDir+"/"+executableName:
 		var err error
-		if p.mainClass, p.mainClasses, err = findMainClass(p.dir, source.name); err != nil || p.mainClass == "" {
-			return message.New("compile.no-main"), err
+		if executable, err = os.ReadFile(filepath.Join(p.dir, executableName)); err != nil {
+			return message.Message{}, err
+		}
+		if binary, err := elf.NewFile(bytes.NewReader(executable)); err == nil {
+			for _, segment := range binary.Progs {
+				p.staticBytes = max(p.staticBytes, int64(segment.Memsz))
+			}
+		} else if !bytes.HasPrefix(executable, []byte("#!")) {
+			return r.noMain(), nil
 		}
 	}
-	if r.Run[0] != programDir+"/"+executableName {
-		return message.Message{}, nil
-	}
-	executable, err := os.ReadFile(filepath.Join(p.dir, executableName))
-	if err != nil {
-		return message.Message{}, err
-	}
-	if binary, err := elf.NewFile(bytes.NewReader(executable)); err == nil {
-		for _, segment := range binary.Progs {
-			p.staticBytes = max(p.staticBytes, int64(segment.Memsz))
-		}
-	} else if !bytes.HasPrefix(executable, []byte("#!")) {
-		return message.New("compile.no-main"), nil
-	}
-	// A name that the compiler left out was in a comment or an unused branch.
-	for _, name := range r.OpensFile.captures(source.content) {
-		if !strings.HasPrefix(name, "/dev/") && bytes.Contains(executable, []byte(name)) {
-			p.localFile = name
-		}
+	regions := r.regions(source.content)
+	// Even in code some look-alikes compile, as part of a name.
+	inTheCode, inStrings := lookAlikes(source.content, regions)
+	p.failureNotices = slices.Concat(p.failureNotices, inTheCode, inStrings)
+	if len(source.others) == 0 {
+		p.failureNotices = append(p.failureNotices, r.namedFiles(withoutComments(source.content, regions), executable)...)
 	}
 	return message.Message{}, nil
 }
@@ -83,6 +90,9 @@ func (p *Program) Command(limits Limits) sandbox.Command {
 	mounts := append(slices.Clone(p.toolchain.mounts), sandbox.Mount{Path: p.dir, At: programDir})
 	if len(r.Cache.Run) > 0 && p.cache.intact() {
 		template, mounts = r.Cache.Run, append(mounts, p.cache.mount())
+	}
+	if p.sources != "" {
+		mounts = append(mounts, sandbox.Mount{Path: p.sources, At: sourceDir, Linked: true})
 	}
 	known := p.toolchain.tools.with(memoryVariables(limits.MemoryBytes)).with(r.Variables)
 	known["MAIN_CLASS"] = p.mainClass

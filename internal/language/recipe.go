@@ -46,7 +46,11 @@ type recipe struct {
 	Cache            cacheRecipe       `yaml:"cache"`
 	Exception        pattern           `yaml:"exception"`
 	OutOfMemory      pattern           `yaml:"out_of_memory"`
+	ThreadCrash      pattern           `yaml:"thread_crash"`
 	OpensFile        pattern           `yaml:"opens_file"`
+	WritesFile       pattern           `yaml:"writes_file"`
+	LineComment      string            `yaml:"line_comment"`
+	Advice           advice            `yaml:"advice"`
 	SelfTest         string            `yaml:"self_test"`
 }
 
@@ -69,6 +73,19 @@ type cacheRecipe struct {
 	Unusable pattern  `yaml:"unusable"`
 }
 
+// advice is what makes the judge's hints fit a language. Without a part, the hint is a general one.
+type advice struct {
+	// Main, Exit, Recursion and Flush are code: how a program starts, ends with 0, recurses deeper and flushes.
+	Main      string `yaml:"main"`
+	Exit      string `yaml:"exit"`
+	Recursion string `yaml:"recursion"`
+	Flush     string `yaml:"flush"`
+	// MemorySafe means that a signal is no sign of a bad pointer or of a missing return.
+	MemorySafe bool `yaml:"memory_safe"`
+	// Faster is the id of a language that runs the same source more quickly.
+	Faster string `yaml:"faster"`
+}
+
 // dialect picks the handling that data cannot express.
 type dialect string
 
@@ -88,15 +105,23 @@ func (p pattern) matches(text []byte) bool {
 	return p != "" && regexp.MustCompile(string(p)).Match(text)
 }
 
-// captures gives, for each match, its first group that is not empty.
-func (p pattern) captures(text []byte) []string {
+// capture is the first group of a match that is not empty, and where the match starts.
+type capture struct {
+	text   string
+	offset int
+}
+
+func (p pattern) captures(text []byte) []capture {
 	if p == "" {
 		return nil
 	}
-	var found []string
-	for _, groups := range regexp.MustCompile(string(p)).FindAllSubmatch(text, -1) {
-		if i := slices.IndexFunc(groups[1:], func(group []byte) bool { return len(group) > 0 }); i >= 0 {
-			found = append(found, string(groups[i+1]))
+	var found []capture
+	for _, bounds := range regexp.MustCompile(string(p)).FindAllSubmatchIndex(text, -1) {
+		for i := 2; i < len(bounds); i += 2 {
+			if bounds[i] < bounds[i+1] {
+				found = append(found, capture{string(text[bounds[i]:bounds[i+1]]), bounds[0]})
+				break
+			}
 		}
 	}
 	return found
@@ -185,7 +210,7 @@ func (r *recipe) check() error {
 	case slices.ContainsFunc(r.Tools, func(t tool) bool { return t.Variable == "" || len(t.Programs) == 0 }):
 		return fmt.Errorf("%s: each tool needs variable and programs", r.ID)
 	}
-	for _, p := range []pattern{r.Exception, r.OutOfMemory, r.OpensFile, r.Cache.Unusable} {
+	for _, p := range []pattern{r.Exception, r.OutOfMemory, r.ThreadCrash, r.OpensFile, r.WritesFile, r.Cache.Unusable} {
 		if _, err := regexp.Compile(string(p)); err != nil {
 			return fmt.Errorf("%s: %w", r.ID, err)
 		}

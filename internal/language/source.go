@@ -33,9 +33,9 @@ func (r recipe) clean(fileName string, raw []byte) (cleanSource, error) {
 	}
 	// A web page turns spaces inside strings into odd ones too, so all are replaced. A file that has them
 	// only inside strings means them.
-	if hasOddSpaceOutsideQuotes(source.content) {
+	if at := oddSpaceOutsideQuotes(source.content); at >= 0 {
+		source.notices = append(source.notices, message.New("notice.odd-spaces-from", "Line", lineAt(source.content, at)))
 		source.content = bytes.Map(plainSpace, source.content)
-		source.notices = append(source.notices, message.New("notice.odd-spaces"))
 	}
 	switch r.Dialect {
 	case javaDialect:
@@ -60,10 +60,11 @@ func plainSpace(r rune) rune {
 	}
 }
 
-func hasOddSpaceOutsideQuotes(content []byte) bool {
+// oddSpaceOutsideQuotes gives the offset of the first one, or -1.
+func oddSpaceOutsideQuotes(content []byte) int {
 	var quote rune
 	escaped := false
-	for _, r := range string(content) {
+	for at, r := range string(content) {
 		switch {
 		case r == '\n':
 			quote, escaped = 0, false
@@ -77,8 +78,10 @@ func hasOddSpaceOutsideQuotes(content []byte) bool {
 		case r == '"' || r == '\'':
 			quote = r
 		case plainSpace(r) != r:
-			return true
+			return at
 		}
 	}
-	return false
+	return -1
 }
+
+func lineAt(content []byte, offset int) int { return 1 + bytes.Count(content[:offset], []byte("\n")) }

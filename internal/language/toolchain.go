@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"judge/internal/message"
 	"judge/sandbox"
 )
 
@@ -107,6 +108,12 @@ func (t *Toolchain) Tool() string { return t.tools[t.recipe.Tools[0].Variable] }
 // TimeFactor multiplies a problem's time limit.
 func (t *Toolchain) TimeFactor() float64 { return t.recipe.TimeFactor }
 
+// Faster is the id of a language that runs the same source more quickly, or "".
+func (t *Toolchain) Faster() string { return t.recipe.Advice.Faster }
+
+// FlushIdiom is the code that flushes standard output, or "".
+func (t *Toolchain) FlushIdiom() string { return t.recipe.Advice.Flush }
+
 // Identity is equal for two toolchains only if their results are comparable.
 func (t *Toolchain) Identity() string { return t.version + " (" + t.fingerprint + ")" }
 
@@ -144,15 +151,12 @@ func (t *Toolchain) askVersion(ctx context.Context) (string, error) {
 
 // selfTest compiles and runs the recipe's program that adds two numbers, with the given cache or none.
 func (t *Toolchain) selfTest(ctx context.Context, c *cache) error {
-	build, err := t.compile(ctx, []File{{Content: []byte(t.recipe.SelfTest)}}, c, false)
+	program, err := t.compileSelfTest(ctx, c)
 	if err != nil {
 		return err
 	}
-	if build.Program == nil {
-		return fmt.Errorf("its test program does not compile: %s", firstLines(build.Output))
-	}
-	defer build.Program.Remove()
-	command := build.Program.Command(Limits{CPU: 20 * time.Second, Wall: time.Minute, MemoryBytes: 256 << 20, OutputBytes: 1 << 10})
+	defer program.Remove()
+	command := program.Command(Limits{CPU: 20 * time.Second, Wall: time.Minute, MemoryBytes: 256 << 20, OutputBytes: 1 << 10})
 	command.Stdin.Content = []byte("20 22\n")
 	result, err := t.box.Run(ctx, command)
 	if err != nil {
@@ -162,6 +166,14 @@ func (t *Toolchain) selfTest(ctx context.Context, c *cache) error {
 		return fmt.Errorf("its test program does not add 20 and 22: %s", describeFailure(result))
 	}
 	return nil
+}
+
+func (t *Toolchain) compileSelfTest(ctx context.Context, c *cache) (*Program, error) {
+	build, err := t.compile(ctx, []File{{Content: []byte(t.recipe.SelfTest)}}, c, false)
+	if err == nil && build.Program == nil {
+		err = fmt.Errorf("its test program does not compile: %s", firstLines(strings.Join(append(message.English.Texts(build.Notices), build.Output), " ")))
+	}
+	return build.Program, err
 }
 
 func describeFailure(result sandbox.Result) string {

@@ -148,15 +148,25 @@ type interactive struct{ *Problem }
 
 // Interaction implements problem.Interactor.
 func (p interactive) Interaction(ctx context.Context) (problem.Interaction, error) {
-	return p.checker(ctx, p.manifest.Checking.Checkers[0])
+	k, err := p.checker(ctx, p.manifest.Checking.Checkers[0])
+	return interactor{checker: k, busy: &sandbox.Stopwatch{}}, err
 }
 
+// interactor is a checker in conversation with one program.
+type interactor struct {
+	checker
+	busy *sandbox.Stopwatch
+}
+
+// Busy implements grade.TimedInteraction.
+func (k interactor) Busy() *sandbox.Stopwatch { return k.busy }
+
 // Judge implements problem.Interaction. It takes no slot, since the program that it talks to holds one.
-func (k checker) Judge(ctx context.Context, c problem.Case, hear, speak *os.File, patience time.Duration) (problem.Judgement, error) {
+func (k interactor) Judge(ctx context.Context, c problem.Case, hear, speak *os.File, patience time.Duration) (problem.Judgement, error) {
 	defer hear.Close()
 	defer speak.Close()
 	return k.judge(c, func(command sandbox.Command) (sandbox.Result, error) {
-		command.Pipes = &sandbox.Pipes{Stdin: hear, Stdout: speak}
+		command.Pipes, command.Busy = &sandbox.Pipes{Stdin: hear, Stdout: speak}, k.busy
 		command.Limits.Wall += patience
 		return k.box.Run(ctx, command)
 	})

@@ -9,6 +9,7 @@ verdict.JE: "Judge error"
 
 compare.different: "Item {{.Position}} of the output is “{{.Got}}”, but “{{.Expected}}” was expected."
 compare.no-output: "The program printed nothing."
+compare.wrote-file: "The program printed nothing, but wrote the file “{{.Name}}”. The judge reads only standard output."
 compare.too-short: "The output ends before item {{.Position}}, which should be “{{.Expected}}”."
 compare.too-long: "The output goes on with “{{.Got}}” after the answer is complete."
 compare.spacing: "After item {{.Position}} the output has the spacing {{.Got}}, but exactly {{.Expected}} was expected."

@@ -9,6 +9,7 @@ verdict.JE: "채점 오류"
 
 compare.different: "출력의 {{.Position}}번째 값이 “{{.Got}}”인데, 정답은 “{{.Expected}}”입니다."
 compare.no-output: "프로그램이 아무것도 출력하지 않았습니다."
+compare.wrote-file: "프로그램이 아무것도 출력하지 않고 “{{.Name}}” 파일에 썼습니다. 채점기는 표준 출력만 읽습니다."
 compare.too-short: "{{.Position}}번째 값 “{{.Expected}}”이(가) 나오기 전에 출력이 끝났습니다."
 compare.too-long: "정답을 다 출력한 뒤에 “{{.Got}}”이(가) 더 나왔습니다."
 compare.spacing: "출력의 {{.Position}}번째 값 뒤의 공백이 {{.Got}}인데, 정확히 {{.Expected}}이어야 합니다."

@@ -1,0 +1,112 @@
+package language_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"judge/internal/engine/enginetest"
+	"judge/internal/language"
+	"judge/internal/testenv"
+)
+
+const rightC = "#include <stdio.h>\nint main(void) { puts(\"42\"); } // trouble"
+
+func compileIn(t *testing.T, table *language.Table, id, source string) (language.Build, error) {
+	t.Helper()
+	toolchain, err := table.Toolchain(t.Context(), id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return toolchain.Compile(t.Context(), language.File{Content: []byte(source)})
+}
+
+// Each compiler here passes its self-test, and has its accident only with the student's source.
+func TestACompilersAccidentIsNoCompileError(t *testing.T) {
+	enginetest.Shared(t, "c")
+	const throughWrapper = `printf '#!/bin/sh\nkill -%s $$\n' > wrapper; chmod +x wrapper; "$CC" -wrapper ./wrapper "$SOURCE"; exit`
+	for name, accident := range map[string]string{
+		"killed":               "kill -KILL $$",
+		"its child is killed":  `sh -c 'kill -KILL $$'; exit`,
+		"cc1 is killed":        fmt.Sprintf(throughWrapper, "KILL"),
+		"cc1 crashes":          fmt.Sprintf(throughWrapper, "SEGV"),
+		"a part is missing":    "/no/such/linker; exit",
+		"silent":               "exit 1",
+		"no program is made":   "exit 0",
+		"the disk fails":       `echo "main.c:1:10: fatal error: /usr/include/stdio.h: Input/output error" >&2; exit 1`,
+		"javac's own bug":      `echo "An exception has occurred in the compiler (17)." >&2; exit 4`,
+		"the JVM crashes":      `echo "# A fatal error has been detected by the Java Runtime Environment:"; exit 1`,
+		"rustc's own bug":      `echo "error: the compiler unexpectedly panicked. this is a bug." >&2; exit 101`,
+		"kotlinc's own bug":    `echo "exception: java.lang.IllegalStateException" >&2; exit 2`,
+		"Go's compiler panics": `printf 'panic: runtime error\n\ngoroutine 1 [running]:\n' >&2; exit 2`,
+	} {
+		script := "if grep -q trouble \"$SOURCE\"; then " + accident + "; fi; \"$CC\" -o out/main \"$SOURCE\""
+		if build, err := compileIn(t, tableWith(t, fmt.Sprintf("- {id: c, compile: %q}", script), t.TempDir()), "c", rightC); err == nil {
+			t.Errorf("%s: the student is told %q %v", name, build.Output, build.Notices)
+		}
+	}
+}
+
+func TestAToolchainThatBreaksLaterBlamesNoSource(t *testing.T) {
+	enginetest.Shared(t, "c")
+	headers := t.TempDir()
+	header := write(t, headers+"/stdio.h", "#include_next <stdio.h>\n")
+	if err := os.Chmod(headers, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	rows := fmt.Sprintf("- {id: c, flags: -I%s, tools: [{variable: CC, programs: [gcc], parts: ['*-linux-gnu'], expose: [%[1]s]}]}", headers)
+	table := tableWith(t, rows, t.TempDir())
+	if got := run(t, table, "c", rightC); got != "42\n" {
+		t.Fatalf("before the damage: %s", got)
+	}
+	write(t, header, "half of a header")
+	if build, err := compileIn(t, table, "c", rightC); err == nil {
+		t.Errorf("the student is told %q", build.Output)
+	}
+}
+
+func TestEachLanguageCompilesWithItsCacheOff(t *testing.T) {
+	testenv.Slow(t)
+	for _, c := range []struct {
+		id, right string
+		soak      bool
+	}{
+		{"cpp", "#include <bits/stdc++.h>\nint main() { std::cout << 42; }", false},
+		{"java", "public class Main { public static void main(String[] a) { System.out.print(42); } }", false},
+		{"go", "package main\nimport (_ \"encoding/csv\"; \"fmt\")\nfunc main() { fmt.Print(42) }", true},
+		{"kotlin", "fun main() = print(42)", true},
+	} {
+		t.Run(c.id, func(t *testing.T) {
+			if c.soak && testenv.Count(0, 1) == 0 {
+				t.Skip("needs JUDGE_SOAK=1")
+			}
+			t.Parallel()
+			enginetest.Shared(t, c.id)
+			table := tableWith(t, fmt.Sprintf("- {id: %s, cache: {build: exit 1}}", c.id), t.TempDir())
+			if got := run(t, table, c.id, c.right); got != "42" {
+				t.Errorf("a right program gives %q", got)
+			}
+			if build, err := compileIn(t, table, c.id, c.right+"}"); err != nil || build.Program != nil {
+				t.Errorf("a stray brace gives %+v, %v", build, err)
+			}
+		})
+	}
+}
+
+// A toolchain that fails its self-test gives way to the next one found, so the other tests would pass without it.
+func TestTheToolchainsUnderTestAreTheOnesInUse(t *testing.T) {
+	prefix := os.Getenv("JUDGE_TOOLCHAINS")
+	if prefix == "" {
+		t.Skip("needs JUDGE_TOOLCHAINS, a folder whose bin comes first on PATH")
+	}
+	for _, id := range []string{"c", "cpp", "java", "python", "javascript"} {
+		toolchain, err := enginetest.Shared(t).Languages.Toolchain(t.Context(), id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if t.Log(toolchain.Identity()); !strings.HasPrefix(toolchain.Tool(), prefix) {
+			t.Errorf("%s uses %s, so the one under %s is missing or fails its self-test", id, toolchain.Tool(), prefix)
+		}
+	}
+}
