@@ -3,11 +3,14 @@ package web
 import (
 	"mime"
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
+	"judge/internal/bundle"
 	"judge/internal/message"
+	"judge/internal/problem/icpc"
 )
 
 func (s *Server) newProblemPage(c echo.Context) error {
@@ -28,11 +31,11 @@ func (s *Server) deleteProblem(c echo.Context) error {
 }
 
 func (s *Server) exportProblem(c echo.Context) error {
-	write, err := s.app.Export(ctxOf(c), actorOf(c), c.Param("problem"))
+	archive, err := s.app.Export(ctxOf(c), actorOf(c), c.Param("problem"), icpc.Format(c.QueryParam("format")))
 	if err != nil {
 		return err
 	}
-	return write(download(c, c.Param("problem")+".zip", "application/zip"))
+	return archive.Write(download(c, archive.Name+".zip", "application/zip"))
 }
 
 // packageUploads are a zip or, failing that, a folder's files under their paths.
@@ -57,7 +60,8 @@ func (s *Server) startImport(c echo.Context) error {
 	files, done, err := packageUploads(c)
 	defer done()
 	if err == nil {
-		id, err = s.app.StartImport(ctxOf(c), actorOf(c), files, app.NewProblem{ID: c.FormValue("import-id")})
+		choice := bundle.Choice{Package: strings.TrimSpace(c.FormValue("package")), LinksWithin: strings.TrimSpace(c.FormValue("links-within"))}
+		id, err = s.app.StartImport(ctxOf(c), actorOf(c), files, app.NewProblem{ID: c.FormValue("import-id"), Choice: choice})
 	}
 	return then(c, err, "/imports/"+id, s.newProblemPage)
 }

@@ -22,6 +22,7 @@ type gradeCommand struct {
 	JSON    bool   `name:"json" help:"Print the report as JSON."`
 	Explain bool   `default:"true" negatable:"" help:"Look for a counterexample after a failure."`
 	Save    string `placeholder:"FILE" help:"Write the counterexample's input to this file."`
+	packageFlags
 	engineFlags
 }
 
@@ -37,7 +38,10 @@ func (c gradeCommand) Run(ctx context.Context) (err error) {
 		if source.Language, err = readyLanguage(ctx, e, c.Lang, source.FileName); err != nil {
 			return err
 		}
-		task, err := openProblem(ctx, e, c.Problem)
+		task, err := c.openProblem(ctx, e, c.Problem)
+		if err == nil {
+			err = task.Suite().Limits.CheckCode(source.Content)
+		}
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -28,7 +29,13 @@ type packageFiles struct {
 	name string
 }
 
-func openPackage(path string) (files packageFiles, err error) {
+// packageFlags are for every command that reads a package.
+type packageFlags struct {
+	Package     string `placeholder:"FOLDER" help:"The package to take, from a folder or zip that holds several."`
+	LinksWithin string `placeholder:"FOLDER" help:"Follow the package's links anywhere within this folder, which holds it. In a zip, . is the whole zip."`
+}
+
+func (f packageFlags) openPackage(path string) (files packageFiles, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return files, fileRefusal("command.unknown-problem", path, err)
@@ -40,15 +47,12 @@ func openPackage(path string) (files packageFiles, err error) {
 	case err != nil:
 	case info.IsDir():
 		file.Close()
-		var root *os.Root
-		if root, err = os.OpenRoot(path); err != nil {
-			return files, fileRefusal("command.cannot-read", path, err)
-		}
-		files.Closer = root
-		files.Tree, err = bundle.FolderTree(root.FS())
+		return f.openFolder(filepath.Join(path, f.Package))
 	case bundle.IsZip(file):
 		files.name = strings.TrimSuffix(files.name, filepath.Ext(files.name))
-		files.Tree, err = bundle.ZipTree(file, info.Size())
+		if files.Tree, err = bundle.ZipTree(file, info.Size()); err == nil {
+			files.Tree, err = files.Choose(bundle.Choice(f))
+		}
 	default:
 		err = message.New("import.not-zip")
 	}
@@ -56,6 +60,48 @@ func openPackage(path string) (files packageFiles, err error) {
 		files.Close()
 	}
 	return files, err
+}
+
+// openFolder opens the folder that links may stay within as a root, so that nothing outside it can be read.
+func (f packageFlags) openFolder(path string) (files packageFiles, err error) {
+	folder, err := realPath(path)
+	if err != nil {
+		return files, err
+	}
+	top, err := realPath(cmp.Or(f.LinksWithin, path))
+	if err != nil {
+		return files, err
+	}
+	within, err := filepath.Rel(top, folder)
+	if err != nil || !filepath.IsLocal(within) {
+		return files, message.New("folder.not-within", "Path", path, "Folder", f.LinksWithin)
+	}
+	root, err := os.OpenRoot(top)
+	if err != nil {
+		return files, fileRefusal("command.cannot-read", top, err)
+	}
+	absolute, _ := filepath.Abs(path)
+	if files.name, files.Closer = filepath.Base(absolute), root; f.LinksWithin == "" {
+		files.Tree, err = bundle.FolderTree(root.FS())
+	} else {
+		files.Tree, err = bundle.SubfolderTree(root.FS(), filepath.ToSlash(within))
+	}
+	if err != nil {
+		root.Close()
+	}
+	return files, err
+}
+
+// realPath is absolute, and has no link in it.
+func realPath(path string) (string, error) {
+	resolved, err := filepath.Abs(path)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err != nil {
+		return "", fileRefusal("command.cannot-read", path, err)
+	}
+	return resolved, nil
 }
 
 func (s statusLine) showStep(step examine.Step) {
@@ -73,7 +119,7 @@ func printWarnings(warnings []message.Message) {
 }
 
 // readProblem gives an examiner of a package or of the built-in problem, whose files last as long as the engine.
-func readProblem(ctx context.Context, e *engine.Engine, name string, status statusLine) (*examine.Examiner, error) {
+func (f packageFlags) readProblem(ctx context.Context, e *engine.Engine, name string, status statusLine) (*examine.Examiner, error) {
 	dir, err := os.MkdirTemp(e.Sandbox.WorkDir(), "package-")
 	if err != nil {
 		return nil, err
@@ -83,7 +129,7 @@ func readProblem(ctx context.Context, e *engine.Engine, name string, status stat
 		examiner.Manifest, err = catalog.BuiltIn(ctx, commandSeed, examiner.Files.Put)
 		return examiner, err
 	}
-	files, err := openPackage(name)
+	files, err := f.openPackage(name)
 	if err != nil {
 		return nil, err
 	}
@@ -92,13 +138,13 @@ func readProblem(ctx context.Context, e *engine.Engine, name string, status stat
 }
 
 // openProblem gives the built-in problem, or a package's.
-func openProblem(ctx context.Context, e *engine.Engine, name string) (problem.Problem, error) {
+func (f packageFlags) openProblem(ctx context.Context, e *engine.Engine, name string) (problem.Problem, error) {
 	if name == expansion.ID {
 		return expansion.BuiltIn(commandSeed), nil
 	}
 	status := newStatusLine()
 	defer status.clear()
-	examiner, err := readProblem(ctx, e, name, status)
+	examiner, err := f.readProblem(ctx, e, name, status)
 	if err == nil {
 		err = settleOnce(ctx, examiner)
 	}

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 
 	"judge/internal/app"
 	"judge/internal/engine"
+	"judge/internal/grade"
 	"judge/internal/message"
 	"judge/internal/problem/expansion"
+	"judge/internal/problem/icpc"
 )
 
 type problemCommand struct {
@@ -22,12 +25,13 @@ type importCommand struct {
 	Path    string `arg:"" help:"A package: a folder or a zip."`
 	ID      string `name:"id" help:"The problem's id (default: the package's name)."`
 	Publish bool   `help:"Show it to students at once, rather than keep it as a draft."`
+	packageFlags
 	dataFlags
 	engineFlags
 }
 
 func (c importCommand) Run(ctx context.Context) error {
-	files, err := openPackage(c.Path)
+	files, err := c.openPackage(c.Path)
 	if err != nil {
 		return err
 	}
@@ -52,14 +56,15 @@ func (c importCommand) Run(ctx context.Context) error {
 }
 
 type exportCommand struct {
-	ID   string `arg:"" name:"id" help:"The problem's id."`
-	File string `arg:"" help:"The zip to write. It must not exist."`
+	ID     string      `arg:"" name:"id" help:"The problem's id."`
+	File   string      `arg:"" help:"The zip to write. It must not exist."`
+	Format icpc.Format `placeholder:"FORMAT" help:"2025-09 or legacy (default: 2025-09, unless the problem is scored by legacy rules)."`
 	dataFlags
 }
 
 func (c exportCommand) Run(ctx context.Context) error {
 	return c.withApp(ctx, c.ID == expansion.ID, func(a *app.App) error {
-		write, err := a.Export(ctx, app.Operator, c.ID)
+		archive, err := c.pack(ctx, a)
 		if errors.Is(err, app.ErrNotFound) {
 			return message.New("command.no-such-problem", "Name", c.ID, "Path", c.Data)
 		} else if err != nil {
@@ -69,9 +74,28 @@ func (c exportCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return fileRefusal("command.cannot-write", c.File, err)
 		}
-		if err := errors.Join(write(file), file.Close()); err != nil {
+		if err := errors.Join(archive.Write(file), file.Close()); err != nil {
 			return errors.Join(err, os.Remove(c.File))
 		}
+		printWarnings(archive.Warnings)
 		return nil
 	})
+}
+
+// pack starts a sandbox only if pandoc has a statement to convert, so that an export works where there can be none.
+func (c exportCommand) pack(ctx context.Context, a *app.App) (icpc.Archive, error) {
+	var started *engine.Engine
+	a.Equip(app.Workshop{Grader: sync.OnceValues(func() (_ *grade.Grader, err error) {
+		config := oneShot
+		config.Jobs, config.Hide = 1, []string{c.Data}
+		if started, err = engine.Start(config); err != nil {
+			return nil, err
+		}
+		return started.Grader, nil
+	})})
+	archive, err := a.Export(ctx, app.Operator, c.ID, c.Format)
+	if started != nil {
+		err = errors.Join(err, started.Close())
+	}
+	return archive, err
 }

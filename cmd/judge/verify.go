@@ -21,6 +21,7 @@ const maxMatrixTests = 100
 type verifyCommand struct {
 	Problem string `arg:"" help:"expansion, or a package: a folder or a zip."`
 	JSON    bool   `name:"json" help:"Print the results as JSON."`
+	packageFlags
 	engineFlags
 }
 
@@ -42,6 +43,8 @@ type verifiedExample struct {
 	// Cause is for a result that was not expected.
 	Cause    string   `json:"cause,omitempty"`
 	CaughtBy []string `json:"caught_by,omitempty"`
+	// Language is the one that it was run in, which for a slow Python solution is PyPy.
+	Language string `json:"language,omitempty"`
 
 	tests []job.TestResult
 }
@@ -52,10 +55,11 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	return c.withEngine(oneShot, func(e *engine.Engine) error {
 		status := newStatusLine()
 		defer status.clear()
-		examiner, err := readProblem(ctx, e, c.Problem, status)
+		examiner, err := c.readProblem(ctx, e, c.Problem, status)
 		if err == nil && examiner.Manifest.Kind == job.Custom {
-			err = examiner.Settle(ctx)
-			examiner.PrepareStatement(ctx)
+			if err = examiner.Settle(ctx); err == nil {
+				err = examiner.PrepareStatement(ctx)
+			}
 		}
 		if err != nil {
 			return err
@@ -80,7 +84,7 @@ func (c verifyCommand) Run(ctx context.Context) error {
 func newVerification(examiner *examine.Examiner, results []examine.Result) verification {
 	v := verification{Warnings: append([]string{}, message.English.Texts(examiner.Warnings)...), Limits: examiner.Manifest.Limits, Submissions: []verifiedExample{}}
 	for _, r := range results {
-		verified := verifiedExample{Path: r.Path(), Expected: r.Expected.String(), Partial: r.Expected.Partial, Verdict: r.Expected.VerdictOf(r.Report), tests: r.Report.Tests}
+		verified := verifiedExample{Path: r.Path(), Language: r.Report.Language, Expected: r.Expected.String(), Partial: r.Expected.Partial, Verdict: r.Expected.VerdictOf(r.Report), tests: r.Report.Tests}
 		if r.Skipped != nil {
 			verified.Skipped = r.Skipped.Error()
 		} else if verified.OK = new(r.OK()); r.Failure == nil {

@@ -96,6 +96,9 @@ func (a *App) StartImport(ctx context.Context, actor Actor, uploads []Upload, wa
 	if err == nil {
 		tree, wanted.Name, err = keepUpload(kept, uploads)
 	}
+	if err == nil {
+		tree, err = tree.Choose(wanted.Choice)
+	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	view := &ImportView{id: newID(), Name: wanted.Name, Step: examine.Step{Doing: message.New("step.reading")}, cancel: cancel}
 	if err == nil {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"judge/internal/bundle"
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
@@ -28,6 +29,10 @@ var (
 type NewProblem struct {
 	ID, Name string
 	Publish  bool
+	// Choice is for an upload that holds more than the package.
+	Choice bundle.Choice
+	// feedback, unless empty, is the level that a package asks for.
+	feedback job.Feedback
 }
 
 // chooseID refuses an id that was asked for and cannot be had.
@@ -54,7 +59,7 @@ func (a *App) addProblem(q store.Queries, wanted NewProblem, title string, manif
 	if err = cmp.Or(err, checkManifest(&manifest)); err != nil {
 		return "", err
 	}
-	stored := store.Problem{ID: id, Title: cmp.Or(title, id), Feedback: job.WithDiagnosis, Published: wanted.Publish, CreatedAt: a.now()}
+	stored := store.Problem{ID: id, Title: cmp.Or(title, id), Feedback: cmp.Or(wanted.feedback, job.WithDiagnosis), Published: wanted.Publish, CreatedAt: a.now()}
 	if err := errors.Join(q.SaveProblem(stored), q.SaveStatement(id, s, a.now())); err != nil {
 		return "", err
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"judge/internal/grade"
 	"judge/internal/job"
 	"judge/internal/message"
+	"judge/internal/problem/expansion"
 	"judge/internal/problem/icpc"
 	"judge/internal/store"
 )
@@ -48,11 +50,11 @@ func (a *App) importInto(ctx context.Context, actor Actor, stage blob.Stage, tre
 	if err := e.Settle(ctx); err != nil {
 		return imported, err
 	}
-	if e.PrepareStatement(ctx); ctx.Err() != nil {
-		return imported, ctx.Err()
+	if err := e.PrepareStatement(ctx); err != nil {
+		return imported, err
 	}
 	progress(examine.Step{Doing: message.New("step.saving")})
-	wanted.Name, imported.Warnings = cmp.Or(e.Name, wanted.Name, e.Title), e.Warnings
+	wanted.Name, wanted.feedback, imported.Warnings = cmp.Or(e.Name, wanted.Name, e.Title), e.Feedback, e.Warnings
 	err = stage.Commit(func(move func() error) error {
 		return a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
 			if imported.ID, err = a.addProblem(q, wanted, e.Title, e.Manifest, e.Statement, "change.imported"); err != nil {
@@ -64,19 +66,42 @@ func (a *App) importInto(ctx context.Context, actor Actor, stage blob.Stage, tre
 	return imported, err
 }
 
-// Export gives the function that writes a problem's current version as a package.
-func (a *App) Export(ctx context.Context, actor Actor, problemID string) (write func(io.Writer) error, err error) {
+// Export lays out a problem's current version as a package. An empty format is the one that suits the problem.
+func (a *App) Export(ctx context.Context, actor Actor, problemID string, format icpc.Format) (icpc.Archive, error) {
 	p, err := a.staffProblem(ctx, actor, problemID)
 	if err != nil {
-		return nil, err
+		return icpc.Archive{}, err
 	}
 	if p.TestCount == 0 {
-		return nil, message.New("problem.no-tests")
+		return icpc.Archive{}, message.New("problem.no-tests")
 	}
 	export := icpc.Export{
-		ID: p.ID, Title: p.Name().Error(), Manifest: p.manifest, Modified: a.now(),
-		Open: func(hash job.Hash) (io.ReadCloser, error) { return a.files.Open(hash) },
+		ID: p.ID, Title: p.Name().Error(), Manifest: p.manifest, Feedback: p.Feedback, Format: format, Modified: a.now(),
+		Open:    func(hash job.Hash) (io.ReadCloser, error) { return a.files.Open(hash) },
+		ToLaTeX: func(markdown string) (string, message.Message) { return a.converter().ToLaTeX(ctx, markdown) },
 	}
-	export.Statement, err = a.Statement(ctx, p)
-	return func(to io.Writer) error { return icpc.Write(to, export) }, err
+	if export.Statement, err = a.Statement(ctx, p); err != nil {
+		return icpc.Archive{}, err
+	}
+	if !p.Custom() {
+		completeBuiltIn(&export, p.Name())
+	}
+	return icpc.Pack(export)
+}
+
+// completeBuiltIn adds what the built-in problem has only as part of the judge: its titles, and its check of inputs.
+func completeBuiltIn(export *icpc.Export, title message.Message) {
+	export.Statement.Titles = map[string]string{}
+	for _, locale := range message.Locales() {
+		export.Statement.Titles[string(locale)] = locale.Text(title)
+	}
+	name, source := expansion.Validator()
+	file, openStored := job.File{Path: name, Hash: blob.Sum(source)}, export.Open
+	export.Manifest.Validators = []job.Validator{{Program: job.Program{Name: name, Files: []job.File{file}}}}
+	export.Open = func(hash job.Hash) (io.ReadCloser, error) {
+		if hash == file.Hash {
+			return io.NopCloser(bytes.NewReader(source)), nil
+		}
+		return openStored(hash)
+	}
 }

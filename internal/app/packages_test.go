@@ -108,7 +108,7 @@ func TestTheBuiltInProblemExportsAndImportsWithTheSameVerdicts(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}).Work(), t.Context()
 	student := judge.User("student", app.Student)
 	var archive bytes.Buffer
-	if err := apptest.Must(judge.Export(ctx, app.Operator, "expansion"))(&archive); err != nil {
+	if err := apptest.Must(judge.Export(ctx, app.Operator, "expansion", "")).Write(&archive); err != nil {
 		t.Fatal(err)
 	}
 	tree := apptest.Must(bundle.ZipTree(bytes.NewReader(archive.Bytes()), int64(archive.Len())))

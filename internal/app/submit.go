@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"strings"
@@ -19,7 +20,7 @@ func (a *App) checkSource(p Problem, source job.Source) (job.Source, error) {
 	if source.FileName != "" {
 		source.FileName = strings.TrimSpace(job.Printable([]byte(path.Base(bundle.CleanName(source.FileName)))))
 	}
-	if err := source.Check(); err != nil {
+	if err := cmp.Or(p.Limits.CheckCode(source.Content), source.Check()); err != nil {
 		return source, err
 	}
 	language, err := a.Languages().Choose(strings.TrimSpace(source.Language), source.FileName)

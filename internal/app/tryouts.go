@@ -101,7 +101,7 @@ func (a *App) eachInput(m job.Manifest, do func(index int, input []byte) error) 
 }
 
 func (a *App) tryValidator(ctx context.Context, m job.Manifest) error {
-	return a.eachInput(m, func(_ int, input []byte) error { return a.tools().Vet(ctx, m.Validators, input) })
+	return a.eachInput(m, func(i int, input []byte) error { return a.tools().Vet(ctx, m.ValidatorsFor(m.Tests[i]), input) })
 }
 
 func (a *App) reanswer(ctx context.Context, m *job.Manifest) error {

@@ -72,7 +72,7 @@ func (e *Examiner) Read(ctx context.Context, tree bundle.Tree) (err error) {
 
 // Settle completes the manifest. It refuses, with a message.Message, a package whose checker cannot be built.
 func (e *Examiner) Settle(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{e.buildCheckers, e.checkInputs, e.runRightSolutions, e.chooseReference, e.tryGenerator} {
+	for _, step := range []func(context.Context) error{e.buildCheckers, e.checkInputs, e.runSolutions, e.chooseReference, e.tryGenerator} {
 		if err := errors.Join(step(ctx), ctx.Err()); err != nil {
 			return err
 		}
@@ -100,16 +100,30 @@ func (e *Examiner) nameLanguages() {
 	}
 }
 
-// PrepareStatement converts what pandoc can.
-func (e *Examiner) PrepareStatement(ctx context.Context) {
+// PrepareStatement converts what pandoc can. A text that is too costly to render is kept, with a warning, since
+// it can be mended on the Edit page and is shown as plain text until then.
+func (e *Examiner) PrepareStatement(ctx context.Context) error {
 	box := statement.Box(func() (*sandbox.Sandbox, error) { return e.Grader.Sandbox(), nil })
 	for i, text := range e.Statement.Texts {
 		e.show(i, len(e.Statement.Texts), "step.statement")
-		var warning message.Message
-		e.Statement.Texts[i], warning = box.Prepare(ctx, text)
-		if !warning.IsZero() && !slices.ContainsFunc(e.Warnings, func(m message.Message) bool { return m.Error() == warning.Error() }) {
-			e.Warnings = append(e.Warnings, warning)
+		prepared, warning := box.Prepare(ctx, text)
+		if prepared.Format != text.Format {
+			prepared.OriginalLaTeX = text.Source
 		}
+		e.Statement.Texts[i] = prepared
+		e.warnOnce(warning)
+		if err := statement.Check(prepared); isRefusal(err) {
+			e.Warn("package.plain-statement", "Cause", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (e *Examiner) warnOnce(warning message.Message) {
+	if !warning.IsZero() && !slices.ContainsFunc(e.Warnings, func(m message.Message) bool { return m.Error() == warning.Error() }) {
+		e.Warnings = append(e.Warnings, warning)
 	}
 }
 
@@ -187,7 +201,7 @@ func (e *Examiner) validateAll(ctx context.Context, validator job.Validator) ([]
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
 	for i, test := range tests {
-		validator := job.Validator{Program: validator.Program, Args: e.ValidatorArgs[i].For(validator.Name)}
+		validator := validator.ForTest(test)
 		keys[i] = fmt.Sprintf("%s %q", test.Input, validator.Args)
 		if _, seen := firstWith[keys[i]]; seen {
 			continue

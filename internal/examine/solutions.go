@@ -15,13 +15,6 @@ import (
 	"judge/internal/problem"
 )
 
-const (
-	// derivingCPUMillis is what a right solution may take while the limit is not yet known.
-	derivingCPUMillis = 30_000
-	// fallbackCPUMillis is the limit where no solution can be timed.
-	fallbackCPUMillis = 5000
-)
-
 // Result is one example's run.
 type Result struct {
 	job.Example
@@ -48,8 +41,33 @@ func (r Result) Cause() string {
 	return lines[max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error") }))]
 }
 
-// run's error is only ctx's.
+// run gives a Python solution that misses its result by timing out a second try with PyPy, which other judges
+// use for Python. If that helps, the manifest names PyPy as its language from then on. The error is only ctx's.
 func (e *Examiner) run(ctx context.Context, manifest job.Manifest, example job.Example, options grade.Options) (Result, error) {
+	result, err := e.runOnce(ctx, manifest, example, options)
+	timedOut := slices.ContainsFunc(result.Report.Tests, func(t job.TestResult) bool { return t.Verdict == problem.TimeLimit })
+	// A package's rules may accept a program that has lost points.
+	missed := !result.OK() || example.Expected.Right() && result.Report.Verdict != problem.Accepted
+	if err != nil || !missed || !timedOut || !e.mayNeedPyPy(example) {
+		return result, err
+	}
+	example.Language = job.PyPy
+	retried, err := e.runOnce(ctx, manifest, example, options)
+	if err != nil || retried.Skipped != nil || !retried.OK() || result.OK() && retried.Report.Score <= result.Report.Score {
+		return result, err
+	}
+	e.Manifest.Examples[slices.IndexFunc(e.Manifest.Examples, func(x job.Example) bool { return x.Path() == example.Path() })] = example
+	e.Warn("package.needs-pypy", "Name", example.Path())
+	return retried, nil
+}
+
+func (e *Examiner) mayNeedPyPy(example job.Example) bool {
+	language, err := example.LanguageIn(e.Languages)
+	_, noPyPy := e.Languages.Choose(job.PyPy, "")
+	return e.Manifest.Limits.Flat && err == nil && language.ID == job.Python && noPyPy == nil
+}
+
+func (e *Examiner) runOnce(ctx context.Context, manifest job.Manifest, example job.Example, options grade.Options) (Result, error) {
 	result := Result{Example: example}
 	task, err := catalog.Open(manifest, e.Tools())
 	if err != nil {
@@ -70,15 +88,38 @@ func (e *Examiner) run(ctx context.Context, manifest job.Manifest, example job.E
 	return result, ctx.Err()
 }
 
-// runRightSolutions stops at the first that passes, unless something must be derived from them all.
-func (e *Examiner) runRightSolutions(ctx context.Context) error {
+// runSolutions learns which right solutions pass, and derives the time limit and the best score if the package
+// states none.
+func (e *Examiner) runSolutions(ctx context.Context) error {
 	trial, deriving := e.Manifest, e.Manifest.Limits.CPUMillis == 0
 	trial.Limits.CPUMillis = cmp.Or(trial.Limits.CPUMillis, derivingCPUMillis)
+	if err := e.runRightSolutions(ctx, trial, deriving || e.Unbounded); err != nil {
+		return err
+	}
+	var mostPoints float64
+	for _, report := range e.reports {
+		mostPoints = max(mostPoints, report.Points)
+	}
+	if e.Unbounded && mostPoints > 0 {
+		e.Manifest.Scoring.Max = mostPoints
+		e.Warn("package.unbounded", "Points", math.Round(mostPoints*100)/100)
+		catalog.Rescore(&e.Manifest)
+	}
+	if !deriving {
+		return nil
+	}
+	return e.deriveTimeLimit(ctx, trial)
+}
+
+// runRightSolutions, unless all are wanted, runs after the first that passes only those that may need PyPy.
+func (e *Examiner) runRightSolutions(ctx context.Context, trial job.Manifest, all bool) error {
 	right := slices.DeleteFunc(slices.Clone(trial.Examples), func(x job.Example) bool { return !x.Expected.Right() })
 	slices.SortStableFunc(right, func(a, b job.Example) int { return e.preference(a) - e.preference(b) })
 	e.reports = map[string]job.Report{}
-	var slowestMillis, mostPoints float64
 	for i, example := range right {
+		if len(e.reports) > 0 && !all && !e.mayNeedPyPy(example) {
+			continue
+		}
 		e.show(i, len(right), "step.solving", "Name", example.Path())
 		result, err := e.run(ctx, trial, example, grade.Options{})
 		switch report := result.Report; {
@@ -92,22 +133,8 @@ func (e *Examiner) runRightSolutions(ctx context.Context) error {
 		case report.Verdict != problem.Accepted:
 			e.Warn("package.right-fails", "Name", example.Path(), "Verdict", report.Verdict, "Cause", result.Cause())
 		default:
-			e.reports[example.Path()], mostPoints = report, max(mostPoints, report.Points)
-			if factor := float64(report.TimeLimitMillis) / float64(trial.Limits.CPUMillis); !example.Expected.Untimed {
-				slowestMillis = max(slowestMillis, float64(max(1, report.Peak.CPUMillis))/factor)
-			}
+			e.reports[example.Path()] = report
 		}
-		if len(e.reports) > 0 && !deriving && !e.Unbounded {
-			break
-		}
-	}
-	if deriving {
-		e.deriveTimeLimit(slowestMillis)
-	}
-	if e.Unbounded && mostPoints > 0 {
-		e.Manifest.Scoring.Max = mostPoints
-		e.Warn("package.unbounded", "Points", math.Round(mostPoints*100)/100)
-		catalog.Rescore(&e.Manifest)
 	}
 	return nil
 }
@@ -123,17 +150,6 @@ func (e *Examiner) preference(example job.Example) int {
 	default:
 		return 1 + int(language.TimeFactor)
 	}
-}
-
-func (e *Examiner) deriveTimeLimit(slowestMillis float64) {
-	if slowestMillis == 0 {
-		e.Manifest.Limits.CPUMillis = fallbackCPUMillis
-		e.Warn("package.no-timing", "Seconds", fallbackCPUMillis/1000)
-		return
-	}
-	step := e.TimeResolution * 1000
-	limit := math.Ceil(slowestMillis*e.TimeMultiplier/step) * step
-	e.Manifest.Limits.CPUMillis = int(math.Round(min(max(limit, job.MinCPUMillis), job.MaxCPUMillis)))
 }
 
 // chooseReference takes the quickest right solution, if its output can stand for an answer. A checker may read

@@ -1,8 +1,10 @@
 package job
 
 import (
+	"path"
 	"reflect"
 	"slices"
+	"strings"
 
 	"judge/internal/problem"
 )
@@ -53,6 +55,18 @@ type Manifest struct {
 	Validators []Validator `json:"validators,omitempty"`
 	Reference  *Program    `json:"reference,omitempty"`
 	Generator  *Generator  `json:"generator,omitempty"`
+
+	// ForExport changes nothing here.
+	ForExport ExportTerms `json:"for_export,omitzero"`
+}
+
+// ExportTerms are what a legacy package said that only other judges act on. They are kept so that an export
+// says them again.
+type ExportTerms struct {
+	// TimeMultiplier, unless 0, is what the slowest accepted solution's time is multiplied by to give the limit.
+	TimeMultiplier float64 `json:"time_multiplier,omitempty"`
+	// Minimise means that a lower score is better.
+	Minimise bool `json:"minimise,omitempty"`
 }
 
 // OutputCheck is how outputs are judged.
@@ -70,6 +84,35 @@ type OutputCheck struct {
 type Validator struct {
 	Program
 	Args []string `json:"args,omitempty"`
+}
+
+// ValidatorArgs are input validators' arguments, by validator's name. Those under "" are for any that is not named.
+type ValidatorArgs map[string][]string
+
+// For gives one validator's arguments. Its name may be listed with its extension or without.
+func (a ValidatorArgs) For(name string) []string {
+	for _, key := range []string{name, strings.TrimSuffix(name, path.Ext(name))} {
+		if args, ok := a[key]; ok {
+			return args
+		}
+	}
+	return a[""]
+}
+
+// ForTest gives the validator with the arguments that hold for one of the problem's tests.
+func (v Validator) ForTest(test Test) Validator {
+	if test.ValidatorArgs != nil {
+		v.Args = test.ValidatorArgs.For(v.Name)
+	}
+	return v
+}
+
+// ValidatorsFor gives every validator with the arguments that hold for one of the problem's tests.
+func (m Manifest) ValidatorsFor(test Test) (validators []Validator) {
+	for _, validator := range m.Validators {
+		validators = append(validators, validator.ForTest(test))
+	}
+	return validators
 }
 
 // Generator is called as `generator SEED SIZE`, with sizes from 1 to MaxSize.
@@ -96,6 +139,8 @@ type Test struct {
 	Answer Hash   `json:"answer"`
 	// CheckerArgs, unless nil, replace Checking.Args.
 	CheckerArgs []string `json:"checker_args,omitzero"`
+	// ValidatorArgs, unless nil, replace each validator's own Args. They hold the bounds of the test's group.
+	ValidatorArgs ValidatorArgs `json:"validator_args,omitzero"`
 	// Shown are files that the statement shows in a sample's place. Their paths are extensions, such as .out.
 	Shown []File `json:"shown,omitempty"`
 }

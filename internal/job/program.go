@@ -14,6 +14,12 @@ const (
 	Python2        = "python2"
 )
 
+// The ids of Python, and of PyPy, which runs the solutions that are too slow without it.
+const (
+	Python = "python"
+	PyPy   = "pypy"
+)
+
 // Program is one of a problem's own programs.
 type Program struct {
 	// Name is that of its file or folder.

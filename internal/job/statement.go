@@ -30,6 +30,8 @@ type Statement struct {
 	// Dialogues are an interactive problem's samples.
 	Dialogues []File `json:"dialogues,omitempty"`
 	Credit    Credit `json:"credit,omitzero"`
+	// Titles are a package's translations of the problem's title, by language. They are kept for an export.
+	Titles map[string]string `json:"titles,omitempty"`
 }
 
 // Credit is whom a package names. It is shown under the statement, and kept in an export.
@@ -56,6 +58,9 @@ type Text struct {
 	Format   TextFormat `json:"format"`
 	// Source is the text itself or, for a PDF, its path among the statement's Files.
 	Source string `json:"source"`
+	// OriginalLaTeX is what a Markdown Source was converted from, kept for an export. An edit replaces the
+	// whole Text, and so drops it.
+	OriginalLaTeX string `json:"original_latex,omitempty"`
 	// MathML has the formulas that could be typeset, by their source with its dollar signs.
 	MathML map[string]string `json:"mathml,omitempty"`
 }

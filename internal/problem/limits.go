@@ -1,6 +1,10 @@
 package problem
 
-import "time"
+import (
+	"time"
+
+	"judge/internal/message"
+)
 
 // Limits bound one run of a solution on one test.
 type Limits struct {
@@ -9,6 +13,16 @@ type Limits struct {
 	OutputMiB int `json:"output_mib"`
 	// Flat gives every language the same time, as a problem package expects.
 	Flat bool `json:"flat,omitempty"`
+	// CodeKiB, unless 0, is a package's bound on the size of a program's source.
+	CodeKiB int `json:"code_kib,omitempty"`
+}
+
+// CheckCode refuses, with a message.Message, a source that is larger than CodeKiB.
+func (l Limits) CheckCode(source []byte) error {
+	if l.CodeKiB > 0 && len(source) > l.CodeKiB<<10 {
+		return message.New("source.too-large", "LimitKiB", l.CodeKiB)
+	}
+	return nil
 }
 
 // CPU is the time limit for a language with the given multiplier.

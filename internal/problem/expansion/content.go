@@ -12,6 +12,9 @@ import (
 //go:embed statement _examples/*/*
 var content embed.FS
 
+//go:embed _validator/validate.c
+var validator []byte
+
 // Statement is the problem's text in Markdown, in English if there is no translation.
 func Statement(locale message.Locale) string {
 	text, err := content.ReadFile("statement/" + string(locale) + ".md")
@@ -26,3 +29,6 @@ func Examples() fs.FS {
 	examples, _ := fs.Sub(content, "_examples")
 	return examples
 }
+
+// Validator is the input validator that an exported package has in place of the judge's own parser.
+func Validator() (fileName string, source []byte) { return "validate.c", validator }

@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"math"
@@ -21,12 +22,10 @@ const (
 	timeLimitFile = ".timelimit"
 	domjudgeFile  = "domjudge-problem.ini"
 
-	legacyFormat = "legacy"
-	newestFormat = "2025-09"
-
 	defaultMemoryMiB = 2048
 	defaultOutputMiB = 8
 	maxCheckerTime   = 600
+	maxCodeKiB       = 1 << 30
 )
 
 // config is problem.yaml in either format.
@@ -61,21 +60,29 @@ type limits struct {
 	TimeMultiplier float64 `yaml:"time_multiplier,omitempty"`
 	TimeResolution float64 `yaml:"time_resolution,omitempty"`
 	Multipliers    struct {
-		Accepted float64 `yaml:"ac_to_time_limit"`
+		Accepted float64 `yaml:"ac_to_time_limit,omitempty"`
+		TooSlow  float64 `yaml:"time_limit_to_tle,omitempty"`
 	} `yaml:"time_multipliers,omitempty"`
-	Memory           int `yaml:"memory,omitempty"`
-	Output           int `yaml:"output,omitempty"`
-	ValidationTime   int `yaml:"validation_time,omitempty"`
-	ValidationMemory int `yaml:"validation_memory,omitempty"`
+	Memory           whole `yaml:"memory,omitempty"`
+	Output           whole `yaml:"output,omitempty"`
+	Code             whole `yaml:"code,omitempty"`
+	ValidationTime   whole `yaml:"validation_time,omitempty"`
+	ValidationMemory whole `yaml:"validation_memory,omitempty"`
+
+	// The judge has its own limits in place of these.
+	CompilationTime   float64 `yaml:"compilation_time,omitempty"`
+	CompilationMemory whole   `yaml:"compilation_memory,omitempty"`
+	ValidationOutput  whole   `yaml:"validation_output,omitempty"`
 
 	Others map[string]yaml.Node `yaml:",inline"`
 }
 
 type grading struct {
-	Objective string `yaml:"objective"`
+	Objective  string `yaml:"objective,omitempty"`
+	ShowGroups bool   `yaml:"show_test_data_groups,omitempty"`
 }
 
-func (c config) legacy() bool { return c.Version == "" || strings.HasPrefix(c.Version, legacyFormat) }
+func (c config) legacy() bool { return c.Version == "" || strings.HasPrefix(c.Version, string(Legacy)) }
 
 // is reports whether the problem has a type, which the legacy format may give under validation.
 func (c config) is(kind string) bool {
@@ -88,11 +95,12 @@ func (r *reader) readConfig() error {
 	if !r.has(configFile) {
 		r.Warn("package.no-config")
 	}
-	if err := readYAML(r, configFile, &r.config); err != nil {
+	top, err := readYAML(r, configFile, &r.config)
+	if err != nil {
 		return err
 	}
 	c := r.config
-	if !c.legacy() && !slices.Contains([]string{newestFormat, "2025-09-draft", "2023-07", "2023-07-draft"}, c.Version) {
+	if !c.legacy() && !slices.Contains([]string{string(Newest), "2025-09-draft", "2023-07", "2023-07-draft"}, c.Version) {
 		return message.New("package.unknown-version", "Version", some([]string{c.Version}))
 	}
 	for _, kind := range slices.Concat(c.Type, c.Validation) {
@@ -106,30 +114,46 @@ func (r *reader) readConfig() error {
 	if len(c.Languages) > 0 && !slices.Contains(c.Languages, "all") {
 		r.Warn("package.languages", "Names", some(c.Languages))
 	}
-	r.Title = cmp.Or(c.Name[""], c.Name["en"])
-	for _, language := range slices.Sorted(maps.Keys(c.Name)) {
-		r.Title = cmp.Or(r.Title, c.Name[language])
-	}
 	list := func(n names) string { return line(strings.Join(n, ", "), job.MaxNoteLength) }
 	r.Statement.Credit = job.Credit{Authors: list(append(c.Author, c.Credits...)), Source: list(c.Source), License: list(names{c.License}), Owner: list(c.Owner)}
-	return r.readLimits()
+	r.warnOfLimits()
+	return r.readLimits(top)
 }
 
 var statedSeconds = regexp.MustCompile(`(?m)\A\W*?([\d.]+)\s*\z|^timelimit\s*=\s*['"]?([\d.]+)`)
 
-func (r *reader) readLimits() error {
+// warnOfLimits names those that are not kept here, or that no page shows.
+func (r *reader) warnOfLimits() {
 	l := r.config.Limits
-	for _, known := range strings.Fields("time_safety_margin code compilation_time compilation_memory validation_output validation_passes") {
-		delete(l.Others, known)
+	if l.Code > job.MaxSourceBytes>>10 {
+		r.Warn("package.code-limit-unmet", "Value", l.Code, "LimitKiB", job.MaxSourceBytes>>10)
+	} else if l.Code != 0 {
+		r.Warn("package.code-limit", "Value", l.Code)
 	}
+	if l.CompilationTime != 0 {
+		r.Warn("package.compilation-limit", "Name", "compilation_time", "Value", l.CompilationTime)
+	}
+	if l.CompilationMemory != 0 {
+		r.Warn("package.compilation-limit", "Name", "compilation_memory", "Value", l.CompilationMemory)
+	}
+	if l.ValidationOutput != 0 && l.ValidationOutput != defaultOutputMiB {
+		r.Warn("package.validation-output", "Value", l.ValidationOutput, "LimitMiB", defaultOutputMiB)
+	}
+	// The margin is only for a package's authors, and passes are for multi-pass problems, which are refused.
+	delete(l.Others, "time_safety_margin")
+	delete(l.Others, "validation_passes")
 	if len(l.Others) > 0 {
 		r.Warn("package.unknown-keys", "Path", configFile+" (limits)", "Names", some(slices.Sorted(maps.Keys(l.Others))))
 	}
+}
+
+func (r *reader) readLimits(top *yaml.Node) error {
+	l := r.config.Limits
 	for _, name := range []string{timeLimitFile, domjudgeFile} {
 		if l.TimeLimit != 0 || !r.has(name) {
 			continue
 		}
-		content, err := r.read(name, maxYAMLBytes)
+		content, err := r.read(name, 1<<20)
 		if err != nil {
 			return err
 		}
@@ -141,7 +165,7 @@ func (r *reader) readLimits() error {
 	}
 	r.TimeMultiplier, r.TimeResolution = cmp.Or(l.Multipliers.Accepted, l.TimeMultiplier, 2), cmp.Or(l.TimeResolution, 1)
 	if r.config.legacy() {
-		r.TimeMultiplier = cmp.Or(l.TimeMultiplier, 5)
+		r.TimeMultiplier, r.Manifest.ForExport.TimeMultiplier = cmp.Or(l.TimeMultiplier, 5), l.TimeMultiplier
 	}
 	for _, bound := range []struct {
 		key                string
@@ -150,16 +174,23 @@ func (r *reader) readLimits() error {
 		{"time_limit", l.TimeLimit, job.MinCPUMillis / 1000.0, job.MaxCPUMillis / 1000},
 		{"time_multiplier", r.TimeMultiplier, 1, 1000}, {"time_resolution", r.TimeResolution, 0.001, job.MaxCPUMillis / 1000},
 		{"memory", float64(l.Memory), job.MinMemoryMiB, job.MaxMemoryMiB}, {"output", float64(l.Output), 1, job.MaxOutputMiB},
+		{"code", float64(l.Code), 1, maxCodeKiB},
 		{"validation_time", float64(l.ValidationTime), 1, maxCheckerTime}, {"validation_memory", float64(l.ValidationMemory), job.MinMemoryMiB, job.MaxMemoryMiB},
 	} {
-		if bound.value != 0 && !(bound.value >= bound.least && bound.value <= bound.most) {
-			return message.New("package.bad-limit", "Name", bound.key, "Value", bound.value, "Min", bound.least, "Max", bound.most)
+		if bound.value == 0 || bound.value >= bound.least && bound.value <= bound.most {
+			continue
 		}
+		facts := []any{"Name", bound.key, "Value", bound.value, "Min", bound.least, "Max", bound.most}
+		if at := placeOf(configFile, top, "limits", bound.key); at.key == "limits."+bound.key {
+			return at.fault("yaml.bad-limit", facts...)
+		}
+		return message.New("package.bad-limit", facts...)
 	}
 	r.Manifest.Limits = problem.Limits{
-		CPUMillis: int(math.Round(l.TimeLimit * 1000)), MemoryMiB: cmp.Or(l.Memory, defaultMemoryMiB), OutputMiB: cmp.Or(l.Output, defaultOutputMiB), Flat: true,
+		CPUMillis: int(math.Round(l.TimeLimit * 1000)), MemoryMiB: cmp.Or(int(l.Memory), defaultMemoryMiB), OutputMiB: cmp.Or(int(l.Output), defaultOutputMiB), Flat: true,
+		CodeKiB: int(l.Code),
 	}
-	r.Manifest.Checking = job.OutputCheck{Interactive: r.config.is("interactive"), Seconds: l.ValidationTime, MemoryMiB: l.ValidationMemory}
+	r.Manifest.Checking = job.OutputCheck{Interactive: r.config.is("interactive"), Seconds: int(l.ValidationTime), MemoryMiB: int(l.ValidationMemory)}
 	return nil
 }
 
@@ -167,10 +198,9 @@ var constantUse = regexp.MustCompile(`\{\{(\w+)(?:\.(\w+))?\}\}|\\constant\{(\w+
 
 // withConstants leaves alone whatever names no constant.
 func (r *reader) withConstants(text []byte) []byte {
-	if len(r.config.Constants) == 0 {
+	if len(r.config.Constants) == 0 || !bytes.Contains(text, []byte("{{")) && !bytes.Contains(text, []byte(`\constant`)) {
 		return text
 	}
-	room := maxProgramBytes
 	return constantUse.ReplaceAllFunc(text, func(use []byte) []byte {
 		match := constantUse.FindStringSubmatch(string(use))
 		forms, form := r.config.Constants[match[1]+match[3]], cmp.Or(match[2]+match[4], "value")
@@ -178,7 +208,7 @@ func (r *reader) withConstants(text []byte) []byte {
 		if plain, isPlain := forms[""]; isPlain && form == "value" {
 			value, known = plain, true
 		}
-		if room -= len(value); !known || room < 0 {
+		if r.constantBytes += len(value); !known || r.constantBytes > maxProgramBytes {
 			return use
 		}
 		return []byte(value)
@@ -187,7 +217,8 @@ func (r *reader) withConstants(text []byte) []byte {
 
 // line makes one printable line, of at most limit characters, of a package's text.
 func line(text string, limit int) string {
-	runes := []rune(strings.Join(strings.Fields(job.Printable([]byte(text))), " "))
+	const spare = 16 // A character takes up to four bytes, and spaces are dropped.
+	runes := []rune(strings.Join(strings.Fields(job.Printable([]byte(text[:min(len(text), spare*limit)]))), " "))
 	return strings.TrimSpace(string(runes[:min(len(runes), limit)]))
 }
 

@@ -12,12 +12,16 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"judge/internal/job"
+	"judge/internal/message"
 	"judge/internal/problem"
 )
 
 const (
 	examplesFile = "submissions/submissions.yaml"
 	maxExamples  = 500
+	// maxGlobs counts the keys of submissions.yaml that are patterns, each of which is tried on every solution.
+	maxGlobs     = 100
+	maxGlobBytes = 500
 )
 
 // folderAliases are names that real packages use in place of the format's.
@@ -43,32 +47,79 @@ type exampleConfig struct {
 	Others map[string]yaml.Node `yaml:",inline"`
 }
 
-func (r *reader) readExamples() error {
-	configs := map[string]exampleConfig{}
-	if err := readYAML(r, examplesFile, &configs); err != nil {
-		return err
+// exampleRule is an entry of submissions.yaml with the solutions that it is for.
+type exampleRule struct {
+	exampleConfig
+	matches func(path string) bool
+}
+
+// readExampleRules puts the most general first.
+func (r *reader) readExampleRules() (rules []exampleRule, err error) {
+	configs, globs := map[string]exampleConfig{}, 0
+	if _, err := readYAML(r, examplesFile, &configs); err != nil {
+		return nil, err
 	}
-	if slices.ContainsFunc(slices.Collect(maps.Values(configs)), func(c exampleConfig) bool { return len(c.Others) > 0 }) {
+	for _, pattern := range slices.SortedFunc(maps.Keys(configs), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }) {
+		literal := strings.TrimSuffix(pattern, "/")
+		rule := exampleRule{configs[pattern], func(path string) bool { return path == literal }}
+		if strings.ContainsAny(pattern, "*{") {
+			if globs++; globs > maxGlobs || len(pattern) > maxGlobBytes {
+				return nil, message.New("package.too-many-globs", "Limit", maxGlobs, "Bytes", maxGlobBytes)
+			}
+			if glob, err := regexp.Compile("^(?:" + globSyntax.Replace(regexp.QuoteMeta(literal)) + ")$"); err == nil {
+				rule.matches = glob.MatchString
+			}
+		}
+		rules = append(rules, rule)
+	}
+	if slices.ContainsFunc(rules, func(rule exampleRule) bool { return len(rule.Others) > 0 }) {
 		r.Warn("package.partial-expectations")
 	}
-	var unknown, binaries []string
+	return rules, nil
+}
+
+func (r *reader) readExamples() error {
+	rules, err := r.readExampleRules()
+	if err != nil {
+		return err
+	}
+	var places, unknown, binaries, long []string
 	for _, folder := range r.entries("submissions") {
 		for _, name := range r.entries("submissions/" + folder) {
-			example, entry, known := expectationOf(folder, name, configs)
-			if !known || len(r.Manifest.Examples) == maxExamples {
-				unknown = append(unknown, folder)
-				continue
-			}
-			program, err := r.program(path.Join("submissions", folder, name), entry, false)
-			if errors.Is(err, errNoSource) {
-				binaries = append(binaries, folder+"/"+name)
-				continue
-			} else if err != nil {
-				return err
-			}
-			program.Language = cmp.Or(example.Language, program.Language)
-			example.Program = program
-			r.Manifest.Examples = append(r.Manifest.Examples, example)
+			places = append(places, folder+"/"+name)
+		}
+	}
+	if len(places) > maxExamples {
+		r.Warn("package.too-many-solutions", "Limit", maxExamples)
+	}
+	for _, at := range places[:min(len(places), maxExamples)] {
+		folder, config := path.Dir(at), configOfExample(at, rules)
+		expected, known := expectationOf(folder, config)
+		if extra := r.extras.Programs["submissions/"+at]; extra.Folder != "" {
+			folder, expected, known = strings.ReplaceAll(extra.Folder, "/", "-"), job.Expectation(extra.Expected), true
+			config.Entrypoint = extra.Entrypoint
+		}
+		if !known {
+			unknown = append(unknown, folder)
+			continue
+		}
+		program, err := r.program("submissions/"+at, config.Entrypoint, false)
+		if errors.Is(err, errNoSource) {
+			binaries = append(binaries, at)
+			continue
+		} else if err != nil {
+			return err
+		}
+		program.Language = cmp.Or(r.extras.Programs["submissions/"+at].Language, languageIDs[config.Language], config.Language, program.Language)
+		example := job.Example{Program: program, Folder: job.Printable([]byte(folder)), Expected: expected}
+		if r.Manifest.Examples = append(r.Manifest.Examples, example); at == r.extras.Reference {
+			r.Reference = example.Path()
+		}
+		if limit := int64(r.Manifest.Limits.CodeKiB) << 10; limit > 0 && r.sizeOf("submissions/"+at) > limit {
+			long = append(long, at)
+		}
+		if !r.config.legacy() && !expected.Right() && boundsTimeLimit(example, config) {
+			r.Timed = append(r.Timed, example.Path())
 		}
 	}
 	if len(unknown) > 0 {
@@ -77,47 +128,88 @@ func (r *reader) readExamples() error {
 	if len(binaries) > 0 {
 		r.Warn("package.binary", "Path", some(binaries))
 	}
+	if len(long) > 0 {
+		r.Warn("package.long-solutions", "Names", some(long))
+	}
 	return nil
 }
 
-// expectationOf applies each matching entry, the most general first, over the folder's meaning.
-func expectationOf(folder, name string, configs map[string]exampleConfig) (example job.Example, entry string, known bool) {
-	example.Folder = job.Printable([]byte(folder))
-	e := &example.Expected
-	*e, known = job.FolderExpectation(cmp.Or(folderAliases[folder], folder))
-	for _, pattern := range slices.SortedFunc(maps.Keys(configs), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }) {
-		if !matchesGlob(pattern, folder) && !matchesGlob(pattern, folder+"/"+name) {
-			continue
-		}
-		c := configs[pattern]
-		example.Language, entry = cmp.Or(languageIDs[c.Language], c.Language, example.Language), cmp.Or(c.Entrypoint, entry)
-		if c.Permitted != nil {
-			e.Permitted = verdictsOf(c.Permitted)
-		}
-		if c.Required != nil {
-			e.Required = verdictsOf(c.Required)
-		}
-		for _, word := range c.Score {
-			if points, ok := problem.ParseNumber([]byte(word)); ok {
-				e.Points = append(e.Points, points)
-			}
-		}
-		e.Untimed = e.Untimed || c.Timed == "false"
-		known = known || c.Permitted != nil || c.Required != nil || c.Score != nil
+// sizeOf is that of a file, or of all that a folder holds.
+func (r *reader) sizeOf(at string) int64 {
+	size := r.files[at].Size
+	for _, name := range r.under(at) {
+		size += r.files[at+"/"+name].Size
 	}
-	return example, entry, known
+	return size
 }
 
+// configOfExample applies each matching entry over those before it.
+func configOfExample(at string, rules []exampleRule) (config exampleConfig) {
+	for _, rule := range rules {
+		if !rule.matches(path.Dir(at)) && !rule.matches(at) {
+			continue
+		}
+		config.Language, config.Entrypoint, config.Timed = cmp.Or(rule.Language, config.Language), cmp.Or(rule.Entrypoint, config.Entrypoint), cmp.Or(rule.Timed, config.Timed)
+		if rule.Permitted != nil {
+			config.Permitted = rule.Permitted
+		}
+		if rule.Required != nil {
+			config.Required = rule.Required
+		}
+		if rule.Score != nil {
+			config.Score = rule.Score
+		}
+	}
+	return config
+}
+
+func usualExpectation(folder string) (job.Expectation, bool) {
+	return job.FolderExpectation(cmp.Or(folderAliases[folder], folder))
+}
+
+// expectationOf applies an entry over the folder's meaning. It is false if neither says what to expect.
+func expectationOf(folder string, config exampleConfig) (job.Expectation, bool) {
+	e, known := usualExpectation(folder)
+	if config.Permitted != nil {
+		if e.Permitted = verdictsOf(config.Permitted); len(e.Permitted) >= len(allVerdicts) {
+			e.Permitted = nil
+		}
+	}
+	if config.Required != nil {
+		e.Required = verdictsOf(config.Required)
+	}
+	for _, word := range config.Score[:min(len(config.Score), 2)] {
+		if points, ok := problem.ParseNumber([]byte(word)); ok {
+			e.Points = append(e.Points, points)
+		}
+	}
+	e.Untimed = config.Timed == "false"
+	return e, known || config.Permitted != nil || config.Required != nil || config.Score != nil
+}
+
+// boundsTimeLimit is true, in the newest format, of every solution that is not permitted to time out.
+func boundsTimeLimit(example job.Example, config exampleConfig) bool {
+	permitted := example.Expected.Permitted
+	switch {
+	case example.Expected.Untimed || config.Timed == "upper":
+		return false
+	case config.Timed == "lower":
+		return true
+	case config.Permitted == nil && cmp.Or(folderAliases[example.Folder], example.Folder) == job.CrashFolder:
+		return true
+	default:
+		return len(permitted) > 0 && !slices.Contains(permitted, problem.TimeLimit)
+	}
+}
+
+// allVerdicts are those that the formats know.
+var allVerdicts = []problem.Verdict{problem.Accepted, problem.WrongAnswer, problem.TimeLimit, problem.RuntimeError}
+
 func verdictsOf(codes words) (verdicts []problem.Verdict) {
-	for _, code := range codes {
+	for _, code := range codes[:min(len(codes), len(allVerdicts))] {
 		verdicts = append(verdicts, problem.Verdict(strings.Replace(line(code, len("RTE")), "RTE", string(problem.RuntimeError), 1)))
 	}
 	return verdicts
 }
 
 var globSyntax = strings.NewReplacer(`\*`, `[^/]*`, `\{`, `(?:`, `\}`, `)`, `,`, `|`)
-
-func matchesGlob(pattern, name string) bool {
-	matched, _ := regexp.MatchString("^(?:"+globSyntax.Replace(regexp.QuoteMeta(strings.TrimSuffix(pattern, "/")))+")$", name)
-	return matched || pattern == name
-}

@@ -1,9 +1,7 @@
 package icpc_test
 
 import (
-	"bytes"
 	"errors"
-	"io"
 	"reflect"
 	"slices"
 	"strings"
@@ -114,7 +112,7 @@ func TestWhatWouldAlterVerdictsIsRefusedByName(t *testing.T) {
 		"-- notes.txt --\n":                                                   "no problem package",
 		"-- a/problem.yaml --\n-- b/problem.yaml --\n":                        "2 packages (a, b)",
 		"-- problem.yaml --\n":                                                "no tests",
-		"-- problem.yaml --\nlimits: [\n" + oneTest:                           "problem.yaml cannot be read",
+		"-- problem.yaml --\nlimits: [\n" + oneTest:                           "problem.yaml, line 1",
 		"-- problem.yaml --\nproblem_format_version: 2031-01\n" + oneTest:     "2031-01",
 		"-- problem.yaml --\nlimits: {memory: 99999}\n" + oneTest:             "memory is 99999",
 		"-- problem.yaml --\nlimits: {time_limit: .nan}\n" + oneTest:          "time_limit is NaN",
@@ -167,7 +165,7 @@ func TestLegacyPackage(t *testing.T) {
 		"limits":    m.Limits == problem.Limits{CPUMillis: 1500, MemoryMiB: 300, OutputMiB: 8, Flat: true} && p.TimeMultiplier == 3,
 		"link":      m.Tests[3].Input == blob.Sum([]byte("ten\n")),
 		"flags":     slices.Equal(m.Checking.Args, []string{"strict"}) && slices.Equal(m.Tests[4].CheckerArgs, []string{"strict", "loose"}),
-		"validator": slices.Equal(p.ValidatorArgs[1].For("valid.py"), []string{"n=1"}) && m.Validators[0].Args == nil,
+		"validator": slices.Equal(m.Tests[1].ValidatorArgs.For("valid.py"), []string{"n=1"}) && m.Validators[0].Args == nil,
 		"scoring":   m.Scoring.Max == 100 && slices.Contains(m.Groups, problem.Group{Name: "secret/a", Points: 30}),
 		"pictures":  len(p.Statement.Files) == 1 && p.Statement.Files[0].Path == "figure.png",
 		"entry":     m.Examples[0].Files[0].Path == "main.py" && m.Checking.Checkers[0].Files[0].Path == "check.cc",
@@ -205,15 +203,7 @@ func TestAnExportReadsBackTheSame(t *testing.T) {
 			slices.Reverse(m.Tests)
 			m.Tests[0].Group, m.Tests[1].Group, m.Tests[2].Group, m.Tests[0].Name = "Large", "Small / easy", "Large", "큰 입력"
 		}
-		var archive bytes.Buffer
-		err := icpc.Write(&archive, icpc.Export{
-			ID: "p", Title: before.Title, Manifest: before.Manifest, Statement: before.Statement,
-			Open: func(hash job.Hash) (io.ReadCloser, error) { return files.Open(hash) },
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-		after := apptest.Must(read(t, files, apptest.Must(bundle.ZipTree(bytes.NewReader(archive.Bytes()), int64(archive.Len())))))
+		after := apptest.Must(read(t, files, treeOf(zipOf(t, apptest.Must(pack(files, before, ""))))))
 		if s := after.Manifest.Scoring; s != nil && s.Counted {
 			s.Rules[0].Max = before.Manifest.Scoring.Rules[0].Max
 		}

@@ -20,6 +20,17 @@ const (
 	maxProgramFiles = 500
 )
 
+// The limits on all of a package's programs.
+const (
+	maxAllProgramsBytes = 128 << 20
+	maxValidators       = 50
+	// maxSearchedProgramBytes is how much source is searched for signs of a language or an entry point.
+	maxSearchedProgramBytes = 2 << 20
+)
+
+// buildProducts are the extensions of the binary files that a compiler leaves, as opposed to a validator's data.
+var buildProducts = []string{"", ".o", ".obj", ".a", ".so", ".dll", ".exe", ".out", ".class", ".jar", ".pyc", ".gch"}
+
 var (
 	errNoSource = errors.New("no source")
 
@@ -52,6 +63,9 @@ func (r *reader) sources(at string) (files []source, err error) {
 		if room -= r.files[at+"/"+name].Size; room < 0 || len(names) > maxProgramFiles {
 			return nil, message.New("package.large-program", "Path", at+"/"+name, "LimitMiB", maxProgramBytes>>20, "Limit", maxProgramFiles)
 		}
+		if r.programBytes += int(r.files[at+"/"+name].Size); r.programBytes > maxAllProgramsBytes {
+			return nil, message.New("package.large-programs", "LimitMiB", maxAllProgramsBytes>>20, "Limit", maxValidators)
+		}
 		content, err := r.read(at+"/"+name, maxProgramBytes)
 		if err != nil {
 			return nil, err
@@ -59,6 +73,14 @@ func (r *reader) sources(at string) (files []source, err error) {
 		files = append(files, source{name, content})
 	}
 	return files, nil
+}
+
+// searchable is as much of a source as may still be searched. Its first line always may.
+func (r *reader) searchable(content []byte) []byte {
+	const firstLine = 100
+	content = content[:min(len(content), job.MaxSourceBytes, max(firstLine, maxSearchedProgramBytes-r.searchedBytes))]
+	r.searchedBytes += len(content)
+	return content
 }
 
 // rank is highest for the file that a program starts from.
@@ -80,7 +102,7 @@ func (r *reader) rank(file source, program, entry string, scripts bool) int {
 		return 6
 	case strings.EqualFold(name, "main"):
 		return 5
-	case hasMain.Match(file.content) || name == program:
+	case name == program || bytes.Contains(file.content, []byte("main")) && hasMain.Match(r.searchable(file.content)):
 		return 4
 	default:
 		return 3
@@ -102,10 +124,11 @@ func (r *reader) program(at, entry string, scripts bool) (job.Program, error) {
 	if ranks[files[0].path] == 0 {
 		return program, errNoSource
 	}
-	program.Language = languageOf(files[0], scripts)
+	program.Language = r.languageOf(files[0], scripts)
 	for _, file := range files {
 		isText := ranks[file.path] > 0
-		if !isText && program.Language != job.ScriptLanguage {
+		isData := scripts && !slices.Contains(buildProducts, path.Ext(file.path))
+		if !isText && !isData && program.Language != job.ScriptLanguage {
 			continue
 		}
 		if isText {
@@ -120,11 +143,11 @@ func (r *reader) program(at, entry string, scripts bool) (job.Program, error) {
 		}
 		program.Files = append(program.Files, job.File{Path: file.path, Hash: hash})
 	}
-	return program, nil
+	return r.restoreProgram(at, program), nil
 }
 
 // languageOf is empty where the judge's own reading of the extension is the format's.
-func languageOf(file source, scripts bool) string {
+func (r *reader) languageOf(file source, scripts bool) string {
 	switch extension := path.Ext(file.path); {
 	case scripts && (file.path == "build" || file.path == "run"):
 		return job.ScriptLanguage
@@ -132,7 +155,7 @@ func languageOf(file source, scripts bool) string {
 		return "cpp"
 	case extension == ".py3":
 		return "python"
-	case extension == ".py2", extension == ".py" && isPython2(file.content):
+	case extension == ".py2", extension == ".py" && isPython2(r.searchable(file.content)):
 		return job.Python2
 	default:
 		return ""
@@ -154,7 +177,7 @@ func isPython2(content []byte) bool {
 func (r *reader) importer(folder string, entries []string) string {
 	imports := func(from, module string) bool {
 		return from != module && path.Ext(from) == ".py" && path.Ext(module) == ".py" &&
-			regexp.MustCompile(`(?m)^\s*(?:from|import)\s+`+regexp.QuoteMeta(strings.ToValidUTF8(stem(module), ""))+`\b`).MatchString(r.note(folder+"/"+from))
+			regexp.MustCompile(`(?m)^\s*(?:from|import)\s+`+regexp.QuoteMeta(strings.ToValidUTF8(stem(module), ""))+`\b`).MatchString(r.head(folder+"/"+from, 64<<10))
 	}
 	const few = 10
 	entries = entries[:min(len(entries), few)]
@@ -170,8 +193,11 @@ func (r *reader) importer(folder string, entries []string) string {
 // programsIn reads each file and folder in a folder as one program, unless they are loose parts of a single one.
 func (r *reader) programsIn(folder string) (programs []job.Program, err error) {
 	entries := slices.DeleteFunc(r.entries(folder), func(name string) bool {
-		return strings.HasPrefix(strings.ToLower(name), "readme") || slices.Contains([]string{".md", ".txt", ".yaml"}, path.Ext(name))
+		return r.isOnlyForOthers(folder+"/"+name) || strings.HasPrefix(strings.ToLower(name), "readme") || slices.Contains([]string{".md", ".txt", ".yaml"}, path.Ext(name))
 	})
+	if len(entries) > maxValidators {
+		return nil, message.New("package.large-programs", "LimitMiB", maxAllProgramsBytes>>20, "Limit", maxValidators)
+	}
 	var places []string
 	for _, name := range entries {
 		places = append(places, folder+"/"+name)
@@ -225,7 +251,7 @@ func (r *reader) readCheckers() (err error) {
 }
 
 func (r *reader) readValidators() error {
-	for _, folder := range []string{"input_validators", "input_format_validators"} {
+	for _, folder := range []string{"input_validators", "input_format_validators", asideFolder} {
 		programs, err := r.programsIn(folder)
 		if err != nil {
 			return err

@@ -16,6 +16,16 @@ import (
 	"judge/internal/bundle"
 	"judge/internal/job"
 	"judge/internal/message"
+	"judge/internal/textfile"
+)
+
+// Format is a version of the package format, as problem.yaml names it.
+type Format string
+
+// The formats that are read and written.
+const (
+	Legacy Format = "legacy"
+	Newest Format = "2025-09"
 )
 
 // Package is what the files say. What only a run can tell, such as a derived time limit, is still missing.
@@ -29,8 +39,10 @@ type Package struct {
 
 	// TimeMultiplier and TimeResolution, in seconds, derive the time limit if the manifest's is 0.
 	TimeMultiplier, TimeResolution float64
-	// ValidatorArgs has, for each test, the arguments of each validator by its name.
-	ValidatorArgs []ValidatorArgs
+	// Timed are the paths of the wrong examples that bound a derived time limit, as the right ones do.
+	Timed []string
+	// Feedback is empty unless the package is this judge's own export.
+	Feedback job.Feedback
 	// Reference is the path of the example that the package wants as its reference, if any.
 	Reference string
 	// Unbounded means that a checker gives scores that have no stated maximum.
@@ -65,20 +77,27 @@ type reader struct {
 	stored map[string]job.Hash
 	config config
 	extras extras
+	// parts is the set of extras.Parts, and validatorNames has each input validator's name in the package.
+	parts          map[string]bool
+	validatorNames map[string]string
 	// testPaths has each test's path under data, without its extension.
 	testPaths []string
+
+	// These add up the work that the package has caused, so that it can be bounded.
+	yaml                                       yamlUsage
+	constantBytes, programBytes, searchedBytes int
 }
 
 // Read refuses, with a message.Message, a package that is broken or that could not be graded truly.
 func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, error) {
-	r := &reader{Options: options, ctx: ctx, stored: map[string]job.Hash{}}
+	r := &reader{Options: options, ctx: ctx, stored: map[string]job.Hash{}, parts: map[string]bool{}, validatorNames: map[string]string{}}
 	r.Manifest.Kind = job.Custom
 	if err := r.open(tree); err != nil {
 		return Package{}, err
 	}
 	for _, step := range []func() error{
-		r.readConfig, r.readExtras, r.refuseUnsupported, r.checkLinks, r.readCheckers, r.readValidators,
-		r.readTests, r.applyExtras, r.readExamples, r.readGenerator, r.readStatement,
+		r.readConfig, r.readExtras, r.dropForbiddenNames, r.refuseUnsupported, r.checkLinks, r.readCheckers, r.readValidators,
+		r.readTests, r.applyExtras, r.settleValidatorArgs, r.readExamples, r.readGenerator, r.readStatement,
 	} {
 		if err := cmp.Or(ctx.Err(), step()); err != nil {
 			return Package{}, err
@@ -144,15 +163,22 @@ func isIgnored(name string) bool {
 	})
 }
 
-func hasTop(name string, folders ...string) bool {
+func topOf(name string) string {
 	top, _, _ := strings.Cut(name, "/")
-	return slices.Contains(folders, top)
+	return top
+}
+
+func hasTop(name string, folders ...string) bool { return slices.Contains(folders, topOf(name)) }
+
+// comparePaths is the formats' order, in which a folder's name counts as a whole.
+func comparePaths(a, b string) int {
+	return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/"))
 }
 
 // some names the first few of a list.
 func some(names []string) string {
 	const few = 5
-	text := job.Printable([]byte(strings.Join(names[:min(len(names), few)], ", ")))
+	text := line(strings.Join(names[:min(len(names), few)], ", "), 2*job.MaxNoteLength)
 	if len(names) > few {
 		text += ", …"
 	}
@@ -173,8 +199,7 @@ func (r *reader) under(folder string) (names []string) {
 // entries lists a folder's own files and folders.
 func (r *reader) entries(folder string) (names []string) {
 	for _, name := range r.under(folder) {
-		top, _, _ := strings.Cut(name, "/")
-		names = append(names, top)
+		names = append(names, topOf(name))
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -186,6 +211,25 @@ func (r *reader) read(name string, limit int64) ([]byte, error) {
 		err = message.New("package.bad-file", "Path", name, "Cause", err)
 	}
 	return content, err
+}
+
+// head gives the start of a file as text, or nothing if it is absent, damaged or binary.
+func (r *reader) head(name string, limit int64) string {
+	if !r.has(name) {
+		return ""
+	}
+	content, err := r.files[name].Open()
+	if err != nil {
+		return ""
+	}
+	defer content.Close()
+	raw, _ := io.ReadAll(io.LimitReader(content, limit))
+	if r.files[name].Size > limit {
+		// The cut may have split a character, which would make the rest look like another encoding.
+		return strings.ToValidUTF8(string(raw), "")
+	}
+	text, _ := textfile.Decode(raw)
+	return string(text.Content)
 }
 
 // faultyReader tells a damaged package from a failure of the store.

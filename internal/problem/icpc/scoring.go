@@ -31,22 +31,25 @@ func (r *reader) readScoring(all *groups) error {
 }
 
 func (r *reader) readLegacyScoring(all *groups, scored bool) {
-	scoring, lenient := problem.Scoring{Legacy: true}, false
+	scoring := problem.Scoring{Legacy: true}
 	ignoreSample := slices.Contains(all.config[""].GraderFlags, "ignore_sample")
 	for _, name := range all.order {
+		if r.groupAt(name) != name {
+			continue
+		}
 		rule := legacyRule(name, all.config[name])
-		rule.Ignored = ignoreSample && name == sampleGroup
-		lenient = lenient || rule.Ignored || rule.AnyAccepts || rule.Verdicts == problem.AlwaysAccept
+		rule.Parent, rule.Ignored = r.groupAt(rule.Parent), ignoreSample && name == sampleGroup
 		scoring.Rules = append(scoring.Rules, rule)
 	}
 	scoring.Max = cmp.Or(scoring.Rules[0].Max, statedMax(scoring.Rules, secretGroup))
 	switch {
-	case !scored && !lenient:
+	case !scored && !slices.ContainsFunc(scoring.Rules, isLenient):
 		return
 	case !scored:
 		scoring.Max = 0
 	case cmp.Or(r.config.Grading.Objective, r.config.Scoring.Objective) == "min":
 		scoring.Max = 0
+		r.Manifest.ForExport.Minimise = true
 		r.Warn("package.minimising")
 	case r.config.is("score"):
 		r.Unbounded = scoring.Max == 0
@@ -55,8 +58,13 @@ func (r *reader) readLegacyScoring(all *groups, scored bool) {
 	}
 	r.Manifest.Scoring = &scoring
 	for i, testPath := range r.testPaths {
-		r.Manifest.Tests[i].Group = parentOf(testPath)
+		r.Manifest.Tests[i].Group = r.groupAt(parentOf(testPath))
 	}
+}
+
+// isLenient is true of a group whose failed tests need not fail the program.
+func isLenient(rule problem.Rule) bool {
+	return rule.Ignored || rule.AnyAccepts || rule.Verdicts == problem.AlwaysAccept
 }
 
 // statedMax is the top of a group's range, or what its subgroups' ranges come to. It is 0 if any of those is open.
@@ -110,11 +118,7 @@ func (r *reader) readNewScoring(all *groups) error {
 	if maxScoreOf(all.config[secretGroup]) == "" {
 		secret.Max, secret.Accept = defaultMaxScore, defaultMaxScore
 	}
-	rules := []problem.Rule{
-		{Continue: true, Verdicts: problem.FirstError, Scores: problem.Sum},
-		{Group: sampleGroup, Verdicts: problem.FirstError, Scores: problem.PassFail, Ignored: true},
-		secret,
-	}
+	rules := append(outerRules(), secret)
 	grouped := slices.ContainsFunc(all.order, func(name string) bool { return parentOf(name) == secretGroup && all.declared[name] })
 	for i, testPath := range r.testPaths {
 		parts := strings.Split(testPath, "/")
@@ -143,6 +147,14 @@ func (r *reader) readNewScoring(all *groups) error {
 	}
 	r.Manifest.Scoring, r.Unbounded = &problem.Scoring{Rules: rules, Max: secret.Max, Counted: secret.Max > 0}, secret.Max == 0
 	return nil
+}
+
+// outerRules are the root's and the samples', which the newest format fixes.
+func outerRules() []problem.Rule {
+	return []problem.Rule{
+		{Continue: true, Verdicts: problem.FirstError, Scores: problem.Sum},
+		{Group: sampleGroup, Verdicts: problem.FirstError, Scores: problem.PassFail, Ignored: true},
+	}
 }
 
 func hasRule(rules []problem.Rule, group string) bool {

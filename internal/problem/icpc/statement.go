@@ -2,6 +2,11 @@ package icpc
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"index/suffixarray"
+	"maps"
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -23,33 +28,111 @@ var (
 	byPreference = []job.TextFormat{job.Markdown, job.LaTeX, job.PDF}
 )
 
+const (
+	// maxPictures bounds the files that the texts are searched for, and maxInclusions the uses of \input in a text.
+	maxPictures   = 1000
+	maxInclusions = 100
+	// maxTextFileBytes has room for the largest text in UTF-16.
+	maxTextFileBytes = 2*job.MaxStatementBytes + 2
+)
+
 func (r *reader) readStatement() (err error) {
 	folder := "statement"
 	if len(r.under(folder)) == 0 {
 		folder = "problem_statement"
 	}
-	for _, text := range r.findTexts(folder) {
+	s, titles := &r.Statement, map[string]string{}
+	// Files get their true names back only if every text that refers to them does too.
+	texts, restoring := r.findTexts(folder), true
+	for _, text := range texts {
+		if original, ok := r.extras.Originals[folder+"/"+text.Source]; ok {
+			restoring = restoring && r.has(original.Path) && original.Checksum == checksum(r.head(folder+"/"+text.Source, maxTextFileBytes))
+		}
+	}
+	for _, text := range texts {
+		original, rewritten := r.extras.Originals[folder+"/"+text.Source]
+		if text.Format == job.LaTeX {
+			titles[text.Language] = titleIn(r.head(folder+"/"+text.Source, job.MaxStatementBytes))
+		}
+		if rewritten && restoring {
+			text.Source, text.Format = strings.TrimPrefix(original.Path, folder+"/"), job.Markdown
+			if path.Ext(original.Path) == ".tex" {
+				text.Format = job.LaTeX
+			}
+		}
 		if text, err = r.readText(folder, text); err != nil {
 			return err
 		}
-		r.Statement.Texts = append(r.Statement.Texts, text)
-	}
-	if len(r.Statement.Texts) == 0 {
-		r.Warn("package.no-statement")
-	}
-	if chosen := r.Statement.Choose(); chosen.Format == job.LaTeX {
-		for _, match := range texTitle.FindAllStringSubmatch(chosen.Source, -1) {
-			r.Title = cmp.Or(r.Title, match[1], texMarkup.ReplaceAllString(match[2], ""))
+		if strings.TrimSpace(text.Source) != "" {
+			s.Texts = append(s.Texts, text)
 		}
 	}
-	r.Title = line(r.Title, job.MaxNameLength)
+	if len(s.Texts) == 0 {
+		r.Warn("package.no-statement")
+	}
+	r.chooseTitles(titles)
+	if !restoring {
+		r.extras.Names = nil
+	}
+	return r.readStatementFiles(folder)
+}
 
-	// The folder may hold the solution's slides too, so only what a text shows is kept.
+func checksum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// titleIn gives the name that a LaTeX text has for the problem, if any.
+func titleIn(latex string) (title string) {
+	const few = 5
+	for _, match := range texTitle.FindAllStringSubmatch(latex, few) {
+		title = cmp.Or(match[1], title, texMarkup.ReplaceAllString(match[2], ""))
+	}
+	return line(title, job.MaxNameLength)
+}
+
+// chooseTitles makes the name in the statement's main language the title, and keeps the others as its translations.
+func (r *reader) chooseTitles(inTexts map[string]string) {
+	named, main := r.config.Name, r.Statement.Choose().Language
+	r.Title = cmp.Or(named[""], named["en"], named[main], inTexts[main])
+	for _, language := range slices.Sorted(maps.Keys(named)) {
+		r.Title = cmp.Or(r.Title, named[language])
+	}
+	r.Title = line(r.Title, job.MaxNameLength)
+	for _, text := range r.Statement.Texts {
+		title := line(cmp.Or(named[text.Language], inTexts[text.Language]), job.MaxNameLength)
+		if text.Language == main || title == "" || title == r.Title {
+			continue
+		}
+		if r.Statement.Titles == nil {
+			r.Statement.Titles = map[string]string{}
+		}
+		r.Statement.Titles[text.Language] = title
+	}
+}
+
+// readStatementFiles keeps only what a text shows, since the folder may hold the solution's slides too.
+func (r *reader) readStatementFiles(folder string) (err error) {
 	s := &r.Statement
-	shown := slices.DeleteFunc(r.under(folder), func(name string) bool {
-		return !slices.ContainsFunc(s.Texts, func(t job.Text) bool { return shows(t, name) })
+	pictures := slices.DeleteFunc(r.under(folder), func(name string) bool {
+		return r.extras.Names[folder+"/"+name] == "" && !job.IsImage(name) && !strings.EqualFold(path.Ext(name), ".pdf")
 	})
-	if s.Files, err = r.storeAll(folder, shown); err != nil {
+	if len(pictures) > maxPictures {
+		return message.New("statement.too-many-files", "Limit", job.MaxStatementFiles)
+	}
+	shown := map[string]bool{}
+	for i, text := range s.Texts {
+		if text.Format == job.PDF {
+			shown[text.Source], s.Texts[i].Source = true, restoredName(text.Source, r.extras.Names[folder+"/"+text.Source])
+			continue
+		}
+		mentions := mentionsIn(text)
+		for _, name := range pictures {
+			shown[name] = shown[name] || mentions(name)
+		}
+	}
+	pictures = slices.DeleteFunc(pictures, func(name string) bool {
+		// An export shows a picture of another kind in place of an SVG of the same name.
+		return !shown[name] && !shown[stem(name)+".svg"] && r.extras.Names[folder+"/"+name] == ""
+	})
+	if s.Files, err = r.storeAll(folder, pictures); err != nil {
 		return err
 	}
 	if s.Attachments, err = r.storeAll("attachments", r.under("attachments")); err != nil {
@@ -82,7 +165,11 @@ func (r *reader) readText(folder string, text job.Text) (job.Text, error) {
 		return text, nil
 	}
 	name := folder + "/" + text.Source
-	raw, err := r.read(name, maxYAMLBytes)
+	tooLarge := message.New("statement.too-large", "LimitKiB", job.MaxStatementBytes>>10)
+	if r.files[name].Size > maxTextFileBytes {
+		return text, tooLarge
+	}
+	raw, err := r.read(name, maxTextFileBytes)
 	if err != nil {
 		return text, err
 	}
@@ -91,32 +178,48 @@ func (r *reader) readText(folder string, text job.Text) (job.Text, error) {
 		return text, message.New("package.bad-file", "Path", name, "Cause", err)
 	}
 	text.Source = string(decoded.Content)
-	if room := job.MaxStatementBytes; text.Format == job.LaTeX {
+	if text.Format == job.LaTeX {
+		included, room := 0, job.MaxStatementBytes
 		text.Source = texInput.ReplaceAllStringFunc(text.Source, func(command string) string {
 			match := texInput.FindStringSubmatch(command)
-			if room < 0 {
-				return match[1]
+			if included++; room < 0 || included > maxInclusions {
+				return command
 			}
-			included := cmp.Or(r.note(path.Join(folder, match[2])), r.note(path.Join(folder, match[2]+".tex")))
-			room -= len(included)
-			return match[1] + included
+			part := path.Join(folder, match[2])
+			content := cmp.Or(r.head(part, job.MaxStatementBytes+1), r.head(part+".tex", job.MaxStatementBytes+1))
+			room -= len(content)
+			return match[1] + content
 		})
 	}
 	if text.Source = string(r.withConstants([]byte(text.Source))); len(text.Source) > job.MaxStatementBytes {
-		return text, message.New("statement.too-large", "LimitKiB", job.MaxStatementBytes>>10)
+		return text, tooLarge
 	}
 	return text, nil
 }
 
-// shows goes by the file's own name, since LaTeX may leave out its extension, or its folder.
-func shows(text job.Text, name string) bool {
-	if text.Format == job.PDF {
-		return text.Source == name
+// mentionsIn gives a test of whether a text shows a file. It goes by the file's own name, since LaTeX may leave out its
+// extension, or its folder.
+func mentionsIn(text job.Text) func(name string) bool {
+	source := strings.ReplaceAll(comments[text.Format].ReplaceAllString(text.Source, "$1"), "%20", " ")
+	if unescaped, err := url.PathUnescape(source); err == nil {
+		source = unescaped
 	}
-	source, base := comments[text.Format].ReplaceAllString(text.Source, "$1"), path.Base(name)
-	mention := `[{(<"'/ ](?:` + regexp.QuoteMeta(stem(base)) + "|" + regexp.QuoteMeta(strings.ReplaceAll(stem(base), " ", "%20")) + `)`
-	mentioned, _ := regexp.MatchString(mention+regexp.QuoteMeta(path.Ext(base))+`\b|`+strings.Replace(mention, "/ ]", "/]", 1)+`[})>"']`, source)
-	return mentioned && (job.IsImage(name) || strings.EqualFold(path.Ext(name), ".pdf"))
+	index := suffixarray.New([]byte(source))
+	return func(name string) bool {
+		base := path.Base(name)
+		for _, before := range `{(<"'/ ` {
+			mentions := []string{string(before) + base}
+			for _, after := range `})>"'` {
+				if before != ' ' {
+					mentions = append(mentions, string(before)+stem(base)+string(after))
+				}
+			}
+			if slices.ContainsFunc(mentions, func(mention string) bool { return len(index.Lookup([]byte(mention), 1)) > 0 }) {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 func (r *reader) storeAll(folder string, names []string) (files []job.File, err error) {
@@ -128,7 +231,7 @@ func (r *reader) storeAll(folder string, names []string) (files []job.File, err 
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, job.File{Path: name, Hash: hash})
+		files = append(files, job.File{Path: restoredName(name, r.extras.Names[folder+"/"+name]), Hash: hash})
 	}
 	return files, nil
 }

@@ -3,9 +3,9 @@ package icpc
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -13,7 +13,6 @@ import (
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
-	"judge/internal/textfile"
 )
 
 const (
@@ -23,6 +22,10 @@ const (
 	legacyGroupFile = "testdata.yaml"
 	groupFile       = "test_group.yaml"
 	dialogueSuffix  = ".interaction"
+
+	maxFolders = 1000
+	// maxArgumentBytes is for the arguments of all validators on one test.
+	maxArgumentBytes = 2 << 10
 )
 
 // shownSuffixes are the files that stand for a sample's input, and then for its answer, in the statement.
@@ -36,9 +39,9 @@ type groupConfig struct {
 	AcceptScore  *number       `yaml:"accept_score"`
 	RejectScore  *number       `yaml:"reject_score"`
 	Range        words         `yaml:"range"`
-	InputFlags   ValidatorArgs `yaml:"input_validator_flags"`
-	OutputFlags  ValidatorArgs `yaml:"output_validator_flags"`
-	InputArgs    ValidatorArgs `yaml:"input_validator_args"`
+	InputFlags   validatorArgs `yaml:"input_validator_flags"`
+	OutputFlags  validatorArgs `yaml:"output_validator_flags"`
+	InputArgs    validatorArgs `yaml:"input_validator_args"`
 	OutputArgs   words         `yaml:"output_validator_args"`
 	Args         words         `yaml:"args"`
 	MaxScore     string        `yaml:"max_score"`
@@ -67,7 +70,7 @@ type number float64
 func (n *number) UnmarshalYAML(node *yaml.Node) error {
 	value, ok := problem.ParseNumber([]byte(strings.TrimSpace(node.Value)))
 	if *n = number(value); !ok {
-		return &yaml.TypeError{Errors: []string{"line " + strconv.Itoa(node.Line) + ": a number is needed"}}
+		return &yaml.TypeError{Errors: []string{"a number is needed"}}
 	}
 	return nil
 }
@@ -97,6 +100,9 @@ func (r *reader) groupOf(all *groups, name string) (config groupConfig, err erro
 	if known, ok := all.config[name]; ok {
 		return known, nil
 	}
+	if len(all.order) > maxFolders {
+		return config, message.New("package.too-many-folders", "Limit", maxFolders)
+	}
 	if name != "" {
 		if config, err = r.groupOf(all, parentOf(name)); err != nil {
 			return config, err
@@ -105,7 +111,7 @@ func (r *reader) groupOf(all *groups, name string) (config groupConfig, err erro
 	config = config.inheritable()
 	for _, file := range []string{legacyGroupFile, groupFile} {
 		file = path.Join("data", name, file)
-		if err := readYAML(r, file, &config); err != nil {
+		if _, err := readYAML(r, file, &config); err != nil {
 			return config, err
 		}
 		if all.declared[name] = all.declared[name] || r.has(file); config.Grading == "custom" {
@@ -135,7 +141,7 @@ func (r *reader) findTests() (paths []string, err error) {
 	if len(strays) > 0 {
 		r.Warn("package.stray-tests", "Names", some(strays))
 	}
-	slices.SortFunc(paths, func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) })
+	slices.SortFunc(paths, comparePaths)
 	switch {
 	case len(paths) == 0:
 		return nil, message.New("package.no-tests")
@@ -157,7 +163,7 @@ func (r *reader) readTests() (err error) {
 		return err
 	}
 	r.Manifest.Checking.Args = r.checkerArgs(secret)
-	taken := map[string]bool{}
+	taken := nameSet{}
 	for i, testPath := range r.testPaths {
 		if r.Progress != nil {
 			r.Progress(i, len(r.testPaths))
@@ -172,29 +178,53 @@ func (r *reader) readTests() (err error) {
 	if len(r.marked) > 0 {
 		r.Warn("package.byte-order-marks", "Names", some(r.marked))
 	}
-	// An input of no group is held to the last test's constraints, which are usually the problem's full ones.
-	for i, validator := range r.Manifest.Validators {
-		r.Manifest.Validators[i].Args = r.ValidatorArgs[len(r.ValidatorArgs)-1].For(validator.Name)
-	}
 	return r.readScoring(all)
 }
 
-// uniqueName keeps the end of a long path, where tests differ.
-func uniqueName(taken map[string]bool, testPath string) string {
-	runes := []rune(strings.NewReplacer("/", "-", `\`, "-").Replace(line(testPath, len(testPath))))
-	base := strings.TrimSpace(string(runes[max(0, len(runes)-job.MaxNameLength+8):]))
-	name := base
-	for n := 2; taken[strings.ToLower(name)]; n++ {
-		name = base + "-" + strconv.Itoa(n)
+// argsByValidator keeps the arguments of the validators that the package has, under "" if all have the same.
+func argsByValidator(validators []job.Validator, argsOf func(job.Validator) []string) job.ValidatorArgs {
+	byName := job.ValidatorArgs{}
+	for _, validator := range validators {
+		if args := argsOf(validator); len(args) > 0 {
+			byName[validator.Name] = args
+		}
 	}
-	taken[strings.ToLower(name)] = true
-	return name
+	if len(byName) > 0 && !slices.ContainsFunc(validators, func(v job.Validator) bool { return !slices.Equal(argsOf(v), argsOf(validators[0])) }) {
+		return job.ValidatorArgs{"": argsOf(validators[0])}
+	}
+	return byName
+}
+
+// settleValidatorArgs holds an input of no group to the last test's bounds, which are usually the problem's full ones.
+func (r *reader) settleValidatorArgs() error {
+	m := &r.Manifest
+	usual := m.Tests[len(m.Tests)-1].ValidatorArgs
+	if r.extras.ValidatorArgs != nil {
+		usual = job.ValidatorArgs(*r.extras.ValidatorArgs)
+	}
+	for i, validator := range m.Validators {
+		if args := usual.For(validator.Name); len(args) > 0 {
+			m.Validators[i].Args = args
+		}
+	}
+	if !slices.ContainsFunc(m.Tests, func(t job.Test) bool { return len(t.ValidatorArgs) > 0 }) && r.extras.ValidatorArgs == nil {
+		for i := range m.Tests {
+			m.Tests[i].ValidatorArgs = nil
+		}
+	}
+	return nil
+}
+
+// uniqueName keeps the end of a long path, where tests differ.
+func uniqueName(taken nameSet, testPath string) string {
+	runes := []rune(strings.NewReplacer("/", "-", `\`, "-").Replace(line(testPath, len(testPath))))
+	return taken.take(strings.TrimSpace(string(runes[max(0, len(runes)-job.MaxNameLength+8):])), "")
 }
 
 func (r *reader) checkerArgs(config groupConfig) []string {
 	args := slices.Concat([]string(r.config.ValidatorFlags), config.OutputArgs)
 	if checkers := r.Manifest.Checking.Checkers; len(checkers) > 0 {
-		return append(args, config.OutputFlags.For(checkers[0].Name)...)
+		return append(args, job.ValidatorArgs(config.OutputFlags).For(checkers[0].Name)...)
 	}
 	return append(args, config.OutputFlags[""]...)
 }
@@ -203,7 +233,7 @@ func (r *reader) readTest(all *groups, testPath string) (test job.Test, err erro
 	base := "data/" + testPath
 	config, err := r.groupOf(all, parentOf(testPath))
 	if config = config.inheritable(); err == nil && !slices.Contains([]string{legacyGroupFile, groupFile}, path.Base(base)+".yaml") {
-		err = readYAML(r, base+".yaml", &config)
+		_, err = readYAML(r, base+".yaml", &config)
 	}
 	if err != nil {
 		return test, err
@@ -211,7 +241,14 @@ func (r *reader) readTest(all *groups, testPath string) (test job.Test, err erro
 	if len(config.Args) > 0 {
 		return test, unsupported("test-args", base+".in")
 	}
+	if config.InputArgs == nil {
+		config.InputArgs = config.InputFlags
+	}
 	args := r.checkerArgs(config)
+	test.ValidatorArgs = argsByValidator(r.Manifest.Validators, func(v job.Validator) []string { return job.ValidatorArgs(config.InputArgs).For(r.writtenName(v.Name)) })
+	if len(strings.Join(slices.Concat(append(slices.Collect(maps.Values(test.ValidatorArgs)), args)...), " ")) > maxArgumentBytes {
+		return test, message.New("package.long-arguments", "Path", base+".in", "Limit", maxArgumentBytes)
+	}
 	if len(r.Manifest.Checking.Checkers) == 0 {
 		if _, err := problem.ParseComparison(args); err != nil {
 			return test, err
@@ -220,21 +257,8 @@ func (r *reader) readTest(all *groups, testPath string) (test job.Test, err erro
 	if !slices.Equal(args, r.Manifest.Checking.Args) {
 		test.CheckerArgs = append([]string{}, args...)
 	}
-	if config.InputArgs == nil {
-		config.InputArgs = config.InputFlags
-	}
-	r.ValidatorArgs = append(r.ValidatorArgs, config.InputArgs)
-	test.Sample, test.Note = hasTop(testPath, sampleGroup), line(cmp.Or(config.Description, r.note(base+".desc")), job.MaxNoteLength)
+	test.Sample, test.Note = hasTop(testPath, sampleGroup), line(cmp.Or(config.Description, r.head(base+".desc", 4*job.MaxNoteLength)), job.MaxNoteLength)
 	return test, r.storeTest(base, &test)
-}
-
-func (r *reader) note(name string) string {
-	if !r.has(name) {
-		return ""
-	}
-	raw, _ := r.read(name, maxYAMLBytes) // A note is not worth a refusal.
-	text, _ := textfile.Decode(raw)
-	return string(text.Content)
 }
 
 func (r *reader) storeTest(base string, test *job.Test) (err error) {
