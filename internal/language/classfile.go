@@ -5,10 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 )
 
-// firstLenientVersion is the class file version of Java 25, which starts main methods of any form.
+// firstLenientVersion is the class file version of Java 25, which starts main methods of more forms.
 const firstLenientVersion = 69
 
 // mainClass is the class to start, chosen from among a number of candidates.
@@ -47,7 +48,7 @@ func findMainClass(dir, sourceName string) (best mainClass, err error) {
 		}
 		if rank > bestRank {
 			best.name, bestRank = strings.ReplaceAll(class, "/", "."), rank
-			best.startable = form == usualMainMethod || version >= firstLenientVersion
+			best.startable = form == usualMainMethod || form == lenientMainMethod && version >= firstLenientVersion
 		}
 		return nil
 	})
@@ -106,13 +107,16 @@ type mainMethodForm int
 
 const (
 	noMainMethod mainMethodForm = iota
+	// unreachableMainMethod is private, or belongs to an object that Java has no way to make.
+	unreachableMainMethod
 	// lenientMainMethod is not public, not static, or takes no arguments.
 	lenientMainMethod
 	usualMainMethod
 )
 
 func mainMethodOf(class []byte) (form mainMethodForm, version int) {
-	const publicStatic, withArguments = 0x0009, "([Ljava/lang/String;)V"
+	const public, private, static = 0x1, 0x2, 0x8
+	const withArguments, withoutArguments = "([Ljava/lang/String;)V", "()V"
 	r := classReader(class)
 	r.take(6) // The magic number and the minor version.
 	version = r.u16()
@@ -120,12 +124,18 @@ func mainMethodOf(class []byte) (form mainMethodForm, version int) {
 	r.take(6)           // The flags, this class and its parent.
 	r.take(2 * r.u16()) // The interfaces.
 	r.members()         // The fields.
-	for _, method := range r.members() {
+	methods := r.members()
+	constructible := slices.ContainsFunc(methods, func(m member) bool {
+		return texts[m.name] == "<init>" && texts[m.descriptor] == withoutArguments && m.flags&private == 0
+	})
+	for _, method := range methods {
 		switch descriptor := texts[method.descriptor]; {
-		case texts[method.name] != "main":
-		case descriptor == withArguments && method.flags&publicStatic == publicStatic:
+		case texts[method.name] != "main", descriptor != withArguments && descriptor != withoutArguments:
+		case descriptor == withArguments && method.flags&(public|static) == public|static:
 			return usualMainMethod, version
-		case descriptor == withArguments || descriptor == "()V":
+		case method.flags&private != 0, method.flags&static == 0 && !constructible:
+			form = max(form, unreachableMainMethod)
+		default:
 			form = lenientMainMethod
 		}
 	}

@@ -261,6 +261,7 @@
   # "go build" needs file locks, which the sandbox does not have. So this compiles the standard packages that the
   # sources import, and then calls the compiler and the linker itself.
   compile: |
+    "$GO" telemetry off 2> /dev/null
     "$GO" list std > standard || exit 126
     imports=$("$GO" list -e -f '{{join .Imports "\n"}}' "$SOURCE" "$@" 2> /dev/null | grep -Fx -f standard)
     "$GO" list -export -deps -f '{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}' runtime $imports > importcfg || exit 126
@@ -351,8 +352,10 @@
   run: [$JAVA, $JVM_OPTIONS, -cp, "/program:$KOTLINC_HOME/lib/kotlin-stdlib.jar", $MAIN_CLASS]
   variables:
     <<: *jvm
+    # Without the second line, Java 24 and later add warnings about the compiler's own code to every student's messages.
     KOTLINC_OPTIONS: >-
       -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable -Xss64m -Xms256m -Xmx1536m
+      -XX:+IgnoreUnrecognizedVMOptions --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
       -cp $KOTLINC_HOME/lib/kotlin-compiler.jar org.jetbrains.kotlin.cli.jvm.K2JVMCompiler -kotlin-home $KOTLINC_HOME -nowarn
   cache:
     build: '"$JAVA" -XX:ArchiveClassesAtExit=out/kotlinc.jsa $KOTLINC_OPTIONS -d classes "$SOURCE"'
