@@ -2,6 +2,13 @@ module judge
 
 go 1.26.0
 
+// A table of 5,000 tests has 30,000 fields, and a roster of 10,000 students may have as many.
+godebug (
+	multipartmaxheaders=120000
+	multipartmaxparts=60000
+	urlmaxqueryparams=60000
+)
+
 require (
 	github.com/alecthomas/chroma/v2 v2.27.0
 	github.com/alecthomas/kong v1.17.0

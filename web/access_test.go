@@ -52,6 +52,8 @@ var whoMay = map[string]string{
 	"GET /problems/:problem/rejudge": teaching, "POST /problems/:problem/rejudge": teaching, "POST /rejudges/:rejudge": teaching,
 	"POST /jobs/:job/retry": teaching, "POST /api/v1/problems/:problem/tests": teaching,
 
+	"GET /problems/:problem/history": allStaff, "GET /problems/:problem/other-files/:which/*": allStaff, "POST /problems/:problem/restore": teaching,
+
 	"GET /problems/:problem/files/*": signedIn, "GET /problems/:problem/package.zip": allStaff,
 	"GET /new-problem": teaching, "POST /new-problem": teaching, "POST /imports": teaching, "GET /imports/:import": teaching,
 	"POST /imports/:import/cancel": teaching, "GET /problems/:problem/edit": teaching, "POST /problems/:problem/edit": teaching,
@@ -107,8 +109,8 @@ func authoringPaths(t *testing.T, judge *apptest.Judge, teacher apptest.Account)
 	}
 	// A submission keeps it from being deleted.
 	apptest.Must(judge.Submit(ctx, teacher.Actor, id, anySource))
-	paths := []string{"*", "a.txt", ":import", apptest.Must(judge.StartImport(ctx, teacher.Actor, []app.Upload{app.TextUpload("empty/a", "")}, app.NewProblem{}))}
-	for _, page := range []string{"/files", "/edit", "/program", "/remove-program", "/delete"} {
+	paths := []string{"*", "a.txt", ":which", "2", ":import", apptest.Must(judge.StartImport(ctx, teacher.Actor, []app.Upload{app.TextUpload("empty/a", "")}, app.NewProblem{}))}
+	for _, page := range []string{"/files", "/other-files", "/edit", "/program", "/remove-program", "/delete"} {
 		paths = append(paths, ":problem"+page, id+page)
 	}
 	return paths

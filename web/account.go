@@ -23,15 +23,15 @@ func (s *Server) changePassword(c echo.Context) error {
 	revoke := checked(c, "revoke-tokens")
 	err := s.app.ChangePassword(ctxOf(c), actorOf(c), c.FormValue("current"), c.FormValue("password"), c.RealIP(), revoke)
 	if revoke {
-		return then(c, err, "/account?done=password-and-tokens", s.accountPage)
+		return then(c, err, "/account?done=password-and-tokens")
 	}
-	return then(c, err, "/account?done=password", s.accountPage)
+	return then(c, err, "/account?done=password")
 }
 
 func (s *Server) newToken(c echo.Context) error {
 	secret, err := s.app.NewAPIToken(ctxOf(c), actorOf(c), actorOf(c).Name, c.FormValue("label"))
 	if err != nil {
-		return orAgain(c, err, s.accountPage)
+		return err
 	}
 	return s.showAccount(c, secret)
 }
@@ -39,7 +39,7 @@ func (s *Server) newToken(c echo.Context) error {
 // revokeToken takes "all" in place of one token's id.
 func (s *Server) revokeToken(c echo.Context) error {
 	if c.Param("token") == "all" {
-		return then(c, s.app.RevokeAPITokens(ctxOf(c), actorOf(c)), "/account?done=all-revoked", s.accountPage)
+		return then(c, s.app.RevokeAPITokens(ctxOf(c), actorOf(c)), "/account?done=all-revoked")
 	}
-	return then(c, s.app.RevokeAPIToken(ctxOf(c), actorOf(c), c.Param("token")), "/account?done=revoked", s.accountPage)
+	return then(c, s.app.RevokeAPIToken(ctxOf(c), actorOf(c), c.Param("token")), "/account?done=revoked")
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"strconv"
 	"strings"
 
@@ -30,7 +31,9 @@ func (v addTestsView) Few() bool { return len(v.Draft.Tests) <= maxOpenPreviews 
 
 func (s *Server) showDraft(c echo.Context, draft *app.Draft) (err error) {
 	v := addTestsView{Draft: draft, Seed: rand.Uint32N(1e9)}
-	if v.Problem, err = s.problemOf(c); err != nil {
+	if draft != nil {
+		v.Problem = draft.Problem
+	} else if v.Problem, err = s.problemOf(c); err != nil {
 		return err
 	}
 	if from := c.QueryParam("from"); from != "" {
@@ -47,14 +50,15 @@ func (s *Server) addTestsPage(c echo.Context) error { return s.showDraft(c, nil)
 
 func (s *Server) draftTests(c echo.Context) error {
 	draft, err := s.draftOf(c)
-	switch {
-	case err != nil:
-		return orAgain(c, err, s.addTestsPage)
-	case draft.Refused() > 0:
-		return orAgain(c, message.New("tests.batch-refused", "Count", draft.Refused()), func(c echo.Context) error { return s.showDraft(c, &draft) })
+	if err != nil {
+		return err
 	}
-	c.Set(keepFormKey, true)
-	return s.showDraft(c, &draft)
+	uploadIsKept(c, "files")
+	page := func(c echo.Context) error { return s.showDraft(c, &draft) }
+	if draft.Refused() > 0 {
+		return orAgain(c, message.New("tests.batch-refused", "Count", draft.Refused()), page)
+	}
+	return showAgain(c, http.StatusOK, message.Message{}, page)
 }
 
 func (s *Server) draftOf(c echo.Context) (app.Draft, error) {
@@ -79,22 +83,33 @@ func (s *Server) draftOf(c echo.Context) (app.Draft, error) {
 	return s.app.DraftTests(ctxOf(c), actorOf(c), c.Param("problem"), files)
 }
 
-func (s *Server) saveTests(c echo.Context) error {
-	var tests []app.NewTest
+// previewedTests reads the rows of a preview's form.
+func previewedTests(c echo.Context) (tests []app.NewTest) {
 	for row := range min(whole(c.FormValue("count")), app.MaxTests) {
 		if field := indexed(c, row); field("hash") != "" {
 			tests = append(tests, app.NewTest{
-				Hash: job.Hash(field("hash")), AnswerHash: job.Hash(field("answer-hash")),
-				Name: field("name"), Family: field("family"), Sample: field("sample") != "", Group: c.FormValue("group"),
+				Hash: job.Hash(field("hash")), AnswerHash: job.Hash(field("answer-hash")), FromReference: field("from-reference") != "",
+				Name: field("name"), Family: field("family"), Sample: field("sample") != "", Group: c.FormValue("group"), CheckedOn: whole(c.FormValue("version")),
 			})
 		}
 	}
-	added, err := s.app.SaveTests(ctxOf(c), actorOf(c), c.Param("problem"), tests)
-	return then(c, err, problemPath(c, fmt.Sprintf("/tests?done=added&count=%d", len(added))), func(c echo.Context) error {
-		draft, err := s.app.Redraft(ctxOf(c), actorOf(c), c.Param("problem"), tests)
-		if err != nil {
-			return err
-		}
-		return s.showDraft(c, &draft)
-	})
+	return tests
+}
+
+func (s *Server) saveTests(c echo.Context) error {
+	added, err := s.app.SaveTests(ctxOf(c), actorOf(c), c.Param("problem"), previewedTests(c))
+	return then(c, err, problemPath(c, fmt.Sprintf("/tests?done=added&count=%d", len(added))))
+}
+
+// redraftPage shows a preview that was not saved, with the answers that the problem gives now.
+func (s *Server) redraftPage(c echo.Context) error {
+	// Checking the form's state needs no answers.
+	if !sentFormOf(c).again {
+		return s.addTestsPage(c)
+	}
+	draft, err := s.app.Redraft(ctxOf(c), actorOf(c), c.Param("problem"), previewedTests(c))
+	if err != nil {
+		return orAgain(c, err, s.addTestsPage)
+	}
+	return s.showDraft(c, &draft)
 }

@@ -80,26 +80,43 @@ func (s *Server) identify(c echo.Context) (app.Actor, error) {
 	return actor, err
 }
 
-func (s *Server) admit(needed access) echo.MiddlewareFunc {
-	return func(next echo.HandlerFunc) echo.HandlerFunc {
-		return func(c echo.Context) error {
-			actor, err := s.identify(c)
-			if err != nil {
-				return err
-			}
-			c.Set(actorKey, actor)
-			c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-			switch {
-			case needed > anyone && !actor.SignedIn():
-				return app.ErrSignedOut
-			case needed == staff && !actor.SeesAll(), needed == instructor && !actor.Teaches():
-				return app.ErrForbidden
-			case actor.SignedIn():
-				if allowed, _ := s.floods.Allow(actor.ID); !allowed {
-					return app.TooOften{Message: message.New("error.flood", "Limit", requestsPerSecond)}
-				}
-			}
-			return next(c)
+// admit finds out who is asking, and refuses anyone with less access than is needed.
+func (s *Server) admit(c echo.Context, needed access) error {
+	actor, err := s.identify(c)
+	if err != nil {
+		return err
+	}
+	c.Set(actorKey, actor)
+	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+	switch {
+	case needed > anyone && !actor.SignedIn():
+		return app.ErrSignedOut
+	case needed == staff && !actor.SeesAll(), needed == instructor && !actor.Teaches():
+		return app.ErrForbidden
+	case actor.SignedIn():
+		if allowed, _ := s.floods.Allow(actor.ID); !allowed {
+			return app.TooOften{Message: message.New("error.flood", "Limit", requestsPerSecond)}
 		}
 	}
+	return nil
+}
+
+// checkCSRF refuses a form that does not show that it comes from one of the judge's own pages.
+func (s *Server) checkCSRF(c echo.Context) error {
+	return s.csrf(func(echo.Context) error { return nil })(c)
+}
+
+// csrfToken is the proof for the forms of a page. The middleware gives none to a form that fails its check, so it is
+// asked as if the page had been opened afresh.
+func (s *Server) csrfToken(c echo.Context) string {
+	const key = "csrf"
+	if request := c.Request(); c.Get(key) == nil {
+		opened := *request
+		opened.Method = http.MethodGet
+		c.SetRequest(&opened)
+		defer c.SetRequest(request)
+		_ = s.checkCSRF(c)
+	}
+	token, _ := c.Get(key).(string)
+	return token
 }

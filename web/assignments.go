@@ -16,9 +16,6 @@ import (
 // localTimeLayout is that of a datetime-local field.
 const localTimeLayout = "2006-01-02T15:04"
 
-// FieldTime is a time for such a field, in the course's zone.
-func (f frame) FieldTime(t time.Time) string { return t.In(f.Course.Zone).Format(localTimeLayout) }
-
 // timeFields reads times in the course's zone. An empty field is the zero time.
 func (s *Server) timeFields(c echo.Context, names ...string) ([]time.Time, error) {
 	details, err := s.app.Course(ctxOf(c), actorOf(c))
@@ -42,7 +39,12 @@ type assignmentView struct {
 	Choices []app.Column
 	Offered job.Languages
 	People  []app.User
+	Zone    *time.Location
+	locale  message.Locale
 }
+
+// FieldTime is a time for a datetime-local field, in the course's zone.
+func (v assignmentView) FieldTime(t time.Time) string { return t.In(v.Zone).Format(localTimeLayout) }
 
 // Has reports whether the problem is in this assignment.
 func (v assignmentView) Has(column app.Column) bool {
@@ -53,11 +55,11 @@ func (v assignmentView) Has(column app.Column) bool {
 func (v assignmentView) Allows(id string) bool { return slices.Contains(v.Languages, id) }
 
 func (s *Server) assignmentPage(c echo.Context) error {
-	v := assignmentView{Offered: s.app.Languages().Offered()}
 	details, err := s.app.Course(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}
+	v := assignmentView{Offered: s.app.Languages().Offered(), Zone: details.Zone, locale: localeOf(c)}
 	now := s.app.Now().In(details.Zone)
 	due := time.Date(now.Year(), now.Month(), now.Day()+7, 23, 59, 0, 0, details.Zone)
 	v.Terms = course.Terms{Opens: now, Due: due, Closes: due.AddDate(0, 0, 3), PenaltyPercent: 10}
@@ -77,7 +79,7 @@ func (s *Server) assignmentPage(c echo.Context) error {
 func (s *Server) saveAssignment(c echo.Context) error {
 	times, err := s.timeFields(c, "opens", "due", "closes")
 	if err != nil {
-		return orAgain(c, err, s.assignmentPage)
+		return err
 	}
 	assignment := app.Assignment{
 		ID: c.Param("assignment"), Title: c.FormValue("title"), MaxAttempts: whole(c.FormValue("attempts")),
@@ -98,7 +100,7 @@ func (s *Server) saveAssignment(c echo.Context) error {
 		}
 	}
 	id, err := s.app.SaveAssignment(ctxOf(c), actorOf(c), assignment, checked(c, "confirmed"))
-	return then(c, err, "/assignments/"+id+"?done=saved", s.assignmentPage)
+	return then(c, err, "/assignments/"+id+"?done=saved")
 }
 
 func (s *Server) deleteAssignment(c echo.Context) error {
@@ -106,7 +108,7 @@ func (s *Server) deleteAssignment(c echo.Context) error {
 	if checked(c, "sure") {
 		err = s.app.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment"))
 	}
-	return then(c, err, "/?done=saved", s.assignmentPage)
+	return then(c, err, "/?done=saved")
 }
 
 func (s *Server) extend(c echo.Context) error {
@@ -114,5 +116,5 @@ func (s *Server) extend(c echo.Context) error {
 	if err == nil {
 		err = s.app.Extend(ctxOf(c), actorOf(c), c.Param("assignment"), c.FormValue("user"), times[0])
 	}
-	return then(c, err, "/assignments/"+c.Param("assignment")+"?done=saved", s.assignmentPage)
+	return then(c, err, "/assignments/"+c.Param("assignment")+"?done=saved")
 }

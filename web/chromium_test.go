@@ -39,11 +39,13 @@ type browser struct {
 	t      *testing.T
 	ctx    context.Context
 	origin string
+	server *Server
 }
 
 func openBrowser(t *testing.T, judge *apptest.Judge) *browser {
 	program := testenv.Tool(t, "chromium", "chromium-browser", "google-chrome")
-	b := &browser{t: t, origin: serve(t, judge).URL}
+	site := serve(t, judge)
+	b := &browser{t: t, origin: site.URL, server: site.Config.Handler.(*Server)}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
@@ -130,7 +132,7 @@ func (b *browser) fill(selectorsAndValues ...string) {
 	b.t.Helper()
 	for i := 0; i < len(selectorsAndValues); i += 2 {
 		b.wait(selectorsAndValues[i])
-		b.eval(fmt.Sprintf("(e => (e.value = %q, e.dispatchEvent(new Event('input'))))(document.querySelector(%q))", selectorsAndValues[i+1], selectorsAndValues[i]))
+		b.eval(fmt.Sprintf("(e => (e.value = %q, e.dispatchEvent(new Event('input', {bubbles: true}))))(document.querySelector(%q))", selectorsAndValues[i+1], selectorsAndValues[i]))
 	}
 }
 

@@ -20,7 +20,7 @@ type httpError struct {
 
 func (e *httpError) Error() string { return e.text.Error() }
 
-var errStaleForm = &httpError{http.StatusForbidden, message.New("error.stale-form")}
+var errExpiredForm = &httpError{http.StatusForbidden, message.New("error.stale-form")}
 
 // classify is the one place where errors become statuses.
 func classify(c echo.Context, err error) (int, message.Message) {
@@ -45,7 +45,7 @@ func classify(c echo.Context, err error) (int, message.Message) {
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return http.StatusMethodNotAllowed, message.New("error.method")
 	case errors.As(err, new(*echo.HTTPError)):
-		return errStaleForm.status, errStaleForm.text
+		return errExpiredForm.status, errExpiredForm.text
 	}
 	if ctxOf(c).Err() == nil {
 		// The route, not the path, which may hold a secret.
@@ -55,6 +55,12 @@ func classify(c echo.Context, err error) (int, message.Message) {
 		return http.StatusInsufficientStorage, message.New("error.disk-full")
 	}
 	return http.StatusInternalServerError, message.New("error.internal")
+}
+
+// errorView has what was typed into a form that cannot be shown again.
+type errorView struct {
+	Text  message.Message
+	Typed []string
 }
 
 type apiError struct {
@@ -75,7 +81,7 @@ func (s *Server) handleError(err error, c echo.Context) {
 			actor, _ := s.identify(c)
 			c.Set(actorKey, actor)
 		}
-		if err = renderWith(s, c, status, "error", text); err != nil {
+		if err = renderWith(s, c, status, "error", errorView{text, typedTexts(c.Request().PostForm)}); err != nil {
 			err = c.String(status, localeOf(c).Text(text))
 		}
 	}
@@ -89,29 +95,4 @@ func signInPath(c echo.Context) string {
 		return "/signin?next=" + url.QueryEscape(target)
 	}
 	return "/signin"
-}
-
-const refusalKey = "refusal"
-
-type refusal struct {
-	status int
-	text   message.Message
-}
-
-// orAgain shows a form again, with what was typed and why it was refused. Any other error passes on.
-func orAgain(c echo.Context, err error, page echo.HandlerFunc) error {
-	if !errors.As(err, new(message.Message)) {
-		return err
-	}
-	status, text := classify(c, err)
-	c.Set(refusalKey, refusal{status, text})
-	return page(c)
-}
-
-// then ends a form's handler: it goes to the path on success, and shows the form again on a refusal.
-func then(c echo.Context, err error, path string, page echo.HandlerFunc) error {
-	if err != nil {
-		return orAgain(c, err, page)
-	}
-	return c.Redirect(http.StatusSeeOther, path)
 }

@@ -72,7 +72,7 @@ func (s *Server) override(c echo.Context) error {
 		points = new(decimal(cmp.Or(c.FormValue("points"), "none")))
 	}
 	err := s.app.SetOverride(ctxOf(c), actorOf(c), c.Param("person"), c.Param("problem"), points, c.FormValue("reason"), checked(c, "extra"))
-	return then(c, err, "/gradebook?done=saved", s.cellPage)
+	return then(c, err, "/gradebook?done=saved")
 }
 
 type apiGradebook struct {

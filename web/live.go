@@ -11,7 +11,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/message"
 )
 
 const (
@@ -22,8 +21,9 @@ const (
 	// maxStreamAge ends a stream so that the browser reconnects, and its session is checked again.
 	maxStreamAge = time.Minute
 	sendTimeout  = 30 * time.Second
-	// maxStreams is how many live pages one account may have open.
-	maxStreams = 32
+	// maxStreams is how many streams one account may hold open. Over HTTP/1.1 a browser has only six connections to a
+	// site, so further pages get one update and ask again.
+	maxStreams = 3
 
 	// unannounced is the topic of a view that only rechecking keeps up to date.
 	unannounced app.Topic = -1
@@ -64,9 +64,7 @@ func renderLive[V liveView](s *Server, c echo.Context, name string, load func() 
 		return err
 	}
 	defer s.streams.add(f.Actor.ID, -1)
-	if s.streams.add(f.Actor.ID, 1) > maxStreams {
-		return app.TooOften{Message: message.New("error.streams", "Limit", maxStreams)}
-	}
+	held := s.streams.add(f.Actor.ID, 1) <= maxStreams
 	c.Response().Header().Set(echo.HeaderContentType, "text/event-stream")
 	c.Response().Header().Set("X-Accel-Buffering", "no")
 	var sent []byte
@@ -80,7 +78,7 @@ func renderLive[V liveView](s *Server, c echo.Context, name string, load func() 
 		if err == nil && (!bytes.Equal(html, sent) || !view.Changing()) {
 			sent, err = html, sendEvent(c, liveEvent{HTML: string(html), Last: !view.Changing()})
 		}
-		more := err == nil && view.Changing() && s.awaitChange(c, changed, recheckAfter(view))
+		more := held && err == nil && view.Changing() && s.awaitChange(c, changed, recheckAfter(view))
 		if stop(); !more {
 			break
 		}

@@ -19,15 +19,15 @@ func (s *Server) newProblemPage(c echo.Context) error {
 
 func (s *Server) createProblem(c echo.Context) error {
 	id, err := s.app.CreateProblem(ctxOf(c), actorOf(c), app.NewProblem{ID: c.FormValue("id"), Name: c.FormValue("title")})
-	return then(c, err, "/problems/"+id+"/edit", s.newProblemPage)
+	return then(c, err, "/problems/"+id+"/edit")
 }
 
 func (s *Server) publish(c echo.Context) error {
-	return then(c, s.app.Publish(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "?done=published"), s.problemPage)
+	return then(c, s.app.Publish(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "?done=published"))
 }
 
 func (s *Server) deleteProblem(c echo.Context) error {
-	return then(c, s.app.DeleteProblem(ctxOf(c), actorOf(c), c.Param("problem")), "/?done=deleted", s.settingsPage)
+	return then(c, s.app.DeleteProblem(ctxOf(c), actorOf(c), c.Param("problem")), "/?done=deleted")
 }
 
 func (s *Server) exportProblem(c echo.Context) error {
@@ -63,7 +63,7 @@ func (s *Server) startImport(c echo.Context) error {
 		choice := bundle.Choice{Package: strings.TrimSpace(c.FormValue("package")), LinksWithin: strings.TrimSpace(c.FormValue("links-within"))}
 		id, err = s.app.StartImport(ctxOf(c), actorOf(c), files, app.NewProblem{ID: c.FormValue("import-id"), Choice: choice})
 	}
-	return then(c, err, "/imports/"+id, s.newProblemPage)
+	return then(c, err, "/imports/"+id)
 }
 
 type importView struct {

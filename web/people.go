@@ -27,6 +27,7 @@ func (s *Server) joining(c echo.Context) (joining, error) {
 }
 
 type peopleView struct {
+	Course  app.Course
 	People  []app.User
 	Joining joining
 }
@@ -41,15 +42,18 @@ func (s *Server) peoplePage(c echo.Context) (err error) {
 	if view.People, err = s.app.People(ctxOf(c), actorOf(c)); err == nil {
 		view.Joining, err = s.joining(c)
 	}
+	if err == nil {
+		view.Course, err = s.app.Course(ctxOf(c), actorOf(c))
+	}
 	return render(s, c, "people", view, err)
 }
 
 func (s *Server) saveCourse(c echo.Context) error {
-	return then(c, s.app.SaveCourse(ctxOf(c), actorOf(c), courseDetailsOf(c)), "/people?done=saved", s.peoplePage)
+	return then(c, s.app.SaveCourse(ctxOf(c), actorOf(c), courseDetailsOf(c)), "/people?done=saved")
 }
 
 func (s *Server) setJoining(c echo.Context) error {
-	return then(c, s.app.SetJoining(ctxOf(c), actorOf(c), checked(c, "open")), "/people?done=saved", s.peoplePage)
+	return then(c, s.app.SetJoining(ctxOf(c), actorOf(c), checked(c, "open")), "/people?done=saved")
 }
 
 type logView struct {

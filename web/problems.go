@@ -48,9 +48,9 @@ type problemView struct {
 	Cell      app.Cell
 }
 
-// ScoredGroups leaves out a package's groups that are worth nothing.
-func (v problemView) ScoredGroups() []problem.Group {
-	return slices.DeleteFunc(slices.Clone(v.Problem.Groups), func(g problem.Group) bool { return g.Points == 0 && v.Problem.PackageScoring() })
+// ShowsShares reports whether the groups' points need a second column to say what they are of a score of 100.
+func (v problemView) ShowsShares() bool {
+	return slices.ContainsFunc(v.Problem.ScoredGroups(), func(g app.ScoredGroup) bool { return g.Percent != 0 && plainNumber(g.Percent) != plainNumber(g.Points) })
 }
 
 // Credit is a package's authors, source and licence in one line.
@@ -117,5 +117,5 @@ func (s *Server) submit(c echo.Context) error {
 	if err == nil {
 		id, err = s.app.Submit(ctxOf(c), actorOf(c), c.Param("problem"), source)
 	}
-	return then(c, err, "/submissions/"+id, s.problemPage)
+	return then(c, err, "/submissions/"+id)
 }

@@ -25,11 +25,11 @@ func differenceOf(c echo.Context) *app.WrongOutput {
 }
 
 // thenPrograms is then for a change to the programs or the comparison.
-func thenPrograms(c echo.Context, err error, page echo.HandlerFunc) error {
+func thenPrograms(c echo.Context, err error) error {
 	if difference, ok := errors.AsType[app.WrongOutput](err); ok {
 		c.Set(differenceKey, &difference)
 	}
-	return then(c, err, problemPath(c, "/programs?done=saved"), page)
+	return then(c, err, problemPath(c, "/programs?done=saved"))
 }
 
 type programsView struct {
@@ -77,18 +77,18 @@ func (s *Server) chooseComparison(c echo.Context) error {
 	// A package's flags can be finer than the form's choices, so a form that was not changed must not replace them.
 	v, chosen := programsView{Programs: programs}, c.FormValue("comparison")
 	if err != nil || chosen == v.Comparison() && (chosen != "float" || c.FormValue("tolerance") == v.Tolerance()) {
-		return thenPrograms(c, err, s.programsPage)
+		return thenPrograms(c, err)
 	}
 	flags := map[string][]string{
 		"case": {"case_sensitive"}, "exact": {"case_sensitive", "space_change_sensitive"},
 		"float": {"float_tolerance", strings.Replace(strings.TrimSpace(c.FormValue("tolerance")), ",", ".", 1)},
 	}[chosen]
-	return thenPrograms(c, s.app.Compare(ctxOf(c), actorOf(c), c.Param("problem"), flags), s.programsPage)
+	return thenPrograms(c, s.app.Compare(ctxOf(c), actorOf(c), c.Param("problem"), flags))
 }
 
 func (s *Server) removeProgram(c echo.Context) error {
 	err := s.app.RemoveProgram(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("path"))
-	return thenPrograms(c, err, s.programsPage)
+	return thenPrograms(c, err)
 }
 
 type programView struct {
@@ -133,6 +133,10 @@ func (s *Server) programPage(c echo.Context) (err error) {
 		v.Duty, v.Editor.Language, v.Editor.Text = cmp.Or(v.Duty, v.Current.Duty), source.Language, readable(source)
 		v.FileName = source.FileName
 	}
+	if errors.Is(err, app.ErrNotFound) && sentFormOf(c).page != nil {
+		// The program was removed while it was being edited. What was typed can still be saved as a new one.
+		err = nil
+	}
 	return render(s, c, "program", v, err)
 }
 
@@ -145,5 +149,5 @@ func (s *Server) saveProgram(c echo.Context) error {
 			MaxSize: whole(c.FormValue("size")), Reanswer: checked(c, "reanswer"),
 		})
 	}
-	return thenPrograms(c, err, s.programPage)
+	return thenPrograms(c, err)
 }

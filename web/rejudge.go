@@ -29,7 +29,7 @@ func (s *Server) newRejudgePage(c echo.Context) (err error) {
 
 func (s *Server) startRejudge(c echo.Context) error {
 	id, err := s.app.StartRejudge(ctxOf(c), actorOf(c), rejudgeRequestOf(c))
-	return then(c, err, "/rejudges/"+id, s.newRejudgePage)
+	return then(c, err, "/rejudges/"+id)
 }
 
 type rejudgeView struct{ app.RejudgeView }
@@ -47,5 +47,5 @@ func (s *Server) rejudgePage(c echo.Context) error {
 
 func (s *Server) decideRejudge(c echo.Context) error {
 	err := s.app.DecideRejudge(ctxOf(c), actorOf(c), c.Param("rejudge"), checked(c, "apply"))
-	return then(c, err, "/rejudges/"+c.Param("rejudge"), s.rejudgePage)
+	return then(c, err, "/rejudges/"+c.Param("rejudge"))
 }

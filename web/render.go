@@ -2,6 +2,8 @@ package web
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/rand"
 	"embed"
 	"fmt"
 	"html/template"
@@ -9,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,20 +49,23 @@ func parseTemplates() (templates, error) {
 	return all, nil
 }
 
-// keepFormKey marks a request whose page shows what was typed, though nothing was refused.
-const keepFormKey = "keep-form"
-
 // frame is what every page knows.
 type frame struct {
 	Actor  app.Actor
 	Course app.Course
 	Locale message.Locale
-	CSRF   string
+	// CSRF and FormID go into each of its forms.
+	CSRF, FormID string
 	// Route is the pattern that matched, and Here an address to come back to.
 	Route, Here string
 	// Refusal is why a form was refused, and Done what the last one did.
 	Refusal, Done message.Message
-	JudgeErrors   int
+	// Changes are those since a form that is shown again was made, and LostFiles names the uploads that it cannot keep.
+	Changes   []change
+	LostFiles string
+	// Kept carries that form through a change of language.
+	Kept        string
+	JudgeErrors int
 
 	form url.Values
 }
@@ -72,14 +78,13 @@ type page[V any] struct {
 
 func (s *Server) newFrame(c echo.Context) (f frame, err error) {
 	f = frame{Actor: actorOf(c), Locale: localeOf(c), Route: c.Path(), Here: "/"}
-	f.CSRF, _ = c.Get("csrf").(string)
+	f.CSRF, f.FormID = s.csrfToken(c), rand.Text()
+	if wantsStream(c) {
+		// A live page's updates have the page's own id, so that they differ only when there is news.
+		f.FormID = cmp.Or(c.QueryParam(idField), f.FormID)
+	}
 	if c.Request().Method == http.MethodGet {
 		f.Here = c.Request().URL.RequestURI()
-	}
-	if refused, ok := c.Get(refusalKey).(refusal); ok {
-		f.Refusal, f.form = refused.text, c.Request().Form
-	} else if c.Get(keepFormKey) != nil {
-		f.form = c.Request().Form
 	}
 	if id := "done." + c.QueryParam("done"); c.QueryParam("done") != "" && message.Known(id) {
 		f.Done = message.New(id, "Count", max(0, whole(c.QueryParam("count"))))
@@ -89,6 +94,18 @@ func (s *Server) newFrame(c echo.Context) (f frame, err error) {
 	}
 	f.JudgeErrors, err = s.app.JudgeErrors(ctxOf(c), f.Actor)
 	return f, err
+}
+
+// refill makes the page show what was typed into the request's form, merged with the view's present state.
+func (f *frame) refill(c echo.Context, view any) {
+	sent := sentFormOf(c)
+	f.Refusal, f.form = sent.refusal, c.Request().Form
+	if sent.state != nil {
+		f.form, f.Changes = sent.state(view).merge(f.form)
+	}
+	if !f.Refusal.IsZero() {
+		f.LostFiles = strings.Join(lostFiles(c), ", ")
+	}
 }
 
 // Field is what was typed into a form that was refused, and otherwise the initial value.
@@ -105,8 +122,11 @@ func (f frame) Ticked(name string, initial bool) bool {
 	if !f.form.Has("count") {
 		return initial
 	}
-	return f.form.Has(name)
+	return f.form.Get(name) != ""
 }
+
+// Chosen is Ticked for one of several checkboxes that share a name, and that start empty.
+func (f frame) Chosen(name, value string) bool { return slices.Contains(f.form[name], value) }
 
 // When shows a time in the course's zone. The page's script adds the browser's own time if that differs.
 func (f frame) When(t time.Time) template.HTML {
@@ -132,6 +152,13 @@ func renderWith[V any](s *Server, c echo.Context, status int, name string, view 
 	if err != nil {
 		return err
 	}
+	sent := sentFormOf(c)
+	if sent.again {
+		f.refill(c, view)
+	}
+	if sent.page != nil && (sent.again || status == http.StatusUnauthorized) {
+		f.Kept = keep(c, sent.refusal)
+	}
 	html, err := execute(s, f, name, "layout", view)
 	if err != nil {
 		return err
@@ -147,9 +174,9 @@ func render[V any](s *Server, c echo.Context, name string, view V, err error) er
 	if err != nil {
 		return err
 	}
-	status := http.StatusOK
-	if refused, ok := c.Get(refusalKey).(refusal); ok {
-		status = refused.status
+	if wanted, ok := c.Get(wantedViewKey).(*any); ok {
+		*wanted = view
+		return nil
 	}
-	return renderWith(s, c, status, name, view)
+	return renderWith(s, c, cmp.Or(sentFormOf(c).status, http.StatusOK), name, view)
 }

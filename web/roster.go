@@ -23,6 +23,9 @@ type rosterView struct {
 	File    string
 	Fields  []course.Field
 	Choices app.RosterChoices
+	People  []app.User
+	// Closes is whether the import is to end joining by code.
+	Closes bool
 }
 
 // Column is the one that holds the field, or -1.
@@ -48,7 +51,24 @@ func (v rosterView) AbsentShown() []app.User {
 	return v.Roster.Absent[:min(len(v.Roster.Absent), maxAbsentShown)]
 }
 
-func (s *Server) rosterPage(c echo.Context) error { return render(s, c, "roster", rosterView{}, nil) }
+func (s *Server) showRoster(c echo.Context, roster *app.Roster, raw []byte, choices app.RosterChoices) (err error) {
+	v := rosterView{Roster: roster, File: base64.StdEncoding.EncodeToString(raw), Fields: course.Fields(), Choices: choices}
+	v.Closes = checked(c, "close") || !c.Request().Form.Has("offers-close")
+	v.People, err = s.app.People(ctxOf(c), actorOf(c))
+	return render(s, c, "roster", v, err)
+}
+
+// rosterPage shows a preview that was not imported again, against the accounts as they are now.
+func (s *Server) rosterPage(c echo.Context) error {
+	if sentFormOf(c).again && c.Request().Form.Has("copy") {
+		if raw, choices, err := rosterOf(c); err == nil {
+			if roster, err := s.app.ImportRosterWith(ctxOf(c), actorOf(c), raw, choices, false); err == nil {
+				return s.showRoster(c, &roster, raw, choices)
+			}
+		}
+	}
+	return s.showRoster(c, nil, nil, app.RosterChoices{})
+}
 
 // rosterOf reads a new upload, whose columns are to be guessed, or else the preview's copy with what was chosen there.
 func rosterOf(c echo.Context) (raw []byte, choices app.RosterChoices, err error) {
@@ -83,23 +103,24 @@ func rosterOf(c echo.Context) (raw []byte, choices app.RosterChoices, err error)
 }
 
 func (s *Server) importRoster(c echo.Context) error {
-	var roster app.Roster
 	raw, choices, err := rosterOf(c)
-	if err == nil {
-		roster, err = s.app.ImportRosterWith(ctxOf(c), actorOf(c), raw, choices, checked(c, "apply"))
+	if err != nil {
+		return err
 	}
-	imported := err == nil && checked(c, "apply") && len(roster.Rows) > 0
-	if imported && checked(c, "close") {
+	roster, err := s.app.ImportRosterWith(ctxOf(c), actorOf(c), raw, choices, checked(c, "apply"))
+	if err != nil {
+		return err
+	}
+	if !checked(c, "apply") || len(roster.Rows) == 0 {
+		return s.showRoster(c, &roster, raw, choices)
+	}
+	if checked(c, "close") {
 		err = s.app.SetJoining(ctxOf(c), actorOf(c), false)
 	}
-	if err != nil || imported {
-		next := fmt.Sprint("/people?done=imported&count=", roster.Count(app.Added))
-		if unsettled := roster.Count(app.Conflicting); unsettled > 0 {
-			next = fmt.Sprint("/people?done=imported-but-conflicts&count=", unsettled)
-		}
-		return then(c, err, next, s.rosterPage)
+	if unsettled := roster.Count(app.Conflicting); unsettled > 0 {
+		return then(c, err, fmt.Sprint("/people?done=imported-but-conflicts&count=", unsettled))
 	}
-	return render(s, c, "roster", rosterView{Roster: &roster, File: base64.StdEncoding.EncodeToString(raw), Fields: course.Fields(), Choices: choices}, nil)
+	return then(c, err, fmt.Sprint("/people?done=imported&count=", roster.Count(app.Added)))
 }
 
 type invitationsView struct {
@@ -123,7 +144,7 @@ func (s *Server) invite(c echo.Context) error {
 func (s *Server) reinvite(c echo.Context) error {
 	invitation, err := s.app.Reinvite(ctxOf(c), actorOf(c), c.Param("person"))
 	if err != nil {
-		return orAgain(c, err, s.personPage)
+		return err
 	}
 	return render(s, c, "invitations", invitationsView{[]app.Invitation{invitation}, s.origin(c)}, nil)
 }
@@ -135,7 +156,7 @@ func (s *Server) invitationPage(c echo.Context) error {
 
 func (s *Server) acceptInvitation(c echo.Context) error {
 	session, err := s.app.AcceptInvitation(ctxOf(c), c.Param("secret"), c.FormValue("password"))
-	return s.enter(c, session, err, s.invitationPage)
+	return s.enter(c, session, err)
 }
 
 type personView struct {
@@ -156,5 +177,5 @@ func (s *Server) savePerson(c echo.Context) error {
 		ID: c.Param("person"), Name: c.FormValue("name"), FullName: c.FormValue("full_name"), StudentNumber: c.FormValue("number"),
 		Email: c.FormValue("email"), Role: app.Role(c.FormValue("role")), Active: checked(c, "active"),
 	})
-	return then(c, err, "/people?done=saved", s.personPage)
+	return then(c, err, "/people?done=saved")
 }

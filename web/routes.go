@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 )
@@ -22,8 +23,9 @@ const (
 
 // The limits on a request's body.
 const (
-	smallForm     = 64 << 10
-	rosterForm    = 3 << 20
+	smallForm = 64 << 10
+	// tableForm has a row for each of a problem's tests, or of a course's problems or people.
+	tableForm     = 32 << 20
 	sourceForm    = 4 << 20
 	statementForm = 32 << 20
 	testsForm     = 256 << 20
@@ -35,14 +37,26 @@ type route struct {
 	access       access
 	handler      echo.HandlerFunc
 	maxBody      int64
+	form
 }
 
 func get(path string, a access, handler echo.HandlerFunc) route {
-	return route{http.MethodGet, path, a, handler, 0}
+	return route{method: http.MethodGet, path: path, access: a, handler: handler}
 }
 
-func post(path string, a access, handler echo.HandlerFunc) route {
-	return route{http.MethodPost, path, a, handler, smallForm}
+// post is for a form, which is on the page. A switch, and the API, have none; see form.
+func post(path string, a access, handler, page echo.HandlerFunc) route {
+	return route{method: http.MethodPost, path: path, access: a, handler: handler, maxBody: smallForm, form: form{page: page}}
+}
+
+func (r route) isForm() bool {
+	return r.method == http.MethodPost && !strings.HasPrefix(r.path, "/api/")
+}
+
+// overwrites is for a form that must be refused if it was made from an older state.
+func (r route) overwrites(state func(view any) formState) route {
+	r.state = state
+	return r
 }
 
 func (r route) upTo(bytes int64) route {
@@ -61,21 +75,21 @@ func (s *Server) routes() []route {
 func (s *Server) accountRoutes() []route {
 	return []route{
 		get("/setup/:secret", anyone, s.setupPage),
-		post("/setup/:secret", anyone, s.setup),
+		post("/setup/:secret", anyone, s.setup, s.setupPage),
 		get("/join", anyone, s.joinPage),
-		post("/join", anyone, s.join),
+		post("/join", anyone, s.join, s.joinPage),
 		get("/signin", anyone, s.signInPage),
-		post("/signin", anyone, s.signIn),
-		post("/signout", member, s.signOut),
-		post("/language", anyone, s.switchLanguage),
-		post("/preview", member, s.preview),
+		post("/signin", anyone, s.signIn, s.signInPage).upTo(sourceForm),
+		post("/signout", member, s.signOut, nil),
+		post("/language", anyone, s.switchLanguage, nil).upTo(sourceForm),
+		post("/preview", member, s.preview, nil),
 		get("/account", member, s.accountPage),
-		post("/account/password", member, s.changePassword),
-		post("/account/tokens", member, s.newToken),
-		post("/account/tokens/:token/revoke", member, s.revokeToken),
+		post("/account/password", member, s.changePassword, s.accountPage),
+		post("/account/tokens", member, s.newToken, s.accountPage),
+		post("/account/tokens/:token/revoke", member, s.revokeToken, s.accountPage),
 		get("/people", staff, s.peoplePage),
-		post("/course", instructor, s.saveCourse),
-		post("/course/joining", instructor, s.setJoining),
+		post("/course", instructor, s.saveCourse, s.peoplePage).overwrites(stateIn(peopleView.CourseState)),
+		post("/course/joining", instructor, s.setJoining, s.peoplePage).overwrites(stateIn(peopleView.JoiningState)),
 		get("/log", instructor, s.logPage),
 	}
 }
@@ -84,9 +98,9 @@ func (s *Server) studentRoutes() []route {
 	return []route{
 		get("/", member, s.homePage),
 		get("/problems/:problem", member, s.problemPage),
-		post("/problems/:problem/submit", member, s.submit).upTo(sourceForm),
+		post("/problems/:problem/submit", member, s.submit, s.problemPage).upTo(sourceForm),
 		get("/problems/:problem/try", member, s.tryPage),
-		post("/problems/:problem/try", member, s.try).upTo(sourceForm),
+		post("/problems/:problem/try", member, s.try, s.tryPage).upTo(sourceForm),
 		get("/problems/:problem/files/*", member, s.statementFile),
 		get("/runs/:run", member, s.trialPage),
 		get("/submissions", member, s.submissionsPage),
@@ -100,72 +114,75 @@ func (s *Server) studentRoutes() []route {
 func (s *Server) workbenchRoutes() []route {
 	return []route{
 		get("/problems/:problem/tests", staff, s.testsPage),
-		post("/problems/:problem/tests", instructor, s.editTests).upTo(sourceForm),
+		post("/problems/:problem/tests", instructor, s.editTests, s.testsPage).overwrites(stateIn(testsView.State)).upTo(tableForm),
 		get("/problems/:problem/tests.zip", staff, s.downloadTests),
 		get("/problems/:problem/tests/:number", staff, s.testPage),
 		get("/problems/:problem/tests/:number/:file", staff, s.downloadTest),
 		get("/problems/:problem/add", instructor, s.addTestsPage),
-		post("/problems/:problem/add", instructor, s.draftTests).upTo(testsForm),
-		post("/problems/:problem/add/save", instructor, s.saveTests).upTo(sourceForm),
+		post("/problems/:problem/add", instructor, s.draftTests, s.addTestsPage).upTo(testsForm),
+		post("/problems/:problem/add/save", instructor, s.saveTests, s.redraftPage).overwrites(stateIn(addTestsView.State)).upTo(tableForm),
 		get("/problems/:problem/settings", instructor, s.settingsPage),
-		post("/problems/:problem/settings", instructor, s.saveSettings),
+		post("/problems/:problem/settings", instructor, s.saveSettings, s.settingsPage).overwrites(stateIn(settingsView.State)).upTo(tableForm),
+		get("/problems/:problem/history", staff, s.historyPage),
+		post("/problems/:problem/restore", instructor, s.restore, s.historyPage).overwrites(stateIn(historyView.State)),
+		get("/problems/:problem/other-files/:which/*", staff, s.otherStatementFile),
 		get("/problems/:problem/strength", staff, s.strengthPage),
-		post("/problems/:problem/verify", instructor, s.verify),
-		post("/problems/:problem/challenge", instructor, s.challenge),
-		post("/problems/:problem/challenge/:break", instructor, s.adoptBreak),
+		post("/problems/:problem/verify", instructor, s.verify, s.strengthPage),
+		post("/problems/:problem/challenge", instructor, s.challenge, s.strengthPage),
+		post("/problems/:problem/challenge/:break", instructor, s.adoptBreak, s.strengthPage),
 		get("/problems/:problem/class", staff, s.overviewPage),
 		get("/problems/:problem/class/:mistake", staff, s.lecturePage),
 		get("/problems/:problem/rejudge", instructor, s.newRejudgePage),
-		post("/problems/:problem/rejudge", instructor, s.startRejudge),
+		post("/problems/:problem/rejudge", instructor, s.startRejudge, s.newRejudgePage),
 		get("/rejudges/:rejudge", staff, s.rejudgePage),
-		post("/rejudges/:rejudge", instructor, s.decideRejudge),
+		post("/rejudges/:rejudge", instructor, s.decideRejudge, s.rejudgePage).overwrites(stateIn(rejudgeView.DecisionState)),
 		get("/status", staff, s.statusPage),
-		post("/jobs/:job/retry", instructor, s.retry),
+		post("/jobs/:job/retry", instructor, s.retry, s.statusPage),
 	}
 }
 
 func (s *Server) authorRoutes() []route {
 	return []route{
 		get("/new-problem", instructor, s.newProblemPage),
-		post("/new-problem", instructor, s.createProblem),
-		post("/imports", instructor, s.startImport).upTo(packageForm),
+		post("/new-problem", instructor, s.createProblem, s.newProblemPage),
+		post("/imports", instructor, s.startImport, s.newProblemPage).upTo(packageForm),
 		get("/imports/:import", instructor, s.importPage),
-		post("/imports/:import/cancel", instructor, s.cancelImport),
+		post("/imports/:import/cancel", instructor, s.cancelImport, s.importPage),
 		get("/problems/:problem/package.zip", staff, s.exportProblem),
 		get("/problems/:problem/edit", instructor, s.editPage),
-		post("/problems/:problem/edit", instructor, s.editStatement).upTo(statementForm),
+		post("/problems/:problem/edit", instructor, s.editStatement, s.editPage).overwrites(stateIn(editView.State)).upTo(statementForm),
 		get("/problems/:problem/programs", instructor, s.programsPage),
-		post("/problems/:problem/programs", instructor, s.chooseComparison),
+		post("/problems/:problem/programs", instructor, s.chooseComparison, s.programsPage).overwrites(stateIn(programsView.ComparisonState)),
 		get("/problems/:problem/program", instructor, s.programPage),
-		post("/problems/:problem/program", instructor, s.saveProgram).upTo(sourceForm),
-		post("/problems/:problem/remove-program", instructor, s.removeProgram),
-		post("/problems/:problem/publish", instructor, s.publish),
-		post("/problems/:problem/delete", instructor, s.deleteProblem),
+		post("/problems/:problem/program", instructor, s.saveProgram, s.programPage).overwrites(stateIn(programView.State)).upTo(sourceForm),
+		post("/problems/:problem/remove-program", instructor, s.removeProgram, s.programsPage).overwrites(stateIn(programsView.RemovalState)).upTo(tableForm),
+		post("/problems/:problem/publish", instructor, s.publish, s.problemPage),
+		post("/problems/:problem/delete", instructor, s.deleteProblem, s.settingsPage).overwrites(stateIn(settingsView.DeletionState)),
 	}
 }
 
 func (s *Server) classRoutes() []route {
 	return []route{
 		get("/invitation/:secret", anyone, s.invitationPage),
-		post("/invitation/:secret", anyone, s.acceptInvitation),
-		post("/invitations", instructor, s.invite),
+		post("/invitation/:secret", anyone, s.acceptInvitation, s.invitationPage),
+		post("/invitations", instructor, s.invite, s.peoplePage),
 		get("/roster", instructor, s.rosterPage),
-		post("/roster", instructor, s.importRoster).upTo(rosterForm),
+		post("/roster", instructor, s.importRoster, s.rosterPage).overwrites(stateIn(rosterView.State)).upTo(tableForm),
 		get("/people/new", instructor, s.personPage),
-		post("/people/new", instructor, s.savePerson),
+		post("/people/new", instructor, s.savePerson, s.personPage),
 		get("/people/:person", instructor, s.personPage),
-		post("/people/:person", instructor, s.savePerson),
-		post("/people/:person/reset", instructor, s.reinvite),
+		post("/people/:person", instructor, s.savePerson, s.personPage).overwrites(stateIn(personView.State)),
+		post("/people/:person/reset", instructor, s.reinvite, s.personPage),
 		get("/assignments/new", instructor, s.assignmentPage),
-		post("/assignments/new", instructor, s.saveAssignment),
+		post("/assignments/new", instructor, s.saveAssignment, s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableForm),
 		get("/assignments/:assignment", instructor, s.assignmentPage),
-		post("/assignments/:assignment", instructor, s.saveAssignment),
-		post("/assignments/:assignment/delete", instructor, s.deleteAssignment),
-		post("/assignments/:assignment/extensions", instructor, s.extend),
+		post("/assignments/:assignment", instructor, s.saveAssignment, s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableForm),
+		post("/assignments/:assignment/delete", instructor, s.deleteAssignment, s.assignmentPage).overwrites(stateIn(assignmentView.DeletionState)).upTo(tableForm),
+		post("/assignments/:assignment/extensions", instructor, s.extend, s.assignmentPage).overwrites(stateIn(assignmentView.ExtensionsState)).upTo(tableForm),
 		get("/gradebook", staff, s.gradebookPage),
 		get("/exports/:export", staff, s.exportGradebook),
 		get("/gradebook/:person/:problem", staff, s.cellPage),
-		post("/gradebook/:person/:problem", instructor, s.override),
+		post("/gradebook/:person/:problem", instructor, s.override, s.cellPage).overwrites(stateIn(cellView.State)),
 	}
 }
 
@@ -174,9 +191,9 @@ func (s *Server) apiRoutes() []route {
 		get("/api/v1/openapi.json", asset, serveOpenAPI),
 		get("/api/v1/gradebook", staff, s.apiGradebook),
 		get("/api/v1/problems", member, s.apiProblems),
-		post("/api/v1/problems/:problem/tests", instructor, s.apiAddTest).upTo(testsForm),
+		post("/api/v1/problems/:problem/tests", instructor, s.apiAddTest, nil).upTo(testsForm),
 		get("/api/v1/submissions", member, s.apiSubmissions),
-		post("/api/v1/submissions", member, s.apiSubmit).upTo(sourceForm),
+		post("/api/v1/submissions", member, s.apiSubmit, nil).upTo(sourceForm),
 		get("/api/v1/submissions/:submission", member, s.apiSubmission),
 	}
 }

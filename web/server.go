@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
@@ -42,6 +43,10 @@ type Server struct {
 	metrics   metrics
 	floods    *middleware.RateLimiterMemoryStore
 	streams   streamCounts
+	csrf      echo.MiddlewareFunc
+	// answers and locks serve forms that are sent twice.
+	answers *lru.Cache[string, answer]
+	locks   namedLocks
 	// closing ends the live streams, which would otherwise hold up a shutdown.
 	closing chan struct{}
 }
@@ -54,6 +59,9 @@ func New(a *app.App, config Config) (*Server, error) {
 	if s.templates, err = parseTemplates(); err != nil {
 		return nil, err
 	}
+	if s.answers, err = lru.New[string, answer](keptAnswers); err != nil {
+		return nil, err
+	}
 	s.echo.HTTPErrorHandler = s.handleError
 	if s.echo.IPExtractor = echo.ExtractIPDirect(); config.PublicURL != nil {
 		s.echo.IPExtractor = echo.ExtractIPFromXFFHeader()
@@ -62,20 +70,38 @@ func New(a *app.App, config Config) (*Server, error) {
 	s.echo.Use(s.metrics.timed, middleware.Recover(), middleware.SecureWithConfig(middleware.SecureConfig{
 		ContentTypeNosniff: "nosniff", XFrameOptions: "DENY", ContentSecurityPolicy: contentPolicy, ReferrerPolicy: "same-origin",
 	}))
-	csrf := middleware.CSRFWithConfig(middleware.CSRFConfig{
-		Skipper: isAPI, TokenLookup: "form:_csrf", CookiePath: "/", CookieMaxAge: int(app.SessionLifetime.Seconds()),
+	s.csrf = middleware.CSRFWithConfig(middleware.CSRFConfig{
+		Skipper: isAPI, TokenLookup: "form:" + csrfField, CookiePath: "/", CookieMaxAge: int(app.SessionLifetime.Seconds()),
 		CookieHTTPOnly: true, CookieSecure: s.secure(), CookieSameSite: http.SameSiteLaxMode,
-		ErrorHandler: func(error, echo.Context) error { return errStaleForm },
+		ErrorHandler: func(error, echo.Context) error { return errExpiredForm },
 	})
 	for _, r := range s.routes() {
-		if r.access == asset {
+		switch {
+		case r.access == asset:
 			s.echo.Add(r.method, r.path, r.handler)
-			continue
+		case r.isForm():
+			s.echo.Add(r.method, r.path, s.serveForm(r))
+		default:
+			s.echo.Add(r.method, r.path, s.serve(r))
 		}
-		// A body is read only once its sender is known to be allowed to send one of that size.
-		s.echo.Add(r.method, r.path, r.handler, s.admit(r.access), readForm(r.maxBody), csrf)
 	}
 	return s, nil
+}
+
+// serve is for pages and the API. A body is read only once its sender is known to be allowed to send one of that size.
+func (s *Server) serve(r route) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if err := s.admit(c, r.access); err != nil {
+			return err
+		}
+		if r.method == http.MethodPost {
+			defer discardUploads(c)
+			if err := readBody(c, r.maxBody); err != nil {
+				return err
+			}
+		}
+		return r.handler(c)
+	}
 }
 
 // ServeHTTP implements http.Handler.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -20,11 +21,12 @@ func courseDetailsOf(c echo.Context) app.CourseDetails {
 }
 
 // enter ends a form that signs someone in.
-func (s *Server) enter(c echo.Context, session string, err error, page echo.HandlerFunc) error {
-	if err == nil {
-		s.setCookie(c, sessionCookie, session, app.SessionLifetime)
+func (s *Server) enter(c echo.Context, session string, err error) error {
+	if err != nil {
+		return err
 	}
-	return then(c, err, localPath(c.FormValue("next")), page)
+	s.setCookie(c, sessionCookie, session, app.SessionLifetime)
+	return goOn(c)
 }
 
 func (s *Server) setupPage(c echo.Context) error {
@@ -33,7 +35,7 @@ func (s *Server) setupPage(c echo.Context) error {
 
 func (s *Server) setup(c echo.Context) error {
 	session, err := s.app.Setup(ctxOf(c), c.Param("secret"), courseDetailsOf(c), newUserOf(c))
-	return s.enter(c, session, err, s.setupPage)
+	return s.enter(c, session, err)
 }
 
 func (s *Server) joinPage(c echo.Context) error {
@@ -42,34 +44,41 @@ func (s *Server) joinPage(c echo.Context) error {
 
 func (s *Server) join(c echo.Context) error {
 	session, err := s.app.Join(ctxOf(c), c.FormValue("code"), newUserOf(c))
-	return s.enter(c, session, err, s.joinPage)
+	return s.enter(c, session, err)
 }
 
 type signInView struct {
 	Next       string
 	NeedsSetup bool
+	// Kept is a form that was sent while signed out, and Typed its texts.
+	Kept  string
+	Typed []string
 }
 
 func (s *Server) signInPage(c echo.Context) error {
 	needsSetup, err := s.app.NeedsSetup(ctxOf(c))
-	return render(s, c, "signin", signInView{Next: localPath(c.FormValue("next")), NeedsSetup: needsSetup}, err)
+	v := signInView{Next: localPath(c.FormValue("next")), NeedsSetup: needsSetup}
+	if kept, ok := carried(c); ok && c.Request().Method == http.MethodPost {
+		v.Kept, v.Typed = c.FormValue(keptField), typedTexts(kept.Fields)
+	}
+	return render(s, c, "signin", v, err)
 }
 
 func (s *Server) signIn(c echo.Context) error {
 	session, err := s.app.SignIn(ctxOf(c), c.FormValue("name"), c.FormValue("password"), c.RealIP())
-	return s.enter(c, session, err, s.signInPage)
+	return s.enter(c, session, err)
 }
 
 func (s *Server) signOut(c echo.Context) error {
 	s.setCookie(c, sessionCookie, "", 0)
-	return then(c, s.app.SignOut(ctxOf(c), actorOf(c)), "/signin", s.signInPage)
+	return then(c, s.app.SignOut(ctxOf(c), actorOf(c)), "/signin")
 }
 
 func (s *Server) switchLanguage(c echo.Context) error {
 	s.setCookie(c, languageCookie, string(message.Choose(c.FormValue("locale"))), languageLifetime)
-	return then(c, nil, localPath(c.FormValue("next")), nil)
+	return goOn(c)
 }
 
 func (s *Server) preview(c echo.Context) error {
-	return then(c, s.app.Preview(ctxOf(c), actorOf(c), checked(c, "on")), "/", s.homePage)
+	return then(c, s.app.Preview(ctxOf(c), actorOf(c), checked(c, "on")), "/")
 }

@@ -6,6 +6,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"os"
 	"path"
 	"strings"
 
@@ -13,7 +14,6 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/job"
-	"judge/internal/message"
 	"judge/internal/statement"
 )
 
@@ -29,8 +29,16 @@ type statementView struct {
 // URL is the address of one of the statement's files.
 func (v statementView) URL(name string) string { return statement.FileURL(v.base, name) }
 
-func newStatementView(p app.Problem, s job.Statement, text job.Text) (v statementView, err error) {
-	v = statementView{Statement: s, Text: text, base: "/problems/" + p.ID + "/files/"}
+func filesPath(p app.Problem) string { return "/problems/" + p.ID + "/files/" }
+
+// otherFilesPath is where the files of an earlier revision or of a preview are; see app.OtherStatementFile.
+func otherFilesPath(p app.Problem, which string) string {
+	return "/problems/" + p.ID + "/other-files/" + which + "/"
+}
+
+// newStatementView takes the address that the names of the statement's files are added to.
+func newStatementView(base string, s job.Statement, text job.Text) (v statementView, err error) {
+	v = statementView{Statement: s, Text: text, base: base}
 	if text.Format == job.Markdown {
 		v.HTML, err = statement.Render(text, s, v.base)
 	}
@@ -43,16 +51,28 @@ func (s *Server) statementOf(c echo.Context, p app.Problem) (statementView, erro
 	if err != nil {
 		return statementView{}, err
 	}
-	return newStatementView(p, stored, stored.Choose(c.QueryParam("lang"), string(localeOf(c))))
+	return newStatementView(filesPath(p), stored, stored.Choose(c.QueryParam("lang"), string(localeOf(c))))
 }
 
-// statementFile lets nothing in a file run: a picture is sandboxed, and what is neither that nor a PDF is a download.
 func (s *Server) statementFile(c echo.Context) error {
+	return sendStatementFile(c, func(name string) (*os.File, error) {
+		return s.app.StatementFile(ctxOf(c), actorOf(c), c.Param("problem"), name)
+	})
+}
+
+func (s *Server) otherStatementFile(c echo.Context) error {
+	return sendStatementFile(c, func(name string) (*os.File, error) {
+		return s.app.OtherStatementFile(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("which"), name)
+	})
+}
+
+// sendStatementFile lets nothing in a file run: a picture is sandboxed, and what is neither that nor a PDF is a download.
+func sendStatementFile(c echo.Context, open func(name string) (*os.File, error)) error {
 	name := c.Param("*")
 	if unescaped, err := url.PathUnescape(name); err == nil && c.Request().URL.RawPath != "" {
 		name = unescaped
 	}
-	file, err := s.app.StatementFile(ctxOf(c), actorOf(c), c.Param("problem"), name)
+	file, err := open(name)
 	if err != nil {
 		return err
 	}
@@ -70,44 +90,4 @@ func (s *Server) statementFile(c echo.Context) error {
 		return err
 	}
 	return c.Stream(http.StatusOK, mime.TypeByExtension(extension), file)
-}
-
-type editView struct {
-	Problem   app.Problem
-	Statement statementView
-	Warning   message.Message
-}
-
-func (s *Server) editPage(c echo.Context) (err error) {
-	var v editView
-	if v.Problem, err = s.problemOf(c); err != nil {
-		return err
-	}
-	if !v.Problem.Custom() {
-		return app.ErrNotFound
-	}
-	v.Statement, err = s.statementOf(c, v.Problem)
-	return render(s, c, "edit", v, err)
-}
-
-func (s *Server) editStatement(c echo.Context) error {
-	files, done, err := uploads(c, "files")
-	defer done()
-	if err != nil {
-		return err
-	}
-	edit := app.StatementEdit{
-		Title: c.FormValue("title"), Add: files, Remove: c.Request().Form["remove"], Preview: c.FormValue("preview") != "",
-		Text: job.Text{Language: strings.TrimSpace(c.FormValue("lang")), Format: job.TextFormat(c.FormValue("format")), Source: typed(c, "text")},
-	}
-	edited, err := s.app.EditStatement(ctxOf(c), actorOf(c), c.Param("problem"), edit)
-	if err != nil || !edit.Preview && edited.Warning.IsZero() {
-		return then(c, err, problemPath(c, "/edit?done=saved&lang="+url.QueryEscape(edit.Text.Language)), s.editPage)
-	}
-	v := editView{Warning: edited.Warning}
-	if v.Problem, err = s.problemOf(c); err == nil {
-		v.Statement, err = newStatementView(v.Problem, edited.Statement, edited.Choose(edit.Text.Language))
-	}
-	c.Set(keepFormKey, true)
-	return render(s, c, "edit", v, err)
 }

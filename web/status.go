@@ -22,7 +22,7 @@ func (s *Server) statusPage(c echo.Context) error {
 }
 
 func (s *Server) retry(c echo.Context) error {
-	return then(c, s.app.Retry(ctxOf(c), actorOf(c), c.Param("job")), "/status?done=retried", s.statusPage)
+	return then(c, s.app.Retry(ctxOf(c), actorOf(c), c.Param("job")), "/status?done=retried")
 }
 
 func (s *Server) health(c echo.Context) error {

@@ -63,17 +63,17 @@ func (s *Server) strengthPage(c echo.Context) error {
 }
 
 func (s *Server) verify(c echo.Context) error {
-	return then(c, s.app.Verify(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength#verification"), s.strengthPage)
+	return then(c, s.app.Verify(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength#verification"))
 }
 
 func (s *Server) challenge(c echo.Context) error {
-	return then(c, s.app.Challenge(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength"), s.strengthPage)
+	return then(c, s.app.Challenge(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength"))
 }
 
 func (s *Server) adoptBreak(c echo.Context) error {
 	added, err := s.app.AdoptBreak(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("break"), c.FormValue("group"))
 	if added.Existed {
-		return then(c, err, problemPath(c, "/strength"), s.strengthPage)
+		return then(c, err, problemPath(c, "/strength"))
 	}
-	return then(c, err, problemPath(c, "/strength?done=added&count=1"), s.strengthPage)
+	return then(c, err, problemPath(c, "/strength?done=added&count=1"))
 }

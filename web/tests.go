@@ -45,7 +45,7 @@ func (s *Server) editTests(c echo.Context) error {
 		edits = append(edits, edit)
 	}
 	err := s.app.EditTests(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), edits)
-	return then(c, err, problemPath(c, "/tests?done=saved"), s.testsPage)
+	return then(c, err, problemPath(c, "/tests?done=saved"))
 }
 
 func (s *Server) downloadTests(c echo.Context) error {
@@ -109,5 +109,5 @@ func (s *Server) saveSettings(c echo.Context) error {
 		settings.Groups = append(settings.Groups, app.GroupEdit{Was: field("was"), Group: problem.Group{Name: field("group"), Points: decimal(field("points"))}})
 	}
 	err := s.app.SaveSettings(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), settings)
-	return then(c, err, problemPath(c, "/settings?done=saved"), s.settingsPage)
+	return then(c, err, problemPath(c, "/settings?done=saved"))
 }

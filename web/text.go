@@ -31,7 +31,9 @@ type comparison struct {
 }
 
 func compareSources(before, after job.Source) (c comparison) {
-	ended := func(s job.Source) []byte { return []byte(strings.TrimRight(lineEnds.Replace(readable(s)), "\n") + "\n") }
+	ended := func(s job.Source) []byte {
+		return []byte(strings.TrimRight(lineEnds.Replace(readable(s)), "\n") + "\n")
+	}
 	older, newer := ended(before), ended(after)
 	if max(bytes.Count(older, []byte("\n")), bytes.Count(newer, []byte("\n"))) > maxListedLines && !bytes.Equal(older, newer) {
 		return comparison{ExceededLines: maxListedLines}

@@ -57,7 +57,7 @@ func (s *Server) try(c echo.Context) error {
 	if err == nil {
 		id, err = s.app.Try(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(typedLines(c, "input")))
 	}
-	return then(c, err, "/runs/"+id, s.tryPage)
+	return then(c, err, "/runs/"+id)
 }
 
 func (s *Server) trialPage(c echo.Context) error {

@@ -3,10 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 
 	"judge/internal/bundle"
@@ -24,6 +25,10 @@ type NewTest struct {
 	Name, Note, Group, Family string
 	Sample                    bool
 	Hash, AnswerHash          job.Hash
+	// FromReference means that no answer came with the input, and the reference solution supplied one.
+	FromReference bool
+	// CheckedOn is the version of the problem under which the files were checked, or 0 if that is not known.
+	CheckedOn int
 }
 
 func testWithInput(tests []job.Test, input job.Hash) string {
@@ -33,28 +38,20 @@ func testWithInput(tests []job.Test, input job.Hash) string {
 	return ""
 }
 
-// unusedName ignores case, as the file systems that tests are downloaded to do.
-func unusedName(tests []job.Test, wanted string) string {
-	name := wanted
-	for n := 2; slices.ContainsFunc(tests, func(t job.Test) bool { return strings.EqualFold(t.Name, name) }); n++ {
-		name = wanted + "-" + strconv.Itoa(n)
-	}
-	return name
-}
-
 // SaveTests adds all of the tests or none, in one new version, and returns the names of those that were new.
 // Samples go after the last sample, and the others at the end.
 func (a *App) SaveTests(ctx context.Context, actor Actor, problemID string, tests []NewTest) (added []string, err error) {
 	err = a.revise(ctx, actor, problemID, 0, func(p Problem, manifest *job.Manifest) (message.Message, error) {
+		known := newTestIndex(manifest.Tests)
 		for _, wanted := range tests {
-			if testWithInput(manifest.Tests, wanted.Hash) != "" {
+			if known.withInput(wanted.Hash) != "" {
 				continue
 			}
 			test, err := a.answerStored(ctx, p, wanted)
 			if err != nil {
 				return message.Message{}, err
 			}
-			test.Name = unusedName(manifest.Tests, cmp.Or(strings.TrimSpace(test.Name), "added"))
+			test.Name = known.add(cmp.Or(strings.TrimSpace(test.Name), "added"), test.Input)
 			at := len(manifest.Tests)
 			if test.Sample {
 				for at > 0 && !manifest.Tests[at-1].Sample {
@@ -74,34 +71,71 @@ func (a *App) SaveTests(ctx context.Context, actor Actor, problemID string, test
 	return added, err
 }
 
-// answerStored checks and answers again an input that comes with no stored answer.
+// answerStored makes a test of a draft's files. Unless they were checked under this very version, they are checked
+// again, so that no test gets the answer of a reference that has been replaced since.
 func (a *App) answerStored(ctx context.Context, p Problem, wanted NewTest) (job.Test, error) {
-	test := job.Test{Name: wanted.Name, Note: wanted.Note, Group: wanted.Group, Sample: wanted.Sample}
+	test := job.Test{Name: wanted.Name, Note: wanted.Note, Group: wanted.Group, Sample: wanted.Sample, Input: wanted.Hash, Answer: wanted.AnswerHash}
 	if slices.ContainsFunc(p.Families, func(f problem.Family) bool { return f.Name == wanted.Family }) {
 		test.Family = wanted.Family
 	}
-	raw, err := a.readFile(wanted.Hash)
-	if errors.Is(err, fs.ErrNotExist) {
-		return test, message.New("tests.draft-lost")
-	} else if err != nil {
+	stored, err := a.storedFiles(wanted)
+	if err != nil || p.Custom() && wanted.AnswerHash != "" && wanted.CheckedOn == p.Version {
 		return test, err
 	}
-	if p.Custom() && wanted.AnswerHash != "" {
-		// Running an instructor's own programs once more would prove nothing.
-		if _, err := a.files.Size(wanted.AnswerHash); err != nil {
-			return test, message.New("tests.draft-lost")
-		}
-		test.Input, test.Answer = wanted.Hash, wanted.AnswerHash
-		return test, nil
+	checked, err := draftTest(ctx, p, stored, a.files.Put)
+	if errors.As(err, new(message.Message)) {
+		return test, message.New("program.on-test", "Name", wanted.Name, "Cause", err)
 	}
-	input, answer, err := p.answered(ctx, raw)
+	if test.Input, test.Answer = checked.Hash, checked.AnswerHash; err != nil || p.Custom() {
+		return test, err
+	}
+	// A draft of the built-in problem stores no answer, since its own is quick to work out.
+	input, err := a.readFile(test.Input)
 	if err != nil {
 		return test, err
 	}
-	if test.Input, err = a.files.Put(input.Content); err == nil {
+	_, answer, err := p.answered(ctx, input)
+	if err == nil {
 		test.Answer, err = a.files.Put(answer)
 	}
 	return test, err
+}
+
+// storedFiles gives a previewed test as if it had just been uploaded.
+func (a *App) storedFiles(test NewTest) (bundle.Test, error) {
+	var files []bundle.File
+	for i, hash := range []job.Hash{test.Hash, test.AnswerHash} {
+		if i > 0 && hash == "" {
+			break
+		}
+		size, err := a.files.Size(hash)
+		if errors.Is(err, fs.ErrNotExist) {
+			return bundle.Test{}, message.New("tests.draft-lost")
+		} else if err != nil {
+			return bundle.Test{}, err
+		}
+		files = append(files, bundle.File{Path: test.Name + []string{".in", ".ans"}[i], Size: size, Open: func() (io.ReadCloser, error) { return a.files.Open(hash) }})
+	}
+	if test.FromReference {
+		files = files[:1]
+	}
+	return bundle.Test{Name: test.Name, Sample: test.Sample, Input: &files[0], Answers: files[1:]}, nil
+}
+
+// AnswerSource is one of the things that decide whether a test's files are right.
+type AnswerSource struct {
+	// LabelID names it in the catalogue. Identity changes whenever it does.
+	LabelID, Identity string
+}
+
+// AnswerSources lists them for the present version.
+func (p Problem) AnswerSources() []AnswerSource {
+	identity := func(part any) string {
+		encoded, _ := json.Marshal(part) // It was decoded from JSON.
+		return string(encoded)
+	}
+	m := p.manifest
+	return []AnswerSource{{"duty.reference", identity(m.Reference)}, {"duty.validator", identity(m.Validators)}, {"programs.comparison", identity(m.Checking)}}
 }
 
 // AddedTest is the outcome of AddTest.
@@ -134,7 +168,7 @@ func (a *App) AddTest(ctx context.Context, actor Actor, problemID string, test N
 	if !drafted.Refusal.IsZero() {
 		return AddedTest{}, drafted.Refusal
 	}
-	test.Hash, test.AnswerHash = drafted.Hash, drafted.AnswerHash
+	test.Hash, test.AnswerHash, test.FromReference, test.CheckedOn = drafted.Hash, drafted.AnswerHash, drafted.FromReference, p.Version
 	added, err := a.SaveTests(ctx, actor, problemID, []NewTest{test})
 	if err == nil {
 		p, err = a.Problem(ctx, actor, problemID)
@@ -142,22 +176,21 @@ func (a *App) AddTest(ctx context.Context, actor Actor, problemID string, test N
 	return AddedTest{Name: testWithInput(p.manifest.Tests, test.Hash), Existed: len(added) == 0, TestContent: drafted.TestContent, Notices: drafted.Notices}, err
 }
 
-// Redraft rebuilds the draft that tests came from, so that a form that SaveTests refused can be shown again.
-func (a *App) Redraft(ctx context.Context, actor Actor, problemID string, tests []NewTest) (draft Draft, err error) {
+// Redraft previews tests again under the present version, so that a form that was refused can be shown again.
+func (a *App) Redraft(ctx context.Context, actor Actor, problemID string, tests []NewTest) (Draft, error) {
 	p, err := a.taughtProblem(ctx, actor, problemID)
 	if err != nil {
-		return draft, err
+		return Draft{}, err
 	}
-	for _, test := range tests {
-		d := DraftTest{NewTest: test, File: test.Name}
-		stored, err := a.answerStored(ctx, p, test)
-		if err == nil {
-			d.TestContent, err = a.storedContent(p, stored)
+	stored := make([]bundle.Test, len(tests))
+	for i, test := range tests {
+		if stored[i], err = a.storedFiles(test); err != nil {
+			return Draft{}, err
 		}
-		if err != nil {
-			return draft, err
-		}
-		draft.Tests = append(draft.Tests, d)
 	}
-	return draft, nil
+	draft, err := a.draft(ctx, p, stored)
+	for i := range draft.Tests {
+		draft.Tests[i].Name, draft.Tests[i].Family = tests[i].Name, tests[i].Family
+	}
+	return draft, err
 }

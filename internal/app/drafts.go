@@ -45,6 +45,8 @@ func (u Upload) file() bundle.File {
 
 // Draft is what adding some files would do. Nothing of it counts until SaveTests.
 type Draft struct {
+	// Problem is the version that the files were checked under.
+	Problem Problem
 	Tests   []DraftTest
 	Ignored []string
 }
@@ -55,8 +57,6 @@ type DraftTest struct {
 	// File is where the input came from, and AnswerFiles the answers that were paired with it.
 	File        string
 	AnswerFiles []string
-	// FromReference means that no answer came with the input, and the reference solution supplied one.
-	FromReference bool
 	// Doubt says what was assumed about the files, if their names left room for another reading.
 	Doubt message.Message
 	// TestContent is empty for a test that the preview only lists.
@@ -159,6 +159,7 @@ func (a *App) draft(ctx context.Context, p Problem, tests []bundle.Test) (draft 
 		return draft, err
 	}
 	defer stage.Discard()
+	draft.Problem = p
 	known, refused := newTestIndex(p.manifest.Tests), 0
 	for i, test := range tests {
 		if err := ctx.Err(); err != nil {

@@ -24,6 +24,11 @@ const (
 // revise makes a new version of a problem, unless edit changes nothing. A basedOn other than 0 is the version
 // that the instructor was looking at, which must still be current.
 func (a *App) revise(ctx context.Context, actor Actor, id string, basedOn int, edit func(Problem, *job.Manifest) (message.Message, error)) error {
+	return a.reviseAnd(ctx, actor, id, basedOn, edit, func(store.Queries) error { return nil })
+}
+
+// reviseAnd is revise with a further change in the same transaction, which is made even if there is no new version.
+func (a *App) reviseAnd(ctx context.Context, actor Actor, id string, basedOn int, edit func(Problem, *job.Manifest) (message.Message, error), also func(store.Queries) error) error {
 	a.editing.Lock()
 	defer a.editing.Unlock()
 	p, err := a.taughtProblem(ctx, actor, id)
@@ -44,10 +49,13 @@ func (a *App) revise(ctx context.Context, actor Actor, id string, basedOn int, e
 	if err == nil && len(manifest.Tests) == 0 && (p.Published || !p.Custom()) {
 		err = message.New("tests.none-left")
 	}
-	if err != nil || reflect.DeepEqual(manifest, p.manifest) {
+	if err != nil {
 		return err
 	}
 	return a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
+		if err := also(q); err != nil || reflect.DeepEqual(manifest, p.manifest) {
+			return message.Message{}, err
+		}
 		number, err := q.AddVersion(id, manifest, change, a.now())
 		if err == nil && number != p.Version+1 {
 			err = conflict
@@ -162,7 +170,7 @@ func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, b
 	if !slices.Contains(job.Feedbacks(), settings.Feedback) {
 		return message.New("settings.bad-feedback")
 	}
-	err := a.revise(ctx, actor, problemID, basedOn, func(p Problem, manifest *job.Manifest) (message.Message, error) {
+	return a.reviseAnd(ctx, actor, problemID, basedOn, func(p Problem, manifest *job.Manifest) (message.Message, error) {
 		change := message.New("change.groups")
 		if manifest.Limits = settings.Limits; manifest.Limits != p.Limits {
 			change = message.New("change.limits", "Seconds", float64(settings.Limits.CPUMillis)/1000, "MemoryMiB", settings.Limits.MemoryMiB)
@@ -179,25 +187,23 @@ func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, b
 		}
 		manifest.Scoring = nil
 		return change, regroup(manifest, settings.Groups)
-	})
+	}, func(q store.Queries) error { return a.saveAudience(q, actor, problemID, settings) })
+}
+
+// saveAudience stores and logs the settings that make no new version: who sees the problem, and how much feedback.
+func (a *App) saveAudience(q store.Queries, actor Actor, problemID string, settings Settings) error {
+	stored, err := q.Problem(problemID)
+	if err == nil && stored.Published == settings.Hidden {
+		err = q.Log(a.now(), actor.ID, message.New("log.hidden-"+strconv.FormatBool(settings.Hidden), "Problem", problemID))
+	}
+	if err == nil && stored.Feedback != settings.Feedback {
+		err = q.Log(a.now(), actor.ID, message.New("log.feedback-"+string(settings.Feedback), "Problem", problemID))
+	}
 	if err != nil {
 		return err
 	}
-	return a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
-		stored, err := q.Problem(problemID)
-		if err == nil && stored.Published == settings.Hidden {
-			err = q.Log(a.now(), actor.ID, message.New("log.hidden-"+strconv.FormatBool(settings.Hidden), "Problem", problemID))
-		}
-		var entry message.Message
-		if stored.Feedback != settings.Feedback {
-			entry = message.New("log.feedback-"+string(settings.Feedback), "Problem", problemID)
-		}
-		stored.Feedback, stored.Published = settings.Feedback, !settings.Hidden
-		if err != nil {
-			return entry, err
-		}
-		return entry, q.SaveProblem(stored)
-	})
+	stored.Feedback, stored.Published = settings.Feedback, !settings.Hidden
+	return q.SaveProblem(stored)
 }
 
 func regroup(manifest *job.Manifest, edits []GroupEdit) (err error) {

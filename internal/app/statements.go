@@ -1,16 +1,15 @@
 package app
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"io"
-	"os"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"judge/internal/bundle"
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem/expansion"
@@ -18,9 +17,6 @@ import (
 	"judge/internal/store"
 	"judge/sandbox"
 )
-
-// MaxStatementFileBytes bounds a picture or an attachment that is uploaded by itself.
-const MaxStatementFileBytes = 8 << 20
 
 var validTextLanguage = regexp.MustCompile(`^[a-z]{2,3}(-[A-Za-z]{2})?$`)
 
@@ -47,32 +43,22 @@ func (a *App) Dialogues(s job.Statement) (dialogues []job.Excerpt, err error) {
 	return dialogues, nil
 }
 
-// StatementFile opens one of a statement's pictures or attachments.
-func (a *App) StatementFile(ctx context.Context, actor Actor, problemID, name string) (*os.File, error) {
-	p, err := a.Problem(ctx, actor, problemID)
-	if err != nil {
-		return nil, err
-	}
-	s, err := a.Statement(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range slices.Concat(s.Files, s.Attachments) {
-		if file.Path == name {
-			return a.files.Open(file.Hash)
-		}
-	}
-	return nil, ErrNotFound
-}
-
 // StatementEdit is a problem's title, its text in one language, and changes to its files.
 type StatementEdit struct {
 	Title string
 	// Text replaces the one in its language, or with an empty Source removes it.
-	Text    job.Text
+	Text job.Text
+	// Add are files to add, as are those of the PendingFiles whose key is Pending.
 	Add     []Upload
-	Remove  []string
-	Preview bool
+	Pending job.Hash
+	// Remove can name a pending file too. It then stands for that one, and not for a saved file of its name.
+	Remove []string
+	// Preview saves nothing, unless KeepFiles is set. That is for a client that cannot hold pending files, and saves
+	// the added files that students would not notice.
+	Preview, KeepFiles bool
+	// Shown is the language whose text the instructor was editing. If it is set, an edit is refused with
+	// "statement.replaces" if it would replace another language's text, or a file by one of the same name.
+	Shown string
 }
 
 // EditedStatement is what an edit makes of a statement. Warning, unless zero, says why a text stays LaTeX.
@@ -81,45 +67,77 @@ type EditedStatement struct {
 	Warning message.Message
 }
 
-// EditStatement saves only the files for a preview, since a form cannot keep them. It refuses a preview whose files
-// would change what students see.
+// EditStatement saves the next revision of a statement, or previews it.
 func (a *App) EditStatement(ctx context.Context, actor Actor, problemID string, edit StatementEdit) (edited EditedStatement, err error) {
 	p, err := a.customProblem(ctx, actor, problemID)
 	if err != nil {
 		return edited, err
 	}
-	if p.Title, err = checkTitle(edit.Title); err != nil {
+	title, titleErr := checkTitle(edit.Title)
+	pending, err := a.PendingFiles(actor, edit.Pending, edit.Add)
+	if err = cmp.Or(titleErr, checkText(edit.Text), err); err != nil {
 		return edited, err
 	}
-	added, err := a.storeStatementFiles(edit.Add)
-	if err = errors.Join(checkText(edit.Text), err); err != nil {
+	added := withoutPaths(pending.Files, edit.Remove)
+	removed := slices.DeleteFunc(slices.Clone(edit.Remove), func(name string) bool { return slices.Contains(pathsOf(pending.Files), name) })
+	text, warning := a.converter().Prepare(ctx, edit.Text)
+	if err := statement.Check(text); err != nil {
 		return edited, err
 	}
-	edit.Text, edited.Warning = a.converter().Prepare(ctx, edit.Text)
 	err = a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
-		s, err := q.Statement(p.ID)
+		saved, err := q.Statement(p.ID)
 		if err != nil {
 			return entry, err
 		}
-		visible := func(f job.File) bool {
-			return !job.IsImage(f.Path) || slices.ContainsFunc(s.Files, func(old job.File) bool { return old.Path == f.Path })
-		}
-		if edit.Preview && p.Published && (len(edit.Remove) > 0 || slices.ContainsFunc(added, visible)) {
-			return entry, message.New("statement.preview-files")
-		}
-		s = withFiles(s, added, edit.Remove)
-		edited.Statement = withText(s, edit.Text)
+		edited = EditedStatement{Statement: withText(withFiles(saved, added, removed), text), Warning: warning}
+		replaced := replacedUnseen(saved, edit, added)
 		switch {
-		case len(s.Files) > job.MaxStatementFiles || len(s.Attachments) > job.MaxStatementFiles || len(edited.Texts) > job.MaxTexts:
+		case len(edited.Files) > job.MaxStatementFiles || len(edited.Attachments) > job.MaxStatementFiles || len(edited.Texts) > job.MaxTexts:
 			return entry, message.New("statement.too-many-files", "Limit", job.MaxStatementFiles)
+		case edit.Preview && edit.KeepFiles:
+			unnoticed := slices.DeleteFunc(withoutPaths(added, replaced), func(f job.File) bool { return p.Published && !job.IsImage(f.Path) })
+			return a.saveStatement(q, p.ID, p.Title, withFiles(saved, unnoticed, nil), message.New("log.statement", "Problem", p.ID))
 		case edit.Preview:
-			return entry, q.SaveStatement(p.ID, s, a.now())
+			return entry, nil
+		case edit.Shown != "" && len(replaced) > 0:
+			return entry, message.New("statement.replaces", "Names", strings.Join(replaced, ", "))
 		}
-		stored, err := q.Problem(p.ID)
-		stored.Title = p.Title
-		return message.New("log.statement", "Problem", p.ID), errors.Join(err, q.SaveProblem(stored), q.SaveStatement(p.ID, edited.Statement, a.now()))
+		return a.saveStatement(q, p.ID, title, edited.Statement, message.New("log.statement", "Problem", p.ID))
 	})
 	return edited, err
+}
+
+// replacedUnseen names what an edit would replace although the instructor was not editing it.
+func replacedUnseen(saved job.Statement, edit StatementEdit, added []job.File) (names []string) {
+	for _, text := range saved.Texts {
+		if text.Language == edit.Text.Language && text.Language != edit.Shown && text.Source != edit.Text.Source {
+			names = append(names, text.Language)
+		}
+	}
+	for _, file := range slices.Concat(saved.Files, saved.Attachments) {
+		if slices.ContainsFunc(added, func(f job.File) bool { return f.Path == file.Path && f.Hash != file.Hash }) {
+			names = append(names, file.Path)
+		}
+	}
+	return names
+}
+
+// saveStatement adds a revision and gives back the log's entry, unless the title and the statement are the present ones.
+func (a *App) saveStatement(q store.Queries, problemID, title string, s job.Statement, entry message.Message) (message.Message, error) {
+	stored, problemErr := q.Problem(problemID)
+	saved, err := q.Statement(problemID)
+	if err = cmp.Or(problemErr, err); err != nil || stored.Title == title && sameJSON(saved, s) {
+		return message.Message{}, err
+	}
+	stored.Title = title
+	return entry, errors.Join(q.SaveProblem(stored), q.SaveStatement(problemID, s, a.now()))
+}
+
+// sameJSON takes an empty list for the same as none.
+func sameJSON(a, b job.Statement) bool {
+	first, firstErr := json.Marshal(a)
+	second, secondErr := json.Marshal(b)
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
 }
 
 func (a *App) converter() statement.Box {
@@ -151,37 +169,6 @@ func checkText(text job.Text) error {
 	}
 }
 
-func (a *App) storeStatementFiles(uploads []Upload) (files []job.File, err error) {
-	for _, upload := range uploads {
-		name := strings.TrimLeft(job.Printable([]byte(path.Base(bundle.CleanName(upload.Name)))), ".-")
-		if upload.Size > MaxStatementFileBytes || name == "" || len(name) > job.MaxFileNameBytes {
-			return nil, message.New("statement.bad-file", "Name", brief([]byte(upload.Name)), "LimitMiB", MaxStatementFileBytes>>20)
-		}
-		files = append(files, job.File{Path: name})
-	}
-	for i := 0; i < len(files) && err == nil; i++ {
-		files[i].Hash, err = a.files.Copy(io.NewSectionReader(uploads[i].Content, 0, uploads[i].Size))
-	}
-	return files, err
-}
-
-// withFiles makes a picture of each image and an attachment of anything else. A new file replaces one of its name.
-func withFiles(s job.Statement, added []job.File, removed []string) job.Statement {
-	gone := func(f job.File) bool {
-		return slices.Contains(removed, f.Path) || slices.ContainsFunc(added, func(other job.File) bool { return other.Path == f.Path })
-	}
-	s.Files, s.Attachments = slices.DeleteFunc(s.Files, gone), slices.DeleteFunc(s.Attachments, gone)
-	s.Texts = slices.DeleteFunc(s.Texts, func(t job.Text) bool { return t.Format == job.PDF && gone(job.File{Path: t.Source}) })
-	for _, file := range added {
-		if job.IsImage(file.Path) {
-			s.Files = append(s.Files, file)
-		} else {
-			s.Attachments = append(s.Attachments, file)
-		}
-	}
-	return s
-}
-
 // withText leaves a PDF in place of an empty text.
 func withText(s job.Statement, text job.Text) job.Statement {
 	empty := strings.TrimSpace(text.Source) == ""
@@ -189,6 +176,8 @@ func withText(s job.Statement, text job.Text) job.Statement {
 	switch at := slices.IndexFunc(s.Texts, func(t job.Text) bool { return t.Language == text.Language }); {
 	case !empty && at < 0:
 		s.Texts = append(s.Texts, text)
+	case !empty && s.Texts[at].Format == text.Format && s.Texts[at].Source == text.Source && len(s.Texts[at].MathML) == len(text.MathML):
+		// It was not edited, so it keeps what else an import stored with it.
 	case !empty:
 		s.Texts[at] = text
 	case at >= 0 && s.Texts[at].Format != job.PDF:

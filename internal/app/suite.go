@@ -11,6 +11,8 @@ import (
 	"judge/internal/store"
 )
 
+const shownVersions = 10
+
 // Suite is a problem's tests, for staff.
 type Suite struct {
 	Problem Problem
@@ -45,6 +47,7 @@ func (a *App) Suite(ctx context.Context, actor Actor, problemID string) (s Suite
 		return s, err
 	}
 	s.Versions, err = q.Versions(problemID)
+	s.Versions = s.Versions[:min(len(s.Versions), shownVersions)]
 	return s, err
 }
 

@@ -40,8 +40,11 @@ function enhance(root) {
 // Only the sections that changed are refilled, so that a replay or an open table elsewhere is left alone.
 function follow(container) {
   const shown = new Map([...container.children].map((section) => [section.id, section.outerHTML]));
-  const events = new EventSource(location.pathname + location.search);
-  events.addEventListener("message", ({ data }) => {
+  const address = new URL(location.pathname + location.search, location.href);
+  address.searchParams.set("_form", document.body.dataset.form);
+  let events;
+  let ended = false;
+  function refill({ data }) {
     const { html, last } = JSON.parse(data);
     const update = document.createElement("template");
     update.innerHTML = html;
@@ -53,13 +56,39 @@ function follow(container) {
       Object.assign(target.dataset, section.dataset);
       enhance(target);
     }
-    if (last) events.close();
-  });
-  events.addEventListener("error", () => {
-    // The browser gives up after a refusal, as from a proxy while the judge restarts.
-    if (events.readyState === EventSource.CLOSED) setTimeout(() => location.reload(), 5000);
-  });
+    ended = last;
+    if (ended) events.close();
+  }
+  // A browser has few connections to one site, so a tab that nobody is looking at holds none.
+  function listen() {
+    events?.close();
+    if (ended || document.hidden) return;
+    const opened = (events = new EventSource(address));
+    opened.addEventListener("message", refill);
+    opened.addEventListener("error", () => {
+      // The browser gives up after a refusal, as from a proxy while the judge restarts. Reloading would lose what is being typed.
+      if (opened.readyState === EventSource.CLOSED) setTimeout(() => (editedForm ? listen() : location.reload()), 5000);
+    });
+  }
+  document.addEventListener("visibilitychange", listen);
+  listen();
 }
+
+// Changing the language shows the page anew, so the switch carries the form that is being filled in.
+let editedForm;
+document.querySelector("main").addEventListener("input", ({ target }) => {
+  if (target.form?.method === "post") editedForm = target.form;
+});
+document.getElementById("language").addEventListener("submit", ({ target }) => {
+  if (!editedForm) return;
+  const earlier = JSON.parse(target.elements._kept.value || "{}");
+  const kept = { path: new URL(editedForm.getAttribute("action") ?? "", location.href).pathname, fields: {} };
+  for (const [name, value] of new FormData(editedForm)) {
+    if (typeof value === "string" && editedForm.elements[name]?.type !== "password") (kept.fields[name] ??= []).push(value);
+  }
+  if (kept.path === earlier.path) kept.refusal = earlier.refusal;
+  target.elements._kept.value = JSON.stringify(kept);
+});
 
 document.querySelectorAll("[data-live]").forEach(follow);
 enhance(document);

@@ -167,7 +167,6 @@ package.only-samples: "The package has no secret tests, so a program that prints
 package.byte-order-marks: "Test files start with a byte order mark or are in UTF-16, and right programs will fail on them. They are kept as they are; save them as plain UTF-8 and import again: {{.Names}}."
 
 statement.drawings: "The statement's TikZ drawings cannot be shown. Add them as pictures."
-statement.preview-files: "The problem is published, so a preview can only add new pictures. Choose Save to remove or replace files, or to add attachments."
 
 program.has-checker: "This program judges the outputs. To compare them in another way, remove it first."
 program.checker-needed: "The tests' answers are no outputs to compare with, so this program cannot be removed while there are tests. You can replace it."

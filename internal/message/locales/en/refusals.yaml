@@ -2,7 +2,6 @@ text: "{{.Text}}"
 
 format.time: "Jan 2, 2006, 15:04 MST"
 
-error.stale-form: "This form has expired or came from another site. Go back, reload the page and send it again."
 error.no-token: "Send a valid token as “Authorization: Bearer TOKEN”. Create one on your account page, or with “judge user token NAME”."
 error.forbidden: "Your role does not allow this. Ask an instructor."
 error.not-found: "There is nothing at this address, or it is not yours to see. Check the link."
@@ -11,7 +10,6 @@ error.internal: "The judge failed, and nothing was saved. Try again; if it keeps
 error.disk-full: "The judge's disk is full, so nothing was saved. Tell your instructor, and try again later."
 error.flood: "This account is sending more than {{.Limit}} requests a second. Slow down and try again."
 error.slow-body: "The upload took too long, and nothing was saved. Try again on a better connection."
-error.too-many-parts: "The form has more than 1,000 files or fields. Put the files in a zip."
 error.bad-body: "The request could not be read as a form: {{.Cause}}."
 error.too-large: "The request is larger than the limit of {{.Limit}}, and nothing was saved."
 error.too-large-source: "The request is larger than the limit of {{.Limit}}, and nothing was saved. A source may be up to {{.LimitKiB}} KiB."
@@ -55,7 +53,6 @@ try.too-many-pending: "You have {{.Limit}} runs waiting already. Try again when 
 
 generate.bad-seed: "The seed must be a whole number, 0 or more."
 
-problem.changed-meanwhile: "The problem has changed since this page was opened, so nothing was saved. Open the page again and repeat the change."
 
 tests.nothing-given: "Type an input or choose some files."
 tests.none-found: "No test was found. An input's name must end with .in."
@@ -95,4 +92,3 @@ zip.damaged-file: "The file cannot be unpacked ({{.Cause}}). Make the zip again,
 zip.outside: "The zip's entry {{.Path}} points outside its folder."
 zip.encrypted: "The zip has a password. Make it again without one."
 
-error.streams: "You have {{.Limit}} live pages open already. Close some of them."

@@ -167,7 +167,6 @@ package.only-samples: "패키지에 숨긴 테스트가 없어, 예제의 정답
 package.byte-order-marks: "테스트 파일이 BOM으로 시작하거나 UTF-16이어서 맞는 프로그램도 틀리게 됩니다. 파일은 그대로 두었으니 일반 UTF-8로 저장해 다시 가져오세요: {{.Names}}."
 
 statement.drawings: "문제 설명의 TikZ 그림은 보여 줄 수 없습니다. 그림 파일로 추가하세요."
-statement.preview-files: "공개된 문제에서는 미리 보기로 새 그림만 추가할 수 있습니다. 파일을 지우거나 바꾸거나 첨부 파일을 추가하려면 저장을 누르세요."
 
 program.has-checker: "이 프로그램이 출력을 판정합니다. 다른 방법으로 비교하려면 먼저 지우세요."
 program.checker-needed: "테스트의 정답이 비교할 수 있는 출력이 아니어서 테스트가 있는 동안에는 이 프로그램을 지울 수 없습니다. 다른 것으로 바꿀 수는 있습니다."

@@ -2,7 +2,6 @@ text: "{{.Text}}"
 
 format.time: "2006년 1월 2일 15:04 MST"
 
-error.stale-form: "양식이 만료되었거나 다른 사이트에서 보낸 요청입니다. 뒤로 가서 페이지를 새로 고친 뒤 다시 보내세요."
 error.no-token: "유효한 토큰을 “Authorization: Bearer TOKEN” 헤더로 보내세요. 토큰은 내 계정 화면이나 “judge user token NAME” 명령으로 만듭니다."
 error.forbidden: "이 작업을 할 권한이 없습니다. 교수자에게 문의하세요."
 error.not-found: "없는 주소이거나 볼 수 없는 내용입니다. 링크를 확인하세요."
@@ -11,7 +10,6 @@ error.internal: "채점기에 오류가 생겨 아무것도 저장되지 않았�
 error.disk-full: "채점기의 디스크가 가득 차서 저장하지 못했습니다. 교수자에게 알리고 나중에 다시 시도하세요."
 error.flood: "이 계정에서 초당 {{.Limit}}개가 넘는 요청을 보내고 있습니다. 잠시 뒤 다시 시도하세요."
 error.slow-body: "업로드가 너무 오래 걸려 저장하지 못했습니다. 연결 상태를 확인하고 다시 시도하세요."
-error.too-many-parts: "파일이나 항목이 1,000개를 넘습니다. 파일을 zip으로 묶어 올리세요."
 error.bad-body: "요청을 양식으로 읽을 수 없습니다: {{.Cause}}."
 error.too-large: "요청이 제한 크기 {{.Limit}}를 넘어 저장하지 않았습니다."
 error.too-large-source: "요청이 제한 크기 {{.Limit}}를 넘어 저장하지 않았습니다. 소스는 {{.LimitKiB}} KiB까지 낼 수 있습니다."
@@ -55,7 +53,6 @@ try.too-many-pending: "실행을 기다리는 작업이 이미 {{.Limit}}개 있
 
 generate.bad-seed: "시드는 0 이상의 정수여야 합니다."
 
-problem.changed-meanwhile: "이 페이지를 연 뒤에 문제가 바뀌어 저장하지 않았습니다. 페이지를 다시 열고 수정하세요."
 
 tests.nothing-given: "입력을 쓰거나 파일을 고르세요."
 tests.none-found: "테스트를 찾지 못했습니다. 입력 파일의 이름은 .in으로 끝나야 합니다."
@@ -93,4 +90,3 @@ zip.damaged-file: "파일을 풀 수 없습니다({{.Cause}}). 일반 압축 방
 zip.outside: "zip의 {{.Path}} 항목이 폴더 바깥을 가리킵니다."
 zip.encrypted: "zip에 암호가 걸려 있습니다. 암호 없이 다시 만들어 주세요."
 
-error.streams: "실시간 페이지를 이미 {{.Limit}}개 열었습니다. 몇 개를 닫으세요."

@@ -29,32 +29,26 @@ const (
 	slowestBytesPerSecond = 64 << 10
 )
 
-// readForm parses a POST's body, within limits of size and time.
-func readForm(limit int64) echo.MiddlewareFunc {
-	return func(next echo.HandlerFunc) echo.HandlerFunc {
-		return func(c echo.Context) error {
-			request := c.Request()
-			if request.Method != http.MethodPost {
-				return next(c)
-			}
-			err := parseBody(c, limit)
-			if request.MultipartForm != nil {
-				defer func() { _ = request.MultipartForm.RemoveAll() }()
-			}
-			switch {
-			case errors.As(err, new(*http.MaxBytesError)):
-				return &httpError{http.StatusRequestEntityTooLarge, tooLarge(limit)}
-			case errors.Is(err, os.ErrDeadlineExceeded):
-				return &httpError{http.StatusRequestTimeout, message.New("error.slow-body")}
-			case errors.Is(err, multipart.ErrMessageTooLarge):
-				return &httpError{http.StatusRequestEntityTooLarge, message.New("error.too-many-parts")}
-			case app.OutOfSpace(err):
-				return err
-			case err != nil:
-				return &httpError{http.StatusBadRequest, message.New("error.bad-body", "Cause", err)}
-			}
-			return next(c)
-		}
+// readBody parses a POST's body, within limits of size and time. go.mod sets the limits on the number of fields.
+// Call discardUploads afterwards, even after an error.
+func readBody(c echo.Context, limit int64) error {
+	switch err := parseBody(c, limit); {
+	case errors.As(err, new(*http.MaxBytesError)):
+		return &httpError{http.StatusRequestEntityTooLarge, tooLarge(limit)}
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return &httpError{http.StatusRequestTimeout, message.New("error.slow-body")}
+	case errors.Is(err, multipart.ErrMessageTooLarge):
+		return &httpError{http.StatusRequestEntityTooLarge, message.New("error.too-many-parts")}
+	case err == nil, app.OutOfSpace(err):
+		return err
+	default:
+		return &httpError{http.StatusBadRequest, message.New("error.bad-body", "Cause", err)}
+	}
+}
+
+func discardUploads(c echo.Context) {
+	if uploaded := c.Request().MultipartForm; uploaded != nil {
+		_ = uploaded.RemoveAll()
 	}
 }
 
@@ -172,6 +166,7 @@ func sourceOf(c echo.Context, pasted string) (job.Source, error) {
 	// A page cannot fill in a file field, so a refused form offers the file's text instead.
 	if source.Check() == nil {
 		c.Request().Form.Set(pasted, readable(source))
+		uploadIsKept(c, "file")
 	}
 	return source, nil
 }

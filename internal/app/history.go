@@ -1,0 +1,182 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"judge/internal/job"
+	"judge/internal/message"
+	"judge/internal/store"
+)
+
+// StatementRevision is the history's entry for one saved statement.
+type StatementRevision = store.StatementRevision
+
+// History is every state that a problem has had, newest first.
+type History struct {
+	Problem Problem
+	// Versions are of its tests, limits, groups and programs.
+	Versions []store.Version
+	// Revisions are of its title and statement. The built-in problem has none.
+	Revisions []StatementRevision
+	// StaleSubmissions counts those that the present version might grade otherwise.
+	StaleSubmissions int
+}
+
+// History is for staff.
+func (a *App) History(ctx context.Context, actor Actor, problemID string) (h History, err error) {
+	if h.Problem, err = a.staffProblem(ctx, actor, problemID); err != nil {
+		return h, err
+	}
+	q := a.store.Read(ctx)
+	var versionsErr, revisionsErr error
+	h.Versions, versionsErr = q.Versions(problemID)
+	h.Revisions, revisionsErr = q.StatementRevisions(problemID)
+	h.StaleSubmissions, err = q.CountStale(problemID)
+	return h, errors.Join(versionsErr, revisionsErr, err)
+}
+
+// EarlierVersion is what restoring a version would do.
+type EarlierVersion struct {
+	Number int
+	// Differences is empty if the version is the same as the present one.
+	Differences []message.Message
+	// Revealed names the tests that students cannot read now, and then could.
+	Revealed string
+	// GradesOtherwise means that a verdict could differ.
+	GradesOtherwise bool
+}
+
+// EarlierVersion compares a version with the present one.
+func (a *App) EarlierVersion(ctx context.Context, actor Actor, problemID string, number int) (EarlierVersion, error) {
+	p, err := a.staffProblem(ctx, actor, problemID)
+	if err != nil {
+		return EarlierVersion{}, err
+	}
+	earlier, err := a.store.Read(ctx).Manifest(problemID, number)
+	if err != nil {
+		return EarlierVersion{}, err
+	}
+	v := EarlierVersion{Number: number, GradesOtherwise: earlier.VerdictKey() != p.manifest.VerdictKey()}
+	v.Differences = slices.Concat(testDifferences(p.manifest, earlier), settingDifferences(p.manifest, earlier), programDifferences(p.manifest, earlier))
+	if len(v.Differences) == 0 && !reflect.DeepEqual(p.manifest, earlier) {
+		v.Differences = append(v.Differences, message.New("history.details"))
+	}
+	v.Revealed = nameList(testsMissingFrom(samplesOf(p.manifest), samplesOf(earlier), inputOf))
+	return v, nil
+}
+
+func inputOf(t job.Test) string { return string(t.Input) }
+
+func samplesOf(m job.Manifest) []job.Test {
+	return slices.DeleteFunc(slices.Clone(m.Tests), func(t job.Test) bool { return !t.Sample })
+}
+
+// testsMissingFrom lists those of the tests whose key none of the others has.
+func testsMissingFrom(others, tests []job.Test, key func(job.Test) string) []job.Test {
+	present := map[string]bool{}
+	for _, other := range others {
+		present[key(other)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(tests), func(t job.Test) bool { return present[key(t)] })
+}
+
+func nameList(tests []job.Test) string {
+	const most = 20
+	var names []string
+	for _, test := range tests[:min(len(tests), most)] {
+		names = append(names, test.Name)
+	}
+	if len(tests) > most {
+		names = append(names, "…")
+	}
+	return strings.Join(names, ", ")
+}
+
+func testDifferences(now, then job.Manifest) (differences []message.Message) {
+	list := func(id string, tests []job.Test) {
+		if len(tests) > 0 {
+			differences = append(differences, message.New(id, "Number", len(tests), "Names", nameList(tests)))
+		}
+	}
+	returning := testsMissingFrom(now.Tests, then.Tests, inputOf)
+	staying := testsMissingFrom(returning, then.Tests, inputOf)
+	list("history.tests-return", returning)
+	list("history.tests-go", testsMissingFrom(then.Tests, now.Tests, inputOf))
+	list("history.tests-reanswered", testsMissingFrom(now.Tests, staying, job.Test.Key))
+	list("history.tests-edited", testsMissingFrom(now.Tests, staying, func(t job.Test) string {
+		return fmt.Sprintf("%s %q %q %q %t", t.Input, t.Name, t.Note, t.Group, t.Sample)
+	}))
+	return differences
+}
+
+func settingDifferences(now, then job.Manifest) (differences []message.Message) {
+	if l := then.Limits; !reflect.DeepEqual(l, now.Limits) {
+		differences = append(differences, message.New("history.limits", "Seconds", float64(l.CPUMillis)/1000, "MemoryMiB", l.MemoryMiB, "OutputMiB", l.OutputMiB))
+	}
+	var groups []string
+	for _, group := range then.Groups {
+		groups = append(groups, fmt.Sprintf("%s (%v)", group.Name, group.Points))
+	}
+	switch same := slices.Equal(now.Groups, then.Groups) && reflect.DeepEqual(now.Scoring, then.Scoring); {
+	case !same && len(groups) == 0:
+		differences = append(differences, message.New("history.no-groups"))
+	case !same:
+		differences = append(differences, message.New("history.groups", "Names", strings.Join(groups, ", ")))
+	}
+	if !slices.Equal(now.Checking.Args, then.Checking.Args) {
+		differences = append(differences, message.New("history.comparison"))
+	}
+	return differences
+}
+
+func programDifferences(now, then job.Manifest) (differences []message.Message) {
+	present, earlier := listPrograms(now), listPrograms(then)
+	find := func(among []ListedProgram, path string) int {
+		return slices.IndexFunc(among, func(l ListedProgram) bool { return l.Path == path })
+	}
+	for _, program := range earlier {
+		if at := find(present, program.Path); at < 0 {
+			differences = append(differences, message.New("history.program-returns", "Name", program.Path))
+		} else if !reflect.DeepEqual(present[at].Program, program.Program) {
+			differences = append(differences, message.New("history.program-reverts", "Name", program.Path))
+		}
+	}
+	for _, program := range present {
+		if find(earlier, program.Path) < 0 {
+			differences = append(differences, message.New("history.program-goes", "Name", program.Path))
+		}
+	}
+	return differences
+}
+
+// RestoreVersion makes a copy of an earlier version the next one, so that the restore can itself be undone.
+func (a *App) RestoreVersion(ctx context.Context, actor Actor, problemID string, number int) error {
+	return a.revise(ctx, actor, problemID, 0, func(_ Problem, manifest *job.Manifest) (_ message.Message, err error) {
+		*manifest, err = a.store.Read(ctx).Manifest(problemID, number)
+		return message.New("change.restored", "Version", number), err
+	})
+}
+
+// EarlierStatement finds a revision of a statement, for staff.
+func (a *App) EarlierStatement(ctx context.Context, actor Actor, problemID string, number int) (StatementRevision, job.Statement, error) {
+	if err := actor.mustSeeAll(); err != nil {
+		return StatementRevision{}, job.Statement{}, err
+	}
+	return a.store.Read(ctx).EarlierStatement(problemID, number)
+}
+
+// RestoreStatement makes a copy of an earlier title and statement, with its files, the next revision.
+func (a *App) RestoreStatement(ctx context.Context, actor Actor, problemID string, number int) error {
+	return a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
+		revision, earlier, err := q.EarlierStatement(problemID, number)
+		if err != nil {
+			return message.Message{}, err
+		}
+		return a.saveStatement(q, problemID, revision.Title, earlier, message.New("log.statement-restored", "Problem", problemID, "Number", number))
+	})
+}

@@ -1,0 +1,151 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"judge/internal/bundle"
+	"judge/internal/job"
+	"judge/internal/message"
+)
+
+// MaxStatementFileBytes bounds a picture or an attachment that is uploaded by itself.
+const MaxStatementFileBytes = 8 << 20
+
+// StatementFile opens one of a statement's pictures or attachments.
+func (a *App) StatementFile(ctx context.Context, actor Actor, problemID, name string) (*os.File, error) {
+	p, err := a.Problem(ctx, actor, problemID)
+	if err != nil {
+		return nil, err
+	}
+	s, err := a.Statement(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return a.openNamed(slices.Concat(s.Files, s.Attachments), name)
+}
+
+// OtherStatementFile is StatementFile for a statement that only staff can see. which is the number of an earlier
+// revision, or the key of a preview's PendingFiles.
+func (a *App) OtherStatementFile(ctx context.Context, actor Actor, problemID, which, name string) (*os.File, error) {
+	if err := actor.mustSeeAll(); err != nil {
+		return nil, err
+	}
+	if number, err := strconv.Atoi(which); err == nil {
+		_, s, err := a.EarlierStatement(ctx, actor, problemID, number)
+		if err != nil {
+			return nil, err
+		}
+		return a.openNamed(slices.Concat(s.Files, s.Attachments), name)
+	}
+	pending, _ := a.PendingFiles(actor, job.Hash(which), nil)
+	if file, err := a.openNamed(pending.Files, name); !errors.Is(err, ErrNotFound) {
+		return file, err
+	}
+	return a.StatementFile(ctx, actor, problemID, name)
+}
+
+func (a *App) openNamed(files []job.File, name string) (*os.File, error) {
+	if at := slices.IndexFunc(files, func(f job.File) bool { return f.Path == name }); at >= 0 {
+		return a.files.Open(files[at].Hash)
+	}
+	return nil, ErrNotFound
+}
+
+// PendingFiles were uploaded for a statement and are not saved yet. A form cannot hold files from a preview to the
+// saving, so it holds the Key, which is the hash of their list. Nothing else names them, so they last as a preview does.
+type PendingFiles struct {
+	Key   job.Hash
+	Files []job.File
+}
+
+// PendingFiles gives those under the key, which may be empty, together with the uploads. If an upload is refused,
+// the result is still the earlier files.
+func (a *App) PendingFiles(actor Actor, key job.Hash, uploads []Upload) (pending PendingFiles, err error) {
+	if err := actor.mustTeach(); err != nil {
+		return pending, err
+	}
+	if key != "" {
+		const maxListBytes = 1 << 20
+		list, err := a.files.Head(key, maxListBytes)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return pending, err
+		}
+		if json.Unmarshal(list, &pending.Files) != nil || slices.ContainsFunc(pending.Files, a.isMissing) {
+			return PendingFiles{}, message.New("statement.pending-lost")
+		}
+		pending.Key = key
+	}
+	added, err := a.storeStatementFiles(uploads)
+	if err != nil || len(added) == 0 {
+		return pending, err
+	}
+	files := append(withoutPaths(pending.Files, pathsOf(added)), added...)
+	list, err := json.Marshal(files)
+	if err == nil {
+		key, err = a.files.Put(list)
+	}
+	if err != nil {
+		return pending, err
+	}
+	return PendingFiles{Key: key, Files: files}, nil
+}
+
+func (a *App) isMissing(file job.File) bool {
+	_, err := a.files.Size(file.Hash)
+	return err != nil
+}
+
+func (a *App) storeStatementFiles(uploads []Upload) (files []job.File, err error) {
+	if len(uploads) > 2*job.MaxStatementFiles {
+		return nil, message.New("statement.too-many-files", "Limit", job.MaxStatementFiles)
+	}
+	for _, upload := range uploads {
+		name := strings.TrimLeft(job.Printable([]byte(path.Base(bundle.CleanName(upload.Name)))), ".-")
+		if upload.Size > MaxStatementFileBytes || name == "" || len(name) > job.MaxFileNameBytes {
+			return nil, message.New("statement.bad-file", "Name", brief([]byte(upload.Name)), "LimitMiB", MaxStatementFileBytes>>20)
+		}
+		if slices.Contains(pathsOf(files), name) {
+			return nil, message.New("statement.file-twice", "Name", name)
+		}
+		files = append(files, job.File{Path: name})
+	}
+	for i := 0; i < len(files) && err == nil; i++ {
+		files[i].Hash, err = a.files.Copy(io.NewSectionReader(uploads[i].Content, 0, uploads[i].Size))
+	}
+	return files, err
+}
+
+func pathsOf(files []job.File) (paths []string) {
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+func withoutPaths(files []job.File, paths []string) []job.File {
+	return slices.DeleteFunc(slices.Clone(files), func(f job.File) bool { return slices.Contains(paths, f.Path) })
+}
+
+// withFiles makes a picture of each image and an attachment of anything else. A new file replaces one of its name.
+func withFiles(s job.Statement, added []job.File, removed []string) job.Statement {
+	gone := append(pathsOf(added), removed...)
+	s.Files, s.Attachments = withoutPaths(s.Files, gone), withoutPaths(s.Attachments, gone)
+	s.Texts = slices.DeleteFunc(slices.Clone(s.Texts), func(t job.Text) bool { return t.Format == job.PDF && slices.Contains(removed, t.Source) })
+	for _, file := range added {
+		if job.IsImage(file.Path) || slices.ContainsFunc(s.Texts, func(t job.Text) bool { return t.Format == job.PDF && t.Source == file.Path }) {
+			s.Files = append(s.Files, file)
+		} else {
+			s.Attachments = append(s.Attachments, file)
+		}
+	}
+	return s
+}

@@ -1,0 +1,136 @@
+package web
+
+// Every form goes through serveForm, which keeps three promises, so that no handler has to:
+//
+//   - Twice is once (once.go). Each page puts a random id into its forms. A form that comes again with the same id and
+//     the same content gets the first answer, and nothing is done again.
+//   - Stale is refused (stale.go). A form that overwrites something carries a digest of the values that it showed. If
+//     those have changed, it comes back with the changes listed and merged with what was typed.
+//   - What was typed is kept (kept.go), through a refusal, a failure, a new sign-in and a change of language.
+//
+// A client that sends none of the hidden fields is served as it asks.
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/message"
+)
+
+// The hidden fields that pages add to forms.
+const (
+	csrfField  = "_csrf"
+	idField    = "_form"
+	basisField = "_basis"
+	keptField  = "_kept"
+)
+
+// form is what serveForm needs to know of a route that a page posts to.
+type form struct {
+	// page shows the form again. It is nil for a switch: a lone button that only sets something of the sender's own
+	// session. Pressing one twice does no harm, and pressing it again later must work again.
+	page echo.HandlerFunc
+	// state picks, from the view of that page, the values that the form would overwrite. It is nil for a form that
+	// only adds or starts something.
+	state func(view any) formState
+}
+
+// sentForm is the form of the request in progress.
+type sentForm struct {
+	form
+	// again means that the page being rendered shows what was typed, with the status and the refusal, if any.
+	again   bool
+	status  int
+	refusal message.Message
+}
+
+const sentFormKey = "sent-form"
+
+// sentFormOf is a zero form for a request that sent none.
+func sentFormOf(c echo.Context) *sentForm {
+	if sent, ok := c.Get(sentFormKey).(*sentForm); ok {
+		return sent
+	}
+	return &sentForm{}
+}
+
+func (s *Server) serveForm(r route) echo.HandlerFunc {
+	act := s.once(r, s.unlessStale(r))
+	return func(c echo.Context) error {
+		c.Set(sentFormKey, &sentForm{form: r.form})
+		limit, refused := r.maxBody, s.admit(c, r.access)
+		if errors.As(refused, new(app.TooOften)) || refused != nil && r.page == nil {
+			return refused
+		} else if refused != nil {
+			// A stranger's form is read only so that it can be handed back.
+			limit = min(limit, sourceForm)
+		}
+		defer discardUploads(c)
+		if err := readBody(c, limit); err != nil {
+			return cmp.Or(refused, err)
+		}
+		unproven := s.checkCSRF(c)
+		err := cmp.Or(refused, unproven)
+		if unproven != nil && http.NewCrossOriginProtection().Check(c.Request()) != nil {
+			// Another site must not be able to fill in a form for the user.
+			c.Request().Form, c.Request().PostForm = nil, nil
+			return err
+		}
+		switch resumed, ok := resume(c); {
+		case err == nil && ok:
+			return s.showResumed(c, resumed)
+		case err == nil:
+			err = act(c)
+		}
+		if err == nil || c.Response().Committed || r.page == nil {
+			return err
+		}
+		return s.handBack(c, err)
+	}
+}
+
+// handBack answers a form that was not acted on with the reason, and with what was typed.
+func (s *Server) handBack(c echo.Context, err error) error {
+	s.keepUploadedSource(c)
+	c.Request().PostForm = c.Request().Form
+	switch {
+	case errors.Is(err, app.ErrSignedOut) && c.Request().Form.Has(idField):
+		return s.signInToResume(c)
+	case errors.Is(err, app.ErrSignedOut), errors.Is(err, app.ErrForbidden), errors.Is(err, app.ErrNotFound):
+		// The form's page is not to be had either. The error's page shows the typed text.
+		return err
+	}
+	status, text := classify(c, err)
+	if showAgain(c, status, text, sentFormOf(c).page) != nil {
+		return &httpError{status, text}
+	}
+	return nil
+}
+
+// showAgain renders a page with what was typed into the request's form. refusal may be zero.
+func showAgain(c echo.Context, status int, refusal message.Message, page echo.HandlerFunc) error {
+	sent := sentFormOf(c)
+	sent.again, sent.status, sent.refusal = true, status, refusal
+	return page(c)
+}
+
+// orAgain is for a refusal that needs more than the form's usual page. Any other error passes on.
+func orAgain(c echo.Context, err error, page echo.HandlerFunc) error {
+	if !errors.As(err, new(message.Message)) {
+		return err
+	}
+	status, text := classify(c, err)
+	return showAgain(c, status, text, page)
+}
+
+// then ends a form's handler by going to the path, unless there is an error, for which serveForm shows the form again.
+func then(c echo.Context, err error, path string) error {
+	if err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, path)
+}

@@ -1,0 +1,56 @@
+package web
+
+import (
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app"
+	"judge/internal/message"
+)
+
+type historyView struct {
+	app.History
+	// Version or Statement is what the page offers to restore, if the address names one.
+	Version   *app.EarlierVersion
+	Statement *earlierStatementView
+}
+
+type earlierStatementView struct {
+	app.StatementRevision
+	Shown statementView
+}
+
+func (s *Server) historyPage(c echo.Context) (err error) {
+	var v historyView
+	if v.History, err = s.app.History(ctxOf(c), actorOf(c), c.Param("problem")); err != nil {
+		return err
+	}
+	if number := whole(c.FormValue("version")); number != 0 {
+		earlier, err := s.app.EarlierVersion(ctxOf(c), actorOf(c), v.Problem.ID, number)
+		v.Version = &earlier
+		return render(s, c, "history", v, err)
+	}
+	if number := whole(c.FormValue("statement")); number != 0 {
+		revision, stored, err := s.app.EarlierStatement(ctxOf(c), actorOf(c), v.Problem.ID, number)
+		if err != nil {
+			return err
+		}
+		v.Statement = &earlierStatementView{StatementRevision: revision}
+		v.Statement.Shown, err = newStatementView(otherFilesPath(v.Problem, strconv.Itoa(number)), stored, stored.Choose(c.QueryParam("lang"), string(localeOf(c))))
+		return render(s, c, "history", v, err)
+	}
+	return render(s, c, "history", v, nil)
+}
+
+func (s *Server) restore(c echo.Context) (err error) {
+	switch revision, version := whole(c.FormValue("statement")), whole(c.FormValue("version")); {
+	case revision > 0:
+		err = s.app.RestoreStatement(ctxOf(c), actorOf(c), c.Param("problem"), revision)
+	case version > 0:
+		err = s.app.RestoreVersion(ctxOf(c), actorOf(c), c.Param("problem"), version)
+	default:
+		err = message.New("history.choose")
+	}
+	return then(c, err, problemPath(c, "/history?done=restored"))
+}

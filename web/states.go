@@ -1,0 +1,224 @@
+package web
+
+// The states of the forms that overwrite something; see stale.go. A value is written as its field shows it.
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"judge/internal/app"
+	"judge/internal/job"
+	"judge/internal/message"
+)
+
+// State tells a test by its input, which no edit changes. A package can list one input in several groups.
+func (v testsView) State() formState {
+	state, seen := formState{version: v.Problem.Version}, map[job.Hash]int{}
+	for _, test := range v.Tests {
+		seen[test.Input]++
+		position := textValue("position", "col.position", test.Number)
+		position.minor = true
+		state.rows = append(state.rows, stateRow{
+			id: fmt.Sprint(test.Input, seen[test.Input]), suffix: "-" + strconv.Itoa(test.Number), title: test.Name,
+			values: []stateValue{
+				position, textValue("name", "col.name", test.Name), textValue("note", "col.note", test.Note), textValue("group", "col.group", test.Group),
+				checkboxValue("sample", "col.sample", test.Sample), checkboxValue("retire", "col.retire", false),
+			},
+		})
+	}
+	state.rows = append(state.rows, stateRow{values: []stateValue{groupsFact(v.Problem)}})
+	return state
+}
+
+func groupsFact(p app.Problem) stateValue {
+	var names []string
+	for _, group := range p.Groups {
+		names = append(names, group.Name)
+	}
+	return fact("state.groups", strings.Join(names, ", "))
+}
+
+// State has a row for each blank group too, so that a new group that was typed stays new.
+func (v settingsView) State() formState {
+	p := v.Problem
+	state := stateOf(
+		checkboxValue("hidden", "settings.hidden", !p.Published), textValue("seconds", "settings.seconds", p.Limits.CPU(1).Seconds()),
+		textValue("memory", "settings.memory", p.Limits.MemoryMiB), textValue("output", "settings.output", p.Limits.OutputMiB),
+		checkboxValue("flat", "settings.flat", p.Limits.Flat),
+		textValue("feedback", "settings.feedback", p.Feedback).shownAs(message.New("feedback."+string(p.Feedback))),
+		checkboxFact("state.package-scoring", p.PackageScoring()))
+	state.version = p.Version
+	for i, group := range v.Groups {
+		row := stateRow{id: "group " + group.Name, suffix: "-" + strconv.Itoa(i), title: group.Name,
+			values: []stateValue{textValue("group", "col.name", group.Name), textValue("points", "col.points", group.Points)}}
+		if group.Name == "" {
+			row.id, row.values[1].value = fmt.Sprint("blank ", i-len(p.Groups)), ""
+		}
+		state.rows = append(state.rows, row)
+	}
+	return state
+}
+
+func checkboxFact(labelID string, holds bool) stateValue {
+	if holds {
+		return fact(labelID, holds).shownAs(message.New("form.yes"))
+	}
+	return fact(labelID, holds).shownAs(message.New("form.no"))
+}
+
+// DeletionState makes sure that the instructor has seen what they delete.
+func (v settingsView) DeletionState() formState {
+	return stateOf(fact("new.name", v.Problem.Title), fact("col.version", v.Problem.Version), checkboxFact("settings.hidden", !v.Problem.Published))
+}
+
+// State is that of the saved statement in the language being edited, also while a preview shows another.
+func (v editView) State() formState {
+	text := v.SavedText()
+	state := stateOf(textValue("title", "new.name", v.Problem.Title), textValue("format", "edit.format", text.Format), textValue("text", "tab.statement", text.Source))
+	for _, file := range slices.Concat(v.Saved.Files, v.Saved.Attachments) {
+		state.rows = append(state.rows, stateRow{id: "file " + file.Path, title: file.Path,
+			values: []stateValue{fact("state.file", file.Hash).shownAs(message.New("form.replaced"))}})
+	}
+	return state
+}
+
+// State is what a preview's answers rest on.
+func (v addTestsView) State() formState {
+	state := stateOf(groupsFact(v.Problem))
+	state.version = v.Problem.Version
+	for _, part := range v.Problem.AnswerSources() {
+		state.rows[0].values = append(state.rows[0].values, fact(part.LabelID, part.Identity).shownAs(message.New("state.answers-renewed")))
+	}
+	return state
+}
+
+func programRows(programs []app.ListedProgram) (rows []stateRow) {
+	for _, program := range programs {
+		rows = append(rows, stateRow{id: program.Path, title: program.Path,
+			values: []stateValue{fact("state.file", program.Files).shownAs(message.New("form.replaced"))}})
+	}
+	return rows
+}
+
+// RemovalState keeps an older tab from removing a program that has been replaced since.
+func (v programsView) RemovalState() formState { return formState{rows: programRows(v.All)} }
+
+// ComparisonState includes the flags, which can be finer than the form's choices.
+func (v programsView) ComparisonState() formState {
+	comparison := textValue("comparison", "programs.comparison", v.Comparison())
+	if v.Comparison() != "" {
+		comparison.shown = message.New("programs." + v.Comparison())
+	}
+	flags := fact("state.flags", v.Flags())
+	flags.minor = true
+	return stateOf(comparison, textValue("tolerance", "programs.tolerance", v.Tolerance()), flags)
+}
+
+// State is that of the programs that saving would replace.
+func (v programView) State() formState {
+	state := stateOf(textValue("language", "editor.language", v.Editor.Language), textValue("source", "submission.source", v.Editor.Text))
+	if v.Duty == app.Generator {
+		state.rows[0].values = append(state.rows[0].values, textValue("size", "program.size", v.GeneratorSize))
+	}
+	state.rows = append(state.rows, programRows(v.Replaces())...)
+	return state
+}
+
+// DecisionState keeps a rejudge from being applied by someone who has not been told that the problem has changed since.
+func (v rejudgeView) DecisionState() formState {
+	return stateOf(fact("col.version", v.Problem.Version))
+}
+
+// State is the present version and statement, which a restore would replace.
+func (v historyView) State() formState {
+	return stateOf(fact("col.version", v.Problem.Version), fact("history.statement", len(v.Revisions)))
+}
+
+// State includes the zone, in which the form's times are read. A new assignment overwrites nothing else.
+func (v assignmentView) State() formState {
+	zone := fact("field.zone", v.Zone)
+	if v.ID == "" {
+		return stateOf(zone)
+	}
+	when := func(field, labelID string, t string) stateValue {
+		return textValue(field, labelID, t).shownAs(plainText(strings.Replace(t, "T", " ", 1)))
+	}
+	state := stateOf(zone, textValue("title", "assignment.title", v.Title), when("opens", "assignment.opens", v.FieldTime(v.Opens)),
+		when("due", "due.at", v.FieldTime(v.Due)), when("closes", "assignment.closes", v.FieldTime(v.Closes)),
+		textValue("penalty", "assignment.penalty", v.PenaltyPercent), textValue("attempts", "assignment.attempts", v.MaxAttempts))
+	for _, column := range v.Choices {
+		if column.Assignment == nil || v.Has(column) {
+			state.rows = append(state.rows, stateRow{id: "problem " + column.ProblemID, suffix: "-" + column.ProblemID, title: v.locale.Text(app.ProblemTitle(column.ProblemTitle)),
+				values: []stateValue{checkboxValue("problem", "state.assigned", v.Has(column)), textValue("points", "col.points", column.Points)}})
+		}
+	}
+	for _, language := range v.Offered {
+		state.rows = append(state.rows, stateRow{id: "language " + language.ID, suffix: "-" + language.ID, title: language.Name,
+			values: []stateValue{checkboxValue("language", "state.allowed", v.Allows(language.ID))}})
+	}
+	return state
+}
+
+// ExtensionsState has every extension, since the form can be for any student.
+func (v assignmentView) ExtensionsState() formState {
+	deadline := func(labelID, t string) stateValue { return fact(labelID, strings.Replace(t, "T", " ", 1)) }
+	state := stateOf(fact("field.zone", v.Zone), deadline("due.at", v.FieldTime(v.Due)))
+	for _, person := range v.People {
+		if due, extended := v.Extensions[person.ID]; extended {
+			state.rows = append(state.rows, stateRow{id: person.ID, title: person.DisplayName(), values: []stateValue{deadline("extension.due", v.FieldTime(due))}})
+		}
+	}
+	return state
+}
+
+// DeletionState is all that goes with the assignment.
+func (v assignmentView) DeletionState() formState {
+	var problems []string
+	for _, p := range v.Problems {
+		problems = append(problems, p.ProblemID)
+	}
+	state := v.ExtensionsState()
+	state.rows[0].values = append(state.rows[0].values, fact("assignment.title", v.Title), fact("nav.problems", strings.Join(problems, ", ")))
+	return state
+}
+
+// State includes the computed points, which a submission may have raised since the page was opened.
+func (v cellView) State() formState {
+	reason := ""
+	if v.Cell.Override != nil {
+		reason = v.Cell.Override.Reason
+	}
+	return stateOf(textValue("points", "col.points", v.Cell.Earned()), fact("col.reason", reason), fact("state.possible", v.Cell.Possible()))
+}
+
+// State is the account's details.
+func (v personView) State() formState {
+	return stateOf(textValue("full_name", "roster.field-name", v.FullName), textValue("number", "roster.field-number", v.StudentNumber),
+		textValue("email", "roster.field-email", v.Email), textValue("role", "col.role", v.Role).shownAs(message.New("role."+string(v.Role))),
+		checkboxValue("active", "state.active", v.Active))
+}
+
+// State is the accounts, which decide what each row of a preview does.
+func (v rosterView) State() (state formState) {
+	for _, person := range v.People {
+		details := slices.DeleteFunc([]string{person.Name, person.FullName, person.StudentNumber, person.Email}, func(detail string) bool { return detail == "" })
+		state.rows = append(state.rows, stateRow{id: person.ID, title: person.DisplayName(),
+			values: []stateValue{fact("state.details", strings.Join(details, ", ")), checkboxFact("state.active", person.Active)}})
+	}
+	return state
+}
+
+// CourseState is the course's name and zone.
+func (v peopleView) CourseState() formState {
+	return stateOf(textValue("course", "field.course", v.Course.Name), textValue("zone", "field.zone", v.Course.Zone))
+}
+
+// JoiningState keeps an older tab from ending a code that it has not shown, or from opening what was closed.
+func (v peopleView) JoiningState() formState {
+	if v.Joining.Code == "" {
+		return stateOf(fact("join.code", "").shownAs(message.New("joining.closed")))
+	}
+	return stateOf(fact("join.code", v.Joining.Code))
+}
