@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"judge/internal/app"
 	"judge/internal/backup"
 )
 
@@ -15,7 +14,7 @@ type backupCommand struct {
 }
 
 func (c backupCommand) Run(ctx context.Context) error {
-	err := c.withApp(ctx, false, func(*app.App) error { return backup.Write(ctx, c.Data, c.File) })
+	err := backup.Write(ctx, c.Data, c.File)
 	if err == nil {
 		fmt.Fprintf(os.Stderr, "Wrote %s. It holds hidden tests and students' work, so keep it private.\n", c.File)
 	}

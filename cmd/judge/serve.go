@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -111,6 +112,10 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 		return err
 	}
 	defer release()
+	stopSweeping := a.StartSweeping(ctx)
+	defer stopSweeping()
+	// A server that was killed left its embedded NATS server's files, even if this one embeds none.
+	_ = os.RemoveAll(filepath.Join(c.Data, natsDirName))
 	others, err := c.start(ctx, a, c.Data)
 	if err != nil {
 		return err

@@ -33,7 +33,6 @@ func (a *App) Serve(ctx context.Context, workshop Workshop) (release func(), err
 		return nil, message.New("data.in-use", "Path", a.dir)
 	}
 	a.Equip(workshop)
-	a.files.Sweep()
 	err = a.store.Write(ctx, func(q store.Queries) error {
 		orphans, err := q.JobsIn(store.Running, -1)
 		for _, j := range orphans {

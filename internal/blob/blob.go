@@ -1,5 +1,5 @@
-// Package blob keeps files by the hash of their content. A file never changes and is never removed, so a
-// backup can copy them while the judge runs.
+// Package blob keeps files by the hash of their content. A file never changes. It is removed only when nothing
+// names it and it has not been stored for a while, and never while a backup holds the store (see sweep.go).
 package blob
 
 import (
@@ -16,6 +16,7 @@ import (
 	"regexp"
 
 	"judge/internal/job"
+	"judge/internal/scratch"
 )
 
 var validHash = regexp.MustCompile(`^[0-9a-f]{64}$`)
@@ -44,10 +45,12 @@ func Sum(content []byte) job.Hash {
 	return job.Hash(hex.EncodeToString(sum[:]))
 }
 
-// Put returns once the content is on disk.
+// Put returns once the content is on disk. Content that is there already counts as stored just now.
 func (s *Store) Put(content []byte) (job.Hash, error) {
-	hash := Sum(content)
-	if size, err := s.Size(hash); err == nil && size == int64(len(content)) {
+	hash, release := Sum(content), s.Hold()
+	size, err := s.Size(hash)
+	present := err == nil && size == int64(len(content)) && markStored(filepath.Join(s.dir, string(hash))) == nil
+	if release(); present {
 		return hash, nil
 	}
 	return s.Copy(bytes.NewReader(content))
@@ -61,11 +64,15 @@ func (s *Store) Copy(content io.Reader) (job.Hash, error) {
 			return "", err
 		}
 	}
-	file, err := os.CreateTemp(s.dir, incomingPrefix)
+	incoming, err := scratch.New(s.dir, incomingPrefix)
 	if err != nil {
 		return "", err
 	}
-	defer os.Remove(file.Name())
+	defer incoming.Remove()
+	file, err := os.Create(filepath.Join(incoming.Path, "content"))
+	if err != nil {
+		return "", err
+	}
 	sum := sha256.New()
 	_, err = io.Copy(io.MultiWriter(file, sum), content)
 	// The folder keeps others out. The file is readable because a sandboxed program reads it as another user.
@@ -73,6 +80,7 @@ func (s *Store) Copy(content io.Reader) (job.Hash, error) {
 		return "", err
 	}
 	hash := hex.EncodeToString(sum.Sum(nil))
+	defer s.Hold()()
 	if err := os.Rename(file.Name(), filepath.Join(s.dir, hash)); err != nil {
 		return "", err
 	}

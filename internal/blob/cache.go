@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"judge/internal/job"
@@ -21,7 +20,12 @@ func OpenCache(dir string) (*Store, error) {
 		return nil, err
 	}
 	s.provisional = true
-	s.removeOlder("", lifetime)
+	files, _ := s.list(func(job.Hash) bool { return true })
+	for _, file := range files {
+		if time.Since(file.ModTime()) > lifetime {
+			_ = os.Remove(filepath.Join(s.dir, file.Name()))
+		}
+	}
 	s.Sweep()
 	return s, nil
 }
@@ -35,21 +39,5 @@ func (s *Store) Intact(hash job.Hash) bool {
 	defer file.Close()
 	sum := sha256.New()
 	_, err = io.Copy(sum, file)
-	return errors.Join(err, os.Chtimes(file.Name(), time.Now(), time.Now())) == nil && hex.EncodeToString(sum.Sum(nil)) == string(hash)
-}
-
-// Sweep removes the unfinished files and stages of a process that was killed. A young one may be a command's.
-func (s *Store) Sweep() {
-	const minAge = 6 * time.Hour
-	s.removeOlder(stagePrefix, minAge)
-	s.removeOlder(incomingPrefix, minAge)
-}
-
-func (s *Store) removeOlder(prefix string, age time.Duration) {
-	entries, _ := os.ReadDir(s.dir)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), prefix) && time.Since(info.ModTime()) > age {
-			_ = os.RemoveAll(filepath.Join(s.dir, entry.Name()))
-		}
-	}
+	return errors.Join(err, markStored(file.Name())) == nil && hex.EncodeToString(sum.Sum(nil)) == string(hash)
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"judge/internal/scratch"
 )
 
 const stagePrefix = "stage-"
@@ -11,13 +13,17 @@ const stagePrefix = "stage-"
 // Stage is files that may yet be given up. Nothing of it is durable, or in its Store, before Commit.
 type Stage struct {
 	*Store
-	into *Store
+	into   *Store
+	folder *scratch.Folder
 }
 
 // NewStage makes one for this store. Discard it when done.
 func (s *Store) NewStage() (Stage, error) {
-	dir, err := os.MkdirTemp(s.dir, stagePrefix)
-	return Stage{Store: &Store{dir: dir, provisional: true}, into: s}, err
+	folder, err := scratch.New(s.dir, stagePrefix)
+	if err != nil {
+		return Stage{}, err
+	}
+	return Stage{Store: Temporary(folder.Path), into: s, folder: folder}, nil
 }
 
 // Temporary is a Store in a folder that the caller will remove, which makes nothing durable.
@@ -43,10 +49,15 @@ func (s Stage) Commit(record func(move func() error) error) error {
 		return err
 	}
 	return record(func() error {
-		err := s.each(func(name string) error { return os.Rename(filepath.Join(s.dir, name), filepath.Join(s.into.dir, name)) })
+		defer s.into.Hold()()
+		err := s.each(func(name string) error {
+			// A long import staged its first files hours ago, and their grace must start only now.
+			staged := filepath.Join(s.dir, name)
+			return errors.Join(markStored(staged), os.Rename(staged, filepath.Join(s.into.dir, name)))
+		})
 		return errors.Join(err, syncPath(s.into.dir))
 	})
 }
 
 // Discard removes what has not been committed.
-func (s Stage) Discard() { _ = os.RemoveAll(s.dir) }
+func (s Stage) Discard() { s.folder.Remove() }

@@ -36,7 +36,7 @@ func Upgrade(ctx context.Context, path string) error {
 	if err != nil || format == 0 || format == FormatVersion {
 		return err
 	}
-	if err = keepCopy(ctx, path, fmt.Sprintf("%s.format-%d", path, format)); err == nil {
+	if err = keepCopy(ctx, path, copyPath(path, format)); err == nil {
 		err = migrate(ctx, path, format)
 	}
 	if err != nil {
