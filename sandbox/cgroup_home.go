@@ -25,7 +25,7 @@ const selfLeaf = "judge"
 type cgroupHome struct {
 	Version           Accounting
 	MemoryDir, CPUDir string
-	// Moved means that the judge moved into selfLeaf and turned on its own cgroup's memory controller.
+	// Moved means that the judge moved into selfLeaf and turned on its own cgroup's controllers.
 	Moved bool
 
 	runs   atomic.Int64
@@ -112,17 +112,25 @@ func (h *cgroupHome) create(janitorPID int) error {
 		if err != nil {
 			return err
 		}
+		weighEqually(filepath.Dir(h.MemoryDir))
 	}
+	weighEqually(h.MemoryDir)
 	return writeControl(h.MemoryDir, "cgroup.subtree_control", "+memory")
 }
+
+// weighEqually gives each cgroup beneath dir the same share of the CPU, however many threads it has. That fails if the
+// cpu controller is not delegated, and runs are then only shared out as the kernel does by itself.
+func weighEqually(dir string) { _ = writeControl(dir, "cgroup.subtree_control", "+cpu") }
 
 // remove undoes create, however far that got.
 func (h *cgroupHome) remove() error {
 	if h.Moved {
 		// Whatever goes wrong here shows below, as a cgroup that is still busy.
 		own := filepath.Dir(h.MemoryDir)
-		_ = writeControl(h.MemoryDir, "cgroup.subtree_control", "-memory")
-		_ = writeControl(own, "cgroup.subtree_control", "-memory")
+		for _, controller := range []string{"-cpu", "-memory"} {
+			_ = writeControl(h.MemoryDir, "cgroup.subtree_control", controller)
+			_ = writeControl(own, "cgroup.subtree_control", controller)
+		}
 		for _, pid := range controlWords(filepath.Join(h.MemoryDir, selfLeaf), "cgroup.procs") {
 			_ = writeControl(own, "cgroup.procs", pid)
 		}

@@ -28,6 +28,20 @@ func TestAccountingIsAsExpected(t *testing.T) {
 	}
 }
 
+func TestEachRunWeighsTheSameWhateverItsThreads(t *testing.T) {
+	if os.Getenv(expectVariable) != string(CgroupV2) {
+		t.Skip("needs a cgroup v2 with the cpu controller, as .ci/cgroup-v2 prepares")
+	}
+	run, err := shared.cgroups.makeMeter(Limits{MemoryBytes: 64 << 20})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer run.release()
+	if len(controlWords(run.cpuDir, "cpu.weight")) == 0 {
+		t.Error("a run's cgroup has no weight of its own")
+	}
+}
+
 // placeInFreshCgroup gives a second judge a delegated v2 cgroup of its own, beneath this one's home.
 func placeInFreshCgroup(t *testing.T, process *exec.Cmd) {
 	if shared.Isolation().Accounting != CgroupV2 {

@@ -35,7 +35,7 @@ new.import-intro: "An ICPC (Kattis) problem package, in the legacy or the 2025-0
 new.zip: "A zip"
 new.zip-hint: "Up to 1 GiB."
 new.folder: "Or a folder"
-new.folder-hint: "Up to 990 files. Zip a larger one."
+new.folder-hint: "Up to 20,000 files and 1 GiB."
 new.do-import: "Import"
 
 problem.interactive: "This problem is interactive: your program talks to the judge. Flush the output after each line."

@@ -35,7 +35,7 @@ new.import-intro: "legacy 또는 2025-09 형식의 ICPC(Kattis) 문제 패키지
 new.zip: "zip 파일"
 new.zip-hint: "1 GiB까지 올릴 수 있습니다."
 new.folder: "또는 폴더"
-new.folder-hint: "파일 990개까지입니다. 더 많으면 zip으로 묶으세요."
+new.folder-hint: "파일 20,000개, 1 GiB까지입니다."
 new.do-import: "가져오기"
 
 problem.interactive: "인터랙티브 문제입니다. 프로그램이 채점기와 대화하므로 줄마다 출력을 flush하세요."
