@@ -69,11 +69,7 @@ func (s *Server) draftOf(c echo.Context) (app.Draft, error) {
 		}
 		return s.app.DraftGenerated(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("family"), seed, whole(c.FormValue("size")))
 	}
-	files, done, err := uploads(c, "files")
-	defer done()
-	if err != nil {
-		return app.Draft{}, err
-	}
+	files := uploads(c, "files")
 	if input := typedLines(c, "input"); strings.TrimSpace(input) != "" {
 		files = append(files, app.TextUpload("added.in", input))
 		if answer := typedLines(c, "answer"); strings.TrimSpace(answer) != "" {

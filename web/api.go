@@ -145,26 +145,19 @@ type apiTest struct {
 }
 
 // uploadOrText takes a field that was sent as a file or as plain text, and is nil for one that was not sent.
-func uploadOrText(c echo.Context, name string) (*app.Upload, func(), error) {
-	files, done, err := uploads(c, name)
-	switch {
+func uploadOrText(c echo.Context, name string) *app.Upload {
+	switch files := uploads(c, name); {
 	case len(files) > 0:
-		return &files[0], done, err
+		return &files[0]
 	case c.FormValue(name) != "":
-		return new(app.TextUpload(name, c.FormValue(name))), done, err
+		return new(app.TextUpload(name, c.FormValue(name)))
 	default:
-		return nil, done, err
+		return nil
 	}
 }
 
 func (s *Server) apiAddTest(c echo.Context) error {
-	input, doneInput, inputErr := uploadOrText(c, "input")
-	defer doneInput()
-	answer, doneAnswer, answerErr := uploadOrText(c, "answer")
-	defer doneAnswer()
-	if err := errors.Join(inputErr, answerErr); err != nil {
-		return err
-	}
+	input, answer := uploadOrText(c, "input"), uploadOrText(c, "answer")
 	if input == nil {
 		return missingField("input")
 	}

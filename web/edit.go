@@ -64,12 +64,7 @@ func (v editView) previewPath() string {
 
 // holdUploads adds the form's uploads to its pending files, which it then names in their place.
 func (s *Server) holdUploads(c echo.Context) (app.PendingFiles, error) {
-	files, done, err := uploads(c, "files")
-	defer done()
-	if err != nil {
-		return app.PendingFiles{}, err
-	}
-	pending, err := s.app.PendingFiles(actorOf(c), job.Hash(c.FormValue("pending")), files)
+	pending, err := s.app.PendingFiles(actorOf(c), job.Hash(c.FormValue("pending")), uploads(c, "files"))
 	if err == nil {
 		uploadIsKept(c, "files")
 	}

@@ -133,31 +133,32 @@ func fileHeaders(c echo.Context, name string) []*multipart.FileHeader {
 	return nil
 }
 
-// uploads opens a field's files. Call done when they have been read.
-func uploads(c echo.Context, name string) (files []app.Upload, done func(), err error) {
-	var opened []io.Closer
-	done = func() {
-		for _, file := range opened {
-			file.Close()
-		}
-	}
+// uploads are a field's files. They can be read until the request ends.
+func uploads(c echo.Context, name string) (files []app.Upload) {
 	for _, header := range fileHeaders(c, name) {
-		file, err := header.Open()
-		if err != nil {
-			return nil, done, err
-		}
-		opened, files = append(opened, file), append(files, app.Upload{Name: header.Filename, Size: header.Size, Content: file})
+		files = append(files, app.Upload{Name: header.Filename, Size: header.Size, Content: uploadContent{header}})
 	}
-	return files, done, nil
+	return files
+}
+
+// uploadContent is open only during a read, since a folder may have more files than a process may hold open.
+type uploadContent struct{ header *multipart.FileHeader }
+
+func (u uploadContent) ReadAt(buffer []byte, offset int64) (int, error) {
+	file, err := u.header.Open()
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	return file.ReadAt(buffer, offset)
 }
 
 // sourceOf takes the uploaded file if there is one, and otherwise the text of the field pasted.
-func sourceOf(c echo.Context, pasted string) (job.Source, error) {
-	source := job.Source{Language: c.FormValue("language"), Content: []byte(typed(c, pasted))}
-	files, done, err := uploads(c, "file")
-	defer done()
-	if err != nil || len(files) == 0 {
-		return source, err
+func sourceOf(c echo.Context, pasted string) (source job.Source, err error) {
+	source = job.Source{Language: c.FormValue("language"), Content: []byte(typed(c, pasted))}
+	files := uploads(c, "file")
+	if len(files) == 0 {
+		return source, nil
 	}
 	source.FileName = files[0].Name
 	if source.Content, err = io.ReadAll(io.NewSectionReader(files[0].Content, 0, job.MaxSourceBytes+1)); err != nil {

@@ -39,26 +39,25 @@ func (s *Server) exportProblem(c echo.Context) error {
 }
 
 // packageUploads are a zip or, failing that, a folder's files under their paths.
-func packageUploads(c echo.Context) ([]app.Upload, func(), error) {
-	if len(fileHeaders(c, "zip")) > 0 {
-		return uploads(c, "zip")
+func packageUploads(c echo.Context) ([]app.Upload, error) {
+	if archive := uploads(c, "zip"); len(archive) > 0 {
+		return archive, nil
 	}
-	files, done, err := uploads(c, "folder")
-	for i, header := range fileHeaders(c, "folder")[:len(files)] {
+	files := uploads(c, "folder")
+	for i, header := range fileHeaders(c, "folder") {
 		// The parsed name has lost its folders.
 		_, parameters, _ := mime.ParseMediaType(header.Header.Get(echo.HeaderContentDisposition))
 		files[i].Name = parameters["filename"]
 	}
-	if err == nil && len(files) == 0 && !checked(c, "example") {
-		err = message.New("import.nothing")
+	if len(files) == 0 && !checked(c, "example") {
+		return nil, message.New("import.nothing")
 	}
-	return files, done, err
+	return files, nil
 }
 
 func (s *Server) startImport(c echo.Context) error {
 	var id string
-	files, done, err := packageUploads(c)
-	defer done()
+	files, err := packageUploads(c)
 	if err == nil {
 		choice := bundle.Choice{Package: strings.TrimSpace(c.FormValue("package")), LinksWithin: strings.TrimSpace(c.FormValue("links-within"))}
 		id, err = s.app.StartImport(ctxOf(c), actorOf(c), files, app.NewProblem{ID: c.FormValue("import-id"), Choice: choice})

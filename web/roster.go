@@ -72,12 +72,7 @@ func (s *Server) rosterPage(c echo.Context) error {
 
 // rosterOf reads a new upload, whose columns are to be guessed, or else the preview's copy with what was chosen there.
 func rosterOf(c echo.Context) (raw []byte, choices app.RosterChoices, err error) {
-	files, done, err := uploads(c, "file")
-	defer done()
-	if err != nil {
-		return nil, choices, err
-	}
-	if len(files) > 0 {
+	if files := uploads(c, "file"); len(files) > 0 {
 		raw, err = io.ReadAll(io.NewSectionReader(files[0].Content, 0, sheet.MaxBytes+1))
 		return raw, choices, err
 	}

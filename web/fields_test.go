@@ -1,0 +1,39 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/labstack/echo/v4"
+
+	"judge/internal/app/apptest"
+)
+
+// A folder may have more files than a process may hold open.
+func TestUploadsHoldNoFileOpen(t *testing.T) {
+	const count = 500
+	var body strings.Builder
+	for i := range count {
+		fmt.Fprintf(&body, "--x\r\nContent-Disposition: form-data; name=folder; filename=%d.in\r\n\r\n%9999d\r\n", i, i)
+	}
+	request := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body.String()+"--x--"))
+	request.Header.Set("Content-Type", "multipart/form-data; boundary=x")
+	c := echo.New().NewContext(request, httptest.NewRecorder())
+	defer discardUploads(c)
+	if err := readBody(c, packageForm); err != nil {
+		t.Fatal(err)
+	}
+	before, end := len(apptest.Must(os.ReadDir("/dev/fd"))), make([]byte, 3)
+	for i, file := range uploads(c, "folder") {
+		if _, err := file.Content.ReadAt(end, file.Size-3); err != nil || string(end) != fmt.Sprintf("%3d", i) {
+			t.Fatalf("%s ends in %q: %v", file.Name, end, err)
+		}
+	}
+	if opened := len(apptest.Must(os.ReadDir("/dev/fd"))) - before; opened > count/10 {
+		t.Errorf("%d files were left open", opened)
+	}
+}
