@@ -36,6 +36,11 @@ new.zip: "A zip"
 new.zip-hint: "Up to 1 GiB."
 new.folder: "Or a folder"
 new.folder-hint: "Up to 20,000 files and 1 GiB."
+new.contest: "The upload holds a whole contest"
+new.package: "The package's folder"
+new.package-hint: "Such as “addition”, if there are several packages."
+new.links-within: "The folder that links may stay within"
+new.links-within-hint: "For a package that links to files elsewhere in the contest. A dot stands for the whole upload. Make the zip with “zip -ry”, which keeps links."
 new.do-import: "Import"
 
 problem.interactive: "This problem is interactive: your program talks to the judge. Flush the output after each line."
@@ -91,6 +96,7 @@ settings.delete-sure: "Delete for good its statement, programs, tests and earlie
 submission.enough: "The program passed the tests that count."
 
 tests.export: "Export as a package"
+tests.export-legacy: "Export in the legacy format"
 tests.empty: "There are no tests yet. Add a sample or two, and then hidden tests."
 
 pane.staff-note: "The checker's message, for staff only"

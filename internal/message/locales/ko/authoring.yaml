@@ -36,6 +36,11 @@ new.zip: "zip 파일"
 new.zip-hint: "1 GiB까지 올릴 수 있습니다."
 new.folder: "또는 폴더"
 new.folder-hint: "파일 20,000개, 1 GiB까지입니다."
+new.contest: "대회 전체를 올리는 경우"
+new.package: "패키지 폴더"
+new.package-hint: "패키지가 여러 개이면 “addition”처럼 적으세요."
+new.links-within: "링크를 허용할 폴더"
+new.links-within-hint: "패키지가 대회 폴더의 다른 파일을 링크할 때 적습니다. 점(.)은 올린 파일 전체를 뜻합니다. 링크가 보존되도록 “zip -ry”로 압축하세요."
 new.do-import: "가져오기"
 
 problem.interactive: "인터랙티브 문제입니다. 프로그램이 채점기와 대화하므로 줄마다 출력을 flush하세요."
@@ -89,6 +94,7 @@ settings.delete-sure: "문제 설명, 프로그램, 테스트, 이전 버전, �
 submission.enough: "프로그램이 점수에 들어가는 테스트를 통과했습니다."
 
 tests.export: "패키지로 내보내기"
+tests.export-legacy: "legacy 형식으로 내보내기"
 tests.empty: "아직 테스트가 없습니다. 예제를 한두 개 넣고 숨긴 테스트를 추가하세요."
 
 pane.staff-note: "채점기의 메시지(교직원 전용)"
