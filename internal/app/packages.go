@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 
 	"judge/internal/blob"
 	"judge/internal/bundle"
@@ -90,11 +91,14 @@ func (a *App) Export(ctx context.Context, actor Actor, problemID string, format 
 }
 
 // completeBuiltIn adds what the built-in problem has only as part of the judge: its titles, and its check of inputs.
+// It keeps the solutions in the languages that every judge has. The others only repeat them, and one in JavaScript
+// cannot even start where the memory limit is on address space.
 func completeBuiltIn(export *icpc.Export, title message.Message) {
 	export.Statement.Titles = map[string]string{}
 	for _, locale := range message.Locales() {
 		export.Statement.Titles[string(locale)] = locale.Text(title)
 	}
+	export.Manifest.Examples = slices.DeleteFunc(slices.Clone(export.Manifest.Examples), func(e job.Example) bool { return !icpc.RunsEverywhere(e.Program) })
 	name, source := expansion.Validator()
 	file, openStored := job.File{Path: name, Hash: blob.Sum(source)}, export.Open
 	export.Manifest.Validators = []job.Validator{{Program: job.Program{Name: name, Files: []job.File{file}}}}

@@ -172,6 +172,8 @@ func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, b
 	}
 	return a.reviseAnd(ctx, actor, problemID, basedOn, func(p Problem, manifest *job.Manifest) (message.Message, error) {
 		change := message.New("change.groups")
+		// Only a package sets the limit on code, so the form does not have it.
+		settings.Limits.CodeKiB = p.Limits.CodeKiB
 		if manifest.Limits = settings.Limits; manifest.Limits != p.Limits {
 			change = message.New("change.limits", "Seconds", float64(settings.Limits.CPUMillis)/1000, "MemoryMiB", settings.Limits.MemoryMiB)
 		}

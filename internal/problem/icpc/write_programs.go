@@ -67,10 +67,14 @@ func (w *writer) noteProgram(at string, program job.Program, written []string) {
 	}
 }
 
-// warnOfLanguage is for validators, which the newest format allows in only a few languages.
+// RunsEverywhere is true of a program in C, C++ or Python, which the formats ask every judge to have.
+func RunsEverywhere(program job.Program) bool {
+	return slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".py", ".py3"}, path.Ext(program.Files[0].Path))
+}
+
+// warnOfLanguage is for validators, without which a package cannot be used.
 func (w *writer) warnOfLanguage(program job.Program) {
-	usual := slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".py", ".py3"}, path.Ext(program.Files[0].Path))
-	if !usual && program.Language != job.ScriptLanguage {
+	if !RunsEverywhere(program) && program.Language != job.ScriptLanguage {
 		w.warn("export.rare-language", "Name", program.Name)
 	}
 }
