@@ -231,8 +231,8 @@
       sed -e 's|/tmp/out/||' -e '/^    at /d' -e '/^Node.js v/d' "$kind" >&2
       exit 1
     }
-  # Newer versions let the young generation grow with the host's memory, far past the room that the heap leaves.
-  run: [$NODE, "--max-old-space-size=$HEAP_MIB", --max-semi-space-size=16, "--stack-size=$STACK_KIB", /program/main.js]
+  # Left to itself, the young generation grows past the room that the heap leaves, and garbage then counts as MLE.
+  run: [$NODE, "--max-old-space-size=$HEAP_MIB", "--max-semi-space-size=$SEMI_SPACE_MIB", "--stack-size=$STACK_KIB", /program/main.js]
   exception: '(?m)^(?:Uncaught )?(\w*Error)\b'
   out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed|Fatal JavaScript invalid size|ERR_WORKER_OUT_OF_MEMORY'
   opens_file: >-

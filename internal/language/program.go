@@ -124,8 +124,13 @@ func memoryVariables(limitBytes int64) map[string]string {
 	limit := int(limitBytes >> 20)
 	heap := max(limit-runtimeOverheadMiB, limit/2)
 	stack := max(1, min(limit/2, 1024))
+	// Node's young generation takes up to three semi-spaces beside the heap, out of runtimeOverheadMiB.
+	semiSpace := 4
+	if limit >= 256 {
+		semiSpace = 8
+	}
 	return map[string]string{
 		"MEMORY_MIB": strconv.Itoa(limit), "HEAP_MIB": strconv.Itoa(heap), "HALF_HEAP_MIB": strconv.Itoa(heap / 2), "YOUNG_MIB": strconv.Itoa(max(1, heap/8)),
-		"STACK_MIB": strconv.Itoa(stack), "STACK_KIB": strconv.Itoa(stack << 10),
+		"STACK_MIB": strconv.Itoa(stack), "STACK_KIB": strconv.Itoa(stack << 10), "SEMI_SPACE_MIB": strconv.Itoa(semiSpace),
 	}
 }
