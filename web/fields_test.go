@@ -14,11 +14,11 @@ import (
 )
 
 // A folder may have more files than a process may hold open.
-func TestUploadsHoldNoFileOpen(t *testing.T) {
-	const count = 500
+func TestAFolderAtTheLimitIsReadWithNoFileHeldOpen(t *testing.T) {
+	const count = 5000
 	var body strings.Builder
 	for i := range count {
-		fmt.Fprintf(&body, "--x\r\nContent-Disposition: form-data; name=folder; filename=%d.in\r\n\r\n%9999d\r\n", i, i)
+		fmt.Fprintf(&body, "--x\r\nContent-Disposition: form-data; name=\"folder\"; filename=\"%0250d.in\"\r\nContent-Type: application/octet-stream\r\n\r\n%999d\r\n", i, i)
 	}
 	request := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body.String()+"--x--"))
 	request.Header.Set("Content-Type", "multipart/form-data; boundary=x")
@@ -27,9 +27,9 @@ func TestUploadsHoldNoFileOpen(t *testing.T) {
 	if err := readBody(c, packageForm); err != nil {
 		t.Fatal(err)
 	}
-	before, end := len(apptest.Must(os.ReadDir("/dev/fd"))), make([]byte, 3)
+	before, end := len(apptest.Must(os.ReadDir("/dev/fd"))), make([]byte, 4)
 	for i, file := range uploads(c, "folder") {
-		if _, err := file.Content.ReadAt(end, file.Size-3); err != nil || string(end) != fmt.Sprintf("%3d", i) {
+		if _, err := file.Content.ReadAt(end, file.Size-4); err != nil || string(end) != fmt.Sprintf("%4d", i) {
 			t.Fatalf("%s ends in %q: %v", file.Name, end, err)
 		}
 	}

@@ -80,7 +80,7 @@ func TestSweepKeepsALargeCounterexample(t *testing.T) {
 		{Report: job.Report{Verdict: problem.WrongAnswer, TestCount: 1, Tests: []job.TestResult{{Number: 1, Verdict: problem.WrongAnswer}}}},
 		{Explanation: &job.Explanation{Counterexample: &job.Counterexample{Input: input}}},
 	} {
-		result.Ticket = apptest.Must(judge.Take(ctx, job.Filter{Languages: []string{"c"}})).Ticket
+		result.Ticket = apptest.Must(judge.Take(ctx, job.Filter{Background: result.Explanation != nil, Languages: []string{"c"}})).Ticket
 		if err := judge.Finish(ctx, result); err != nil {
 			t.Fatal(err)
 		}

@@ -35,7 +35,7 @@ new.import-intro: "An ICPC (Kattis) problem package, in the legacy or the 2025-0
 new.zip: "A zip"
 new.zip-hint: "Up to 1 GiB."
 new.folder: "Or a folder"
-new.folder-hint: "Up to 20,000 files and 1 GiB."
+new.folder-hint: "Up to 5,000 files. Zip a larger one."
 new.contest: "The upload holds a whole contest"
 new.package: "The package's folder"
 new.package-hint: "Such as “addition”, if there are several packages."

@@ -1,4 +1,4 @@
-error.too-many-parts: "The form has more than 60,000 files or fields, or too much text. Put the files in a zip."
+error.too-many-parts: "The form has more than 5,000 files or 60,000 fields, or too much text. Put the files in a zip."
 problem.changed-meanwhile: "The problem has changed since this page was opened, so nothing was saved. Check the page, and repeat the change."
 form.already-sent: "This form has been sent before, and was acted on then. It was not done a second time. To do it again, send it from this page."
 form.changed: "Something has changed since this page was opened, so nothing was done. The form below has those changes together with what you typed. Check it, and send it again."

@@ -35,7 +35,7 @@ new.import-intro: "legacy 또는 2025-09 형식의 ICPC(Kattis) 문제 패키지
 new.zip: "zip 파일"
 new.zip-hint: "1 GiB까지 올릴 수 있습니다."
 new.folder: "또는 폴더"
-new.folder-hint: "파일 20,000개, 1 GiB까지입니다."
+new.folder-hint: "파일 5,000개까지입니다. 더 많으면 zip으로 묶으세요."
 new.contest: "대회 전체를 올리는 경우"
 new.package: "패키지 폴더"
 new.package-hint: "패키지가 여러 개이면 “addition”처럼 적으세요."
