@@ -26,6 +26,14 @@ type addTestsView struct {
 	Seed uint32
 }
 
+// UsualGroup starts the list of groups, for a problem that has some. A package's first group is its samples.
+func (v addTestsView) UsualGroup() string {
+	if v.Problem.PackageScoring() {
+		return v.Problem.Groups[len(v.Problem.Groups)-1].Name
+	}
+	return v.Problem.Groups[0].Name
+}
+
 // Few reports whether the draft is small enough to show whole.
 func (v addTestsView) Few() bool { return len(v.Draft.Tests) <= maxOpenPreviews }
 

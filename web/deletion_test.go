@@ -21,7 +21,7 @@ func TestADraftThatItsAuthorHasTriedCanBeDeleted(t *testing.T) {
 	apptest.Eventually(t, "the rejudge is applied", func() bool { return d.DecideRejudge(ctx, app.Operator, rejudge, true) == nil })
 	d.audit("challenge")
 
-	d.teacher.get(doublingPath+"/settings").expect(t, http.StatusOK, "submissions by staff")
+	d.teacher.get(doublingPath+"/settings").expect(t, http.StatusOK, "submissions by instructors")
 	d.teacher.post(doublingPath+"/delete", "sure", "on").expect(t, http.StatusSeeOther)
 	if _, err := d.Submission(ctx, app.Operator, tried, 0); !errors.Is(err, app.ErrNotFound) {
 		t.Errorf("looking for the submission gave %v", err)
@@ -48,6 +48,11 @@ func TestAStudentsSubmissionKeepsAProblemFromBeingDeleted(t *testing.T) {
 	d := startDoubling(t)
 	id := d.hand(d.student, doubles)
 	d.hide()
-	d.teacher.post(doublingPath+"/delete", "sure", "on").expect(t, http.StatusUnprocessableEntity, "cannot be deleted")
+	for _, role := range []app.Role{app.Student, app.Assistant} {
+		person := apptest.Must(d.Person(t.Context(), app.Operator, d.student.who.ID))
+		person.Role = role
+		apptest.Must(d.SavePerson(t.Context(), app.Operator, person))
+		d.teacher.post(doublingPath+"/delete", "sure", "on").expect(t, http.StatusUnprocessableEntity, "cannot be deleted")
+	}
 	d.teacher.get("/submissions/"+id).expect(t, http.StatusOK)
 }

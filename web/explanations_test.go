@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strconv"
 	"testing"
 	"time"
 
@@ -185,4 +186,19 @@ func TestARejudgeThatALaterOneOvertookSaysSo(t *testing.T) {
 	d.apply(d.rejudge(false))
 	apptest.Eventually(t, "the early rejudge ends", func() bool { return apptest.Must(d.Rejudge(t.Context(), app.Operator, early)).Remaining == 0 })
 	d.teacher.get("/rejudges/"+early).expect(t, http.StatusOK, "judged again since").lacks(t, "0 of 1")
+}
+
+func TestRestoringAGoodReferenceRenewsCounterexamples(t *testing.T) {
+	d := startDoubling(t)
+	d.Work()
+	d.save("reference", doubles)
+	d.save("generator", skipsOne, "size", "1")
+	good := apptest.Must(d.Problem(t.Context(), app.Operator, "doubling")).Version
+	d.save("reference", badReference)
+	id := d.judged(d.student, wrongOnAll).ID
+	misled := d.expectedOutput(id)
+	d.teacher.post(doublingPath+"/restore", "version", strconv.Itoa(good)).expect(t, http.StatusSeeOther)
+	if got := d.expectedOutput(id); got == misled || got == "" {
+		t.Errorf("the student was told to print %q, and after the restore %q", misled, got)
+	}
 }

@@ -64,17 +64,22 @@ func parseBody(c echo.Context, limit int64) error {
 	if request.ContentLength > limit {
 		return &http.MaxBytesError{Limit: limit}
 	}
-	request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, limit)
-	connection := http.NewResponseController(c.Response().Writer)
-	_ = connection.SetReadDeadline(time.Now().Add(bodyTimeout + time.Duration(max(0, request.ContentLength)/slowestBytesPerSecond)*time.Second))
+	limitBody(c, limit)
 	if err := request.ParseForm(); err != nil {
 		return err
 	}
 	if err := request.ParseMultipartForm(formMemory); err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return err
 	}
-	_ = connection.SetReadDeadline(time.Time{})
+	_ = http.NewResponseController(c.Response().Writer).SetReadDeadline(time.Time{})
 	return nil
+}
+
+func limitBody(c echo.Context, limit int64) {
+	request := c.Request()
+	request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, limit)
+	allowed := bodyTimeout + time.Duration(min(limit, max(0, request.ContentLength))/slowestBytesPerSecond)*time.Second
+	_ = http.NewResponseController(c.Response().Writer).SetReadDeadline(time.Now().Add(allowed))
 }
 
 // typed is a textarea's text as it was typed; browsers send its line ends as CRLF.

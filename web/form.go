@@ -46,6 +46,8 @@ type sentForm struct {
 	again   bool
 	status  int
 	refusal message.Message
+	// lostFiles are the uploads of a form that was carried here.
+	lostFiles []string
 }
 
 const sentFormKey = "sent-form"
@@ -62,15 +64,14 @@ func (s *Server) serveForm(r route) echo.HandlerFunc {
 	act := s.once(r, s.unlessStale(r))
 	return func(c echo.Context) error {
 		c.Set(sentFormKey, &sentForm{form: r.form})
-		limit, refused := r.maxBody, s.admit(c, r.access)
+		read, refused := readBody, s.admit(c, r.access)
 		if errors.As(refused, new(app.TooOften)) || refused != nil && r.page == nil {
 			return refused
 		} else if refused != nil {
-			// A stranger's form is read only so that it can be handed back.
-			limit = min(limit, sourceForm)
+			read = readToHandBack
 		}
 		defer discardUploads(c)
-		if err := readBody(c, limit); err != nil {
+		if err := read(c, r.maxBody); err != nil {
 			return cmp.Or(refused, err)
 		}
 		unproven := s.checkCSRF(c)

@@ -21,6 +21,7 @@ func functions(locale message.Locale) template.FuncMap {
 		"asset":        assetPath,
 		"verdicts":     problem.Verdicts,
 		"verdictIcon":  verdictIcon,
+		"groupOptions": groupOptions,
 		"board":        newBoard,
 		"number":       plainNumber,
 		"seconds":      func(d time.Duration) string { return plainNumber(d.Seconds()) },

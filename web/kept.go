@@ -1,8 +1,13 @@
 package web
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
+	"io"
 	"maps"
+	"mime"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"slices"
@@ -19,6 +24,8 @@ type keptForm struct {
 	Path    string          `json:"path"`
 	Fields  url.Values      `json:"fields"`
 	Refusal message.Message `json:"refusal,omitzero"`
+	// LostFiles names the uploads that it had.
+	LostFiles []string `json:"lost_files,omitempty"`
 }
 
 // passwordFields are never sent back.
@@ -26,7 +33,7 @@ var passwordFields = []string{"password", "current"}
 
 // keep encodes the request's form for such a field. It is empty if that would be too large to send.
 func keep(c echo.Context, refusal message.Message) string {
-	kept := keptForm{Path: c.Request().URL.Path, Fields: maps.Clone(c.Request().Form), Refusal: refusal}
+	kept := keptForm{Path: c.Request().URL.Path, Fields: maps.Clone(c.Request().Form), Refusal: refusal, LostFiles: lostFiles(c)}
 	for _, name := range append([]string{csrfField}, passwordFields...) {
 		kept.Fields.Del(name)
 	}
@@ -49,6 +56,7 @@ func resume(c echo.Context) (keptForm, bool) {
 	kept, ok := carried(c)
 	if ok = ok && kept.Path == c.Request().URL.Path && sentFormOf(c).page != nil; ok {
 		c.Request().Form, c.Request().PostForm = kept.Fields, kept.Fields
+		sentFormOf(c).lostFiles = kept.LostFiles
 	}
 	return kept, ok
 }
@@ -64,6 +72,46 @@ func goOn(c echo.Context) error {
 		return c.Redirect(http.StatusTemporaryRedirect, kept.Path)
 	}
 	return c.Redirect(http.StatusSeeOther, localPath(c.FormValue("next")))
+}
+
+// readToHandBack is readBody for a stranger's form, which will not be acted on. It holds no more than a kept form can.
+// Of an upload only the name stays, unless it is an editor's file.
+func readToHandBack(c echo.Context, limit int64) error {
+	request := c.Request()
+	if _, parameters, _ := mime.ParseMediaType(request.Header.Get(echo.HeaderContentType)); parameters["boundary"] != "" {
+		limitBody(c, min(limit, statementForm))
+		body, err := withoutUploads(request.Body, parameters["boundary"])
+		if err != nil {
+			return err
+		}
+		request.Body, request.ContentLength = io.NopCloser(body), int64(body.Len())
+	}
+	return readBody(c, min(limit, sourceForm))
+}
+
+// withoutUploads copies a multipart body with its uploads emptied. It stops once the copy is too large to keep.
+func withoutUploads(body io.Reader, boundary string) (*bytes.Buffer, error) {
+	var copied bytes.Buffer
+	reader, writer := multipart.NewReader(body, boundary), multipart.NewWriter(&copied)
+	if err := writer.SetBoundary(boundary); err != nil {
+		return nil, err
+	}
+	for copied.Len() <= sourceForm {
+		part, err := reader.NextPart()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		// Writing to a buffer cannot fail.
+		content, _ := writer.CreatePart(part.Header)
+		if part.FileName() == "" || part.FormName() == "file" {
+			if _, err := io.Copy(content, io.LimitReader(part, sourceForm)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return &copied, writer.Close()
 }
 
 // signInToResume answers a form whose sender is no longer signed in.
@@ -84,6 +132,7 @@ func (s *Server) keepUploadedSource(c echo.Context) {
 // lostFiles names the uploads that the user must choose again.
 func lostFiles(c echo.Context) (names []string) {
 	const most = 5
+	names = slices.Clone(sentFormOf(c).lostFiles)
 	if uploaded := c.Request().MultipartForm; uploaded != nil {
 		for _, field := range slices.Sorted(maps.Keys(uploaded.File)) {
 			for _, header := range uploaded.File[field] {

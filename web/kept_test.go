@@ -28,6 +28,16 @@ func TestAnUploadedSourceOfTheLargestSizeSurvivesSigningOut(t *testing.T) {
 	}
 }
 
+func TestATypedStatementSurvivesSigningOutBesideALargePicture(t *testing.T) {
+	r := newRoom(t).withTeacher().ownProblem()
+	form := r.teacher.open(t, own+"/edit").with("text", "An hour of typing.", "files@photo.png", strings.Repeat("x", app.MaxStatementFileBytes))
+	form.visitor = r.stranger
+	signIn := r.stranger.formIn(t, form.submit().expect(t, http.StatusUnauthorized), "/signin").with("name", "teacher", "password", r.teacher.who.Password)
+	signIn.action, signIn.who.Session = form.action, signIn.submit().session()
+	resumed := signIn.submit().expect(t, http.StatusOK, "Choose again: photo.png")
+	r.teacher.formIn(t, resumed, form.action).expectField(t, "text", "An hour of typing.")
+}
+
 func TestAnotherSiteCannotFillInAForm(t *testing.T) {
 	r := newRoom(t).withTeacher()
 	request := httptest.NewRequest(http.MethodPost, builtIn+"/submit", strings.NewReader("_form=1&source=planted+text"))

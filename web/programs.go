@@ -145,8 +145,10 @@ func (s *Server) saveProgram(c echo.Context) error {
 	if err == nil {
 		source.FileName = cmp.Or(source.FileName, c.FormValue("name"))
 		err = s.app.SaveProgram(ctxOf(c), actorOf(c), c.Param("problem"), app.NewProgram{
-			Duty: app.Duty(c.FormValue("duty")), Source: source, Replaces: c.FormValue("path"), DropFiles: checked(c, "drop-files"),
-			MaxSize: whole(c.FormValue("size")), Reanswer: checked(c, "reanswer"),
+			Duty: app.Duty(c.FormValue("duty")), Source: source, Replaces: c.FormValue("path"),
+			// Only a page can be asked.
+			DropFiles: checked(c, "drop-files") || c.FormValue(idField) == "",
+			MaxSize:   whole(c.FormValue("size")), Reanswer: checked(c, "reanswer"),
 		})
 	}
 	return thenPrograms(c, err)

@@ -75,11 +75,17 @@ func importWith(t *testing.T, files string) (*apptest.Judge, visitor, string) {
 
 func TestReplacingAProgramOfSeveralFilesAsksFirst(t *testing.T) {
 	judge, teacher, id := importWith(t, "-- input_validators/strict/limits.h --\n-- input_validators/strict/main.c --\n"+readingProgram(acceptsAll))
-	edit := []string{"duty", "validator", "path", "validator/strict", "file@plain.c", readingProgram(acceptsAll)}
+	edit := []string{idField, "page", "duty", "validator", "path", "validator/strict", "file@plain.c", readingProgram(acceptsAll)}
 	teacher.post("/problems/"+id+"/program", edit...).expect(t, http.StatusUnprocessableEntity, "limits.h", `name="drop-files"`)
 	expectPrograms(t, judge, id, "validator/strict")
 	teacher.post("/problems/"+id+"/program", append(edit, "drop-files", "on")...).expect(t, http.StatusSeeOther)
 	expectPrograms(t, judge, id, "validator/plain.c")
+}
+
+func TestAReleasedClientReplacesAProgramOfSeveralFilesUnasked(t *testing.T) {
+	judge, teacher, id := importWith(t, twoCheckers)
+	teacher.post("/problems/"+id+"/program", "duty", "checker", "file@c.c", readingProgram(acceptsAll)).expect(t, http.StatusSeeOther)
+	expectPrograms(t, judge, id, "checker/c.c")
 }
 
 var twoCheckers = "validation: custom\n-- output_validators/a.c --\n" + readingProgram(acceptsAll) + "-- output_validators/b.c --\n" + readingProgram(acceptsAll)

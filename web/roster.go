@@ -62,7 +62,7 @@ func (s *Server) showRoster(c echo.Context, roster *app.Roster, raw []byte, choi
 func (s *Server) rosterPage(c echo.Context) error {
 	if sentFormOf(c).again && c.Request().Form.Has("copy") {
 		if raw, choices, err := rosterOf(c); err == nil {
-			if roster, err := s.app.ImportRosterWith(ctxOf(c), actorOf(c), raw, choices, false); err == nil {
+			if roster, err := s.app.ImportRoster(ctxOf(c), actorOf(c), raw, choices, false); err == nil {
 				return s.showRoster(c, &roster, raw, choices)
 			}
 		}
@@ -102,7 +102,7 @@ func (s *Server) importRoster(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	roster, err := s.app.ImportRosterWith(ctxOf(c), actorOf(c), raw, choices, checked(c, "apply"))
+	roster, err := s.app.ImportRoster(ctxOf(c), actorOf(c), raw, choices, checked(c, "apply"))
 	if err != nil {
 		return err
 	}

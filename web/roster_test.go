@@ -55,3 +55,10 @@ func TestAConflictIsSettledOnlyForTheAccountThatWasShown(t *testing.T) {
 	teacher.get("/people").expect(t, http.StatusOK, "Jane Smith").lacks(t, "John Smith")
 	teacher.get("/log").expect(t, http.StatusOK, "was “John Smith”")
 }
+
+func TestLeavingOutAStudentWhoIsListedTwiceLeavesOutBothRows(t *testing.T) {
+	r := newRoom(t).withTeacher()
+	preview := r.teacher.open(t, "/roster").with("file@class.csv", "Student number,Name\n2024001,Student One\n2024002,Student Two\n2024001,Student One\n").submit()
+	r.teacher.formIn(t, preview, "/roster").with("leave-out", "1.2", "apply", "1").submit().expect(t, http.StatusSeeOther)
+	r.teacher.get("/people").expect(t, http.StatusOK, "Student Two").lacks(t, "Student One")
+}

@@ -45,6 +45,26 @@ func TestARowFromAnOlderTabWhoseTestIsGoneLandsOnNoOther(t *testing.T) {
 	r.expectTests("c")
 }
 
+func TestARowFromAnOlderTabDoesNotLandOnATestWithTheSameInput(t *testing.T) {
+	r := newRoom(t).withTeacher()
+	id := apptest.Must(r.ImportText("-- problem.yaml --\nname: Twins\nlimits:\n  time_limit: 1\n" +
+		"-- data/sample/s.in --\n1\n-- data/sample/s.ans --\n1\n-- data/secret/a.in --\n1\n-- data/secret/a.ans --\n1\n" +
+		"-- data/secret/b.in --\n2\n-- data/secret/b.ans --\n2\n")).ID
+	older := r.teacher.open(t, "/problems/"+id+"/tests").with("retire-1", "on")
+	r.save(older.action, "retire-1", "on")
+	r.refusedAsStale(older).expectField(t, "retire-1", "")
+}
+
+func TestAGroupThatIsGoneMustBeChosenAgain(t *testing.T) {
+	r := newRoom(t).withTeacher().ownProblem()
+	r.save(own+"/settings", "group-0", "small", "points-0", "20", "group-1", "large", "points-1", "80")
+	table := r.teacher.open(t, own+"/tests").with("group-3", "large")
+	preview := r.teacher.formIn(t, r.teacher.open(t, own+"/add").with("input", "4", "answer", "4").submit(), own+"/add/save").with("group", "large")
+	r.save(own+"/settings", "group-1", "big")
+	r.refusedAsStale(table).expectField(t, "group-3", "")
+	r.refusedAsStale(preview).expectField(t, "group", "")
+}
+
 func TestReleasedFieldsFromAnOlderVersionAreNotPutIntoTheNewTable(t *testing.T) {
 	r := newRoom(t).withTeacher().ownProblem()
 	form := r.teacher.open(t, own+"/tests").without(idField, basisField).with("retire-1", "on", "sample-2", "on")

@@ -13,15 +13,21 @@ import (
 	"judge/internal/message"
 )
 
-// State tells a test by its input, which no edit changes. A package can list one input in several groups.
+// State tells a test by its input, which no edit changes, and by its name too where a package has listed one input twice.
 func (v testsView) State() formState {
-	state, seen := formState{version: v.Problem.Version}, map[job.Hash]int{}
+	state, listed := formState{version: v.Problem.Version}, map[job.Hash]int{}
 	for _, test := range v.Tests {
-		seen[test.Input]++
+		listed[test.Input]++
+	}
+	for _, test := range v.Tests {
+		id := string(test.Input)
+		if listed[test.Input] > 1 {
+			id += test.Name
+		}
 		position := textValue("position", "col.position", test.Number)
 		position.minor = true
 		state.rows = append(state.rows, stateRow{
-			id: fmt.Sprint(test.Input, seen[test.Input]), suffix: "-" + strconv.Itoa(test.Number), title: test.Name,
+			id: id, suffix: "-" + strconv.Itoa(test.Number), title: test.Name,
 			values: []stateValue{
 				position, textValue("name", "col.name", test.Name), textValue("note", "col.note", test.Note), textValue("group", "col.group", test.Group),
 				checkboxValue("sample", "col.sample", test.Sample), checkboxValue("retire", "col.retire", false),

@@ -2,8 +2,11 @@ package web
 
 import (
 	"cmp"
+	"html/template"
 	"io"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -110,4 +113,21 @@ func (s *Server) saveSettings(c echo.Context) error {
 	}
 	err := s.app.SaveSettings(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), settings)
 	return then(c, err, problemPath(c, "/settings?done=saved"))
+}
+
+// groupOptions are the options of a list of groups. They are made here, since a template is slow at 5,000 such lists.
+// If the chosen group is gone, an empty option is selected, so that no other is chosen by default.
+func groupOptions(groups []problem.Group, chosen string) template.HTML {
+	var options strings.Builder
+	if !slices.ContainsFunc(groups, func(g problem.Group) bool { return g.Name == chosen }) {
+		options.WriteString(`<option value="" selected>—</option>`)
+	}
+	for _, group := range groups {
+		name, selected := template.HTMLEscapeString(group.Name), ""
+		if group.Name == chosen {
+			selected = " selected"
+		}
+		options.WriteString(`<option value="` + name + `"` + selected + `>` + name + `</option>`)
+	}
+	return template.HTML(options.String())
 }

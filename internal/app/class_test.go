@@ -46,7 +46,7 @@ func TestRostersAsTheyAreReallyWritten(t *testing.T) {
 		"added oneil@x.example":      "Email\no'neil@x.example\n",
 		"added 1 1 홍길동":              "성|이름|학번\n홍|길동|1\n",
 	} {
-		if got := outcomes(apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(file), nil, false))); !slices.Equal(got, []string{want}) {
+		if got := outcomes(apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(file), app.RosterChoices{}, false))); !slices.Equal(got, []string{want}) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -64,7 +64,7 @@ func TestSecondImportIsHarmless(t *testing.T) {
 		{"Student number,Name\n1,A\n", "unchanged 001 001 A"},
 		{"Student number,Name\n001,Renamed\n", "updated 001 001 Renamed roster.matched"},
 	} {
-		if got := strings.Join(outcomes(apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(c.file), nil, true))), "; "); got != c.want {
+		if got := strings.Join(outcomes(apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(c.file), app.RosterChoices{}, true))), "; "); got != c.want {
 			t.Errorf("got %s\nwant %s", got, c.want)
 		}
 	}
@@ -146,7 +146,7 @@ func TestEveryoneWhoSubmitsInTheLastMinuteIsOnTime(t *testing.T) {
 	for n := range students {
 		roster += fmt.Sprintf("%d,Student\n", n+1)
 	}
-	apptest.Must(judge.ImportRoster(ctx, app.Operator, []byte(roster), nil, true))
+	apptest.Must(judge.ImportRoster(ctx, app.Operator, []byte(roster), app.RosterChoices{}, true))
 	apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
 		Title: "Homework", Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
 		Terms: course.Terms{Opens: c.now().Add(-time.Hour), Due: c.now().Add(time.Minute)},

@@ -8,7 +8,7 @@ import (
 	"judge/internal/store"
 )
 
-// DeleteProblem refuses one that a student's work or points depend on. What staff have submitted goes with the
+// DeleteProblem refuses one that a student's work or points depend on. What instructors have submitted goes with the
 // problem, but only once it is hidden, so that an open problem with a history is not lost by one click.
 func (a *App) DeleteProblem(ctx context.Context, actor Actor, id string) error {
 	p, err := a.customProblem(ctx, actor, id)

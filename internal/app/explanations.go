@@ -118,11 +118,10 @@ func (a *App) explainAgain(h history, s Submission, priority store.Priority) err
 	return h.q.Enqueue(j)
 }
 
-// renewExplanations withdraws a problem's explanations, finished or not, and queues new searches, if its current
-// version has other programs for fresh inputs than the previous one had.
-func (a *App) renewExplanations(q store.Queries, problemID string, previous job.Manifest) error {
+// renewExplanations withdraws a problem's explanations, finished or not, and queues new searches.
+func (a *App) renewExplanations(q store.Queries, problemID string) error {
 	h, err := historyOf(q, problemID)
-	if err != nil || sameInputPrograms(previous, h.current) {
+	if err != nil {
 		return err
 	}
 	submissions, err := q.Submissions(SubmissionFilter{ProblemID: problemID})

@@ -14,7 +14,6 @@ import (
 	"judge/internal/job"
 	"judge/internal/message"
 	"judge/internal/problem"
-	"judge/internal/store"
 )
 
 const maxExamples = 500
@@ -123,14 +122,10 @@ func (a *App) revisePrograms(ctx context.Context, actor Actor, problemID string,
 	if err != nil {
 		return p.blameProgram(ctx, err)
 	}
-	err = a.revise(ctx, actor, problemID, p.Version, func(_ Problem, manifest *job.Manifest) (message.Message, error) {
+	return a.revise(ctx, actor, problemID, p.Version, func(_ Problem, manifest *job.Manifest) (message.Message, error) {
 		*manifest = next
 		return change, nil
 	})
-	if err != nil {
-		return err
-	}
-	return a.enqueue(context.WithoutCancel(ctx), func(q store.Queries) error { return a.renewExplanations(q, problemID, p.manifest) })
 }
 
 // SaveProgram refuses a program that does not compile, or that is at odds with the problem's tests.

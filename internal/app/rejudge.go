@@ -12,9 +12,6 @@ import (
 	"judge/internal/store"
 )
 
-// rerunLabel marks a rejudge's job that must reuse no result.
-const rerunLabel = store.RerunLabel
-
 // RejudgeRequest is for all of a problem's submissions, unless UserID or SubmissionID narrows it.
 type RejudgeRequest struct {
 	ProblemID, UserID, SubmissionID string
@@ -63,7 +60,7 @@ func (a *App) StartRejudge(ctx context.Context, actor Actor, request RejudgeRequ
 			}
 			j := a.jobFor(s, job.Grade, store.Rejudging, p.Version, gradingID)
 			if j.BatchID = batch.ID; request.Rerun {
-				j.Label = rerunLabel
+				j.Label = store.RerunLabel
 			}
 			if err := q.Enqueue(j); err != nil {
 				return err

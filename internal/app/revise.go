@@ -52,6 +52,7 @@ func (a *App) reviseAnd(ctx context.Context, actor Actor, id string, basedOn int
 	if err != nil {
 		return err
 	}
+	defer a.live.announce(queueTopic)
 	return a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
 		if err := also(q); err != nil || reflect.DeepEqual(manifest, p.manifest) {
 			return message.Message{}, err
@@ -59,6 +60,9 @@ func (a *App) reviseAnd(ctx context.Context, actor Actor, id string, basedOn int
 		number, err := q.AddVersion(id, manifest, change, a.now())
 		if err == nil && number != p.Version+1 {
 			err = conflict
+		}
+		if err == nil && !sameInputPrograms(p.manifest, manifest) {
+			err = a.renewExplanations(q, id)
 		}
 		entry := message.New(change.ID, "Problem", id)
 		maps.Copy(entry.Args, change.Args)

@@ -84,13 +84,8 @@ func (r Roster) Count(action RosterAction) (count int) {
 	return count
 }
 
-// ImportRoster is ImportRosterWith for a caller that chooses only the columns. Rows with a conflict are left out.
-func (a *App) ImportRoster(ctx context.Context, actor Actor, raw []byte, columns map[course.Field]int, apply bool) (Roster, error) {
-	return a.ImportRosterWith(ctx, actor, raw, RosterChoices{Columns: columns}, apply)
-}
-
-// ImportRosterWith previews a class list, or with apply imports it. Importing the same list again changes nothing.
-func (a *App) ImportRosterWith(ctx context.Context, actor Actor, raw []byte, choices RosterChoices, apply bool) (Roster, error) {
+// ImportRoster previews a class list, or with apply imports it. Importing the same list again changes nothing.
+func (a *App) ImportRoster(ctx context.Context, actor Actor, raw []byte, choices RosterChoices, apply bool) (Roster, error) {
 	if err := actor.mustTeach(); err != nil {
 		return Roster{}, err
 	}

@@ -20,7 +20,7 @@ func rosterFile(name string) string {
 // expectImport imports a roster with nothing chosen, and compares what happened to each row.
 func expectImport(t *testing.T, judge *apptest.Judge, file, want string) {
 	t.Helper()
-	roster, err := judge.ImportRoster(t.Context(), app.Operator, []byte(file), nil, true)
+	roster, err := judge.ImportRoster(t.Context(), app.Operator, []byte(file), app.RosterChoices{}, true)
 	if got := strings.Join(outcomes(roster), "; "); got != want || err != nil {
 		t.Errorf("importing %.200q: %v\n got %s\nwant %s", file, err, got, want)
 	}
@@ -56,7 +56,7 @@ func TestAnUnusableRosterIsRefusedWithItsCause(t *testing.T) {
 		"%PDF-1.7\n": "roster.unreadable",
 	} {
 		var refusal message.Message
-		if _, err := judge.ImportRoster(t.Context(), app.Operator, []byte(file), nil, false); !errors.As(err, &refusal) || refusal.ID != want {
+		if _, err := judge.ImportRoster(t.Context(), app.Operator, []byte(file), app.RosterChoices{}, false); !errors.As(err, &refusal) || refusal.ID != want {
 			t.Errorf("%.30q gave %v, not %s", file, err, want)
 		}
 	}
@@ -68,10 +68,10 @@ func TestTheLimitOnARosterCountsStudents(t *testing.T) {
 	for n := range sheet.MaxRows {
 		file = fmt.Appendf(file, "%d,A\n", n+1)
 	}
-	if roster, err := judge.ImportRoster(t.Context(), app.Operator, file, nil, false); err != nil || roster.Count(app.Added) != sheet.MaxRows {
+	if roster, err := judge.ImportRoster(t.Context(), app.Operator, file, app.RosterChoices{}, false); err != nil || roster.Count(app.Added) != sheet.MaxRows {
 		t.Errorf("at the limit, %d are added: %v", roster.Count(app.Added), err)
 	}
-	_, err := judge.ImportRoster(t.Context(), app.Operator, append(file, "0123456,B\n"...), nil, false)
+	_, err := judge.ImportRoster(t.Context(), app.Operator, append(file, "0123456,B\n"...), app.RosterChoices{}, false)
 	refused(t, err, "roster.too-large")
 }
 

@@ -59,11 +59,16 @@ func (a *App) planRoster(q store.Queries, roster *Roster, choices RosterChoices)
 	for _, user := range users {
 		p.remember(user)
 	}
+	// Leaving out a row leaves out the person, who may be listed again for another section.
+	leftOut := map[string]bool{}
+	for _, row := range roster.Rows {
+		leftOut[identityOf(row.Person)] = leftOut[identityOf(row.Person)] || choices.LeftOut[row.Key]
+	}
 	for i := range roster.Rows {
 		row := &roster.Rows[i]
 		p.plan(row)
 		switch {
-		case choices.LeftOut[row.Key] && row.Action != Skipped:
+		case leftOut[identityOf(row.Person)] && row.Action != Skipped:
 			row.Action, row.Note = LeftOut, message.Message{}
 		case row.Action != Skipped && row.Action != Conflicting:
 			p.listedAt[row.User.ID] = row.Row
@@ -72,6 +77,11 @@ func (a *App) planRoster(q store.Queries, roster *Roster, choices RosterChoices)
 	}
 	roster.Absent = slices.DeleteFunc(activeStudents(users), func(u User) bool { return p.listedAt[u.ID] > 0 })
 	return nil
+}
+
+// identityOf is the same for two rows of one person. A number is enough; a sign-in name or an email may be another's too.
+func identityOf(person course.Person) string {
+	return cmp.Or(numberKey(person.Number), strings.ToLower(person.Login+" "+person.Email+" "+person.FullName))
 }
 
 // sharedEmails finds stand-ins such as hidden@example.edu, which rows with different numbers or sign-in names have.

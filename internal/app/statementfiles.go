@@ -79,7 +79,8 @@ func (a *App) PendingFiles(actor Actor, key job.Hash, uploads []Upload) (pending
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return pending, err
 		}
-		if json.Unmarshal(list, &pending.Files) != nil || slices.ContainsFunc(pending.Files, a.isMissing) {
+		gone := func(file job.File) bool { return a.files.Renew(file.Hash) != nil }
+		if json.Unmarshal(list, &pending.Files) != nil || slices.ContainsFunc(pending.Files, gone) {
 			return PendingFiles{}, message.New("statement.pending-lost")
 		}
 		pending.Key = key
@@ -97,11 +98,6 @@ func (a *App) PendingFiles(actor Actor, key job.Hash, uploads []Upload) (pending
 		return pending, err
 	}
 	return PendingFiles{Key: key, Files: files}, nil
-}
-
-func (a *App) isMissing(file job.File) bool {
-	_, err := a.files.Size(file.Hash)
-	return err != nil
 }
 
 func (a *App) storeStatementFiles(uploads []Upload) (files []job.File, err error) {

@@ -73,6 +73,24 @@ func TestOpenPreviewCanBeSavedAfterASweep(t *testing.T) {
 	}
 }
 
+func TestUsingAPreviewedPictureStartsItsGraceAgain(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	teacher := judge.User("teacher", app.Instructor).Actor
+	pending := apptest.Must(judge.PendingFiles(teacher, "", []app.Upload{app.TextUpload("a.png", "picture")}))
+	picture := filepath.Join(judge.Dir, app.FilesName, string(pending.Files[0].Hash))
+	if err := os.Chtimes(picture, time.Time{}, time.Now().Add(-2*blob.Grace)); err != nil {
+		t.Fatal(err)
+	}
+	// A save does this first, and a sweep may come before its commit.
+	apptest.Must(judge.PendingFiles(teacher, pending.Key, nil))
+	if err := judge.RemoveUnnamedFiles(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(picture); err != nil {
+		t.Errorf("the picture is gone: %v", err)
+	}
+}
+
 func TestSweepKeepsALargeCounterexample(t *testing.T) {
 	judge, ctx, input := apptest.Start(t, app.Config{}), t.Context(), strings.Repeat("large ", job.MaxExcerptBytes)
 	id := apptest.Must(judge.Submit(ctx, judge.User("s", app.Student).Actor, "expansion", apptest.Example("accepted/linked.c")))

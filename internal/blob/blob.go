@@ -47,10 +47,8 @@ func Sum(content []byte) job.Hash {
 
 // Put returns once the content is on disk. Content that is there already counts as stored just now.
 func (s *Store) Put(content []byte) (job.Hash, error) {
-	hash, release := Sum(content), s.Hold()
-	size, err := s.Size(hash)
-	present := err == nil && size == int64(len(content)) && markStored(filepath.Join(s.dir, string(hash))) == nil
-	if release(); present {
+	hash := Sum(content)
+	if size, err := s.Size(hash); err == nil && size == int64(len(content)) && s.Renew(hash) == nil {
 		return hash, nil
 	}
 	return s.Copy(bytes.NewReader(content))

@@ -32,6 +32,15 @@ func (s *Store) Hold() (release func()) {
 // markStored starts a file's grace again. The caller holds the store, so the file cannot go in between.
 func markStored(path string) error { return os.Chtimes(path, time.Now(), time.Now()) }
 
+// Renew starts a file's grace again, for a caller that is about to name it. It fails if the file is gone.
+func (s *Store) Renew(hash job.Hash) error {
+	defer s.Hold()()
+	if _, err := s.Size(hash); err != nil {
+		return err
+	}
+	return markStored(filepath.Join(s.dir, string(hash)))
+}
+
 // Removed counts the files that RemoveUnnamed removed.
 type Removed struct {
 	Files int

@@ -34,6 +34,7 @@ var (
 	// fillerWords do not tell one test from another.
 	fillerWords = wordSet("txt text test tests case cases testcase testcases testdata data file files 테스트 테스트케이스 케이스 데이터 파일")
 	sampleWords = wordSet("sample samples example examples 예제 예시 샘플")
+	secretWords = wordSet("secret hidden private 비공개 히든")
 	// otherExtensions are those of programs, documents and settings, such as input_validator.cpp.
 	otherExtensions = wordSet(`c cc cpp cxx h hpp py java js go rs kt cs rb pas sh bat exe class jar ctd viva md pdf tex html doc docx hwp
 		xlsx xml yaml yml toml ini cfg conf properties log desc hint interaction png jpg jpeg gif svg zip gz tar 7z rar`)

@@ -122,3 +122,15 @@ func BenchmarkPairTheMostFiles(b *testing.B) {
 		Pair(files, false)
 	}
 }
+
+func TestOnlyANameThatPlainlySaysSoMakesASample(t *testing.T) {
+	for name, want := range map[string]bool{
+		"sample/g1/1": true, "data/examples/1": true, "examples/in/1": true, "public/example_02": true,
+		"secret/examples/2": false, "Hidden Tests/example_02": false, "private/sample2": false, "비공개/예제1": false,
+		"sample/secret/1": false, "example1/grading/07": false,
+	} {
+		if got := strings.HasSuffix(pairing(strings.ReplaceAll(name, " ", "_")+".in", false), "*"); got != want {
+			t.Errorf("%s.in is a sample: %t, want %t", name, got, want)
+		}
+	}
+}

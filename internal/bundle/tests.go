@@ -75,7 +75,7 @@ func Pair(files []File, anyIsInput bool) (tests []Test, ignored []string) {
 	match(named, unsaid, sameBase)
 	settleUnpaired(named, anyIsInput)
 	for _, f := range named {
-		test := Test{Name: f.name, Sample: slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), saysSample), Doubt: f.doubt, Refusal: f.refusal}
+		test := Test{Name: f.name, Sample: isSample(f.Path, folders[path.Dir(f.Path)]), Doubt: f.doubt, Refusal: f.refusal}
 		switch {
 		case f.role == unsaid:
 			ignored = append(ignored, f.Path)
@@ -89,13 +89,19 @@ func Pair(files []File, anyIsInput bool) (tests []Test, ignored []string) {
 				test.Refusal = message.New("tests.answer-alone")
 			}
 		}
-		// A package's "secret" folder overrules a name such as 004-sample.in.
-		if !slices.Contains(strings.Split(strings.ToLower(f.Path), "/"), "secret") && saysSample(path.Base(f.Path)) {
-			test.Sample = true
-		}
 		tests = append(tests, test)
 	}
 	return tests, ignored
+}
+
+// isSample errs toward hiding, since students can read a sample. A word such as "secret" overrules all else, and an outer
+// folder counts only if it is called "sample", because "example1" there is more likely the problem's name.
+func isSample(name string, in folder) bool {
+	if slices.ContainsFunc(wordsOf(name), func(w word) bool { return secretWords[w.text] }) {
+		return false
+	}
+	outer := strings.Split(strings.ToLower(path.Dir(name)), "/")
+	return saysSample(path.Base(name)) || saysSample(path.Base(in.neutral)) || slices.Contains(outer, "sample") || slices.Contains(outer, "samples")
 }
 
 // folder is what a path of folders says of the files in it.

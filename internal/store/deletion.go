@@ -2,13 +2,14 @@ package store
 
 import "errors"
 
-// ProblemInUse reports whether a problem has a student's submissions, points or a place in an assignment.
+// ProblemInUse reports whether a problem has points, a place in an assignment, or submissions by anyone but an
+// instructor. An assistant may have made theirs as a student.
 func (q Queries) ProblemInUse(id string) (bool, error) {
-	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM submissions s JOIN users u ON u.id = s.user_id WHERE s.problem_id = ?1 AND u.role = ?2)
-		OR EXISTS (SELECT 1 FROM assignment_problems WHERE problem_id = ?1) OR EXISTS (SELECT 1 FROM overrides WHERE problem_id = ?1)`, id, Student)
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM submissions s JOIN users u ON u.id = s.user_id WHERE s.problem_id = ?1 AND u.role <> ?2)
+		OR EXISTS (SELECT 1 FROM assignment_problems WHERE problem_id = ?1) OR EXISTS (SELECT 1 FROM overrides WHERE problem_id = ?1)`, id, Instructor)
 }
 
-// DeleteProblem deletes a problem that is not in use, with its jobs and the submissions that staff made to it.
+// DeleteProblem deletes a problem that is not in use, with its jobs and the submissions that instructors made to it.
 func (q Queries) DeleteProblem(id string) error {
 	if err := errors.Join(q.deleteJobs(`problem_id = ?`, id), q.deleteSubmissions(id)); err != nil {
 		return err

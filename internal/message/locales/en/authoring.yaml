@@ -91,7 +91,7 @@ settings.otherwise: "Otherwise:"
 settings.package-scoring: "The score follows the package's own rules, which this table only sums up."
 settings.drop-scoring: "Replace those rules with the plain groups below"
 settings.delete: "Delete the problem"
-settings.delete-sure: "Delete for good its statement, programs, tests and earlier versions, all runs on it, and submissions by staff"
+settings.delete-sure: "Delete for good its statement, programs, tests and earlier versions, all runs on it, and submissions by instructors"
 
 submission.enough: "The program passed the tests that count."
 
@@ -104,7 +104,7 @@ pane.staff-note: "The checker's message, for staff only"
 problem.draft: "This is a draft. Students cannot see it."
 problem.next-reference: "Add a reference solution"
 problem.publish: "Publish"
-problem.hide-first: "The problem is open to students, and staff have made submissions to it. Hide it first; deleting it then deletes those submissions too."
+problem.hide-first: "The problem is open to students, and instructors have made submissions to it. Hide it first; deleting it then deletes those submissions too."
 
 statement.open-pdf: "Open the statement (PDF)"
 statement.none: "There is no statement yet."

@@ -89,7 +89,7 @@ settings.otherwise: "그렇지 않으면:"
 settings.package-scoring: "점수는 패키지의 규칙을 따르며, 이 표는 그 요약입니다."
 settings.drop-scoring: "그 규칙을 아래의 단순한 그룹으로 바꾸기"
 settings.delete: "문제 지우기"
-settings.delete-sure: "문제 설명, 프로그램, 테스트, 이전 버전, 모든 실행 기록과 교직원의 제출을 영구히 지웁니다"
+settings.delete-sure: "문제 설명, 프로그램, 테스트, 이전 버전, 모든 실행 기록과 교수자의 제출을 영구히 지웁니다"
 
 submission.enough: "프로그램이 점수에 들어가는 테스트를 통과했습니다."
 
@@ -102,7 +102,7 @@ pane.staff-note: "채점기의 메시지(교직원 전용)"
 problem.draft: "초안입니다. 학생에게는 보이지 않습니다."
 problem.next-reference: "기준 풀이 추가"
 problem.publish: "공개"
-problem.hide-first: "학생에게 공개되어 있고 교직원의 제출이 있는 문제입니다. 먼저 숨기세요. 그런 다음 지우면 그 제출도 함께 지워집니다."
+problem.hide-first: "학생에게 공개되어 있고 교수자의 제출이 있는 문제입니다. 먼저 숨기세요. 그런 다음 지우면 그 제출도 함께 지워집니다."
 
 statement.open-pdf: "문제 설명 열기(PDF)"
 statement.none: "아직 문제 설명이 없습니다."
