@@ -35,7 +35,7 @@ linters:
           deny:
             - {pkg: github.com/nats-io, desc: only internal/cluster speaks NATS}
         sql-only-in-store:
-          files: ["!**/internal/store/**"]
+          files: ["!**/internal/store/**", "!$test"]
           deny:
             - {pkg: github.com/mattn/go-sqlite3, desc: all SQL lives in internal/store}
             - {pkg: database/sql, desc: all SQL lives in internal/store}

@@ -83,10 +83,9 @@ func (r *room) homework() string {
 	}, true))
 }
 
-func (r *room) judged(result job.Result) string {
-	id := apptest.Must(r.Submit(r.t.Context(), r.teacher.who.Actor, "expansion", anySource))
-	finishNext(r.t, r.Judge, false, result)
-	return id
+func (r *room) accepted() {
+	apptest.Must(r.Submit(r.t.Context(), r.teacher.who.Actor, "expansion", anySource))
+	finishNext(r.t, r.Judge, false, job.Result{Report: job.Report{Verdict: "AC"}})
 }
 
 // formUnder is the first on the page whose action starts with the prefix.
@@ -197,21 +196,21 @@ var formCases = map[string]formCase{
 	"/problems/:problem/restore":  {prepare: onOwnPage("/history?version=2", "/restore"), meanwhile: savingAt(own+"/settings", "seconds", "7")},
 	"/problems/:problem/verify":   {prepare: onPage(builtIn+"/strength", builtIn+"/verify")},
 	"/problems/:problem/challenge": {prepare: func(r *room) func() tab {
-		r.judged(job.Result{Report: job.Report{Verdict: "AC"}})
+		r.accepted()
 		return onPage(builtIn+"/strength", builtIn+"/challenge")(r)
 	}},
 	"/problems/:problem/challenge/:break": {prepare: func(r *room) func() tab {
-		r.judged(job.Result{Report: job.Report{Verdict: "AC"}})
+		r.accepted()
 		r.must(r.Challenge(r.t.Context(), app.Operator, "expansion"))
 		finishNext(r.t, r.Judge, true, explained)
 		return func() tab { return r.formUnder(builtIn+"/strength", builtIn+"/challenge/") }
 	}},
 	"/problems/:problem/rejudge": {typed: []string{"reason", "a new test"}, prepare: func(r *room) func() tab {
-		r.judged(job.Result{Report: job.Report{Verdict: "AC"}})
+		r.accepted()
 		return onPage(builtIn+"/rejudge", builtIn+"/rejudge")(r)
 	}},
 	"/rejudges/:rejudge": {meanwhile: savingAt(builtIn+"/settings", "seconds", "7"), prepare: func(r *room) func() tab {
-		r.judged(job.Result{Report: job.Report{Verdict: "AC"}})
+		r.accepted()
 		page := "/rejudges/" + apptest.Must(r.StartRejudge(r.t.Context(), r.teacher.who.Actor, app.RejudgeRequest{ProblemID: "expansion", Rerun: true}))
 		return onPage(page, page)(r)
 	}},

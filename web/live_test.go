@@ -20,7 +20,10 @@ func TestOnlyAFewStreamsOfOneAccountStayOpen(t *testing.T) {
 		request := apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))
 		request.Header.Set("Accept", "text/event-stream")
 		request.AddCookie(&http.Cookie{Name: sessionCookie, Value: student.Session})
-		response := apptest.Must(site.Client().Do(request))
+		response, err := site.Client().Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer response.Body.Close()
 		updates = append(updates, bufio.NewReader(response.Body))
 	}

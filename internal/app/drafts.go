@@ -105,7 +105,7 @@ func (d Draft) Rows() DraftRows {
 			refused = append(refused, row)
 		}
 	}
-	rows := append(refused, others...)
+	rows := slices.Concat(refused, others)
 	detailed := min(len(rows), maxDetailedTests)
 	return DraftRows{Detailed: rows[:detailed], Listed: rows[detailed:]}
 }

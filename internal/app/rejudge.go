@@ -43,31 +43,35 @@ func (a *App) StartRejudge(ctx context.Context, actor Actor, request RejudgeRequ
 		if len(submissions) == 0 {
 			return message.New("rejudge.nothing")
 		}
-		if err := q.AddBatch(batch); err != nil {
+		return a.enqueueRejudge(q, batch, submissions, request.Rerun)
+	})
+}
+
+func (a *App) enqueueRejudge(q store.Queries, batch Batch, submissions []Submission, rerun bool) error {
+	if err := q.AddBatch(batch); err != nil {
+		return err
+	}
+	if rerun {
+		mark := a.jobFor(submissions[0], job.Grade, store.Rejudging, batch.Version, 0)
+		mark.BatchID = batch.ID
+		if err := q.MarkRerun(mark); err != nil {
 			return err
 		}
-		if request.Rerun {
-			mark := a.jobFor(submissions[0], job.Grade, store.Rejudging, p.Version, 0)
-			mark.BatchID = batch.ID
-			if err := q.MarkRerun(mark); err != nil {
-				return err
-			}
+	}
+	for _, s := range submissions {
+		gradingID, err := q.AddGrading(s.Number, batch.Version, batch.ID)
+		if err != nil {
+			return err
 		}
-		for _, s := range submissions {
-			gradingID, err := q.AddGrading(s.Number, p.Version, batch.ID)
-			if err != nil {
-				return err
-			}
-			j := a.jobFor(s, job.Grade, store.Rejudging, p.Version, gradingID)
-			if j.BatchID = batch.ID; request.Rerun {
-				j.Label = store.RerunLabel
-			}
-			if err := q.Enqueue(j); err != nil {
-				return err
-			}
+		j := a.jobFor(s, job.Grade, store.Rejudging, batch.Version, gradingID)
+		if j.BatchID = batch.ID; rerun {
+			j.Label = store.RerunLabel
 		}
-		return nil
-	})
+		if err := q.Enqueue(j); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (a *App) newBatch(kind store.BatchKind, p Problem) Batch {
