@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"database/sql"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/job"
 	"judge/internal/problem"
+	"judge/internal/worker"
 )
 
 // patientPackage lets a program sleep for longer than a test waits for anything.
@@ -54,6 +56,22 @@ func TestAStudentIsServedWhileAnothersProgramsSleepInEverySlot(t *testing.T) {
 		if v := apptest.Must(judge.Submission(ctx, hog.Actor, id, 0)); v.Status == app.Done {
 			t.Errorf("sleeper %d got %s before the student was served", i+1, v.Report.Verdict)
 		}
+	}
+}
+
+func TestARejudgeOfSleepersLeavesRoomForAnExplanation(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
+	judge.KeepTests(func(test app.ListedTest) bool { return test.Number == 1 })
+	patient := apptest.Must(judge.ImportText(patientPackage)).ID
+	for i := range worker.Loops(2) {
+		sleeper := job.Source{Language: "c", Content: []byte("#include <unistd.h>\nint main(void) { pause(); }")}
+		apptest.Must(judge.Submit(ctx, judge.User(fmt.Sprint("sleeper", i), app.Student).Actor, patient, sleeper))
+		finish(t, judge, take(t, judge, false), problem.Accepted)
+	}
+	rejudge := apptest.Must(judge.StartRejudge(ctx, app.Operator, app.RejudgeRequest{ProblemID: patient, Rerun: true}))
+	judge.Work().Judged(judge.User("student", app.Student), apptest.Example("wrong_answer/extra-output.c"))
+	if left := apptest.Must(judge.Rejudge(ctx, app.Operator, rejudge)).Remaining; left < worker.Loops(2) {
+		t.Errorf("the explanation waited until only %d sleepers were left", left)
 	}
 }
 

@@ -69,7 +69,7 @@ func (m *machine) perform(ctx context.Context, user string, waited time.Duration
 			for next.Add(1) <= int64(job.runs) && ctx.Err() == nil {
 				m.hold(ctx, job.need, job.run)
 				if alone := job.need; job.rerun {
-					alone.alone = true
+					alone.aloneFor = min(job.run, 4*time.Second)
 					m.hold(ctx, alone, job.run)
 				}
 			}
@@ -155,6 +155,72 @@ func TestAHogThatHasJustBegunSharesItsSlotsAtOnce(t *testing.T) {
 				t.Errorf("a %s took %s, and %s alone", kind, took, alone)
 			}
 		})
+	}
+}
+
+// longestOfMany sends a new student's job every few seconds for five minutes, and gives the longest that one took.
+func (m *machine) longestOfMany(t *testing.T, job task, gap time.Duration) (longest time.Duration) {
+	for i := range 5 * time.Minute / gap {
+		longest = max(longest, m.perform(t.Context(), fmt.Sprint("student ", i), 0, job))
+		time.Sleep(gap)
+	}
+	return longest
+}
+
+func TestRepeatsThatWantTheMachineAloneHoldNobodyUp(t *testing.T) {
+	for _, cores := range []int{2, 8} {
+		for _, length := range []time.Duration{1100 * ms, 6 * time.Second, 30 * time.Second} {
+			synctest.Test(t, func(t *testing.T) {
+				m := newMachine(cores)
+				alone := m.perform(t.Context(), "student", 0, verdict)
+				defer m.keepBusy(t, task{run: length, runs: 2, rerun: true}, "hog")()
+				if took := m.longestOfMany(t, verdict, 2*time.Second); took > 3*alone {
+					t.Errorf("%d cores, runs of %s: a verdict took %s, and %s alone", cores, length, took, alone)
+				}
+			})
+		}
+	}
+}
+
+func TestARepeatIsAloneInARushButNotForLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newMachine(2)
+		var repeat sync.WaitGroup
+		repeat.Go(func() {
+			m.hold(OnBehalfOf(t.Context(), "narrow", time.Hour), need{owner: &account{}, aloneFor: 4 * time.Second}, time.Minute)
+		})
+		synctest.Wait()
+		if took := m.perform(t.Context(), "student", time.Hour, customRun); took < 4*time.Second || took > 5*time.Second {
+			t.Errorf("beside a run that may be alone for 4 s, a short one took %s", took)
+		}
+		if repeat.Wait(); m.wasted.Load() != 0 {
+			t.Error("the repeat was cut short")
+		}
+	})
+}
+
+func TestAHogWhoPausesBetweenJobsIsStillAHog(t *testing.T) {
+	rejudge := task{compile: 300 * ms, run: 12 * ms, runs: 50, need: need{priority: Background}}
+	for _, cores := range []int{1, 2} {
+		for kind, job := range map[string]task{"verdict": verdict, "slow verdict": slowVerdict, "explanation": explanation, "rejudge": rejudge} {
+			synctest.Test(t, func(t *testing.T) {
+				m, user := newMachine(cores), map[bool]string{false: "student"}[kind == "rejudge"]
+				alone := m.perform(t.Context(), user, 0, job)
+				ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+				var hog sync.WaitGroup
+				hog.Go(func() {
+					for ; ctx.Err() == nil; time.Sleep(2 * reservationTime) {
+						m.perform(ctx, "hog", 0, task{run: 1900 * ms, runs: cores})
+					}
+				})
+				time.Sleep(2*hogTime + 500*ms)
+				if took := m.perform(ctx, user, 0, job); took > 3*alone {
+					t.Errorf("%d cores: a %s took %s, and %s alone", cores, kind, took, alone)
+				}
+				cancel()
+				hog.Wait()
+			})
+		}
 	}
 }
 

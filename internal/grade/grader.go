@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"judge/internal/job"
 	"judge/internal/language"
@@ -122,9 +123,9 @@ func (p *Program) Execute(ctx context.Context, command sandbox.Command) (result 
 	return result, err
 }
 
-func (p *Program) execute(ctx context.Context, limits language.Limits, alone bool, start starter) (result sandbox.Result, err error) {
+func (p *Program) execute(ctx context.Context, limits language.Limits, aloneFor time.Duration, start starter) (result sandbox.Result, err error) {
 	command := p.build.Program.Command(limits)
-	err = p.grader.slots.do(ctx, need{priority: p.priority, owner: &p.account, memoryBytes: limits.MemoryBytes, alone: alone}, func(ctx context.Context) (err error) {
+	err = p.grader.slots.do(ctx, need{priority: p.priority, owner: &p.account, memoryBytes: limits.MemoryBytes, aloneFor: aloneFor}, func(ctx context.Context) (err error) {
 		result, err = start(ctx, command)
 		return err
 	})

@@ -14,8 +14,10 @@ import (
 //     but none in a rush, when there are more students waiting for verdicts than slots.
 //  3. Among users who hold equally many, the one who has had least time goes first. That one also preempts a user
 //     who has had far more, which settles what cannot be shared out by count: a single core, more users than slots,
-//     or a run that needs the whole machine.
+//     or a run that needs all of the memory.
 //  4. Chores, which are background runs that no user waits for, give way to all but hogs.
+//  5. A run that has the machine alone, to be timed fairly, goes on in company as soon as a user comes who has had
+//     less time. In a rush, where nobody expects a quick answer, it is left alone for as long as it asked.
 //
 // A preempted run is thrown away and repeated, so preemption never changes a verdict.
 const (
@@ -26,7 +28,7 @@ const (
 	maxDoublings   = 20
 	// backgroundHandicap, and the time spent in the queue, count against a background run under rule 3.
 	backgroundHandicap = 5 * time.Second
-	// hogTime is the slot time, without a break, that makes a user a hog.
+	// hogTime is the slot time, without a break of accountMemory, that makes a user a hog.
 	hogTime = 30 * time.Second
 )
 
@@ -88,7 +90,7 @@ func (s shares) first(line, holders []*claim) *claim {
 	return slices.MinFunc(line, func(a, b *claim) int {
 		return cmp.Or(
 			s.compareShares(a, b, held), cmp.Compare(a.served(), b.served()),
-			falseFirst(a.isReservation(), b.isReservation()), falseFirst(!a.alone, !b.alone), cmp.Compare(a.owner.held, b.owner.held))
+			falseFirst(a.isReservation(), b.isReservation()), falseFirst(!a.isAlone(), !b.isAlone()), cmp.Compare(a.owner.held, b.owner.held))
 	})
 }
 
@@ -102,6 +104,12 @@ func (s shares) preempts(waiting, holder *claim, others []*claim) bool {
 		return lead > 0
 	}
 	return lead > preemptionLead<<min(holder.preemptions, maxDoublings)+waiting.queued
+}
+
+// joins reports whether a waiting claim may end the holder's time alone.
+func (s shares) joins(waiting, holder *claim) bool {
+	return waiting.usage != holder.usage && !waiting.isReservation() && !waiting.isAlone() && !(s.choresWait && waiting.isChore()) &&
+		holder.usage.held-waiting.usage.held > waiting.queued
 }
 
 func falseFirst(a, b bool) int {

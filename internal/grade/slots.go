@@ -1,8 +1,10 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -23,6 +25,8 @@ const (
 	// reservationTime is how long a user keeps their place after a run. Without it, someone else's long run would
 	// begin in every gap between two short ones, and each of those would first have to wait for it to be killed.
 	reservationTime = 100 * time.Millisecond
+	// accountMemory is how long a user must stay away for their account to start from nothing again.
+	accountMemory = 10 * time.Second
 	// reviewInterval is how often the slots are shared out anew while a run waits, since time alone changes the order.
 	reviewInterval = 25 * time.Millisecond
 )
@@ -37,6 +41,7 @@ type slots struct {
 	mutex sync.Mutex
 	// waiting includes the reservations, and running is in the order of starting.
 	waiting, running []*claim
+	accounts         map[accountKey]*account
 	// charged is the time up to which the accounts are current.
 	charged time.Time
 	review  *time.Timer
@@ -46,20 +51,30 @@ type slots struct {
 type need struct {
 	priority    Priority
 	memoryBytes int64
-	// alone waits until nothing else runs, and keeps it so.
-	alone bool
+	// aloneFor, unless 0, waits until nothing else runs, and keeps it so for up to that long. See rule 5.
+	aloneFor time.Duration
 	// owner is the program that the run is of.
 	owner *account
 }
 
 // account is how long one program, or one user, has held slots. The slots' mutex guards it.
-type account struct{ held time.Duration }
+type account struct {
+	held time.Duration
+	// lastClaim is when the user last had a claim.
+	lastClaim time.Time
+}
+
+// accountKey tells the installation's chores from its commands, which have no user either.
+type accountKey struct {
+	user  string
+	chore bool
+}
 
 // claim is a run that waits or runs, or the reservation that it leaves.
 type claim struct {
 	need
 	requester
-	// usage is shared by all of one user's claims, so it starts from nothing whenever the user has had none.
+	// usage is shared by all of one user's claims.
 	usage *account
 	// preemptions counts the times that the run was cut short.
 	preemptions int
@@ -71,6 +86,8 @@ type claim struct {
 	cancel    context.CancelCauseFunc
 	preempted bool
 }
+
+func (c *claim) isAlone() bool { return c.aloneFor > 0 }
 
 func (c *claim) isReservation() bool { return !c.reservedUntil.IsZero() }
 
@@ -116,14 +133,16 @@ func (s *slots) charge(now time.Time) {
 	s.charged = now
 	s.waiting = slices.DeleteFunc(s.waiting, func(c *claim) bool { return c.isReservation() && !now.Before(c.reservedUntil) })
 	for _, c := range s.waiting {
-		if c.isReservation() {
+		if c.usage.lastClaim = now; c.isReservation() {
 			c.usage.held += elapsed
 		}
 	}
 	for _, c := range s.running {
+		c.usage.lastClaim, c.aloneFor = now, max(0, c.aloneFor-elapsed)
 		c.usage.held += elapsed
 		c.owner.held += elapsed
 	}
+	maps.DeleteFunc(s.accounts, func(_ accountKey, a *account) bool { return now.Sub(a.lastClaim) > accountMemory })
 }
 
 // enter puts a new or a preempted claim in line. The channel is closed when it may run.
@@ -141,12 +160,12 @@ func (s *slots) enter(c *claim, cancel context.CancelCauseFunc) <-chan struct{} 
 }
 
 func (s *slots) usageOf(c *claim) *account {
-	for _, other := range slices.Concat(s.running, s.waiting) {
-		if other.user == c.user && other.isChore() == c.isChore() {
-			return other.usage
-		}
+	if s.accounts == nil {
+		s.accounts = map[accountKey]*account{}
 	}
-	return &account{}
+	key := accountKey{c.user, c.isChore()}
+	s.accounts[key] = cmp.Or(s.accounts[key], &account{})
+	return s.accounts[key]
 }
 
 // redeemReservations drops the one whose place a new claim takes, and those that its user has moved on from.
@@ -171,7 +190,7 @@ func (s *slots) leave(c *claim) {
 			s.waiting = without(s.waiting, c)
 			return
 		}
-		c.reservedUntil, c.alone = now.Add(reservationTime), false
+		c.reservedUntil, c.aloneFor = now.Add(reservationTime), 0
 		s.running, s.waiting = without(s.running, c), append(s.waiting, c)
 	})
 }
@@ -180,6 +199,11 @@ func (s *slots) leave(c *claim) {
 // fit, so that a large need is not passed over for ever.
 func (s *slots) schedule() {
 	rule, line := newShares(slices.Concat(s.running, s.waiting)), slices.Clone(s.waiting)
+	for _, holder := range s.running {
+		if holder.isAlone() && slices.ContainsFunc(line, func(c *claim) bool { return rule.joins(c, holder) }) {
+			holder.aloneFor = 0
+		}
+	}
 	var reserved []*claim
 	for len(line) > 0 {
 		staying := slices.DeleteFunc(slices.Clone(s.running), func(c *claim) bool { return c.preempted })
@@ -238,9 +262,9 @@ func (s *slots) fits(c *claim, holders []*claim) bool {
 	if len(holders) == 0 {
 		return true
 	}
-	memory, alone := c.memoryBytes, c.alone
+	memory, alone := c.memoryBytes, c.isAlone()
 	for _, holder := range holders {
-		memory, alone = memory+holder.memoryBytes, alone || holder.alone
+		memory, alone = memory+holder.memoryBytes, alone || holder.isAlone()
 	}
 	return !alone && len(holders) < s.cores && memory <= s.memoryBytes
 }

@@ -42,8 +42,8 @@ func TestSlots(t *testing.T) {
 	}{
 		"cores bound the runs":          {[]need{{}, {}, {}}, [3]int{10, 11, 20}},
 		"memory bounds them too":        {[]need{{memoryBytes: 60}, {memoryBytes: 600}, {memoryBytes: 1}}, [3]int{10, 20, 30}},
-		"alone waits and is left alone": {[]need{{}, {alone: true}, {}}, [3]int{10, 20, 30}},
-		"the least served goes first":   {[]need{{alone: true}, {memoryBytes: 60, owner: &account{time.Hour}}, {memoryBytes: 60}}, [3]int{10, 30, 20}},
+		"alone waits and is left alone": {[]need{{}, {aloneFor: time.Hour}, {}}, [3]int{10, 20, 30}},
+		"the least served goes first":   {[]need{{aloneFor: time.Hour}, {memoryBytes: 60, owner: &account{held: time.Hour}}, {memoryBytes: 60}}, [3]int{10, 30, 20}},
 		"background gives way at once":  {[]need{{}, {priority: Background}, {}}, [3]int{10, 20, 12}},
 	} {
 		if got := schedule(t, &slots{cores: 2, memoryBytes: 100}, c.needs...); [3]int(got) != c.want {

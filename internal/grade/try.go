@@ -135,10 +135,11 @@ func (p *Program) run(ctx context.Context, limits problem.Limits, wall time.Dura
 		CPU: time.Duration(float64(cpu) * graceFactor), Wall: wall,
 		MemoryBytes: int64(limits.MemoryMiB) << 20, OutputBytes: int64(limits.OutputMiB) << 20,
 	}
-	result, err := p.execute(ctx, allowed, false, start)
+	result, err := p.execute(ctx, allowed, 0, start)
 	if err == nil && deservesRerun(result, cpu, wall) {
 		allowed.Wall *= starvedWallFactor
-		result, err = p.execute(ctx, allowed, true, start)
+		// A program that takes longer than this with a core to itself is mostly asleep.
+		result, err = p.execute(ctx, allowed, 2*allowed.CPU, start)
 		if err == nil && result.End == sandbox.WallLimit && result.Wall-result.CPUWait < wall {
 			err = errHostOverloaded
 		}

@@ -70,7 +70,9 @@ type Result struct {
 // Filter says which jobs a worker can take now.
 type Filter struct {
 	Background bool
-	Languages  []string
+	// NoChores passes over rejudges and audits, which no user waits for.
+	NoChores  bool
+	Languages []string
 	// MaxPerUser, if not 0, passes over a user who has that many such jobs running.
 	MaxPerUser int
 }

@@ -110,6 +110,9 @@ func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
 	if filter.Background {
 		low, high = Explaining, Auditing
 	}
+	if filter.NoChores {
+		high = min(high, Explaining)
+	}
 	return value[int64](q, `SELECT id FROM jobs WHERE state = 'queued' AND priority BETWEEN ?1 AND ?2 AND not_before <= ?3
 		AND language IN (SELECT value FROM json_each(?4))
 		AND NOT EXISTS (`+neededLanguages+` AND needed.value NOT IN (SELECT value FROM json_each(?4)))

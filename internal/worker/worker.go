@@ -31,7 +31,7 @@ type Worker struct {
 	Jobs int
 }
 
-// spareLoops are beyond what one user may have, and so are always there for others.
+// spareLoops are beyond what one user, or all rejudges and audits, may have, and so are always there for others.
 const spareLoops = 3
 
 // Loops is how many jobs of each priority class a worker holds at once.
@@ -40,19 +40,20 @@ func Loops(jobs int) int { return jobs + spareLoops }
 // Run works until ctx ends, and hands back what it has not finished.
 func (w Worker) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	for range Loops(w.Jobs) {
+	for i := range Loops(w.Jobs) {
 		// Background jobs have loops of their own, so that a verdict never waits for one to end.
 		for _, background := range []bool{false, true} {
-			loops.Go(func() { w.loop(ctx, background) })
+			loops.Go(func() { w.loop(ctx, job.Filter{Background: background, NoChores: i >= w.Jobs, MaxPerUser: w.Jobs}) })
 		}
 	}
 	loops.Wait()
 }
 
-func (w Worker) loop(ctx context.Context, background bool) {
+func (w Worker) loop(ctx context.Context, filter job.Filter) {
 	for ctx.Err() == nil {
 		waiting, cancel := context.WithTimeout(ctx, filterLifetime)
-		j, err := w.Queue.Take(waiting, job.Filter{Background: background, Languages: w.Languages(), MaxPerUser: w.Jobs})
+		filter.Languages = w.Languages()
+		j, err := w.Queue.Take(waiting, filter)
 		if err == nil {
 			w.deliver(ctx, w.attempt(ctx, j))
 		} else {
