@@ -182,6 +182,20 @@ func TestRepeatsThatWantTheMachineAloneHoldNobodyUp(t *testing.T) {
 	}
 }
 
+func TestANewcomerJoinsARepeatAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newMachine(2)
+		alone := m.perform(t.Context(), "first", 0, customRun)
+		var narrow sync.WaitGroup
+		narrow.Go(func() { m.perform(t.Context(), "narrow", 0, task{run: 1100 * ms, runs: 1, rerun: true}) })
+		time.Sleep(1200 * ms)
+		if took := m.perform(t.Context(), "student", 0, customRun); took > 2*alone {
+			t.Errorf("a run took %s, and %s alone", took, alone)
+		}
+		narrow.Wait()
+	})
+}
+
 func TestARepeatIsAloneInARushButNotForLong(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := newMachine(2)
