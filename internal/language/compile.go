@@ -97,10 +97,10 @@ func (t *Toolchain) compileForUser(ctx context.Context, source cleanSource, sour
 	if err != nil || result.Succeeded() {
 		return result, err
 	}
-	if c != nil && result.End == sandbox.Exited && (t.recipe.Cache.Unusable.matches(messagesOf(result)) || !c.intact()) {
+	if c != nil && result.End == sandbox.Exited && (source.heard(t.recipe.Cache.Unusable, messagesOf(result)) || !c.intact()) {
 		return t.compileForUser(ctx, source, sources, into, nil)
 	}
-	err = t.toolFailure(ctx, result, c)
+	err = t.toolFailure(ctx, result, source, c)
 	if err != nil && c != nil && ctx.Err() == nil {
 		return t.compileForUser(ctx, source, sources, into, nil)
 	}
@@ -184,7 +184,7 @@ func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program
 			build.Program = program
 		}
 	} else {
-		refusal = t.refusal(result)
+		refusal = t.refusal(result, source)
 	}
 	if !refusal.IsZero() {
 		build.Notices = append(build.Notices, refusal)

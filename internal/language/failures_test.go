@@ -27,24 +27,77 @@ func TestACompilersAccidentIsNoCompileError(t *testing.T) {
 	enginetest.Shared(t, "c")
 	const throughWrapper = `printf '#!/bin/sh\nkill -%s $$\n' > wrapper; chmod +x wrapper; "$CC" -wrapper ./wrapper "$SOURCE"; exit`
 	for name, accident := range map[string]string{
-		"killed":               "kill -KILL $$",
-		"its child is killed":  `sh -c 'kill -KILL $$'; exit`,
-		"cc1 is killed":        fmt.Sprintf(throughWrapper, "KILL"),
-		"cc1 crashes":          fmt.Sprintf(throughWrapper, "SEGV"),
-		"a part is missing":    "/no/such/linker; exit",
-		"silent":               "exit 1",
-		"no program is made":   "exit 0",
-		"the disk fails":       `echo "main.c:1:10: fatal error: /usr/include/stdio.h: Input/output error" >&2; exit 1`,
-		"javac's own bug":      `echo "An exception has occurred in the compiler (17)." >&2; exit 4`,
-		"the JVM crashes":      `echo "# A fatal error has been detected by the Java Runtime Environment:"; exit 1`,
-		"rustc's own bug":      `echo "error: the compiler unexpectedly panicked. this is a bug." >&2; exit 101`,
-		"kotlinc's own bug":    `echo "exception: java.lang.IllegalStateException" >&2; exit 2`,
-		"Go's compiler panics": `printf 'panic: runtime error\n\ngoroutine 1 [running]:\n' >&2; exit 2`,
+		"killed":                 "kill -KILL $$",
+		"its child is killed":    `sh -c 'kill -KILL $$'; exit`,
+		"cc1 is killed":          fmt.Sprintf(throughWrapper, "KILL"),
+		"cc1 crashes":            fmt.Sprintf(throughWrapper, "SEGV"),
+		"a part is missing":      "/no/such/linker; exit",
+		"silent":                 "exit 1",
+		"no program is made":     "exit 0",
+		"the disk fails":         `echo "main.c:1:10: fatal error: /usr/include/stdio.h: Input/output error" >&2; exit 1`,
+		"killed after a warning": `echo "$SOURCE:1:1: warning: unused" >&2; ` + fmt.Sprintf(throughWrapper, "KILL"),
+		"the JVM crashes":        `echo "# A fatal error has been detected by the Java Runtime Environment:"; exit 1`,
+		"Go's compiler panics":   `printf 'panic: runtime error\n\ngoroutine 1 [running]:\n' >&2; exit 2`,
 	} {
 		script := "if grep -q trouble \"$SOURCE\"; then " + accident + "; fi; \"$CC\" -o out/main \"$SOURCE\""
 		if build, err := compileIn(t, tableWith(t, fmt.Sprintf("- {id: c, compile: %q}", script), t.TempDir()), "c", rightC); err == nil {
 			t.Errorf("%s: the student is told %q %v", name, build.Output, build.Notices)
 		}
+	}
+}
+
+// standIn is a built-in row whose compiler is gcc, after a shell command of the test's. more is further keys.
+func standIn(t *testing.T, id, command, more string) *language.Table {
+	t.Helper()
+	enginetest.Shared(t, "c")
+	const row = `- {id: %s, tools: [{variable: CC, programs: [gcc], parts: ['*-linux-gnu']}], version: echo, source: main.c, dialect: "",
+  run: [/program/main], self_test: %q, compile: %q, %s}`
+	const selfTest = `int puts(const char *); int main(void) { puts("42"); }`
+	return tableWith(t, fmt.Sprintf(row, id, selfTest, command+`; "$CC" -o out/main "$SOURCE"`, more), t.TempDir())
+}
+
+func TestAnExitCodeMeansWhatItsCompilerMeansByIt(t *testing.T) {
+	for _, c := range []struct {
+		id       string
+		code     int
+		accident bool
+	}{{"c", 4, true}, {"cpp", 4, true}, {"java", 3, true}, {"java", 4, true}, {"kotlin", 2, true}, {"rust", 101, true}, {"go", 2, false}, {"java", 1, false}} {
+		table := standIn(t, c.id, fmt.Sprintf(`if grep -q trouble "$SOURCE"; then echo sorry >&2; exit %d; fi`, c.code), "")
+		if _, err := compileIn(t, table, c.id, rightC); (err != nil) != c.accident {
+			t.Errorf("%s, exit code %d: the judge's failure is %v", c.id, c.code, err)
+		}
+	}
+}
+
+func TestOnlyTheCompilersOwnWordsSetItsCacheAside(t *testing.T) {
+	const cache = `cache: {first: true, build: touch out/a, unusable: /cache/,
+  compile: 'if grep -q trouble "$SOURCE"; then echo cannot read /cache/a >&2; exit 1; fi; "$CC" -o out/main "$SOURCE"'}`
+	table := standIn(t, "c", "echo the slow way >&2", cache)
+	for source, slow := range map[string]bool{rightC: true, `#include "example.com/cache/lru"`: false} {
+		if build, err := compileIn(t, table, "c", source); err != nil || strings.Contains(build.Output, "the slow way") != slow {
+			t.Errorf("%s gives %q, %v", source, build.Output, err)
+		}
+	}
+}
+
+func TestAPassedSelfTestServesTheNextErrorsInSources(t *testing.T) {
+	flags := t.TempDir()
+	if err := os.Chmod(flags, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	enginetest.Shared(t, "c")
+	// Only the self-test reads numbers, so a failure shows that it was compiled.
+	script := fmt.Sprintf(`test -e %s/broken && grep -q scanf "$SOURCE" && exit 1; "$CC" -o out/main "$SOURCE"`, flags)
+	rows := fmt.Sprintf("- {id: c, compile: %q, tools: [{variable: CC, programs: [gcc], parts: ['*-linux-gnu'], expose: [%s]}]}", script, flags)
+	table := tableWith(t, rows, t.TempDir())
+	for range 2 {
+		if _, err := compileIn(t, table, "c", rightC+"\n}"); err != nil {
+			t.Fatal(err)
+		}
+		write(t, flags+"/broken", "")
+	}
+	if build, err := compileIn(t, table, "c", ""); err == nil {
+		t.Errorf("a failure outside the source was not looked into: %q", build.Output)
 	}
 }
 

@@ -11,6 +11,7 @@
   source: main.c
   flags: -std=gnu17 -O2 -DONLINE_JUDGE -lm
   compile: '"$CC" -pipe -o out/main "$SOURCE" "$@" $FLAGS'
+  failure_codes: [4]
   run: [/program/main]
   opens_file: '\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"r'
   writes_file: '\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"[wa]\w*"\s*(?:\)|,\s*stdout)'
@@ -31,6 +32,7 @@
   source: main.cpp
   flags: -std=gnu++20 -O2 -DONLINE_JUDGE
   compile: '"$CXX" -pipe $FLAGS -o out/main "$SOURCE" "$@"'
+  failure_codes: [4]
   run: [/program/main]
   cache:
     # A precompiled header is used only by a source that includes it first, so name look-up never changes.
@@ -69,6 +71,7 @@
   dialect: java
   flags: -encoding UTF-8
   compile: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS $FLAGS -d out "$SOURCE" "$@"'
+  failure_codes: [3, 4]
   resident: |
     exec "$JAVA" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError -Xss64m -Xms32m -Xmx256m -Xlog:disable \
       "$SOURCE" -proc:none -XDstringConcat=inline $FLAGS
@@ -311,6 +314,7 @@
   source: main.rs
   flags: --edition 2021 -O
   compile: '"$RUSTC" $FLAGS -C strip=symbols -C linker="$CC" -o out/main "$SOURCE"'
+  failure_codes: [101]
   run: [/program/main]
   exception: "(?m)panicked at (?:[^\\n]*:\\n|')((?:::|[^:'\\n])+)|has (overflowed its stack)"
   out_of_memory: 'memory allocation of \d+ bytes failed'
@@ -347,6 +351,7 @@
   source: Main.kt
   dialect: jvm
   compile: '"$JAVA" $KOTLINC_OPTIONS -d out "$SOURCE" "$@"'
+  failure_codes: [2, 4]
   compile_seconds: 90
   compile_memory_mib: 2048
   run: [$JAVA, $JVM_OPTIONS, -cp, "/program:$KOTLINC_HOME/lib/kotlin-stdlib.jar", $MAIN_CLASS]

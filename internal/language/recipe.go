@@ -52,6 +52,8 @@ type recipe struct {
 	LineComment      string            `yaml:"line_comment"`
 	Advice           advice            `yaml:"advice"`
 	SelfTest         string            `yaml:"self_test"`
+	// FailureCodes change nothing that is built, so they are no part of a toolchain's fingerprint.
+	FailureCodes []int `yaml:"failure_codes" json:"-"`
 }
 
 // tool says how to find one program and what it needs of the host.

@@ -9,7 +9,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"regexp"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,11 +30,10 @@ const (
 	maxClasses   = 4000
 )
 
-var (
-	errBadReply = errors.New("the resident compiler's reply is beyond the limits")
-	// javac reports these as if they were the source's errors. It quotes lines of the source too, hence the anchor.
-	compilerInTrouble = regexp.MustCompile(`(?m)^(The system is out of resources|An exception has occurred in the compiler|(Caused by: )?java\.lang\.(OutOfMemory|StackOverflow)Error)`)
-)
+var errBadReply = errors.New("the resident compiler's reply is beyond the limits")
+
+// compilerInTrouble is what javac reports as if it were the source's error.
+const compilerInTrouble pattern = `(?m)^(The system is out of resources|An exception has occurred in the compiler|(?:Caused by: )?java\.lang\.(?:OutOfMemory|StackOverflow)Error)`
 
 // resident keeps a warm compiler in a sandbox of its own. It only ever saves time: whenever it is not there,
 // or anything goes wrong with it, the ordinary compiler runs, and a new one is started.
@@ -192,7 +190,7 @@ func (c *compiler) ask(source cleanSource, patience time.Duration) (result sandb
 	for range number(maxClasses) {
 		classes = append(classes, File{Path: string(text()), Content: text()})
 	}
-	if err == nil && compilerInTrouble.Match(result.Stderr) {
+	if err == nil && source.heard(compilerInTrouble, result.Stderr) {
 		err = errBadReply
 	}
 	return result, classes, err

@@ -43,6 +43,7 @@ type Toolchain struct {
 	// fingerprint changes when the recipe or a tool does.
 	fingerprint string
 	cache       atomic.Pointer[cache]
+	passed      atomic.Pointer[passedSelfTest]
 	// resident is nil unless the recipe has one and the process is long-lived.
 	resident *resident
 }
