@@ -3,6 +3,7 @@ package language
 import (
 	"bytes"
 	"debug/elf"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -94,7 +95,7 @@ func (p *Program) Command(limits Limits) sandbox.Command {
 	if p.sources != "" {
 		mounts = append(mounts, sandbox.Mount{Path: p.sources, At: sourceDir, Linked: true})
 	}
-	known := p.toolchain.tools.with(memoryVariables(limits.MemoryBytes)).with(r.Variables)
+	known := p.toolchain.tools.with(p.toolchain.memoryVariables(limits.MemoryBytes)).with(r.Variables)
 	known["MAIN_CLASS"] = p.mainClass
 
 	var args []string
@@ -120,17 +121,23 @@ func (p *Program) Command(limits Limits) sandbox.Command {
 }
 
 // memoryVariables size a run-time so that it collects garbage before the limit, and has no lower cap of its own.
-func memoryVariables(limitBytes int64) map[string]string {
+func (t *Toolchain) memoryVariables(limitBytes int64) map[string]string {
 	limit := int(limitBytes >> 20)
 	heap := max(limit-runtimeOverheadMiB, limit/2)
 	stack := max(1, min(limit/2, 1024))
-	// Node's young generation takes up to three semi-spaces beside the heap, out of runtimeOverheadMiB.
-	semiSpace := 4
-	if limit >= 256 {
-		semiSpace = 8
-	}
 	return map[string]string{
 		"MEMORY_MIB": strconv.Itoa(limit), "HEAP_MIB": strconv.Itoa(heap), "HALF_HEAP_MIB": strconv.Itoa(heap / 2), "YOUNG_MIB": strconv.Itoa(max(1, heap/8)),
-		"STACK_MIB": strconv.Itoa(stack), "STACK_KIB": strconv.Itoa(stack << 10), "SEMI_SPACE_MIB": strconv.Itoa(semiSpace),
+		"STACK_MIB": strconv.Itoa(stack), "STACK_KIB": strconv.Itoa(stack << 10), "SEMI_SPACE_MIB": strconv.Itoa(t.semiSpaceMiB(limit)),
 	}
+}
+
+// semiSpaceMiB sizes Node's young generation, which takes up to three semi-spaces beside the heap. Up to Node 22 its own
+// choice is 16, and less can make a program three times as slow. Later versions hold more garbage, so that under a low
+// limit 16 gives MLE to a program with little alive.
+func (t *Toolchain) semiSpaceMiB(limitMiB int) int {
+	var major int
+	if _, err := fmt.Sscanf(t.version, "Node.js v%d", &major); err == nil && major > 22 && limitMiB < 256 {
+		return 4
+	}
+	return 16
 }
