@@ -54,14 +54,17 @@ func activityOf(thread string) activity {
 	// This file holds "running", or else the number of the call that the thread is blocked in and its arguments.
 	content, _ := os.ReadFile(thread + "/syscall")
 	fields := bytes.Fields(content)
-	if len(fields) == 0 {
-		// Some hosts hide it. A thread that is not running may then be waiting for anything.
-		if status, _ := os.ReadFile(thread + "/status"); bytes.Contains(status, []byte("\nState:\tR")) {
-			return computing
+	if len(fields) == 0 || string(fields[0]) == "-1" {
+		switch status, _ := os.ReadFile(thread + "/status"); {
+		case len(status) == 0, bytes.Contains(status, []byte("\nState:\tZ")):
+			return sleeping // It has ended, so the other threads decide.
+		case len(fields) > 0, bytes.Contains(status, []byte("\nState:\tR")):
+			return computing // One that is blocked outside any call is waiting for a page.
+		default:
+			return awaitingPipe // Some hosts hide the call. The thread may then be waiting for anything.
 		}
-		return awaitingPipe
 	}
-	if len(fields) < 3 || string(fields[0]) == "-1" {
+	if len(fields) < 3 {
 		return computing
 	}
 	switch call := callNames()[int(integer(fields[0]))]; {

@@ -25,6 +25,10 @@ const (
 	dialogueWallFactor = 2
 )
 
+// ErrInteractorIdle marks the failure of an interactor that reached its wall limit although it had the CPU that it
+// wanted. If the program was still there, each was waiting for the other.
+var ErrInteractorIdle = errors.New("the interactor was idle")
+
 // TimedInteraction is a problem.Interaction that tells how long it keeps the program waiting.
 type TimedInteraction interface {
 	// Busy gains the time that the interactor spends on its own work, which is not charged to the program.
@@ -110,6 +114,10 @@ func converse(ctx context.Context, box *sandbox.Sandbox, command sandbox.Command
 	result, err := box.Run(ctx, command)
 	close(program.ended)
 	helpers.Wait()
+	// A program that outlasts the interactor's wall limit was idle too, or its own CPU limit would have ended it.
+	if d.first && errors.Is(interactorErr, ErrInteractorIdle) {
+		result.End, d.first, interactorErr = sandbox.WallLimit, false, nil
+	}
 	if d.overflowed.Load() {
 		result.End, d.first = sandbox.OutputLimit, false
 	}

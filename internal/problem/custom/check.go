@@ -165,9 +165,16 @@ func (k interactor) Busy() *sandbox.Stopwatch { return k.busy }
 func (k interactor) Judge(ctx context.Context, c problem.Case, hear, speak *os.File, patience time.Duration) (problem.Judgement, error) {
 	defer hear.Close()
 	defer speak.Close()
-	return k.judge(c, func(command sandbox.Command) (sandbox.Result, error) {
+	var idle bool
+	judgement, err := k.judge(c, func(command sandbox.Command) (sandbox.Result, error) {
 		command.Pipes, command.Busy = &sandbox.Pipes{Stdin: hear, Stdout: speak}, k.busy
 		command.Limits.Wall += patience
-		return k.box.Run(ctx, command)
+		result, err := k.box.Run(ctx, command)
+		idle = err == nil && result.End == sandbox.WallLimit && result.CPUWait < result.Wall/4
+		return result, err
 	})
+	if idle {
+		err = fmt.Errorf("%w: %w", grade.ErrInteractorIdle, err)
+	}
+	return judgement, err
 }

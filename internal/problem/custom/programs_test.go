@@ -20,11 +20,13 @@ type workshop struct {
 	*testing.T
 	files *blob.Store
 	tools custom.Tools
+	// checkerSeconds is 0 for the default.
+	checkerSeconds int
 }
 
 func newWorkshop(t *testing.T) workshop {
 	grader, files := enginetest.Shared(t, "c", "python").Grader, blob.Temporary(t.TempDir())
-	return workshop{t, files, custom.Tools{Files: files, Grader: func() (*grade.Grader, error) { return grader, nil }}}
+	return workshop{T: t, files: files, tools: custom.Tools{Files: files, Grader: func() (*grade.Grader, error) { return grader, nil }}}
 }
 
 // program takes alternating paths and contents, the main file first.
@@ -43,6 +45,7 @@ func (w workshop) program(pathsAndContents ...string) job.Program {
 // converse runs a solution against an interactor.
 func (w workshop) converse(interactor, solution job.Program, cpuMillis int) grade.Outcome {
 	manifest := job.Manifest{}
+	manifest.Checking.Seconds = w.checkerSeconds
 	manifest.Checking.Interactive, manifest.Checking.Checkers = true, []job.Program{interactor}
 	program, err := w.tools.Compile(w.Context(), solution)
 	if err != nil {
@@ -86,6 +89,7 @@ func TestADeadlockIsTheProgramsInAnyLanguageOfTheInteractor(t *testing.T) {
 	testenv.Slow(t)
 	for name, source := range map[string]string{
 		"reads.py":   "import sys\nsys.stdin.read()\nsys.exit(43)",
+		"zombie.c":   cHeaders + "int main(void) { if (!fork()) _exit(0); getchar(); return 43; }",
 		"polls.js":   "process.stdin.resume().on('end', () => process.exit(43));",
 		"Reads.java": "public class Reads { public static void main(String[] a) throws Exception { System.in.read(); System.exit(43); } }",
 	} {
@@ -97,6 +101,19 @@ func TestADeadlockIsTheProgramsInAnyLanguageOfTheInteractor(t *testing.T) {
 				t.Errorf("got %s after %d ms: %s", got.Verdict, got.Usage.WallMillis, got.Cause)
 			}
 		})
+	}
+}
+
+// This interactor never seems to wait for the program, so the program's own wall limit keeps moving away.
+func TestADeadlockThatOutlastsTheInteractorIsTheProgramsToo(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	w := newWorkshop(t)
+	w.checkerSeconds = 1
+	interactor := w.program("naps.c", cHeaders+`#include <fcntl.h>
+int main(void) { char c; fcntl(0, F_SETFL, O_NONBLOCK); while (read(0, &c, 1) < 0) usleep(200000); return 43; }`)
+	if got := w.converse(interactor, w.program("echo.c", echo), briefMillis); got.Verdict != problem.TimeLimit || got.Cause.ID != "limit.wall-dialogue-flush" {
+		t.Errorf("got %s: %s", got.Verdict, got.Cause)
 	}
 }
 
