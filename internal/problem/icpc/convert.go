@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"cmp"
 	"io"
 	"regexp"
 	"slices"
@@ -73,6 +74,7 @@ func (w *writer) repeatRequiredTests() {
 		if len(rule.Requires) == 0 || rule.Group == secretGroup {
 			continue
 		}
+		w.warn("export.repeated-tests", "Group", cmp.Or(w.extras.Names["data/"+rule.Group], rule.Group))
 		gate := problem.Rule{Group: rule.Group + "/1-required", Parent: rule.Group, Verdicts: problem.FirstError, Scores: problem.Sum}
 		own := rule
 		own.Group, own.Parent = rule.Group+"/2-own", rule.Group

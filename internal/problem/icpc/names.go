@@ -60,8 +60,25 @@ func (r *reader) dropForbiddenNames() error {
 	return nil
 }
 
-// allowedName is the nearest name that the formats allow. It keeps the extension.
+// allowedName is the nearest name that the formats allow. It keeps the extension, except the one that marks a folder
+// as a test's files.
 func allowedName(name string) string {
+	if name = plainName(name); path.Ext(name) == ".files" {
+		return stem(name) + "_files"
+	}
+	return name
+}
+
+// validatorName is allowedName for a validator's name without its extension. It avoids those that programsIn takes
+// for a note, or for a part of one program.
+func validatorName(name string) string {
+	if name = allowedName(name); slices.Contains([]string{"readme", "build", "run", "__main__"}, strings.ToLower(name)) {
+		return name + "_validator"
+	}
+	return name
+}
+
+func plainName(name string) string {
 	if allowedPath.MatchString(name) && !strings.Contains(name, "/") && len(name) <= maxWrittenNameLength && name != "__pycache__" {
 		return name
 	}

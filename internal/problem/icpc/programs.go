@@ -193,7 +193,8 @@ func (r *reader) importer(folder string, entries []string) string {
 // programsIn reads each file and folder in a folder as one program, unless they are loose parts of a single one.
 func (r *reader) programsIn(folder string) (programs []job.Program, err error) {
 	entries := slices.DeleteFunc(r.entries(folder), func(name string) bool {
-		return r.isOnlyForOthers(folder+"/"+name) || strings.HasPrefix(strings.ToLower(name), "readme") || slices.Contains([]string{".md", ".txt", ".yaml"}, path.Ext(name))
+		isNote := strings.EqualFold(stem(name), "readme") || slices.Contains([]string{".md", ".txt", ".yaml"}, path.Ext(name))
+		return r.isOnlyForOthers(folder+"/"+name) || isNote && len(r.under(folder+"/"+name)) == 0
 	})
 	if len(entries) > maxValidators {
 		return nil, message.New("package.large-programs", "LimitMiB", maxAllProgramsBytes>>20, "Limit", maxValidators)

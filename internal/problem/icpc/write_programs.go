@@ -86,7 +86,7 @@ func (w *writer) addCheckers() {
 	}
 	for _, checker := range checkers {
 		if w.warnOfLanguage(checker); w.legacy {
-			w.addProgram("output_validators", checker.Name, checker)
+			w.addProgram("output_validators", validatorName(stem(checker.Name))+path.Ext(checker.Name), checker)
 		} else {
 			w.addFolder("output_validator", checker)
 		}
@@ -98,7 +98,7 @@ func (w *writer) addValidators() {
 	stems := nameSet{}
 	for _, validator := range w.Manifest.Validators {
 		// Arguments go by a validator's name without its extension, so those must differ.
-		name := stems.take(allowedName(stem(validator.Name)), "") + path.Ext(validator.Files[0].Path)
+		name := stems.take(validatorName(stem(validator.Name)), "") + path.Ext(validator.Files[0].Path)
 		if w.warnOfLanguage(validator.Program); w.legacy && !w.takesCommonFlags(validator) {
 			w.warn("export.validator-aside", "Name", validator.Name)
 			w.addProgram(asideFolder, name, validator.Program)

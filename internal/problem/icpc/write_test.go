@@ -141,3 +141,43 @@ func TestAFormatThatWouldGradeDifferentlyIsRefused(t *testing.T) {
 		expectSaid(t, err, want)
 	}
 }
+
+func TestNamesThatMeanSomethingToAReaderSurviveAnExport(t *testing.T) {
+	for _, name := range []string{"big.files", "큰 것.files", "readme_check", "README", "readme.v2", "__main__"} {
+		for _, format := range []icpc.Format{icpc.Newest, icpc.Legacy} {
+			files := blob.Temporary(t.TempDir())
+			p := mustRead(t, files, newest+"limits: {time_limit: 1}\n"+oneTest+"-- input_validators/a.py --\n-- input_validators/README.rst --\n-- output_validator/a.py --\n")
+			m := &p.Manifest
+			m.Groups, m.Tests[0].Group = []problem.Group{{Name: name, Points: 5}}, name
+			for _, program := range []*job.Program{&m.Validators[0].Program, &m.Checking.Checkers[0]} {
+				program.Name, program.Files[0].Path = name+".py", name+".py"
+			}
+			back, err := read(t, files, treeOf(zipOf(t, apptest.Must(pack(files, p, format)))))
+			got := back.Manifest
+			if err != nil || got.Tests[0].Group != name || len(got.Validators) != 1 || got.Validators[0].Name != name+".py" || len(got.Checking.Checkers) != 1 {
+				t.Errorf("%s in %s comes back with %v, %v and %v: %v", name, format, got.Groups, got.Validators, got.Checking.Checkers, err)
+			}
+		}
+	}
+}
+
+func TestAnExportWarnsOfTheTestsThatItRepeats(t *testing.T) {
+	const text = newest + `type: scoring
+-- data/secret/a/test_group.yaml --
+max_score: 20
+-- data/secret/a/1.in --
+-- data/secret/a/1.ans --
+-- data/secret/b/test_group.yaml --
+max_score: 80
+require_pass: secret/a
+-- data/secret/b/1.in --
+-- data/secret/b/1.ans --
+`
+	files := blob.Temporary(t.TempDir())
+	for format, want := range map[icpc.Format]bool{icpc.Legacy: true, icpc.Newest: false} {
+		said := strings.Join(message.English.Texts(apptest.Must(pack(files, mustRead(t, files, text), format)).Warnings), "\n")
+		if strings.Contains(said, "“secret/b” requires") != want {
+			t.Errorf("the warnings in %s are %q", format, said)
+		}
+	}
+}

@@ -80,6 +80,7 @@ export.rare-language: "Other judges may not run {{.Name}}: they need only offer 
 export.hidden-sample: "The hidden test “{{.Name}}” is in the sample group, so other judges will show it."
 export.foreign-picture: "LaTeX cannot show the picture {{.Name}}, so it is left out. Add a PNG of the same name to the statement."
 export.no-latex: "The statement could not be converted to LaTeX, so it is exported as plain text: {{.Cause}}"
+export.repeated-tests: "The legacy format cannot say that the group “{{.Group}}” requires others, so their tests are repeated in it, under new group names. Scores stay the same, but importing this package gives those extra tests and groups. Export in 2025-09 to keep the problem as it is."
 export.scaled: "The format needs whole points, so all points are multiplied by {{.Number}}."
 
 step.reading: "Reading the tests"

@@ -80,6 +80,7 @@ export.rare-language: "다른 채점 시스템은 {{.Name}}을(를) 실행하지
 export.hidden-sample: "숨긴 테스트 “{{.Name}}”이(가) sample 그룹에 있어 다른 채점 시스템에서는 공개됩니다."
 export.foreign-picture: "LaTeX로는 그림 {{.Name}}을(를) 보여 줄 수 없어 뺐습니다. 같은 이름의 PNG를 문제 설명에 추가하세요."
 export.no-latex: "문제 설명을 LaTeX로 변환하지 못해 일반 텍스트로 내보냅니다: {{.Cause}}"
+export.repeated-tests: "legacy 형식으로는 “{{.Group}}” 그룹이 다른 그룹의 통과를 요구한다는 것을 나타낼 수 없어, 그 테스트들을 새 그룹 이름으로 이 그룹 안에 반복해 넣었습니다. 점수는 같지만 이 패키지를 가져오면 테스트와 그룹이 늘어납니다. 문제를 그대로 보존하려면 2025-09 형식으로 내보내세요."
 export.scaled: "이 형식의 배점은 정수여야 해서 모든 배점에 {{.Number}}을(를) 곱했습니다."
 
 step.reading: "테스트를 읽는 중"
