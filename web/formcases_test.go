@@ -259,7 +259,7 @@ var formCases = map[string]formCase{
 		r.person("invited")
 		return onPage("/people", "/invitations")(r)
 	}},
-	"/roster": {chosen: []string{"apply", "1"}, meanwhile: func(r *room, _ func() tab) { r.person("latecomer") }, prepare: func(r *room) func() tab {
+	"/roster": {chosen: []string{"apply", "1"}, newFields: []string{"previewed"}, meanwhile: func(r *room, _ func() tab) { r.person("latecomer") }, prepare: func(r *room) func() tab {
 		return func() tab {
 			return r.teacher.formIn(r.t, r.teacher.open(r.t, "/roster").with("file@class.csv", "Student number,Name\n2024001,Student One\n").submit(), "/roster")
 		}

@@ -34,7 +34,7 @@ func TestATypedStatementSurvivesSigningOutBesideALargePicture(t *testing.T) {
 	form.visitor = r.stranger
 	signIn := r.stranger.formIn(t, form.submit().expect(t, http.StatusUnauthorized), "/signin").with("name", "teacher", "password", r.teacher.who.Password)
 	signIn.action, signIn.who.Session = form.action, signIn.submit().session()
-	resumed := signIn.submit().expect(t, http.StatusOK, "Choose again: photo.png")
+	resumed := signIn.submit().expect(t, http.StatusOK, "if you need it: photo.png")
 	r.teacher.formIn(t, resumed, form.action).expectField(t, "text", "An hour of typing.")
 }
 
@@ -83,6 +83,34 @@ func TestWhatWasTypedIsKeptInABrowser(t *testing.T) {
 	b.expect("#submit [name=source]", "return 0;")
 	b.follow("#submit button.primary")
 	b.expect("main", "number 1 in the queue", "return 0;")
+}
+
+func TestChangingTheLanguageKeepsAPreviewInABrowser(t *testing.T) {
+	r := newRoom(t).withTeacher().ownProblem()
+	b := openBrowser(t, r.Judge)
+	b.become(r.teacher.who)
+
+	b.visit("/roster")
+	b.upload("#file [name=file]", "roster.csv", []byte(classWithAnotherJSmith))
+	b.follow("#file button")
+	b.follow("#language button")
+	b.expect("main", "Jane Smith", "가져오기")
+
+	b.visit(own + "/add")
+	b.upload("#upload [name=files]", "tests.zip", zipOf("9.in", "9\n", "9.ans", "81\n"))
+	b.follow("#upload button")
+	b.follow("#language button")
+	b.expect("main", "Preview", "81")
+
+	b.visit(builtIn)
+	b.upload("#submit [name=file]", "mine.c", anySource.Content)
+	b.follow("#language button")
+	b.expect("main", "mine.c")
+}
+
+func TestAPageThatIsShownOnceOffersNoChangeOfLanguage(t *testing.T) {
+	r := newRoom(t).withTeacher()
+	r.form("/account", "/account/tokens").with("label", "laptop").submit().expect(t, http.StatusOK).lacks(t, `id="language"`)
 }
 
 func TestOlderTabsAndHistoryInABrowser(t *testing.T) {

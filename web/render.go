@@ -64,7 +64,9 @@ type frame struct {
 	Changes   []change
 	LostFiles string
 	// Kept carries that form through a change of language.
-	Kept        string
+	Kept string
+	// ShownOnce marks the answer to a form, such as a new token, that could not be shown again in another language.
+	ShownOnce   bool
 	JudgeErrors int
 
 	form url.Values
@@ -103,7 +105,7 @@ func (f *frame) refill(c echo.Context, view any) {
 	if sent.state != nil {
 		f.form, f.Changes = sent.state(view).merge(f.form)
 	}
-	if !f.Refusal.IsZero() {
+	if !f.Refusal.IsZero() || len(sent.lostFiles) > 0 {
 		f.LostFiles = strings.Join(lostFiles(c), ", ")
 	}
 }
@@ -156,6 +158,7 @@ func renderWith[V any](s *Server, c echo.Context, status int, name string, view 
 	if sent.again {
 		f.refill(c, view)
 	}
+	f.ShownOnce = sent.page != nil && !sent.again && status == http.StatusOK
 	if sent.page != nil && (sent.again || status == http.StatusUnauthorized) {
 		f.Kept = keep(c, sent.refusal)
 	}

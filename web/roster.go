@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
+	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -102,12 +103,16 @@ func (s *Server) importRoster(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if checked(c, "apply") && c.Request().Form.Has("previewed") && c.FormValue("previewed") != fmt.Sprint(choices.Columns) {
+		return message.New("form.preview-renewed")
+	}
 	roster, err := s.app.ImportRoster(ctxOf(c), actorOf(c), raw, choices, checked(c, "apply"))
 	if err != nil {
 		return err
 	}
 	if !checked(c, "apply") || len(roster.Rows) == 0 {
-		return s.showRoster(c, &roster, raw, choices)
+		uploadIsKept(c, "file")
+		return showAgain(c, http.StatusOK, message.Message{}, func(c echo.Context) error { return s.showRoster(c, &roster, raw, choices) })
 	}
 	if checked(c, "close") {
 		err = s.app.SetJoining(ctxOf(c), actorOf(c), false)

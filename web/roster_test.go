@@ -62,3 +62,12 @@ func TestLeavingOutAStudentWhoIsListedTwiceLeavesOutBothRows(t *testing.T) {
 	r.teacher.formIn(t, preview, "/roster").with("leave-out", "1.2", "apply", "1").submit().expect(t, http.StatusSeeOther)
 	r.teacher.get("/people").expect(t, http.StatusOK, "Student Two").lacks(t, "Student One")
 }
+
+func TestColumnsThatWereNotPreviewedAreNotImported(t *testing.T) {
+	r := newRoom(t).withTeacher()
+	preview := r.teacher.open(t, "/roster").with("file@class.csv", "Student number,Name,Nickname\n2024001,Student One,Uno\n").submit()
+	again := r.teacher.formIn(t, preview, "/roster").with("column-name", "2", "apply", "1").submit().expect(t, http.StatusUnprocessableEntity, "<td>Uno</td>")
+	r.teacher.get("/people").lacks(t, "Uno")
+	r.teacher.formIn(t, again, "/roster").with("apply", "1").submit().expect(t, http.StatusSeeOther)
+	r.teacher.get("/people").expect(t, http.StatusOK, "Uno")
+}

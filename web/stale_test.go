@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -63,6 +64,23 @@ func TestAGroupThatIsGoneMustBeChosenAgain(t *testing.T) {
 	r.save(own+"/settings", "group-1", "big")
 	r.refusedAsStale(table).expectField(t, "group-3", "")
 	r.refusedAsStale(preview).expectField(t, "group", "")
+}
+
+func TestALinkFromAnOlderTabOpensTheTestThatWasListed(t *testing.T) {
+	r := newRoom(t).withTeacher().ownProblem()
+	link := regexp.MustCompile(own + `/tests/1[^"]*`).FindString(r.teacher.get(own + "/tests").body)
+	r.save(own+"/tests", "retire-1", "on")
+	r.teacher.get(link).expect(t, http.StatusOK, ": a</h2>")
+}
+
+func TestAProgramThatWasRemovedMeanwhileKeepsItsSourceInTheForm(t *testing.T) {
+	r := newRoom(t).withTeacher().ownProblem()
+	r.saveProgram(app.Reference, echoing)
+	older := r.teacher.open(t, own+"/program?path=reference/main.c")
+	r.must(r.RemoveProgram(t.Context(), app.Operator, "own", "reference/main.c"))
+	again := r.refusedAsStale(older)
+	again.expectField(t, "language", "c")
+	again.expectField(t, "source", echoing)
 }
 
 func TestReleasedFieldsFromAnOlderVersionAreNotPutIntoTheNewTable(t *testing.T) {

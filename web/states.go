@@ -124,11 +124,13 @@ func (v programsView) ComparisonState() formState {
 
 // State is that of the programs that saving would replace.
 func (v programView) State() formState {
-	state := stateOf(textValue("language", "editor.language", v.Editor.Language), textValue("source", "submission.source", v.Editor.Text))
-	if v.Duty == app.Generator {
-		state.rows[0].values = append(state.rows[0].values, textValue("size", "program.size", v.GeneratorSize))
+	state := formState{rows: programRows(v.Replaces())}
+	if at := slices.IndexFunc(state.rows, func(row stateRow) bool { return row.id == v.Current.Path }); at >= 0 {
+		state.rows[at].values = append(state.rows[at].values, textValue("language", "editor.language", v.Editor.Language), textValue("source", "submission.source", v.Editor.Text))
 	}
-	state.rows = append(state.rows, programRows(v.Replaces())...)
+	if v.Duty == app.Generator {
+		state.rows = append(state.rows, stateRow{values: []stateValue{textValue("size", "program.size", v.GeneratorSize)}})
+	}
 	return state
 }
 

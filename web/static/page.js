@@ -74,17 +74,21 @@ function follow(container) {
   listen();
 }
 
-// Changing the language shows the page anew, so the switch carries the form that is being filled in.
-let editedForm;
+// Changing the language shows the page anew, so the switch carries the form that is being filled in, or a preview's.
+let editedForm = document.querySelector("form#preview, form#draft");
 document.querySelector("main").addEventListener("input", ({ target }) => {
   if (target.form?.method === "post") editedForm = target.form;
 });
-document.getElementById("language").addEventListener("submit", ({ target }) => {
+document.getElementById("language")?.addEventListener("submit", ({ target }) => {
   if (!editedForm) return;
   const earlier = JSON.parse(target.elements._kept.value || "{}");
-  const kept = { path: new URL(editedForm.getAttribute("action") ?? "", location.href).pathname, fields: {} };
+  const kept = { path: new URL(editedForm.getAttribute("action") ?? "", location.href).pathname, fields: {}, lost_files: [] };
   for (const [name, value] of new FormData(editedForm)) {
-    if (typeof value === "string" && editedForm.elements[name]?.type !== "password") (kept.fields[name] ??= []).push(value);
+    if (typeof value !== "string") {
+      if (value.name) kept.lost_files.push(value.name);
+    } else if (editedForm.elements[name]?.type !== "password") {
+      (kept.fields[name] ??= []).push(value);
+    }
   }
   if (kept.path === earlier.path) kept.refusal = earlier.refusal;
   target.elements._kept.value = JSON.stringify(kept);
