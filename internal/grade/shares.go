@@ -108,8 +108,10 @@ func (s shares) preempts(waiting, holder *claim, others []*claim) bool {
 
 // joins reports whether a waiting claim may end the holder's time alone.
 func (s shares) joins(waiting, holder *claim) bool {
-	return waiting.usage != holder.usage && !waiting.isReservation() && !waiting.isAlone() && !(s.choresWait && waiting.isChore()) &&
-		holder.usage.held-waiting.usage.held > waiting.queued
+	if waiting.isReservation() || waiting.isAlone() || s.choresWait && waiting.isChore() {
+		return false
+	}
+	return holder.usage.held-waiting.usage.held > waiting.queued
 }
 
 func falseFirst(a, b bool) int {
