@@ -3,6 +3,7 @@ package statement
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -13,8 +14,8 @@ import (
 // delimiterRow is the row of dashes under a table's header.
 var delimiterRow = regexp.MustCompile(`\A\s*\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*\|?\s*\z`)
 
-// formulaTableParser keeps the bars of a formula such as $|x|$ from ending its cell. It has goldmark find the
-// cells in a copy of the source in which those bars are hidden. The cells' contents still come from the source.
+// formulaTableParser keeps the bars of a formula such as $|x|$, or of code, from ending its cell. It has goldmark
+// find the cells in a copy of the source in which those bars are hidden. The cells' contents still come from the source.
 type formulaTableParser struct{ hidden []byte }
 
 func (p *formulaTableParser) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
@@ -29,6 +30,7 @@ func (p *formulaTableParser) Transform(paragraph *ast.Paragraph, reader text.Rea
 		}
 		columns := countCells(delimiter)
 		for _, row := range lines.Sliced(i-1, lines.Len()) {
+			hideCodeBars(p.hidden[row.Start:row.Stop], columns)
 			hideFormulaBars(p.hidden[row.Start:row.Stop], columns)
 		}
 		extension.NewTableParagraphTransformer().Transform(paragraph, text.NewReader(p.hidden), pc)
@@ -43,6 +45,30 @@ func countBars(part []byte) int {
 
 func countCells(row []byte) int {
 	return 1 + countBars(bytes.TrimSuffix(bytes.TrimPrefix(bytes.TrimSpace(row), []byte("|")), []byte("|")))
+}
+
+var backticks = regexp.MustCompile("`+")
+
+// hideCodeBars changes a row only while it has too many cells, because two cells may each hold one backtick. It hides
+// the code's dollar signs too, which start no formula.
+func hideCodeBars(row []byte, columns int) {
+	extra, runs := countCells(row)-columns, backticks.FindAllIndex(row, -1)
+	for i := 0; i < len(runs) && extra > 0; i++ {
+		start, width := runs[i][1], runs[i][1]-runs[i][0]
+		between := slices.IndexFunc(runs[i+1:], func(run []int) bool { return run[1]-run[0] == width })
+		if between < 0 {
+			continue
+		}
+		i += between + 1
+		if bars := countBars(row[start:runs[i][0]]); bars <= extra {
+			extra -= bars
+			for at := start; at < runs[i][0]; at++ {
+				if row[at] == '$' || row[at] == '|' && row[at-1] != '\\' {
+					row[at] = 'x'
+				}
+			}
+		}
+	}
 }
 
 // hideFormulaBars changes a row only while it has too many cells, because in "cost ($) | tax ($)" what looks like a

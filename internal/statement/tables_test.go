@@ -8,7 +8,7 @@ import (
 	"judge/internal/job"
 )
 
-func TestBarsInAFormulaDoNotEndItsCell(t *testing.T) {
+func TestBarsInAFormulaOrCodeDoNotEndItsCell(t *testing.T) {
 	cell, tag := regexp.MustCompile(`<t[hd]>(.*)</t[hd]>`), regexp.MustCompile(`<[^>]*>`)
 	for source, want := range map[string]string{
 		"| a | b |\n|---|---|\n| $|x|$ | last |":           "a; b; |x|; last",
@@ -18,6 +18,10 @@ func TestBarsInAFormulaDoNotEndItsCell(t *testing.T) {
 		"> a | b\n> --|--\n> $|x|$ | last":                 "a; b; |x|; last",
 		"| cost ($) | tax ($) |\n|-|-|\n|5$|6$|":           "cost ($); tax ($); 5$; 6$",
 		"|a|b|c|\n|-|-|-|\n| `$` | `$` | $|x|$ |":          "a; b; c; $; $; |x|",
+		"|a|b|\n|-|-|\n| `a|b` | costs $5 |":               "a; b; a|b; costs $5",
+		"|`a||b`|b|\n|-|-|\n| ``x`|y`` | $|x|$ |":          "a||b; b; x`|y; |x|",
+		"|a|b|c|\n|-|-|-|\n| `$a` | `b$` | $a | b$ |":      "a; b; c; $a; b$; a | b",
+		"|a|b|\n|-|-|\n| `a\\|b` | `c|d` |\n| ` | ` |":     "a; b; a|b; c|d; `; `",
 	} {
 		var cells []string
 		for _, match := range cell.FindAllStringSubmatch(render(job.Text{Source: source}), -1) {
