@@ -59,7 +59,7 @@ func TestSecondImportIsHarmless(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
 	judge.User("5taff", app.Assistant)
 	for _, c := range []struct{ file, want string }{
-		{"Student number,Name\n001,A\n001,A\n2.02E+09,B\n,C\n5taff,D\n", "added 001 001 A; skipped 001 001 A roster.twice; skipped roster.rounded; skipped roster.no-identity; skipped roster.clash"},
+		{"Student number,Name\n001,A\n001,A\n2.02E+09,B\n,C\n5taff,D\n", "added 001 001 A; skipped 001 001 A roster.twice; skipped roster.rounded; skipped roster.no-identity; conflict roster.conflict-staff"},
 		{"Student number,Name,Email\n1,A,-\n7,B,-\n8,C,-\nTotal,3\n9,\"D\" d\n10,E\n", "unchanged 001 001 A; added 7 7 B; added 8 8 C; skipped roster.odd; skipped roster.odd"},
 		{"Student number,Name\n1,A\n", "unchanged 001 001 A"},
 		{"Student number,Name\n001,Renamed\n", "updated 001 001 Renamed roster.matched"},

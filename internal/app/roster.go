@@ -43,7 +43,7 @@ type RosterRow struct {
 type RosterConflict struct {
 	Reason  message.Message
 	Account User
-	// MayBeSame is false if another row has that account.
+	// MayBeSame is false if another row has that account, or it is a staff member's.
 	MayBeSame bool
 	// SeparateName is the sign-in name that a separate account would get, or "" if there can be none.
 	SeparateName string

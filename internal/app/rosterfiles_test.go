@@ -89,6 +89,16 @@ func TestRostersOfEachSystem(t *testing.T) {
 		{"a formula's error", "Student ID,Username,Name\n#N/A,a,A\n#N/A,b,B\n", "added a A; added b B"},
 		{"masked emails", "학번,성명,이메일\n1,김민지,ki***@x.example\n2,김서준,ki***@x.example\n", "added 1 1 김민지; added 2 2 김서준"},
 		{"masked numbers", "학번,아이디,성명\n2026****,a,김민지\n2026****,b,김서준\n", "added a 김민지; added b 김서준"},
+		{"placeholders", "Student ID,Email\nN/A,a@x.example\n없음,b@x.example\nNone,c@x.example\n—,d@x.example\n",
+			"added a@x.example; added b@x.example; added c@x.example; added d@x.example"},
+		{"a remark for a number", "학번,이메일\n1,a@x.example\n2,b@x.example\n청강생,c@x.example\n", "added 1 1; added 2 2; added c@x.example"},
+		{"placeholders for a user name", "Student ID,Username\n1,n/a\n2,none\n3,na\n", "added 1 1; added 2 2; added na 3"},
+		{"a number that is no name", "Student ID,Email\n2026/01,a@x.example\n", "added a@x.example 2026/01"},
+		{"addresses from a mail program", "Email\nTim <tim@x.example>\n\"Lee, Al <al@x.example>;\"\nmailto:bo@x.example\n",
+			"added tim@x.example; added al@x.example; added bo@x.example"},
+		{"full-width and unseen characters", "학번,성명\n２０２６５,A\n\u200B20266,B\n", "added 20265 20265 A; added 20266 20266 B"},
+		{"numbers in groups", "학번,성명\n\"20,260,001\",A\n20 260 002,B\n20.260.003,C\n\"20,260,004.00\",D\n2026.005,E\n",
+			"added 20260001 20260001 A; added 20260002 20260002 B; added 20260003 20260003 C; added 20260004 20260004 D; added 2026.005 2026.005 E"},
 		{"one email for all", "Student ID,Name,Email\n1,A,hidden@x.example\n2,B,hidden@x.example\n", "added 1 1 A roster.shared-email; added 2 2 B roster.shared-email"},
 	} {
 		t.Run(c.system, func(t *testing.T) {
@@ -137,4 +147,42 @@ func TestOnePersonsNameWrittenTwoWaysIsNoConflict(t *testing.T) {
 	joinAs(t, judge, "20260001", "홍 길동")
 	expectImport(t, judge, "Username,Name,Student ID\njd,\"Díaz, José Luis\",1\n,홍길동,20260001\n",
 		"updated jd 1 Díaz, José Luis roster.matched; updated 20260001 20260001 홍길동 roster.matched")
+}
+
+func TestANumberStoredInFullWidthOrGroupsStillMatches(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	apptest.Must(judge.SavePerson(t.Context(), app.Operator, app.User{Name: "al", FullName: "Al", StudentNumber: "２０２６５", Role: app.Student, Active: true}))
+	apptest.Must(judge.SavePerson(t.Context(), app.Operator, app.User{Name: "bo", FullName: "Bo", StudentNumber: "1.234.567", Role: app.Student, Active: true}))
+	expectImport(t, judge, "학번,성명\n20265,Al\n1.234.567,Bo\n", "updated al 20265 Al roster.matched; unchanged bo 1.234.567 Bo")
+}
+
+func TestARowWithNoSignInNameIsToldWhichCell(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	for row, want := range map[string]string{
+		"2026/01,,": "학번 “2026/01”", "1,tim lee,": "아이디 “tim lee”", ",,tim lee@x.example": "이메일 “tim lee@x.example”",
+		"N/A,,": "학번 “N/A”", "#REF!,,": "학번 “#REF!”", "NaN,,": "학번 “NaN”", ",none,": "아이디 “none”", ",,tim.x.example": "이메일 “tim.x.example”",
+	} {
+		file := "Name,Student ID,Username,Email\nTim," + row
+		note := apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(file), app.RosterChoices{}, false)).Rows[0].Note
+		if told := message.Korean.Text(note); !strings.Contains(told, want) {
+			t.Errorf("%s is told %q", row, told)
+		}
+	}
+}
+
+func TestAStaffMembersNamesakeGetsOnlyASeparateAccount(t *testing.T) {
+	judge := apptest.Start(t, app.Config{})
+	prof := judge.User("prof", app.Instructor).User
+	file := "Username,Name\nprof," + prof.FullName + "\n"
+	for _, c := range []struct {
+		choice string
+		want   app.RosterAction
+		name   string
+	}{{prof.ID, app.Conflicting, ""}, {app.SeparateAccount, app.Added, "prof-2"}, {"", app.Unchanged, "prof-2"}} {
+		choices := app.RosterChoices{Settled: map[string]string{"1.2": c.choice}}
+		row := apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(file), choices, true)).Rows[0]
+		if row.Action != c.want || row.User.Name != c.name || row.Conflict != nil && row.Conflict.MayBeSame {
+			t.Errorf("choosing %q gave %+v", c.choice, row)
+		}
+	}
 }

@@ -22,10 +22,9 @@ const (
 
 var roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
 
-// numberKey ignores leading zeros, which a spreadsheet may have dropped, and Brightspace's "#", which an
-// account may have been stored with.
+// numberKey ignores leading zeros, which a spreadsheet may have dropped. An account's number may not be plain.
 func numberKey(number string) string {
-	return strings.ToLower(strings.TrimLeft(number, "#0"))
+	return strings.ToLower(strings.TrimLeft(course.PlainNumber(number), "#0"))
 }
 
 func emailKey(email string) string { return strings.ToLower(email) }
@@ -114,11 +113,31 @@ func (p *rosterPlanner) remember(user User) {
 	}
 }
 
+// signInName gives the name that a row asks for, and the cell that it comes from.
+func signInName(person course.Person) (name string, from course.Cell) {
+	plain := func(text string) string { return plainUserName(strings.ReplaceAll(text, "'", "")) }
+	switch {
+	case person.Login != "":
+		from = course.Cell{Field: course.Login, Text: person.Login}
+	case person.Email != "" && !validUserName.MatchString(plain(person.Number)):
+		from = course.Cell{Field: course.Email, Text: person.Email}
+	default:
+		from = course.Cell{Field: course.Number, Text: person.Number}
+	}
+	return plain(from.Text), from
+}
+
+func aboutCell(prefix string, cell course.Cell) message.Message {
+	return message.New(prefix+string(cell.Field), "Text", brief([]byte(cell.Text)))
+}
+
 // unusable gives the reason why a row can make no account, if there is one.
-func unusable(person course.Person, name string) message.Message {
+func unusable(person course.Person, name string, from course.Cell) message.Message {
 	switch {
 	case person.Odd:
 		return message.New("roster.odd")
+	case name == "" && person.Dropped.Text != "":
+		return aboutCell("roster.dropped-", person.Dropped)
 	case name == "":
 		return message.New("roster.no-identity")
 	case utf8.RuneCountInString(person.FullName) > MaxNameLength || len(person.Number) > MaxNameLength || len(person.Email) > maxEmailLength:
@@ -126,14 +145,14 @@ func unusable(person course.Person, name string) message.Message {
 	case roundedNumber.MatchString(person.Number):
 		return message.New("roster.rounded")
 	case !validUserName.MatchString(name):
-		return message.New("account.bad-name")
+		return aboutCell("roster.bad-", from)
 	}
 	return message.Message{}
 }
 
 func (p *rosterPlanner) plan(row *RosterRow) {
-	name := plainUserName(strings.ReplaceAll(cmp.Or(row.Login, row.Number, row.Email), "'", ""))
-	if row.Note = unusable(row.Person, name); !row.Note.IsZero() {
+	name, from := signInName(row.Person)
+	if row.Note = unusable(row.Person, name, from); !row.Note.IsZero() {
 		row.Action = Skipped
 		return
 	}
@@ -141,9 +160,9 @@ func (p *rosterPlanner) plan(row *RosterRow) {
 	switch {
 	case account == nil:
 		p.add(row, name)
-	case account.Role != Student:
+	case account.Role != Student && by != course.Login:
 		row.Action, row.Note = Skipped, message.New("roster.clash", "Name", account.Name)
-	case !p.isOwner(row.Person, *account, by):
+	case account.Role != Student || !p.isOwner(row.Person, *account, by):
 		p.settle(row, name, *account, by)
 	case p.listedAt[account.ID] > 0:
 		row.Action, row.User, row.Note = Skipped, *account, message.New("roster.twice", "Row", p.listedAt[account.ID])
@@ -168,7 +187,7 @@ func (p *rosterPlanner) match(person course.Person, name string) (*User, course.
 	// An earlier import may have given this person a separate account.
 	for n := 2; named != nil && n <= maxNamesakes; n++ {
 		other := p.byName[namesake(name, n)]
-		if other != nil && other.FullName == person.FullName && named.FullName != person.FullName {
+		if other != nil && other.FullName == person.FullName && (named.FullName != person.FullName || named.Role != Student) {
 			return other, course.Login
 		}
 	}
@@ -214,6 +233,9 @@ func (p *rosterPlanner) settle(row *RosterRow, name string, account User, by cou
 	if conflict.Reason = message.New("roster.conflict-"+string(by), "Name", account.Name, "Details", describe(account)); !conflict.MayBeSame {
 		conflict.Reason = message.New("roster.conflict-row", "Row", p.listedAt[account.ID], "Details", describe(account))
 	}
+	if account.Role != Student {
+		conflict.MayBeSame, conflict.Reason = false, message.New("roster.conflict-staff", "Name", account.Name, "Details", describe(account))
+	}
 	if by != course.Number {
 		conflict.SeparateName = p.freeName(name)
 	}
@@ -251,7 +273,7 @@ func (p *rosterPlanner) update(row *RosterRow, account User) {
 	row.Action, row.User = Unchanged, account
 	row.User.FullName = course.BetterName(row.FullName, account.FullName)
 	// Of two spellings of one number, the longer has kept its leading zeros.
-	if hasOtherNumber(row.Person, account) || row.Number != "" && len(row.Number) >= len(strings.TrimPrefix(account.StudentNumber, "#")) {
+	if hasOtherNumber(row.Person, account) || row.Number != "" && len(row.Number) >= utf8.RuneCountInString(strings.TrimPrefix(account.StudentNumber, "#")) {
 		row.User.StudentNumber = row.Number
 	}
 	if p.setEmail(row); row.User != account {

@@ -119,7 +119,7 @@ roster.empty: "The file has no rows."
 roster.twice: "The same person is in row {{.Row}}."
 roster.no-identity: "The row has no student number, sign-in name or email."
 roster.rounded: "A spreadsheet has rounded this number. Format the column as text and export it again."
-roster.clash: "It shares a number, sign-in name or email with “{{.Name}}”, who is someone else or on the staff."
+roster.clash: "It has the student number or email of “{{.Name}}”, who is on the staff."
 roster.matched: "This is taken to be the account “{{.Name}}” ({{.FullName}})."
 roster.inactive: "Their account is deactivated, and stays so."
 
@@ -185,7 +185,7 @@ assignment.lowers:
 
 grade.above-possible: "That is more than the problem's {{.Possible}} points. Correct it, or confirm below that it is extra credit."
 
-roster.odd: "It does not look like the other rows. It may be a total, or hold a stray quotation mark."
+roster.odd: "It does not look like the other rows. It may be a total, or hold a line break or a stray quotation mark."
 
 account.not-distinct: "The account “{{.Name}}” has that student number or email already."
 

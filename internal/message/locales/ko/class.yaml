@@ -113,7 +113,7 @@ roster.empty: "파일에 내용이 없습니다."
 roster.twice: "{{.Row}}행과 같은 사람입니다."
 roster.no-identity: "학번, 아이디, 이메일이 모두 비어 있습니다."
 roster.rounded: "스프레드시트가 학번을 반올림했습니다. 열 서식을 텍스트로 바꿔 다시 내보내세요."
-roster.clash: "학번, 아이디 또는 이메일이 다른 학생이나 교직원 “{{.Name}}”와(과) 겹칩니다."
+roster.clash: "학번 또는 이메일이 교직원 “{{.Name}}” 계정과 같습니다."
 roster.matched: "기존 계정 “{{.Name}}”({{.FullName}})와(과) 같은 사람으로 봅니다."
 roster.inactive: "비활성화된 계정이며 그대로 둡니다."
 
@@ -171,7 +171,7 @@ assignment.lowers: "이 조건이면 학생 {{.Count}}명이 이미 낸 제출�
 
 grade.above-possible: "배점인 {{.Possible}}점보다 높습니다. 고치거나, 가산점이라면 아래에서 확인하세요."
 
-roster.odd: "다른 행과 모양이 다릅니다. 합계 행이거나 따옴표가 잘못 들어갔을 수 있습니다."
+roster.odd: "다른 행과 모양이 다릅니다. 합계 행이거나 줄바꿈 또는 따옴표가 잘못 들어갔을 수 있습니다."
 
 account.not-distinct: "“{{.Name}}” 계정이 그 학번이나 이메일을 이미 쓰고 있습니다."
 
