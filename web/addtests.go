@@ -78,9 +78,13 @@ func (s *Server) draftOf(c echo.Context) (app.Draft, error) {
 		return s.app.DraftGenerated(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("family"), seed, whole(c.FormValue("size")))
 	}
 	files := uploads(c, "files")
-	if input := typedLines(c, "input"); strings.TrimSpace(input) != "" {
+	if input, answer := typedLines(c, "input"), typedLines(c, "answer"); strings.TrimSpace(input) != "" {
+		if len(files) == 0 {
+			return s.app.DraftTyped(ctxOf(c), actorOf(c), c.Param("problem"), input, answer)
+		}
+		// No page sends text and files together, but a script may. The text then needs a name among them.
 		files = append(files, app.TextUpload("added.in", input))
-		if answer := typedLines(c, "answer"); strings.TrimSpace(answer) != "" {
+		if strings.TrimSpace(answer) != "" {
 			files = append(files, app.TextUpload("added.ans", answer))
 		}
 	}

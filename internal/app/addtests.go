@@ -114,7 +114,7 @@ func (a *App) storedFiles(test NewTest) (bundle.Test, error) {
 		} else if err != nil {
 			return bundle.Test{}, err
 		}
-		files = append(files, bundle.File{Path: test.Name + []string{".in", ".ans"}[i], Size: size, Open: func() (io.ReadCloser, error) { return a.files.Open(hash) }})
+		files = append(files, bundle.File{Size: size, Open: func() (io.ReadCloser, error) { return a.files.Open(hash) }})
 	}
 	if test.FromReference {
 		files = files[:1]

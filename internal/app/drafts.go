@@ -38,7 +38,10 @@ func TextUpload(name, text string) Upload {
 }
 
 func (u Upload) file() bundle.File {
-	return bundle.File{Path: bundle.CleanName(u.Name), Size: u.Size, Open: func() (io.ReadCloser, error) {
+	if u.Name != "" {
+		u.Name = bundle.CleanName(u.Name)
+	}
+	return bundle.File{Path: u.Name, Size: u.Size, Open: func() (io.ReadCloser, error) {
 		return io.NopCloser(io.NewSectionReader(u.Content, 0, u.Size)), nil
 	}}
 }
@@ -54,7 +57,8 @@ type Draft struct {
 // DraftTest is one test of a Draft.
 type DraftTest struct {
 	NewTest
-	// File is where the input came from, and AnswerFiles the answers that were paired with it.
+	// File is where the input came from, and AnswerFiles the answers that were paired with it. Both are empty
+	// for a test that was typed, generated or previewed before.
 	File        string
 	AnswerFiles []string
 	// Doubt says what was assumed about the files, if their names left room for another reading.
@@ -125,9 +129,23 @@ func (a *App) DraftTests(ctx context.Context, actor Actor, problemID string, upl
 	if err != nil {
 		return Draft{}, err
 	}
+	bundle.NameApart(tests)
 	draft, err := a.draft(ctx, p, tests)
 	draft.Ignored = ignored
 	return draft, err
+}
+
+// DraftTyped is DraftTests for a test that came in no file. answer may be blank.
+func (a *App) DraftTyped(ctx context.Context, actor Actor, problemID, input, answer string) (Draft, error) {
+	p, err := a.taughtProblem(ctx, actor, problemID)
+	if err != nil {
+		return Draft{}, err
+	}
+	test := bundle.Test{Name: "added", Input: new(TextUpload("", input).file())}
+	if strings.TrimSpace(answer) != "" {
+		test.Answers = []bundle.File{TextUpload("", answer).file()}
+	}
+	return a.draft(ctx, p, []bundle.Test{test})
 }
 
 // DraftGenerated is DraftTests for one generated input.
@@ -145,7 +163,7 @@ func (a *App) DraftGenerated(ctx context.Context, actor Actor, problemID, family
 		return Draft{}, p.blameProgram(ctx, err)
 	}
 	name := family + "-seed-" + strconv.FormatUint(seed, 10)
-	draft, err := a.draft(ctx, p, []bundle.Test{{Name: name, Input: new(TextUpload(name, string(input)).file())}})
+	draft, err := a.draft(ctx, p, []bundle.Test{{Name: name, Input: new(TextUpload("", string(input)).file())}})
 	if err == nil {
 		draft.Tests[0].Family = family
 	}
@@ -196,7 +214,9 @@ func draftTest(ctx context.Context, p Problem, test bundle.Test, put catalog.Put
 	}
 	d.File, d.Doubt, d.FromReference = test.Input.Path, test.Doubt, p.Solvable && len(test.Answers) == 0
 	for _, file := range test.Answers {
-		d.AnswerFiles = append(d.AnswerFiles, file.Path)
+		if file.Path != "" {
+			d.AnswerFiles = append(d.AnswerFiles, file.Path)
+		}
 	}
 	if !test.Refusal.IsZero() {
 		return d, test.Refusal
@@ -218,6 +238,13 @@ func draftTest(ctx context.Context, p Problem, test bundle.Test, put catalog.Put
 	if answer, err = d.chooseAnswer(ctx, p, problem.Case{Input: problem.File{Content: input.Content}, Answer: problem.File{Content: answer}}, test.Answers); err != nil {
 		return d, err
 	}
+	// A failed export leaves an empty file, but a problem may also mean one.
+	if len(input.Content) == 0 {
+		d.Notices = append(d.Notices, message.New("pairing.empty-input"))
+	}
+	if len(answer) == 0 && len(test.Answers) > 0 && !p.Interactive() {
+		d.Notices = append(d.Notices, message.New("pairing.empty-answer"))
+	}
 	if d.Hash, err = put(input.Content); err == nil && p.Custom() {
 		d.Answer = job.NewExcerpt(answer)
 		d.AnswerHash, err = put(answer)
@@ -235,7 +262,9 @@ func (d *DraftTest) chooseAnswer(ctx context.Context, p Problem, c problem.Case,
 			return nil, err
 		}
 		text, err := textfile.Decode(raw)
-		if err != nil {
+		if err != nil && file.Path == "" {
+			return nil, message.New("pairing.answer-not-text")
+		} else if err != nil {
 			return nil, message.New("tests.answer-binary", "File", file.Path)
 		}
 		if i > 0 && !p.Solvable && !bytes.Equal(bytes.TrimSpace(answer), bytes.TrimSpace(text.Content)) {

@@ -79,7 +79,37 @@ func TestALongDraftKeepsTheContentOfItsFirstTestsOnly(t *testing.T) {
 		files = append(files, fmt.Sprintf("%d/1.in", i), fmt.Sprint(i), fmt.Sprintf("%d/1.out", i), "0")
 	}
 	draft := apptest.Must(testDrafter(t)(zippedUpload("t.zip", files...)))
-	if last := draft.Tests[149]; draft.Tests[99].Input.Text == "" || draft.Tests[100].Input.Text != "" || last.Hash == "" || last.Name != "1-150" {
+	if last := draft.Tests[149]; draft.Tests[99].Input.Text == "" || draft.Tests[100].Input.Text != "" || last.Hash == "" || last.Name != "149-1" {
 		t.Errorf("the hundredth test is %+v, and the last %+v", draft.Tests[99], last)
+	}
+}
+
+func TestTestsOfOneNameAreNamedByTheirFolders(t *testing.T) {
+	draft := testDrafter(t)
+	for inputs, want := range map[string]string{
+		"sub1/1 sub1/2 sub2/1 sub3/big":    "sub1-1 sub1-2 sub2-1 big",
+		"d/g1/cases/a d/g2/cases/A e/b":    "g1-a g2-A b",
+		"sample/1 secret/g1/1 secret/g2/1": "sample-1 secret-g1-1 secret-g2-1",
+		"1 more/1":                         "1 more-1",
+	} {
+		var files, names []string
+		for name := range strings.FieldsSeq(inputs) {
+			files = append(files, name+".in", name, name+".out", "0")
+		}
+		for _, test := range apptest.Must(draft(zippedUpload("t.zip", files...))).Tests {
+			names = append(names, test.Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%s are named %s, not %s", inputs, got, want)
+		}
+	}
+}
+
+func TestAnEmptyFileIsPointedOut(t *testing.T) {
+	draft := apptest.Must(testDrafter(t)(zippedUpload("t.zip", "1.in", "", "1.out", "6", "2.in", "2", "2.out", "", "3.in", "3", "3.out", "7")))
+	for i, want := range []string{"[The input is empty.]", "[The answer is empty.]", "[]"} {
+		if got := fmt.Sprint(draft.Tests[i].Notices); got != want {
+			t.Errorf("%s has the notices %s, not %s", draft.Tests[i].File, got, want)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -195,11 +196,16 @@ func saysSample(name string) (sample bool) {
 	return sample
 }
 
+// leftover matches the lower-case name of a backup, lock or unfinished copy that an editor or a tool left beside a file.
+var leftover = regexp.MustCompile(`~$|^#.*#$|^(\.#|\.~|~\$)|:zone\.identifier$|` +
+	`\.(bak|backup|orig|old|rej|save|sw[nop]|tmp|temp|crdownload)\d*$`)
+
 // isOtherFile reports whether a path is plainly no test.
 func isOtherFile(name string) bool {
 	parts := strings.Split(strings.ToLower(name), "/")
 	base := parts[len(parts)-1]
-	return IsClutter(name) || otherExtensions[strings.TrimPrefix(path.Ext(base), ".")] || base == "readme" || base == "readme.txt" ||
+	return IsClutter(name) || leftover.MatchString(base) || otherExtensions[strings.TrimPrefix(path.Ext(base), ".")] ||
+		base == "readme" || base == "readme.txt" ||
 		slices.ContainsFunc(parts[:len(parts)-1], func(folder string) bool { return otherFolders[folder] })
 }
 

@@ -30,7 +30,8 @@ func pairing(names string, loose bool) string {
 		}
 		if !test.Refusal.IsZero() {
 			text += "!" + test.Refusal.ID
-		} else if !test.Doubt.IsZero() {
+		}
+		if !test.Doubt.IsZero() {
 			text += "?" + test.Doubt.ID
 		}
 		parts = append(parts, text)
@@ -87,6 +88,8 @@ func TestPairingOfMixedAndDoubtfulNames(t *testing.T) {
 		{"unrelated folders", false, "a/1.in>b/1.out?pairing.other-folder"},
 		{"two inputs for an answer", false, "a/1.in b/1.in >c/1.out!pairing.which-input"},
 		{"an answer alone", true, "input1.txt >output2.txt!tests.answer-alone"},
+		{"leftovers", false, "1.in>1.out -1.in.bak -1.in.BAK2 -1.in.orig -.1.in.swp -1.in.tmp -#1.in# -1.in~ -1.in:Zone.Identifier -1.out.~1~ -.#2.in"},
+		{"names like leftovers", true, "#1.in>#1.out old.in>old.out tmp.in"},
 		{"both words", true, "input_to_output.txt?pairing.says-both"},
 	} {
 		var names []string

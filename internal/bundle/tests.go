@@ -94,6 +94,38 @@ func Pair(files []File, anyIsInput bool) (tests []Test, ignored []string) {
 	return tests, ignored
 }
 
+// NameApart puts into the base of a test's name the folders that tell it from another of that base: sub1/1 becomes
+// sub1-1 beside sub2/1. The other tests of those folders are named likewise, so that they stay together.
+func NameApart(tests []Test) {
+	firstFolder, clashing := map[string]string{}, map[string][]string{}
+	for _, test := range tests {
+		dir, base := path.Split(test.Name)
+		if first, seen := firstFolder[strings.ToLower(base)]; !seen {
+			firstFolder[strings.ToLower(base)] = dir
+		} else if first != dir {
+			clashing[first], clashing[dir] = foldersOf(first), foldersOf(dir)
+		}
+	}
+	// A folder's name that all of them have tells nothing.
+	holders := map[string]int{}
+	for _, folders := range clashing {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+			holders[name]++
+		}
+	}
+	for i, test := range tests {
+		dir, base := path.Split(test.Name)
+		if folders, clashes := clashing[dir]; clashes {
+			telling := slices.DeleteFunc(slices.Clone(folders), func(name string) bool { return holders[name] == len(clashing) })
+			tests[i].Name = strings.Join(append(telling, base), "-")
+		}
+	}
+}
+
+func foldersOf(dir string) []string {
+	return strings.FieldsFunc(dir, func(r rune) bool { return r == '/' })
+}
+
 // isSample errs toward hiding, since students can read a sample. A word such as "secret" overrules all else, and an outer
 // folder counts only if it is called "sample", because "example1" there is more likely the problem's name.
 func isSample(name string, in folder) bool {
@@ -235,7 +267,7 @@ func settleUnpaired(files []*testFile, anyIsInput bool) {
 		case anyIsInput || onlyUnsaid && strings.ContainsAny(f.Path, "0123456789"):
 			f.role, f.doubt, twins[stem] = input, message.New("pairing.taken-as-input"), f
 			if twin != nil {
-				f.refusal = message.New("pairing.which-is-which", "File", twin.Path)
+				f.doubt, f.refusal = message.Message{}, message.New("pairing.which-is-which", "File", twin.Path)
 			}
 		}
 	}
