@@ -90,12 +90,18 @@ type settingsView struct {
 	Problem   app.Problem
 	Groups    []problem.Group
 	Feedbacks []job.Feedback
+	// LimitsUntried warns that the reference may not fit the limits.
+	LimitsUntried bool
 }
 
 func (s *Server) settingsPage(c echo.Context) error {
 	p, err := s.problemOf(c)
+	if err != nil {
+		return err
+	}
+	untried, err := s.app.LimitsUntried(ctxOf(c), p)
 	groups := append(append([]problem.Group{}, p.Groups...), make([]problem.Group, blankGroupRows)...)
-	return render(s, c, "settings", settingsView{Problem: p, Groups: groups, Feedbacks: job.Feedbacks()}, err)
+	return render(s, c, "settings", settingsView{Problem: p, Groups: groups, Feedbacks: job.Feedbacks(), LimitsUntried: untried}, err)
 }
 
 func (s *Server) saveSettings(c echo.Context) error {

@@ -131,6 +131,9 @@ func (a *App) assemble(q store.Queries, row store.Job) (j job.Job, err error) {
 	if j.Manifest, err = q.Manifest(row.ProblemID, row.Version); err != nil {
 		return j, err
 	}
+	if j.Details.Example != "" {
+		j.Manifest.Examples = knownPrograms(j.Manifest)
+	}
 	if row.Priority == store.Rejudging && row.Label != store.RerunLabel {
 		j.Details.Known, err = knownResults(q, row.GradingID, j.Manifest)
 	}

@@ -39,13 +39,22 @@ func (a *App) startAudit(ctx context.Context, actor Actor, problemID string, kin
 	})
 }
 
-// Verify runs the problem's example programs on every test, in the background.
+// knownPrograms are the examples and, as a right one, the reference, unless it is among them.
+func knownPrograms(m job.Manifest) []job.Example {
+	if m.Reference == nil || slices.ContainsFunc(m.Examples, func(e job.Example) bool { return e.Expected.Right() && slices.Equal(e.Files, m.Reference.Files) }) {
+		return m.Examples
+	}
+	right, _ := job.FolderExpectation(job.AcceptedFolder)
+	return append([]job.Example{{Program: *m.Reference, Folder: string(Reference), Expected: right}}, m.Examples...)
+}
+
+// Verify runs the problem's reference and example programs on every test, in the background.
 func (a *App) Verify(ctx context.Context, actor Actor, problemID string) error {
 	return a.startAudit(ctx, actor, problemID, store.Verify, func(q store.Queries, p Problem) (jobs []store.Job, err error) {
 		if p.TestCount == 0 {
 			return nil, message.New("problem.no-tests")
 		}
-		for _, example := range p.manifest.Examples {
+		for _, example := range knownPrograms(p.manifest) {
 			language, missing := example.LanguageIn(a.Languages())
 			if missing != nil {
 				continue
@@ -107,10 +116,26 @@ func (a *App) Strength(ctx context.Context, actor Actor, problemID string) (s St
 	}
 	manifest, err := h.manifest(s.Verification.Version)
 	s.Tests = manifest.Tests
-	for _, example := range manifest.Examples {
-		s.Examples = append(s.Examples, exampleResult(example, jobs, len(s.Tests)))
+	for _, example := range knownPrograms(manifest) {
+		s.Examples = append(s.Examples, a.exampleResult(example, jobs, len(s.Tests)))
 	}
 	return s, err
+}
+
+// LimitsUntried reports whether the current version tightened a limit, and the reference has not been run on it.
+// It is for staff who were given the Problem.
+func (a *App) LimitsUntried(ctx context.Context, p Problem) (bool, error) {
+	if p.manifest.Reference == nil || p.Version == 1 || p.TestCount == 0 {
+		return false, nil
+	}
+	q := a.store.Read(ctx)
+	runs, err := q.UndecidedBatches(store.Verify, p.ID)
+	if err != nil || len(runs) > 0 && runs[0].Version == p.Version && runs[0].Remaining == 0 {
+		return false, err
+	}
+	previous, err := q.Manifest(p.ID, p.Version-1)
+	was, now := previous.Limits, p.Limits
+	return now.CPUMillis < was.CPUMillis || now.MemoryMiB < was.MemoryMiB || now.OutputMiB < was.OutputMiB || now.Flat && !was.Flat, err
 }
 
 func latestAudit(q store.Queries, kind store.BatchKind, problemID string) (Batch, []store.Job, error) {
@@ -122,9 +147,12 @@ func latestAudit(q store.Queries, kind store.BatchKind, problemID string) (Batch
 	return batches[0], jobs, err
 }
 
-func exampleResult(example job.Example, jobs []store.Job, testCount int) ExampleResult {
+func (a *App) exampleResult(example job.Example, jobs []store.Job, testCount int) ExampleResult {
 	result := ExampleResult{Path: example.Path(), Expected: example.Expected, ByTest: make([]problem.Verdict, testCount)}
+	_, missing := example.LanguageIn(a.Languages())
 	switch at := slices.IndexFunc(jobs, func(j store.Job) bool { return j.Label == example.Path() }); {
+	case at < 0 && missing == nil:
+		result.NotRun = message.New("strength.not-included")
 	case at < 0:
 		result.NotRun = message.New("strength.skipped")
 	case jobs[at].State == store.Failed:
