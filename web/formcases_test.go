@@ -209,10 +209,14 @@ var formCases = map[string]formCase{
 		r.accepted()
 		return onPage(builtIn+"/rejudge", builtIn+"/rejudge")(r)
 	}},
-	"/rejudges/:rejudge": {meanwhile: savingAt(builtIn+"/settings", "seconds", "7"), prepare: func(r *room) func() tab {
-		r.accepted()
-		page := "/rejudges/" + apptest.Must(r.StartRejudge(r.t.Context(), r.teacher.who.Actor, app.RejudgeRequest{ProblemID: "expansion", Rerun: true}))
-		return onPage(page, page)(r)
+	"/rejudges/:rejudge": {chosen: []string{"apply", "1"}, meanwhile: savingAt(own+"/settings", "seconds", "7"), prepare: func(r *room) func() tab {
+		page, _ := r.ownProblem().failingRejudge()
+		return func() tab {
+			if strings.Contains(r.teacher.get(page).body, `id="superseded"`) {
+				page = r.rejudgeToFail()
+			}
+			return r.form(page, page)
+		}
 	}},
 	"/jobs/:job/retry": {prepare: func(r *room) func() tab {
 		apptest.Must(r.Submit(r.t.Context(), r.teacher.who.Actor, "expansion", anySource))

@@ -134,9 +134,9 @@ func (v programView) State() formState {
 	return state
 }
 
-// DecisionState keeps a rejudge from being applied by someone who has not been told that the problem has changed since.
+// DecisionState changes only with a version that might grade otherwise. Discarding rests on nothing.
 func (v rejudgeView) DecisionState() formState {
-	return stateOf(fact("col.version", v.Problem.Version))
+	return stateOf(fact("col.version", v.Superseded).shownAs(plainText(strconv.Itoa(v.Problem.Version))))
 }
 
 // State is the present version and statement, which a restore would replace.

@@ -120,6 +120,8 @@ type RejudgeView struct {
 	Overtaken int
 	// Compared counts those that have a new result to set beside the old one.
 	Compared int
+	// Superseded means that it is undecided and cannot be applied, since the problem might now grade otherwise.
+	Superseded bool
 }
 
 // Finished counts the submissions that have been graded again.
@@ -171,11 +173,21 @@ func (a *App) Rejudge(ctx context.Context, actor Actor, id string) (v RejudgeVie
 			v.Overtaken++
 		}
 	}
-	v.Problem, err = a.Problem(ctx, actor, v.ProblemID)
+	if v.Problem, err = a.Problem(ctx, actor, v.ProblemID); err == nil && v.Undecided() {
+		v.Superseded, err = superseded(newHistory(a.store.Read(ctx), v.Problem.Problem, v.Problem.manifest), v.Batch)
+	}
 	return v, err
 }
 
-// DecideRejudge applies a finished rejudge as one step, or discards one at any time.
+func superseded(h history, batch Batch) (bool, error) {
+	if batch.Version == h.problem.Version {
+		return false, nil
+	}
+	previewed, err := h.manifest(batch.Version)
+	return previewed.VerdictKey() != h.current.VerdictKey(), err
+}
+
+// DecideRejudge applies, as one step, a finished rejudge that is not superseded, or discards one at any time.
 func (a *App) DecideRejudge(ctx context.Context, actor Actor, id string, apply bool) error {
 	defer a.live.announce(queueTopic)
 	return a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
@@ -194,6 +206,9 @@ func (a *App) DecideRejudge(ctx context.Context, actor Actor, id string, apply b
 		h, historyErr := historyOf(q, batch.ProblemID)
 		if err := cmp.Or(rerunErr, historyErr); err != nil {
 			return entry, err
+		}
+		if stale, err := superseded(h, batch); err != nil || stale {
+			return entry, cmp.Or[error](err, message.New("rejudge.superseded"))
 		}
 		changed := 0
 		for _, r := range slices.DeleteFunc(regradings, func(r store.Regrading) bool { return !replaces(r) }) {
