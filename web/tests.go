@@ -107,6 +107,7 @@ func (s *Server) settingsPage(c echo.Context) error {
 func (s *Server) saveSettings(c echo.Context) error {
 	settings := app.Settings{
 		Hidden: checked(c, "hidden"), DropScoring: checked(c, "drop-scoring"),
+		Ask: c.Request().Form.Has(idField), Agreed: c.FormValue("agreed"),
 		Feedback: job.Feedback(c.FormValue("feedback")),
 		Limits: problem.Limits{
 			CPUMillis: int(math.Round(decimal(c.FormValue("seconds")) * 1000)), MemoryMiB: whole(c.FormValue("memory")), OutputMiB: whole(c.FormValue("output")),

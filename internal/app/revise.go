@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"reflect"
@@ -161,6 +162,10 @@ type Settings struct {
 	Hidden   bool
 	// DropScoring replaces a package's rules with Groups, which are otherwise ignored for such a problem.
 	DropScoring bool
+	// Ask refuses, with "settings.moves-tests" or "settings.ungroups-tests", to remove a group that has tests, unless
+	// Agreed is the English text of that very refusal.
+	Ask    bool
+	Agreed string
 }
 
 // GroupEdit is a group's new state. Was is empty for a new group, and Name for one to remove.
@@ -192,7 +197,11 @@ func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, b
 			return change, nil
 		}
 		manifest.Scoring = nil
-		return change, regroup(manifest, settings.Groups)
+		question, err := regroup(manifest, settings.Groups)
+		if err == nil && settings.Ask && !question.IsZero() && settings.Agreed != question.Error() {
+			err = question
+		}
+		return change, err
 	}, func(q store.Queries) error { return a.saveAudience(q, actor, problemID, settings) })
 }
 
@@ -212,33 +221,44 @@ func (a *App) saveAudience(q store.Queries, actor Actor, problemID string, setti
 	return q.SaveProblem(stored)
 }
 
-func regroup(manifest *job.Manifest, edits []GroupEdit) (err error) {
+// regroup says where the tests of the removed groups went, if they had any.
+func regroup(manifest *job.Manifest, edits []GroupEdit) (moved message.Message, err error) {
 	manifest.Groups = nil
 	renamed, total := map[string]string{}, 0.0
 	for _, edit := range edits {
 		if edit.Name, err = oneLine(edit.Name, "name", MaxNameLength); err != nil {
-			return err
+			return moved, err
 		}
 		switch {
 		case edit.Name == "":
 			continue
 		case !(edit.Points >= 0 && edit.Points <= MaxPoints):
-			return message.New("settings.bad-points", "Max", MaxPoints)
+			return moved, message.New("settings.bad-points", "Max", MaxPoints)
 		case slices.ContainsFunc(manifest.Groups, func(g problem.Group) bool { return g.Name == edit.Name }):
-			return message.New("settings.group-twice", "Name", edit.Name)
+			return moved, message.New("settings.group-twice", "Name", edit.Name)
 		case edit.Was != "":
 			renamed[edit.Was] = edit.Name
 		}
 		manifest.Groups, total = append(manifest.Groups, edit.Group), total+edit.Points
 	}
 	if len(manifest.Groups) > MaxGroups || len(manifest.Groups) > 0 && total == 0 {
-		return message.New("settings.bad-groups", "Limit", MaxGroups)
+		return moved, message.New("settings.bad-groups", "Limit", MaxGroups)
 	}
-	for i := range manifest.Tests {
-		test := &manifest.Tests[i]
-		if test.Group = renamed[test.Group]; test.Group == "" && len(manifest.Groups) > 0 {
-			test.Group = manifest.Groups[0].Name
+	first, left := "", map[string]bool{}
+	if len(manifest.Groups) > 0 {
+		first = manifest.Groups[0].Name
+	}
+	count := 0
+	for i, test := range manifest.Tests {
+		if manifest.Tests[i].Group = cmp.Or(renamed[test.Group], first); renamed[test.Group] == "" && test.Group != "" && test.Group != first {
+			count, left[test.Group] = count+1, true
 		}
 	}
-	return nil
+	switch names := strings.Join(slices.Sorted(maps.Keys(left)), ", "); {
+	case count > 0 && first == "":
+		moved = message.New("settings.ungroups-tests", "Count", count, "Names", names)
+	case count > 0:
+		moved = message.New("settings.moves-tests", "Count", count, "Names", names, "Name", first)
+	}
+	return moved, nil
 }

@@ -1,3 +1,6 @@
 groups.share: "점수 비율"
 groups.empty: "테스트가 없는 그룹: {{.Names}}. 테스트가 없는 그룹은 문제 설명과 점수에서 빠지고, 나머지 그룹이 전체 점수를 나눠 갖습니다."
 groups.empty-counted: "테스트가 없는 그룹: {{.Names}}. 패키지 규칙은 그 배점을 그대로 포함하므로 아무도 만점을 받을 수 없습니다."
+settings.moves-tests: "아직 저장하지 않았습니다. {{.Names}} 그룹의 테스트 {{.Count}}개가 ‘{{.Name}}’ 그룹으로 옮겨집니다."
+settings.ungroups-tests: "아직 저장하지 않았습니다. {{.Names}} 그룹의 테스트 {{.Count}}개가 어느 그룹에도 속하지 않게 되어, 모든 테스트를 통과해야 점수를 받습니다."
+settings.agree: "네, 이름을 지운 그룹을 없앱니다"
