@@ -14,7 +14,12 @@ type historyView struct {
 	// Version or Statement is what the page offers to restore, if the address names one.
 	Version   *app.EarlierVersion
 	Statement *earlierStatementView
+	// StatementChanges is a page of the revisions, otherwise.
+	StatementChanges []app.StatementChange
 }
+
+// Older is the number of the revision that starts the next page, or 0.
+func (v historyView) Older() int { return v.StatementChanges[len(v.StatementChanges)-1].Number - 1 }
 
 type earlierStatementView struct {
 	app.StatementRevision
@@ -40,7 +45,8 @@ func (s *Server) historyPage(c echo.Context) (err error) {
 		v.Statement.Shown, err = newStatementView(otherFilesPath(v.Problem, strconv.Itoa(number)), stored, stored.Choose(c.QueryParam("lang"), string(localeOf(c))))
 		return render(s, c, "history", v, err)
 	}
-	return render(s, c, "history", v, nil)
+	v.StatementChanges, err = s.app.StatementChanges(ctxOf(c), v.History, whole(c.QueryParam("from")))
+	return render(s, c, "history", v, err)
 }
 
 func (s *Server) restore(c echo.Context) (err error) {

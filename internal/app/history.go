@@ -49,6 +49,8 @@ type EarlierVersion struct {
 	Revealed string
 	// GradesOtherwise means that a verdict could differ.
 	GradesOtherwise bool
+	// LacksTests means that it cannot be restored, since it has no test and the problem needs one.
+	LacksTests bool
 }
 
 // EarlierVersion compares a version with the present one.
@@ -61,7 +63,7 @@ func (a *App) EarlierVersion(ctx context.Context, actor Actor, problemID string,
 	if err != nil {
 		return EarlierVersion{}, err
 	}
-	v := EarlierVersion{Number: number, GradesOtherwise: earlier.VerdictKey() != p.manifest.VerdictKey()}
+	v := EarlierVersion{Number: number, GradesOtherwise: earlier.VerdictKey() != p.manifest.VerdictKey(), LacksTests: len(earlier.Tests) == 0 && p.NeedsTests()}
 	v.Differences = slices.Concat(testDifferences(p.manifest, earlier), settingDifferences(p.manifest, earlier), programDifferences(p.manifest, earlier))
 	if len(v.Differences) == 0 && !reflect.DeepEqual(p.manifest, earlier) {
 		v.Differences = append(v.Differences, message.New("history.details"))

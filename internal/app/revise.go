@@ -47,7 +47,7 @@ func (a *App) reviseAnd(ctx context.Context, actor Actor, id string, basedOn int
 		catalog.Rescore(&manifest)
 		err = checkManifest(&manifest)
 	}
-	if err == nil && len(manifest.Tests) == 0 && (p.Published || !p.Custom()) {
+	if err == nil && len(manifest.Tests) == 0 && p.NeedsTests() {
 		err = message.New("tests.none-left")
 	}
 	if err != nil {
@@ -70,6 +70,9 @@ func (a *App) reviseAnd(ctx context.Context, actor Actor, id string, basedOn int
 		return entry, err
 	})
 }
+
+// NeedsTests reports whether a version with no test is refused.
+func (p Problem) NeedsTests() bool { return p.Published || !p.Custom() }
 
 func checkTestName(name string) (string, error) {
 	name, err := oneLine(name, "name", MaxNameLength)

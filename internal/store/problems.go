@@ -44,6 +44,7 @@ type Version struct {
 	Number    int
 	Change    message.Message
 	CreatedAt time.Time
+	TestCount int
 }
 
 // AddVersion makes the manifest current, and returns its number.
@@ -64,6 +65,7 @@ func (q Queries) Manifest(problemID string, version int) (job.Manifest, error) {
 
 // Versions lists a problem's versions, newest first.
 func (q Queries) Versions(problemID string) ([]Version, error) {
-	return all(q, func(v *Version) []any { return []any{&v.Number, asJSON(&v.Change), millis{&v.CreatedAt}} },
-		`SELECT number, change, created_at FROM versions WHERE problem_id = ? ORDER BY number DESC`, problemID)
+	return all(q, func(v *Version) []any { return []any{&v.Number, asJSON(&v.Change), millis{&v.CreatedAt}, &v.TestCount} },
+		`SELECT number, change, created_at, coalesce(json_array_length(manifest, '$.tests'), 0)
+		FROM versions WHERE problem_id = ? ORDER BY number DESC`, problemID)
 }
