@@ -247,8 +247,14 @@ func (e *Examiner) tryGenerator(ctx context.Context) error {
 func TryGenerator(ctx context.Context, manifest job.Manifest, tools custom.Tools) (err error) {
 	for seed, size := range []int{3, 10} {
 		var input []byte
-		if input, err = tools.Generate(ctx, *manifest.Generator, uint64(seed+1), min(size, manifest.Generator.MaxSize)); err == nil {
+		seed, size = seed+1, min(size, manifest.Generator.MaxSize)
+		if input, err = tools.Generate(ctx, *manifest.Generator, uint64(seed), size); err == nil {
 			err = tools.Vet(ctx, manifest.Validators, input)
+		}
+		if refusal, ok := errors.AsType[message.Message](err); ok && refusal.ID == "input.rejected" {
+			// Quoting shows the white space, which is what a validator most often objects to.
+			err = message.New("generator.rejected", "Seed", seed, "Size", size, "Input", fmt.Sprintf("%.200q", input),
+				"Name", refusal.Args["Name"], "End", refusal.Args["End"], "Said", refusal.Args["Said"])
 		}
 		if !isRefusal(err) {
 			break
