@@ -88,7 +88,6 @@ programs.interactor: "Use an interactor"
 programs.examples: "Known solutions"
 
 settings.flat: "Give every language the same time, as problem packages expect"
-settings.otherwise: "Otherwise:"
 settings.package-scoring: "The score follows the package's own rules, which this table only sums up."
 settings.drop-scoring: "Replace those rules with the plain groups below"
 settings.delete: "Delete the problem"

@@ -71,7 +71,7 @@ settings.memory: "Memory (MiB)"
 settings.output: "Output (MiB)"
 settings.untried: "The limits are tighter than before, and the reference solution has not been tried under them."
 settings.try: "Try it on the Strength tab"
-settings.factor: "The time is for C and C++. Slower languages get a multiple of it, as the statement shows."
+settings.factor: "Without this, the time is for C and C++, and slower languages get a multiple of it, as the statement shows."
 settings.feedback: "What a student gets after a failure"
 settings.groups: "Groups for partial credit"
 settings.groups-intro: "With no groups the problem is all or nothing. With groups, a failure stops only its own group. Every test starts in the first group; move it on the Tests page. Clear a name to remove its group."
@@ -81,7 +81,7 @@ strength.challenge-intro: "Runs every accepted submission on fresh inputs. A fai
 strength.progress: "{{.Done}} of {{.Total}} done…"
 strength.held:
   one: "The accepted submission held."
-  other: "All {{.Count}} accepted submissions held."
+  other: "{{if eq .Count `2`}}Both{{else}}All {{.Count}}{{end}} accepted submissions held."
 strength.some-held: "{{.Held}} of {{.Total}} accepted submissions held."
 strength.tried:
   one: "Only one fresh input was tried on each."
@@ -115,7 +115,7 @@ strength.left:
 strength.verify: "Run the known programs"
 strength.all-caught:
   one: "The wrong program is caught, and every known program gets its expected result."
-  other: "All {{.Count}} wrong programs are caught, and every known program gets its expected result."
+  other: "{{if eq .Count `2`}}Both{{else}}All {{.Count}}{{end}} wrong programs are caught, and every known program gets its expected result."
 strength.those-caught:
   one: "The one wrong program that was run is caught."
   other: "The {{.Count}} wrong programs that were run are caught."

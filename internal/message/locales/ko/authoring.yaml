@@ -86,7 +86,6 @@ programs.interactor: "인터랙터 쓰기"
 programs.examples: "알려진 풀이"
 
 settings.flat: "문제 패키지처럼 모든 언어에 같은 시간 주기"
-settings.otherwise: "그렇지 않으면:"
 settings.package-scoring: "점수는 패키지의 규칙을 따르며, 이 표는 그 요약입니다."
 settings.drop-scoring: "그 규칙을 아래의 단순한 그룹으로 바꾸기"
 settings.delete: "문제 지우기"
