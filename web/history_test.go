@@ -47,8 +47,11 @@ func TestARestoreWarnsOfTestsThatItWouldShow(t *testing.T) {
 
 func TestOnlyAVersionThatExistsCanBeRestored(t *testing.T) {
 	r := newRoom(t).withTeacher().ownProblem()
-	for _, field := range [][]string{{"version", "99"}, {"version", "x"}, {"statement", "99"}, {}} {
+	for _, field := range [][]string{{"version", "99"}, {"statement", "99"}} {
 		r.teacher.post(own+"/restore", field...).expect(t, http.StatusNotFound)
+	}
+	for _, field := range [][]string{{"version", "x"}, {}} {
+		r.teacher.post(own+"/restore", field...).expect(t, http.StatusUnprocessableEntity, "Choose the version")
 	}
 	if got := r.version(); got != 4 {
 		t.Errorf("the version is %d, want 4", got)
