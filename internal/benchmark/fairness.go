@@ -153,11 +153,12 @@ func (s *server) newStudent(ctx context.Context, name string, pause time.Duratio
 
 // await returns the submission once it is as wanted.
 func (s student) await(ctx context.Context, id string, wanted func(app.SubmissionView) bool) (app.SubmissionView, error) {
-	for ; ; time.Sleep(s.pause) {
+	for ; ctx.Err() == nil; time.Sleep(s.pause) {
 		if v, err := s.server.Submission(ctx, s.actor, id, 0); err != nil || wanted(v) {
 			return v, err
 		}
 	}
+	return app.SubmissionView{}, ctx.Err()
 }
 
 // submit returns at the verdict.
@@ -179,13 +180,13 @@ func (s student) run(ctx context.Context, source job.Source) (problem.Verdict, e
 	if err == nil && sent.location == "" {
 		err = fmt.Errorf("a run was refused with status %d", sent.status)
 	}
-	for ; err == nil; time.Sleep(s.pause) {
+	for ; err == nil && ctx.Err() == nil; time.Sleep(s.pause) {
 		var v app.TrialView
 		if v, err = s.server.Trial(ctx, s.actor, path.Base(sent.location)); v.Trial != nil {
 			return v.Trial.Verdict, err
 		}
 	}
-	return "", err
+	return "", errors.Join(err, ctx.Err())
 }
 
 // impose sends each program of the load again as soon as it ends, until ctx does.

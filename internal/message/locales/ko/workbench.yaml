@@ -31,7 +31,7 @@ col.sample: "예제"
 col.retire: "제외"
 col.position: "순서"
 
-tests.save: "버전 {{.Version}}(으)로 저장"
+tests.save: "저장하여 버전 {{.Version}} 만들기"
 tests.no-surprise: "재채점을 적용하기 전에는 어떤 결과도 바뀌지 않습니다."
 tests.versions: "버전 이력"
 
