@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"judge/internal/app/apptest"
+	"judge/internal/testenv"
 )
 
 // formTrial is one route's form in a room of its own.
@@ -66,6 +67,7 @@ func TestEveryFormKeepsItsThreePromises(t *testing.T) {
 }
 
 func TestEveryFormTakesTheReleasedFieldsAlone(t *testing.T) {
+	testenv.Slow(t)
 	forEachForm(t, func(f formTrial) {
 		form, before := f.filled().without(idField, basisField).without(f.newFields...), rowsIn(f.Dir)
 		f.expectActed(form.submit(), before)

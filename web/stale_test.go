@@ -10,6 +10,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/testenv"
 )
 
 // expectTests compares the draft's tests with their names, of which a sample's ends in a star.
@@ -135,9 +136,7 @@ func TestAPreviewedTestGetsTheAnswerOfTheNewReference(t *testing.T) {
 }
 
 func TestFormsWorkAtTheLimitOfTests(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow, and sequential")
-	}
+	testenv.Slow(t)
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/settings", "group-0", "all", "points-0", "100")
 	var files []string
