@@ -34,7 +34,7 @@ func (a *App) History(ctx context.Context, actor Actor, problemID string) (h His
 	}
 	q := a.store.Read(ctx)
 	var versionsErr, revisionsErr error
-	h.Versions, versionsErr = q.Versions(problemID)
+	h.Versions, versionsErr = q.Versions(problemID, -1)
 	h.Revisions, revisionsErr = q.StatementRevisions(problemID)
 	h.StaleSubmissions, err = q.CountStale(problemID)
 	return h, errors.Join(versionsErr, revisionsErr, err)

@@ -41,11 +41,12 @@ func (a *App) startAudit(ctx context.Context, actor Actor, problemID string, kin
 
 // knownPrograms are the examples and, as a right one, the reference, unless it is among them.
 func knownPrograms(m job.Manifest) []job.Example {
-	if m.Reference == nil || slices.ContainsFunc(m.Examples, func(e job.Example) bool { return e.Expected.Right() && slices.Equal(e.Files, m.Reference.Files) }) {
-		return m.Examples
+	if m.Reference != nil {
+		if reference, at := m.ReferenceExample(string(Reference)); at < 0 {
+			return append([]job.Example{reference}, m.Examples...)
+		}
 	}
-	right, _ := job.FolderExpectation(job.AcceptedFolder)
-	return append([]job.Example{{Program: *m.Reference, Folder: string(Reference), Expected: right}}, m.Examples...)
+	return m.Examples
 }
 
 // Verify runs the problem's reference and example programs on every test, in the background.

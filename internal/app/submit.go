@@ -12,8 +12,8 @@ import (
 	"judge/internal/store"
 )
 
-// maxPendingSubmissions is how many of a student's submissions may wait for a verdict at once.
-const maxPendingSubmissions = 30
+// MaxPendingSubmissions is how many of a student's submissions may wait for a verdict at once.
+const MaxPendingSubmissions = 30
 
 // checkSource settles a source's language, which may be empty, and refuses one that cannot be graded.
 func (a *App) checkSource(p Problem, source job.Source) (job.Source, error) {
@@ -72,8 +72,8 @@ func admit(q store.Queries, actor Actor, submission Submission) error {
 	}
 	if pending, err := q.CountPending(actor.ID, store.Judging); err != nil {
 		return err
-	} else if pending >= maxPendingSubmissions {
-		return TooOften{message.New("submit.too-many-pending", "Limit", maxPendingSubmissions)}
+	} else if pending >= MaxPendingSubmissions {
+		return TooOften{message.New("submit.too-many-pending", "Limit", MaxPendingSubmissions)}
 	}
 	return admitToAssignment(q, submission)
 }

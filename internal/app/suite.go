@@ -46,8 +46,7 @@ func (a *App) Suite(ctx context.Context, actor Actor, problemID string) (s Suite
 	if s.StaleSubmissions, err = q.CountStale(problemID); err != nil {
 		return s, err
 	}
-	s.Versions, err = q.Versions(problemID)
-	s.Versions = s.Versions[:min(len(s.Versions), shownVersions)]
+	s.Versions, err = q.Versions(problemID, shownVersions)
 	return s, err
 }
 

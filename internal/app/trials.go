@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	maxPendingTrials = 3
+	// MaxPendingTrials is how many runs on their own input a user may have waiting at once.
+	MaxPendingTrials = 3
 	// keptTrials is how many of a user's runs on their own inputs stay readable.
 	keptTrials = 10
 	// maxTrialInputBytes has room for the largest board.
@@ -42,8 +43,8 @@ func (a *App) Try(ctx context.Context, actor Actor, problemID string, source job
 	return trial.PublicID, a.enqueue(ctx, func(q store.Queries) error {
 		if pending, err := q.CountPending(actor.ID, store.Trying); err != nil {
 			return err
-		} else if pending >= maxPendingTrials {
-			return TooOften{message.New("try.too-many-pending", "Limit", maxPendingTrials)}
+		} else if pending >= MaxPendingTrials {
+			return TooOften{message.New("try.too-many-pending", "Limit", MaxPendingTrials)}
 		}
 		if trial.SourceID, err = q.AddSource(source); err != nil {
 			return err

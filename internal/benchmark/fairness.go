@@ -21,8 +21,6 @@ import (
 )
 
 const (
-	// The most submissions, and runs on one's own input, that a student may have pending.
-	mostSubmissions, mostRuns = 30, 3
 	// fairnessRepeat is small, since each turn is taken beside every load.
 	fairnessRepeat = 3
 	// hogHeadStart lets the hog's programs be compiled and take every slot.
@@ -54,11 +52,11 @@ func loads() (all []load) {
 		all = append(all,
 			load{name: name + ", 1 program", program: program, submissions: 1},
 			load{name: name + ", 3 programs", program: program, submissions: 3},
-			load{name: name + ", 30 programs and 3 runs", program: program, submissions: mostSubmissions, runs: mostRuns},
-			load{name: name + ", 3 runs", program: program, runs: mostRuns},
+			load{name: name + ", 30 programs and 3 runs", program: program, submissions: app.MaxPendingSubmissions, runs: app.MaxPendingTrials},
+			load{name: name + ", 3 runs", program: program, runs: app.MaxPendingTrials},
 			load{name: name + ", being explained", program: program, explained: true})
 	}
-	return append(all, load{name: "Looping in 16 threads, 30 programs and 3 runs", program: spinner, submissions: mostSubmissions, runs: mostRuns})
+	return append(all, load{name: "Looping in 16 threads, 30 programs and 3 runs", program: spinner, submissions: app.MaxPendingSubmissions, runs: app.MaxPendingTrials})
 }
 
 // waits are a student's, each a median.

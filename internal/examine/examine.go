@@ -111,7 +111,7 @@ func (e *Examiner) PrepareStatement(ctx context.Context) error {
 			prepared.OriginalLaTeX = text.Source
 		}
 		e.Statement.Texts[i] = prepared
-		e.warnOnce(warning)
+		e.Warnings = message.AppendOnce(e.Warnings, warning)
 		if err := statement.Check(prepared); isRefusal(err) {
 			e.Warn("package.plain-statement", "Cause", err)
 		} else if err != nil {
@@ -119,12 +119,6 @@ func (e *Examiner) PrepareStatement(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
-}
-
-func (e *Examiner) warnOnce(warning message.Message) {
-	if !warning.IsZero() && !slices.ContainsFunc(e.Warnings, func(m message.Message) bool { return m.Error() == warning.Error() }) {
-		e.Warnings = append(e.Warnings, warning)
-	}
 }
 
 func isRefusal(err error) bool { return errors.As(err, new(message.Message)) }

@@ -115,6 +115,14 @@ func (m Manifest) ValidatorsFor(test Test) (validators []Validator) {
 	return validators
 }
 
+// ReferenceExample gives the reference, which must exist, as a right example in a folder. at is the index of the
+// example that it already is, or -1.
+func (m Manifest) ReferenceExample(folder string) (example Example, at int) {
+	right, _ := FolderExpectation(AcceptedFolder)
+	at = slices.IndexFunc(m.Examples, func(e Example) bool { return e.Expected.Right() && slices.Equal(e.Files, m.Reference.Files) })
+	return Example{Program: *m.Reference, Folder: folder, Expected: right}, at
+}
+
 // Generator is called as `generator SEED SIZE`, with sizes from 1 to MaxSize.
 type Generator struct {
 	Program

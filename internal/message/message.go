@@ -2,7 +2,10 @@
 // notice can be shown later in any language. The texts are in locales/LANGUAGE/*.yaml.
 package message
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Message is one sentence or label, not yet in any language. It is also an error, for refusals that
 // a user is meant to read.
@@ -29,3 +32,11 @@ func (m Message) IsZero() bool { return m.ID == "" }
 
 // Error gives the English text.
 func (m Message) Error() string { return English.Text(m) }
+
+// AppendOnce adds a message to a list, unless it is zero or the list has one that reads the same.
+func AppendOnce(list []Message, m Message) []Message {
+	if m.IsZero() || slices.ContainsFunc(list, func(other Message) bool { return other.Error() == m.Error() }) {
+		return list
+	}
+	return append(list, m)
+}

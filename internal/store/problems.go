@@ -63,9 +63,9 @@ func (q Queries) Manifest(problemID string, version int) (job.Manifest, error) {
 		`SELECT manifest FROM versions WHERE problem_id = ? AND number = ?`, problemID, version)
 }
 
-// Versions lists a problem's versions, newest first.
-func (q Queries) Versions(problemID string) ([]Version, error) {
+// Versions lists a problem's newest versions, newest first. A limit of -1 gives all.
+func (q Queries) Versions(problemID string, limit int) ([]Version, error) {
 	return all(q, func(v *Version) []any { return []any{&v.Number, asJSON(&v.Change), millis{&v.CreatedAt}, &v.TestCount} },
 		`SELECT number, change, created_at, coalesce(json_array_length(manifest, '$.tests'), 0)
-		FROM versions WHERE problem_id = ? ORDER BY number DESC`, problemID)
+		FROM versions WHERE problem_id = ? ORDER BY number DESC LIMIT ?`, problemID, limit)
 }

@@ -153,14 +153,14 @@ func (r *reader) applyExtras() error {
 		r.Warn("package.stale-extras")
 		return nil
 	}
-	m, byPath, taken := &r.Manifest, map[string]job.Test{}, nameSet{}
+	m, byPath, taken := &r.Manifest, map[string]job.Test{}, job.NameSet{}
 	for i, testPath := range r.testPaths {
 		byPath[testPath] = m.Tests[i]
 	}
 	m.Tests = nil
 	for _, extra := range r.extras.Tests {
 		test := byPath[extra.Path]
-		test.Name = taken.take(strings.NewReplacer("/", "-", `\`, "-").Replace(line(extra.Name, job.MaxNameLength)), "")
+		test.Name = taken.Take(strings.NewReplacer("/", "-", `\`, "-").Replace(line(extra.Name, job.MaxNameLength)), "")
 		test.Sample, test.Note = extra.Sample, line(extra.Note, job.MaxNoteLength)
 		if extra.Copy != "" {
 			test.Shown = byPath[extra.Copy].Shown
@@ -184,9 +184,9 @@ func (r *reader) applyExtras() error {
 
 func (r *reader) restoreGroupNames() {
 	m := &r.Manifest
-	names, taken := map[string]string{}, nameSet{}
+	names, taken := map[string]string{}, job.NameSet{}
 	for _, rule := range m.Scoring.Rules[1:] {
-		names[rule.Group] = taken.take(restoredName(rule.Group, r.extras.Names["data/"+rule.Group]), "")
+		names[rule.Group] = taken.Take(restoredName(rule.Group, r.extras.Names["data/"+rule.Group]), "")
 	}
 	renameGroups(m.Scoring, m.Tests, names)
 }

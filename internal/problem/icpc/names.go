@@ -4,7 +4,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -102,34 +101,17 @@ func shortName(id string) string {
 	return "problem"
 }
 
-// nameSet hands out names that differ even where case is ignored. It holds how often each has been asked for.
-type nameSet map[string]int
-
-func (s nameSet) has(name string) bool { return s[strings.ToLower(name)] > 0 }
-
-// take gives start+end or, if that is taken, puts a number between them.
-func (s nameSet) take(start, end string) string {
-	wanted := strings.ToLower(start + end)
-	name := start + end
-	for s.has(name) {
-		s[wanted]++
-		name = start + "-" + strconv.Itoa(s[wanted]) + end
-	}
-	s[strings.ToLower(name)] = 1
-	return name
-}
-
 // place gives the path, in a folder, for a file or folder that should have the name.
-func (s nameSet) place(folder, name string) string {
+func (w *writer) place(folder, name string) string {
 	name = allowedName(name)
-	return s.take(path.Join(folder, stem(name)), path.Ext(name))
+	return w.taken.Take(path.Join(folder, stem(name)), path.Ext(name))
 }
 
 // placeNested is place for a name that may have folders before it.
-func (s nameSet) placeNested(folder, name string) string {
+func (w *writer) placeNested(folder, name string) string {
 	parts := strings.Split(name, "/")
 	for _, part := range parts[:len(parts)-1] {
 		folder = path.Join(folder, allowedName(part))
 	}
-	return s.place(folder, parts[len(parts)-1])
+	return w.place(folder, parts[len(parts)-1])
 }

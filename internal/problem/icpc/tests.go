@@ -163,7 +163,7 @@ func (r *reader) readTests() (err error) {
 		return err
 	}
 	r.Manifest.Checking.Args = r.checkerArgs(secret)
-	taken := nameSet{}
+	taken := job.NameSet{}
 	for i, testPath := range r.testPaths {
 		if r.Progress != nil {
 			r.Progress(i, len(r.testPaths))
@@ -216,9 +216,9 @@ func (r *reader) settleValidatorArgs() error {
 }
 
 // uniqueName keeps the end of a long path, where tests differ.
-func uniqueName(taken nameSet, testPath string) string {
+func uniqueName(taken job.NameSet, testPath string) string {
 	runes := []rune(strings.NewReplacer("/", "-", `\`, "-").Replace(line(testPath, len(testPath))))
-	return taken.take(strings.TrimSpace(string(runes[max(0, len(runes)-job.MaxNameLength+8):])), "")
+	return taken.Take(strings.TrimSpace(string(runes[max(0, len(runes)-job.MaxNameLength+8):])), "")
 }
 
 func (r *reader) checkerArgs(config groupConfig) []string {

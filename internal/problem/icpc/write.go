@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -57,7 +56,7 @@ type writer struct {
 	legacy bool
 	extras extras
 	// taken has the paths that are in use.
-	taken nameSet
+	taken job.NameSet
 	// validators are those in input_validators, by the names that they have there.
 	validators map[string]job.Validator
 	err        error
@@ -77,7 +76,7 @@ func Pack(export Export) (Archive, error) {
 	}
 	w := &writer{
 		Export: export, Archive: Archive{Name: shortName(export.ID), open: export.Open, modified: export.Modified},
-		legacy: export.Format == Legacy, taken: nameSet{},
+		legacy: export.Format == Legacy, taken: job.NameSet{},
 		extras: extras{
 			Feedback: export.Feedback, LanguageFactors: !m.Limits.Flat,
 			Names: map[string]string{}, Programs: map[string]extraProgram{}, Originals: map[string]originalText{},
@@ -98,12 +97,8 @@ func Pack(export Export) (Archive, error) {
 	return w.Archive, nil
 }
 
-func (w *writer) warn(id string, namesAndValues ...any) { w.note(message.New(id, namesAndValues...)) }
-
-func (w *writer) note(warning message.Message) {
-	if !warning.IsZero() && !slices.ContainsFunc(w.Warnings, func(m message.Message) bool { return m.Error() == warning.Error() }) {
-		w.Warnings = append(w.Warnings, warning)
-	}
+func (w *writer) warn(id string, namesAndValues ...any) {
+	w.Warnings = message.AppendOnce(w.Warnings, message.New(id, namesAndValues...))
 }
 
 func (w *writer) refuse(id string, namesAndValues ...any) {

@@ -47,11 +47,11 @@ func (w *writer) examples() (examples []job.Example, reference int) {
 	if m.Reference == nil {
 		return m.Examples, -1
 	}
-	if at := slices.IndexFunc(m.Examples, func(e job.Example) bool { return e.Expected.Right() && slices.Equal(e.Files, m.Reference.Files) }); at >= 0 {
+	example, at := m.ReferenceExample(job.AcceptedFolder)
+	if at >= 0 {
 		return m.Examples, at
 	}
-	right, _ := job.FolderExpectation(job.AcceptedFolder)
-	return append(slices.Clone(m.Examples), job.Example{Program: *m.Reference, Folder: job.AcceptedFolder, Expected: right}), len(m.Examples)
+	return append(slices.Clone(m.Examples), example), len(m.Examples)
 }
 
 func (w *writer) addExamples() {

@@ -27,13 +27,13 @@ func (w *writer) addProgram(folder, name string, program job.Program) string {
 	first := program.Files[0].Path
 	name, extension := allowedName(stem(name)), path.Ext(allowedName(path.Base(first)))
 	alone := len(program.Files) == 1 && program.Language != job.ScriptLanguage
-	if alone && (extension != ".java" || name == stem(first) && !w.taken.has(path.Join(folder, first))) {
-		at := w.taken.take(path.Join(folder, name), extension)
+	if alone && (extension != ".java" || name == stem(first) && !w.taken.Has(path.Join(folder, first))) {
+		at := w.taken.Take(path.Join(folder, name), extension)
 		w.addStored(at, program.Files[0].Hash)
 		w.noteProgram(at, program, []string{path.Base(at)})
 		return at
 	}
-	at := w.taken.take(path.Join(folder, name), "")
+	at := w.taken.Take(path.Join(folder, name), "")
 	w.addFolder(at, program)
 	return at
 }
@@ -41,7 +41,7 @@ func (w *writer) addProgram(folder, name string, program job.Program) string {
 func (w *writer) addFolder(at string, program job.Program) {
 	var written []string
 	for _, file := range program.Files {
-		name := w.taken.placeNested(at, file.Path)
+		name := w.placeNested(at, file.Path)
 		w.addStored(name, file.Hash)
 		written = append(written, name[len(at)+1:])
 	}
@@ -95,10 +95,10 @@ func (w *writer) addCheckers() {
 
 func (w *writer) addValidators() {
 	w.validators = map[string]job.Validator{}
-	stems := nameSet{}
+	stems := job.NameSet{}
 	for _, validator := range w.Manifest.Validators {
 		// Arguments go by a validator's name without its extension, so those must differ.
-		name := stems.take(validatorName(stem(validator.Name)), "") + path.Ext(validator.Files[0].Path)
+		name := stems.Take(validatorName(stem(validator.Name)), "") + path.Ext(validator.Files[0].Path)
 		if w.warnOfLanguage(validator.Program); w.legacy && !w.takesCommonFlags(validator) {
 			w.warn("export.validator-aside", "Name", validator.Name)
 			w.addProgram(asideFolder, name, validator.Program)

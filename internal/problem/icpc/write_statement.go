@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"judge/internal/job"
+	"judge/internal/message"
 )
 
 var (
@@ -45,9 +46,9 @@ func (w *writer) addStatement() {
 	}
 	for _, file := range w.Statement.Attachments {
 		if strings.HasPrefix(file.Path, "templates/") && !w.legacy {
-			w.addNamed("attachments", w.taken.placeNested("attachments", file.Path), file)
+			w.addNamed("attachments", w.placeNested("attachments", file.Path), file)
 		} else {
-			w.addNamed("attachments", w.taken.place("attachments", file.Path), file)
+			w.addNamed("attachments", w.place("attachments", file.Path), file)
 		}
 	}
 	w.addDialogues()
@@ -68,7 +69,7 @@ func (w *writer) addDialogues() {
 		if at := slices.IndexFunc(w.extras.Tests, func(t extraTest) bool { return t.Name == sampleGroup+"-"+stem(file.Path) }); at >= 0 {
 			name = path.Base(w.extras.Tests[at].Path) + dialogueSuffix
 		}
-		w.addNamed(folder, w.taken.place(folder, name), file)
+		w.addNamed(folder, w.place(folder, name), file)
 	}
 }
 
@@ -80,7 +81,7 @@ func (w *writer) addPictures(folder string) *strings.Replacer {
 		if at := slices.IndexFunc(w.Statement.Texts, func(t job.Text) bool { return t.Format == job.PDF && t.Source == file.Path }); at >= 0 {
 			name = "problem." + languageCode(w.Statement.Texts[at]) + ".pdf"
 		}
-		at := w.taken.placeNested(folder, name)
+		at := w.placeNested(folder, name)
 		w.addNamed(folder, at, file)
 		written[file.Path] = at[len(folder)+1:]
 	}
@@ -116,7 +117,7 @@ func (w *writer) addStatementText(folder string, text job.Text, references *stri
 	format, source := text.Format, references.Replace(text.Source)
 	if format == job.Markdown && w.legacy {
 		latex, warning := w.ToLaTeX(source)
-		w.note(warning)
+		w.Warnings = message.AppendOnce(w.Warnings, warning)
 		format, source = job.LaTeX, latex
 	}
 	if format == job.LaTeX {
@@ -127,7 +128,7 @@ func (w *writer) addStatementText(folder string, text job.Text, references *stri
 	}
 	at := folder + "/problem." + languageCode(text) + "." + string(format)
 	if w.addText(at, source); source != text.Source {
-		original := w.taken.place(folder, "original."+text.Language+"."+string(text.Format))
+		original := w.place(folder, "original."+text.Language+"."+string(text.Format))
 		w.addText(original, text.Source)
 		w.extras.Originals[at] = originalText{Path: original, Checksum: checksum(source)}
 	}
