@@ -1,6 +1,6 @@
 -- The judge's whole schema. The format version is user_version, set at the end.
--- internal/store/migrations brings an older database to the same shape.
--- Times are milliseconds since 1970, UTC. Columns marked JSON hold types from internal/job and internal/message.
+-- internal/core/store/migrations brings an older database to the same shape.
+-- Times are milliseconds since 1970, UTC. Columns marked JSON hold types from internal/value/job and internal/base/message.
 
 -- One installation serves one course, so this table has one row.
 CREATE TABLE course (

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 const victimVariable = "JUDGE_TEST_VICTIM"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 	"judge/reference"
 )
 

@@ -11,8 +11,11 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/course"
-	"judge/internal/job"
+	"judge/internal/value/job"
+	"judge/internal/value/marking"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 // Who may use a route: nobody signed in, the student whose work it is, another student, an assistant, an instructor.
@@ -80,14 +83,14 @@ func finishNext(t *testing.T, judge *apptest.Judge, background bool, result job.
 }
 
 var (
-	anySource = job.Source{FileName: "main.c", Content: []byte("int main(void) {}\n")}
-	failure   = job.Failure{Input: job.Excerpt{Text: "HIDDEN INPUT"}, Got: job.Excerpt{Text: "HIDDEN OUTPUT"}, Stderr: job.Excerpt{Text: "HIDDEN ERROR"}}
-	wrong     = job.Result{Report: job.Report{Verdict: "WA", TestCount: 50, Peak: &job.Peak{CPUMillis: 137, MemoryKiB: 31337}, Tests: []job.TestResult{
-		{Number: 4, Name: "one-cell", Verdict: "WA", Usage: &job.Usage{CPUMillis: 137, MemoryKiB: 31337}, Failure: &failure},
+	anySource = program.SingleFile("main.c", "", []byte("int main(void) {}\n"))
+	failure   = report.Failure{Input: report.Excerpt{Text: "HIDDEN INPUT"}, Got: report.Excerpt{Text: "HIDDEN OUTPUT"}, Stderr: report.Excerpt{Text: "HIDDEN ERROR"}}
+	wrong     = job.Result{Report: report.Report{Verdict: "WA", TestCount: 50, Peak: &report.Peak{CPUMillis: 137, MemoryKiB: 31337}, Tests: []report.TestResult{
+		{Number: 4, Name: "one-cell", Verdict: "WA", Usage: &report.Usage{CPUMillis: 137, MemoryKiB: 31337}, Failure: &failure},
 	}}}
-	explained = job.Result{Explanation: &job.Explanation{
-		Counterexample: &job.Counterexample{Verdict: "WA", Input: "1 2 1\n2\n1.\n", Evidence: job.Failure{Got: job.Excerpt{Text: "FRESH OUTPUT"}}},
-		Diagnosis:      &job.Diagnosis{ID: "exact-distance"},
+	explained = job.Result{Explanation: &report.Explanation{
+		Counterexample: &report.Counterexample{Verdict: "WA", Input: "1 2 1\n2\n1.\n", Evidence: report.Failure{Got: report.Excerpt{Text: "FRESH OUTPUT"}}},
+		Diagnosis:      &report.Diagnosis{ID: "exact-distance"},
 	}}
 )
 
@@ -102,7 +105,7 @@ func explainedSubmission(t *testing.T, judge *apptest.Judge, who apptest.Account
 func authoringPaths(t *testing.T, judge *apptest.Judge, teacher apptest.Account) []string {
 	ctx, id := t.Context(), apptest.Must(judge.CreateProblem(t.Context(), teacher.Actor, app.NewProblem{Name: "Own"}))
 	apptest.Must(judge.AddTest(ctx, teacher.Actor, id, app.NewTest{}, app.TextUpload("", "1\n"), new(app.TextUpload("", "1\n"))))
-	edit := app.StatementEdit{Title: "Own", Text: job.Text{Language: "en", Format: job.Markdown}, Add: []app.Upload{app.TextUpload("a.txt", "a")}}
+	edit := app.StatementEdit{Title: "Own", Text: problem.StatementText{Language: "en", Format: problem.Markdown}, Add: []app.Upload{app.TextUpload("a.txt", "a")}}
 	apptest.Must(judge.EditStatement(ctx, teacher.Actor, id, edit))
 	if err := judge.Publish(ctx, teacher.Actor, id); err != nil {
 		t.Fatal(err)
@@ -124,7 +127,7 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 		"A": judge.User("assistant", app.Assistant), "I": judge.User("instructor", app.Instructor),
 	}
 	accepted := apptest.Must(judge.Submit(ctx, people["O"].Actor, "expansion", anySource))
-	finishNext(t, judge, false, job.Result{Report: job.Report{Verdict: "AC"}})
+	finishNext(t, judge, false, job.Result{Report: report.Report{Verdict: "AC"}})
 	submission := explainedSubmission(t, judge, people["O"])
 	if err := judge.Challenge(ctx, people["I"].Actor, "expansion"); err != nil {
 		t.Fatal(err)
@@ -132,7 +135,7 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 	finishNext(t, judge, true, explained)
 	run := apptest.Must(judge.Try(ctx, people["O"].Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
 	assignment := apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
-		Title: "Homework", Terms: course.Terms{Opens: time.Unix(1, 0), Due: time.Now().Add(time.Hour)}, Problems: []app.AssignedProblem{{ProblemID: "expansion"}},
+		Title: "Homework", DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Unix(1, 0), Due: time.Now().Add(time.Hour)}, Problems: []app.AssignedProblem{{ProblemID: "expansion"}},
 	}, true))
 	fill := strings.NewReplacer(append(authoringPaths(t, judge, people["I"]),
 		":assignment", assignment, ":person", judge.User("bystander", app.Student).ID, ":export", "grades.csv",
@@ -170,9 +173,9 @@ func TestStudentsGetOnlyWhatTheProblemAllows(t *testing.T) {
 	student, teacher := visitor{server, judge.User("student", app.Student)}, visitor{server, judge.User("instructor", app.Instructor)}
 	id := explainedSubmission(t, judge, student.who)
 	run := apptest.Must(judge.Try(t.Context(), student.who.Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
-	finishNext(t, judge, false, job.Result{Trial: &job.Trial{Verdict: "WA", Usage: &job.Usage{}, Evidence: job.Failure{Expected: job.Excerpt{Text: "THE ANSWER"}}}})
+	finishNext(t, judge, false, job.Result{CustomRun: &report.CustomRun{Verdict: "WA", Usage: &report.Usage{}, Evidence: report.Failure{Expected: report.Excerpt{Text: "THE ANSWER"}}}})
 
-	for level, feedback := range job.Feedbacks() {
+	for level, feedback := range problem.Feedbacks() {
 		teacher.post("/problems/expansion/settings", "version", "1", "seconds", "2", "memory", "512", "output", "8", "feedback", string(feedback)).expect(t, http.StatusSeeOther)
 		for _, path := range []string{"/submissions/" + id, "/api/v1/submissions/" + id} {
 			teacher.get(path).expect(t, http.StatusOK, "HIDDEN INPUT", "HIDDEN ERROR", "one-cell", "137", "FRESH OUTPUT", "exactly S steps")

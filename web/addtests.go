@@ -10,8 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/message"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
 )
 
 // maxOpenPreviews is the most tests whose pictures a draft shows without being asked.
@@ -96,7 +96,7 @@ func previewedTests(c echo.Context) (tests []app.NewTest) {
 	for row := range min(whole(c.FormValue("count")), app.MaxTests) {
 		if field := indexed(c, row); field("hash") != "" {
 			tests = append(tests, app.NewTest{
-				Hash: job.Hash(field("hash")), AnswerHash: job.Hash(field("answer-hash")), FromReference: field("from-reference") != "",
+				Hash: blob.Hash(field("hash")), AnswerHash: blob.Hash(field("answer-hash")), FromReference: field("from-reference") != "",
 				Name: field("name"), Family: field("family"), Sample: field("sample") != "", Group: c.FormValue("group"), CheckedOn: whole(c.FormValue("version")),
 			})
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"judge/internal/app"
-	"judge/internal/message"
+	"judge/internal/base/message"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 type apiProblem struct {
@@ -90,7 +90,7 @@ type apiSubmission struct {
 	Status     app.Status `json:"status"`
 	Place      int        `json:"queue_place,omitempty"`
 	Explaining bool       `json:"explaining"`
-	job.PublicReport
+	report.Public
 }
 
 func (s *Server) apiSubmission(c echo.Context) error {
@@ -100,7 +100,7 @@ func (s *Server) apiSubmission(c echo.Context) error {
 	}
 	return c.JSON(http.StatusOK, apiSubmission{
 		apiOutline: outlineOf(v.Submission), Status: v.Status, Place: v.Place, Explaining: v.Explaining,
-		PublicReport: v.Report.Public(localeOf(c), v.Explanation),
+		Public: v.Report.Public(localeOf(c), v.Explanation),
 	})
 }
 

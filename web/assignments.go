@@ -8,9 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/course"
-	"judge/internal/job"
-	"judge/internal/message"
+	"judge/internal/base/message"
+	"judge/internal/value/marking"
+	"judge/internal/value/program"
 )
 
 // localTimeLayout is that of a datetime-local field.
@@ -37,7 +37,7 @@ func (s *Server) timeFields(c echo.Context, names ...string) ([]time.Time, error
 type assignmentView struct {
 	app.Assignment
 	Choices []app.Column
-	Offered job.Languages
+	Offered program.Languages
 	People  []app.User
 	Zone    *time.Location
 	locale  message.Locale
@@ -62,7 +62,7 @@ func (s *Server) assignmentPage(c echo.Context) error {
 	v := assignmentView{Offered: s.app.Languages().Offered(), Zone: details.Zone, locale: localeOf(c)}
 	now := s.app.Now().In(details.Zone)
 	due := time.Date(now.Year(), now.Month(), now.Day()+7, 23, 59, 0, 0, details.Zone)
-	v.Terms = course.Terms{Opens: now, Due: due, Closes: due.AddDate(0, 0, 3), PenaltyPercent: 10}
+	v.DeadlinePolicy = marking.DeadlinePolicy{Opens: now, Due: due, Closes: due.AddDate(0, 0, 3), PenaltyPercent: 10}
 	if id := c.Param("assignment"); id != "" {
 		if v.Assignment, err = s.app.Assignment(ctxOf(c), actorOf(c), id); err != nil {
 			return err
@@ -83,7 +83,7 @@ func (s *Server) saveAssignment(c echo.Context) error {
 	}
 	assignment := app.Assignment{
 		ID: c.Param("assignment"), Title: c.FormValue("title"), MaxAttempts: whole(c.FormValue("attempts")),
-		Terms: course.Terms{Opens: times[0], Due: times[1], Closes: times[2], PenaltyPercent: decimal(c.FormValue("penalty"))},
+		DeadlinePolicy: marking.DeadlinePolicy{Opens: times[0], Due: times[1], Closes: times[2], PenaltyPercent: decimal(c.FormValue("penalty"))},
 	}
 	for _, id := range s.app.Languages().IDs() {
 		if checked(c, "language-"+id) {

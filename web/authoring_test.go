@@ -8,7 +8,7 @@ import (
 	"judge"
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 func exampleFile(name string) []byte {

@@ -3,7 +3,7 @@ package web
 import (
 	"slices"
 
-	"judge/internal/problem"
+	"judge/internal/value/problem"
 )
 
 const (

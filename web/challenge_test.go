@@ -7,8 +7,9 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
-	"judge/internal/problem"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 func TestAChallengeSaysHowManyInputsItTried(t *testing.T) {
@@ -40,7 +41,7 @@ func scriptedChallenge(t *testing.T, results ...job.Result) reply {
 	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", app.Instructor)}
 	for range results {
 		apptest.Must(judge.Submit(t.Context(), teacher.who.Actor, "expansion", anySource))
-		finishNext(t, judge, false, job.Result{Report: job.Report{Verdict: problem.Accepted}})
+		finishNext(t, judge, false, job.Result{Report: report.Report{Verdict: problem.Accepted}})
 	}
 	teacher.post("/problems/expansion/challenge").expect(t, http.StatusSeeOther)
 	for _, result := range results {
@@ -59,13 +60,13 @@ func TestAChallengeThatTheJudgeFailedAtCheckedNothing(t *testing.T) {
 }
 
 func TestAChallengeCountsOnlyTheSubmissionsThatItRan(t *testing.T) {
-	held := job.Result{Explanation: &job.Explanation{Coverage: &job.Coverage{Tried: 17}}}
+	held := job.Result{Explanation: &report.Explanation{Coverage: &report.Coverage{Tried: 17}}}
 	scriptedChallenge(t, held, job.Result{Failure: "the disk is full"}).
 		expect(t, http.StatusOK, "1 of 2 accepted submissions held", "17 fresh inputs", "the disk is full").lacks(t, "Nothing was checked", "alert good")
 }
 
 func TestAChallengeStoredWithNoCountClaimsNone(t *testing.T) {
-	scriptedChallenge(t, job.Result{Explanation: &job.Explanation{Effort: &job.Effort{Runs: 60}}}).
+	scriptedChallenge(t, job.Result{Explanation: &report.Explanation{Effort: &report.Effort{Runs: 60}}}).
 		expect(t, http.StatusOK, "was not recorded").lacks(t, "held", "Nothing was checked", "alert good")
 }
 

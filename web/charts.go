@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/problem"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // The plot's edges, within a picture of 560 by 250.
@@ -29,7 +29,7 @@ type growthChart struct {
 	Limit              string
 }
 
-func newGrowthChart(g job.Growth) growthChart {
+func newGrowthChart(g report.Growth) growthChart {
 	chart := growthChart{Limit: plainNumber(float64(g.LimitMillis)/1000) + " s"}
 	height := func(share float64) float64 { return plotBottom - min(1, share)*(plotBottom-plotTop) }
 	for i, p := range g.Points {

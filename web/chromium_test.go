@@ -16,14 +16,14 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"judge/internal/app/apptest"
-	"judge/internal/engine/enginetest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
+	"judge/internal/judging/runner/runnertest"
 )
 
 // patience only keeps a broken test from hanging.
 const patience = 4 * time.Minute
 
-func TestMain(m *testing.M) { enginetest.Main(m) }
+func TestMain(m *testing.M) { runnertest.Main(m) }
 
 func serve(t *testing.T, judge *apptest.Judge) *httptest.Server {
 	server := httptest.NewServer(apptest.Must(New(judge.App, Config{})))

@@ -10,8 +10,9 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
-	"judge/internal/problem"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 const doublesIn64MiB = `static volatile char room[64 << 20]; for (int i = 0; i < sizeof room; i += 512) room[i] = 1; ` + doubles
@@ -48,7 +49,7 @@ func TestSettingsSayThatTighterLimitsAreUntried(t *testing.T) {
 		r.save(own+"/settings", tighter...)
 		r.teacher.get(own+"/settings").expect(t, http.StatusOK, notice)
 		r.teacher.post(own+"/verify").expect(t, http.StatusSeeOther)
-		finishNext(t, r.Judge, true, job.Result{Report: job.Report{Verdict: problem.Accepted}})
+		finishNext(t, r.Judge, true, job.Result{Report: report.Report{Verdict: problem.Accepted}})
 		r.teacher.get(own+"/settings").lacks(t, notice)
 	}
 }
@@ -56,13 +57,13 @@ func TestSettingsSayThatTighterLimitsAreUntried(t *testing.T) {
 // failingRejudge gives the page of a finished rejudge that would take an accepted submission's verdict away.
 func (r *room) failingRejudge() (page, submission string) {
 	submission = apptest.Must(r.Submit(r.t.Context(), r.teacher.who.Actor, "own", anySource))
-	finishNext(r.t, r.Judge, false, job.Result{Report: job.Report{Verdict: problem.Accepted, Score: 100}})
+	finishNext(r.t, r.Judge, false, job.Result{Report: report.Report{Verdict: problem.Accepted, Score: 100}})
 	return r.rejudgeToFail(), submission
 }
 
 func (r *room) rejudgeToFail() (page string) {
 	id := apptest.Must(r.StartRejudge(r.t.Context(), r.teacher.who.Actor, app.RejudgeRequest{ProblemID: "own", Reason: "harder"}))
-	finishNext(r.t, r.Judge, true, job.Result{Report: job.Report{Verdict: problem.WrongAnswer, Tests: []job.TestResult{{Number: 3, Name: "c", Verdict: problem.WrongAnswer, Failure: &failure}}}})
+	finishNext(r.t, r.Judge, true, job.Result{Report: report.Report{Verdict: problem.WrongAnswer, Tests: []report.TestResult{{Number: 3, Name: "c", Verdict: problem.WrongAnswer, Failure: &failure}}}})
 	return "/rejudges/" + id
 }
 
@@ -150,12 +151,12 @@ func TestTheHistorySaysWhatEachStatementChanged(t *testing.T) {
 		edit app.StatementEdit
 		want string
 	}{
-		{app.StatementEdit{Title: "Own", Text: job.Text{Language: "ko", Source: "하나"}, Add: []app.Upload{app.TextUpload("map.png", "1")}}, "Added: the text in ko, map.png."},
-		{app.StatementEdit{Title: "Own", Text: job.Text{Language: "ko", Source: "둘"}}, "Changed: the text in ko."},
-		{app.StatementEdit{Title: "Sum", Text: job.Text{Language: "ko", Source: "둘"}, Add: []app.Upload{app.TextUpload("map.png", "2")}}, "Renamed from “Own”. Changed: map.png."},
-		{app.StatementEdit{Title: "Sum", Text: job.Text{Language: "ko"}, Remove: []string{"map.png"}}, "Removed: the text in ko, map.png."},
+		{app.StatementEdit{Title: "Own", Text: problem.StatementText{Language: "ko", Source: "하나"}, Add: []app.Upload{app.TextUpload("map.png", "1")}}, "Added: the text in ko, map.png."},
+		{app.StatementEdit{Title: "Own", Text: problem.StatementText{Language: "ko", Source: "둘"}}, "Changed: the text in ko."},
+		{app.StatementEdit{Title: "Sum", Text: problem.StatementText{Language: "ko", Source: "둘"}, Add: []app.Upload{app.TextUpload("map.png", "2")}}, "Renamed from “Own”. Changed: map.png."},
+		{app.StatementEdit{Title: "Sum", Text: problem.StatementText{Language: "ko"}, Remove: []string{"map.png"}}, "Removed: the text in ko, map.png."},
 	} {
-		step.edit.Text.Format = job.Markdown
+		step.edit.Text.Format = problem.Markdown
 		apptest.Must(r.EditStatement(t.Context(), app.Operator, "own", step.edit))
 		_, rows, _ := strings.Cut(r.teacher.get(own+"/history").body, `id="revisions"`)
 		if newest, _, _ := strings.Cut(rows, "</li>"); !strings.Contains(newest, step.want) {
@@ -163,7 +164,7 @@ func TestTheHistorySaysWhatEachStatementChanged(t *testing.T) {
 		}
 	}
 	for n := range 20 {
-		apptest.Must(r.EditStatement(t.Context(), app.Operator, "own", app.StatementEdit{Title: fmt.Sprint("Sum ", n), Text: job.Text{Language: "ko", Format: job.Markdown}}))
+		apptest.Must(r.EditStatement(t.Context(), app.Operator, "own", app.StatementEdit{Title: fmt.Sprint("Sum ", n), Text: problem.StatementText{Language: "ko", Format: problem.Markdown}}))
 	}
 	r.teacher.get(own+"/history").expect(t, http.StatusOK, "Renamed from “Sum”", "?from=5#").lacks(t, "map.png")
 	r.teacher.get(own+"/history?from=5").expect(t, http.StatusOK, "Removed: ", "?statement=5", "?statement=1").lacks(t, "Older statements")

@@ -6,8 +6,8 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/engine/enginetest"
-	"judge/internal/job"
+	"judge/internal/judging/runner/runnertest"
+	"judge/internal/value/program"
 )
 
 // doubling is a class with one published problem: read a number, and print twice that number.
@@ -36,7 +36,7 @@ func readingProgram(body string) string {
 
 // startDoubling starts no worker: call Work for that.
 func startDoubling(t *testing.T) doubling {
-	enginetest.Shared(t, "c")
+	runnertest.Shared(t, "c")
 	judge := apptest.Start(t, app.Config{})
 	server := apptest.Must(New(judge.App, Config{}))
 	d := doubling{judge, t, visitor{server, judge.User("instructor", app.Instructor)}, visitor{server, judge.User("student", app.Student)}}
@@ -76,7 +76,7 @@ func (d doubling) configure(change func(*app.Settings)) {
 func (d doubling) hide() { d.configure(func(s *app.Settings) { s.Hidden = true }) }
 
 func (d doubling) hand(who visitor, body string) string {
-	return apptest.Must(d.Submit(d.t.Context(), who.who.Actor, "doubling", job.Source{FileName: "main.c", Content: []byte(readingProgram(body))}))
+	return apptest.Must(d.Submit(d.t.Context(), who.who.Actor, "doubling", program.SingleFile("main.c", "", []byte(readingProgram(body)))))
 }
 
 func (d doubling) judged(who visitor, body string) app.SubmissionView {

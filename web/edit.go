@@ -10,13 +10,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/message"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
 )
 
 type editView struct {
 	Problem app.Problem
-	Saved   job.Statement
+	Saved   problem.Statement
 	// Language is that of the saved text that the form started from. The form may name another to save it under.
 	Language string
 	Pending  app.PendingFiles
@@ -27,10 +28,10 @@ type editView struct {
 }
 
 // SavedText is what the form's fields start from. A PDF has no text to edit.
-func (v editView) SavedText() job.Text {
-	at := slices.IndexFunc(v.Saved.Texts, func(t job.Text) bool { return t.Language == v.Language && t.Format != job.PDF })
+func (v editView) SavedText() problem.StatementText {
+	at := slices.IndexFunc(v.Saved.Texts, func(t problem.StatementText) bool { return t.Language == v.Language && t.Format != problem.PDF })
 	if at < 0 {
-		return job.Text{Language: v.Language, Format: job.Markdown}
+		return problem.StatementText{Language: v.Language, Format: problem.Markdown}
 	}
 	return v.Saved.Texts[at]
 }
@@ -45,7 +46,7 @@ type listedFile struct {
 func (v editView) Files() (files []listedFile) {
 	saved, pending := statementView{base: filesPath(v.Problem)}, statementView{base: v.previewPath()}
 	for _, file := range slices.Concat(v.Saved.Files, v.Saved.Attachments) {
-		if !slices.ContainsFunc(v.Pending.Files, func(f job.File) bool { return f.Path == file.Path }) {
+		if !slices.ContainsFunc(v.Pending.Files, func(f blob.File) bool { return f.Path == file.Path }) {
 			files = append(files, listedFile{Name: file.Path, URL: saved.URL(file.Path)})
 		}
 	}
@@ -64,7 +65,7 @@ func (v editView) previewPath() string {
 
 // holdUploads adds the form's uploads to its pending files, which it then names in their place.
 func (s *Server) holdUploads(c echo.Context) (app.PendingFiles, error) {
-	pending, err := s.app.PendingFiles(actorOf(c), job.Hash(c.FormValue("pending")), uploads(c, "files"))
+	pending, err := s.app.PendingFiles(actorOf(c), blob.Hash(c.FormValue("pending")), uploads(c, "files"))
 	if err == nil {
 		uploadIsKept(c, "files")
 	}
@@ -103,7 +104,7 @@ func (s *Server) editStatement(c echo.Context) error {
 	}
 	edit := app.StatementEdit{
 		Title: c.FormValue("title"), Pending: pending.Key, Remove: c.Request().Form["remove"], Preview: c.FormValue("preview") != "",
-		Text: job.Text{Language: strings.TrimSpace(c.FormValue("lang")), Format: job.TextFormat(c.FormValue("format")), Source: typed(c, "text")},
+		Text: problem.StatementText{Language: strings.TrimSpace(c.FormValue("lang")), Format: problem.TextFormat(c.FormValue("format")), Source: typed(c, "text")},
 	}
 	edit.KeepFiles = !c.Request().Form.Has("pending")
 	if !checked(c, "replace") {

@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/message"
+	"judge/internal/base/message"
 )
 
 // httpError is a refusal that only HTTP has.

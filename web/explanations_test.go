@@ -8,8 +8,9 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
-	"judge/internal/problem"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // A program that prints 2 only for 1 passes for a reference on the one test, and is wrong on every other input.
@@ -69,7 +70,7 @@ func TestFixingTheReferenceRenewsCounterexamplesWithNoRejudge(t *testing.T) {
 	}
 }
 
-var failsTheTest = job.Report{Verdict: problem.WrongAnswer, Toolchain: "gcc 1", Tests: []job.TestResult{{Number: 1, Verdict: problem.WrongAnswer}}}
+var failsTheTest = report.Report{Verdict: problem.WrongAnswer, Toolchain: "gcc 1", Tests: []report.TestResult{{Number: 1, Verdict: problem.WrongAnswer}}}
 
 func TestAnExplanationThatStillWaitsUsesTheFixedReference(t *testing.T) {
 	d := startDoubling(t)
@@ -100,9 +101,9 @@ func TestARejudgeFromBeforeTheFixExplainsWithTheFixedReference(t *testing.T) {
 func (d doubling) scriptedExplanation() string {
 	id := d.hand(d.student, wrongOnAll)
 	finishNext(d.t, d.Judge, false, job.Result{Report: failsTheTest})
-	finishNext(d.t, d.Judge, true, job.Result{Explanation: &job.Explanation{
-		Diagnosis:      &job.Diagnosis{ID: "output-format"},
-		Counterexample: &job.Counterexample{Verdict: problem.WrongAnswer, Input: "5\n", Evidence: job.Failure{Got: job.Excerpt{Text: "OLD OUTPUT"}}},
+	finishNext(d.t, d.Judge, true, job.Result{Explanation: &report.Explanation{
+		Diagnosis:      &report.Diagnosis{ID: "output-format"},
+		Counterexample: &report.Counterexample{Verdict: problem.WrongAnswer, Input: "5\n", Evidence: report.Failure{Got: report.Excerpt{Text: "OLD OUTPUT"}}},
 	}})
 	return id
 }
@@ -113,7 +114,7 @@ func TestARejudgeReusesAnExplanationOnlyIfAllThatItRestsOnIsUnchanged(t *testing
 	}
 	for name, c := range map[string]struct {
 		change        func(doubling)
-		report        func(*job.Report)
+		report        func(*report.Report)
 		rerun, reused bool
 	}{
 		"nothing":          {reused: true},
@@ -126,13 +127,13 @@ func TestARejudgeReusesAnExplanationOnlyIfAllThatItRestsOnIsUnchanged(t *testing
 		"a checker":        {change: func(d doubling) { d.save("checker", acceptsAll) }},
 		"the comparison":   {change: func(d doubling) { d.teacher.post(doublingPath+"/programs", "comparison", "case") }},
 		"the limits":       {change: func(d doubling) { d.configure(func(s *app.Settings) { s.Limits.MemoryMiB = 64 }) }},
-		"the toolchain":    {report: func(r *job.Report) { r.Toolchain = "gcc 2" }},
-		"the time factor":  {report: func(r *job.Report) { r.TimeLimitMillis = 6000 }},
-		"the failed test":  {change: addTest, report: func(r *job.Report) { r.Tests = []job.TestResult{{Number: 2, Verdict: problem.WrongAnswer}} }},
-		"a sample or not": {report: func(r *job.Report) {
-			r.Tests = []job.TestResult{{Number: 1, Sample: true, Verdict: problem.WrongAnswer}}
+		"the toolchain":    {report: func(r *report.Report) { r.Toolchain = "gcc 2" }},
+		"the time factor":  {report: func(r *report.Report) { r.TimeLimitMillis = 6000 }},
+		"the failed test":  {change: addTest, report: func(r *report.Report) { r.Tests = []report.TestResult{{Number: 2, Verdict: problem.WrongAnswer}} }},
+		"a sample or not": {report: func(r *report.Report) {
+			r.Tests = []report.TestResult{{Number: 1, Sample: true, Verdict: problem.WrongAnswer}}
 		}},
-		"the way of failing": {report: func(r *job.Report) { r.Tests = []job.TestResult{{Number: 1, Verdict: problem.RuntimeError}} }},
+		"the way of failing": {report: func(r *report.Report) { r.Tests = []report.TestResult{{Number: 1, Verdict: problem.RuntimeError}} }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d, report := startDoubling(t), failsTheTest

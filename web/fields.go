@@ -16,9 +16,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/textfile"
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/value/program"
 )
 
 const (
@@ -54,7 +54,7 @@ func discardUploads(c echo.Context) {
 
 func tooLarge(limit int64) message.Message {
 	if limit == sourceForm {
-		return message.New("error.too-large-source", "Limit", byteSize(limit), "LimitKiB", job.MaxSourceBytes>>10)
+		return message.New("error.too-large-source", "Limit", byteSize(limit), "LimitKiB", program.MaxSourceBytes>>10)
 	}
 	return message.New("error.too-large", "Limit", byteSize(limit))
 }
@@ -159,16 +159,17 @@ func (u uploadContent) ReadAt(buffer []byte, offset int64) (int, error) {
 }
 
 // sourceOf takes the uploaded file if there is one, and otherwise the text of the field pasted.
-func sourceOf(c echo.Context, pasted string) (source job.Source, err error) {
-	source = job.Source{Language: c.FormValue("language"), Content: []byte(typed(c, pasted))}
+func sourceOf(c echo.Context, pasted string) (source program.Source, err error) {
+	source = program.SingleFile("", c.FormValue("language"), []byte(typed(c, pasted)))
 	files := uploads(c, "file")
 	if len(files) == 0 {
 		return source, nil
 	}
-	source.FileName = files[0].Name
-	if source.Content, err = io.ReadAll(io.NewSectionReader(files[0].Content, 0, job.MaxSourceBytes+1)); err != nil {
+	content, err := io.ReadAll(io.NewSectionReader(files[0].Content, 0, program.MaxSourceBytes+1))
+	if err != nil {
 		return source, err
 	}
+	source = program.SingleFile(files[0].Name, source.Language, content)
 	// A page cannot fill in a file field, so a refused form offers the file's text instead.
 	if source.Check() == nil {
 		c.Request().Form.Set(pasted, readable(source))
@@ -177,8 +178,8 @@ func sourceOf(c echo.Context, pasted string) (source job.Source, err error) {
 	return source, nil
 }
 
-func readable(source job.Source) string {
-	text, _ := textfile.Decode(source.Content)
+func readable(source program.Source) string {
+	text, _ := textfile.Decode(source.Main().Content)
 	return string(text.Content)
 }
 

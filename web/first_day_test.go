@@ -9,7 +9,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 const password = "correct horse"
@@ -57,7 +57,7 @@ func TestFirstDayInABrowser(t *testing.T) {
 	b.look("problem")
 
 	// This program is right, but for one size of board that no built-in test has.
-	flawed := []byte(strings.Replace(string(apptest.Example("accepted/linked.c").Content), "for (int moving", "if (n == 1 && m == 13) total[0]++;\nfor (int moving", 1))
+	flawed := []byte(strings.Replace(string(apptest.Example("accepted/linked.c").Main().Content), "for (int moving", "if (n == 1 && m == 13) total[0]++;\nfor (int moving", 1))
 	b.upload("#submit [name=file]", "과제 1.C", flawed)
 	b.follow("#submit button")
 	b.expect("#verdict", "number 1 in the queue")
@@ -105,7 +105,7 @@ func TestWrongAnswerExplainsItselfInABrowser(t *testing.T) {
 	b := openBrowser(t, judge)
 	b.become(judge.User("student-1", app.Student))
 
-	b.submit("main.c", apptest.Example("wrong_answer/fixed-distances.c").Content, "WA")
+	b.submit("main.c", apptest.Example("wrong_answer/fixed-distances.c").Main().Content, "WA")
 	b.expect("[data-diagnosis=fixed-distances]", "Ignores castles built later")
 	taken := func() string { return b.eval("document.querySelectorAll('.replay [data-frame]:not(.later)').length") }
 	b.expect(".frames li:not([hidden])", "at the start")
@@ -140,7 +140,7 @@ func TestWrongAnswerExplainsItselfInABrowser(t *testing.T) {
 	b.expect("#run:has(.result)", "right for this input")
 	b.look("try-result")
 
-	b.submit("slow.c", apptest.Example("time_limit_exceeded/grows-with-board.rescans.c").Content, "TLE")
+	b.submit("slow.c", apptest.Example("time_limit_exceeded/grows-with-board.rescans.c").Main().Content, "TLE")
 	b.expect("#explanation:has(.chart)", "grows too fast", "winding corridor")
 	b.expect("#verdict", "stopped after the limit of 2 s")
 	b.look("submission-slow")

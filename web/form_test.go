@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 // formTrial is one route's form in a room of its own.

@@ -8,9 +8,11 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/course"
-	"judge/internal/engine/enginetest"
-	"judge/internal/job"
+	"judge/internal/judging/runner/runnertest"
+	"judge/internal/value/job"
+	"judge/internal/value/marking"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 // room is a judge with an instructor, and no worker, so that nothing changes by itself.
@@ -67,8 +69,8 @@ func (r *room) ownProblem() *room {
 
 func (r *room) saveProgram(duty app.Duty, source string) {
 	r.t.Helper()
-	enginetest.Shared(r.t, "c")
-	r.must(r.SaveProgram(r.t.Context(), app.Operator, "own", app.NewProgram{Duty: duty, Source: job.Source{FileName: "main.c", Content: []byte(source)}, MaxSize: 10, Reanswer: true}))
+	runnertest.Shared(r.t, "c")
+	r.must(r.SaveProgram(r.t.Context(), app.Operator, "own", app.NewProgram{Duty: duty, Source: program.SingleFile("main.c", "", []byte(source)), MaxSize: 10, Reanswer: true}))
 }
 
 func (r *room) person(name string) string {
@@ -79,13 +81,13 @@ func (r *room) person(name string) string {
 func (r *room) homework() string {
 	due := time.Now().Add(time.Hour).Truncate(time.Minute)
 	return "/assignments/" + apptest.Must(r.SaveAssignment(r.t.Context(), app.Operator, app.Assignment{
-		Title: "Homework", Terms: course.Terms{Opens: time.Unix(60, 0), Due: due, Closes: due}, Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 50}},
+		Title: "Homework", DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Unix(60, 0), Due: due, Closes: due}, Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 50}},
 	}, true))
 }
 
 func (r *room) accepted() {
 	apptest.Must(r.Submit(r.t.Context(), r.teacher.who.Actor, "expansion", anySource))
-	finishNext(r.t, r.Judge, false, job.Result{Report: job.Report{Verdict: "AC"}})
+	finishNext(r.t, r.Judge, false, job.Result{Report: report.Report{Verdict: "AC"}})
 }
 
 // formUnder is the first on the page whose action starts with the prefix.
@@ -235,7 +237,7 @@ var formCases = map[string]formCase{
 		}
 	}, typed: []string{"import-id", "mine"}, chosen: []string{"folder@empty/a", ""}},
 	"/imports/:import/cancel": {storesNothing: true, prepare: func(r *room) func() tab {
-		enginetest.Shared(r.t, "c")
+		runnertest.Shared(r.t, "c")
 		page := "/imports/" + apptest.Must(r.StartImport(r.t.Context(), r.teacher.who.Actor, endlessPackage(), app.NewProblem{}))
 		form := r.form(page, page+"/cancel")
 		return func() tab { return form }
@@ -246,7 +248,7 @@ var formCases = map[string]formCase{
 	"/problems/:problem/program": {typed: []string{"language", "c", "source", echoing + "// Mine."},
 		meanwhile: func(r *room, _ func() tab) { r.saveProgram(app.Reference, echoing+"// Theirs.") },
 		prepare: func(r *room) func() tab {
-			enginetest.Shared(r.t, "c")
+			runnertest.Shared(r.t, "c")
 			return onOwnPage("/program?duty=reference", "/program")(r)
 		}},
 	"/problems/:problem/remove-program": {meanwhile: func(r *room, _ func() tab) { r.saveProgram(app.Reference, echoing+"// Theirs.") },

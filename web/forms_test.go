@@ -12,7 +12,8 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 func signedInAs(t *testing.T, role app.Role) (*apptest.Judge, visitor) {
@@ -25,7 +26,7 @@ func TestBadSourceIsRefusedAndKept(t *testing.T) {
 	for want, fields := range map[string][]string{
 		"is empty":        {"file@main.c", " \n"},
 		"not a text file": {"file@main.c", "\x7fELF\x02\x01\x00\x00\x00"},
-		"256 KiB":         {"file@main.c", strings.Repeat("x", job.MaxSourceBytes+1)},
+		"256 KiB":         {"file@main.c", strings.Repeat("x", program.MaxSourceBytes+1)},
 		"no language":     {"file@main.c", "int x;", "language", "cobol"},
 		"cannot be told":  {"file@main.txt", "int x;"},
 	} {
@@ -141,7 +142,7 @@ func TestOpenAPIDescribesTheRoutesAndTheirFields(t *testing.T) {
 	}
 	for name, value := range map[string]any{
 		"Student": apiStudent{}, "Mark": apiMark{},
-		"Problem": apiProblem{}, "AddedTest": apiTest{}, "Submission": apiSubmission{}, "Test": job.PublicTest{}, "Counterexample": job.PublicCounterexample{},
+		"Problem": apiProblem{}, "AddedTest": apiTest{}, "Submission": apiSubmission{}, "Test": report.PublicTest{}, "Counterexample": report.PublicCounterexample{},
 	} {
 		properties := description.Components.Schemas[name].Properties
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {

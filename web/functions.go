@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"judge/internal/app"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
 )
 
 func functions(locale message.Locale) template.FuncMap {

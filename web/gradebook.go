@@ -8,7 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/sheet"
+	"judge/internal/format/sheet"
 )
 
 const (

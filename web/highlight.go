@@ -12,8 +12,8 @@ import (
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/alecthomas/chroma/v2/styles"
 
-	"judge/internal/bounded"
-	"judge/internal/job"
+	"judge/internal/base/bounded"
+	"judge/internal/value/program"
 )
 
 const (
@@ -38,7 +38,7 @@ var (
 )
 
 // highlight gives the whole source as HTML, with colours and line numbers where those are cheap enough.
-func highlight(ctx context.Context, source job.Source) (template.HTML, error) {
+func highlight(ctx context.Context, source program.Source) (template.HTML, error) {
 	text := shownText(source)
 	if strings.Count(text, "\n") > maxListedLines {
 		return template.HTML(`<pre tabindex="0"><code>` + template.HTMLEscapeString(text) + "</code></pre>"), nil

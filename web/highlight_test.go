@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"judge/internal/app/apptest"
-	"judge/internal/job"
+	"judge/internal/value/program"
 )
 
 // leavesAfter is the context of a client that goes away once the server has looked so many times.
@@ -24,7 +24,7 @@ func (l leavesAfter) Err() error {
 }
 
 func TestAbandonedColouringStopsAndIsNotRemembered(t *testing.T) {
-	source, looks := job.Source{Language: "rust", Content: []byte(strings.Repeat("let x = 1;\n", 20))}, 10
+	source, looks := program.SingleFile("", "rust", []byte(strings.Repeat("let x = 1;\n", 20))), 10
 	if _, err := highlight(leavesAfter{t.Context(), &looks}, source); !errors.Is(err, context.Canceled) || looks != -1 {
 		t.Errorf("the lexer took %d steps after the client left, and gave %v", -1-looks, err)
 	}

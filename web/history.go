@@ -6,7 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/message"
+	"judge/internal/base/message"
 )
 
 type historyView struct {

@@ -6,7 +6,8 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
+	"judge/internal/value/job"
+	"judge/internal/value/report"
 )
 
 func (r *room) version() int {
@@ -71,7 +72,7 @@ func TestAStatementCanBeRestoredWithItsPictures(t *testing.T) {
 func TestOnlyAChangeThatCanChangeAVerdictMarksSubmissions(t *testing.T) {
 	r := newRoom(t).withTeacher().ownProblem()
 	id := apptest.Must(r.Submit(t.Context(), r.teacher.who.Actor, "own", anySource))
-	finishNext(t, r.Judge, false, job.Result{Report: job.Report{Verdict: "AC"}})
+	finishNext(t, r.Judge, false, job.Result{Report: report.Report{Verdict: "AC"}})
 	for _, step := range []struct {
 		name   string
 		change func()

@@ -15,7 +15,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/message"
+	"judge/internal/base/message"
 )
 
 // keptForm is a form that rides in a hidden field of the sign-in form or of the language switch. Those send the

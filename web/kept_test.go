@@ -8,12 +8,12 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
+	"judge/internal/value/program"
 )
 
 func TestAnUploadedSourceOfTheLargestSizeSurvivesSigningOut(t *testing.T) {
 	r := newRoom(t).withTeacher()
-	source := strings.Repeat("\t\"\n", job.MaxSourceBytes/3)
+	source := strings.Repeat("\t\"\n", program.MaxSourceBytes/3)
 	form := r.form(builtIn, builtIn+"/submit").with("file@main.c", source)
 	form.visitor = r.stranger
 	signIn := r.stranger.formIn(t, form.submit(), "/signin").with("name", "teacher")
@@ -103,7 +103,7 @@ func TestChangingTheLanguageKeepsAPreviewInABrowser(t *testing.T) {
 	b.expect("main", "Preview", "81")
 
 	b.visit(builtIn)
-	b.upload("#submit [name=file]", "mine.c", anySource.Content)
+	b.upload("#submit [name=file]", "mine.c", anySource.Main().Content)
 	b.follow("#language button")
 	b.expect("main", "mine.c")
 }

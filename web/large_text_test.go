@@ -9,15 +9,16 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
-	"judge/internal/problem"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 const colouredKeyword = `<span class="k`
 
 func submitted(t *testing.T, judge *apptest.Judge, who visitor, language, source string) string {
-	return apptest.Must(judge.Submit(t.Context(), who.who.Actor, "expansion", job.Source{Language: language, Content: []byte(source)}))
+	return apptest.Must(judge.Submit(t.Context(), who.who.Actor, "expansion", program.SingleFile("", language, []byte(source))))
 }
 
 // shownSource is the text of a submission page's source, without its line numbers.
@@ -34,7 +35,7 @@ func TestOrdinarySourceIsColouredInEveryLanguage(t *testing.T) {
 		"c": "linked.c", "cpp": "frontier.cpp", "java": "Queues.java", "python": "layers.py", "pypy": "layers.py",
 		"javascript": "layers.js", "go": "slices.go", "rust": "layers.rs", "kotlin": "layers.kt",
 	} {
-		source := string(apptest.Example("accepted/" + name).Content)
+		source := string(apptest.Example("accepted/" + name).Main().Content)
 		id := submitted(t, judge, student, language, strings.ReplaceAll(source, "\n", "\r\n"))
 		if page := student.get("/submissions/"+id).expect(t, http.StatusOK, colouredKeyword); shownSource(page.body) != source {
 			t.Errorf("the %s source is shown as:\n%s", language, shownSource(page.body))
@@ -57,9 +58,9 @@ func TestSourceThatIsSlowToColourIsShownPlainly(t *testing.T) {
 func TestSourceOfEmptyLinesMakesASmallPage(t *testing.T) {
 	judge, student := signedInAs(t, app.Student)
 	for _, lineEnd := range []string{"\n", "\r"} {
-		source := "<" + strings.Repeat(lineEnd, job.MaxSourceBytes-1)
+		source := "<" + strings.Repeat(lineEnd, program.MaxSourceBytes-1)
 		page := student.get("/submissions/"+submitted(t, judge, student, "c", source)).expect(t, http.StatusOK)
-		if len(page.body) > 2*job.MaxSourceBytes {
+		if len(page.body) > 2*program.MaxSourceBytes {
 			t.Fatalf("the page has %d bytes", len(page.body))
 		}
 		if shownSource(page.body) != strings.ReplaceAll(source, "\r", "\n") {
@@ -74,7 +75,7 @@ func TestComparisonOfTooManyLinesIsRefused(t *testing.T) {
 		before, after := submitted(t, judge, student, "c", strings.Repeat("a\n", lines)), submitted(t, judge, student, "c", strings.Repeat("b\n", lines))
 		return student.get("/submissions/" + after + "/compare?with=" + before)
 	}
-	compare(job.MaxSourceBytes/2).expect(t, http.StatusOK, "more than 10000 lines").lacks(t, `class="added"`, "are the same")
+	compare(program.MaxSourceBytes/2).expect(t, http.StatusOK, "more than 10000 lines").lacks(t, `class="added"`, "are the same")
 	if added := strings.Count(compare(10_000).body, `class="added"`); added != 10_000 {
 		t.Errorf("at the limit, %d lines are shown as added", added)
 	}
@@ -83,10 +84,10 @@ func TestComparisonOfTooManyLinesIsRefused(t *testing.T) {
 func TestPageShowsTheEvidenceOfOnlyTheFirstFailures(t *testing.T) {
 	_, teacher := signedInAs(t, app.Instructor)
 	var view submissionView
-	view.Status, view.Report = app.Done, job.Report{Verdict: problem.WrongAnswer, TestCount: job.MaxTests}
-	for i := range job.MaxTests {
-		failure := &job.Failure{Got: job.Excerpt{Text: "printed-" + strings.Repeat("x", 100)}}
-		view.Report.Tests = append(view.Report.Tests, job.TestResult{Number: i + 1, Verdict: problem.WrongAnswer, Failure: failure})
+	view.Status, view.Report = app.Done, report.Report{Verdict: problem.WrongAnswer, TestCount: problem.MaxTests}
+	for i := range problem.MaxTests {
+		failure := &report.Failure{Got: report.Excerpt{Text: "printed-" + strings.Repeat("x", 100)}}
+		view.Report.Tests = append(view.Report.Tests, report.TestResult{Number: i + 1, Verdict: problem.WrongAnswer, Failure: failure})
 	}
 	page := string(apptest.Must(execute(teacher.server, frame{Actor: teacher.who.Actor, Locale: "en"}, "submission", "live", view)))
 	if shown := strings.Count(page, "printed-"); shown != 50 || !strings.Contains(page, "4950 more") {

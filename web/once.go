@@ -13,7 +13,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/message"
+	"judge/internal/base/message"
 )
 
 // Answers can hold secrets, such as a new token, so they are kept only in memory, and not for long. After that, the

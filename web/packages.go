@@ -8,9 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/bundle"
-	"judge/internal/message"
-	"judge/internal/problem/icpc"
+	"judge/internal/base/message"
+	"judge/internal/format/bundle"
+	"judge/internal/format/icpc"
 )
 
 func (s *Server) newProblemPage(c echo.Context) error {

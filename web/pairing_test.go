@@ -8,7 +8,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 // numberedTests is a zip of that many different tests, with any other files that are given.

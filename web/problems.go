@@ -7,9 +7,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 const recentSubmissions = 5
@@ -23,7 +24,7 @@ func problemPath(c echo.Context, rest string) string { return "/problems/" + c.P
 
 // editor is the part of a form in which a program is given.
 type editor struct {
-	Languages      job.Languages
+	Languages      program.Languages
 	Language, Text string
 }
 
@@ -41,7 +42,7 @@ func (s *Server) newEditor(c echo.Context, p app.Problem) (editor, error) {
 type problemView struct {
 	Problem   app.Problem
 	Statement statementView
-	Dialogues []job.Excerpt
+	Dialogues []report.Excerpt
 	Samples   []app.TestContent
 	Editor    editor
 	Recent    []app.Submission
@@ -98,15 +99,15 @@ func (s *Server) problemPage(c echo.Context) (err error) {
 }
 
 // editedSource reads an editor's fields.
-func (s *Server) editedSource(c echo.Context) (job.Source, error) {
+func (s *Server) editedSource(c echo.Context) (program.Source, error) {
 	source, err := sourceOf(c, "source")
-	if err == nil && source.FileName == "" && source.Language == "" && source.Check() == nil {
+	if err == nil && source.Main().Path == "" && source.Language == "" && source.Check() == nil {
 		err = message.New("source.choose-language")
 	}
 	// A refused form offers the file's text, which then needs what the file's name told.
-	if language, unknown := s.app.Languages().Choose(source.Language, source.FileName); source.FileName != "" && unknown == nil {
+	if language, unknown := s.app.Languages().Choose(source.Language, source.Main().Path); source.Main().Path != "" && unknown == nil {
 		c.Request().Form.Set("language", language.ID)
-		c.Request().Form.Set("name", source.FileName)
+		c.Request().Form.Set("name", source.Main().Path)
 	}
 	return source, err
 }

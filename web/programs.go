@@ -10,8 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/problem"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 const usualTolerance = 1e-6
@@ -128,10 +128,10 @@ func (s *Server) programPage(c echo.Context) (err error) {
 		return err
 	}
 	if v.Editor.Languages = s.app.LanguagesFor(v.Problem); c.FormValue("path") != "" {
-		var source job.Source
+		var source program.Source
 		v.Current, source, err = s.app.ProgramSource(ctxOf(c), actorOf(c), v.Problem.ID, c.FormValue("path"))
 		v.Duty, v.Editor.Language, v.Editor.Text = cmp.Or(v.Duty, v.Current.Duty), source.Language, readable(source)
-		v.FileName = source.FileName
+		v.FileName = source.Main().Path
 	}
 	if errors.Is(err, app.ErrNotFound) && sentFormOf(c).page != nil {
 		// The program was removed while it was being edited. What was typed can still be saved as a new one.
@@ -143,7 +143,7 @@ func (s *Server) programPage(c echo.Context) (err error) {
 func (s *Server) saveProgram(c echo.Context) error {
 	source, err := s.editedSource(c)
 	if err == nil {
-		source.FileName = cmp.Or(source.FileName, c.FormValue("name"))
+		source = source.WithMainPath(cmp.Or(source.Main().Path, c.FormValue("name")))
 		err = s.app.SaveProgram(ctxOf(c), actorOf(c), c.Param("problem"), app.NewProgram{
 			Duty: app.Duty(c.FormValue("duty")), Source: source, Replaces: c.FormValue("path"),
 			// Only a page can be asked.

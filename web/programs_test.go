@@ -8,7 +8,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/engine/enginetest"
+	"judge/internal/judging/runner/runnertest"
 )
 
 func expectPrograms(t *testing.T, judge *apptest.Judge, problemID string, want ...string) {
@@ -24,7 +24,7 @@ func expectPrograms(t *testing.T, judge *apptest.Judge, problemID string, want .
 
 func TestTwoKnownSolutionsNamedMainJavaAreBothKept(t *testing.T) {
 	d := startDoubling(t)
-	enginetest.Shared(t, "java")
+	runnertest.Shared(t, "java")
 	for _, answer := range []string{"7", "8"} {
 		source := "public class Main { public static void main(String[] words) { System.out.println(" + answer + "); } }"
 		d.teacher.post(doublingPath+"/program", "duty", "wrong_answer", "file@Main.java", source).expect(t, http.StatusSeeOther)
@@ -67,7 +67,7 @@ func TestEditingAProgramReplacesThatOne(t *testing.T) {
 
 // importWith imports a problem that has the files, and returns an instructor and the problem's id.
 func importWith(t *testing.T, files string) (*apptest.Judge, visitor, string) {
-	enginetest.Shared(t, "c")
+	runnertest.Shared(t, "c")
 	judge := apptest.Start(t, app.Config{})
 	id := apptest.Must(judge.ImportText("-- data/secret/1.in --\n1\n-- data/secret/1.ans --\n2\n-- problem.yaml --\nlimits: {time_limit: 1}\n" + files)).ID
 	return judge, visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", app.Instructor)}, id

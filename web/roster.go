@@ -10,9 +10,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/course"
-	"judge/internal/message"
-	"judge/internal/sheet"
+	"judge/internal/base/message"
+	"judge/internal/format/roster"
+	"judge/internal/format/sheet"
 )
 
 // maxAbsentShown is how many of the students whom a roster does not list are named.
@@ -22,7 +22,7 @@ type rosterView struct {
 	// Roster is nil until a file has been read. File carries that file from the preview to the import.
 	Roster  *app.Roster
 	File    string
-	Fields  []course.Field
+	Fields  []roster.Field
 	Choices app.RosterChoices
 	People  []app.User
 	// Closes is whether the import is to end joining by code.
@@ -30,7 +30,7 @@ type rosterView struct {
 }
 
 // Column is the one that holds the field, or -1.
-func (v rosterView) Column(field course.Field) int {
+func (v rosterView) Column(field roster.Field) int {
 	if column, ok := v.Roster.Layout.Columns[field]; ok {
 		return column
 	}
@@ -52,8 +52,8 @@ func (v rosterView) AbsentShown() []app.User {
 	return v.Roster.Absent[:min(len(v.Roster.Absent), maxAbsentShown)]
 }
 
-func (s *Server) showRoster(c echo.Context, roster *app.Roster, raw []byte, choices app.RosterChoices) (err error) {
-	v := rosterView{Roster: roster, File: base64.StdEncoding.EncodeToString(raw), Fields: course.Fields(), Choices: choices}
+func (s *Server) showRoster(c echo.Context, plan *app.Roster, raw []byte, choices app.RosterChoices) (err error) {
+	v := rosterView{Roster: plan, File: base64.StdEncoding.EncodeToString(raw), Fields: roster.Fields(), Choices: choices}
 	v.Closes = checked(c, "close") || !c.Request().Form.Has("offers-close")
 	v.People, err = s.app.People(ctxOf(c), actorOf(c))
 	return render(s, c, "roster", v, err)
@@ -80,8 +80,8 @@ func rosterOf(c echo.Context) (raw []byte, choices app.RosterChoices, err error)
 	if raw, err = base64.StdEncoding.DecodeString(c.FormValue("copy")); err != nil {
 		return nil, choices, message.New("roster.unreadable")
 	}
-	choices = app.RosterChoices{Columns: map[course.Field]int{}, LeftOut: map[string]bool{}, Settled: map[string]string{}}
-	for _, field := range course.Fields() {
+	choices = app.RosterChoices{Columns: map[roster.Field]int{}, LeftOut: map[string]bool{}, Settled: map[string]string{}}
+	for _, field := range roster.Fields() {
 		if text := c.FormValue("column-" + string(field)); text != "" && whole(text) >= 0 {
 			choices.Columns[field] = whole(text)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 const classWithAnotherJSmith = "Username,Name,Student ID\njsmith,Jane Smith,1\nbo,Bo Kim,2\nann,Ann Lee,3\n"

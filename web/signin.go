@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/message"
+	"judge/internal/base/message"
 )
 
 const languageLifetime = 365 * 24 * time.Hour

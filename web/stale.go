@@ -15,7 +15,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/message"
+	"judge/internal/base/message"
 )
 
 // maxListedChanges is how many of the changes behind a stale form are spelled out.

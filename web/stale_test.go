@@ -10,7 +10,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 // expectTests compares the draft's tests with their names, of which a sample's ends in a star.

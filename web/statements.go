@@ -13,14 +13,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/statement"
+	"judge/internal/judging/statement"
+	"judge/internal/value/problem"
 )
 
 // statementView is a statement in one of its languages.
 type statementView struct {
-	job.Statement
-	Text job.Text
+	problem.Statement
+	Text problem.StatementText
 	// HTML is for a Markdown text.
 	HTML template.HTML
 	base string
@@ -37,9 +37,9 @@ func otherFilesPath(p app.Problem, which string) string {
 }
 
 // newStatementView takes the address that the names of the statement's files are added to.
-func newStatementView(base string, s job.Statement, text job.Text) (v statementView, err error) {
+func newStatementView(base string, s problem.Statement, text problem.StatementText) (v statementView, err error) {
 	v = statementView{Statement: s, Text: text, base: base}
-	if text.Format == job.Markdown {
+	if text.Format == problem.Markdown {
 		v.HTML, err = statement.Render(text, s, v.base)
 	}
 	return v, err
@@ -79,7 +79,7 @@ func sendStatementFile(c echo.Context, open func(name string) (*os.File, error))
 	defer file.Close()
 	header, extension := c.Response().Header(), strings.ToLower(path.Ext(name))
 	switch {
-	case job.IsImage(name):
+	case problem.IsImage(name):
 		header.Set(echo.HeaderContentSecurityPolicy, "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:")
 	case extension == ".pdf":
 		// Browsers will not show a PDF that is sandboxed, and run its scripts apart from any page.

@@ -1,7 +1,5 @@
 package web
 
-// The states of the forms that overwrite something; see stale.go. A value is written as its field shows it.
-
 import (
 	"fmt"
 	"slices"
@@ -9,13 +7,13 @@ import (
 	"strings"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/message"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
 )
 
 // State tells a test by its input, which no edit changes, and by its name too where a package has listed one input twice.
 func (v testsView) State() formState {
-	state, listed := formState{version: v.Problem.Version}, map[job.Hash]int{}
+	state, listed := formState{version: v.Problem.Version}, map[blob.Hash]int{}
 	for _, test := range v.Tests {
 		listed[test.Input]++
 	}

@@ -9,9 +9,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 type submissionView struct {
@@ -28,7 +29,7 @@ func (v submissionView) Changing() bool   { return v.Status != app.Done || v.Exp
 func (v submissionView) topic() app.Topic { return app.Topic(v.SourceID) }
 
 // Failed is the test that gave the verdict, if one did.
-func (v submissionView) Failed() *job.TestResult {
+func (v submissionView) Failed() *report.TestResult {
 	if failed, ok := v.Report.FirstFailure(); ok && v.Status == app.Done {
 		return &failed
 	}
@@ -37,7 +38,7 @@ func (v submissionView) Failed() *job.TestResult {
 
 // PassedAll is false for a program that a package accepts although it fails a test.
 func (v submissionView) PassedAll() bool {
-	return !slices.ContainsFunc(v.Report.Tests, func(t job.TestResult) bool { return t.Verdict != problem.Accepted })
+	return !slices.ContainsFunc(v.Report.Tests, func(t report.TestResult) bool { return t.Verdict != problem.Accepted })
 }
 
 // Meaning says what the verdict means, with nothing of the test that gave it.
@@ -49,8 +50,8 @@ func (v submissionView) Meaning() message.Message {
 }
 
 // Slots has an entry for each test of the suite, with no verdict for those that have not run.
-func (v submissionView) Slots() []job.TestResult {
-	slots := make([]job.TestResult, v.Report.TestCount)
+func (v submissionView) Slots() []report.TestResult {
+	slots := make([]report.TestResult, v.Report.TestCount)
 	for i := range slots {
 		slots[i].Number = i + 1
 	}
@@ -65,7 +66,7 @@ const maxShownFailures = 50
 
 // failureList is the first of the tests that have evidence, and the number of the others.
 type failureList struct {
-	Shown []job.TestResult
+	Shown []report.TestResult
 	More  int
 }
 
@@ -99,7 +100,7 @@ type rejudgeNote struct {
 	Reason  string
 }
 
-func shownCounterexample(v app.SubmissionView) *job.Counterexample {
+func shownCounterexample(v app.SubmissionView) *report.Counterexample {
 	if v.Explanation == nil {
 		return nil
 	}
@@ -120,11 +121,11 @@ func (v submissionView) Chart() growthChart { return newGrowthChart(*v.Explanati
 
 // exampleView is a counterexample with its pictures, each of which may be nil.
 type exampleView struct {
-	job.Counterexample
+	report.Counterexample
 	Right, Mistaken *problem.Picture
 }
 
-func newExampleView(p app.Problem, found job.Counterexample, diagnosis *job.Diagnosis) *exampleView {
+func newExampleView(p app.Problem, found report.Counterexample, diagnosis *report.Diagnosis) *exampleView {
 	view := &exampleView{Counterexample: found}
 	if !found.Evidence.Input.Cut {
 		view.Right = p.Draw(found.Input)
@@ -148,7 +149,7 @@ func (s *Server) submissionPage(c echo.Context) error {
 		if err != nil {
 			return v, err
 		}
-		v.LanguageName, v.FileName = s.app.Languages().Find(v.Language).Name, source.FileName
+		v.LanguageName, v.FileName = s.app.Languages().Find(v.Language).Name, source.Main().Path
 		if v.Source, err = highlight(ctxOf(c), source); err != nil {
 			return v, err
 		}
@@ -167,8 +168,8 @@ func (s *Server) downloadSource(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	name := cmp.Or(source.FileName, "main"+cmp.Or(s.app.Languages().Find(source.Language).Extensions...))
-	_, err = download(c, name, echo.MIMEOctetStream).Write(source.Content)
+	name := cmp.Or(source.Main().Path, "main"+cmp.Or(s.app.Languages().Find(source.Language).Extensions...))
+	_, err = download(c, name, echo.MIMEOctetStream).Write(source.Main().Content)
 	return err
 }
 
@@ -197,7 +198,7 @@ type compareView struct {
 
 func (s *Server) comparePage(c echo.Context) error {
 	var views [2]app.SubmissionView
-	var sources [2]job.Source
+	var sources [2]program.Source
 	for i, id := range []string{c.QueryParam("with"), c.Param("submission")} {
 		var err error
 		if views[i], err = s.app.SubmissionExcerpt(ctxOf(c), actorOf(c), id, 0); err != nil {

@@ -4,8 +4,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/problem"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 func filterOf(c echo.Context) app.SubmissionFilter {
@@ -25,7 +25,7 @@ type submissionsView struct {
 	Hidden    int
 	Problems  []app.ListedProblem
 	People    []app.User
-	Languages job.Languages
+	Languages program.Languages
 }
 
 // Filtered reports whether the list is narrowed in any way.

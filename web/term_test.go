@@ -15,7 +15,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 // prepareTheTerm imports a class, sets an assignment with one extension, and returns the invitations.
@@ -70,7 +70,7 @@ func TestATermInABrowser(t *testing.T) {
 			b.expect("main", "No problem is open yet")
 		}
 		setClock(received)
-		b.submit("main.c", apptest.Example("accepted/linked.c").Content, "AC")
+		b.submit("main.c", apptest.Example("accepted/linked.c").Main().Content, "AC")
 		if i == 1 {
 			b.visit("/")
 			b.click(".late summary")

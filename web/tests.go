@@ -11,8 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/job"
-	"judge/internal/problem"
+	"judge/internal/value/problem"
 )
 
 // blankGroupRows is how many groups can be added in one go.
@@ -89,7 +88,7 @@ func (s *Server) downloadTest(c echo.Context) error {
 type settingsView struct {
 	Problem   app.Problem
 	Groups    []problem.Group
-	Feedbacks []job.Feedback
+	Feedbacks []problem.Feedback
 	// LimitsUntried warns that the reference may not fit the limits.
 	LimitsUntried bool
 }
@@ -101,14 +100,14 @@ func (s *Server) settingsPage(c echo.Context) error {
 	}
 	untried, err := s.app.LimitsUntried(ctxOf(c), p)
 	groups := append(append([]problem.Group{}, p.Groups...), make([]problem.Group, blankGroupRows)...)
-	return render(s, c, "settings", settingsView{Problem: p, Groups: groups, Feedbacks: job.Feedbacks(), LimitsUntried: untried}, err)
+	return render(s, c, "settings", settingsView{Problem: p, Groups: groups, Feedbacks: problem.Feedbacks(), LimitsUntried: untried}, err)
 }
 
 func (s *Server) saveSettings(c echo.Context) error {
 	settings := app.Settings{
 		Hidden: checked(c, "hidden"), DropScoring: checked(c, "drop-scoring"),
 		Ask: c.Request().Form.Has(idField), Agreed: c.FormValue("agreed"),
-		Feedback: job.Feedback(c.FormValue("feedback")),
+		Feedback: problem.Feedback(c.FormValue("feedback")),
 		Limits: problem.Limits{
 			CPUMillis: int(math.Round(decimal(c.FormValue("seconds")) * 1000)), MemoryMiB: whole(c.FormValue("memory")), OutputMiB: whole(c.FormValue("output")),
 			Flat: checked(c, "flat"),

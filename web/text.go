@@ -6,7 +6,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"judge/internal/job"
+	"judge/internal/base/textfile"
+	"judge/internal/value/program"
 )
 
 // maxListedLines is how long a source can be and still be numbered and compared. Each line adds markup to the page,
@@ -16,8 +17,8 @@ const maxListedLines = 10_000
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // shownText is a source as a page shows it: printable, and with every line ended by \n.
-func shownText(source job.Source) string {
-	return strings.TrimSuffix(lineEnds.Replace(job.Printable([]byte(readable(source)))), "\n") + "\n"
+func shownText(source program.Source) string {
+	return strings.TrimSuffix(lineEnds.Replace(textfile.Printable([]byte(readable(source)))), "\n") + "\n"
 }
 
 // diffLine's Kind is added, removed, same or place.
@@ -30,8 +31,8 @@ type comparison struct {
 	ExceededLines int
 }
 
-func compareSources(before, after job.Source) (c comparison) {
-	ended := func(s job.Source) []byte {
+func compareSources(before, after program.Source) (c comparison) {
+	ended := func(s program.Source) []byte {
 		return []byte(strings.TrimRight(lineEnds.Replace(readable(s)), "\n") + "\n")
 	}
 	older, newer := ended(before), ended(after)
@@ -42,7 +43,7 @@ func compareSources(before, after job.Source) (c comparison) {
 	for line := range bytes.Lines(diff.Diff("", older, "", newer)) {
 		// The header, which ends at the first place, only names files.
 		if len(c.Lines) > 0 || line[0] == '@' {
-			c.Lines = append(c.Lines, diffLine{kinds[line[0]], job.Printable(bytes.TrimSuffix(line, []byte("\n")))})
+			c.Lines = append(c.Lines, diffLine{kinds[line[0]], textfile.Printable(bytes.TrimSuffix(line, []byte("\n")))})
 		}
 	}
 	return c

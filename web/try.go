@@ -4,7 +4,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/app"
-	"judge/internal/problem"
+	"judge/internal/value/problem"
 )
 
 // tryView is the form for a run on one's own input, under the run's result once there is one.

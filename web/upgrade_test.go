@@ -10,7 +10,8 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
+	"judge/internal/value/job"
+	"judge/internal/value/report"
 )
 
 // releasedAnswers are an instructor's secrets in apptest.ReleasedFolder, and what the release answered from that folder.
@@ -52,6 +53,6 @@ func TestAReleasedJobThatStillWaitsCanBeTaken(t *testing.T) {
 	judge, teacher, _ := openReleasedFolder(t)
 	const waiting = "/api/v1/submissions/d6d7187e-cb96-4fcc-8a33-81c4fa297b21"
 	teacher.get(waiting).expect(t, http.StatusOK, `"status":"queued"`)
-	finishNext(t, judge, false, job.Result{Report: job.Report{Verdict: "AC"}})
+	finishNext(t, judge, false, job.Result{Report: report.Report{Verdict: "AC"}})
 	teacher.get(waiting).expect(t, http.StatusOK, `"verdict":"AC"`)
 }

@@ -8,7 +8,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 func TestAPreviewNamesNoFileWhereThereWasNone(t *testing.T) {

@@ -6,8 +6,9 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
-	"judge/internal/problem"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 func TestStrengthWithNoWrongProgramAndAFailingRightOne(t *testing.T) {
@@ -30,7 +31,7 @@ func TestAWrongProgramThatDoesNotCompileIsNotCaught(t *testing.T) {
 	d := startDoubling(t)
 	d.save("wrong_answer", printsZero)
 	d.teacher.post(doublingPath+"/verify").expect(t, http.StatusSeeOther)
-	finishNext(t, d.Judge, true, job.Result{Report: job.Report{Verdict: problem.CompileError}})
+	finishNext(t, d.Judge, true, job.Result{Report: report.Report{Verdict: problem.CompileError}})
 	d.teacher.get(doublingPath+"/strength").expect(t, http.StatusOK, "No wrong program was run", "It does not compile").lacks(t, "is caught", "alert good")
 }
 
@@ -39,8 +40,8 @@ func TestAWrongProgramThatFailsInAnotherWayIsCaught(t *testing.T) {
 	d.save("time_limit_exceeded", printsZero)
 	d.teacher.post(doublingPath+"/verify").expect(t, http.StatusSeeOther)
 	// A package's rules call a program with part of the score accepted.
-	finishNext(t, d.Judge, true, job.Result{Report: job.Report{
-		Verdict: problem.WrongAnswer, Ruling: problem.Accepted, Score: 40, Tests: []job.TestResult{{Number: 1, Verdict: problem.WrongAnswer}},
+	finishNext(t, d.Judge, true, job.Result{Report: report.Report{
+		Verdict: problem.WrongAnswer, Ruling: problem.Accepted, Score: 40, Tests: []report.TestResult{{Number: 1, Verdict: problem.WrongAnswer}},
 	}})
 	d.teacher.get(doublingPath+"/strength").expect(t, http.StatusOK, "another result than expected").lacks(t, "Nothing catches", "alert good")
 }

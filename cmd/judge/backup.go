@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"judge/internal/backup"
+	"judge/internal/app/backup"
 )
 
 type backupCommand struct {

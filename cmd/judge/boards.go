@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"judge/internal/message"
-	"judge/internal/problem/expansion"
+	"judge/internal/base/message"
+	"judge/internal/judging/expansion"
 )
 
 type solveCommand struct {
@@ -59,7 +59,7 @@ func (c genCommand) Run(ctx context.Context) error {
 	return err
 }
 
-func writeSuite(ctx context.Context, task *expansion.Problem, dir string) error {
+func writeSuite(ctx context.Context, task *expansion.Game, dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fileRefusal("command.cannot-write", dir, err)
 	}

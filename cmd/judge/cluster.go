@@ -15,12 +15,12 @@ import (
 	"time"
 
 	"judge/internal/app"
-	"judge/internal/blob"
-	"judge/internal/cluster"
-	"judge/internal/engine"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/worker"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/judging/cluster"
+	"judge/internal/judging/runner"
+	"judge/internal/judging/worker"
+	"judge/internal/value/program"
 )
 
 // The embedded NATS server's files in the data folder.
@@ -138,7 +138,7 @@ func (r remote) join(own app.Workshop) app.Workshop {
 		return own
 	}
 	all := own
-	all.Languages = func() job.Languages { return r.dispatcher.Languages(own.Languages()) }
+	all.Languages = func() program.Languages { return r.dispatcher.Languages(own.Languages()) }
 	all.Workers = func() []app.Worker {
 		workers := own.Workers()
 		for _, m := range r.dispatcher.Members() {
@@ -176,7 +176,7 @@ func (c workerCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer queue.Close()
-	return c.withEngine(engine.Config{Hide: []string{dir}}, func(e *engine.Engine) error {
+	return c.withEngine(runner.Config{Hide: []string{dir}}, func(e *runner.Runner) error {
 		e.Languages.CheckAll()
 		host, _ := os.Hostname()
 		// The worker leaves only once it has handed its jobs back.

@@ -6,9 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"judge/internal/engine"
-	"judge/internal/job"
-	"judge/internal/statement"
+	"judge/internal/judging/runner"
+	"judge/internal/judging/statement"
+	"judge/internal/value/program"
 	"judge/sandbox"
 )
 
@@ -17,7 +17,7 @@ type doctorCommand struct {
 }
 
 func (c doctorCommand) Run(ctx context.Context) error {
-	return c.withEngine(engine.Config{}, func(e *engine.Engine) error {
+	return c.withEngine(runner.Config{}, func(e *runner.Runner) error {
 		const indent = "\n                       "
 		colours := painterFor(os.Stdout)
 		fmt.Println(colours.paint(bold, "Sandbox"))
@@ -28,7 +28,7 @@ func (c doctorCommand) Run(ctx context.Context) error {
 			if _, _ = e.Languages.Toolchain(ctx, listed.ID); ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if l := e.Languages.Languages()[i]; l.State == job.Ready {
+			if l := e.Languages.Languages()[i]; l.State == program.Ready {
 				fmt.Printf("  %-11s %s  %s\n", l.ID, colours.paint(green, "ready  "), l.Version)
 			} else {
 				fmt.Printf("  %-11s %s  %s%sFix: %s\n", l.ID, colours.paint(red, "missing"), strings.ReplaceAll(l.Trouble, "\n", indent), indent, l.Fix)

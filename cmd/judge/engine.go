@@ -4,10 +4,10 @@ import (
 	"errors"
 
 	"judge/internal/app"
-	"judge/internal/engine"
-	"judge/internal/grade"
-	"judge/internal/language"
-	"judge/internal/message"
+	"judge/internal/base/message"
+	"judge/internal/judging/grade"
+	"judge/internal/judging/language"
+	"judge/internal/judging/runner"
 )
 
 const (
@@ -23,12 +23,12 @@ type engineFlags struct {
 }
 
 // withEngine starts an engine for the length of use.
-func (f engineFlags) withEngine(config engine.Config, use func(*engine.Engine) error) error {
+func (f engineFlags) withEngine(config runner.Config, use func(*runner.Runner) error) error {
 	if f.Jobs < 0 || f.Jobs > maxJobs {
 		return message.New("command.bad-jobs", "Max", maxJobs)
 	}
 	config.Jobs, config.Languages.File = f.Jobs, f.Languages
-	started, err := engine.Start(config)
+	started, err := runner.Start(config)
 	if err != nil {
 		return err
 	}
@@ -39,9 +39,9 @@ func (f engineFlags) withEngine(config engine.Config, use func(*engine.Engine) e
 	return err
 }
 
-var oneShot = engine.Config{Languages: language.Config{OneShot: true}}
+var oneShot = runner.Config{Languages: language.Config{OneShot: true}}
 
 // workshopOf is the part of a workshop that one engine makes.
-func workshopOf(e *engine.Engine) app.Workshop {
+func workshopOf(e *runner.Runner) app.Workshop {
 	return app.Workshop{Languages: e.Languages.Languages, Grader: func() (*grade.Grader, error) { return e.Grader, nil }}
 }

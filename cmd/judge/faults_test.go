@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"judge/internal/app/apptest"
-	"judge/internal/cluster"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
+	"judge/internal/judging/cluster"
 )
 
 // stream submits right and wrong programs, whether or not the server is there, until stop is called.
@@ -57,7 +57,7 @@ func TestKilledServerLosesNothingAndLeavesNothing(t *testing.T) {
 	stop()
 	i.audit()
 
-	i.write("wrong.c", apptest.Example("wrong_answer/straight-lines.c").Content)
+	i.write("wrong.c", apptest.Example("wrong_answer/straight-lines.c").Main().Content)
 	submit := i.command("submit", "wrong.c", "--server", "http://"+i.address)
 	submit.Env = append(submit.Env, "JUDGE_TOKEN="+i.token)
 	out, _ := submit.Output()

@@ -7,12 +7,13 @@ import (
 	"os"
 	"path/filepath"
 
-	"judge/internal/engine"
-	"judge/internal/explain"
-	"judge/internal/grade"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/message"
+	"judge/internal/judging/explain"
+	"judge/internal/judging/grade"
+	"judge/internal/judging/runner"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 type gradeCommand struct {
@@ -27,20 +28,21 @@ type gradeCommand struct {
 }
 
 func (c gradeCommand) Run(ctx context.Context) (err error) {
-	source := job.Source{FileName: filepath.Base(c.File)}
-	if source.Content, err = readInput(c.File, job.MaxSourceBytes); err != nil {
+	content, err := readInput(c.File, program.MaxSourceBytes)
+	if err != nil {
 		return err
 	}
+	source := program.SingleFile(filepath.Base(c.File), "", content)
 	if err := source.Check(); err != nil {
 		return err
 	}
-	err = c.withEngine(oneShot, func(e *engine.Engine) error {
-		if source.Language, err = readyLanguage(ctx, e, c.Lang, source.FileName); err != nil {
+	err = c.withEngine(oneShot, func(e *runner.Runner) error {
+		if source.Language, err = readyLanguage(ctx, e, c.Lang, source.Main().Path); err != nil {
 			return err
 		}
 		task, err := c.openProblem(ctx, e, c.Problem)
 		if err == nil {
-			err = task.Suite().Limits.CheckCode(source.Content)
+			err = task.Suite().Limits.CheckCode(source)
 		}
 		if err != nil {
 			return err
@@ -48,13 +50,13 @@ func (c gradeCommand) Run(ctx context.Context) (err error) {
 		return c.grade(ctx, e.Grader, source, task)
 	})
 	if c.JSON && exitCodeOf(err) == exitJudgeFailed {
-		_ = printJSON(job.PublicReport{Verdict: problem.JudgeError, Language: source.Language, Notices: []string{err.Error()}})
+		_ = printJSON(report.Public{Verdict: problem.JudgeError, Language: source.Language, Notices: []string{err.Error()}})
 	}
 	return err
 }
 
-func readyLanguage(ctx context.Context, e *engine.Engine, id, fileName string) (string, error) {
-	return e.Languages.Ready(ctx, func(languages job.Languages) (job.Language, error) {
+func readyLanguage(ctx context.Context, e *runner.Runner, id, fileName string) (string, error) {
+	return e.Languages.Ready(ctx, func(languages program.Languages) (program.Language, error) {
 		chosen, err := languages.Choose(id, fileName)
 		if err != nil {
 			err = fmt.Errorf("%w `judge doctor` shows what was found", err)
@@ -63,7 +65,7 @@ func readyLanguage(ctx context.Context, e *engine.Engine, id, fileName string) (
 	})
 }
 
-func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source job.Source, task problem.Problem) error {
+func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source program.Source, task problem.Problem) error {
 	status := newStatusLine()
 	defer status.clear()
 	status.show("Compiling…")
@@ -72,7 +74,7 @@ func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source jo
 		return err
 	}
 	defer program.Close()
-	report, err := program.Grade(ctx, task, grade.Options{Progress: func(r job.Report) {
+	graded, err := program.Grade(ctx, task, grade.Options{Progress: func(r report.Report) {
 		status.show(fmt.Sprintf("Test %d of %d…", min(len(r.Tests)+1, r.TestCount), r.TestCount))
 	}})
 	if err != nil {
@@ -81,11 +83,11 @@ func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source jo
 	status.clear()
 	out := newStory(os.Stdout, task)
 	if !c.JSON {
-		out.report(report)
+		out.report(graded)
 	}
 
-	var explanation *job.Explanation
-	if failed, ok := report.FirstFailure(); ok && c.Explain {
+	var explanation *report.Explanation
+	if failed, ok := graded.FirstFailure(); ok && c.Explain {
 		status.show("Looking for a small input that fails…")
 		explanation, err = explain.Explain(ctx, program, task, failed.Number, failed.Verdict)
 		if status.clear(); err != nil {
@@ -95,20 +97,20 @@ func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source jo
 		}
 	}
 	if c.JSON {
-		err = printJSON(report.Public(message.English, explanation))
+		err = printJSON(graded.Public(message.English, explanation))
 	} else {
 		out.explanation(explanation)
 	}
 	if err == nil {
 		err = c.save(explanation)
 	}
-	if err == nil && report.Verdict != problem.Accepted {
+	if err == nil && graded.Verdict != problem.Accepted {
 		return errNotAccepted
 	}
 	return err
 }
 
-func (c gradeCommand) save(e *job.Explanation) error {
+func (c gradeCommand) save(e *report.Explanation) error {
 	if c.Save == "" || e == nil || e.Counterexample == nil {
 		return nil
 	}

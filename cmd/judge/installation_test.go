@@ -20,7 +20,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 )
 
 // installation is a folder from which the real command is run. It remembers what its server acknowledged.
@@ -129,7 +129,7 @@ func (i *installation) look(id string) apiReply {
 // submit sends a program that deserves the verdict, AC or WA.
 func (i *installation) submit(verdict string) (reply apiReply, status int) {
 	source := apptest.Example(map[string]string{"AC": "accepted/linked.c", "WA": "wrong_answer/turn-order.c"}[verdict])
-	reply, status = i.call(http.MethodPost, "/submissions", url.Values{"problem": {"expansion"}, "language": {"c"}, "file": {string(source.Content)}})
+	reply, status = i.call(http.MethodPost, "/submissions", url.Values{"problem": {"expansion"}, "language": {"c"}, "file": {string(source.Main().Content)}})
 	if status == http.StatusAccepted {
 		receivedAt := i.look(reply.ID).ReceivedAt
 		i.mutex.Lock()

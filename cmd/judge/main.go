@@ -15,7 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"judge/internal/message"
+	"judge/internal/base/message"
 )
 
 // The exit codes.

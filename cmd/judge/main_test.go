@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"judge/internal/app/apptest"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
 	"judge/sandbox"
 )
 
@@ -32,7 +32,7 @@ func TestCommands(t *testing.T) {
 			// The real home keeps toolchains and their caches within reach.
 			env.Setenv("HOME", os.Getenv("HOME"))
 			for name, path := range map[string]string{"right.c": "accepted/linked.c", "wrong.c": "wrong_answer/straight-lines.c"} {
-				if err := os.WriteFile(env.WorkDir+"/"+name, apptest.Example(path).Content, 0o600); err != nil {
+				if err := os.WriteFile(env.WorkDir+"/"+name, apptest.Example(path).Main().Content, 0o600); err != nil {
 					return err
 				}
 			}

@@ -11,15 +11,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"judge/internal/blob"
-	"judge/internal/bundle"
-	"judge/internal/catalog"
-	"judge/internal/engine"
-	"judge/internal/examine"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/problem/expansion"
-	"judge/internal/problem/icpc"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/format/bundle"
+	"judge/internal/format/icpc"
+	"judge/internal/judging/catalog"
+	"judge/internal/judging/expansion"
+	"judge/internal/judging/importer"
+	"judge/internal/judging/runner"
+	"judge/internal/value/problem"
 )
 
 // packageFiles is a folder or a zip, open for reading.
@@ -104,7 +104,7 @@ func realPath(path string) (string, error) {
 	return resolved, nil
 }
 
-func (s statusLine) showStep(step examine.Step) {
+func (s statusLine) showStep(step importer.Step) {
 	if step.Total > 0 {
 		s.show(fmt.Sprintf("%s (%d of %d)", step.Doing, step.Done+1, step.Total))
 	} else {
@@ -119,12 +119,12 @@ func printWarnings(warnings []message.Message) {
 }
 
 // readProblem gives an examiner of a package or of the built-in problem, whose files last as long as the engine.
-func (f packageFlags) readProblem(ctx context.Context, e *engine.Engine, name string, status statusLine) (*examine.Examiner, error) {
+func (f packageFlags) readProblem(ctx context.Context, e *runner.Runner, name string, status statusLine) (*importer.Importer, error) {
 	dir, err := os.MkdirTemp(e.Sandbox.WorkDir(), "package-")
 	if err != nil {
 		return nil, err
 	}
-	examiner := &examine.Examiner{Grader: e.Grader, Languages: e.Languages.Languages(), Files: blob.Temporary(dir), Progress: status.showStep}
+	examiner := &importer.Importer{Grader: e.Grader, Languages: e.Languages.Languages(), Files: blob.Temporary(dir), Progress: status.showStep}
 	if name == expansion.ID {
 		examiner.Manifest, err = catalog.BuiltIn(ctx, commandSeed, examiner.Files.Put)
 		return examiner, err
@@ -138,7 +138,7 @@ func (f packageFlags) readProblem(ctx context.Context, e *engine.Engine, name st
 }
 
 // openProblem gives the built-in problem, or a package's.
-func (f packageFlags) openProblem(ctx context.Context, e *engine.Engine, name string) (problem.Problem, error) {
+func (f packageFlags) openProblem(ctx context.Context, e *runner.Runner, name string) (problem.Problem, error) {
 	if name == expansion.ID {
 		return expansion.BuiltIn(commandSeed), nil
 	}
@@ -158,11 +158,11 @@ func (f packageFlags) openProblem(ctx context.Context, e *engine.Engine, name st
 
 // settleOnce remembers what the package's programs showed, so that only the first grading waits for them, and
 // every later one has the same time limit.
-func settleOnce(ctx context.Context, examiner *examine.Examiner) error {
+func settleOnce(ctx context.Context, examiner *importer.Importer) error {
 	identity := sha256.New()
 	cache, err := os.UserCacheDir()
 	if err != nil || json.NewEncoder(identity).Encode(examiner.Package) != nil {
-		return examiner.Settle(ctx)
+		return examiner.Calibrate(ctx)
 	}
 	fmt.Fprint(identity, examiner.Languages.Offered().IDs())
 	path := filepath.Join(cache, "judge", "packages", fmt.Sprintf("%x.json", identity.Sum(nil)))
@@ -171,7 +171,7 @@ func settleOnce(ctx context.Context, examiner *examine.Examiner) error {
 		examiner.Package = settled
 		return nil
 	}
-	if err := examiner.Settle(ctx); err != nil {
+	if err := examiner.Calibrate(ctx); err != nil {
 		return err
 	}
 	if content, err := json.Marshal(examiner.Package); err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {

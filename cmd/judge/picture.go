@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/problem"
+	"judge/internal/value/problem"
 )
 
 const (

@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"judge/internal/app"
-	"judge/internal/engine"
-	"judge/internal/grade"
-	"judge/internal/message"
-	"judge/internal/problem/expansion"
-	"judge/internal/problem/icpc"
+	"judge/internal/base/message"
+	"judge/internal/format/icpc"
+	"judge/internal/judging/expansion"
+	"judge/internal/judging/grade"
+	"judge/internal/judging/runner"
 )
 
 type problemCommand struct {
@@ -39,7 +39,7 @@ func (c importCommand) Run(ctx context.Context) error {
 	return c.withApp(ctx, true, func(a *app.App) error {
 		config := oneShot
 		config.Hide = []string{c.Data}
-		return c.withEngine(config, func(e *engine.Engine) error {
+		return c.withEngine(config, func(e *runner.Runner) error {
 			a.Equip(workshopOf(e))
 			status := newStatusLine()
 			imported, err := a.Import(ctx, app.Operator, files.Tree, app.NewProblem{ID: c.ID, Name: files.name, Publish: c.Publish}, status.showStep)
@@ -84,11 +84,11 @@ func (c exportCommand) Run(ctx context.Context) error {
 
 // pack starts a sandbox only if pandoc has a statement to convert, so that an export works where there can be none.
 func (c exportCommand) pack(ctx context.Context, a *app.App) (icpc.Archive, error) {
-	var started *engine.Engine
+	var started *runner.Runner
 	a.Equip(app.Workshop{Grader: sync.OnceValues(func() (_ *grade.Grader, err error) {
 		config := oneShot
 		config.Jobs, config.Hide = 1, []string{c.Data}
-		if started, err = engine.Start(config); err != nil {
+		if started, err = runner.Start(config); err != nil {
 			return nil, err
 		}
 		return started.Grader, nil

@@ -15,12 +15,12 @@ import (
 	"sync/atomic"
 
 	"judge/internal/app"
-	"judge/internal/engine"
-	"judge/internal/grade"
-	"judge/internal/job"
-	"judge/internal/language"
-	"judge/internal/message"
-	"judge/internal/worker"
+	"judge/internal/base/message"
+	"judge/internal/judging/grade"
+	"judge/internal/judging/language"
+	"judge/internal/judging/runner"
+	"judge/internal/judging/worker"
+	"judge/internal/value/program"
 	"judge/web"
 )
 
@@ -43,7 +43,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 		if c.Jobs == 0 {
 			return c.serveWithoutWorkers(ctx, a, config)
 		}
-		return c.withEngine(engine.Config{Hide: []string{c.Data}}, func(e *engine.Engine) error {
+		return c.withEngine(runner.Config{Hide: []string{c.Data}}, func(e *runner.Runner) error {
 			host, _ := os.Hostname()
 			workshop, takes := workshopOf(e), func() []string { return c.languagesToTake(e.Languages.Languages()) }
 			workshop.Workers = func() []app.Worker {
@@ -59,7 +59,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 
 // languagesToTake leaves a language that this machine lacks to the workers. If there can be none, it takes that too,
 // so that such a job ends as a judge error and does not wait for ever.
-func (c serveCommand) languagesToTake(own job.Languages) []string {
+func (c serveCommand) languagesToTake(own program.Languages) []string {
 	if c.on() {
 		return own.Offered().IDs()
 	}
@@ -72,10 +72,10 @@ func (c serveCommand) serveWithoutWorkers(ctx context.Context, a *app.App, confi
 	if err != nil {
 		return err
 	}
-	var started atomic.Pointer[engine.Engine]
-	workshop := app.Workshop{Languages: func() job.Languages { return languages }, Workers: func() []app.Worker { return nil }}
+	var started atomic.Pointer[runner.Runner]
+	workshop := app.Workshop{Languages: func() program.Languages { return languages }, Workers: func() []app.Worker { return nil }}
 	workshop.Grader = sync.OnceValues(func() (*grade.Grader, error) {
-		e, err := engine.Start(engine.Config{Jobs: 1, Hide: []string{c.Data}, Languages: language.Config{File: c.Languages, OneShot: true}})
+		e, err := runner.Start(runner.Config{Jobs: 1, Hide: []string{c.Data}, Languages: language.Config{File: c.Languages, OneShot: true}})
 		if started.Store(e); err != nil {
 			return nil, err
 		}

@@ -7,9 +7,10 @@ import (
 	"os"
 	"strings"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 const (
@@ -40,7 +41,7 @@ func (s story) notices(notices []message.Message) {
 	}
 }
 
-func (s story) block(title string, excerpt job.Excerpt) {
+func (s story) block(title string, excerpt report.Excerpt) {
 	s.line(title + ":")
 	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(excerpt.Text, "\r", ""), "\n"), "\n")
 	cut := excerpt.Cut || len(lines) > maxShownLines
@@ -58,7 +59,7 @@ func (s story) block(title string, excerpt job.Excerpt) {
 	}
 }
 
-func (s story) evidence(f job.Failure) {
+func (s story) evidence(f report.Failure) {
 	if f.Dialogue.Text != "" {
 		s.block("The conversation (< to the program, > from it)", f.Dialogue)
 	} else if f.Input.Text+f.Expected.Text+f.Got.Text != "" {
@@ -71,7 +72,7 @@ func (s story) evidence(f job.Failure) {
 	}
 }
 
-func (s story) report(r job.Report) {
+func (s story) report(r report.Report) {
 	title := r.Verdict.Title().Error()
 	failed, ok := r.FirstFailure()
 	switch {
@@ -90,7 +91,7 @@ func (s story) report(r job.Report) {
 	if len(r.Groups) > 0 && r.Score < 100 {
 		s.line(fmt.Sprintf("Score: %g of 100", r.Score))
 		for _, group := range r.Groups {
-			s.line(fmt.Sprintf("    %s: %.4g of %.4g", job.Printable([]byte(group.Name)), group.Earned, group.Possible))
+			s.line(fmt.Sprintf("    %s: %.4g of %.4g", textfile.Printable([]byte(group.Name)), group.Earned, group.Possible))
 		}
 	}
 	s.notices(r.Notices)
@@ -99,7 +100,7 @@ func (s story) report(r job.Report) {
 	}
 }
 
-func (s story) explanation(e *job.Explanation) {
+func (s story) explanation(e *report.Explanation) {
 	if e == nil {
 		return
 	}
@@ -116,7 +117,7 @@ func (s story) explanation(e *job.Explanation) {
 	s.line(s.paint(faint, fmt.Sprintf("\nExplained in %.1f s and %d runs.", float64(e.Effort.WallMillis)/1000, e.Effort.Runs)))
 }
 
-func (s story) counterexample(c job.Counterexample, diagnosis *job.Diagnosis) {
+func (s story) counterexample(c report.Counterexample, diagnosis *report.Diagnosis) {
 	title := "The smallest failing input found"
 	var picture *problem.Picture
 	if s.drawer != nil {
@@ -142,7 +143,7 @@ func (s story) counterexample(c job.Counterexample, diagnosis *job.Diagnosis) {
 	}
 }
 
-func (s story) growth(g job.Growth) {
+func (s story) growth(g report.Growth) {
 	s.heading(g.Title.Error())
 	if s.drawer != nil {
 		if picture := s.drawer.Draw([]byte(g.Sketch)); picture != nil {

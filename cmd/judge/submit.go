@@ -8,11 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 	"judge/internal/client"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/problem/expansion"
+	"judge/internal/judging/expansion"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 type submitCommand struct {
@@ -25,10 +27,11 @@ type submitCommand struct {
 }
 
 func (c submitCommand) Run(ctx context.Context) (err error) {
-	source := job.Source{FileName: filepath.Base(c.File), Language: c.Lang}
-	if source.Content, err = readInput(c.File, job.MaxSourceBytes); err != nil {
+	content, err := readInput(c.File, program.MaxSourceBytes)
+	if err != nil {
 		return err
 	}
+	source := program.SingleFile(filepath.Base(c.File), c.Lang, content)
 	judge := client.Client{Server: c.Server, Token: c.Token}
 	id, err := judge.Submit(ctx, c.Problem, source)
 	if err != nil {
@@ -44,7 +47,7 @@ func (c submitCommand) Run(ctx context.Context) (err error) {
 	final, err := judge.Follow(ctx, id, func(s client.Submission) {
 		if status.clear(); s.Status == "done" && !told {
 			told = true
-			out.report(reportOf(s.PublicReport))
+			out.report(reportOf(s.Public))
 		}
 		status.show(progressOf(s))
 	})
@@ -54,7 +57,7 @@ func (c submitCommand) Run(ctx context.Context) (err error) {
 	if c.JSON {
 		err = printJSON(final)
 	} else {
-		out.remoteExplanation(final.PublicReport)
+		out.remoteExplanation(final.Public)
 	}
 	switch {
 	case err != nil || final.Verdict == problem.Accepted:
@@ -79,32 +82,32 @@ func progressOf(s client.Submission) string {
 
 // worded wraps text that a server has already put into words.
 func worded(text string) message.Message {
-	return message.New("text", "Text", job.Printable([]byte(text)))
+	return message.New("text", "Text", textfile.Printable([]byte(text)))
 }
 
-func failureOf(cause, input, expected, got, stderr string) job.Failure {
-	excerpt := func(text string) job.Excerpt { return job.NewExcerpt([]byte(text)) }
-	return job.Failure{Cause: worded(cause), Input: excerpt(input), Expected: excerpt(expected), Got: excerpt(got), Stderr: excerpt(stderr)}
+func failureOf(cause, input, expected, got, stderr string) report.Failure {
+	excerpt := func(text string) report.Excerpt { return report.NewExcerpt([]byte(text)) }
+	return report.Failure{Cause: worded(cause), Input: excerpt(input), Expected: excerpt(expected), Got: excerpt(got), Stderr: excerpt(stderr)}
 }
 
 // reportOf rebuilds enough of a report for a story.
-func reportOf(public job.PublicReport) job.Report {
-	report := job.Report{Verdict: public.Verdict, CompileOutput: job.Printable([]byte(public.CompileOutput)), TestCount: public.TestCount, Peak: public.Peak}
-	if report.Groups = public.Groups; public.Score != nil {
-		report.Score = *public.Score
+func reportOf(public report.Public) report.Report {
+	graded := report.Report{Verdict: public.Verdict, CompileOutput: textfile.Printable([]byte(public.CompileOutput)), TestCount: public.TestCount, Peak: public.Peak}
+	if graded.Groups = public.Groups; public.Score != nil {
+		graded.Score = *public.Score
 	}
-	if at := slices.IndexFunc(public.Tests, func(t job.PublicTest) bool { return t.Verdict != problem.Accepted }); at >= 0 {
+	if at := slices.IndexFunc(public.Tests, func(t report.PublicTest) bool { return t.Verdict != problem.Accepted }); at >= 0 {
 		t := public.Tests[at]
 		failure := failureOf(t.Cause, t.Input, t.Expected, t.Got, t.Stderr)
-		if failure.Dialogue = job.NewExcerpt([]byte(t.Dialogue)); t.Cause == "" {
+		if failure.Dialogue = report.NewExcerpt([]byte(t.Dialogue)); t.Cause == "" {
 			t.Name, failure.Cause = "hidden", message.New("meaning."+string(t.Verdict))
 		}
-		report.Tests = []job.TestResult{{Number: t.Number, Name: t.Name, Sample: t.Sample, Verdict: t.Verdict, Failure: &failure}}
+		graded.Tests = []report.TestResult{{Number: t.Number, Name: t.Name, Sample: t.Sample, Verdict: t.Verdict, Failure: &failure}}
 	}
-	return report
+	return graded
 }
 
-func (s story) remoteExplanation(r job.PublicReport) {
+func (s story) remoteExplanation(r report.Public) {
 	for _, notice := range r.Notices {
 		s.notices([]message.Message{worded(notice)})
 	}
@@ -115,6 +118,6 @@ func (s story) remoteExplanation(r job.PublicReport) {
 	if c := r.Counterexample; r.Growth != nil {
 		s.line(worded(r.Growth.Kind).Error() + ": the submission's page has the plot and the input.")
 	} else if c != nil {
-		s.counterexample(job.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: failureOf(c.Cause, c.Input, c.Expected, c.Got, c.Stderr)}, nil)
+		s.counterexample(report.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: failureOf(c.Cause, c.Input, c.Expected, c.Got, c.Stderr)}, nil)
 	}
 }

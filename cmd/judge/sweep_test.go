@@ -17,8 +17,8 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/blob"
-	"judge/internal/store"
+	"judge/internal/base/blob"
+	"judge/internal/core/store"
 )
 
 // named lists what starts with the prefix, at any depth in the installation's folder, which is also its TMPDIR.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"judge/internal/app"
-	"judge/internal/message"
+	"judge/internal/base/message"
 )
 
 // dataFlags are for every command that uses the data folder.

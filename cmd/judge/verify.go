@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/engine"
-	"judge/internal/examine"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/message"
+	"judge/internal/judging/importer"
+	"judge/internal/judging/runner"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // maxMatrixTests is the most tests that get a column each.
@@ -46,18 +46,18 @@ type verifiedExample struct {
 	// Language is the one that it was run in, which for a slow Python solution is PyPy.
 	Language string `json:"language,omitempty"`
 
-	tests []job.TestResult
+	tests []report.TestResult
 }
 
 func (v verifiedExample) failed() bool { return v.OK != nil && !*v.OK }
 
 func (c verifyCommand) Run(ctx context.Context) error {
-	return c.withEngine(oneShot, func(e *engine.Engine) error {
+	return c.withEngine(oneShot, func(e *runner.Runner) error {
 		status := newStatusLine()
 		defer status.clear()
 		examiner, err := c.readProblem(ctx, e, c.Problem, status)
-		if err == nil && examiner.Manifest.Kind == job.Custom {
-			if err = examiner.Settle(ctx); err == nil {
+		if err == nil && examiner.Manifest.Kind == problem.CustomKind {
+			if err = examiner.Calibrate(ctx); err == nil {
 				err = examiner.PrepareStatement(ctx)
 			}
 		}
@@ -81,10 +81,10 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	})
 }
 
-func newVerification(examiner *examine.Examiner, results []examine.Result) verification {
+func newVerification(examiner *importer.Importer, results []importer.Result) verification {
 	v := verification{Warnings: append([]string{}, message.English.Texts(examiner.Warnings)...), Limits: examiner.Manifest.Limits, Submissions: []verifiedExample{}}
 	for _, r := range results {
-		verified := verifiedExample{Path: r.Path(), Language: r.Report.Language, Expected: r.Expected.String(), Partial: r.Expected.Partial, Verdict: r.Expected.VerdictOf(r.Report), tests: r.Report.Tests}
+		verified := verifiedExample{Path: r.Path(), Language: r.Report.Language, Expected: r.Expected.String(), Partial: r.Expected.Partial, Verdict: r.Report.VerdictAgainst(r.Expected), tests: r.Report.Tests}
 		if r.Skipped != nil {
 			verified.Skipped = r.Skipped.Error()
 		} else if verified.OK = new(r.OK()); r.Failure == nil {
@@ -103,13 +103,13 @@ func newVerification(examiner *examine.Examiner, results []examine.Result) verif
 		}
 		v.Submissions = append(v.Submissions, verified)
 	}
-	if !slices.ContainsFunc(results, func(r examine.Result) bool { return r.Skipped == nil }) {
+	if !slices.ContainsFunc(results, func(r importer.Result) bool { return r.Skipped == nil }) {
 		v.Warnings = append(v.Warnings, "No solution could be run, so nothing was verified.")
 	}
 	return v
 }
 
-func (v verification) print(tests []job.Test) {
+func (v verification) print(tests []problem.ManifestTest) {
 	colours, width := painterFor(os.Stdout), len("Program")
 	for _, s := range v.Submissions {
 		width = max(width, len(s.Path))

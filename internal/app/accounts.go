@@ -6,8 +6,8 @@ import (
 	"errors"
 	"strings"
 
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/value/problem"
 )
 
 // The errors that are not refusals of input. ErrNotFound also stands for what the actor may not know exists.
@@ -87,8 +87,8 @@ func (a Actor) mustTeach() error      { return a.require(a.Teaches()) }
 
 // The limits on short texts, in characters.
 const (
-	MaxNameLength = job.MaxNameLength
-	MaxNoteLength = job.MaxNoteLength
+	MaxNameLength = problem.MaxNameLength
+	MaxNoteLength = problem.MaxNoteLength
 )
 
 // oneLine tidies a short text, and refuses one that is too long. The catalogue words the refusal under

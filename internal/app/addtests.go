@@ -10,29 +10,29 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/bundle"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/format/bundle"
+	"judge/internal/value/problem"
 )
 
 // MaxTests bounds a problem's tests.
-const MaxTests = job.MaxTests
+const MaxTests = problem.MaxTests
 
 // NewTest is a test to add. Hash names its input, which a Draft has stored. AnswerHash, unless empty, names the
 // answer that a custom problem's Draft stored with it.
 type NewTest struct {
 	Name, Note, Group, Family string
 	Sample                    bool
-	Hash, AnswerHash          job.Hash
+	Hash, AnswerHash          blob.Hash
 	// FromReference means that no answer came with the input, and the reference solution supplied one.
 	FromReference bool
 	// CheckedOn is the version of the problem under which the files were checked, or 0 if that is not known.
 	CheckedOn int
 }
 
-func testWithInput(tests []job.Test, input job.Hash) string {
-	if at := slices.IndexFunc(tests, func(t job.Test) bool { return t.Input == input }); at >= 0 {
+func testWithInput(tests []problem.ManifestTest, input blob.Hash) string {
+	if at := slices.IndexFunc(tests, func(t problem.ManifestTest) bool { return t.Input == input }); at >= 0 {
 		return tests[at].Name
 	}
 	return ""
@@ -41,7 +41,7 @@ func testWithInput(tests []job.Test, input job.Hash) string {
 // SaveTests adds all of the tests or none, in one new version, and returns the names of those that were new.
 // Samples go after the last sample, and the others at the end.
 func (a *App) SaveTests(ctx context.Context, actor Actor, problemID string, tests []NewTest) (added []string, err error) {
-	err = a.revise(ctx, actor, problemID, 0, func(p Problem, manifest *job.Manifest) (message.Message, error) {
+	err = a.revise(ctx, actor, problemID, 0, func(p Problem, manifest *problem.Manifest) (message.Message, error) {
 		known := newTestIndex(manifest.Tests)
 		for _, wanted := range tests {
 			if known.withInput(wanted.Hash) != "" {
@@ -73,8 +73,8 @@ func (a *App) SaveTests(ctx context.Context, actor Actor, problemID string, test
 
 // answerStored makes a test of a draft's files. Unless they were checked under this very version, they are checked
 // again, so that no test gets the answer of a reference that has been replaced since.
-func (a *App) answerStored(ctx context.Context, p Problem, wanted NewTest) (job.Test, error) {
-	test := job.Test{Name: wanted.Name, Note: wanted.Note, Group: wanted.Group, Sample: wanted.Sample, Input: wanted.Hash, Answer: wanted.AnswerHash}
+func (a *App) answerStored(ctx context.Context, p Problem, wanted NewTest) (problem.ManifestTest, error) {
+	test := problem.ManifestTest{Name: wanted.Name, Note: wanted.Note, Group: wanted.Group, Sample: wanted.Sample, Input: wanted.Hash, Answer: wanted.AnswerHash}
 	if slices.ContainsFunc(p.Families, func(f problem.Family) bool { return f.Name == wanted.Family }) {
 		test.Family = wanted.Family
 	}
@@ -104,7 +104,7 @@ func (a *App) answerStored(ctx context.Context, p Problem, wanted NewTest) (job.
 // storedFiles gives a previewed test as if it had just been uploaded.
 func (a *App) storedFiles(test NewTest) (bundle.Test, error) {
 	var files []bundle.File
-	for i, hash := range []job.Hash{test.Hash, test.AnswerHash} {
+	for i, hash := range []blob.Hash{test.Hash, test.AnswerHash} {
 		if i > 0 && hash == "" {
 			break
 		}

@@ -14,14 +14,15 @@ import (
 
 	"github.com/google/uuid"
 
-	"judge/internal/blob"
-	"judge/internal/catalog"
-	"judge/internal/grade"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem/custom"
-	"judge/internal/problem/expansion"
-	"judge/internal/store"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/judging/catalog"
+	"judge/internal/judging/custom"
+	"judge/internal/judging/expansion"
+	"judge/internal/judging/grade"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 // The contents of the data folder.
@@ -56,7 +57,7 @@ type App struct {
 
 // Workshop is what the App knows of the machines that run programs.
 type Workshop struct {
-	Languages func() job.Languages
+	Languages func() program.Languages
 	Workers   func() []Worker
 	// Grader runs, on this machine, what an instructor waits for: a problem's own programs.
 	Grader func() (*grade.Grader, error)
@@ -113,7 +114,7 @@ func (a *App) Files() grade.Files { return a.files }
 func (a *App) Now() time.Time { return a.now() }
 
 // Languages lists every language and its state.
-func (a *App) Languages() job.Languages { return a.workshop.Languages() }
+func (a *App) Languages() program.Languages { return a.workshop.Languages() }
 
 // Ready fails if the database cannot be read.
 func (a *App) Ready(ctx context.Context) error {
@@ -137,7 +138,7 @@ func (a *App) installIfNew(ctx context.Context) error {
 		}
 		err := errors.Join(
 			q.SaveCourse(store.Course{TimeZone: "UTC", JoinCode: newJoinCode(), Seed: int64(seed)}),
-			q.SaveProblem(store.Problem{ID: expansion.ID, Feedback: job.WithDiagnosis, Published: true, CreatedAt: a.now()}))
+			q.SaveProblem(store.ProblemRow{ID: expansion.ID, Feedback: problem.WithDiagnosis, Published: true, CreatedAt: a.now()}))
 		if err == nil {
 			_, err = q.AddVersion(expansion.ID, manifest, message.New("change.created"), a.now())
 		}

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"judge/internal/course"
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/value/marking"
 )
 
 const (
@@ -63,20 +63,20 @@ func (s syllabus) find(id string) (Assignment, error) {
 }
 
 // shows reports whether the actor may know of the problem.
-func (s syllabus) shows(actor Actor, p store.Problem, now time.Time) bool {
+func (s syllabus) shows(actor Actor, p store.ProblemRow, now time.Time) bool {
 	assignment := s.holding(p.ID)
 	return actor.SeesAll() || p.Published && (assignment == nil || !now.Before(assignment.Opens))
 }
 
 // termsFor applies a student's extension, unless the deadline has since been moved past it.
-func (s syllabus) termsFor(a *Assignment, userID string) *course.Terms {
+func (s syllabus) termsFor(a *Assignment, userID string) *marking.DeadlinePolicy {
 	if a == nil {
 		return nil
 	}
 	if due := a.Extensions[userID]; due.After(a.Due) {
 		return new(a.ExtendedTo(due, s.zone))
 	}
-	return &a.Terms
+	return &a.DeadlinePolicy
 }
 
 // admitToAssignment refuses a submission that the problem's assignment does not allow.
@@ -97,7 +97,7 @@ func admitToAssignment(q store.Queries, submission Submission) error {
 		return nil
 	}
 	earlier, err := q.Submissions(SubmissionFilter{UserID: submission.UserID, ProblemID: submission.ProblemID})
-	if err == nil && course.Marked(attemptsOf(earlier), 0, terms, s.zone).Used >= assignment.MaxAttempts {
+	if err == nil && marking.Best(attemptsOf(earlier), 0, terms, s.zone).Used >= assignment.MaxAttempts {
 		return message.New("submit.no-attempts", "Limit", assignment.MaxAttempts)
 	}
 	return err
@@ -159,7 +159,7 @@ func (s syllabus) countLosers(q store.Queries, next Assignment) (int, error) {
 		}
 		for key, own := range groupByCell(submissions) {
 			share := func(in *Assignment) float64 {
-				return course.Marked(attemptsOf(own), practicePoints, s.termsFor(in, key.userID), s.zone).Points
+				return marking.Best(attemptsOf(own), practicePoints, s.termsFor(in, key.userID), s.zone).Points
 			}
 			if share(&next) < share(s.holding(p.ProblemID)) {
 				losers[key.userID] = true

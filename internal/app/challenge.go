@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/blob"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // Challenge runs every accepted submission on fresh inputs, in the background.
@@ -64,8 +65,8 @@ type Break struct {
 	// ID is for AdoptBreak.
 	ID             string
 	Submission     Submission
-	Counterexample job.Counterexample
-	Diagnosis      *job.Diagnosis
+	Counterexample report.Counterexample
+	Diagnosis      *report.Diagnosis
 	// TestName is the test that has this input by now, if any.
 	TestName string
 }

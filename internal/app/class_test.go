@@ -15,12 +15,12 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/course"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/sheet"
-	"judge/internal/testenv"
+	"judge/internal/base/message"
+	"judge/internal/base/testenv"
+	"judge/internal/format/sheet"
+	"judge/internal/value/marking"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 func outcomes(roster app.Roster) (got []string) {
@@ -93,14 +93,14 @@ func TestAssignmentRules(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{Now: c.now}), t.Context()
 	student := judge.User("s", app.Student)
 	try := func(language string) error {
-		_, err := judge.Submit(ctx, student.Actor, "expansion", job.Source{Language: language, Content: []byte("x")})
+		_, err := judge.Submit(ctx, student.Actor, "expansion", program.SingleFile("", language, []byte("x")))
 		return err
 	}
 	early := submit(t, judge, student, "x")
 	finish(t, judge, take(t, judge, false), problem.Accepted)
 	homework := app.Assignment{
 		Title: "Homework", MaxAttempts: 1, Languages: []string{"c"}, Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
-		Terms: course.Terms{Opens: c.now().Add(time.Hour), Due: c.now().Add(3 * time.Hour)},
+		DeadlinePolicy: marking.DeadlinePolicy{Opens: c.now().Add(time.Hour), Due: c.now().Add(3 * time.Hour)},
 	}
 	_, err := judge.SaveAssignment(ctx, app.Operator, homework, false)
 	refused(t, err, "assignment.lowers")
@@ -149,12 +149,12 @@ func TestEveryoneWhoSubmitsInTheLastMinuteIsOnTime(t *testing.T) {
 	apptest.Must(judge.ImportRoster(ctx, app.Operator, []byte(roster), app.RosterChoices{}, true))
 	apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
 		Title: "Homework", Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
-		Terms: course.Terms{Opens: c.now().Add(-time.Hour), Due: c.now().Add(time.Minute)},
+		DeadlinePolicy: marking.DeadlinePolicy{Opens: c.now().Add(-time.Hour), Due: c.now().Add(time.Minute)},
 	}, true))
 	var rush sync.WaitGroup
 	for _, user := range apptest.Must(judge.People(ctx, app.Operator)) {
 		rush.Go(func() {
-			if _, err := judge.Submit(ctx, app.Actor{User: user}, "expansion", job.Source{Language: "c", Content: []byte("x")}); err != nil {
+			if _, err := judge.Submit(ctx, app.Actor{User: user}, "expansion", program.SingleFile("", "c", []byte("x"))); err != nil {
 				t.Error(err)
 			}
 		})
@@ -187,7 +187,7 @@ func TestRememberedMarksFollowEveryChange(t *testing.T) {
 	expect("its verdict", "100 points, pending false, 1 of 1 solved")
 	homework := app.Assignment{
 		Title: "Homework", Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
-		Terms: course.Terms{Opens: time.Now().Add(-2 * time.Hour), Due: time.Now().Add(time.Hour)},
+		DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Now().Add(-2 * time.Hour), Due: time.Now().Add(time.Hour)},
 	}
 	homework.ID = apptest.Must(judge.SaveAssignment(ctx, app.Operator, homework, true))
 	expect("an assignment", "10 points, pending false, 1 of 1 solved")

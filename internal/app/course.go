@@ -7,8 +7,8 @@ import (
 	"time"
 	_ "time/tzdata" // A course's zone must not depend on what the host has installed.
 
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
 )
 
 // CourseDetails are the settings that an instructor types.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"maps"
 
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
 )
 
 // DeleteProblem refuses one that a student's work or points depend on. What instructors have submitted goes with the

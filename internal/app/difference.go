@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
 )
 
 // shownBytes bounds each of the three parts of a Spot.

@@ -10,12 +10,12 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/bundle"
-	"judge/internal/catalog"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/textfile"
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/format/bundle"
+	"judge/internal/judging/catalog"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 const (
@@ -68,7 +68,7 @@ type DraftTest struct {
 	Notices []message.Message
 	// Refusal is why it cannot be a test, and Supplied the answer that came with it, if that is the reason.
 	Refusal  message.Message
-	Supplied *job.Excerpt
+	Supplied *report.Excerpt
 	// DuplicateOf names a test, old or in this draft, with the same input.
 	DuplicateOf string
 }
@@ -206,7 +206,7 @@ func (a *App) draft(ctx context.Context, p Problem, tests []bundle.Test) (draft 
 
 // draftTest's error is a message.Message if the test is refused.
 func draftTest(ctx context.Context, p Problem, test bundle.Test, put catalog.Put) (d DraftTest, err error) {
-	name := []rune(strings.Join(strings.Fields(job.Printable([]byte(path.Base(test.Name)))), " "))
+	name := []rune(strings.Join(strings.Fields(textfile.Printable([]byte(path.Base(test.Name)))), " "))
 	d.Name, d.Sample = string(name[:min(len(name), MaxNameLength-8)]), test.Sample
 	if test.Input == nil {
 		d.File = test.Answers[0].Path
@@ -246,7 +246,7 @@ func draftTest(ctx context.Context, p Problem, test bundle.Test, put catalog.Put
 		d.Notices = append(d.Notices, message.New("pairing.empty-answer"))
 	}
 	if d.Hash, err = put(input.Content); err == nil && p.Custom() {
-		d.Answer = job.NewExcerpt(answer)
+		d.Answer = report.NewExcerpt(answer)
 		d.AnswerHash, err = put(answer)
 	}
 	return d, err
@@ -281,7 +281,7 @@ func (d *DraftTest) chooseAnswer(ctx context.Context, p Problem, c problem.Case,
 		if judgement, err := p.task.Check(ctx, c, answer); err != nil {
 			return nil, p.blameProgram(ctx, err)
 		} else if judgement.Verdict != problem.Accepted {
-			d.Supplied = new(job.NewExcerpt(answer))
+			d.Supplied = new(report.NewExcerpt(answer))
 			return nil, message.New("tests.answer-disagrees", "Supplied", brief(answer), "Reference", brief(c.Answer.Content))
 		}
 	}
@@ -314,7 +314,7 @@ func (p Problem) answered(ctx context.Context, raw []byte) (problem.Input, []byt
 
 func brief(content []byte) string {
 	const most = 100
-	text := strings.Join(strings.Fields(job.Printable(content[:min(len(content), most)])), " ")
+	text := strings.Join(strings.Fields(textfile.Printable(content[:min(len(content), most)])), " ")
 	if len(content) > most {
 		text += "…"
 	}

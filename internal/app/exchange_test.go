@@ -11,13 +11,13 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/bundle"
-	"judge/internal/examine"
-	"judge/internal/job"
-	"judge/internal/problem"
-	"judge/internal/problem/icpc"
-	"judge/internal/statement"
-	"judge/internal/testenv"
+	"judge/internal/base/testenv"
+	"judge/internal/format/bundle"
+	"judge/internal/format/icpc"
+	"judge/internal/judging/importer"
+	"judge/internal/judging/statement"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 const (
@@ -37,19 +37,19 @@ func exportOf(t *testing.T, judge *apptest.Judge, id string, format icpc.Format)
 func TestAPackagesCodeLimitAndFeedbackOutliveSettingsAndAnExport(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}).Work(), t.Context()
 	long := programInC("/*" + strings.Repeat("x", 1024) + "*/")
-	imported := apptest.Must(judge.ImportText(statedLimit + echoTests + "-- submissions/wrong_answer/long.c --\n" + string(long.Content)))
+	imported := apptest.Must(judge.ImportText(statedLimit + echoTests + "-- submissions/wrong_answer/long.c --\n" + string(long.Main().Content)))
 	if said := fmt.Sprint(imported.Warnings); !strings.Contains(said, "nobody could submit them: wrong_answer/long.c") {
 		t.Errorf("the warnings are %s", said)
 	}
-	settings := app.Settings{Limits: problem.Limits{CPUMillis: 3000, MemoryMiB: 64, OutputMiB: 1}, Feedback: job.VerdictOnly}
+	settings := app.Settings{Limits: problem.Limits{CPUMillis: 3000, MemoryMiB: 64, OutputMiB: 1}, Feedback: problem.VerdictOnly}
 	if err := judge.SaveSettings(ctx, app.Operator, imported.ID, 0, settings); err != nil {
 		t.Fatal(err)
 	}
 	teacher := judge.User("instructor", app.Instructor)
 	for _, format := range []icpc.Format{icpc.Legacy, icpc.Newest} {
 		_, tree := exportOf(t, judge, imported.ID, format)
-		id := apptest.Must(judge.Import(ctx, app.Operator, tree, app.NewProblem{}, func(examine.Step) {})).ID
-		if p := apptest.Must(judge.Problem(ctx, app.Operator, id)); p.Feedback != job.VerdictOnly || p.Limits.CPUMillis != 3000 {
+		id := apptest.Must(judge.Import(ctx, app.Operator, tree, app.NewProblem{}, func(importer.Step) {})).ID
+		if p := apptest.Must(judge.Problem(ctx, app.Operator, id)); p.Feedback != problem.VerdictOnly || p.Limits.CPUMillis != 3000 {
 			t.Errorf("through %s it has the feedback %s and the limits %+v", format, p.Feedback, p.Limits)
 		}
 		if _, err := judge.Submit(ctx, teacher.Actor, id, long); err == nil || !strings.Contains(err.Error(), "1 KiB") {
@@ -60,7 +60,7 @@ func TestAPackagesCodeLimitAndFeedbackOutliveSettingsAndAnExport(t *testing.T) {
 
 func TestAnImportWarnsOfAStatementThatCannotBeRendered(t *testing.T) {
 	judge := apptest.Start(t, app.Config{}).Work()
-	text := job.Text{Language: "en", Format: job.Markdown, Source: strings.Repeat("<b>", 600) + "\n"}
+	text := problem.StatementText{Language: "en", Format: problem.Markdown, Source: strings.Repeat("<b>", 600) + "\n"}
 	imported := apptest.Must(judge.ImportText(statedLimit + echoTests + "-- problem_statement/problem.md --\n" + text.Source))
 	if said, cause := fmt.Sprint(imported.Warnings), statement.Check(text); cause == nil || !strings.Contains(said, cause.Error()) {
 		t.Errorf("the warnings lack %v: %s", cause, said)
@@ -106,7 +106,7 @@ func TestTheBuiltInProblemsExportHasWhatOtherJudgesNeed(t *testing.T) {
 		t.Errorf("problem.yaml is\n%s", config)
 	}
 	id := apptest.Must(judge.CreateProblem(ctx, app.Operator, app.NewProblem{Name: "Boards"}))
-	validator := job.Source{FileName: "validate.c", Content: apptest.Must(fs.ReadFile(files, "expansion/input_validators/validate.c"))}
+	validator := program.SingleFile("validate.c", "", apptest.Must(fs.ReadFile(files, "expansion/input_validators/validate.c")))
 	if err := judge.SaveProgram(ctx, app.Operator, id, app.NewProgram{Duty: app.Validator, Source: validator}); err != nil {
 		t.Fatal(err)
 	}

@@ -4,9 +4,10 @@ import (
 	"reflect"
 	"slices"
 
-	"judge/internal/job"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/core/store"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // This file decides for how long an explanation stays true. A verdict rests only on the tests, the limits and the
@@ -14,24 +15,26 @@ import (
 // become false while its verdict stands.
 
 // sameInputPrograms reports whether two versions make, validate and answer fresh inputs with the same programs.
-func sameInputPrograms(a, b job.Manifest) bool {
+func sameInputPrograms(a, b problem.Manifest) bool {
 	return reflect.DeepEqual(a.Reference, b.Reference) && reflect.DeepEqual(a.Generator, b.Generator) &&
-		slices.EqualFunc(a.Validators, b.Validators, func(a, b job.Validator) bool { return reflect.DeepEqual(a, b) })
+		slices.EqualFunc(a.Validators, b.Validators, func(a, b problem.ValidatorProgram) bool { return reflect.DeepEqual(a, b) })
 }
 
 // judgesFreshInputsLike reports whether a program gets the same result on a fresh input under both versions.
-func judgesFreshInputsLike(a, b job.Manifest) bool { return a.JudgesLike(b) && sameInputPrograms(a, b) }
+func judgesFreshInputsLike(a, b problem.Manifest) bool {
+	return a.JudgesLike(b) && sameInputPrograms(a, b)
+}
 
 // history reads the versions of one problem, and decodes each only once.
 type history struct {
 	q         store.Queries
-	problem   store.Problem
-	current   job.Manifest
-	manifests map[int]job.Manifest
+	problem   store.ProblemRow
+	current   problem.Manifest
+	manifests map[int]problem.Manifest
 }
 
-func newHistory(q store.Queries, p store.Problem, current job.Manifest) history {
-	return history{q: q, problem: p, current: current, manifests: map[int]job.Manifest{p.Version: current}}
+func newHistory(q store.Queries, p store.ProblemRow, current problem.Manifest) history {
+	return history{q: q, problem: p, current: current, manifests: map[int]problem.Manifest{p.Version: current}}
 }
 
 // historyOf reads the current version too, as a transaction must.
@@ -44,7 +47,7 @@ func historyOf(q store.Queries, problemID string) (history, error) {
 	return newHistory(q, p, current), err
 }
 
-func (h history) manifest(version int) (job.Manifest, error) {
+func (h history) manifest(version int) (problem.Manifest, error) {
 	if manifest, read := h.manifests[version]; read {
 		return manifest, nil
 	}
@@ -58,10 +61,10 @@ func (h history) manifest(version int) (job.Manifest, error) {
 // gradedFailure is a grading with all that an explanation of it starts from.
 type gradedFailure struct {
 	store.Findings
-	manifest job.Manifest
+	manifest problem.Manifest
 	// result has no verdict, and test is zero, if no test failed.
-	result job.TestResult
-	test   job.Test
+	result report.TestResult
+	test   problem.ManifestTest
 }
 
 func (h history) failureOf(g store.Grading) (f gradedFailure, err error) {
@@ -108,7 +111,7 @@ func (a *App) explainAgain(h history, s Submission, priority store.Priority) err
 	}
 	version, number := s.Grading.Version, f.result.Number
 	if !sameInputPrograms(f.manifest, h.current) {
-		version, number = h.problem.Version, 1+slices.IndexFunc(h.current.Tests, func(t job.Test) bool { return t.Key() == f.test.Key() })
+		version, number = h.problem.Version, 1+slices.IndexFunc(h.current.Tests, func(t problem.ManifestTest) bool { return t.Key() == f.test.Key() })
 		if number == 0 || !f.manifest.JudgesLike(h.current) {
 			return nil
 		}

@@ -8,9 +8,9 @@ import (
 	"io"
 	"path"
 
-	"judge/internal/message"
-	"judge/internal/sheet"
-	"judge/internal/textfile"
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/format/sheet"
 )
 
 // Table is the gradebook as a spreadsheet's rows. Points that wait on a verdict are a word, never a number.
@@ -75,7 +75,7 @@ func (a *App) WriteSources(ctx context.Context, actor Actor, book Gradebook, eve
 		if err != nil {
 			return err
 		}
-		text, _ := textfile.Decode(source.Content)
+		text, _ := textfile.Decode(source.Main().Content)
 		if _, err := entry.Write(text.Content); err != nil {
 			return err
 		}

@@ -10,9 +10,9 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
-	"judge/internal/problem"
-	"judge/internal/worker"
+	"judge/internal/judging/worker"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 // patientPackage lets a program sleep for longer than a test waits for anything.
@@ -40,7 +40,7 @@ func TestAStudentIsServedWhileAnothersProgramsSleepInEverySlot(t *testing.T) {
 	patient := apptest.Must(judge.ImportText(patientPackage)).ID
 	var sleepers []string
 	for range 30 {
-		sleeper := job.Source{Language: "c", Content: []byte("#include <unistd.h>\nint main(void) { pause(); }")}
+		sleeper := program.SingleFile("", "c", []byte("#include <unistd.h>\nint main(void) { pause(); }"))
 		sleepers = append(sleepers, apptest.Must(judge.Submit(ctx, hog.Actor, patient, sleeper)))
 	}
 	apptest.Eventually(t, "the first sleeper is on its tests", func() bool {
@@ -64,7 +64,7 @@ func TestARejudgeOfSleepersLeavesRoomForAnExplanation(t *testing.T) {
 	judge.KeepTests(func(test app.ListedTest) bool { return test.Number == 1 })
 	patient := apptest.Must(judge.ImportText(patientPackage)).ID
 	for i := range worker.Loops(2) {
-		sleeper := job.Source{Language: "c", Content: []byte("#include <unistd.h>\nint main(void) { pause(); }")}
+		sleeper := program.SingleFile("", "c", []byte("#include <unistd.h>\nint main(void) { pause(); }"))
 		apptest.Must(judge.Submit(ctx, judge.User(fmt.Sprint("sleeper", i), app.Student).Actor, patient, sleeper))
 		finish(t, judge, take(t, judge, false), problem.Accepted)
 	}
@@ -94,12 +94,12 @@ func TestAJobThatCannotBeReadIsAJudgeErrorAndBlocksNothing(t *testing.T) {
 			var c clock
 			judge, ctx := apptest.Start(t, app.Config{Now: c.now}), t.Context()
 			student, other := judge.User("a", app.Student), apptest.Must(judge.ImportText(patientPackage)).ID
-			apptest.Must(judge.Submit(ctx, student.Actor, other, job.Source{Language: "c", Content: []byte("damaged")}))
+			apptest.Must(judge.Submit(ctx, student.Actor, other, program.SingleFile("", "c", []byte("damaged"))))
 			damage(t, judge, statement)
 			for range 3 {
 				submit(t, judge, student, "whole")
 				next := take(t, judge, false)
-				if got := string(next.Source.Content); got != "whole" {
+				if got := string(next.Source.Main().Content); got != "whole" {
 					t.Fatalf("the next job is %q", got)
 				}
 				finish(t, judge, next, problem.Accepted)
@@ -128,7 +128,7 @@ func TestTheServerStartsThoughARunningJobCannotBeRead(t *testing.T) {
 	take(t, judge, false)
 	judge.Stop()
 	damage(t, judge, `UPDATE jobs SET details = '{' WHERE state = 'running'`)
-	if got := string(take(t, apptest.Start(t, app.Config{Dir: judge.Dir}), false).Source.Content); got != "whole" {
+	if got := string(take(t, apptest.Start(t, app.Config{Dir: judge.Dir}), false).Source.Main().Content); got != "whole" {
 		t.Errorf("the next job is %q", got)
 	}
 }

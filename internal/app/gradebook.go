@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"judge/internal/course"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/value/marking"
+	"judge/internal/value/problem"
 )
 
 // practicePoints is what a problem in no assignment is shown out of. It adds nothing to a total.
@@ -30,9 +30,9 @@ type Column struct {
 // Cell is one student on one problem.
 type Cell struct {
 	Column
-	course.Mark
+	marking.Mark
 	// Terms are this student's, and nil for a practice problem.
-	Terms    *course.Terms
+	Terms    *marking.DeadlinePolicy
 	Override *store.Override
 	// Verdict is that of the best submission.
 	Verdict problem.Verdict
@@ -70,11 +70,11 @@ type Gradebook struct {
 	Possible float64
 }
 
-func attemptsOf(submissions []Submission) []course.Attempt {
-	attempts := make([]course.Attempt, len(submissions))
+func attemptsOf(submissions []Submission) []marking.Attempt {
+	attempts := make([]marking.Attempt, len(submissions))
 	for i, s := range submissions {
 		verdict := s.Grading.Verdict
-		attempts[i] = course.Attempt{
+		attempts[i] = marking.Attempt{
 			ID: s.ID, Received: s.ReceivedAt, Score: s.Grading.Score, Stale: s.Stale,
 			Pending: verdict == "" || verdict == problem.JudgeError, Free: verdict == problem.CompileError || verdict == problem.JudgeError,
 		}
@@ -164,7 +164,7 @@ func (a *App) gradebook(q store.Queries, actor Actor, users []User, onlyUserID s
 
 func (r *Row) add(cell Cell) {
 	if r.Cells = append(r.Cells, cell); cell.Assignment != nil {
-		r.Total, r.Undecided = course.Round(r.Total+cell.Earned()), r.Undecided || cell.Undecided()
+		r.Total, r.Undecided = marking.Round(r.Total+cell.Earned()), r.Undecided || cell.Undecided()
 	}
 }
 
@@ -195,7 +195,7 @@ type markBasis struct {
 }
 
 type earning struct {
-	course.Mark
+	marking.Mark
 	verdict problem.Verdict
 }
 
@@ -210,7 +210,7 @@ func (a *App) mark(q store.Queries, cell *Cell, key cellKey, stamp int64, zone *
 	}
 	earned, err := a.marks.get(key, basis, func() (earning, error) {
 		submissions, err := submissionsOf(q, key, stamp)
-		earned := earning{Mark: course.Marked(attemptsOf(submissions), cell.Possible(), cell.Terms, zone)}
+		earned := earning{Mark: marking.Best(attemptsOf(submissions), cell.Possible(), cell.Terms, zone)}
 		if at := slices.IndexFunc(submissions, func(s Submission) bool { return s.ID == earned.Best.ID }); at >= 0 {
 			earned.verdict = submissions[at].Grading.Verdict
 		}
@@ -221,14 +221,14 @@ func (a *App) mark(q store.Queries, cell *Cell, key cellKey, stamp int64, zone *
 }
 
 // columns puts the assignments' problems first, by deadline.
-func (s syllabus) columns(visible []store.Problem) (columns []Column, possible float64) {
+func (s syllabus) columns(visible []store.ProblemRow) (columns []Column, possible float64) {
 	for _, assignment := range s.assignments {
 		assignment.Extensions = nil
 		for _, assigned := range assignment.Problems {
-			if at := slices.IndexFunc(visible, func(p store.Problem) bool { return p.ID == assigned.ProblemID }); at >= 0 {
+			if at := slices.IndexFunc(visible, func(p store.ProblemRow) bool { return p.ID == assigned.ProblemID }); at >= 0 {
 				p := visible[at]
 				columns = append(columns, Column{ProblemID: p.ID, ProblemTitle: p.Title, Points: assigned.Points, Hidden: !p.Published, Assignment: &assignment, version: p.Version})
-				possible = course.Round(possible + assigned.Points)
+				possible = marking.Round(possible + assigned.Points)
 			}
 		}
 	}
@@ -262,7 +262,7 @@ func (a *App) SetOverride(ctx context.Context, actor Actor, userID, problemID st
 		if *points > cell.Possible() && !extraCredit {
 			return entry, message.New("grade.above-possible", "Possible", cell.Possible())
 		}
-		override := store.Override{ProblemID: problemID, UserID: userID, Points: course.Round(*points), Reason: reason}
+		override := store.Override{ProblemID: problemID, UserID: userID, Points: marking.Round(*points), Reason: reason}
 		return message.New("log.override", "Problem", problemID, "Name", user.Name, "From", cell.Earned(), "To", override.Points, "Reason", reason), q.SetOverride(override)
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/problem"
+	"judge/internal/value/problem"
 )
 
 // ScoredGroup is a group as the statement lists it.

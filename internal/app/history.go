@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/value/problem"
 )
 
 // StatementRevision is the history's entry for one saved statement.
@@ -72,22 +72,22 @@ func (a *App) EarlierVersion(ctx context.Context, actor Actor, problemID string,
 	return v, nil
 }
 
-func inputOf(t job.Test) string { return string(t.Input) }
+func inputOf(t problem.ManifestTest) string { return string(t.Input) }
 
-func samplesOf(m job.Manifest) []job.Test {
-	return slices.DeleteFunc(slices.Clone(m.Tests), func(t job.Test) bool { return !t.Sample })
+func samplesOf(m problem.Manifest) []problem.ManifestTest {
+	return slices.DeleteFunc(slices.Clone(m.Tests), func(t problem.ManifestTest) bool { return !t.Sample })
 }
 
 // testsMissingFrom lists those of the tests whose key none of the others has.
-func testsMissingFrom(others, tests []job.Test, key func(job.Test) string) []job.Test {
+func testsMissingFrom(others, tests []problem.ManifestTest, key func(problem.ManifestTest) string) []problem.ManifestTest {
 	present := map[string]bool{}
 	for _, other := range others {
 		present[key(other)] = true
 	}
-	return slices.DeleteFunc(slices.Clone(tests), func(t job.Test) bool { return present[key(t)] })
+	return slices.DeleteFunc(slices.Clone(tests), func(t problem.ManifestTest) bool { return present[key(t)] })
 }
 
-func nameList(tests []job.Test) string {
+func nameList(tests []problem.ManifestTest) string {
 	const most = 20
 	var names []string
 	for _, test := range tests[:min(len(tests), most)] {
@@ -99,8 +99,8 @@ func nameList(tests []job.Test) string {
 	return strings.Join(names, ", ")
 }
 
-func testDifferences(now, then job.Manifest) (differences []message.Message) {
-	list := func(id string, tests []job.Test) {
+func testDifferences(now, then problem.Manifest) (differences []message.Message) {
+	list := func(id string, tests []problem.ManifestTest) {
 		if len(tests) > 0 {
 			differences = append(differences, message.New(id, "Number", len(tests), "Names", nameList(tests)))
 		}
@@ -109,14 +109,14 @@ func testDifferences(now, then job.Manifest) (differences []message.Message) {
 	staying := testsMissingFrom(returning, then.Tests, inputOf)
 	list("history.tests-return", returning)
 	list("history.tests-go", testsMissingFrom(then.Tests, now.Tests, inputOf))
-	list("history.tests-reanswered", testsMissingFrom(now.Tests, staying, job.Test.Key))
-	list("history.tests-edited", testsMissingFrom(now.Tests, staying, func(t job.Test) string {
+	list("history.tests-reanswered", testsMissingFrom(now.Tests, staying, problem.ManifestTest.Key))
+	list("history.tests-edited", testsMissingFrom(now.Tests, staying, func(t problem.ManifestTest) string {
 		return fmt.Sprintf("%s %q %q %q %t", t.Input, t.Name, t.Note, t.Group, t.Sample)
 	}))
 	return differences
 }
 
-func settingDifferences(now, then job.Manifest) (differences []message.Message) {
+func settingDifferences(now, then problem.Manifest) (differences []message.Message) {
 	if l := then.Limits; !reflect.DeepEqual(l, now.Limits) {
 		differences = append(differences, message.New("history.limits", "Seconds", float64(l.CPUMillis)/1000, "MemoryMiB", l.MemoryMiB, "OutputMiB", l.OutputMiB))
 	}
@@ -136,7 +136,7 @@ func settingDifferences(now, then job.Manifest) (differences []message.Message) 
 	return differences
 }
 
-func programDifferences(now, then job.Manifest) (differences []message.Message) {
+func programDifferences(now, then problem.Manifest) (differences []message.Message) {
 	present, earlier := listPrograms(now), listPrograms(then)
 	find := func(among []ListedProgram, path string) int {
 		return slices.IndexFunc(among, func(l ListedProgram) bool { return l.Path == path })
@@ -158,16 +158,16 @@ func programDifferences(now, then job.Manifest) (differences []message.Message) 
 
 // RestoreVersion makes a copy of an earlier version the next one, so that the restore can itself be undone.
 func (a *App) RestoreVersion(ctx context.Context, actor Actor, problemID string, number int) error {
-	return a.revise(ctx, actor, problemID, 0, func(_ Problem, manifest *job.Manifest) (_ message.Message, err error) {
+	return a.revise(ctx, actor, problemID, 0, func(_ Problem, manifest *problem.Manifest) (_ message.Message, err error) {
 		*manifest, err = a.store.Read(ctx).Manifest(problemID, number)
 		return message.New("change.restored", "Version", number), err
 	})
 }
 
 // EarlierStatement finds a revision of a statement, for staff.
-func (a *App) EarlierStatement(ctx context.Context, actor Actor, problemID string, number int) (StatementRevision, job.Statement, error) {
+func (a *App) EarlierStatement(ctx context.Context, actor Actor, problemID string, number int) (StatementRevision, problem.Statement, error) {
 	if err := actor.mustSeeAll(); err != nil {
-		return StatementRevision{}, job.Statement{}, err
+		return StatementRevision{}, problem.Statement{}, err
 	}
 	return a.store.Read(ctx).EarlierStatement(problemID, number)
 }

@@ -13,10 +13,10 @@ import (
 	"sync"
 
 	"judge"
-	"judge/internal/blob"
-	"judge/internal/bundle"
-	"judge/internal/examine"
-	"judge/internal/message"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/format/bundle"
+	"judge/internal/judging/importer"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 // ImportView is an import that the server does in the background.
 type ImportView struct {
 	Name string
-	Step examine.Step
+	Step importer.Step
 	// Ended means that there is a Problem with its Warnings, or else a Refusal.
 	Ended   bool
 	Problem Imported
@@ -100,7 +100,7 @@ func (a *App) StartImport(ctx context.Context, actor Actor, uploads []Upload, wa
 		tree, err = tree.Choose(wanted.Choice)
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	view := &ImportView{id: newID(), Name: wanted.Name, Step: examine.Step{Doing: message.New("step.reading")}, cancel: cancel}
+	view := &ImportView{id: newID(), Name: wanted.Name, Step: importer.Step{Doing: message.New("step.reading")}, cancel: cancel}
 	if err == nil {
 		err = a.imports.begin(view)
 	}
@@ -126,7 +126,7 @@ func (a *App) importQuietly(ctx context.Context, actor Actor, stage blob.Stage, 
 			refusal = message.New("import.failed", "Cause", cause)
 		}
 	}()
-	imported, err := a.importInto(ctx, actor, stage, tree, wanted, func(step examine.Step) {
+	imported, err := a.importInto(ctx, actor, stage, tree, wanted, func(step importer.Step) {
 		a.imports.update(func() { view.Step = step })
 		a.live.announce(ImportTopic)
 	})

@@ -3,7 +3,8 @@ package app
 import (
 	"sync"
 
-	"judge/internal/job"
+	"judge/internal/value/job"
+	"judge/internal/value/report"
 )
 
 // live is what matters only while the server runs: unfinished reports, and who is waiting for news.
@@ -15,7 +16,7 @@ type live struct {
 
 type attempt struct {
 	topic  Topic
-	report job.Report
+	report report.Report
 }
 
 // Topic names something to Watch: a program's jobs, by the id of its source. Topic 0 is the queue itself.
@@ -74,7 +75,7 @@ func (l *live) begin(ticket job.Ticket, topic Topic) {
 }
 
 // update records progress, or with a nil report ends the attempt.
-func (l *live) update(ticket job.Ticket, report *job.Report) {
+func (l *live) update(ticket job.Ticket, report *report.Report) {
 	l.mutex.Lock()
 	current := l.attempts[ticket]
 	if report == nil {
@@ -88,11 +89,11 @@ func (l *live) update(ticket job.Ticket, report *job.Report) {
 	}
 }
 
-func (l *live) progress(ticket job.Ticket) job.Report {
+func (l *live) progress(ticket job.Ticket) report.Report {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if current := l.attempts[ticket]; current != nil {
 		return current.report
 	}
-	return job.Report{}
+	return report.Report{}
 }

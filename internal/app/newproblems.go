@@ -10,11 +10,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"judge/internal/bundle"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/value/problem"
 )
 
 const maxProblemIDLength = 40
@@ -32,7 +31,7 @@ type NewProblem struct {
 	// Choice is for an upload that holds more than the package.
 	Choice bundle.Choice
 	// feedback, unless empty, is the level that a package asks for.
-	feedback job.Feedback
+	feedback problem.Feedback
 }
 
 // chooseID refuses an id that was asked for and cannot be had.
@@ -54,12 +53,12 @@ func chooseID(q store.Queries, wanted NewProblem) (string, error) {
 }
 
 // addProblem stores a whole problem within a transaction, and gives its id.
-func (a *App) addProblem(q store.Queries, wanted NewProblem, title string, manifest job.Manifest, s job.Statement, change string) (string, error) {
+func (a *App) addProblem(q store.Queries, wanted NewProblem, title string, manifest problem.Manifest, s problem.Statement, change string) (string, error) {
 	id, err := chooseID(q, wanted)
 	if err = cmp.Or(err, checkManifest(&manifest)); err != nil {
 		return "", err
 	}
-	stored := store.Problem{ID: id, Title: cmp.Or(title, id), Feedback: cmp.Or(wanted.feedback, job.WithDiagnosis), Published: wanted.Publish, CreatedAt: a.now()}
+	stored := store.ProblemRow{ID: id, Title: cmp.Or(title, id), Feedback: cmp.Or(wanted.feedback, problem.WithDiagnosis), Published: wanted.Publish, CreatedAt: a.now()}
 	if err := errors.Join(q.SaveProblem(stored), q.SaveStatement(id, s, a.now())); err != nil {
 		return "", err
 	}
@@ -69,12 +68,12 @@ func (a *App) addProblem(q store.Queries, wanted NewProblem, title string, manif
 
 // CreateProblem adds an empty draft, and returns its id.
 func (a *App) CreateProblem(ctx context.Context, actor Actor, wanted NewProblem) (id string, err error) {
-	manifest := job.Manifest{Kind: job.Custom, Limits: problem.Limits{CPUMillis: 2000, MemoryMiB: 512, OutputMiB: 8}}
+	manifest := problem.Manifest{Kind: problem.CustomKind, Limits: problem.Limits{CPUMillis: 2000, MemoryMiB: 512, OutputMiB: 8}}
 	wanted.Publish = false
 	err = a.change(ctx, actor, func(q store.Queries) (message.Message, error) {
 		title, err := checkTitle(wanted.Name)
 		if err == nil {
-			id, err = a.addProblem(q, wanted, title, manifest, job.Statement{}, "change.created")
+			id, err = a.addProblem(q, wanted, title, manifest, problem.Statement{}, "change.created")
 		}
 		return message.New("log.problem-added", "Problem", id), err
 	})
@@ -101,6 +100,6 @@ func (a *App) Publish(ctx context.Context, actor Actor, id string) error {
 			return entry, message.New("problem.no-tests")
 		}
 		p.Published = true
-		return message.New("log.hidden-false", "Problem", id), q.SaveProblem(p.Problem)
+		return message.New("log.hidden-false", "Problem", id), q.SaveProblem(p.ProblemRow)
 	})
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"judge/internal/job"
-	"judge/internal/problem"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 const (
@@ -75,14 +75,14 @@ type FailingTest struct {
 
 // ClassMistake is the students who have made one mistake.
 type ClassMistake struct {
-	Diagnosis job.Diagnosis
+	Diagnosis report.Diagnosis
 	// Makers holds each student's latest submission with the mistake.
 	Makers []Submission
 	// Unsolved counts those of them with nothing accepted yet.
 	Unsolved int
 	// Example is a small counterexample that holds for the current version, if there is one.
 	// Diagnosis.Picture belongs to it.
-	Example *job.Counterexample
+	Example *report.Counterexample
 }
 
 // Overview sums up the students' submissions to a problem.
@@ -116,7 +116,7 @@ func (a *App) Overview(ctx context.Context, actor Actor, problemID string) (o Ov
 		}
 	}
 	o.Tried, o.Days, o.FailingTests = len(records), countByDay(records, course.Zone), failingTests(records, o.Problem.manifest)
-	o.Mistakes, err = classMistakes(newHistory(q, o.Problem.Problem, o.Problem.manifest), records)
+	o.Mistakes, err = classMistakes(newHistory(q, o.Problem.ProblemRow, o.Problem.manifest), records)
 	return o, err
 }
 
@@ -189,7 +189,7 @@ func countByDay(records []record, zone *time.Location) []Day {
 	return days
 }
 
-func failingTests(records []record, manifest job.Manifest) []FailingTest {
+func failingTests(records []record, manifest problem.Manifest) []FailingTest {
 	counts := map[string]FailingTest{}
 	for _, r := range records {
 		for name, count := range r.failedTests {
@@ -201,7 +201,7 @@ func failingTests(records []record, manifest job.Manifest) []FailingTest {
 	})
 	tests = tests[:min(len(tests), shownFailingTests)]
 	for i := range tests {
-		tests[i].Number = 1 + slices.IndexFunc(manifest.Tests, func(t job.Test) bool { return t.Name == tests[i].Name })
+		tests[i].Number = 1 + slices.IndexFunc(manifest.Tests, func(t problem.ManifestTest) bool { return t.Name == tests[i].Name })
 	}
 	return tests
 }

@@ -7,15 +7,16 @@ import (
 	"io"
 	"slices"
 
-	"judge/internal/blob"
-	"judge/internal/bundle"
-	"judge/internal/examine"
-	"judge/internal/grade"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem/expansion"
-	"judge/internal/problem/icpc"
-	"judge/internal/store"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/format/icpc"
+	"judge/internal/judging/expansion"
+	"judge/internal/judging/grade"
+	"judge/internal/judging/importer"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 // Imported is a problem that a package gave.
@@ -25,7 +26,7 @@ type Imported struct {
 }
 
 // Import adds the problem in a package, whole or not at all. wanted.Name is that of its folder or zip.
-func (a *App) Import(ctx context.Context, actor Actor, tree bundle.Tree, wanted NewProblem, progress func(examine.Step)) (Imported, error) {
+func (a *App) Import(ctx context.Context, actor Actor, tree bundle.Tree, wanted NewProblem, progress func(importer.Step)) (Imported, error) {
 	if err := actor.mustTeach(); err != nil {
 		return Imported{}, err
 	}
@@ -37,24 +38,24 @@ func (a *App) Import(ctx context.Context, actor Actor, tree bundle.Tree, wanted 
 	return a.importInto(ctx, actor, stage, tree, wanted, progress)
 }
 
-func (a *App) importInto(ctx context.Context, actor Actor, stage blob.Stage, tree bundle.Tree, wanted NewProblem, progress func(examine.Step)) (imported Imported, err error) {
+func (a *App) importInto(ctx context.Context, actor Actor, stage blob.Stage, tree bundle.Tree, wanted NewProblem, progress func(importer.Step)) (imported Imported, err error) {
 	if _, err := chooseID(a.store.Read(ctx), wanted); err != nil {
 		return imported, err
 	}
-	e := &examine.Examiner{Languages: a.Languages(), Priority: grade.Background, Files: stage.Store, Progress: progress}
+	e := &importer.Importer{Languages: a.Languages(), Priority: grade.Background, Files: stage.Store, Progress: progress}
 	if err := e.Read(ctx, tree); err != nil {
 		return imported, err
 	}
 	if e.Grader, err = a.workshop.Grader(); err != nil {
 		return imported, err
 	}
-	if err := e.Settle(ctx); err != nil {
+	if err := e.Calibrate(ctx); err != nil {
 		return imported, err
 	}
 	if err := e.PrepareStatement(ctx); err != nil {
 		return imported, err
 	}
-	progress(examine.Step{Doing: message.New("step.saving")})
+	progress(importer.Step{Doing: message.New("step.saving")})
 	wanted.Name, wanted.feedback, imported.Warnings = cmp.Or(e.Name, wanted.Name, e.Title), e.Feedback, e.Warnings
 	err = stage.Commit(func(move func() error) error {
 		return a.change(ctx, actor, func(q store.Queries) (entry message.Message, err error) {
@@ -78,7 +79,7 @@ func (a *App) Export(ctx context.Context, actor Actor, problemID string, format 
 	}
 	export := icpc.Export{
 		ID: p.ID, Title: p.Name().Error(), Manifest: p.manifest, Feedback: p.Feedback, Format: format, Modified: a.now(),
-		Open:    func(hash job.Hash) (io.ReadCloser, error) { return a.files.Open(hash) },
+		Open:    func(hash blob.Hash) (io.ReadCloser, error) { return a.files.Open(hash) },
 		ToLaTeX: func(markdown string) (string, message.Message) { return a.converter().ToLaTeX(ctx, markdown) },
 	}
 	if export.Statement, err = a.Statement(ctx, p); err != nil {
@@ -98,11 +99,11 @@ func completeBuiltIn(export *icpc.Export, title message.Message) {
 	for _, locale := range message.Locales() {
 		export.Statement.Titles[string(locale)] = locale.Text(title)
 	}
-	export.Manifest.Examples = slices.DeleteFunc(slices.Clone(export.Manifest.Examples), func(e job.Example) bool { return !icpc.RunsEverywhere(e.Program) })
+	export.Manifest.Examples = slices.DeleteFunc(slices.Clone(export.Manifest.Examples), func(e problem.Example) bool { return !icpc.RunsEverywhere(e.Program) })
 	name, source := expansion.Validator()
-	file, openStored := job.File{Path: name, Hash: blob.Sum(source)}, export.Open
-	export.Manifest.Validators = []job.Validator{{Program: job.Program{Name: name, Files: []job.File{file}}}}
-	export.Open = func(hash job.Hash) (io.ReadCloser, error) {
+	file, openStored := blob.File{Path: name, Hash: blob.Sum(source)}, export.Open
+	export.Manifest.Validators = []problem.ValidatorProgram{{Program: program.Program{Name: name, Files: []blob.File{file}}}}
+	export.Open = func(hash blob.Hash) (io.ReadCloser, error) {
 		if hash == file.Hash {
 			return io.NopCloser(bytes.NewReader(source)), nil
 		}

@@ -10,13 +10,14 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/backup"
-	"judge/internal/bundle"
-	"judge/internal/examine"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/testenv"
+	"judge/internal/app/backup"
+	"judge/internal/base/message"
+	"judge/internal/base/testenv"
+	"judge/internal/format/bundle"
+	"judge/internal/judging/importer"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 const checkedPackage = `-- problem.yaml --
@@ -38,14 +39,14 @@ picture
 -- output_validators/check.c --
 `
 
-func programInC(body string) job.Source {
-	return job.Source{FileName: "main.c", Content: []byte("#include <stdio.h>\n#include <stdlib.h>\nint main(void) {" + body + "}\n")}
+func programInC(body string) program.Source {
+	return program.SingleFile("main.c", "", []byte("#include <stdio.h>\n#include <stdlib.h>\nint main(void) {"+body+"}\n"))
 }
 
 func TestACheckerThatCrashesGivesJEAndTheQueueMovesOn(t *testing.T) {
 	judge := apptest.Start(t, app.Config{}).Work()
 	student, teacher := judge.User("student", app.Student), judge.User("instructor", app.Instructor)
-	id := apptest.Must(judge.ImportText(checkedPackage + string(programInC("abort();").Content))).ID
+	id := apptest.Must(judge.ImportText(checkedPackage + string(programInC("abort();").Main().Content))).ID
 	stuck := apptest.Must(judge.Submit(t.Context(), student.Actor, id, programInC("")))
 	if got := judge.Judged(student, programInC("abort();")).Report.Verdict; got != problem.RuntimeError {
 		t.Errorf("the next submission gets %s", got)
@@ -64,10 +65,10 @@ func TestACheckersMessagesReachOnlyTheirReaders(t *testing.T) {
 	student, teacher := judge.User("student", app.Student), judge.User("instructor", app.Instructor)
 	checker := programInC(`fputs("FOR STAFF", fopen("/tmp/judgemessage.txt", "w")); fputs("FOR TEAM", fopen("/tmp/teammessage.txt", "w"));
 		return getchar() == '1' ? 42 : 43;`)
-	id := apptest.Must(judge.ImportText(checkedPackage + string(checker.Content))).ID
+	id := apptest.Must(judge.ImportText(checkedPackage + string(checker.Main().Content))).ID
 	for body, onSample := range map[string]bool{"": true, "putchar(getchar());": false} {
 		submission := apptest.Must(judge.Submit(t.Context(), student.Actor, id, programInC(body)))
-		seen := func(who apptest.Account) job.PublicTest {
+		seen := func(who apptest.Account) report.PublicTest {
 			tests := judge.Settled(who, submission).Report.Public(message.English, nil).Tests
 			return tests[len(tests)-1]
 		}
@@ -93,7 +94,7 @@ func TestAFailedImportLeavesNothingAndABackupMissesNothing(t *testing.T) {
 		t.Fatalf("%v left %d files of %d", err, len(files(judge.Dir)), len(before))
 	}
 
-	apptest.Must(judge.ImportText(checkedPackage + string(programInC("return 42;").Content)))
+	apptest.Must(judge.ImportText(checkedPackage + string(programInC("return 42;").Main().Content)))
 	archive, restored := filepath.Join(t.TempDir(), "backup.zip"), t.TempDir()
 	if err := errors.Join(backup.Write(t.Context(), judge.Dir, archive), backup.Restore(t.Context(), archive, restored)); err != nil {
 		t.Fatal(err)
@@ -112,7 +113,7 @@ func TestTheBuiltInProblemExportsAndImportsWithTheSameVerdicts(t *testing.T) {
 		t.Fatal(err)
 	}
 	tree := apptest.Must(bundle.ZipTree(bytes.NewReader(archive.Bytes()), int64(archive.Len())))
-	id := apptest.Must(judge.Import(ctx, app.Operator, tree, app.NewProblem{}, func(examine.Step) {})).ID
+	id := apptest.Must(judge.Import(ctx, app.Operator, tree, app.NewProblem{}, func(importer.Step) {})).ID
 	if _, err := judge.Problem(ctx, student.Actor, id); id != "expansion-2" || !errors.Is(err, app.ErrNotFound) {
 		t.Fatalf("the draft %s gives a student %v", id, err)
 	}
@@ -122,7 +123,7 @@ func TestTheBuiltInProblemExportsAndImportsWithTheSameVerdicts(t *testing.T) {
 	for _, name := range []string{"accepted/linked.c", "wrong_answer/straight-lines.c"} {
 		want := judge.Judged(student, apptest.Example(name)).Report
 		got := judge.Settled(student, apptest.Must(judge.Submit(ctx, student.Actor, id, apptest.Example(name)))).Report
-		if got.Verdict != want.Verdict || !slices.EqualFunc(got.Tests, want.Tests, func(a, b job.TestResult) bool { return a.Name == b.Name }) {
+		if got.Verdict != want.Verdict || !slices.EqualFunc(got.Tests, want.Tests, func(a, b report.TestResult) bool { return a.Name == b.Name }) {
 			t.Errorf("%s gets %+v, and got %+v", name, got, want)
 		}
 	}
@@ -146,7 +147,7 @@ func TestUploadedTestsChangeOnlyInEncodingAndLineEnds(t *testing.T) {
 func TestAFailureOfTheCheckerCountsOnlyOnATestThatIsReached(t *testing.T) {
 	judge := apptest.Start(t, app.Config{}).Work()
 	student := judge.User("student", app.Student)
-	id := apptest.Must(judge.ImportText(checkedPackage + string(programInC("return getchar() == '1' ? 43 : 0;").Content))).ID
+	id := apptest.Must(judge.ImportText(checkedPackage + string(programInC("return getchar() == '1' ? 43 : 0;").Main().Content))).ID
 	slowOnTheFirst := programInC("int c = getchar(); for (volatile int i = 0; c == '1' && i < 100000000; i++); putchar(c);")
 	if got := judge.Settled(student, apptest.Must(judge.Submit(t.Context(), student.Actor, id, slowOnTheFirst))).Report; got.Verdict != problem.WrongAnswer {
 		t.Errorf("got %+v", got)
@@ -155,7 +156,7 @@ func TestAFailureOfTheCheckerCountsOnlyOnATestThatIsReached(t *testing.T) {
 
 func TestChangesThatWouldFalsifyVerdictsAreRefused(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}).Work(), t.Context()
-	accepting := string(programInC("return 42;").Content)
+	accepting := string(programInC("return 42;").Main().Content)
 	interactive := apptest.Must(judge.ImportText(strings.Replace(checkedPackage, "custom", "custom interactive", 1) + accepting)).ID
 	checked := apptest.Must(judge.ImportText(checkedPackage + accepting)).ID
 	save := func(duty app.Duty, body string) error {
@@ -168,7 +169,7 @@ func TestChangesThatWouldFalsifyVerdictsAreRefused(t *testing.T) {
 		"gets RE on the test":    save(app.Reference, "abort();"),
 		"did not accept":         save(app.Validator, "return getchar() == '1' ? 42 : 43;"),
 		"gave no input":          save(app.Generator, ""),
-		"main.c does not compil": save(job.WrongFolder, "no"),
+		"main.c does not compil": save(problem.WrongFolder, "no"),
 	} {
 		if !errors.As(err, new(message.Message)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
 )
 
 // InvitationLifetime is how long an invitation's link works.

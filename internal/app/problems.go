@@ -5,15 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 // Problem is a problem as it stands now. It holds no hidden test.
 type Problem struct {
-	store.Problem
+	store.ProblemRow
 	Limits    problem.Limits
 	Groups    []problem.Group
 	TestCount int
@@ -26,7 +27,7 @@ type Problem struct {
 
 	// languages are the only ones allowed, unless there are none.
 	languages []string
-	manifest  job.Manifest
+	manifest  problem.Manifest
 	task      problem.Problem
 }
 
@@ -42,7 +43,7 @@ func ProblemTitle(stored string) message.Message {
 func (p Problem) Name() message.Message { return ProblemTitle(p.Title) }
 
 // Custom is false for the built-in problem, whose statement and programs cannot be changed.
-func (p Problem) Custom() bool { return p.manifest.Kind == job.Custom }
+func (p Problem) Custom() bool { return p.manifest.Kind == problem.CustomKind }
 
 // Interactive reports whether programs talk to an interactor.
 func (p Problem) Interactive() bool { return p.manifest.Checking.Interactive }
@@ -81,7 +82,7 @@ func (a *App) problemFor(q store.Queries, actor Actor, id string) (Problem, erro
 	if !s.shows(actor, stored, a.now()) {
 		return Problem{}, ErrNotFound
 	}
-	p := Problem{Problem: stored}
+	p := Problem{ProblemRow: stored}
 	if assignment := s.holding(id); assignment != nil && !actor.SeesAll() {
 		p.languages = assignment.Languages
 	}
@@ -116,11 +117,11 @@ func (a *App) taughtProblem(ctx context.Context, actor Actor, id string) (Proble
 }
 
 // LanguagesFor lists those in which the problem can be submitted.
-func (a *App) LanguagesFor(p Problem) job.Languages {
-	return slices.DeleteFunc(a.Languages().Offered(), func(l job.Language) bool { return len(p.languages) > 0 && !slices.Contains(p.languages, l.ID) })
+func (a *App) LanguagesFor(p Problem) program.Languages {
+	return slices.DeleteFunc(a.Languages().Offered(), func(l program.Language) bool { return len(p.languages) > 0 && !slices.Contains(p.languages, l.ID) })
 }
 
-func (a *App) visibleProblems(q store.Queries, actor Actor) ([]store.Problem, error) {
+func (a *App) visibleProblems(q store.Queries, actor Actor) ([]store.ProblemRow, error) {
 	if err := actor.mustBeSignedIn(); err != nil {
 		return nil, err
 	}
@@ -129,11 +130,11 @@ func (a *App) visibleProblems(q store.Queries, actor Actor) ([]store.Problem, er
 		return nil, err
 	}
 	stored, err := q.Problems()
-	return slices.DeleteFunc(stored, func(p store.Problem) bool { return !s.shows(actor, p, a.now()) }), err
+	return slices.DeleteFunc(stored, func(p store.ProblemRow) bool { return !s.shows(actor, p, a.now()) }), err
 }
 
 // ListedProblem is a problem's outline.
-type ListedProblem struct{ store.Problem }
+type ListedProblem struct{ store.ProblemRow }
 
 // Name is the problem's title.
 func (l ListedProblem) Name() message.Message { return ProblemTitle(l.Title) }
@@ -143,32 +144,32 @@ func (a *App) Problems(ctx context.Context, actor Actor) ([]ListedProblem, error
 	problems, err := a.visibleProblems(a.store.Read(ctx), actor)
 	listed := make([]ListedProblem, len(problems))
 	for i, p := range problems {
-		listed[i].Problem = p
+		listed[i].ProblemRow = p
 	}
 	return listed, err
 }
 
 // TestContent is the start of a test's files.
 type TestContent struct {
-	Input, Answer job.Excerpt
+	Input, Answer report.Excerpt
 	// Picture is nil for an input that cannot be drawn.
 	Picture *problem.Picture
 }
 
 func (p Problem) content(input, answer []byte) TestContent {
-	content := TestContent{Input: job.NewExcerpt(input), Answer: job.NewExcerpt(answer)}
+	content := TestContent{Input: report.NewExcerpt(input), Answer: report.NewExcerpt(answer)}
 	if !content.Input.Cut {
 		content.Picture = p.Draw(string(input))
 	}
 	return content
 }
 
-func (a *App) storedContent(p Problem, test job.Test) (TestContent, error) {
-	input, err := a.files.Head(test.Input, job.MaxExcerptBytes+1)
+func (a *App) storedContent(p Problem, test problem.ManifestTest) (TestContent, error) {
+	input, err := a.files.Head(test.Input, report.MaxExcerptBytes+1)
 	if err != nil {
 		return TestContent{}, err
 	}
-	answer, err := a.files.Head(test.Answer, job.MaxExcerptBytes+1)
+	answer, err := a.files.Head(test.Answer, report.MaxExcerptBytes+1)
 	return p.content(input, answer), err
 }
 

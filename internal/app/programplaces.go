@@ -6,14 +6,15 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/job"
-	"judge/internal/message"
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 // This file decides where a saved program goes among a problem's others, and what it is called there.
 
-func listPrograms(m job.Manifest) (all []ListedProgram) {
-	add := func(duty Duty, program job.Program) {
+func listPrograms(m problem.Manifest) (all []ListedProgram) {
+	add := func(duty Duty, program program.Program) {
 		all = append(all, ListedProgram{Program: program, Duty: duty, Path: path.Join(string(duty), program.Name)})
 	}
 	if m.Reference != nil {
@@ -81,12 +82,12 @@ func unusedProgramName(others []ListedProgram, wanted string) string {
 
 // placement is a program under the name that it gets, with those that give way to it.
 type placement struct {
-	program  job.Program
+	program  program.Program
 	replaced []ListedProgram
 }
 
 // place refuses to put one file in the place of several, unless the instructor has agreed to that.
-func (p Programs) place(program job.Program, given NewProgram) (placement, error) {
+func (p Programs) place(program program.Program, given NewProgram) (placement, error) {
 	alike, replaced := p.With(given.Duty), p.Replaced(given.Duty, given.Replaces)
 	if files := FileNames(replaced); len(files) > 1 && !given.DropFiles {
 		return placement{}, message.New("program.drops-files", "Names", brief([]byte(strings.Join(files, ", "))))

@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/blob"
-	"judge/internal/catalog"
-	"judge/internal/examine"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/judging/catalog"
+	"judge/internal/judging/importer"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 const maxExamples = 500
@@ -32,12 +32,12 @@ const (
 
 // ExampleDuties are the results that an uploaded solution can be expected to get.
 func ExampleDuties() []Duty {
-	return []Duty{job.WrongFolder, job.SlowFolder, job.CrashFolder, job.AcceptedFolder}
+	return []Duty{problem.WrongFolder, problem.SlowFolder, problem.CrashFolder, problem.AcceptedFolder}
 }
 
 // ListedProgram is one of a problem's programs. Path tells it from the others.
 type ListedProgram struct {
-	job.Program
+	program.Program
 	Duty Duty
 	Path string
 }
@@ -69,7 +69,7 @@ func (a *App) Programs(ctx context.Context, actor Actor, problemID string) (v Pr
 		return v, err
 	}
 	m := v.Problem.manifest
-	if v.All, v.Args, v.GeneratorSize = listPrograms(m), m.Checking.Args, job.DefaultGeneratorSize; m.Generator != nil {
+	if v.All, v.Args, v.GeneratorSize = listPrograms(m), m.Checking.Args, problem.DefaultGeneratorSize; m.Generator != nil {
 		v.GeneratorSize = m.Generator.MaxSize
 	}
 	for _, test := range m.Tests {
@@ -81,7 +81,7 @@ func (a *App) Programs(ctx context.Context, actor Actor, problemID string) (v Pr
 }
 
 // ProgramSource gives the file that a program starts from.
-func (a *App) ProgramSource(ctx context.Context, actor Actor, problemID, programPath string) (listed ListedProgram, source job.Source, err error) {
+func (a *App) ProgramSource(ctx context.Context, actor Actor, problemID, programPath string) (listed ListedProgram, source program.Source, err error) {
 	programs, err := a.Programs(ctx, actor, problemID)
 	at := slices.IndexFunc(programs.All, func(l ListedProgram) bool { return l.Path == programPath })
 	if err != nil || at < 0 {
@@ -89,15 +89,14 @@ func (a *App) ProgramSource(ctx context.Context, actor Actor, problemID, program
 	}
 	listed = programs.All[at]
 	language, _ := listed.LanguageIn(a.Languages())
-	source = job.Source{FileName: path.Base(listed.Files[0].Path), Language: language.ID}
-	source.Content, err = a.files.Head(listed.Files[0].Hash, job.MaxSourceBytes)
-	return listed, source, err
+	content, err := a.files.Head(listed.Files[0].Hash, program.MaxSourceBytes)
+	return listed, program.SingleFile(path.Base(listed.Files[0].Path), language.ID, content), err
 }
 
 // NewProgram is a program to give a problem. Programs.Replaced says which others give way to it.
 type NewProgram struct {
 	Duty   Duty
-	Source job.Source
+	Source program.Source
 	// Replaces is the path of the program that this one is an edit of, if any.
 	Replaces string
 	// DropFiles agrees that this one file takes the place of several.
@@ -110,7 +109,7 @@ type NewProgram struct {
 
 // revisePrograms makes a version in which edit has changed the programs or the comparison. Trying such a change
 // can take long, so edit runs outside revise, which fails if the problem has changed meanwhile.
-func (a *App) revisePrograms(ctx context.Context, actor Actor, problemID string, edit func(Programs, *job.Manifest) (message.Message, error)) error {
+func (a *App) revisePrograms(ctx context.Context, actor Actor, problemID string, edit func(Programs, *problem.Manifest) (message.Message, error)) error {
 	programs, err := a.Programs(ctx, actor, problemID)
 	if err != nil {
 		return err
@@ -122,7 +121,7 @@ func (a *App) revisePrograms(ctx context.Context, actor Actor, problemID string,
 	if err != nil {
 		return p.blameProgram(ctx, err)
 	}
-	return a.revise(ctx, actor, problemID, p.Version, func(_ Problem, manifest *job.Manifest) (message.Message, error) {
+	return a.revise(ctx, actor, problemID, p.Version, func(_ Problem, manifest *problem.Manifest) (message.Message, error) {
 		*manifest = next
 		return change, nil
 	})
@@ -130,7 +129,7 @@ func (a *App) revisePrograms(ctx context.Context, actor Actor, problemID string,
 
 // SaveProgram refuses a program that does not compile, or that is at odds with the problem's tests.
 func (a *App) SaveProgram(ctx context.Context, actor Actor, problemID string, given NewProgram) error {
-	return a.revisePrograms(ctx, actor, problemID, func(programs Programs, m *job.Manifest) (change message.Message, err error) {
+	return a.revisePrograms(ctx, actor, problemID, func(programs Programs, m *problem.Manifest) (change message.Message, err error) {
 		program, err := a.storeProgram(ctx, programs.Problem, given)
 		if err != nil {
 			return change, err
@@ -143,16 +142,16 @@ func (a *App) SaveProgram(ctx context.Context, actor Actor, problemID string, gi
 	})
 }
 
-func (a *App) storeProgram(ctx context.Context, p Problem, given NewProgram) (job.Program, error) {
+func (a *App) storeProgram(ctx context.Context, p Problem, given NewProgram) (program.Program, error) {
 	source, err := a.checkSource(p, given.Source)
 	if err != nil {
-		return job.Program{}, err
+		return program.Program{}, err
 	}
 	extensions := a.Languages().Find(source.Language).Extensions
-	if extension := path.Ext(source.FileName); source.FileName == "" {
-		source.FileName = unusedExampleName(p.manifest, given.Duty, cmp.Or(extensions...))
+	if extension := path.Ext(source.Main().Path); source.Main().Path == "" {
+		source = source.WithMainPath(unusedExampleName(p.manifest, given.Duty, cmp.Or(extensions...)))
 	} else if !slices.Contains(extensions, extension) {
-		source.FileName = strings.TrimSuffix(source.FileName, extension) + cmp.Or(extensions...)
+		source = source.WithMainPath(strings.TrimSuffix(source.Main().Path, extension) + cmp.Or(extensions...))
 	}
 	program, err := catalog.Put(a.files.Put).Program(source)
 	if err != nil {
@@ -166,25 +165,25 @@ func (a *App) storeProgram(ctx context.Context, p Problem, given NewProgram) (jo
 }
 
 // unusedExampleName names pasted text.
-func unusedExampleName(m job.Manifest, duty Duty, extension string) string {
+func unusedExampleName(m problem.Manifest, duty Duty, extension string) string {
 	if !slices.Contains(ExampleDuties(), duty) {
 		return string(duty) + extension
 	}
 	for n := 1; ; n++ {
 		name := "solution-" + strconv.Itoa(n) + extension
-		if !slices.ContainsFunc(m.Examples, func(e job.Example) bool { return e.Name == name }) {
+		if !slices.ContainsFunc(m.Examples, func(e problem.Example) bool { return e.Name == name }) {
 			return name
 		}
 	}
 }
 
 // employ puts a program into the manifest, and tries it there.
-func (a *App) employ(ctx context.Context, m *job.Manifest, placed placement, given NewProgram) error {
-	program := placed.program
+func (a *App) employ(ctx context.Context, m *problem.Manifest, placed placement, given NewProgram) error {
+	stored := placed.program
 	switch given.Duty {
 	case Reference:
 		// An interactive problem's answers are not the reference's outputs.
-		if m.Reference = &program; given.Reanswer && !m.Checking.Interactive {
+		if m.Reference = &stored; given.Reanswer && !m.Checking.Interactive {
 			if err := a.reanswer(ctx, m); err != nil || len(m.Checking.Checkers) == 0 {
 				return err
 			}
@@ -195,42 +194,42 @@ func (a *App) employ(ctx context.Context, m *job.Manifest, placed placement, giv
 		if len(m.Checking.Checkers) == 0 {
 			setCheckerArgs(m, nil)
 		}
-		givesWay := func(c job.Program) bool { return holds(placed.replaced, c.Name) }
+		givesWay := func(c program.Program) bool { return holds(placed.replaced, c.Name) }
 		at := max(0, slices.IndexFunc(m.Checking.Checkers, givesWay))
-		m.Checking.Checkers = slices.Insert(slices.DeleteFunc(m.Checking.Checkers, givesWay), at, program)
+		m.Checking.Checkers = slices.Insert(slices.DeleteFunc(m.Checking.Checkers, givesWay), at, stored)
 		m.Checking.Interactive = given.Duty == Interactor
 		if err := a.tryChecker(ctx, *m); err != nil {
 			return err
 		}
 		return a.tryReference(ctx, *m, "program.checker-disagrees")
 	case Validator:
-		if at := slices.IndexFunc(m.Validators, func(v job.Validator) bool { return holds(placed.replaced, v.Name) }); at >= 0 {
-			m.Validators[at].Program = program
+		if at := slices.IndexFunc(m.Validators, func(v problem.ValidatorProgram) bool { return holds(placed.replaced, v.Name) }); at >= 0 {
+			m.Validators[at].Program = stored
 		} else {
-			m.Validators = append(m.Validators, job.Validator{Program: program})
+			m.Validators = append(m.Validators, problem.ValidatorProgram{Program: stored})
 		}
 		return a.tryValidator(ctx, *m)
 	case Generator:
-		if m.Generator = &(job.Generator{Program: program, MaxSize: given.MaxSize}); given.MaxSize < 1 || given.MaxSize > job.MaxGeneratorSize {
-			return message.New("generator.bad-size", "Max", job.MaxGeneratorSize)
+		if m.Generator = &(problem.GeneratorProgram{Program: stored, MaxSize: given.MaxSize}); given.MaxSize < 1 || given.MaxSize > problem.MaxGeneratorSize {
+			return message.New("generator.bad-size", "Max", problem.MaxGeneratorSize)
 		}
-		return examine.TryGenerator(ctx, *m, a.tools())
+		return importer.TryGenerator(ctx, *m, a.tools())
 	}
 	// An edited example keeps the result that its package expects of it.
 	folder := string(given.Duty)
-	if at := slices.IndexFunc(m.Examples, func(e job.Example) bool { return e.Folder == folder && holds(placed.replaced, e.Name) }); at >= 0 {
-		m.Examples[at].Program = program
+	if at := slices.IndexFunc(m.Examples, func(e problem.Example) bool { return e.Folder == folder && holds(placed.replaced, e.Name) }); at >= 0 {
+		m.Examples[at].Program = stored
 		return nil
 	}
-	expected, known := job.FolderExpectation(folder)
+	expected, known := problem.FolderExpectation(folder)
 	if !known || len(m.Examples) >= maxExamples {
 		return message.New("program.bad-duty", "Limit", maxExamples)
 	}
-	m.Examples = append(m.Examples, job.Example{Program: program, Folder: folder, Expected: expected})
+	m.Examples = append(m.Examples, problem.Example{Program: stored, Folder: folder, Expected: expected})
 	return nil
 }
 
-func setCheckerArgs(m *job.Manifest, args []string) {
+func setCheckerArgs(m *problem.Manifest, args []string) {
 	m.Checking.Args = args
 	for i := range m.Tests {
 		m.Tests[i].CheckerArgs = nil
@@ -240,7 +239,7 @@ func setCheckerArgs(m *job.Manifest, args []string) {
 // Compare has outputs compared by the package format's flags. It refuses a problem that has a checker, and flags
 // under which the reference solution fails a test.
 func (a *App) Compare(ctx context.Context, actor Actor, problemID string, flags []string) error {
-	return a.revisePrograms(ctx, actor, problemID, func(_ Programs, m *job.Manifest) (change message.Message, err error) {
+	return a.revisePrograms(ctx, actor, problemID, func(_ Programs, m *problem.Manifest) (change message.Message, err error) {
 		if len(m.Checking.Checkers) > 0 {
 			return change, message.New("program.has-checker")
 		}
@@ -253,22 +252,22 @@ func (a *App) Compare(ctx context.Context, actor Actor, problemID string, flags 
 }
 
 // dropChecker refuses to drop the last one where the answers are no outputs to compare with.
-func (a *App) dropChecker(ctx context.Context, m *job.Manifest, name string) error {
-	m.Checking.Checkers = slices.DeleteFunc(m.Checking.Checkers, func(c job.Program) bool { return c.Name == name })
+func (a *App) dropChecker(ctx context.Context, m *problem.Manifest, name string) error {
+	m.Checking.Checkers = slices.DeleteFunc(m.Checking.Checkers, func(c program.Program) bool { return c.Name == name })
 	if len(m.Checking.Checkers) > 0 {
 		return nil
 	}
-	if len(m.Tests) > 0 && (m.Checking.Interactive || !slices.ContainsFunc(m.Tests, func(t job.Test) bool { return t.Answer != blob.Sum(nil) })) {
+	if len(m.Tests) > 0 && (m.Checking.Interactive || !slices.ContainsFunc(m.Tests, func(t problem.ManifestTest) bool { return t.Answer != blob.Sum(nil) })) {
 		return message.New("program.checker-needed")
 	}
-	m.Checking = job.OutputCheck{}
+	m.Checking = problem.OutputCheck{}
 	setCheckerArgs(m, nil)
 	return a.tryReference(ctx, *m, "program.checker-missed")
 }
 
 // RemoveProgram takes a ListedProgram's path. A problem that loses its last checker compares tokens.
 func (a *App) RemoveProgram(ctx context.Context, actor Actor, problemID, programPath string) error {
-	return a.revisePrograms(ctx, actor, problemID, func(programs Programs, m *job.Manifest) (change message.Message, err error) {
+	return a.revisePrograms(ctx, actor, problemID, func(programs Programs, m *problem.Manifest) (change message.Message, err error) {
 		at := slices.IndexFunc(programs.All, func(l ListedProgram) bool { return l.Path == programPath })
 		if at < 0 {
 			return change, message.New("program.gone", "Name", brief([]byte(programPath)))
@@ -281,9 +280,9 @@ func (a *App) RemoveProgram(ctx context.Context, actor Actor, problemID, program
 		case Checker, Interactor:
 			err = a.dropChecker(ctx, m, removed.Name)
 		case Validator:
-			m.Validators = slices.DeleteFunc(m.Validators, func(v job.Validator) bool { return v.Name == removed.Name })
+			m.Validators = slices.DeleteFunc(m.Validators, func(v problem.ValidatorProgram) bool { return v.Name == removed.Name })
 		default:
-			m.Examples = slices.DeleteFunc(m.Examples, func(e job.Example) bool { return e.Path() == programPath })
+			m.Examples = slices.DeleteFunc(m.Examples, func(e problem.Example) bool { return e.Path() == programPath })
 		}
 		return message.New("change.program-removed", "Name", brief([]byte(programPath))), err
 	})

@@ -9,10 +9,11 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/panics"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/base/panics"
+	"judge/internal/core/store"
+	"judge/internal/value/job"
+	"judge/internal/value/report"
 )
 
 const (
@@ -141,7 +142,7 @@ func (a *App) assemble(q store.Queries, row store.Job) (j job.Job, err error) {
 }
 
 // Progress implements worker.Queue.
-func (a *App) Progress(_ context.Context, ticket job.Ticket, report job.Report) {
+func (a *App) Progress(_ context.Context, ticket job.Ticket, report report.Report) {
 	a.live.update(ticket, &report)
 }
 

@@ -10,13 +10,15 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/engine/enginetest"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
+	"judge/internal/base/message"
+	"judge/internal/judging/runner/runnertest"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
-func TestMain(m *testing.M) { enginetest.Main(m) }
+func TestMain(m *testing.M) { runnertest.Main(m) }
 
 // clock is moved by the test.
 type clock struct{ ahead atomic.Int64 }
@@ -39,7 +41,7 @@ func refused(t *testing.T, err error, id string) {
 }
 
 func submit(t *testing.T, judge *apptest.Judge, who apptest.Account, text string) string {
-	return apptest.Must(judge.Submit(t.Context(), who.Actor, "expansion", job.Source{Language: "c", Content: []byte(text)}))
+	return apptest.Must(judge.Submit(t.Context(), who.Actor, "expansion", program.SingleFile("", "c", []byte(text))))
 }
 
 func take(t *testing.T, judge *apptest.Judge, background bool) job.Job {
@@ -49,7 +51,7 @@ func take(t *testing.T, judge *apptest.Judge, background bool) job.Job {
 }
 
 func finish(t *testing.T, judge *apptest.Judge, j job.Job, verdict problem.Verdict) {
-	check(t, judge.Finish(t.Context(), job.Result{Ticket: j.Ticket, Report: job.Report{Verdict: verdict, Score: map[problem.Verdict]float64{problem.Accepted: 100}[verdict]}}))
+	check(t, judge.Finish(t.Context(), job.Result{Ticket: j.Ticket, Report: report.Report{Verdict: verdict, Score: map[problem.Verdict]float64{problem.Accepted: 100}[verdict]}}))
 }
 
 func TestStudentsTakeTurns(t *testing.T) {
@@ -66,7 +68,7 @@ func TestStudentsTakeTurns(t *testing.T) {
 	}
 	var order []string
 	for range 8 {
-		order = append(order, string(take(t, judge, false).Source.Content))
+		order = append(order, string(take(t, judge, false).Source.Main().Content))
 	}
 	if got := strings.Join(order, " "); got != "a1 a2 b1 c1 a3 b2 a4 a5" {
 		t.Errorf("the order was %s", got)
@@ -118,7 +120,7 @@ func TestOneAccountCannotFloodTheQueue(t *testing.T) {
 	for range 30 {
 		submit(t, judge, student, "x")
 	}
-	_, err := judge.Submit(t.Context(), student.Actor, "expansion", job.Source{Language: "c", Content: []byte("x")})
+	_, err := judge.Submit(t.Context(), student.Actor, "expansion", program.SingleFile("", "c", []byte("x")))
 	refused(t, err, "submit.too-many-pending")
 	submit(t, judge, judge.User("b", app.Student), "x")
 }
@@ -167,8 +169,8 @@ func TestOneUserCannotHoldEveryWorker(t *testing.T) {
 	submit(t, judge, eager, "a2")
 	submit(t, judge, judge.User("b", app.Student), "b1")
 	take(t, judge, false)
-	if next := apptest.Must(judge.Take(t.Context(), job.Filter{Languages: []string{"c"}, MaxPerUser: 1})); string(next.Source.Content) != "b1" {
-		t.Errorf("the next job is %s", next.Source.Content)
+	if next := apptest.Must(judge.Take(t.Context(), job.Filter{Languages: []string{"c"}, MaxPerUser: 1})); string(next.Source.Main().Content) != "b1" {
+		t.Errorf("the next job is %s", next.Source.Main().Content)
 	}
 }
 

@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"judge/internal/store"
+	"judge/internal/core/store"
 )
 
 // WithReceipt gives a context under which any use case that stores a change also stores the fingerprint, atomically.

@@ -6,10 +6,11 @@ import (
 	"errors"
 	"slices"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // RejudgeRequest is for all of a problem's submissions, unless UserID or SubmissionID narrows it.
@@ -80,7 +81,7 @@ func (a *App) newBatch(kind store.BatchKind, p Problem) Batch {
 
 // knownResults are those of the submission's current grading that the new version cannot change. The worker
 // uses them only if its toolchain is the one that gave them.
-func knownResults(q store.Queries, gradingID int64, next job.Manifest) (known job.KnownResults, err error) {
+func knownResults(q store.Queries, gradingID int64, next problem.Manifest) (known report.KnownResults, err error) {
 	submission, err := q.SubmissionGradedBy(gradingID)
 	if err != nil {
 		return known, err
@@ -94,11 +95,11 @@ func knownResults(q store.Queries, gradingID int64, next job.Manifest) (known jo
 	if err != nil || !previous.JudgesLike(next) || previous.Scoring == nil && next.Scoring != nil {
 		return known, err
 	}
-	results := map[string]job.TestResult{}
+	results := map[string]report.TestResult{}
 	for _, result := range findings.Report.Tests {
 		results[previous.Tests[result.Number-1].Key()] = result
 	}
-	known = job.KnownResults{Toolchain: findings.Report.Toolchain, Tests: map[int]job.TestResult{}}
+	known = report.KnownResults{Toolchain: findings.Report.Toolchain, Tests: map[int]report.TestResult{}}
 	for i, test := range next.Tests {
 		if result, ok := results[test.Key()]; ok {
 			known.Tests[i+1] = result
@@ -174,7 +175,7 @@ func (a *App) Rejudge(ctx context.Context, actor Actor, id string) (v RejudgeVie
 		}
 	}
 	if v.Problem, err = a.Problem(ctx, actor, v.ProblemID); err == nil && v.Undecided() {
-		v.Superseded, err = superseded(newHistory(a.store.Read(ctx), v.Problem.Problem, v.Problem.manifest), v.Batch)
+		v.Superseded, err = superseded(newHistory(a.store.Read(ctx), v.Problem.ProblemRow, v.Problem.manifest), v.Batch)
 	}
 	return v, err
 }

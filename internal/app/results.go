@@ -6,11 +6,12 @@ import (
 	"log/slog"
 	"time"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/panics"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/base/panics"
+	"judge/internal/core/store"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 const (
@@ -63,7 +64,7 @@ func (a *App) finish(ctx context.Context, result job.Result) error {
 }
 
 // requestExplanation follows the job that gave the report with one that explains it, if it is a failure.
-func (a *App) requestExplanation(q store.Queries, graded store.Job, report job.Report) error {
+func (a *App) requestExplanation(q store.Queries, graded store.Job, report report.Report) error {
 	failed, ok := report.FirstFailure()
 	if !ok {
 		return nil
@@ -88,7 +89,7 @@ func giveUp(q store.Queries, j store.Job, cause string) error {
 	if err := q.SaveJob(j, time.Time{}); err != nil || j.Kind != job.Grade || j.GradingID == 0 {
 		return err
 	}
-	return q.SaveReport(j.GradingID, j.Version, job.Report{Verdict: problem.JudgeError, Language: j.Language})
+	return q.SaveReport(j.GradingID, j.Version, report.Report{Verdict: problem.JudgeError, Language: j.Language})
 }
 
 // Retry queues again a job that the judge gave up on.
@@ -103,6 +104,6 @@ func (a *App) Retry(ctx context.Context, actor Actor, jobID string) error {
 		if err := q.SaveJob(j, time.Time{}); err != nil || j.Kind != job.Grade || j.GradingID == 0 {
 			return message.Message{}, err
 		}
-		return message.Message{}, q.SaveReport(j.GradingID, j.Version, job.Report{})
+		return message.Message{}, q.SaveReport(j.GradingID, j.Version, report.Report{})
 	})
 }

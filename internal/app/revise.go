@@ -9,11 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/catalog"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/judging/catalog"
+	"judge/internal/value/problem"
 )
 
 // The bounds of a problem's settings.
@@ -24,12 +23,12 @@ const (
 
 // revise makes a new version of a problem, unless edit changes nothing. A basedOn other than 0 is the version
 // that the instructor was looking at, which must still be current.
-func (a *App) revise(ctx context.Context, actor Actor, id string, basedOn int, edit func(Problem, *job.Manifest) (message.Message, error)) error {
+func (a *App) revise(ctx context.Context, actor Actor, id string, basedOn int, edit func(Problem, *problem.Manifest) (message.Message, error)) error {
 	return a.reviseAnd(ctx, actor, id, basedOn, edit, func(store.Queries) error { return nil })
 }
 
 // reviseAnd is revise with a further change in the same transaction, which is made even if there is no new version.
-func (a *App) reviseAnd(ctx context.Context, actor Actor, id string, basedOn int, edit func(Problem, *job.Manifest) (message.Message, error), also func(store.Queries) error) error {
+func (a *App) reviseAnd(ctx context.Context, actor Actor, id string, basedOn int, edit func(Problem, *problem.Manifest) (message.Message, error), also func(store.Queries) error) error {
 	a.editing.Lock()
 	defer a.editing.Unlock()
 	p, err := a.taughtProblem(ctx, actor, id)
@@ -83,14 +82,14 @@ func checkTestName(name string) (string, error) {
 }
 
 // checkManifest tidies names and notes, and refuses a version that could not be graded fairly.
-func checkManifest(m *job.Manifest) (err error) {
+func checkManifest(m *problem.Manifest) (err error) {
 	switch l := m.Limits; {
-	case l.CPUMillis < job.MinCPUMillis || l.CPUMillis > job.MaxCPUMillis:
-		return message.New("settings.bad-time", "Min", float64(job.MinCPUMillis)/1000, "Max", job.MaxCPUMillis/1000)
-	case l.MemoryMiB < job.MinMemoryMiB || l.MemoryMiB > job.MaxMemoryMiB:
-		return message.New("settings.bad-memory", "Min", job.MinMemoryMiB, "Max", job.MaxMemoryMiB)
-	case l.OutputMiB < 1 || l.OutputMiB > job.MaxOutputMiB:
-		return message.New("settings.bad-output", "Max", job.MaxOutputMiB)
+	case l.CPUMillis < problem.MinCPUMillis || l.CPUMillis > problem.MaxCPUMillis:
+		return message.New("settings.bad-time", "Min", float64(problem.MinCPUMillis)/1000, "Max", problem.MaxCPUMillis/1000)
+	case l.MemoryMiB < problem.MinMemoryMiB || l.MemoryMiB > problem.MaxMemoryMiB:
+		return message.New("settings.bad-memory", "Min", problem.MinMemoryMiB, "Max", problem.MaxMemoryMiB)
+	case l.OutputMiB < 1 || l.OutputMiB > problem.MaxOutputMiB:
+		return message.New("settings.bad-output", "Max", problem.MaxOutputMiB)
 	case len(m.Tests) > MaxTests:
 		return message.New("tests.too-many", "Limit", MaxTests)
 	}
@@ -126,7 +125,7 @@ type TestEdit struct {
 
 // EditTests applies one edit for each test of the version that it is based on.
 func (a *App) EditTests(ctx context.Context, actor Actor, problemID string, basedOn int, edits []TestEdit) error {
-	return a.revise(ctx, actor, problemID, basedOn, func(p Problem, manifest *job.Manifest) (message.Message, error) {
+	return a.revise(ctx, actor, problemID, basedOn, func(p Problem, manifest *problem.Manifest) (message.Message, error) {
 		complete := len(edits) == p.TestCount
 		for i, edit := range edits {
 			complete = complete && edit.Number == i+1
@@ -161,7 +160,7 @@ func byPosition(a, b TestEdit) int {
 type Settings struct {
 	Limits   problem.Limits
 	Groups   []GroupEdit
-	Feedback job.Feedback
+	Feedback problem.Feedback
 	Hidden   bool
 	// DropScoring replaces a package's rules with Groups, which are otherwise ignored for such a problem.
 	DropScoring bool
@@ -179,10 +178,10 @@ type GroupEdit struct {
 
 // SaveSettings puts tests that are left with no group into the first.
 func (a *App) SaveSettings(ctx context.Context, actor Actor, problemID string, basedOn int, settings Settings) error {
-	if !slices.Contains(job.Feedbacks(), settings.Feedback) {
+	if !slices.Contains(problem.Feedbacks(), settings.Feedback) {
 		return message.New("settings.bad-feedback")
 	}
-	return a.reviseAnd(ctx, actor, problemID, basedOn, func(p Problem, manifest *job.Manifest) (message.Message, error) {
+	return a.reviseAnd(ctx, actor, problemID, basedOn, func(p Problem, manifest *problem.Manifest) (message.Message, error) {
 		change := message.New("change.groups")
 		// Only a package sets the limit on code, so the form does not have it.
 		settings.Limits.CodeKiB = p.Limits.CodeKiB
@@ -225,7 +224,7 @@ func (a *App) saveAudience(q store.Queries, actor Actor, problemID string, setti
 }
 
 // regroup says where the tests of the removed groups went, if they had any.
-func regroup(manifest *job.Manifest, edits []GroupEdit) (moved message.Message, err error) {
+func regroup(manifest *problem.Manifest, edits []GroupEdit) (moved message.Message, err error) {
 	manifest.Groups = nil
 	renamed, total := map[string]string{}, 0.0
 	for _, edit := range edits {

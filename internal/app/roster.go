@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"judge/internal/course"
-	"judge/internal/message"
-	"judge/internal/sheet"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/format/roster"
+	"judge/internal/format/sheet"
 )
 
 // RosterAction is what importing a row does.
@@ -29,7 +29,7 @@ const (
 
 // RosterRow is one person of a roster, and the account that they have or would get.
 type RosterRow struct {
-	course.Person
+	roster.Person
 	// Key names the row by its sheet and its number, whichever columns are chosen.
 	Key    string
 	Action RosterAction
@@ -55,7 +55,7 @@ const SeparateAccount = "separate"
 // RosterChoices is what the instructor decided in the preview. Its maps are by RosterRow.Key.
 type RosterChoices struct {
 	// Columns, unless nil, replaces the guessed ones.
-	Columns map[course.Field]int
+	Columns map[roster.Field]int
 	LeftOut map[string]bool
 	// Settled has SeparateAccount, or the id of the account that the row's person owns. An id that is not that of
 	// the row's conflict settles nothing, so a choice never applies to an account that the instructor did not see.
@@ -64,7 +64,7 @@ type RosterChoices struct {
 
 // Roster is what importing a file does.
 type Roster struct {
-	Layout course.Layout
+	Layout roster.Layout
 	// Headings has the header's text, or else the first row's, for each column.
 	Headings []string
 	Rows     []RosterRow
@@ -122,34 +122,34 @@ func (a *App) saveRosterRow(q store.Queries, actor Actor, row RosterRow) error {
 }
 
 // readRoster finds the people in a file. Its rows have no action yet, and there are none if no column identifies people.
-func readRoster(raw []byte, columns map[course.Field]int) (roster Roster, err error) {
+func readRoster(raw []byte, columns map[roster.Field]int) (plan Roster, err error) {
 	tables, err := sheet.Read(raw)
 	if err != nil {
-		return roster, err
+		return plan, err
 	}
 	chosen := -1
 	for i, table := range tables {
-		if layout := course.Guess(table); len(table) > 0 && (chosen < 0 || layout.Weight() > roster.Layout.Weight()) {
-			chosen, roster.Layout = i, layout
+		if layout := roster.Guess(table); len(table) > 0 && (chosen < 0 || layout.Weight() > plan.Layout.Weight()) {
+			chosen, plan.Layout = i, layout
 		}
 	}
 	if chosen < 0 {
-		return roster, message.New("roster.empty")
+		return plan, message.New("roster.empty")
 	}
 	first := slices.IndexFunc(tables[chosen], func(row []string) bool { return len(row) > 0 })
-	header := tables[chosen][max(first, roster.Layout.HeaderRow)]
+	header := tables[chosen][max(first, plan.Layout.HeaderRow)]
 	// A column may have values and no heading.
-	roster.Headings = make([]string, len(slices.MaxFunc(tables[chosen], func(a, b []string) int { return len(a) - len(b) })))
-	if copy(roster.Headings, header); columns != nil {
-		roster.Layout.Columns, roster.Layout.Ambiguous = columns, nil
+	plan.Headings = make([]string, len(slices.MaxFunc(tables[chosen], func(a, b []string) int { return len(a) - len(b) })))
+	if copy(plan.Headings, header); columns != nil {
+		plan.Layout.Columns, plan.Layout.Ambiguous = columns, nil
 	}
-	if err := roster.gather(tables, chosen, header); err != nil {
-		return roster, err
+	if err := plan.gather(tables, chosen, header); err != nil {
+		return plan, err
 	}
-	if len(roster.Rows) == 0 && roster.Layout.HeaderRow == len(tables[chosen])-1 {
-		return roster, message.New("roster.only-header")
+	if len(plan.Rows) == 0 && plan.Layout.HeaderRow == len(tables[chosen])-1 {
+		return plan, message.New("roster.only-header")
 	}
-	return roster, nil
+	return plan, nil
 }
 
 // gather reads the chosen table, and any other with its header, as when each section has a sheet.

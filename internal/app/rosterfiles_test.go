@@ -9,8 +9,8 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/message"
-	"judge/internal/sheet"
+	"judge/internal/base/message"
+	"judge/internal/format/sheet"
 )
 
 func rosterFile(name string) string {

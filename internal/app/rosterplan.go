@@ -9,9 +9,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"judge/internal/course"
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/format/roster"
 )
 
 const (
@@ -24,7 +24,7 @@ var roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
 
 // numberKey ignores leading zeros, which a spreadsheet may have dropped. An account's number may not be plain.
 func numberKey(number string) string {
-	return strings.ToLower(strings.TrimLeft(course.PlainNumber(number), "#0"))
+	return strings.ToLower(strings.TrimLeft(roster.PlainNumber(number), "#0"))
 }
 
 func emailKey(email string) string { return strings.ToLower(email) }
@@ -79,7 +79,7 @@ func (a *App) planRoster(q store.Queries, roster *Roster, choices RosterChoices)
 }
 
 // identityOf is the same for two rows of one person. A number is enough; a sign-in name or an email may be another's too.
-func identityOf(person course.Person) string {
+func identityOf(person roster.Person) string {
 	return cmp.Or(numberKey(person.Number), strings.ToLower(person.Login+" "+person.Email+" "+person.FullName))
 }
 
@@ -114,25 +114,25 @@ func (p *rosterPlanner) remember(user User) {
 }
 
 // signInName gives the name that a row asks for, and the cell that it comes from.
-func signInName(person course.Person) (name string, from course.Cell) {
+func signInName(person roster.Person) (name string, from roster.Cell) {
 	plain := func(text string) string { return plainUserName(strings.ReplaceAll(text, "'", "")) }
 	switch {
 	case person.Login != "":
-		from = course.Cell{Field: course.Login, Text: person.Login}
+		from = roster.Cell{Field: roster.Login, Text: person.Login}
 	case person.Email != "" && !validUserName.MatchString(plain(person.Number)):
-		from = course.Cell{Field: course.Email, Text: person.Email}
+		from = roster.Cell{Field: roster.Email, Text: person.Email}
 	default:
-		from = course.Cell{Field: course.Number, Text: person.Number}
+		from = roster.Cell{Field: roster.Number, Text: person.Number}
 	}
 	return plain(from.Text), from
 }
 
-func aboutCell(prefix string, cell course.Cell) message.Message {
+func aboutCell(prefix string, cell roster.Cell) message.Message {
 	return message.New(prefix+string(cell.Field), "Text", brief([]byte(cell.Text)))
 }
 
 // unusable gives the reason why a row can make no account, if there is one.
-func unusable(person course.Person, name string, from course.Cell) message.Message {
+func unusable(person roster.Person, name string, from roster.Cell) message.Message {
 	switch {
 	case person.Odd:
 		return message.New("roster.odd")
@@ -160,7 +160,7 @@ func (p *rosterPlanner) plan(row *RosterRow) {
 	switch {
 	case account == nil:
 		p.add(row, name)
-	case account.Role != Student && by != course.Login:
+	case account.Role != Student && by != roster.Login:
 		row.Action, row.Note = Skipped, message.New("roster.clash", "Name", account.Name)
 	case account.Role != Student || !p.isOwner(row.Person, *account, by):
 		p.settle(row, name, *account, by)
@@ -172,63 +172,63 @@ func (p *rosterPlanner) plan(row *RosterRow) {
 }
 
 // match finds the account that a row most likely means, and the field that says so.
-func (p *rosterPlanner) match(person course.Person, name string) (*User, course.Field) {
+func (p *rosterPlanner) match(person roster.Person, name string) (*User, roster.Field) {
 	if account := p.byNumber[numberKey(person.Number)]; account != nil {
-		return account, course.Number
+		return account, roster.Number
 	}
 	named, mailed := p.byName[name], p.byEmail[emailKey(person.Email)]
 	if mailed != nil {
-		likeness := course.CompareNames(person.FullName, mailed.FullName)
-		someoneElses := likeness != course.Alike && (hasOtherNumber(person, *mailed) || p.sharedEmails[emailKey(person.Email)])
-		if !someoneElses && (named == nil || named == mailed || likeness == course.Alike) {
-			return mailed, course.Email
+		likeness := roster.CompareNames(person.FullName, mailed.FullName)
+		someoneElses := likeness != roster.Alike && (hasOtherNumber(person, *mailed) || p.sharedEmails[emailKey(person.Email)])
+		if !someoneElses && (named == nil || named == mailed || likeness == roster.Alike) {
+			return mailed, roster.Email
 		}
 	}
 	// An earlier import may have given this person a separate account.
 	for n := 2; named != nil && n <= maxNamesakes; n++ {
 		other := p.byName[namesake(name, n)]
 		if other != nil && other.FullName == person.FullName && (named.FullName != person.FullName || named.Role != Student) {
-			return other, course.Login
+			return other, roster.Login
 		}
 	}
-	return named, course.Login
+	return named, roster.Login
 }
 
 func namesake(name string, n int) string { return name + "-" + strconv.Itoa(n) }
 
-func hasOtherNumber(person course.Person, account User) bool {
+func hasOtherNumber(person roster.Person, account User) bool {
 	return person.Number != "" && account.StudentNumber != "" && numberKey(person.Number) != numberKey(account.StudentNumber)
 }
 
 // isOwner reports whether the row's person is the account's owner beyond doubt. One identifier is not enough
 // against a different name, and a sign-in name proves little, since those who join by link choose their own.
-func (p *rosterPlanner) isOwner(person course.Person, account User, by course.Field) bool {
+func (p *rosterPlanner) isOwner(person roster.Person, account User, by roster.Field) bool {
 	if hasOtherNumber(person, account) {
 		return false
 	}
 	sameLogin := plainUserName(person.Login) == account.Name
 	sameEmail := person.Email != "" && emailKey(person.Email) == emailKey(account.Email) && !p.sharedEmails[emailKey(person.Email)]
-	switch course.CompareNames(person.FullName, account.FullName) {
-	case course.Alike:
+	switch roster.CompareNames(person.FullName, account.FullName) {
+	case roster.Alike:
 		return true
-	case course.Unknown:
+	case roster.Unknown:
 		addsNothing := person.FullName+person.Number+person.Email == ""
-		return by != course.Login || person.Login == "" || account.PasswordHash == "" || addsNothing
+		return by != roster.Login || person.Login == "" || account.PasswordHash == "" || addsNothing
 	}
 	if p.listedAt[account.ID] > 0 {
 		return false
 	}
-	if by == course.Number && (sameLogin || sameEmail) || sameLogin && sameEmail && !strings.Contains(person.Login, "@") {
+	if by == roster.Number && (sameLogin || sameEmail) || sameLogin && sameEmail && !strings.Contains(person.Login, "@") {
 		return true
 	}
 	// A corrected name, on an account that nobody has used yet.
 	otherEmail := person.Email != "" && account.Email != ""
 	otherLogin := person.Login != "" && numberKey(account.Name) != numberKey(account.StudentNumber)
-	return by == course.Number && account.PasswordHash == "" && !otherEmail && !otherLogin
+	return by == roster.Number && account.PasswordHash == "" && !otherEmail && !otherLogin
 }
 
 // settle applies the instructor's choice to a row that may not be the account's owner.
-func (p *rosterPlanner) settle(row *RosterRow, name string, account User, by course.Field) {
+func (p *rosterPlanner) settle(row *RosterRow, name string, account User, by roster.Field) {
 	conflict := RosterConflict{Account: account, MayBeSame: p.listedAt[account.ID] == 0}
 	if conflict.Reason = message.New("roster.conflict-"+string(by), "Name", account.Name, "Details", describe(account)); !conflict.MayBeSame {
 		conflict.Reason = message.New("roster.conflict-row", "Row", p.listedAt[account.ID], "Details", describe(account))
@@ -236,7 +236,7 @@ func (p *rosterPlanner) settle(row *RosterRow, name string, account User, by cou
 	if account.Role != Student {
 		conflict.MayBeSame, conflict.Reason = false, message.New("roster.conflict-staff", "Name", account.Name, "Details", describe(account))
 	}
-	if by != course.Number {
+	if by != roster.Number {
 		conflict.SeparateName = p.freeName(name)
 	}
 	if !conflict.MayBeSame && conflict.SeparateName == "" {
@@ -271,7 +271,7 @@ func (p *rosterPlanner) add(row *RosterRow, name string) {
 
 func (p *rosterPlanner) update(row *RosterRow, account User) {
 	row.Action, row.User = Unchanged, account
-	row.User.FullName = course.BetterName(row.FullName, account.FullName)
+	row.User.FullName = roster.BetterName(row.FullName, account.FullName)
 	// Of two spellings of one number, the longer has kept its leading zeros.
 	if hasOtherNumber(row.Person, account) || row.Number != "" && len(row.Number) >= utf8.RuneCountInString(strings.TrimPrefix(account.StudentNumber, "#")) {
 		row.User.StudentNumber = row.Number

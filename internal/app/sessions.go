@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
 )
 
 // SessionLifetime is how long a sign-in lasts.

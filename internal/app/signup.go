@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
 )
 
 const setupLifetime = 7 * 24 * time.Hour

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/job"
+	"judge/internal/base/blob"
+	"judge/internal/value/problem"
 )
 
 // listedRevisions bounds how many statements are read for one page of a history.
@@ -29,7 +30,7 @@ func (p StatementParts) Any() bool { return p != StatementParts{} }
 // StatementChanges describes a page of revisions, from the given one back. Any other number stands for the newest.
 func (a *App) StatementChanges(ctx context.Context, h History, from int) (changes []StatementChange, err error) {
 	revisions := h.Revisions[max(0, slices.IndexFunc(h.Revisions, func(r StatementRevision) bool { return r.Number == from })):]
-	var later job.Statement
+	var later problem.Statement
 	for i, revision := range revisions[:min(len(revisions), listedRevisions+1)] {
 		_, s, err := a.store.Read(ctx).EarlierStatement(h.Problem.ID, revision.Number)
 		if err != nil {
@@ -43,13 +44,13 @@ func (a *App) StatementChanges(ctx context.Context, h History, from int) (change
 	return changes[:min(len(changes), listedRevisions)], nil
 }
 
-func (c *StatementChange) compare(formerTitle string, before, after job.Statement) {
+func (c *StatementChange) compare(formerTitle string, before, after problem.Statement) {
 	if formerTitle != c.Title {
 		c.FormerTitle = formerTitle
 	}
-	c.Added.Languages, c.Changed.Languages, c.Removed.Languages = compareByName(before.Texts, after.Texts, func(t job.Text) string { return t.Language })
+	c.Added.Languages, c.Changed.Languages, c.Removed.Languages = compareByName(before.Texts, after.Texts, func(t problem.StatementText) string { return t.Language })
 	c.Added.Files, c.Changed.Files, c.Removed.Files = compareByName(
-		slices.Concat(before.Files, before.Attachments), slices.Concat(after.Files, after.Attachments), func(f job.File) string { return f.Path })
+		slices.Concat(before.Files, before.Attachments), slices.Concat(after.Files, after.Attachments), func(f blob.File) string { return f.Path })
 }
 
 func compareByName[T any](before, after []T, name func(T) string) (added, changed, removed string) {

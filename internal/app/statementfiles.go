@@ -12,9 +12,12 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/bundle"
-	"judge/internal/job"
-	"judge/internal/message"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/format/bundle"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 // MaxStatementFileBytes bounds a picture or an attachment that is uploaded by itself.
@@ -46,15 +49,15 @@ func (a *App) OtherStatementFile(ctx context.Context, actor Actor, problemID, wh
 		}
 		return a.openNamed(slices.Concat(s.Files, s.Attachments), name)
 	}
-	pending, _ := a.PendingFiles(actor, job.Hash(which), nil)
+	pending, _ := a.PendingFiles(actor, blob.Hash(which), nil)
 	if file, err := a.openNamed(pending.Files, name); !errors.Is(err, ErrNotFound) {
 		return file, err
 	}
 	return a.StatementFile(ctx, actor, problemID, name)
 }
 
-func (a *App) openNamed(files []job.File, name string) (*os.File, error) {
-	if at := slices.IndexFunc(files, func(f job.File) bool { return f.Path == name }); at >= 0 {
+func (a *App) openNamed(files []blob.File, name string) (*os.File, error) {
+	if at := slices.IndexFunc(files, func(f blob.File) bool { return f.Path == name }); at >= 0 {
 		return a.files.Open(files[at].Hash)
 	}
 	return nil, ErrNotFound
@@ -63,13 +66,13 @@ func (a *App) openNamed(files []job.File, name string) (*os.File, error) {
 // PendingFiles were uploaded for a statement and are not saved yet. A form cannot hold files from a preview to the
 // saving, so it holds the Key, which is the hash of their list. Nothing else names them, so they last as a preview does.
 type PendingFiles struct {
-	Key   job.Hash
-	Files []job.File
+	Key   blob.Hash
+	Files []blob.File
 }
 
 // PendingFiles gives those under the key, which may be empty, together with the uploads. If an upload is refused,
 // the result is still the earlier files.
-func (a *App) PendingFiles(actor Actor, key job.Hash, uploads []Upload) (pending PendingFiles, err error) {
+func (a *App) PendingFiles(actor Actor, key blob.Hash, uploads []Upload) (pending PendingFiles, err error) {
 	if err := actor.mustTeach(); err != nil {
 		return pending, err
 	}
@@ -79,7 +82,7 @@ func (a *App) PendingFiles(actor Actor, key job.Hash, uploads []Upload) (pending
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return pending, err
 		}
-		gone := func(file job.File) bool { return a.files.Renew(file.Hash) != nil }
+		gone := func(file blob.File) bool { return a.files.Renew(file.Hash) != nil }
 		if json.Unmarshal(list, &pending.Files) != nil || slices.ContainsFunc(pending.Files, gone) {
 			return PendingFiles{}, message.New("statement.pending-lost")
 		}
@@ -100,19 +103,19 @@ func (a *App) PendingFiles(actor Actor, key job.Hash, uploads []Upload) (pending
 	return PendingFiles{Key: key, Files: files}, nil
 }
 
-func (a *App) storeStatementFiles(uploads []Upload) (files []job.File, err error) {
-	if len(uploads) > 2*job.MaxStatementFiles {
-		return nil, message.New("statement.too-many-files", "Limit", job.MaxStatementFiles)
+func (a *App) storeStatementFiles(uploads []Upload) (files []blob.File, err error) {
+	if len(uploads) > 2*problem.MaxStatementFiles {
+		return nil, message.New("statement.too-many-files", "Limit", problem.MaxStatementFiles)
 	}
 	for _, upload := range uploads {
-		name := strings.TrimLeft(job.Printable([]byte(path.Base(bundle.CleanName(upload.Name)))), ".-")
-		if upload.Size > MaxStatementFileBytes || name == "" || len(name) > job.MaxFileNameBytes {
+		name := strings.TrimLeft(textfile.Printable([]byte(path.Base(bundle.CleanName(upload.Name)))), ".-")
+		if upload.Size > MaxStatementFileBytes || name == "" || len(name) > program.MaxFileNameBytes {
 			return nil, message.New("statement.bad-file", "Name", brief([]byte(upload.Name)), "LimitMiB", MaxStatementFileBytes>>20)
 		}
 		if slices.Contains(pathsOf(files), name) {
 			return nil, message.New("statement.file-twice", "Name", name)
 		}
-		files = append(files, job.File{Path: name})
+		files = append(files, blob.File{Path: name})
 	}
 	for i := 0; i < len(files) && err == nil; i++ {
 		files[i].Hash, err = a.files.Copy(io.NewSectionReader(uploads[i].Content, 0, uploads[i].Size))
@@ -120,24 +123,26 @@ func (a *App) storeStatementFiles(uploads []Upload) (files []job.File, err error
 	return files, err
 }
 
-func pathsOf(files []job.File) (paths []string) {
+func pathsOf(files []blob.File) (paths []string) {
 	for _, file := range files {
 		paths = append(paths, file.Path)
 	}
 	return paths
 }
 
-func withoutPaths(files []job.File, paths []string) []job.File {
-	return slices.DeleteFunc(slices.Clone(files), func(f job.File) bool { return slices.Contains(paths, f.Path) })
+func withoutPaths(files []blob.File, paths []string) []blob.File {
+	return slices.DeleteFunc(slices.Clone(files), func(f blob.File) bool { return slices.Contains(paths, f.Path) })
 }
 
 // withFiles makes a picture of each image and an attachment of anything else. A new file replaces one of its name.
-func withFiles(s job.Statement, added []job.File, removed []string) job.Statement {
+func withFiles(s problem.Statement, added []blob.File, removed []string) problem.Statement {
 	gone := append(pathsOf(added), removed...)
 	s.Files, s.Attachments = withoutPaths(s.Files, gone), withoutPaths(s.Attachments, gone)
-	s.Texts = slices.DeleteFunc(slices.Clone(s.Texts), func(t job.Text) bool { return t.Format == job.PDF && slices.Contains(removed, t.Source) })
+	s.Texts = slices.DeleteFunc(slices.Clone(s.Texts), func(t problem.StatementText) bool {
+		return t.Format == problem.PDF && slices.Contains(removed, t.Source)
+	})
 	for _, file := range added {
-		if job.IsImage(file.Path) || slices.ContainsFunc(s.Texts, func(t job.Text) bool { return t.Format == job.PDF && t.Source == file.Path }) {
+		if problem.IsImage(file.Path) || slices.ContainsFunc(s.Texts, func(t problem.StatementText) bool { return t.Format == problem.PDF && t.Source == file.Path }) {
 			s.Files = append(s.Files, file)
 		} else {
 			s.Attachments = append(s.Attachments, file)

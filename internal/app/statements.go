@@ -10,35 +10,37 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem/expansion"
-	"judge/internal/statement"
-	"judge/internal/store"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/judging/expansion"
+	"judge/internal/judging/statement"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 	"judge/sandbox"
 )
 
 var validTextLanguage = regexp.MustCompile(`^[a-z]{2,3}(-[A-Za-z]{2})?$`)
 
 // Statement is for anyone who was given the Problem.
-func (a *App) Statement(ctx context.Context, p Problem) (s job.Statement, err error) {
+func (a *App) Statement(ctx context.Context, p Problem) (s problem.Statement, err error) {
 	if p.Custom() {
 		return a.store.Read(ctx).Statement(p.ID)
 	}
 	for _, locale := range message.Locales() {
-		s.Texts = append(s.Texts, job.Text{Language: string(locale), Format: job.Markdown, Source: expansion.Statement(locale)})
+		s.Texts = append(s.Texts, problem.StatementText{Language: string(locale), Format: problem.Markdown, Source: expansion.Statement(locale)})
 	}
 	return s, nil
 }
 
 // Dialogues gives the start of each of an interactive problem's samples.
-func (a *App) Dialogues(s job.Statement) (dialogues []job.Excerpt, err error) {
+func (a *App) Dialogues(s problem.Statement) (dialogues []report.Excerpt, err error) {
 	for _, file := range s.Dialogues {
-		head, err := a.files.Head(file.Hash, job.MaxExcerptBytes+1)
+		head, err := a.files.Head(file.Hash, report.MaxExcerptBytes+1)
 		if err != nil {
 			return nil, err
 		}
-		dialogues = append(dialogues, job.NewExcerpt(head))
+		dialogues = append(dialogues, report.NewExcerpt(head))
 	}
 	return dialogues, nil
 }
@@ -47,10 +49,10 @@ func (a *App) Dialogues(s job.Statement) (dialogues []job.Excerpt, err error) {
 type StatementEdit struct {
 	Title string
 	// Text replaces the one in its language, or with an empty Source removes it.
-	Text job.Text
+	Text problem.StatementText
 	// Add are files to add, as are those of the PendingFiles whose key is Pending.
 	Add     []Upload
-	Pending job.Hash
+	Pending blob.Hash
 	// Remove can name a pending file too. It then stands for that one, and not for a saved file of its name.
 	Remove []string
 	// Preview saves nothing, unless KeepFiles is set. That is for a client that cannot hold pending files, and saves
@@ -63,7 +65,7 @@ type StatementEdit struct {
 
 // EditedStatement is what an edit makes of a statement. Warning, unless zero, says why a text stays LaTeX.
 type EditedStatement struct {
-	job.Statement
+	problem.Statement
 	Warning message.Message
 }
 
@@ -92,10 +94,10 @@ func (a *App) EditStatement(ctx context.Context, actor Actor, problemID string, 
 		edited = EditedStatement{Statement: withText(withFiles(saved, added, removed), text), Warning: warning}
 		replaced := replacedUnseen(saved, edit, added)
 		switch {
-		case len(edited.Files) > job.MaxStatementFiles || len(edited.Attachments) > job.MaxStatementFiles || len(edited.Texts) > job.MaxTexts:
-			return entry, message.New("statement.too-many-files", "Limit", job.MaxStatementFiles)
+		case len(edited.Files) > problem.MaxStatementFiles || len(edited.Attachments) > problem.MaxStatementFiles || len(edited.Texts) > problem.MaxTexts:
+			return entry, message.New("statement.too-many-files", "Limit", problem.MaxStatementFiles)
 		case edit.Preview && edit.KeepFiles:
-			unnoticed := slices.DeleteFunc(withoutPaths(added, replaced), func(f job.File) bool { return p.Published && !job.IsImage(f.Path) })
+			unnoticed := slices.DeleteFunc(withoutPaths(added, replaced), func(f blob.File) bool { return p.Published && !problem.IsImage(f.Path) })
 			return a.saveStatement(q, p.ID, p.Title, withFiles(saved, unnoticed, nil), message.New("log.statement", "Problem", p.ID))
 		case edit.Preview:
 			return entry, nil
@@ -108,14 +110,14 @@ func (a *App) EditStatement(ctx context.Context, actor Actor, problemID string, 
 }
 
 // replacedUnseen names what an edit would replace although the instructor was not editing it.
-func replacedUnseen(saved job.Statement, edit StatementEdit, added []job.File) (names []string) {
+func replacedUnseen(saved problem.Statement, edit StatementEdit, added []blob.File) (names []string) {
 	for _, text := range saved.Texts {
 		if text.Language == edit.Text.Language && text.Language != edit.Shown && text.Source != edit.Text.Source {
 			names = append(names, text.Language)
 		}
 	}
 	for _, file := range slices.Concat(saved.Files, saved.Attachments) {
-		if slices.ContainsFunc(added, func(f job.File) bool { return f.Path == file.Path && f.Hash != file.Hash }) {
+		if slices.ContainsFunc(added, func(f blob.File) bool { return f.Path == file.Path && f.Hash != file.Hash }) {
 			names = append(names, file.Path)
 		}
 	}
@@ -123,7 +125,7 @@ func replacedUnseen(saved job.Statement, edit StatementEdit, added []job.File) (
 }
 
 // saveStatement adds a revision and gives back the log's entry, unless the title and the statement are the present ones.
-func (a *App) saveStatement(q store.Queries, problemID, title string, s job.Statement, entry message.Message) (message.Message, error) {
+func (a *App) saveStatement(q store.Queries, problemID, title string, s problem.Statement, entry message.Message) (message.Message, error) {
 	stored, problemErr := q.Problem(problemID)
 	saved, err := q.Statement(problemID)
 	if err = cmp.Or(problemErr, err); err != nil || stored.Title == title && sameJSON(saved, s) {
@@ -134,7 +136,7 @@ func (a *App) saveStatement(q store.Queries, problemID, title string, s job.Stat
 }
 
 // sameJSON takes an empty list for the same as none.
-func sameJSON(a, b job.Statement) bool {
+func sameJSON(a, b problem.Statement) bool {
 	first, firstErr := json.Marshal(a)
 	second, secondErr := json.Marshal(b)
 	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
@@ -158,11 +160,11 @@ func checkTitle(title string) (string, error) {
 	return title, err
 }
 
-func checkText(text job.Text) error {
+func checkText(text problem.StatementText) error {
 	switch {
-	case len(text.Source) > job.MaxStatementBytes:
-		return message.New("statement.too-large", "LimitKiB", job.MaxStatementBytes>>10)
-	case !validTextLanguage.MatchString(text.Language) || text.Format != job.Markdown && text.Format != job.LaTeX:
+	case len(text.Source) > problem.MaxStatementBytes:
+		return message.New("statement.too-large", "LimitKiB", problem.MaxStatementBytes>>10)
+	case !validTextLanguage.MatchString(text.Language) || text.Format != problem.Markdown && text.Format != problem.LaTeX:
 		return message.New("statement.bad-language")
 	default:
 		return nil
@@ -170,17 +172,17 @@ func checkText(text job.Text) error {
 }
 
 // withText leaves a PDF in place of an empty text.
-func withText(s job.Statement, text job.Text) job.Statement {
+func withText(s problem.Statement, text problem.StatementText) problem.Statement {
 	empty := strings.TrimSpace(text.Source) == ""
 	s.Texts = slices.Clone(s.Texts)
-	switch at := slices.IndexFunc(s.Texts, func(t job.Text) bool { return t.Language == text.Language }); {
+	switch at := slices.IndexFunc(s.Texts, func(t problem.StatementText) bool { return t.Language == text.Language }); {
 	case !empty && at < 0:
 		s.Texts = append(s.Texts, text)
 	case !empty && s.Texts[at].Format == text.Format && s.Texts[at].Source == text.Source && len(s.Texts[at].MathML) == len(text.MathML):
 		// It was not edited, so it keeps what else an import stored with it.
 	case !empty:
 		s.Texts[at] = text
-	case at >= 0 && s.Texts[at].Format != job.PDF:
+	case at >= 0 && s.Texts[at].Format != problem.PDF:
 		s.Texts = slices.Delete(s.Texts, at, at+1)
 	}
 	return s

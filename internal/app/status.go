@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"judge/internal/job"
-	"judge/internal/store"
+	"judge/internal/core/store"
+	"judge/internal/value/program"
 )
 
 const shownJobs = 50
@@ -14,7 +14,7 @@ const shownJobs = 50
 type Health struct {
 	Queue           []store.QueueDepth
 	Workers         []Worker
-	Languages       job.Languages
+	Languages       program.Languages
 	Running, Failed []JobView
 	Rejudges        []Batch
 	// Stranded is the waiting jobs that none of the Workers can take.

@@ -4,10 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 // startAudit replaces a problem's last batch of the kind with one of the jobs that list gives.
@@ -40,10 +41,10 @@ func (a *App) startAudit(ctx context.Context, actor Actor, problemID string, kin
 }
 
 // knownPrograms are the examples and, as a right one, the reference, unless it is among them.
-func knownPrograms(m job.Manifest) []job.Example {
+func knownPrograms(m problem.Manifest) []problem.Example {
 	if m.Reference != nil {
 		if reference, at := m.ReferenceExample(string(Reference)); at < 0 {
-			return append([]job.Example{reference}, m.Examples...)
+			return append([]problem.Example{reference}, m.Examples...)
 		}
 	}
 	return m.Examples
@@ -60,7 +61,7 @@ func (a *App) Verify(ctx context.Context, actor Actor, problemID string) error {
 			if missing != nil {
 				continue
 			}
-			source := job.Source{FileName: example.Name, Language: language.ID, Content: []byte{}}
+			source := program.SingleFile(example.Name, language.ID, []byte{})
 			j := a.jobFor(Submission{UserID: actor.ID, ProblemID: p.ID, Language: source.Language}, job.Grade, store.Auditing, p.Version, 0)
 			j.Label, j.Details = example.Path(), job.Details{Example: example.Path(), Exhaustive: true}
 			if j.SourceID, err = q.AddSource(source); err != nil {
@@ -82,14 +83,14 @@ type Strength struct {
 	// Verification is the latest run of the examples, with an empty ID if there has been none.
 	Verification Batch
 	// Tests are those of the version that was verified.
-	Tests    []job.Test
+	Tests    []problem.ManifestTest
 	Examples []ExampleResult
 }
 
 // ExampleResult is one example program on every test.
 type ExampleResult struct {
 	Path     string
-	Expected job.Expectation
+	Expected problem.Expectation
 	// NotRun says why no test could be run on the program. The fields below are then zero, as they are while it waits.
 	NotRun message.Message
 	// Verdict is the one to set beside Expected, and Unexpected means that the result is not the expected one.
@@ -107,7 +108,7 @@ func (a *App) Strength(ctx context.Context, actor Actor, problemID string) (s St
 	if s.Problem, err = a.staffProblem(ctx, actor, problemID); err != nil {
 		return s, err
 	}
-	h := newHistory(a.store.Read(ctx), s.Problem.Problem, s.Problem.manifest)
+	h := newHistory(a.store.Read(ctx), s.Problem.ProblemRow, s.Problem.manifest)
 	if s.ChallengeResult, err = challengeResult(h); err != nil {
 		return s, err
 	}
@@ -148,7 +149,7 @@ func latestAudit(q store.Queries, kind store.BatchKind, problemID string) (Batch
 	return batches[0], jobs, err
 }
 
-func (a *App) exampleResult(example job.Example, jobs []store.Job, testCount int) ExampleResult {
+func (a *App) exampleResult(example problem.Example, jobs []store.Job, testCount int) ExampleResult {
 	result := ExampleResult{Path: example.Path(), Expected: example.Expected, ByTest: make([]problem.Verdict, testCount)}
 	_, missing := example.LanguageIn(a.Languages())
 	switch at := slices.IndexFunc(jobs, func(j store.Job) bool { return j.Label == example.Path() }); {
@@ -162,7 +163,7 @@ func (a *App) exampleResult(example job.Example, jobs []store.Job, testCount int
 		result.NotRun = message.New("strength.not-compiled")
 	case !jobs[at].Pending():
 		report := jobs[at].Result.Report
-		result.Verdict, result.Score, result.Unexpected = example.Expected.VerdictOf(report), report.Score, !example.Expected.MetBy(report)
+		result.Verdict, result.Score, result.Unexpected = report.VerdictAgainst(example.Expected), report.Score, !report.Meets(example.Expected)
 		result.Escapes = example.Expected.Wrong() && result.Unexpected && report.Verdict == problem.Accepted
 		for _, test := range report.Tests {
 			result.ByTest[test.Number-1] = test.Verdict

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/store"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 // Status is where a job stands, as the API names it.
@@ -104,7 +106,7 @@ func (a *App) SubmissionExcerpt(ctx context.Context, actor Actor, id string, gra
 	}
 	if v.Submission = redactOutline(actor, v.Submission); !actor.SeesAll() {
 		v.Report, v.Explanation = v.Report.ForStudent(), v.Explanation.ForStudent(v.Problem.Feedback)
-		v.Explaining = v.Explaining && v.Problem.Feedback != job.VerdictOnly
+		v.Explaining = v.Explaining && v.Problem.Feedback != problem.VerdictOnly
 		for i := range v.History {
 			v.History[i].FailedTest, v.History[i].Diagnosis = "", ""
 		}
@@ -154,11 +156,11 @@ func progressOf(q store.Queries, actor Actor, j store.Job) (Progress, error) {
 }
 
 // Source is the program as it was submitted.
-func (a *App) Source(ctx context.Context, actor Actor, submissionID string) (job.Source, error) {
+func (a *App) Source(ctx context.Context, actor Actor, submissionID string) (program.Source, error) {
 	q := a.store.Read(ctx)
 	submission, _, err := a.submissionFor(q, actor, submissionID)
 	if err != nil {
-		return job.Source{}, err
+		return program.Source{}, err
 	}
 	return q.Source(submission.SourceID)
 }
@@ -192,17 +194,17 @@ func (a *App) Submissions(ctx context.Context, actor Actor, filter SubmissionFil
 	return page, next, err
 }
 
-func counterexamples(e *job.Explanation) []*job.Counterexample {
+func counterexamples(e *report.Explanation) []*report.Counterexample {
 	if e == nil {
 		return nil
 	}
-	return slices.DeleteFunc([]*job.Counterexample{e.Counterexample, e.FromHidden}, func(c *job.Counterexample) bool { return c == nil })
+	return slices.DeleteFunc([]*report.Counterexample{e.Counterexample, e.FromHidden}, func(c *report.Counterexample) bool { return c == nil })
 }
 
 // storeLargeInputs moves them out of the database. Many students fail on the same one, which is then kept once.
-func (a *App) storeLargeInputs(e *job.Explanation) (err error) {
+func (a *App) storeLargeInputs(e *report.Explanation) (err error) {
 	for _, c := range counterexamples(e) {
-		if len(c.Input) > job.MaxExcerptBytes {
+		if len(c.Input) > report.MaxExcerptBytes {
 			if c.InputHash, err = a.files.Put([]byte(c.Input)); err != nil {
 				return err
 			}
@@ -212,7 +214,7 @@ func (a *App) storeLargeInputs(e *job.Explanation) (err error) {
 	return nil
 }
 
-func (a *App) loadLargeInputs(e *job.Explanation) error {
+func (a *App) loadLargeInputs(e *report.Explanation) error {
 	var failure error
 	for _, c := range counterexamples(e) {
 		if c.InputHash != "" && c.Input == "" {
@@ -224,7 +226,7 @@ func (a *App) loadLargeInputs(e *job.Explanation) error {
 }
 
 // CounterexampleInput opens the whole input of a counterexample that SubmissionExcerpt gave.
-func (a *App) CounterexampleInput(c job.Counterexample) (io.ReadCloser, error) {
+func (a *App) CounterexampleInput(c report.Counterexample) (io.ReadCloser, error) {
 	if c.InputHash == "" {
 		return io.NopCloser(strings.NewReader(c.Input)), nil
 	}
@@ -232,7 +234,7 @@ func (a *App) CounterexampleInput(c job.Counterexample) (io.ReadCloser, error) {
 }
 
 // CounterexampleToTry is CounterexampleInput as text. It refuses an input that is too large for Try.
-func (a *App) CounterexampleToTry(c job.Counterexample) (string, error) {
+func (a *App) CounterexampleToTry(c report.Counterexample) (string, error) {
 	input, err := a.CounterexampleInput(c)
 	if err != nil {
 		return "", err
@@ -246,7 +248,7 @@ func (a *App) CounterexampleToTry(c job.Counterexample) (string, error) {
 }
 
 // readText holds a stored file in memory only once, which converting readFile's bytes would not.
-func (a *App) readText(hash job.Hash) (string, error) {
+func (a *App) readText(hash blob.Hash) (string, error) {
 	file, err := a.files.Open(hash)
 	if err != nil {
 		return "", err
@@ -260,7 +262,7 @@ func (a *App) readText(hash job.Hash) (string, error) {
 	return text.String(), err
 }
 
-func (a *App) readFile(hash job.Hash) ([]byte, error) {
+func (a *App) readFile(hash blob.Hash) ([]byte, error) {
 	path, err := a.files.Path(context.Background(), hash)
 	if err != nil {
 		return nil, err

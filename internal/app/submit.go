@@ -6,26 +6,28 @@ import (
 	"path"
 	"strings"
 
-	"judge/internal/bundle"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/value/job"
+	"judge/internal/value/program"
 )
 
 // MaxPendingSubmissions is how many of a student's submissions may wait for a verdict at once.
 const MaxPendingSubmissions = 30
 
 // checkSource settles a source's language, which may be empty, and refuses one that cannot be graded.
-func (a *App) checkSource(p Problem, source job.Source) (job.Source, error) {
-	if source.FileName != "" {
-		source.FileName = strings.TrimSpace(job.Printable([]byte(path.Base(bundle.CleanName(source.FileName)))))
+func (a *App) checkSource(p Problem, source program.Source) (program.Source, error) {
+	if source.Main().Path != "" {
+		source = source.WithMainPath(strings.TrimSpace(textfile.Printable([]byte(path.Base(bundle.CleanName(source.Main().Path))))))
 	}
-	if err := cmp.Or(p.Limits.CheckCode(source.Content), source.Check()); err != nil {
+	if err := cmp.Or(p.Limits.CheckCode(source), source.Check()); err != nil {
 		return source, err
 	}
-	language, err := a.Languages().Choose(strings.TrimSpace(source.Language), source.FileName)
+	language, err := a.Languages().Choose(strings.TrimSpace(source.Language), source.Main().Path)
 	// Where an extension fits two languages, as .py does, the one that the assignment allows is meant.
-	if allowed, refusal := a.LanguagesFor(p).Choose(source.Language, source.FileName); refusal == nil {
+	if allowed, refusal := a.LanguagesFor(p).Choose(source.Language, source.Main().Path); refusal == nil {
 		language = allowed
 	}
 	source.Language = language.ID
@@ -33,7 +35,7 @@ func (a *App) checkSource(p Problem, source job.Source) (job.Source, error) {
 }
 
 // Submit returns the submission's id once it is durable.
-func (a *App) Submit(ctx context.Context, actor Actor, problemID string, source job.Source) (string, error) {
+func (a *App) Submit(ctx context.Context, actor Actor, problemID string, source program.Source) (string, error) {
 	submission := Submission{ID: newID(), UserID: actor.ID, ProblemID: problemID, ReceivedAt: a.now()}
 	p, err := a.Problem(ctx, actor, problemID)
 	if err != nil {

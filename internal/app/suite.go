@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"io"
 
-	"judge/internal/job"
-	"judge/internal/store"
+	"judge/internal/base/blob"
+	"judge/internal/core/store"
+	"judge/internal/value/problem"
 )
 
 const shownVersions = 10
@@ -25,7 +26,7 @@ type Suite struct {
 
 // ListedTest is a test with its place and size.
 type ListedTest struct {
-	job.Test
+	problem.ManifestTest
 	Number     int
 	InputBytes int64
 }
@@ -40,7 +41,7 @@ func (a *App) Suite(ctx context.Context, actor Actor, problemID string) (s Suite
 		if err != nil {
 			return s, err
 		}
-		s.Tests = append(s.Tests, ListedTest{Test: test, Number: i + 1, InputBytes: size})
+		s.Tests = append(s.Tests, ListedTest{ManifestTest: test, Number: i + 1, InputBytes: size})
 	}
 	q := a.store.Read(ctx)
 	if s.StaleSubmissions, err = q.CountStale(problemID); err != nil {
@@ -54,7 +55,7 @@ func (a *App) Suite(ctx context.Context, actor Actor, problemID string) (s Suite
 type TestView struct {
 	Problem         Problem
 	Version, Number int
-	Test            job.Test
+	Test            problem.ManifestTest
 	TestContent
 }
 
@@ -103,7 +104,7 @@ func (a *App) WriteTests(s Suite, to io.Writer) error {
 	return archive.Close()
 }
 
-func (a *App) addToZip(archive *zip.Writer, name string, hash job.Hash) error {
+func (a *App) addToZip(archive *zip.Writer, name string, hash blob.Hash) error {
 	file, err := a.files.Open(hash)
 	if err != nil {
 		return err

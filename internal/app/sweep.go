@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"judge/internal/job"
-	"judge/internal/scratch"
-	"judge/internal/store"
+	"judge/internal/base/blob"
+	"judge/internal/base/scratch"
+	"judge/internal/core/store"
 )
 
 // The names of the work folders of a backup and of a restore start with these.
@@ -83,7 +83,7 @@ func (a *App) RemoveUnnamedFiles(ctx context.Context) error {
 		return nil
 	}
 	defer a.editing.Unlock()
-	removed, err := a.files.RemoveUnnamed(func() (map[job.Hash]bool, error) {
+	removed, err := a.files.RemoveUnnamed(func() (map[blob.Hash]bool, error) {
 		return store.HashesToKeep(ctx, filepath.Join(a.dir, DatabaseName))
 	})
 	if removed.Files > 0 {

@@ -15,14 +15,15 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/blob"
-	"judge/internal/job"
-	"judge/internal/problem"
-	"judge/internal/scratch"
+	"judge/internal/base/blob"
+	"judge/internal/base/scratch"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // sweepDaysLater makes every stored file old, sweeps, and lists what is left.
-func sweepDaysLater(t *testing.T, judge *apptest.Judge) (left []job.Hash, err error) {
+func sweepDaysLater(t *testing.T, judge *apptest.Judge) (left []blob.Hash, err error) {
 	pattern := filepath.Join(judge.Dir, app.FilesName, "*")
 	for _, path := range apptest.Must(filepath.Glob(pattern)) {
 		if err := os.Chtimes(path, time.Time{}, time.Now().Add(-2*blob.Grace)); err != nil {
@@ -31,7 +32,7 @@ func sweepDaysLater(t *testing.T, judge *apptest.Judge) (left []job.Hash, err er
 	}
 	err = judge.RemoveUnnamedFiles(t.Context())
 	for _, path := range apptest.Must(filepath.Glob(pattern)) {
-		left = append(left, job.Hash(filepath.Base(path)))
+		left = append(left, blob.Hash(filepath.Base(path)))
 	}
 	return left, err
 }
@@ -92,11 +93,11 @@ func TestUsingAPreviewedPictureStartsItsGraceAgain(t *testing.T) {
 }
 
 func TestSweepKeepsALargeCounterexample(t *testing.T) {
-	judge, ctx, input := apptest.Start(t, app.Config{}), t.Context(), strings.Repeat("large ", job.MaxExcerptBytes)
+	judge, ctx, input := apptest.Start(t, app.Config{}), t.Context(), strings.Repeat("large ", report.MaxExcerptBytes)
 	id := apptest.Must(judge.Submit(ctx, judge.User("s", app.Student).Actor, "expansion", apptest.Example("accepted/linked.c")))
 	for _, result := range []job.Result{
-		{Report: job.Report{Verdict: problem.WrongAnswer, TestCount: 1, Tests: []job.TestResult{{Number: 1, Verdict: problem.WrongAnswer}}}},
-		{Explanation: &job.Explanation{Counterexample: &job.Counterexample{Input: input}}},
+		{Report: report.Report{Verdict: problem.WrongAnswer, TestCount: 1, Tests: []report.TestResult{{Number: 1, Verdict: problem.WrongAnswer}}}},
+		{Explanation: &report.Explanation{Counterexample: &report.Counterexample{Input: input}}},
 	} {
 		result.Ticket = apptest.Must(judge.Take(ctx, job.Filter{Background: result.Explanation != nil, Languages: []string{"c"}})).Ticket
 		if err := judge.Finish(ctx, result); err != nil {
@@ -119,14 +120,14 @@ func execIn(t *testing.T, path, statement string, args ...any) {
 }
 
 func TestSweepKeepsAFileThatAnyRowMentions(t *testing.T) {
-	for place, mention := range map[string]func(database string, hash job.Hash){
-		"a new table": func(database string, hash job.Hash) {
+	for place, mention := range map[string]func(database string, hash blob.Hash){
+		"a new table": func(database string, hash blob.Hash) {
 			execIn(t, database, `CREATE TABLE later (file TEXT); INSERT INTO later VALUES (?)`, hash)
 		},
-		"damaged JSON": func(database string, hash job.Hash) {
+		"damaged JSON": func(database string, hash blob.Hash) {
 			execIn(t, database, `UPDATE versions SET change = '{"new_key":["' || ? || '",'`, hash)
 		},
-		"the copy from before an upgrade": func(database string, hash job.Hash) {
+		"the copy from before an upgrade": func(database string, hash blob.Hash) {
 			execIn(t, database+".format-1", `CREATE TABLE versions (manifest TEXT); INSERT INTO versions VALUES (json_object('input', ?))`, hash)
 		},
 	} {

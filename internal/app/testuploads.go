@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"judge/internal/bundle"
-	"judge/internal/message"
+	"judge/internal/base/message"
+	"judge/internal/format/bundle"
 )
 
 // Zips may unpack to freeUnpackedBytes whatever their size, and beyond that to maxInflation times their size.

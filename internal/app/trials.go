@@ -3,11 +3,13 @@ package app
 import (
 	"context"
 
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/problem/custom"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/judging/custom"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 )
 
 // Try queues a run on the actor's own input, and returns its id. It is not a submission.
-func (a *App) Try(ctx context.Context, actor Actor, problemID string, source job.Source, rawInput []byte) (string, error) {
+func (a *App) Try(ctx context.Context, actor Actor, problemID string, source program.Source, rawInput []byte) (string, error) {
 	p, err := a.Problem(ctx, actor, problemID)
 	if err != nil {
 		return "", err
@@ -38,7 +40,7 @@ func (a *App) Try(ctx context.Context, actor Actor, problemID string, source job
 	if err != nil {
 		return "", err
 	}
-	trial := a.jobFor(Submission{UserID: actor.ID, ProblemID: p.ID, Language: source.Language}, job.Try, store.Trying, p.Version, 0)
+	trial := a.jobFor(Submission{UserID: actor.ID, ProblemID: p.ID, Language: source.Language}, job.CustomRun, store.Trying, p.Version, 0)
 	trial.Details.Input = string(input.Content)
 	return trial.PublicID, a.enqueue(ctx, func(q store.Queries) error {
 		if pending, err := q.CountPending(actor.ID, store.Trying); err != nil {
@@ -69,10 +71,10 @@ type TrialView struct {
 	Progress
 	Topic   Topic
 	Problem Problem
-	Source  job.Source
+	Source  program.Source
 	Input   string
 	// Trial is nil until the run ends.
-	Trial *job.Trial
+	Trial *report.CustomRun
 	// ShowsAnswer is false where the problem gives students only verdicts.
 	ShowsAnswer bool
 }
@@ -84,7 +86,7 @@ func (a *App) Trial(ctx context.Context, actor Actor, id string) (v TrialView, e
 	}
 	q := a.store.Read(ctx)
 	j, err := q.Job(id)
-	if err == nil && (j.Kind != job.Try || j.UserID != actor.ID) {
+	if err == nil && (j.Kind != job.CustomRun || j.UserID != actor.ID) {
 		err = ErrNotFound
 	}
 	if err != nil {
@@ -96,14 +98,14 @@ func (a *App) Trial(ctx context.Context, actor Actor, id string) (v TrialView, e
 	if v.Source, err = q.Source(j.SourceID); err != nil {
 		return v, err
 	}
-	v.Topic, v.Input, v.Trial = Topic(j.SourceID), j.Details.Input, j.Result.Trial
+	v.Topic, v.Input, v.Trial = Topic(j.SourceID), j.Details.Input, j.Result.CustomRun
 	if j.State == store.Failed || j.State == store.Done && j.Undecodable != nil {
-		v.Trial = &job.Trial{Verdict: problem.JudgeError}
+		v.Trial = &report.CustomRun{Verdict: problem.JudgeError}
 	}
 	if !actor.SeesAll() && v.Trial != nil {
 		v.Trial.Evidence = v.Trial.Evidence.ForStudent()
 	}
-	if v.ShowsAnswer = actor.SeesAll() || v.Problem.Feedback != job.VerdictOnly; !v.ShowsAnswer && v.Trial != nil {
+	if v.ShowsAnswer = actor.SeesAll() || v.Problem.Feedback != problem.VerdictOnly; !v.ShowsAnswer && v.Trial != nil {
 		v.Trial = new(v.Trial.WithoutAnswer())
 	}
 	v.Progress, err = progressOf(q, actor, j)

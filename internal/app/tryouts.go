@@ -6,16 +6,15 @@ import (
 	"errors"
 	"strings"
 
-	"judge/internal/catalog"
-	"judge/internal/grade"
-	"judge/internal/job"
-	"judge/internal/message"
-	"judge/internal/problem"
-	"judge/internal/problem/custom"
+	"judge/internal/base/message"
+	"judge/internal/judging/catalog"
+	"judge/internal/judging/custom"
+	"judge/internal/judging/grade"
+	"judge/internal/value/problem"
 )
 
 // tryReference refuses, with the message id, a problem whose reference does not pass its tests.
-func (a *App) tryReference(ctx context.Context, m job.Manifest, id string) error {
+func (a *App) tryReference(ctx context.Context, m problem.Manifest, id string) error {
 	if m.Reference == nil || len(m.Tests) == 0 {
 		return nil
 	}
@@ -43,7 +42,7 @@ func (a *App) tryReference(ctx context.Context, m job.Manifest, id string) error
 
 // withDifference adds to a refusal the place at which the reference's output fails a test's comparison.
 // A report keeps only the start of an output, so the reference is run once more.
-func (a *App) withDifference(ctx context.Context, refusal message.Message, reference *grade.Program, m job.Manifest, test job.Test) error {
+func (a *App) withDifference(ctx context.Context, refusal message.Message, reference *grade.Program, m problem.Manifest, test problem.ManifestTest) error {
 	flags := m.Checking.Args
 	if test.CheckerArgs != nil {
 		flags = test.CheckerArgs
@@ -68,7 +67,7 @@ func (a *App) withDifference(ctx context.Context, refusal message.Message, refer
 }
 
 // tryChecker shows it the first test's answer, which it may reject but must survive.
-func (a *App) tryChecker(ctx context.Context, m job.Manifest) error {
+func (a *App) tryChecker(ctx context.Context, m problem.Manifest) error {
 	task, err := catalog.Open(m, a.tools())
 	if err != nil || len(m.Tests) == 0 || m.Checking.Interactive {
 		return err
@@ -85,7 +84,7 @@ func (a *App) tryChecker(ctx context.Context, m job.Manifest) error {
 }
 
 // eachInput refuses, naming the test, as do does.
-func (a *App) eachInput(m job.Manifest, do func(index int, input []byte) error) error {
+func (a *App) eachInput(m problem.Manifest, do func(index int, input []byte) error) error {
 	for i, test := range m.Tests {
 		input, err := a.readFile(test.Input)
 		if err != nil {
@@ -100,11 +99,11 @@ func (a *App) eachInput(m job.Manifest, do func(index int, input []byte) error) 
 	return nil
 }
 
-func (a *App) tryValidator(ctx context.Context, m job.Manifest) error {
+func (a *App) tryValidator(ctx context.Context, m problem.Manifest) error {
 	return a.eachInput(m, func(i int, input []byte) error { return a.tools().Vet(ctx, m.ValidatorsFor(m.Tests[i]), input) })
 }
 
-func (a *App) reanswer(ctx context.Context, m *job.Manifest) error {
+func (a *App) reanswer(ctx context.Context, m *problem.Manifest) error {
 	task, err := catalog.Open(*m, a.tools())
 	solver, ok := task.(problem.Solver)
 	if err != nil || !ok {

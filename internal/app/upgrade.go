@@ -8,8 +8,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"judge/internal/message"
-	"judge/internal/store"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
 )
 
 // upgradePatience is how long one judge waits for another that may be upgrading the same folder.

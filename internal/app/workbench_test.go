@@ -10,9 +10,11 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
-	"judge/internal/job"
-	"judge/internal/problem"
-	"judge/internal/testenv"
+	"judge/internal/base/blob"
+	"judge/internal/base/testenv"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 func addBoard(t *testing.T, judge *apptest.Judge, name, board string) {
@@ -28,7 +30,7 @@ func settings(t *testing.T, judge *apptest.Judge, change func(*app.Settings)) er
 
 func TestServersHaveTestsOfTheirOwn(t *testing.T) {
 	testenv.Slow(t)
-	inputs := func() (hashes []job.Hash) {
+	inputs := func() (hashes []blob.Hash) {
 		for _, test := range apptest.Must(apptest.Start(t, app.Config{Dir: t.TempDir()}).Suite(t.Context(), app.Operator, "expansion")).Tests {
 			hashes = append(hashes, test.Input)
 		}
@@ -104,8 +106,8 @@ func TestRejudgeReusesOnlyWhatStillHolds(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
 	student := judge.User("a", app.Student)
 	id := submit(t, judge, student, "old")
-	check(t, judge.Finish(ctx, job.Result{Ticket: take(t, judge, false).Ticket, Report: job.Report{
-		Verdict: problem.Accepted, Toolchain: "gcc", Tests: []job.TestResult{{Number: 1, Verdict: problem.Accepted}, {Number: 3, Verdict: problem.Accepted}},
+	check(t, judge.Finish(ctx, job.Result{Ticket: take(t, judge, false).Ticket, Report: report.Report{
+		Verdict: problem.Accepted, Toolchain: "gcc", Tests: []report.TestResult{{Number: 1, Verdict: problem.Accepted}, {Number: 3, Verdict: problem.Accepted}},
 	}}))
 	known := func(request app.RejudgeRequest) string {
 		request.ProblemID = "expansion"
@@ -137,8 +139,8 @@ func TestNewSubmissionsGoBeforeARejudgeAndStaffStayOutOfStatistics(t *testing.T)
 	}
 	apptest.Must(judge.StartRejudge(ctx, app.Operator, app.RejudgeRequest{ProblemID: "expansion"}))
 	submit(t, judge, student, "new")
-	if next := take(t, judge, false); string(next.Source.Content) != "new" || next.Background {
-		t.Errorf("the next job is %q", next.Source.Content)
+	if next := take(t, judge, false); string(next.Source.Main().Content) != "new" || next.Background {
+		t.Errorf("the next job is %q", next.Source.Main().Content)
 	}
 	if o := apptest.Must(judge.Overview(ctx, app.Operator, "expansion")); o.Submissions != 2 || o.Solved != 1 || len(o.Students) != 1 {
 		t.Errorf("%d submissions, solved by %d of %d", o.Submissions, o.Solved, len(o.Students))

@@ -14,8 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"judge/internal/job"
-	"judge/internal/message"
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 const (
@@ -37,16 +39,16 @@ type Submission struct {
 	Status     string `json:"status"`
 	Place      int    `json:"queue_place,omitempty"`
 	Explaining bool   `json:"explaining"`
-	job.PublicReport
+	report.Public
 }
 
 // Submit returns the submission's id.
-func (c Client) Submit(ctx context.Context, problemID string, source job.Source) (string, error) {
+func (c Client) Submit(ctx context.Context, problemID string, source program.Source) (string, error) {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	file, err := form.CreateFormFile("file", source.FileName)
+	file, err := form.CreateFormFile("file", source.Main().Path)
 	if err == nil {
-		_, err = file.Write(source.Content)
+		_, err = file.Write(source.Main().Content)
 	}
 	if err := errors.Join(err, form.WriteField("problem", problemID), form.WriteField("language", source.Language), form.Close()); err != nil {
 		return "", err
@@ -97,7 +99,7 @@ func (c Client) call(ctx context.Context, method, path, contentType string, body
 		Error string `json:"error"`
 	}
 	err = json.NewDecoder(io.LimitReader(response.Body, maxReplyBytes)).Decode(&reply)
-	switch text := job.Printable([]byte(reply.Error)); {
+	switch text := textfile.Printable([]byte(reply.Error)); {
 	case err != nil:
 		return Submission{}, fmt.Errorf("%s answered %s, and not as a judge does", c.Server, response.Status)
 	case response.StatusCode >= http.StatusInternalServerError:

@@ -14,14 +14,14 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"judge/internal/app"
-	"judge/internal/bundle"
-	"judge/internal/engine/enginetest"
-	"judge/internal/examine"
-	"judge/internal/grade"
-	"judge/internal/job"
-	"judge/internal/language"
-	"judge/internal/problem/expansion"
-	"judge/internal/worker"
+	"judge/internal/format/bundle"
+	"judge/internal/judging/expansion"
+	"judge/internal/judging/grade"
+	"judge/internal/judging/importer"
+	"judge/internal/judging/language"
+	"judge/internal/judging/runner/runnertest"
+	"judge/internal/judging/worker"
+	"judge/internal/value/program"
 )
 
 // Judge is an App with helpers that fail the test on any error.
@@ -65,8 +65,8 @@ func Start(t *testing.T, config app.Config) *Judge {
 	}
 	a, languages := Must(app.Open(t.Context(), config)), Must(language.Listed(""))
 	release := Must(a.Serve(t.Context(), app.Workshop{
-		Languages: func() job.Languages { return languages }, Workers: func() []app.Worker { return nil },
-		Grader: func() (*grade.Grader, error) { return enginetest.Shared(t).Grader, nil },
+		Languages: func() program.Languages { return languages }, Workers: func() []app.Worker { return nil },
+		Grader: func() (*grade.Grader, error) { return runnertest.Shared(t).Grader, nil },
 	}))
 	j := &Judge{App: a, Dir: config.Dir, t: t, Stop: sync.OnceFunc(func() {
 		release()
@@ -80,7 +80,7 @@ func Start(t *testing.T, config app.Config) *Judge {
 
 // Work starts workers that have C, until the test ends.
 func (j *Judge) Work() *Judge {
-	engine := enginetest.Shared(j.t, "c")
+	engine := runnertest.Shared(j.t, "c")
 	ctx, stop := context.WithCancel(context.Background())
 	var working sync.WaitGroup
 	working.Go(func() {
@@ -109,12 +109,12 @@ func (j *Judge) User(name string, role app.Role) Account {
 }
 
 // Example is one of the built-in problem's programs, such as accepted/linked.c.
-func Example(path string) job.Source {
-	return job.Source{FileName: path, Content: Must(fs.ReadFile(expansion.Examples(), path))}
+func Example(path string) program.Source {
+	return program.SingleFile(path, "", Must(fs.ReadFile(expansion.Examples(), path)))
 }
 
 // Judged submits to the built-in problem and waits for the verdict and its explanation.
-func (j *Judge) Judged(who Account, source job.Source) app.SubmissionView {
+func (j *Judge) Judged(who Account, source program.Source) app.SubmissionView {
 	j.t.Helper()
 	return j.Settled(who, Must(j.Submit(j.t.Context(), who.Actor, expansion.ID, source)))
 }
@@ -174,5 +174,5 @@ func Package(text string) bundle.Tree {
 
 // ImportText imports and publishes such a package.
 func (j *Judge) ImportText(text string) (app.Imported, error) {
-	return j.Import(j.t.Context(), app.Operator, Package(text), app.NewProblem{Publish: true}, func(examine.Step) {})
+	return j.Import(j.t.Context(), app.Operator, Package(text), app.NewProblem{Publish: true}, func(importer.Step) {})
 }

@@ -1,0 +1,75 @@
+package backup
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/value/program"
+)
+
+func TestBackupUnderLoadRestoresWhole(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
+	teacher, archive, restored := judge.User("t", app.Instructor), filepath.Join(t.TempDir(), "backup.zip"), t.TempDir()
+	var acknowledged atomic.Int64
+	var done atomic.Bool
+	var load sync.WaitGroup
+	load.Go(func() {
+		for i := 1; i < 500 && !done.Load(); i++ {
+			apptest.Must(judge.Submit(ctx, teacher.Actor, "expansion", program.SingleFile("", "c", fmt.Append(nil, "source ", i))))
+			apptest.Must(judge.AddTest(ctx, teacher.Actor, "expansion", app.NewTest{}, app.TextUpload("", fmt.Sprintf("1 2 1\n%d\n1.", i)), nil))
+			acknowledged.Add(1)
+		}
+	})
+	apptest.Eventually(t, "the load has begun", func() bool { return acknowledged.Load() >= 3 })
+	before := int(acknowledged.Load())
+	err := Write(ctx, judge.Dir, archive)
+	done.Store(true)
+	if load.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	if err := Restore(ctx, archive, restored); err != nil {
+		t.Fatal(err)
+	}
+
+	again := apptest.Start(t, app.Config{Dir: restored})
+	actor := apptest.Must(again.TokenActor(ctx, teacher.Token))
+	submissions, _, err := again.Submissions(ctx, actor, app.SubmissionFilter{Limit: app.MaxPageSize})
+	suite := apptest.Must(again.Suite(ctx, actor, "expansion"))
+	if err != nil || len(submissions) < before || len(suite.Tests) < 50+before || again.WriteTests(suite, io.Discard) != nil {
+		t.Fatalf("of %d, %d submissions and %d tests came back, with %v", before, len(submissions), len(suite.Tests)-50, err)
+	}
+	for _, s := range submissions {
+		if got := string(apptest.Must(again.Source(ctx, actor, s.ID)).Main().Content); got != fmt.Sprint("source ", s.Number) {
+			t.Errorf("submission %d holds %q", s.Number, got)
+		}
+	}
+
+	damaged, empty := apptest.Must(os.ReadFile(archive)), t.TempDir()
+	damaged[len(damaged)/2] ^= 0xFF
+	if err := os.WriteFile(archive+".damaged", damaged, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	partial := apptest.Must(os.Create(archive + ".partial"))
+	writer, whole := zip.NewWriter(partial), apptest.Must(zip.OpenReader(archive))
+	if err := errors.Join(writer.Copy(whole.File[0]), writer.Close(), partial.Close(), whole.Close()); err != nil {
+		t.Fatal(err)
+	}
+	for want, err := range map[string]error{
+		"is missing":     Restore(ctx, partial.Name(), empty),
+		"exists already": Write(ctx, judge.Dir, archive), "never overwrites": Restore(ctx, archive, restored), "not a whole backup": Restore(ctx, archive+".damaged", empty),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) || len(apptest.Must(os.ReadDir(empty))) > 0 {
+			t.Errorf("want %q and nothing left, got %v", want, err)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package message
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// argumentsByID gives the names that each of a locale's texts uses.
+func argumentsByID(t *testing.T, locale Locale) map[string]string {
+	names, _ := fs.Glob(locales, "locales/"+string(locale)+"/*.yaml")
+	found := map[string]string{}
+	for _, name := range names {
+		messages, err := parse(locales, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, m := range messages {
+			used := regexp.MustCompile(`\{\{\.\w+\}\}`).FindAllString(m.Other, -1)
+			slices.Sort(used)
+			found[m.ID] = strings.Join(slices.Compact(used), "")
+		}
+	}
+	return found
+}
+
+func TestEveryLocaleHasEveryText(t *testing.T) {
+	english := argumentsByID(t, English)
+	for _, locale := range Locales() {
+		own := argumentsByID(t, locale)
+		for _, id := range slices.Concat(slices.Collect(maps.Keys(english)), slices.Collect(maps.Keys(own))) {
+			_, inEnglish := english[id]
+			if arguments, translated := own[id]; !translated || !inEnglish || arguments != english[id] {
+				t.Errorf("%s: %s is missing, spare, or has other arguments than in English", locale, id)
+			}
+		}
+	}
+}
+
+func TestEveryIDInTheSourceHasAText(t *testing.T) {
+	english, root, used := argumentsByID(t, English), os.DirFS("../../.."), 0
+	mention := regexp.MustCompile(`(?:message\.New\(|[{(]t |fileRefusal\(|\.notice\(|\bwrong\(|\b[er]\.Warn\()"([\w.-]*\w)"[,) }]`)
+	err := fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, ".html") {
+			return err
+		}
+		content, err := fs.ReadFile(root, name)
+		for _, match := range mention.FindAllSubmatch(content, -1) {
+			if _, known := english[string(match[1])]; !known {
+				t.Errorf("%s mentions %s", name, match[1])
+			}
+			used++
+		}
+		return err
+	})
+	if err != nil || used < 400 {
+		t.Errorf("found only %d mentions: %v", used, err)
+	}
+}
+
+func TestChoosingAndWording(t *testing.T) {
+	if Choose("", "ko-KR,ko;q=0.9,en;q=0.8") != Korean || Choose("en", "ko") != English || Choose("", "fr") != English {
+		t.Error("the switch must come before the browser, and English last")
+	}
+	one, two := New("people.accounts", "Count", 1), New("people.accounts", "Count", 2)
+	if got := []string{one.Error(), two.Error(), Korean.Text(one)}; !slices.Equal(got, []string{"One account", "2 accounts", "계정 1개"}) {
+		t.Errorf("got %q", got)
+	}
+}

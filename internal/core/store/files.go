@@ -1,0 +1,88 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"strings"
+
+	"judge/internal/base/blob"
+)
+
+// Inspect reads the whole database at path, of any format, and reports any damage. It lists the files without which
+// a problem or a report cannot be used. A row whose JSON is damaged needs none.
+func Inspect(ctx context.Context, path string) ([]blob.Hash, error) {
+	db, err := connect(path, "mode=ro")
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	q := Queries{ctx: ctx, db: db}
+	verdict, err := value[string](q,
+		`SELECT integrity_check || coalesce((SELECT ', and a broken reference in ' || "table" FROM pragma_foreign_key_check), '') FROM pragma_integrity_check`)
+	if err != nil || verdict != "ok" {
+		return nil, cmp.Or(err, errors.New(verdict))
+	}
+	return all(q, itself[blob.Hash], `SELECT atom FROM versions, json_tree(iif(json_valid(manifest), manifest, NULL)) WHERE key IN ('input', 'answer', 'hash')
+		UNION SELECT atom FROM statements, json_tree(iif(json_valid(statement), statement, NULL)) WHERE key = 'hash'
+		UNION SELECT atom FROM reports, json_tree(iif(json_valid(explanation), explanation, NULL)) WHERE key = 'input_hash'
+		UNION SELECT atom FROM jobs, json_tree(iif(json_valid(result), result, NULL)) WHERE key = 'input_hash'`)
+}
+
+// hashLength is that of a job.Hash, which is SHA-256 in hexadecimal.
+const hashLength = 64
+
+// MentionedHashes finds all that looks like a stored file's hash in the database at path, as of one instant. It reads
+// every text column of every table, so it misses neither a new kind of reference nor one in a damaged row. Not all
+// of what it finds names a file.
+func MentionedHashes(ctx context.Context, path string) (map[blob.Hash]bool, error) {
+	db, err := connect(path, "mode=ro")
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	selects, err := all(Queries{ctx: ctx, db: db}, itself[string], `SELECT format('SELECT "%w" FROM "%w"', c.name, t.name)
+		FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.type = 'TEXT'`)
+	if err != nil || len(selects) == 0 {
+		return nil, cmp.Or(err, fmt.Errorf("%s has no tables", path))
+	}
+	rows, err := db.QueryContext(context.WithoutCancel(ctx), strings.Join(selects, " UNION ALL "))
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	found := map[blob.Hash]bool{}
+	for rows.Next() {
+		var text sql.NullString
+		if err := cmp.Or(ctx.Err(), rows.Scan(&text)); err != nil {
+			return nil, err
+		}
+		for piece := range strings.SplitSeq(text.String, `"`) {
+			if len(piece) == hashLength && !found[blob.Hash(piece)] && strings.Trim(piece, "0123456789abcdef") == "" {
+				found[blob.Hash(strings.Clone(piece))] = true
+			}
+		}
+	}
+	return found, rows.Err()
+}
+
+// HashesToKeep is MentionedHashes for the database at path and for the copies that Upgrade kept beside it, so that
+// it stays possible to go back to one of those.
+func HashesToKeep(ctx context.Context, path string) (map[blob.Hash]bool, error) {
+	kept, err := MentionedHashes(ctx, path)
+	for format := 1; format < FormatVersion && err == nil; format++ {
+		if _, missing := os.Stat(copyPath(path, format)); !errors.Is(missing, fs.ErrNotExist) {
+			var more map[blob.Hash]bool
+			more, err = MentionedHashes(ctx, copyPath(path, format))
+			maps.Copy(kept, more)
+		}
+	}
+	return kept, err
+}
+
+func copyPath(path string, format int) string { return fmt.Sprintf("%s.format-%d", path, format) }

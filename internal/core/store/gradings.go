@@ -1,0 +1,114 @@
+package store
+
+import (
+	"time"
+
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
+)
+
+// Grading is the outline of one submission's result on one version. Its Verdict is empty until it ends.
+type Grading struct {
+	ID                    int64
+	Version               int
+	BatchID               string
+	Verdict               problem.Verdict
+	Score                 float64
+	FailedTest, Diagnosis string
+	CurrentAt             time.Time
+}
+
+const gradingColumns = `g.id, g.version, coalesce(g.batch_id, ''), g.verdict, g.score, g.failed_test, g.diagnosis, g.current_at`
+
+func gradingFields(g *Grading) []any {
+	return []any{&g.ID, &g.Version, &g.BatchID, &g.Verdict, &g.Score, &g.FailedTest, &g.Diagnosis, millis{&g.CurrentAt}}
+}
+
+// AddGrading starts one, for a rejudge if batchID is not empty.
+func (q Queries) AddGrading(submission int64, version int, batchID string) (int64, error) {
+	return value[int64](q, `INSERT INTO gradings (submission, version, batch_id) VALUES (?, ?, ?) RETURNING id`, submission, version, orNull(batchID))
+}
+
+// MakeCurrent makes a grading the one that counts for its submission.
+func (q Queries) MakeCurrent(gradingID int64, now time.Time) error {
+	err := q.exec(`UPDATE gradings SET current_at = ?, replaced_id = (SELECT grading_id FROM submissions WHERE number = submission)
+		WHERE id = ?`, at(now), gradingID)
+	if err != nil {
+		return err
+	}
+	return q.exec(`UPDATE submissions SET grading_id = ?1 WHERE number = (SELECT submission FROM gradings WHERE id = ?1)`, gradingID)
+}
+
+// SaveReport records a grading's result. A report with no verdict reopens the grading.
+func (q Queries) SaveReport(gradingID int64, version int, report report.Report) error {
+	failed, _ := report.FirstFailure()
+	err := q.exec(`UPDATE gradings SET version = ?, verdict = ?, score = ?, failed_test = ? WHERE id = ?`,
+		version, report.Verdict, report.Score, failed.Name, gradingID)
+	if err != nil {
+		return err
+	}
+	return q.exec(`INSERT OR REPLACE INTO reports (grading_id, report) VALUES (?, ?)`, gradingID, asJSON(&report))
+}
+
+// SaveExplanation adds to a grading that has a report.
+func (q Queries) SaveExplanation(gradingID int64, explanation *report.Explanation) error {
+	if explanation != nil && explanation.Diagnosis != nil {
+		if err := q.exec(`UPDATE gradings SET diagnosis = ? WHERE id = ?`, explanation.Diagnosis.ID, gradingID); err != nil {
+			return err
+		}
+	}
+	return q.exec(`UPDATE reports SET explanation = ? WHERE grading_id = ?`, asJSON(&explanation), gradingID)
+}
+
+// WithdrawExplanation deletes a grading's explanation and any job that was to find it, and reports whether there
+// was either. The result of a search that is still running will be ignored.
+func (q Queries) WithdrawExplanation(gradingID int64) (bool, error) {
+	jobs, err := all(q, itself[int64], `DELETE FROM jobs WHERE grading_id = ? AND kind = ? RETURNING id`, gradingID, job.Explain)
+	if err != nil {
+		return false, err
+	}
+	stored, err := all(q, itself[int64], `UPDATE reports SET explanation = NULL WHERE grading_id = ? AND explanation != 'null' RETURNING grading_id`, gradingID)
+	if err != nil || len(stored) == 0 {
+		return len(jobs) > 0, err
+	}
+	return true, q.exec(`UPDATE gradings SET diagnosis = '' WHERE id = ?`, gradingID)
+}
+
+// ExplanationOrigin finds the submission's first grading that had the same explanation as the given one.
+// That is an earlier one if rejudges have handed the explanation on.
+func (q Queries) ExplanationOrigin(gradingID int64) (Grading, error) {
+	return one(q, gradingFields, `SELECT `+gradingColumns+` FROM gradings g JOIN reports r ON r.grading_id = g.id
+		WHERE g.submission = (SELECT submission FROM gradings WHERE id = ?1)
+		AND r.explanation = (SELECT explanation FROM reports WHERE grading_id = ?1) AND r.explanation != 'null'
+		ORDER BY g.id LIMIT 1`, gradingID)
+}
+
+// Findings are all that is known of one grading, read at one instant.
+type Findings struct {
+	Report      report.Report
+	Explanation *report.Explanation
+	// Explaining means that the explanation is still to come.
+	Explaining bool
+}
+
+// Findings are zero for a grading that has not ended.
+func (q Queries) Findings(gradingID int64) (Findings, error) {
+	return one(q, func(f *Findings) []any { return []any{asJSON(&f.Report), asJSON(&f.Explanation), &f.Explaining} },
+		`SELECT r.report, r.explanation,
+			EXISTS (SELECT 1 FROM jobs WHERE grading_id = g.id AND kind = ? AND state IN ('queued', 'running'))
+		FROM gradings g LEFT JOIN reports r ON r.grading_id = g.id WHERE g.id = ?`, job.Explain, gradingID)
+}
+
+// PastGrading is one that has counted, with the reason for the rejudge that made it.
+type PastGrading struct {
+	Grading
+	Reason string
+}
+
+// History lists the gradings that have counted for a submission, newest first.
+func (q Queries) History(submission int64) ([]PastGrading, error) {
+	return all(q, func(p *PastGrading) []any { return append(gradingFields(&p.Grading), &p.Reason) },
+		`SELECT `+gradingColumns+`, coalesce(b.reason, '') FROM gradings g LEFT JOIN batches b ON b.id = g.batch_id
+		WHERE g.submission = ? AND g.current_at IS NOT NULL ORDER BY g.current_at DESC, g.id DESC`, submission)
+}

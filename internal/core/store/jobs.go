@@ -1,0 +1,226 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"time"
+
+	"judge/internal/value/job"
+)
+
+// Priority orders the queue, lowest first.
+type Priority int
+
+// From Explaining on, jobs are background jobs.
+const (
+	Judging Priority = iota
+	Trying
+	Explaining
+	Rejudging
+	Auditing
+)
+
+// JobState is where a job stands.
+type JobState string
+
+// Failed means that the judge gave up on the job.
+const (
+	Queued  JobState = "queued"
+	Running JobState = "running"
+	Done    JobState = "done"
+	Failed  JobState = "failed"
+)
+
+// Job is a row of the queue.
+type Job struct {
+	job.Ticket
+	PublicID          string
+	Kind              job.Kind
+	State             JobState
+	Priority          Priority
+	Failures          int
+	UserID, ProblemID string
+	Version           int
+	SourceID          int64
+	Language          string
+	GradingID         int64
+	BatchID, Label    string
+	CreatedAt         time.Time
+	LastError         string
+	Details           job.Details
+	Result            job.Result
+	// Undecodable says why Details or Result could not be read. The rest of the row is good, so that such a job can
+	// still be listed and failed.
+	Undecodable error
+}
+
+// tolerant notes a column's error instead of failing the query.
+type tolerant struct {
+	sql.Scanner
+	failure *error
+}
+
+func (t tolerant) Scan(column any) error {
+	*t.failure = errors.Join(*t.failure, t.Scanner.Scan(column))
+	return nil
+}
+
+// Pending reports whether the job has yet to end.
+func (j Job) Pending() bool { return j.State == Queued || j.State == Running }
+
+const jobColumns = `id, attempt, public_id, kind, state, priority, failures, user_id, problem_id, version, source_id, language,
+	coalesce(grading_id, 0), coalesce(batch_id, ''), label, created_at, last_error, details, result`
+
+func jobFields(j *Job) []any {
+	return []any{&j.JobID, &j.Attempt, &j.PublicID, &j.Kind, &j.State, &j.Priority, &j.Failures, &j.UserID, &j.ProblemID,
+		&j.Version, &j.SourceID, &j.Language, &j.GradingID, &j.BatchID, &j.Label, millis{&j.CreatedAt}, &j.LastError,
+		tolerant{asJSON(&j.Details), &j.Undecodable}, tolerant{asJSON(&j.Result), &j.Undecodable}}
+}
+
+func (q Queries) job(condition string, args ...any) (Job, error) {
+	return one(q, jobFields, `SELECT `+jobColumns+` FROM jobs WHERE `+condition, args...)
+}
+
+func (q Queries) jobs(condition string, args ...any) ([]Job, error) {
+	return all(q, jobFields, `SELECT `+jobColumns+` FROM jobs WHERE `+condition, args...)
+}
+
+// Enqueue gives the job the turn after its user's last, and no sooner than the turn after the one in progress.
+// So users alternate, and nobody's stream of jobs can hold another's back.
+func (q Queries) Enqueue(j Job) error {
+	return q.exec(`INSERT INTO jobs (public_id, kind, state, priority, turn, user_id, problem_id, version, source_id, language,
+			grading_id, batch_id, label, created_at, details)
+		VALUES (?1, ?2, 'queued', ?3, 1 + max(
+				coalesce((SELECT min(turn) FROM jobs WHERE state IN ('queued', 'running') AND priority = ?3), 0),
+				coalesce((SELECT max(turn) FROM jobs INDEXED BY jobs_by_user
+					WHERE user_id = ?4 AND kind = ?2 AND state IN ('queued', 'running') AND priority = ?3), 0)),
+			?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)`,
+		j.PublicID, j.Kind, j.Priority, j.UserID, j.ProblemID, j.Version, j.SourceID, j.Language,
+		orNull(j.GradingID), orNull(j.BatchID), j.Label, at(j.CreatedAt), asJSON(&j.Details))
+}
+
+// neededLanguages selects those of the problem's own programs that a row of jobs needs. It finds none in malformed
+// JSON, which would otherwise fail the query for every job.
+const neededLanguages = `SELECT needed.value FROM versions v, json_tree(iif(json_valid(v.needs), v.needs, '{}')) needed
+	WHERE v.problem_id = jobs.problem_id AND v.number = jobs.version AND needed.path = '$.' || jobs.kind AND needed.type = 'text'`
+
+// NextJob is the id of the queued job that is first in line among those that pass the filter.
+func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
+	low, high := Judging, Trying
+	if filter.Background {
+		low, high = Explaining, Auditing
+	}
+	if filter.NoChores {
+		high = min(high, Explaining)
+	}
+	return value[int64](q, `SELECT id FROM jobs WHERE state = 'queued' AND priority BETWEEN ?1 AND ?2 AND not_before <= ?3
+		AND language IN (SELECT value FROM json_each(?4))
+		AND NOT EXISTS (`+neededLanguages+` AND needed.value NOT IN (SELECT value FROM json_each(?4)))
+		AND user_id NOT IN (SELECT user_id FROM jobs WHERE state = 'running' AND priority BETWEEN ?1 AND ?2
+			GROUP BY user_id HAVING ?5 > 0 AND count(*) >= ?5)
+		ORDER BY priority, turn, id LIMIT 1`, low, high, at(now), asJSON(&filter.Languages), filter.MaxPerUser)
+}
+
+// StartJob begins a new attempt. A new submission is graded on the version that is current by then.
+func (q Queries) StartJob(id int64) (Job, error) {
+	return one(q, jobFields, `UPDATE jobs SET state = 'running', attempt = attempt + 1,
+		version = iif(priority = ?, (SELECT version FROM problems WHERE id = problem_id), version)
+		WHERE id = ? AND state = 'queued' RETURNING `+jobColumns, Judging, id)
+}
+
+// RunningJob finds the job whose attempt in progress the ticket names.
+func (q Queries) RunningJob(ticket job.Ticket) (Job, error) {
+	return q.job(`id = ? AND attempt = ? AND state = 'running'`, ticket.JobID, ticket.Attempt)
+}
+
+// SaveJob stores a job's state, failures, last error and result. If queued, it waits until notBefore.
+func (q Queries) SaveJob(j Job, notBefore time.Time) error {
+	return q.exec(`UPDATE jobs SET state = ?, failures = ?, last_error = ?, result = ?, not_before = coalesce(?, 0) WHERE id = ?`,
+		j.State, j.Failures, j.LastError, asJSON(&j.Result), at(notBefore), j.JobID)
+}
+
+// DeleteJob removes one whose result is stored elsewhere.
+func (q Queries) DeleteJob(id int64) error { return q.exec(`DELETE FROM jobs WHERE id = ?`, id) }
+
+// deleteJobs also deletes the sources that nothing else refers to.
+func (q Queries) deleteJobs(condition string, args ...any) error {
+	sources, err := all(q, itself[int64], `DELETE FROM jobs WHERE `+condition+` RETURNING source_id`, args...)
+	if err != nil {
+		return err
+	}
+	return q.exec(`DELETE FROM sources WHERE id IN (SELECT value FROM json_each(?))
+		AND NOT EXISTS (SELECT 1 FROM submissions WHERE source_id = sources.id)
+		AND NOT EXISTS (SELECT 1 FROM jobs WHERE source_id = sources.id)`, asJSON(&sources))
+}
+
+// ForgetTrials keeps only a user's latest runs on their own inputs.
+func (q Queries) ForgetTrials(userID string, keep int) error {
+	return q.deleteJobs(`id IN (SELECT id FROM jobs WHERE user_id = ? AND kind = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, userID, job.CustomRun, keep)
+}
+
+// Job finds one by its public id.
+func (q Queries) Job(publicID string) (Job, error) { return q.job(`public_id = ?`, publicID) }
+
+// GradingJob finds the job that has yet to give a grading its verdict, or that failed to.
+func (q Queries) GradingJob(gradingID int64) (Job, error) {
+	return q.job(`grading_id = ? AND kind = ?`, gradingID, job.Grade)
+}
+
+// BatchJobs lists a batch's jobs in the order that they were made.
+func (q Queries) BatchJobs(batchID string) ([]Job, error) {
+	return q.jobs(`batch_id = ? ORDER BY id`, batchID)
+}
+
+// JobsIn lists the newest jobs in a state.
+func (q Queries) JobsIn(state JobState, limit int) ([]Job, error) {
+	return q.jobs(`state = ? ORDER BY id DESC LIMIT ?`, state, limit)
+}
+
+// CountPending counts a user's unfinished jobs of one priority.
+func (q Queries) CountPending(userID string, priority Priority) (int, error) {
+	return value[int](q, `SELECT count(*) FROM jobs WHERE user_id = ? AND priority = ? AND state IN ('queued', 'running')`, userID, priority)
+}
+
+// PlaceInQueue is 1 for the job that is next.
+func (q Queries) PlaceInQueue(id int64) (int, error) {
+	return value[int](q, `SELECT count(*) FROM jobs me JOIN jobs other ON other.state = 'queued' AND other.priority <= me.priority
+		AND (other.priority, other.turn, other.id) <= (me.priority, me.turn, me.id) WHERE me.id = ?`, id)
+}
+
+// Demand is the queued jobs that need the same languages on one machine.
+type Demand struct {
+	Languages []string
+	Jobs      int
+}
+
+// Demands may name a language twice in one Demand.
+func (q Queries) Demands() ([]Demand, error) {
+	return all(q, func(d *Demand) []any { return []any{asJSON(&d.Languages), &d.Jobs} },
+		`SELECT json_insert((SELECT json_group_array(value) FROM (`+neededLanguages+`)), '$[#]', language), count(*)
+		FROM jobs WHERE state = 'queued' GROUP BY 1`)
+}
+
+// QueueDepth counts the jobs of one priority.
+type QueueDepth struct {
+	Priority                Priority
+	Queued, Running, Failed int
+}
+
+// QueueDepths has an entry for every priority.
+func (q Queries) QueueDepths() ([]QueueDepth, error) {
+	return all(q, func(d *QueueDepth) []any { return []any{&d.Priority, &d.Queued, &d.Running, &d.Failed} },
+		`WITH RECURSIVE priorities(p) AS (VALUES (0) UNION SELECT p + 1 FROM priorities WHERE p < ?)
+		SELECT p, (SELECT count(*) FROM jobs WHERE state = 'queued' AND priority = p),
+			(SELECT count(*) FROM jobs WHERE state = 'running' AND priority = p),
+			(SELECT count(*) FROM jobs WHERE state = 'failed' AND priority = p) FROM priorities`, Auditing)
+}
+
+// DeleteGradingJobs drops the work that is left for a grading that no longer counts.
+func (q Queries) DeleteGradingJobs(gradingID int64) error {
+	return q.exec(`DELETE FROM jobs WHERE grading_id = ?`, gradingID)
+}
+
+// CountJobs counts those in a state.
+func (q Queries) CountJobs(state JobState) (int, error) {
+	return value[int](q, `SELECT count(*) FROM jobs WHERE state = ?`, state)
+}

@@ -1,0 +1,110 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/pressly/goose/v3"
+
+	"judge/internal/base/message"
+)
+
+// migrationFiles has N.sql for each format N after the first. A released one never changes.
+//
+//go:embed migrations
+var migrationFiles embed.FS
+
+// fillIns are the parts of migrations that SQL cannot do, by format. Each runs after that format's SQL.
+var fillIns = map[int]func(Queries) error{2: fillVerdictKeys}
+
+// NeedsUpgrade reports whether the database at path has an older format than this judge writes.
+func NeedsUpgrade(ctx context.Context, path string) (bool, error) {
+	format, err := formatOf(ctx, path)
+	return format > 0 && format < FormatVersion, err
+}
+
+// Upgrade brings the database at path to the current format, after saving a copy beside it as PATH.format-N.
+// Each step is one transaction, so an upgrade that fails or is killed leaves a database that opens.
+// The caller makes sure that no other judge is using it.
+func Upgrade(ctx context.Context, path string) error {
+	format, err := formatOf(ctx, path)
+	if err != nil || format == 0 || format == FormatVersion {
+		return err
+	}
+	if err = keepCopy(ctx, path, copyPath(path, format)); err == nil {
+		err = migrate(ctx, path, format)
+	}
+	if err != nil {
+		return message.New("data.upgrade-failed", "Path", path, "Cause", err)
+	}
+	return nil
+}
+
+// keepCopy gives the copy its name only once it is whole and on disk.
+func keepCopy(ctx context.Context, path, to string) error {
+	partial := to + ".partial"
+	// SQLite writes a snapshot into an empty file, which is how the copy comes to be private.
+	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(partial)
+	if err := errors.Join(Snapshot(ctx, path, partial), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(partial, to)
+}
+
+func migrate(ctx context.Context, path string, from int) error {
+	db, err := connect(path, writerOptions)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	var pending []*goose.Migration
+	for format := from + 1; format <= FormatVersion; format++ {
+		pending = append(pending, goose.NewGoMigration(int64(format), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+			return migrateTo(Queries{ctx: ctx, db: tx}, format)
+		}}, nil))
+	}
+	// The format is SQLite's user_version, which every release reads, so goose keeps no table of its own.
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, nil,
+		goose.WithGoMigrations(pending...), goose.WithDisableVersioning(true), goose.WithDisableGlobalRegistry(true))
+	if err == nil {
+		_, err = provider.Up(ctx)
+	}
+	return err
+}
+
+func migrateTo(q Queries, format int) error {
+	statements, err := fs.ReadFile(migrationFiles, fmt.Sprintf("migrations/%d.sql", format))
+	if err == nil {
+		err = q.exec(fmt.Sprintf("%s\nPRAGMA user_version = %d;", statements, format))
+	}
+	if fillIn := fillIns[format]; err == nil && fillIn != nil {
+		err = fillIn(q)
+	}
+	return err
+}
+
+// fillVerdictKeys gives a version whose manifest is damaged a key of its own, so that the rest still opens.
+func fillVerdictKeys(q Queries) error {
+	type version struct {
+		problemID string
+		number    int
+	}
+	versions, err := all(q, func(v *version) []any { return []any{&v.problemID, &v.number} }, `SELECT problem_id, number FROM versions`)
+	for _, v := range versions {
+		key := fmt.Sprint("unreadable ", v.number)
+		if manifest, err := q.Manifest(v.problemID, v.number); err == nil {
+			key = manifest.VerdictKey()
+		}
+		err = errors.Join(err, q.exec(`UPDATE versions SET verdict_key = ? WHERE problem_id = ? AND number = ?`, key, v.problemID, v.number))
+	}
+	return err
+}

@@ -1,0 +1,123 @@
+// Package catalog turns a stored manifest into a problem, and the built-in problem into a manifest.
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"judge/internal/base/blob"
+	"judge/internal/judging/custom"
+	"judge/internal/judging/expansion"
+	"judge/internal/judging/grade"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+)
+
+// Open makes the problem that a manifest describes. It reads no file until a test is loaded.
+func Open(manifest problem.Manifest, tools custom.Tools) (problem.Problem, error) {
+	suite := problem.Suite{Limits: manifest.Limits, Groups: manifest.Groups, Scoring: manifest.Scoring}
+	for _, test := range manifest.Tests {
+		suite.Tests = append(suite.Tests, problem.Test{
+			Name: test.Name, Sample: test.Sample, Group: test.Group, Family: test.Family, Key: test.Key(),
+			Load: func(ctx context.Context) (c problem.Case, err error) {
+				c.CheckerArgs = test.CheckerArgs
+				if c.Input.Path, err = tools.Files.Path(ctx, test.Input); err == nil {
+					c.Answer.Path, err = tools.Files.Path(ctx, test.Answer)
+				}
+				return c, err
+			},
+		})
+	}
+	switch manifest.Kind {
+	case problem.ExpansionKind:
+		return expansion.New(suite), nil
+	case problem.CustomKind:
+		return custom.New(manifest, suite, tools), nil
+	default:
+		return nil, fmt.Errorf("problems of the kind %q need a newer judge", manifest.Kind)
+	}
+}
+
+// Rescore brings a package's groups' points, and its best score, into line with its tests.
+func Rescore(m *problem.Manifest) {
+	if m.Scoring == nil {
+		return
+	}
+	scoring, held := *m.Scoring, map[string]bool{}
+	suite := problem.Suite{Scoring: &scoring}
+	for _, test := range m.Tests {
+		suite.Tests, held[test.Group] = append(suite.Tests, problem.Test{Group: test.Group}), true
+	}
+	best := grade.BestScores(suite)
+	if scoring.Counted {
+		scoring.Max = best[""]
+	}
+	listed := m.Groups
+	m.Scoring, m.Groups = &scoring, nil
+	for _, rule := range scoring.Rules {
+		if !held[rule.Group] && !slices.ContainsFunc(listed, func(g problem.Group) bool { return g.Name == rule.Group }) {
+			continue
+		}
+		group := problem.Group{Name: rule.Group, Points: rule.Max}
+		if rule.Ignored || scoring.Max == 0 {
+			group.Points = 0
+		} else if scoring.Counted {
+			group.Points = best[rule.Group]
+		}
+		m.Groups = append(m.Groups, group)
+	}
+}
+
+// Put stores content and gives its hash.
+type Put func([]byte) (blob.Hash, error)
+
+// BuiltIn stores the tests that the Expansion Game has with a seed, and its examples, and returns the manifest.
+func BuiltIn(ctx context.Context, seed uint64, put Put) (problem.Manifest, error) {
+	suite := expansion.BuiltIn(seed).Suite()
+	manifest := problem.Manifest{Kind: problem.ExpansionKind, Limits: suite.Limits}
+	for _, test := range suite.Tests {
+		saved := problem.ManifestTest{Name: test.Name, Sample: test.Sample, Family: test.Family}
+		c, err := test.Load(ctx)
+		if err == nil {
+			saved.Input, err = put(c.Input.Content)
+		}
+		if err == nil {
+			saved.Answer, err = put(c.Answer.Content)
+		}
+		if err != nil {
+			return problem.Manifest{}, fmt.Errorf("save test %s: %w", test.Name, err)
+		}
+		manifest.Tests = append(manifest.Tests, saved)
+	}
+	var err error
+	manifest.Examples, err = builtInExamples(put)
+	return manifest, err
+}
+
+func builtInExamples(put Put) (examples []problem.Example, err error) {
+	for _, folder := range []string{problem.AcceptedFolder, problem.WrongFolder, problem.CrashFolder, problem.SlowFolder} {
+		paths, _ := fs.Glob(expansion.Examples(), folder+"/*")
+		for _, name := range paths {
+			content, err := fs.ReadFile(expansion.Examples(), name)
+			if err != nil {
+				return nil, err
+			}
+			example := problem.Example{Folder: folder}
+			example.Expected, _ = problem.FolderExpectation(folder)
+			if example.Program, err = put.Program(program.SingleFile(path.Base(name), "", content)); err != nil {
+				return nil, err
+			}
+			examples = append(examples, example)
+		}
+	}
+	return examples, nil
+}
+
+// Program stores a program of one file.
+func (put Put) Program(source program.Source) (program.Program, error) {
+	hash, err := put(source.Main().Content)
+	return program.Program{Name: source.Main().Path, Language: source.Language, Files: []blob.File{{Path: source.Main().Path, Hash: hash}}}, err
+}

@@ -1,0 +1,177 @@
+// Package cluster carries the queue to workers on other machines, over NATS JetStream.
+//
+// SQLite stays the truth, and alone decides the order of jobs. Workers that have the same languages form a
+// pool with a work queue, and the Dispatcher puts a job into it only when the pool has room, so priorities and
+// turns hold as on one machine. A worker keeps its job by reporting progress to JetStream, which otherwise
+// delivers it to another. Results return through a second work queue, test files lie in an object store under
+// their hashes, and workers announce themselves in a key-value bucket whose entries expire.
+//
+// Nothing here has to survive: whatever NATS loses, the Dispatcher sends again.
+package cluster
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"judge/internal/base/message"
+	"judge/internal/value/job"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
+)
+
+// The names in NATS. One account serves one installation.
+const (
+	jobsStream      = "JUDGE_JOBS"
+	resultsStream   = "JUDGE_RESULTS"
+	workersBucket   = "judge_workers"
+	filesBucket     = "judge_files"
+	parcelsBucket   = "judge_parcels"
+	jobsSubject     = "judge.jobs"
+	resultsSubject  = "judge.results"
+	progressSubject = "judge.progress"
+	parcelHeader    = "Judge-Parcel"
+)
+
+// Config says how to reach NATS. The paths are those of files.
+type Config struct {
+	URL, Token, Credentials string
+	// CA, if given, is alone trusted for the server's certificate. Certificate and Key are this side's own.
+	CA, Certificate, Key string
+
+	inProcess nats.InProcessConnProvider
+}
+
+// link is a connection, which comes back by itself for as long as it is open.
+type link struct {
+	*nats.Conn
+	js jetstream.JetStream
+}
+
+// connect refuses, with a message.Message, a server that cannot be reached or that turns this side away.
+// If patient, it takes one that is not there yet.
+func connect(config Config, name string, patient bool) (link, error) {
+	options := []nats.Option{
+		nats.Name(name), nats.MaxReconnects(-1), nats.ReconnectWait(500 * time.Millisecond), nats.IgnoreAuthErrorAbort(),
+		nats.PingInterval(10 * time.Second), nats.Token(config.Token), nats.InProcessServer(config.inProcess),
+		// Sending what was meant for a server that has gone would only confuse the next one.
+		nats.ReconnectBufSize(-1),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
+			if err != nil {
+				slog.Warn("lost the connection to NATS; trying again", "cause", err)
+			}
+		}),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { slog.Warn("NATS reports trouble", "cause", err) }),
+	}
+	if config.Credentials != "" {
+		options = append(options, nats.UserCredentials(config.Credentials))
+	}
+	if config.CA != "" {
+		options = append(options, nats.RootCAs(config.CA))
+	}
+	if config.Certificate != "" {
+		options = append(options, nats.ClientCert(config.Certificate, config.Key))
+	}
+	connection, err := nats.Connect(config.URL, options...)
+	if patient && errors.Is(err, nats.ErrNoServers) {
+		slog.Warn("NATS does not answer yet; trying again")
+		connection, err = nats.Connect(config.URL, append(options, nats.RetryOnFailedConnect(true))...)
+	}
+	if err != nil {
+		return link{}, message.New("cluster.cannot-connect", "Cause", err)
+	}
+	js, err := jetstream.New(connection)
+	return link{Conn: connection, js: js}, err
+}
+
+// Member is a worker as it announces itself.
+type Member struct {
+	Name       string            `json:"name"`
+	Accounting string            `json:"accounting"`
+	Jobs       int               `json:"jobs"`
+	Languages  program.Languages `json:"languages"`
+}
+
+// pool names the workers that have exactly the member's languages, with the same settings.
+func (m Member) pool() string {
+	sum := sha256.New()
+	for _, language := range m.Languages.Offered() {
+		fmt.Fprintln(sum, settingsOf(language))
+	}
+	return fmt.Sprintf("%.6x", sum.Sum(nil))
+}
+
+// settingsOf gives what must be the same on every machine, lest a verdict depend on which one gave it.
+func settingsOf(l program.Language) string {
+	return fmt.Sprintf("%s %q ×%v", l.ID, l.Flags, l.TimeFactor)
+}
+
+// lane names a pool's work queue for one priority class: its consumer, and the part of its subjects.
+func lane(pool string, background bool) string {
+	if background {
+		return pool + "-background"
+	}
+	return pool + "-foreground"
+}
+
+// dispatch is a job on its way. ID is new for each, so that nothing from before a restart or a restore can be
+// taken for an answer to it.
+type dispatch struct {
+	ID  string  `json:"id"`
+	Job job.Job `json:"job"`
+}
+
+// dispatchID is the last part of a dispatch's subject.
+func dispatchID(subject string) string { return subject[strings.LastIndexByte(subject, '.')+1:] }
+
+// reply ends a dispatch, with no Result if the worker hands the job back.
+type reply struct {
+	ID     string      `json:"id"`
+	Result *job.Result `json:"result,omitempty"`
+}
+
+type progress struct {
+	ID     string        `json:"id"`
+	Report report.Report `json:"report"`
+}
+
+// unbrokenSince takes an earlier count of the connection's Reconnects.
+func (l link) unbrokenSince(reconnects uint64) bool {
+	return l.IsConnected() && l.Stats().Reconnects == reconnects
+}
+
+// pullWait bounds one request for a message, and so how long a lost one can go unnoticed. It is well below
+// MinPatience, so that a frozen worker's last request has lapsed when its job is delivered again.
+const pullWait = time.Second
+
+// MinPatience is the least that a Dispatcher can be given.
+const MinPatience = 2 * time.Second
+
+// pull gives nil, and no error, if no message came in time.
+func pull(ctx context.Context, consumer jetstream.Consumer) (jetstream.Msg, error) {
+	m, err := consumer.Next(jetstream.FetchMaxWait(pullWait))
+	if errors.Is(err, nats.ErrTimeout) {
+		return nil, ctx.Err()
+	}
+	return m, err
+}
+
+// sleep is false if ctx ended first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+// heartbeat is how often each side shows that it is alive, or looks whether the other is.
+func heartbeat(patience time.Duration) time.Duration { return min(patience/8, time.Second) }

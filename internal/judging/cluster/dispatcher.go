@@ -1,0 +1,280 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/judging/grade"
+	"judge/internal/judging/worker"
+	"judge/internal/value/job"
+	"judge/internal/value/program"
+)
+
+const (
+	parcelLifetime = 6 * time.Hour
+	fileLifetime   = 30 * 24 * time.Hour
+)
+
+// Dispatcher is the server's side. It is itself a worker of the queue, which hands its jobs on.
+type Dispatcher struct {
+	link
+	queue    worker.Queue
+	files    grade.Files
+	patience time.Duration
+	// table is the server's own languages, with which a worker's must agree.
+	table   program.Languages
+	running sync.WaitGroup
+	// troubled is when NATS last failed Run, which alone uses it.
+	troubled time.Time
+
+	mutex sync.Mutex
+	pools map[string]*pool
+	// out holds the jobs that workers have, or are about to get, by the ids of their dispatches.
+	out map[string]*outstanding
+	// seen has every language that a worker has had ready since the start.
+	seen map[string]program.Language
+	// uploads makes one of several jobs send each file.
+	uploads map[blob.Hash]func() error
+	renewed time.Time
+}
+
+type outstanding struct {
+	ticket     job.Ticket
+	pool, lane string
+	// sent is zero until the job is in its work queue, and missing unless it has since been found gone from there.
+	sent, missing time.Time
+	started       bool
+}
+
+// NewDispatcher connects, and makes what it needs in JetStream. patience is how long a silent worker keeps its
+// jobs. It refuses with a message.Message.
+func NewDispatcher(ctx context.Context, config Config, patience time.Duration, queue worker.Queue, files grade.Files, table program.Languages) (*Dispatcher, error) {
+	l, err := connect(config, "judge serve", false)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dispatcher{
+		link: l, queue: queue, files: files, patience: patience, table: table,
+		pools: map[string]*pool{}, out: map[string]*outstanding{}, seen: map[string]program.Language{}, uploads: map[blob.Hash]func() error{},
+	}
+	if err := d.provide(ctx); err != nil {
+		l.Close()
+		return nil, message.New("cluster.no-jetstream", "Cause", err)
+	}
+	return d, nil
+}
+
+// provide makes whatever is missing. Jobs and results are kept in memory, so a full disk does not stop them.
+func (d *Dispatcher) provide(ctx context.Context) error {
+	for name, subject := range map[string]string{jobsStream: jobsSubject + ".>", resultsStream: resultsSubject} {
+		config := jetstream.StreamConfig{Name: name, Subjects: []string{subject}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage}
+		if _, err := d.js.CreateOrUpdateStream(ctx, config); err != nil {
+			return err
+		}
+	}
+	_, resultsErr := d.js.CreateOrUpdateConsumer(ctx, resultsStream, jetstream.ConsumerConfig{Durable: "server", AckWait: d.patience})
+	_, workersErr := d.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: workersBucket, TTL: d.patience, Storage: jetstream.MemoryStorage})
+	_, parcelsErr := d.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: parcelsBucket, TTL: parcelLifetime})
+	_, filesErr := d.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: filesBucket, TTL: fileLifetime})
+	return cmp.Or(resultsErr, workersErr, parcelsErr, filesErr)
+}
+
+// Run works until ctx ends. The jobs that are still out then are queued again at the server's next start.
+func (d *Dispatcher) Run(ctx context.Context) {
+	if subscription, err := d.Subscribe(progressSubject, func(m *nats.Msg) { d.showProgress(ctx, m.Data) }); err == nil {
+		defer func() { _ = subscription.Unsubscribe() }()
+	}
+	d.running.Go(func() { d.collect(ctx) })
+	for ctx.Err() == nil {
+		if err := d.supervise(ctx); err != nil && ctx.Err() == nil {
+			if time.Since(d.troubled) > d.patience {
+				slog.Warn("cannot reach the remote workers; trying again", "cause", err)
+			}
+			// A restarted NATS may have lost everything.
+			d.forgetUploads()
+			_, d.troubled = d.provide(ctx), time.Now()
+		}
+		sleep(ctx, heartbeat(d.patience))
+	}
+	d.running.Wait()
+}
+
+func (d *Dispatcher) supervise(ctx context.Context) error {
+	members, err := d.members(ctx)
+	if err != nil {
+		// With nobody to be seen, no job may stay out of other workers' reach for long.
+		d.recall(ctx, d.overdue, false)
+		return err
+	}
+	return errors.Join(d.arrange(ctx, members), d.audit(ctx))
+}
+
+// overdue notes that a job cannot be found, and reports whether that has lasted. Its result may be on the way.
+func (d *Dispatcher) overdue(o *outstanding) bool {
+	if o.missing.IsZero() {
+		o.missing = time.Now()
+	}
+	return time.Since(o.missing) > d.patience
+}
+
+// audit queues again the jobs that NATS has lost, and drops the messages of jobs that are no longer out.
+func (d *Dispatcher) audit(ctx context.Context) error {
+	began := time.Now()
+	stream, err := d.js.Stream(ctx, jobsStream)
+	if err != nil {
+		return err
+	}
+	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(">"))
+	if err != nil {
+		return err
+	}
+	present := map[*outstanding]bool{}
+	for subject := range info.State.Subjects {
+		if o := d.find(dispatchID(subject)); o != nil {
+			present[o] = true
+		} else if err := stream.Purge(ctx, jetstream.WithPurgeSubject(subject)); err != nil {
+			return err
+		}
+	}
+	d.recall(ctx, func(o *outstanding) bool {
+		if present[o] || o.sent.IsZero() || o.sent.After(began) {
+			o.missing = time.Time{}
+			return false
+		}
+		return d.overdue(o)
+	}, false)
+	return nil
+}
+
+func (d *Dispatcher) find(id string) *outstanding {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	return d.out[id]
+}
+
+// recall ends the dispatches that which chooses. With blame, one that a worker had begun counts as a failure.
+func (d *Dispatcher) recall(ctx context.Context, which func(*outstanding) bool, blame bool) {
+	var replies []reply
+	d.mutex.Lock()
+	for id, o := range d.out {
+		if !which(o) {
+			continue
+		}
+		r := reply{ID: id}
+		if blame && o.started {
+			r.Result = &job.Result{Failure: "the worker vanished while it ran this job"}
+		}
+		replies = append(replies, r)
+	}
+	d.mutex.Unlock()
+	for _, r := range replies {
+		_ = d.end(ctx, r) // It stays out, and is recalled again.
+	}
+}
+
+// end ignores a reply that is late or repeated.
+func (d *Dispatcher) end(ctx context.Context, r reply) (err error) {
+	o := d.find(r.ID)
+	switch {
+	case o == nil:
+		return nil
+	case r.Result == nil:
+		d.forgetUploads()
+		err = d.queue.Release(ctx, o.ticket)
+	default:
+		if r.Result.Ticket = o.ticket; r.Result.Failure != "" {
+			d.forgetUploads()
+		}
+		err = d.queue.Finish(ctx, *r.Result)
+	}
+	if err != nil {
+		slog.Error("cannot store a remote worker's result", "job", o.ticket.JobID, "cause", err)
+		return err
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if delete(d.out, r.ID); d.pools[o.pool] != nil {
+		d.pools[o.pool].wake()
+	}
+	return nil
+}
+
+func (d *Dispatcher) collect(ctx context.Context) {
+	for ctx.Err() == nil {
+		consumer, err := d.js.Consumer(ctx, resultsStream, "server")
+		for err == nil {
+			var m jetstream.Msg
+			if m, err = pull(ctx, consumer); m != nil {
+				d.accept(ctx, m)
+			}
+		}
+		sleep(ctx, heartbeat(d.patience))
+	}
+}
+
+// accept acknowledges a result once it is durable. One that cannot be read is dropped, and its job found missing.
+func (d *Dispatcher) accept(ctx context.Context, m jetstream.Msg) {
+	r, err := receive[reply](ctx, d.link, m)
+	switch {
+	case err != nil:
+		slog.Warn("cannot read a remote worker's result", "cause", err)
+		_ = m.Term()
+	case d.end(ctx, r) != nil:
+		_ = m.NakWithDelay(time.Second)
+	default:
+		_ = m.Ack()
+	}
+}
+
+func (d *Dispatcher) showProgress(ctx context.Context, data []byte) {
+	var p progress
+	if json.Unmarshal(data, &p) != nil {
+		return
+	}
+	d.mutex.Lock()
+	o := d.out[p.ID]
+	if o != nil {
+		o.started = true
+	}
+	d.mutex.Unlock()
+	if o != nil {
+		d.queue.Progress(ctx, o.ticket, p.Report)
+	}
+}
+
+// handOver returns at once, with the job counted as out.
+func (d *Dispatcher) handOver(ctx context.Context, poolName string, j job.Job) {
+	id, o := rand.Text(), &outstanding{ticket: j.Ticket, pool: poolName, lane: lane(poolName, j.Background)}
+	d.mutex.Lock()
+	d.out[id] = o
+	d.mutex.Unlock()
+	d.running.Go(func() {
+		err := d.upload(ctx, j.Manifest)
+		if err == nil {
+			err = send(ctx, d.link, jobsSubject+"."+o.lane+"."+id, dispatch{ID: id, Job: j})
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			_ = d.end(ctx, reply{ID: id, Result: &job.Result{Failure: err.Error()}})
+		case err != nil && ctx.Err() == nil:
+			slog.Warn("cannot send a job to the remote workers", "job", j.Ticket.JobID, "cause", err)
+			d.renewStores(ctx)
+		}
+		// A job that was not sent is found missing, which also keeps a failure from being repeated at once.
+		d.mutex.Lock()
+		defer d.mutex.Unlock()
+		o.sent = time.Now()
+	})
+}

@@ -1,0 +1,131 @@
+// Package custom is a problem made of uploaded programs: checkers, input validators, a reference solution and
+// a generator. Each of them is compiled and run in the sandbox.
+package custom
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/judging/grade"
+	"judge/internal/judging/language"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/sandbox"
+)
+
+// Tools is what a problem's programs need to run.
+type Tools struct {
+	Files grade.Files
+	// Grader is called only when a program has to run, so a problem can be read where none can.
+	Grader   func() (*grade.Grader, error)
+	Priority grade.Priority
+}
+
+// Compile refuses, with a message.Message, a program that does not compile or whose language is missing.
+// Close the program when done.
+func (t Tools) Compile(ctx context.Context, program program.Program) (*grade.Program, error) {
+	grader, err := t.Grader()
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := grader.CompileOwn(ctx, program, t.Files, t.Priority)
+	if err != nil || compiled.Compiled() {
+		return compiled, err
+	}
+	defer compiled.Close()
+	said := strings.Join(append(message.English.Texts(compiled.Notices()), compiled.CompileOutput()), "\n")
+	return nil, message.New("program.not-compiled", "Name", program.Name, "Output", brief([]byte(said), maxQuotedOutput))
+}
+
+// ready is Compile for a program that was accepted earlier, so that any failure is now the judge's.
+func (t Tools) ready(ctx context.Context, program program.Program) (*grade.Program, error) {
+	compiled, err := t.Compile(ctx, program)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%s cannot be run here: %s", program.Name, err.Error())
+	}
+	return compiled, err
+}
+
+func (t Tools) run(ctx context.Context, program program.Program, limits language.Limits, args []string, input problem.File) (sandbox.Result, error) {
+	compiled, err := t.ready(ctx, program)
+	if err != nil {
+		return sandbox.Result{}, err
+	}
+	defer compiled.Close()
+	command := compiled.Command(limits)
+	command.Args, command.Stdin = append(command.Args, args...), sandbox.Input(input)
+	return compiled.Execute(ctx, command)
+}
+
+// basic has only what every problem must. The types that embed it add the optional abilities.
+type basic struct {
+	manifest problem.Manifest
+	suite    problem.Suite
+	tools    Tools
+}
+
+// New gives the problem each ability that the manifest has the programs for.
+func New(manifest problem.Manifest, suite problem.Suite, tools Tools) problem.Problem {
+	p := &basic{manifest: manifest, suite: suite, tools: tools}
+	generates, reduces := manifest.Generator != nil, len(manifest.Validators) > 0
+	switch {
+	case manifest.Checking.Interactive:
+		return interactive{p}
+	case manifest.Reference == nil:
+		return p
+	case generates && reduces:
+		return struct {
+			generating
+			reducer
+		}{generating: generating{solving{p}}}
+	case generates:
+		return generating{solving{p}}
+	case reduces:
+		return struct {
+			solving
+			reducer
+		}{solving: solving{p}}
+	default:
+		return solving{p}
+	}
+}
+
+// Suite implements problem.Problem.
+func (p *basic) Suite() problem.Suite { return p.suite }
+
+const (
+	maxQuotedOutput = 1500
+	maxQuotedReason = 300
+)
+
+func brief(said []byte, limit int) string {
+	text := strings.TrimSpace(textfile.Printable(said[:min(len(said), limit)]))
+	if len(said) > limit {
+		text += "…"
+	}
+	return text
+}
+
+// lastWords is the end of what a program said, where a failed assertion is.
+func lastWords(result sandbox.Result) string {
+	said := strings.TrimSpace(string(result.Stdout[:min(len(result.Stdout), maxQuotedReason)]) + "\n" + string(result.Stderr) + string(result.StderrEnd))
+	if len(said) > maxQuotedReason {
+		said = "…" + said[len(said)-maxQuotedReason:]
+	}
+	return strings.Join(strings.Fields(textfile.Printable([]byte(said))), " ")
+}
+
+// ending says how a run ended, for staff.
+func ending(result sandbox.Result) string {
+	switch result.End {
+	case sandbox.Exited:
+		return fmt.Sprint("exit code ", result.ExitCode)
+	case sandbox.Signaled:
+		return result.Signal
+	default:
+		return string(result.End)
+	}
+}

@@ -1,0 +1,115 @@
+package custom
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/judging/language"
+	"judge/internal/value/problem"
+	"judge/sandbox"
+)
+
+const (
+	// GeneratorFamily is the one family of a custom problem's inputs.
+	GeneratorFamily = "generator"
+	// smallSize is the size up to which a search tries many inputs.
+	smallSize = 12
+	// ReferenceLeeway multiplies the time limit for the reference, which may be a slow and simple program.
+	ReferenceLeeway = 3
+	// maxSeed suits a generator that reads its seed into a 32-bit integer.
+	maxSeed = 1<<31 - 1
+)
+
+var generatorLimits = language.Limits{CPU: 10 * time.Second, Wall: 30 * time.Second, MemoryBytes: 1 << 30, OutputBytes: 16 << 20}
+
+// Decode changes only the encoding and the line ends.
+func Decode(raw []byte) (problem.Input, error) {
+	text, err := textfile.Decode(raw)
+	if err != nil {
+		return problem.Input{}, message.New("input.binary")
+	}
+	return problem.Input{Content: text.Content, Notices: text.Notices()}, nil
+}
+
+// Validate implements problem.Problem.
+func (p *basic) Validate(ctx context.Context, raw []byte) (problem.Input, error) {
+	input, err := Decode(raw)
+	if err == nil {
+		err = p.Vet(ctx, input.Content)
+	}
+	return input, err
+}
+
+// Vet implements problem.Vetter.
+func (p *basic) Vet(ctx context.Context, input []byte) error {
+	return p.tools.Vet(ctx, p.manifest.Validators, input)
+}
+
+// Vet is Validate by each of the validators.
+func (t Tools) Vet(ctx context.Context, validators []problem.ValidatorProgram, input []byte) error {
+	for _, validator := range validators {
+		if err := t.Validate(ctx, validator, problem.File{Content: input}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Validate refuses, with a message.Message, an input that the validator does not accept.
+func (t Tools) Validate(ctx context.Context, validator problem.ValidatorProgram, input problem.File) error {
+	result, err := t.run(ctx, validator.Program, (&basic{}).toolLimits(), validator.Args, input)
+	if err != nil || result.End == sandbox.Exited && result.ExitCode == exitAccepted {
+		return err
+	}
+	return message.New("input.rejected", "Name", validator.Name, "End", ending(result), "Said", lastWords(result))
+}
+
+// solving is a Problem with a reference solution.
+type solving struct{ *basic }
+
+// Solve implements problem.Solver. It refuses an input on which the reference fails.
+func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
+	reference, err := p.tools.ready(ctx, *p.manifest.Reference)
+	if err != nil {
+		return nil, err
+	}
+	defer reference.Close()
+	limits := p.suite.Limits
+	limits.CPUMillis *= ReferenceLeeway
+	outcome, err := reference.Run(ctx, problem.File{Content: input}, limits)
+	if err == nil && outcome.Verdict != problem.Accepted {
+		err = message.New("input.reference-failed", "Verdict", outcome.Verdict, "Said", lastWords(sandbox.Result{Stderr: outcome.Stderr}))
+	}
+	return outcome.Stdout, err
+}
+
+// generating has a generator too.
+type generating struct{ solving }
+
+// Families implements problem.Generator.
+func (p generating) Families() []problem.Family {
+	most := p.manifest.Generator.MaxSize
+	return []problem.Family{{Name: GeneratorFamily, MinSize: 1, DefaultSize: min(smallSize, most), MaxSize: most}}
+}
+
+// Generate implements problem.Generator.
+func (p generating) Generate(ctx context.Context, _ string, seed uint64, size int) ([]byte, error) {
+	return p.tools.Generate(ctx, *p.manifest.Generator, seed, size)
+}
+
+// Generate refuses, with a message.Message, a size that is out of range or that the generator fails at.
+func (t Tools) Generate(ctx context.Context, generator problem.GeneratorProgram, seed uint64, size int) ([]byte, error) {
+	if size < 1 || size > generator.MaxSize {
+		return nil, message.New("generator.bad-size", "Max", generator.MaxSize)
+	}
+	args := []string{strconv.FormatUint(seed%maxSeed, 10), strconv.Itoa(size)}
+	result, err := t.run(ctx, generator.Program, generatorLimits, args, problem.File{})
+	if err == nil && (!result.Succeeded() || len(result.Stdout) == 0) {
+		result.Stdout = nil
+		err = message.New("generator.failed", "Seed", args[0], "Size", size, "End", ending(result), "Said", lastWords(result))
+	}
+	return result.Stdout, err
+}

@@ -1,0 +1,146 @@
+package explain_test
+
+import (
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"judge/internal/app/apptest"
+	"judge/internal/base/message"
+	"judge/internal/base/testenv"
+	"judge/internal/judging/expansion"
+	"judge/internal/judging/explain"
+	"judge/internal/judging/grade"
+	"judge/internal/judging/runner/runnertest"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
+	"judge/reference"
+	"judge/testcases"
+)
+
+func TestMain(m *testing.M) { runnertest.Main(m) }
+
+// fixedSuite is the built-in suite without the tests that depend on a seed.
+func fixedSuite() problem.Suite {
+	suite, listed := expansion.BuiltIn(1).Suite(), testcases.Suite(1)
+	suite.Tests = slices.DeleteFunc(suite.Tests, func(test problem.Test) bool {
+		return slices.ContainsFunc(listed, func(l testcases.Test) bool { return l.Name == test.Name && l.Seeded })
+	})
+	return suite
+}
+
+func gradeAndExplain(t *testing.T, name string, content []byte, suite problem.Suite) (report.Report, *report.Explanation) {
+	t.Helper()
+	program, err := runnertest.Shared(t).Grader.Compile(t.Context(), runnertest.Source(t, name, content), grade.Foreground)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer program.Close()
+	task := expansion.New(suite)
+	report, err := program.Grade(t.Context(), task, grade.Options{})
+	failed, ok := report.FirstFailure()
+	if err != nil || !ok {
+		return report, nil
+	}
+	explanation, err := explain.Explain(t.Context(), program, task, failed.Number, failed.Verdict)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%+v", *explanation.Effort)
+	return report, explanation
+}
+
+// These show their mistakes only on large boards, and take the whole budget to shrink.
+var needLargeBoards = []string{"capped-speed.constant.c", "other.short-counts.c"}
+
+// An example is named for its diagnosis, or "other" if it must get none.
+func checkExample(t *testing.T, name string, expected problem.Verdict) {
+	suite := fixedSuite()
+	if expected == problem.TimeLimit && testenv.Count(0, 1) == 0 {
+		suite.Limits.CPUMillis /= 4
+	}
+	report, explanation := gradeAndExplain(t, name, apptest.Example(name).Main().Content, suite)
+	if report.Verdict != expected {
+		t.Fatalf("got %s\n%s", report.Verdict, report.CompileOutput)
+	}
+	if expected == problem.Accepted {
+		return
+	}
+	want, _, _ := strings.Cut(path.Base(name), ".")
+	got, found := "other", explanation.Counterexample
+	if explanation.Diagnosis != nil {
+		got = explanation.Diagnosis.ID
+	}
+	if got != want || found == nil {
+		t.Fatalf("diagnosed %s, with the counterexample %v", got, found)
+	}
+	board, err := reference.Parse([]byte(found.Input))
+	answer := reference.FormatAnswer(reference.Solve(board))
+	if err != nil || found.Evidence.Expected.Text != string(answer) || found.Verdict != expected ||
+		found.Verdict == problem.WrongAnswer && slices.Equal(strings.Fields(string(answer)), strings.Fields(found.Evidence.Got.Text)) {
+		t.Errorf("not a true counterexample: %v, %+v", err, found.Evidence)
+	}
+	if grows := strings.HasPrefix(want, "grows-"); grows != (explanation.Growth != nil) {
+		t.Errorf("growth is %+v", explanation.Growth)
+	} else if !grows && len(board.Cells) > 20 && !slices.Contains(needLargeBoards, path.Base(name)) {
+		t.Errorf("the counterexample has %d cells", len(board.Cells))
+	}
+}
+
+func TestExamplesGetTheirVerdictsAndDiagnoses(t *testing.T) {
+	testenv.Slow(t)
+	examples, err := fs.Glob(expansion.Examples(), "*/*")
+	if err != nil || len(examples) < 40 {
+		t.Fatal(len(examples), err)
+	}
+	verdicts := map[string]problem.Verdict{problem.AcceptedFolder: "AC", problem.WrongFolder: "WA", problem.CrashFolder: "RE", problem.SlowFolder: "TLE"}
+	for _, name := range examples {
+		// Python is slow to start, and its models are also tested without a sandbox, in testcases.
+		slow := slices.Contains(needLargeBoards, path.Base(name)) ||
+			strings.HasSuffix(name, ".py") && !strings.Contains(name, "output") && !strings.Contains(name, "straight")
+		if !slow || testenv.Count(0, 1) == 1 {
+			t.Run(name, func(t *testing.T) { checkExample(t, name, verdicts[path.Dir(name)]) })
+		}
+	}
+}
+
+func spoiled(statement string) []byte {
+	right := apptest.Example("accepted/linked.c")
+	return []byte("#include <stdlib.h>\n#include <string.h>\n" + strings.Replace(string(right.Main().Content), "for (int moving", statement+"\nfor (int moving", 1))
+}
+
+func TestHiddenTestIsShrunkOnlyForInstructors(t *testing.T) {
+	testenv.Slow(t)
+	suite := fixedSuite()
+	suite.Tests = []problem.Test{{Name: "secret", Load: func(context.Context) (problem.Case, error) {
+		return problem.Case{Input: problem.File{Content: []byte("2 3 1\n31337\n1..\n.#.\n")}, Answer: problem.File{Content: []byte("5\n")}}, nil
+	}}}
+	_, explanation := gradeAndExplain(t, "main.c", spoiled("total[0] += speed[0] == 31337;"), suite)
+	if explanation.FromHidden == nil || explanation.FromHidden.Input != "1 1 1\n31337\n1\n" {
+		t.Fatalf("instructors get %+v", explanation.FromHidden)
+	}
+	shown := report.Report{}.Public(message.English, explanation.ForStudent(problem.WithDiagnosis))
+	if shown.Counterexample != nil || shown.HiddenCounterexample != nil || shown.Effort != nil || !strings.Contains(shown.Notices[0], "only a hidden test") {
+		t.Errorf("students get %+v", shown)
+	}
+}
+
+func TestVaryingOutputIsTold(t *testing.T) {
+	_, explanation := gradeAndExplain(t, "main.c", spoiled(`fread(total, 3, 1, fopen("/dev/urandom", "r"));`), fixedSuite())
+	if len(explanation.Notices) != 1 || explanation.Notices[0].ID != "explain.varies" || explanation.Diagnosis != nil {
+		t.Errorf("got %+v", explanation)
+	}
+}
+
+func TestGrowingMemoryIsPlotted(t *testing.T) {
+	testenv.Slow(t)
+	suite := fixedSuite()
+	suite.Limits.MemoryMiB = 64
+	report, explanation := gradeAndExplain(t, "main.c", spoiled("for (int i = 0; i < n * m / 20; i++) *(volatile char *)malloc(4096) = 1;"), suite)
+	if report.Verdict != problem.MemoryLimit || explanation.Growth == nil || explanation.Diagnosis.ID != "memory-grows" {
+		t.Errorf("got %s with %+v", report.Verdict, explanation)
+	}
+}

@@ -1,0 +1,90 @@
+package grade
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"judge/internal/judging/language"
+)
+
+// How many programs stay on disk while nobody uses them: submissions, so that explaining one need not compile it
+// again, and problems' own programs, which every submission needs.
+const (
+	keptSubmissions = 8
+	keptTools       = 64
+)
+
+// builds keeps compiled programs, the most recently used last.
+type builds struct {
+	most  int
+	mutex sync.Mutex
+	kept  []*build
+}
+
+type build struct {
+	language.Build
+	toolchain *language.Toolchain
+	key       string
+	users     int
+	// compiling is held by the one caller that compiles it, until done is set.
+	compiling chan struct{}
+	done      atomic.Bool
+}
+
+// make calls compile unless the build is done, or another caller completes it meanwhile. The caller must already hold
+// a slot: otherwise everyone who needs a problem's checker could be left waiting for the user who is last in line.
+func (b *build) make(ctx context.Context, compile func() (language.Build, error)) error {
+	select {
+	case b.compiling <- struct{}{}:
+		defer func() { <-b.compiling }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if b.done.Load() {
+		return nil
+	}
+	built, err := compile()
+	if err == nil {
+		b.Build = built
+		b.done.Store(true)
+	}
+	return err
+}
+
+// claim finds a build, or adds one that is yet to be made. Release it after use.
+func (b *builds) claim(toolchain *language.Toolchain, key string) *build {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	found := &build{toolchain: toolchain, key: key, compiling: make(chan struct{}, 1)}
+	if at := slices.IndexFunc(b.kept, func(k *build) bool { return k.toolchain == toolchain && k.key == key }); at >= 0 {
+		found = b.kept[at]
+		b.kept = slices.Delete(b.kept, at, at+1)
+	}
+	found.users++
+	b.kept = append(b.kept, found)
+	return found
+}
+
+// release keeps no failure, since a busy host may have caused it.
+func (b *builds) release(used *build) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	used.users--
+	excess := -b.most
+	for _, k := range b.kept {
+		if k.users == 0 {
+			excess++
+		}
+	}
+	b.kept = slices.DeleteFunc(b.kept, func(k *build) bool {
+		if k.users > 0 || excess <= 0 && k.Program != nil {
+			return false
+		}
+		if excess--; k.Program != nil {
+			k.Program.Remove()
+		}
+		return true
+	})
+}

@@ -1,0 +1,229 @@
+package grade
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"judge/internal/base/panics"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+	"judge/internal/value/report"
+)
+
+// Options adjust a grading.
+type Options struct {
+	// Progress, if set, gets the unfinished report after compiling and after each test.
+	Progress func(report.Report)
+	// Known holds results that need not be run again, by test number, if their toolchain is the one in use.
+	Known report.KnownResults
+	// Exhaustive also runs the tests that no longer count, to learn which others the program fails. It allows
+	// those a small share of the time limit, and runs none after the first that needs more.
+	Exhaustive bool
+}
+
+const exhaustiveTimeDivisor = 8
+
+// Grade compiles a source and runs it on the problem's tests. An error is the judge's failure.
+func (g *Grader) Grade(ctx context.Context, source program.Source, task problem.Problem, priority Priority, options Options) (report.Report, error) {
+	program, err := g.Compile(ctx, source, priority)
+	if err != nil {
+		return report.Report{}, err
+	}
+	defer program.Close()
+	return program.Grade(ctx, task, options)
+}
+
+// Grade runs the tests in order, several at once. A failure stops the tests that can no longer count, and the
+// report is the same however many ran at once.
+func (p *Program) Grade(ctx context.Context, task problem.Problem, options Options) (report.Report, error) {
+	suite := task.Suite()
+	graded := report.Report{
+		Language: p.build.toolchain.ID(), Toolchain: p.build.toolchain.Identity(),
+		CompileOutput: p.CompileOutput(), Notices: p.Notices(), TestCount: len(suite.Tests),
+		TimeLimitMillis: suite.Limits.CPU(p.TimeFactor()).Milliseconds(),
+	}
+	if !p.Compiled() {
+		graded.Verdict = problem.CompileError
+		return graded, nil
+	}
+	if len(suite.Tests) == 0 {
+		return report.Report{}, errors.New("the problem has no tests")
+	}
+	if options.Known.Toolchain != graded.Toolchain {
+		options.Known = report.KnownResults{}
+	}
+	s := &session{
+		program: p, task: task, suite: suite, options: options, report: graded, scoring: suite.Rules(), end: len(suite.Tests),
+		results: make([]report.TestResult, len(suite.Tests)), errors: map[int]error{},
+		running: map[int]context.CancelFunc{}, byKey: map[string]report.TestResult{},
+	}
+	s.tree = newTree(s.scoring.Rules, suite.Tests)
+	if err := s.runTests(ctx); err != nil {
+		return report.Report{}, err
+	}
+	return s.conclude(), nil
+}
+
+// session is one program's way through one suite.
+type session struct {
+	program *Program
+	task    problem.Problem
+	suite   problem.Suite
+	options Options
+	report  report.Report
+	scoring problem.Scoring
+	tree    *group
+	// results has a place for each test, and tally is what they amount to.
+	results []report.TestResult
+	errors  map[int]error
+	tally   tally
+	// byKey lets a test that a package lists in several groups run once.
+	byKey map[string]report.TestResult
+	// running can cancel each test in progress, by its index.
+	running map[int]context.CancelFunc
+	// end is the index of the first test that an exhaustive session leaves out.
+	end int
+}
+
+type finishedTest struct {
+	index  int
+	result report.TestResult
+	err    error
+	// hurried means that the test had less than the time limit.
+	hurried bool
+}
+
+func (s *session) runTests(ctx context.Context) error {
+	// If this goroutine panics, the tests in progress are stopped, and do not wait for it.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	finished := make(chan finishedTest, s.program.Parallelism())
+	s.prune()
+	for next := 0; ; {
+		for ; next < len(s.suite.Tests) && len(s.running) < s.program.Parallelism() && ctx.Err() == nil; next++ {
+			if !s.pointless(next) {
+				s.start(ctx, next, finished)
+			}
+		}
+		if len(s.running) == 0 {
+			return cmp.Or(ctx.Err(), s.failure())
+		}
+		done := <-finished
+		s.running[done.index]()
+		delete(s.running, done.index)
+		switch {
+		case s.pointless(done.index):
+		case done.err != nil:
+			// It stops later tests as a verdict would, and is forgotten if an earlier one makes it pointless.
+			s.results[done.index].Verdict, s.errors[done.index] = problem.JudgeError, done.err
+			s.prune()
+		case done.hurried && done.result.Verdict == problem.TimeLimit:
+			s.end = done.index
+			s.prune()
+		default:
+			s.results[done.index] = done.result
+			if key := s.suite.Tests[done.index].Key; key != "" {
+				s.byKey[key] = done.result
+			}
+			s.prune()
+		}
+	}
+}
+
+// failure is the judge's, on the first test that counts and that it failed at.
+func (s *session) failure() error {
+	for index, test := range s.suite.Tests {
+		if err := s.errors[index]; err != nil && s.tally.needed[index] {
+			return fmt.Errorf("test %s: %w", test.Name, err)
+		}
+		if s.tally.overpaid[index] && !s.scoring.Legacy {
+			return fmt.Errorf("test %s: the checker gives %g points, more than the test is worth", test.Name, *s.results[index].Credit.Points)
+		}
+	}
+	return nil
+}
+
+func (s *session) start(ctx context.Context, index int, finished chan<- finishedTest) {
+	ctx, s.running[index] = context.WithCancel(ctx)
+	limits := s.suite.Limits
+	hurried := !s.tally.needed[index]
+	if hurried {
+		limits.CPUMillis = max(1, limits.CPUMillis/exhaustiveTimeDivisor)
+	}
+	known, ok := s.options.Known.Tests[index+1]
+	if !ok {
+		known = s.byKey[s.suite.Tests[index].Key]
+	}
+	go func() {
+		done := finishedTest{index: index, hurried: hurried}
+		done.err = panics.Catch(func() (err error) {
+			done.result, err = s.runTest(ctx, index, limits, known)
+			return err
+		})
+		finished <- done
+	}()
+}
+
+// runTest only relabels a result that already has a verdict.
+func (s *session) runTest(ctx context.Context, index int, limits problem.Limits, result report.TestResult) (report.TestResult, error) {
+	test := s.suite.Tests[index]
+	result.Number, result.Name, result.Sample, result.Group = index+1, test.Name, test.Sample, test.Group
+	if result.Verdict != "" {
+		return result, nil
+	}
+	c, err := test.Load(ctx)
+	if err != nil {
+		return result, err
+	}
+	outcome, err := s.program.Try(ctx, s.task, c, limits)
+	if err != nil {
+		return result, err
+	}
+	result.Verdict, result.Usage, result.Credit = outcome.Verdict, &outcome.Usage, outcome.Credit
+	if outcome.Verdict != problem.Accepted {
+		result.Failure, err = outcome.Evidence(c)
+	}
+	return result, err
+}
+
+// pointless reports whether a test need not be run.
+func (s *session) pointless(index int) bool {
+	return !s.tally.needed[index] && (!s.options.Exhaustive || index >= s.end)
+}
+
+// prune drops the results and cancels the runs that have become pointless.
+func (s *session) prune() {
+	s.tally, s.report.Tests = newTally(s.tree, s.results), nil
+	for index, result := range s.results {
+		if result.Verdict != "" && s.errors[index] == nil && !s.pointless(index) {
+			s.report.Tests = append(s.report.Tests, result)
+		}
+	}
+	for index, cancel := range s.running {
+		if s.pointless(index) {
+			cancel()
+		}
+	}
+	s.showProgress()
+}
+
+// showProgress holds back results that an earlier test could still cancel: they would tell a student more
+// about hidden tests than the report does.
+func (s *session) showProgress() {
+	if s.options.Progress == nil {
+		return
+	}
+	settled := s.report
+	settled.Tests = slices.DeleteFunc(slices.Clone(settled.Tests), func(t report.TestResult) bool {
+		for index := range s.running {
+			if index < t.Number {
+				return true
+			}
+		}
+		return false
+	})
+	s.options.Progress(settled)
+}

@@ -1,0 +1,188 @@
+package grade
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
+)
+
+const fullScore = 100
+
+// bySeverity is the package format's order for worst_error.
+var bySeverity = []problem.Verdict{problem.RuntimeError, problem.MemoryLimit, problem.TimeLimit, problem.OutputLimit, problem.WrongAnswer}
+
+// group is a node of the scoring tree.
+type group struct {
+	problem.Rule
+	members []member
+}
+
+// member is a group or, if that is nil, the test with the index.
+type member struct {
+	group *group
+	test  int
+}
+
+// newTree leaves out the groups that hold no test.
+func newTree(rules []problem.Rule, tests []problem.Test) *group {
+	root := &group{Rule: rules[0]}
+	groups := map[string]*group{"": root}
+	var find func(name string) *group
+	find = func(name string) *group {
+		if known := groups[name]; known != nil {
+			return known
+		}
+		at := slices.IndexFunc(rules, func(r problem.Rule) bool { return r.Group == name })
+		if at < 0 {
+			return root
+		}
+		made := &group{Rule: rules[at]}
+		groups[name] = made
+		parent := find(made.Parent)
+		parent.members = append(parent.members, member{group: made})
+		return made
+	}
+	for i, test := range tests {
+		g := find(test.Group)
+		g.members = append(g.members, member{test: i})
+	}
+	return root
+}
+
+// standing is a member's result so far. It has a verdict as soon as it is sure to fail, or has passed.
+type standing struct {
+	verdict problem.Verdict
+	score   float64
+	// open means that some test of it is still to run, and flawed that one has failed.
+	open, flawed bool
+}
+
+func (s standing) failed() bool { return s.verdict != "" && s.verdict != problem.Accepted }
+
+// tally is what the results so far amount to.
+type tally struct {
+	results []report.TestResult
+	// needed says, for each test, whether its result can still count.
+	needed []bool
+	// overpaid marks the tests to which a checker gave more than their stated worth.
+	overpaid map[int]bool
+	groups   map[string]standing
+	root     standing
+}
+
+// newTally takes a result for each test, with no verdict for those that have not run.
+func newTally(root *group, results []report.TestResult) tally {
+	t := tally{results: results, needed: make([]bool, len(results)), overpaid: map[int]bool{}, groups: map[string]standing{}}
+	t.root = t.group(root)
+	return t
+}
+
+func (t tally) test(g *group, index int) standing {
+	t.needed[index] = true
+	switch result := t.results[index]; {
+	case result.Verdict == "":
+		return standing{open: true}
+	case result.Verdict != problem.Accepted:
+		return standing{verdict: result.Verdict, score: g.Reject, flawed: true}
+	default:
+		const slack = 1e-6
+		worth := g.Accept
+		if g.Shared {
+			worth = g.Max / float64(len(g.members))
+		}
+		if worth > 0 && result.Credit.Of(worth) > worth+slack {
+			t.overpaid[index] = true
+		}
+		return standing{verdict: result.Verdict, score: result.Credit.Of(worth)}
+	}
+}
+
+func (t tally) group(g *group) (whole standing) {
+	defer func() { t.groups[g.Group] = whole }()
+	for _, name := range g.Requires {
+		if required := t.groups[name]; required.flawed {
+			return standing{verdict: cmp.Or(required.verdict, problem.WrongAnswer), flawed: true}
+		}
+	}
+	var counted []standing
+	for _, m := range g.members {
+		var s standing
+		if m.group == nil {
+			s = t.test(g, m.test)
+		} else if s = t.group(m.group); m.group.Ignored {
+			continue
+		}
+		counted = append(counted, s)
+		whole.open, whole.flawed = whole.open || s.open, whole.flawed || s.flawed
+		if s.failed() && !g.Continue {
+			break
+		}
+	}
+	whole.verdict, whole.score = g.verdict(counted, whole.open), g.score(counted)
+	return whole
+}
+
+func (g *group) verdict(members []standing, open bool) problem.Verdict {
+	failures := slices.DeleteFunc(slices.Clone(members), func(s standing) bool { return !s.failed() })
+	switch {
+	case open && (len(failures) == 0 || g.AnyAccepts || g.Verdicts == problem.AlwaysAccept):
+		return ""
+	case len(failures) == 0, g.Verdicts == problem.AlwaysAccept, g.AnyAccepts && len(failures) < len(members):
+		return problem.Accepted
+	case g.Verdicts == problem.WorstError:
+		return slices.MinFunc(failures, func(a, b standing) int {
+			return slices.Index(bySeverity, a.verdict) - slices.Index(bySeverity, b.verdict)
+		}).verdict
+	default:
+		return failures[0].verdict
+	}
+}
+
+func (g *group) score(members []standing) float64 {
+	if len(members) == 0 {
+		return 0
+	}
+	sum, least, most, flawed := 0.0, math.Inf(1), math.Inf(-1), false
+	for _, s := range members {
+		sum, least, most, flawed = sum+s.score, min(least, s.score), max(most, s.score), flawed || s.flawed
+	}
+	switch {
+	case g.Scores == problem.Average:
+		return sum / float64(len(members))
+	case g.Scores == problem.Least:
+		return least
+	case g.Scores == problem.Most:
+		return most
+	case g.Scores != problem.PassFail:
+		return sum
+	case flawed:
+		return 0
+	default:
+		return g.Max
+	}
+}
+
+// percent is to two decimals.
+func (t tally) percent(most float64) float64 {
+	switch {
+	case most > 0:
+		return math.Round(min(max(t.root.score/most, 0), 1)*fullScore*100) / 100
+	case t.root.verdict == problem.Accepted:
+		return fullScore
+	default:
+		return 0
+	}
+}
+
+// BestScores gives the score of each group, and of the root under "", for a program that passes every test.
+func BestScores(suite problem.Suite) map[string]float64 {
+	t := newTally(newTree(suite.Rules().Rules, suite.Tests), slices.Repeat([]report.TestResult{{Verdict: problem.Accepted}}, len(suite.Tests)))
+	best := map[string]float64{}
+	for name, s := range t.groups {
+		best[name] = s.score
+	}
+	return best
+}

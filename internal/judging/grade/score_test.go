@@ -1,0 +1,79 @@
+package grade
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
+)
+
+var scoredTests = []problem.Test{{Group: "sample"}, {Group: "a"}, {Group: "a"}, {Group: "b"}, {Group: "b"}}
+
+func resultsOf(verdicts string) (results []report.TestResult) {
+	for _, verdict := range strings.Fields(verdicts) {
+		results = append(results, report.TestResult{Verdict: problem.Verdict(verdict)})
+	}
+	return results
+}
+
+func TestRules(t *testing.T) {
+	for _, c := range []struct {
+		name, verdicts string
+		change         func(root, secret, a, b *problem.Rule)
+		ruling         problem.Verdict
+		points         float64
+		skipped        int
+	}{
+		{"all pass", "AC AC AC AC AC", func(_, _, _, _ *problem.Rule) {}, "AC", 100, 0},
+		{"an ignored sample", "WA AC AC AC AC", func(_, _, _, _ *problem.Rule) {}, "AC", 100, 0},
+		{"one group", "AC AC AC TLE AC", func(_, _, _, _ *problem.Rule) {}, "TLE", 30, 1},
+		{"any accepts", "AC AC AC TLE AC", func(_, s, _, _ *problem.Rule) { s.AnyAccepts = true }, "AC", 30, 1},
+		{"none to accept", "AC WA AC RE AC", func(_, s, _, _ *problem.Rule) { s.AnyAccepts = true }, "WA", 0, 2},
+		{"the worst", "AC WA AC RE AC", func(_, s, _, _ *problem.Rule) { s.Verdicts = problem.WorstError }, "RE", 0, 2},
+		{"break", "AC WA AC AC AC", func(_, s, _, _ *problem.Rule) { s.Continue = false }, "WA", 0, 3},
+		{"always", "AC WA AC AC AC", func(_, s, a, _ *problem.Rule) { s.Continue, a.Verdicts = false, problem.AlwaysAccept }, "AC", 70, 1},
+		{"average", "AC WA AC AC AC", func(_, _, a, _ *problem.Rule) { a.Continue, a.Scores = true, problem.Average }, "WA", 85, 0},
+		{"most", "AC AC AC AC AC", func(_, s, _, _ *problem.Rule) { s.Scores = problem.Most }, "AC", 70, 0},
+		{"shared", "AC AC AC WA AC", func(_, _, _, b *problem.Rule) { b.Continue, b.Shared, b.Scores, b.Max = true, true, problem.Sum, 70 }, "WA", 65, 0},
+		{"required", "AC AC WA AC AC", func(_, _, _, b *problem.Rule) { b.Requires = []string{"a"} }, "WA", 0, 2},
+	} {
+		rules := []problem.Rule{
+			{Continue: true, Scores: problem.Sum}, {Group: "sample", Ignored: true}, {Group: "secret", Continue: true, Scores: problem.Sum},
+			{Group: "a", Parent: "secret", Scores: problem.Least, Accept: 30}, {Group: "b", Parent: "secret", Scores: problem.Least, Accept: 70},
+		}
+		c.change(&rules[0], &rules[2], &rules[3], &rules[4])
+		got := newTally(newTree(rules, scoredTests), resultsOf(c.verdicts))
+		skipped := len(slices.DeleteFunc(got.needed, func(needed bool) bool { return needed }))
+		if got.root.verdict != c.ruling || got.root.score != c.points || skipped != c.skipped {
+			t.Errorf("%s: %+v, with %d tests skipped", c.name, got.root, skipped)
+		}
+	}
+}
+
+// A test that was given up can never turn out to be needed, in whatever order results come in.
+func TestResultsInAnyOrderGiveOneTally(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var rules []problem.Rule
+		for _, names := range [][2]string{{"", ""}, {"sample", ""}, {"secret", ""}, {"a", "secret"}, {"b", "secret"}} {
+			rules = append(rules, problem.Rule{
+				Group: names[0], Parent: names[1], Continue: rapid.Bool().Draw(t, "continue"), AnyAccepts: rapid.Bool().Draw(t, "any"), Accept: 1, Scores: problem.Sum,
+				Verdicts: rapid.SampledFrom([]problem.VerdictMode{problem.FirstError, problem.WorstError, problem.AlwaysAccept}).Draw(t, "mode"),
+			})
+		}
+		tree := newTree(rules, scoredTests)
+		truth := resultsOf(strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"AC", "AC", "WA", "RE"}), 5, 5).Draw(t, "verdicts"), " "))
+		known := make([]report.TestResult, len(truth))
+		for _, index := range rapid.Permutation([]int{0, 1, 2, 3, 4}).Draw(t, "order") {
+			if newTally(tree, known).needed[index] {
+				known[index] = truth[index]
+			}
+		}
+		if got, want := newTally(tree, known), newTally(tree, truth); got.root != want.root || !slices.Equal(got.needed, want.needed) {
+			t.Fatalf("got %+v, want %+v", got, want)
+		}
+	})
+}

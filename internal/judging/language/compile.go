@@ -1,0 +1,192 @@
+package language
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"judge/internal/base/message"
+	"judge/internal/base/textfile"
+	"judge/internal/value/program"
+	"judge/sandbox"
+)
+
+const (
+	maxProgramBytes  = 64 << 20
+	maxMessagesBytes = 64 << 10
+	copySource       = `cp -R /source/. out/`
+)
+
+var errHostOverloaded = errors.New("the host is too busy to finish compiling")
+
+// Build is the outcome of compiling.
+type Build struct {
+	// Program is nil after a compile error.
+	Program *Program
+	// Output is the compiler's messages, with the student's own line numbers.
+	Output string
+	// Notices say what was done to the source, and which limit the compiler passed.
+	Notices []message.Message
+}
+
+// Compile builds a program whose first file is the one to start from. An error is the judge's failure.
+func (t *Toolchain) Compile(ctx context.Context, files ...program.File) (Build, error) {
+	c := t.cache.Load()
+	if !c.intact() {
+		c = nil
+	}
+	return t.compile(ctx, files, c, true)
+}
+
+// compile uses the cache c, unless that is nil. For the self-test, fromUser is false: it must try the toolchain just
+// as it is given, with no resident compiler, no second attempt and no test of its own failure.
+func (t *Toolchain) compile(ctx context.Context, files []program.File, c *cache, fromUser bool) (build Build, err error) {
+	source, err := t.recipe.clean(files[0].Path, files[0].Content)
+	if err != nil {
+		return Build{Notices: []message.Message{message.New("source.binary")}}, nil
+	}
+	if source.others = files[1:]; t.recipe.ID == scriptID {
+		source.name = files[0].Path
+	}
+	sources, err := t.writeFiles(append(slices.Clone(source.others), program.File{Path: source.name, Content: source.content}))
+	if err != nil {
+		return Build{}, err
+	}
+	program := &Program{toolchain: t, cache: c, sources: sources.Path}
+	defer func() {
+		if build.Program == nil {
+			program.Remove()
+		} else if len(source.others) == 0 || t.recipe.ID == scriptID {
+			_ = os.RemoveAll(program.sources) // What stays goes when the sandbox closes.
+			program.sources = ""
+		}
+	}()
+	if program.dir, err = readableTempDir(t.box.WorkDir(), "program-"); err != nil {
+		return Build{}, err
+	}
+
+	var result sandbox.Result
+	if fromUser {
+		result, err = t.compileForUser(ctx, source, sources, program.dir, c)
+	} else {
+		result, err = t.runCompiler(ctx, source, sources, program.dir, c)
+	}
+	if err != nil {
+		return Build{}, err
+	}
+	return t.interpret(result, source, program)
+}
+
+// compileForUser tries the resident compiler, then the cache, then the ordinary command. It gives a failed result only
+// if the source is to blame for it.
+func (t *Toolchain) compileForUser(ctx context.Context, source cleanSource, sources sandbox.Mount, into string, c *cache) (sandbox.Result, error) {
+	if result, done := t.resident.compile(ctx, source, into); done {
+		return result, nil
+	}
+	result, err := t.runCompiler(ctx, source, sources, into, c)
+	if err != nil || result.Succeeded() {
+		return result, err
+	}
+	if c != nil && result.End == sandbox.Exited && (source.heard(t.recipe.Cache.Unusable, messagesOf(result)) || !c.intact()) {
+		return t.compileForUser(ctx, source, sources, into, nil)
+	}
+	err = t.toolFailure(ctx, result, source, c)
+	if err != nil && c != nil && ctx.Err() == nil {
+		return t.compileForUser(ctx, source, sources, into, nil)
+	}
+	return result, err
+}
+
+func readableTempDir(parent, prefix string) (string, error) {
+	dir, err := os.MkdirTemp(parent, prefix)
+	if err != nil {
+		return "", err
+	}
+	return dir, os.Chmod(dir, 0o755)
+}
+
+func (t *Toolchain) writeFiles(files []program.File) (sandbox.Mount, error) {
+	dir, err := WriteReadable(t.box, files)
+	return sandbox.Mount{Path: dir, At: sourceDir}, err
+}
+
+// WriteReadable puts files into a new folder that a program can read whatever the judge's umask. The caller removes it.
+func WriteReadable(box *sandbox.Sandbox, files []program.File) (string, error) {
+	dir, err := readableTempDir(box.WorkDir(), "files-")
+	if err == nil {
+		err = writeReadable(dir, files)
+	}
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return dir, nil
+}
+
+func writeReadable(dir string, files []program.File) (err error) {
+	for i := 0; i < len(files) && err == nil; i++ {
+		if !filepath.IsLocal(files[i].Path) {
+			return fmt.Errorf("the path %q leaves its folder", files[i].Path)
+		}
+		path := filepath.Join(dir, files[i].Path)
+		err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, files[i].Content, 0o644))
+		for ; path != dir && err == nil; path = filepath.Dir(path) {
+			err = os.Chmod(path, 0o755)
+		}
+	}
+	return err
+}
+
+func (t *Toolchain) runCompiler(ctx context.Context, source cleanSource, sources sandbox.Mount, into string, c *cache) (sandbox.Result, error) {
+	script, mounts := cmp.Or(t.recipe.Compile, copySource), []sandbox.Mount{sources}
+	if c != nil && t.recipe.Cache.Compile != "" {
+		script, mounts = t.recipe.Cache.Compile, append(mounts, c.mount())
+	}
+	command := t.script(script, source.name)
+	for _, file := range source.others {
+		if slices.Contains(t.recipe.Extensions, filepath.Ext(file.Path)) && file.Path != source.name {
+			command.Args = append(command.Args, sourceDir+"/"+file.Path)
+		}
+	}
+	command.Mounts = append(command.Mounts, mounts...)
+	command.Keep = &sandbox.Keep{From: outputDir, To: into, MaxBytes: maxProgramBytes}
+	result, err := t.box.Run(ctx, command)
+	if err == nil && result.End == sandbox.WallLimit && result.CPUWait > result.Wall/2 {
+		err = errHostOverloaded
+	}
+	return result, err
+}
+
+func messagesOf(result sandbox.Result) []byte { return slices.Concat(result.Stdout, result.Stderr) }
+
+func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program *Program) (Build, error) {
+	messages := bytes.ReplaceAll(messagesOf(result), []byte(sourceDir+"/"), nil)
+	build := Build{Output: textfile.Printable(messages[:min(len(messages), maxMessagesBytes)]), Notices: source.notices}
+	if len(messages) > maxMessagesBytes || len(result.StderrEnd) > 0 {
+		build.Notices = append(build.Notices, message.New("compile.messages-cut", "LimitKiB", maxMessagesBytes>>10))
+	}
+	var refusal message.Message
+	if result.Succeeded() {
+		var err error
+		if refusal, err = program.inspect(source); err != nil {
+			return Build{}, err
+		}
+		if refusal.IsZero() {
+			build.Program = program
+		}
+	} else {
+		refusal = t.refusal(result, source)
+	}
+	if !refusal.IsZero() {
+		build.Notices = append(build.Notices, refusal)
+	}
+	if build.Program == nil {
+		inTheCode, _ := lookAlikes(source.content, t.recipe.regions(source.content))
+		build.Notices = append(build.Notices, inTheCode...)
+	}
+	return build, nil
+}

@@ -1,0 +1,72 @@
+package language
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"judge/internal/base/testenv"
+	"judge/internal/value/program"
+	"judge/sandbox"
+)
+
+func TestTheResidentCompilerAgreesWithTheOrdinaryOneAndKeepsNothing(t *testing.T) {
+	testenv.Slow(t)
+	box, err := sandbox.Open(sandbox.Config{})
+	if err != nil {
+		testenv.Missing(t, err.Error())
+	}
+	defer box.Close()
+	table, err := NewTable(box, Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer table.Close()
+	java, err := table.Toolchain(t.Context(), "java")
+	if err != nil {
+		testenv.Missing(t, err.Error())
+	}
+	awaitWarmth := func() {
+		for deadline := time.Now().Add(3 * time.Minute); !java.resident.warm.Load(); time.Sleep(50 * time.Millisecond) {
+			if java.resident.compile(t.Context(), cleanSource{}, t.TempDir()); time.Now().After(deadline) {
+				t.Fatal("the resident compiler never becomes warm")
+			}
+		}
+	}
+	const main = " public static void main(String[] a) { "
+	compare := func(source string) {
+		t.Helper()
+		files := []program.File{{Content: []byte(source)}}
+		got, gotErr := java.Compile(t.Context(), files...)
+		want, wantErr := java.compile(t.Context(), files, nil, false)
+		if gotErr != nil || wantErr != nil || got.Output != want.Output || (got.Program == nil) != (want.Program == nil) || classesOf(got) != classesOf(want) {
+			t.Errorf("%.80s gives %v:\n%.600s\nand with the ordinary compiler %v:\n%.600s", source, gotErr, got.Output, wantErr, want.Output)
+		}
+	}
+	awaitWarmth()
+	compare("package 가.b; class Helper { static class 안 {} } public class 풀이 {" + main + `new java.util.ArrayList().add("é" + a); } }`)
+	compare("package 가.b;\nclass Main {" + main + "new Helper(); Resident.main(a); } }")
+	if c := <-java.resident.idle; c.compiles != 2 {
+		t.Errorf("the resident compiled %d of the two sources", c.compiles)
+	} else {
+		c.end()
+		java.resident.idle <- c
+	}
+	compare("class Main {" + main + "} }")
+	awaitWarmth()
+}
+
+func classesOf(build Build) string {
+	if build.Program == nil {
+		return ""
+	}
+	var all strings.Builder
+	listing, _ := list(build.Program.dir)
+	for line := range strings.Lines(listing) {
+		name := strings.Fields(line)[0]
+		content, _ := os.ReadFile(build.Program.dir + "/" + name)
+		all.WriteString(name + string(content))
+	}
+	return all.String()
+}

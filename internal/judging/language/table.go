@@ -1,0 +1,270 @@
+package language
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"judge/internal/base/message"
+	"judge/internal/value/program"
+	"judge/sandbox"
+)
+
+// maxInstallationsTried bounds the self-tests of a language that is installed many times and never works.
+const maxInstallationsTried = 4
+
+// Config sets up a Table.
+type Config struct {
+	// File is the operator's own rows, if any.
+	File string
+	// CacheDir defaults to a folder under the user's cache folder.
+	CacheDir string
+	// OneShot suits a command that grades and exits. It trusts a self-test that the same toolchain passed
+	// before, and has Toolchain wait for the cache, since there is no later in which to build it.
+	OneShot bool
+}
+
+// Table is every language and what is known of it on this machine.
+type Table struct {
+	box     *sandbox.Sandbox
+	config  Config
+	entries []*entry
+
+	// Self-tests outlive the callers that ask for them, until Close.
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+
+	scriptsOnce sync.Once
+	scripts     *Toolchain
+}
+
+// entry's toolchain and trouble may be read once checked is closed.
+type entry struct {
+	recipe    recipe
+	begin     sync.Once
+	checked   chan struct{}
+	toolchain *Toolchain
+	trouble   error
+	// warming is held while the cache is being built.
+	warming sync.Mutex
+}
+
+// NewTable reads the languages and runs nothing. It refuses a bad file with a message.Message.
+func NewTable(box *sandbox.Sandbox, config Config) (*Table, error) {
+	recipes, err := loadRecipes(config.File)
+	if err != nil {
+		return nil, message.New("language.bad-file", "Cause", err)
+	}
+	config.CacheDir = usableCacheDir(config.CacheDir, box)
+	t := &Table{box: box, config: config}
+	t.ctx, t.cancel = context.WithCancel(context.Background())
+	for _, r := range recipes {
+		e := &entry{recipe: r, checked: make(chan struct{})}
+		if missing := slices.IndexFunc(r.Tools, func(t tool) bool { return len(t.candidates()) == 0 }); missing >= 0 {
+			e.begin.Do(func() { close(e.checked) })
+			e.trouble = notFound(r.Tools[missing])
+		}
+		t.entries = append(t.entries, e)
+	}
+	return t, nil
+}
+
+func notFound(t tool) error { return fmt.Errorf("%s was not found", strings.Join(t.Programs, " or ")) }
+
+// usableCacheDir falls back to a folder that lasts only as long as the sandbox.
+func usableCacheDir(dir string, box *sandbox.Sandbox) string {
+	if user, err := os.UserCacheDir(); dir == "" && err == nil {
+		dir = filepath.Join(user, "judge", "toolchains")
+	}
+	if dir == "" || os.MkdirAll(dir, 0o700) != nil {
+		return box.WorkDir()
+	}
+	return dir
+}
+
+// Close stops self-tests, cache builds and resident compilers.
+func (t *Table) Close() {
+	t.cancel()
+	t.running.Wait()
+}
+
+// CheckAll tests every language and then builds their caches, one at a time and in the background.
+func (t *Table) CheckAll() {
+	t.running.Go(func() {
+		for _, e := range t.entries {
+			if _, err := t.Toolchain(t.ctx, e.recipe.ID); err != nil && t.ctx.Err() == nil {
+				slog.Debug("language not offered", "cause", err)
+			}
+		}
+		for _, e := range t.entries {
+			if t.ctx.Err() == nil && e.toolchain != nil {
+				t.warm(e, e.toolchain)
+			}
+		}
+	})
+}
+
+// Languages describes the table as it stands now.
+func (t *Table) Languages() program.Languages {
+	var languages program.Languages
+	for _, e := range t.entries {
+		l := e.recipe.describe()
+		select {
+		case <-e.checked:
+			if e.trouble != nil {
+				l.State, l.Trouble, l.Fix = program.Unavailable, e.trouble.Error(), e.recipe.Install
+			} else {
+				l.State, l.Version = program.Ready, e.toolchain.version
+			}
+		default:
+		}
+		languages = append(languages, l)
+	}
+	return languages
+}
+
+// Toolchain waits for the language's self-test, and starts it if need be.
+func (t *Table) Toolchain(ctx context.Context, id string) (*Toolchain, error) {
+	if id == scriptID {
+		t.scriptsOnce.Do(func() { t.scripts = t.scriptToolchain() })
+		return t.scripts, nil
+	}
+	at := slices.IndexFunc(t.entries, func(e *entry) bool { return e.recipe.ID == id })
+	if at < 0 {
+		return nil, fmt.Errorf("there is no language %q", id)
+	}
+	e := t.entries[at]
+	e.begin.Do(func() {
+		t.running.Go(func() {
+			defer close(e.checked)
+			e.toolchain, e.trouble = t.find(e)
+		})
+	})
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-e.checked:
+	}
+	if e.trouble != nil {
+		return nil, fmt.Errorf("%s is not available: %w", e.recipe.Name, e.trouble)
+	}
+	if c := e.toolchain.cache.Load(); c != nil && !c.intact() && e.toolchain.cache.CompareAndSwap(c, nil) {
+		t.running.Go(func() { t.warm(e, e.toolchain) })
+	}
+	return e.toolchain, nil
+}
+
+// Ready gives the id of the language that choose picks. It chooses again if that one fails its self-test, as
+// Python may where PyPy works.
+func (t *Table) Ready(ctx context.Context, choose func(program.Languages) (program.Language, error)) (string, error) {
+	for {
+		chosen, err := choose(t.Languages())
+		if err != nil {
+			return "", err
+		}
+		if _, err := t.Toolchain(ctx, chosen.ID); err == nil || ctx.Err() != nil {
+			return chosen.ID, err
+		}
+	}
+}
+
+// find returns the first installation that passes the self-test.
+func (t *Table) find(e *entry) (*Toolchain, error) {
+	helpers, err := firstInstallations(t.ctx, e.recipe.Tools[1:])
+	if err != nil {
+		return nil, err
+	}
+	var failures []error
+	for program := range e.recipe.Tools[0].installations(t.ctx) {
+		toolchain, err := newToolchain(e.recipe, t.box, slices.Concat([]string{program}, helpers))
+		if err == nil {
+			err = t.prove(e, toolchain)
+		}
+		if err == nil {
+			if e.recipe.Resident != "" && !t.config.OneShot {
+				toolchain.resident = &resident{toolchain: toolchain, ctx: t.ctx, running: &t.running, idle: make(chan *compiler, 1)}
+			}
+			return toolchain, nil
+		}
+		if failures = append(failures, fmt.Errorf("%s fails in the sandbox: %w", program, err)); len(failures) == maxInstallationsTried {
+			break
+		}
+	}
+	if len(failures) == 0 {
+		return nil, notFound(e.recipe.Tools[0])
+	}
+	return nil, errors.Join(failures...)
+}
+
+func firstInstallations(ctx context.Context, tools []tool) ([]string, error) {
+	programs := make([]string, len(tools))
+	for i, t := range tools {
+		for programs[i] = range t.installations(ctx) {
+			break
+		}
+		if programs[i] == "" {
+			return nil, notFound(t)
+		}
+	}
+	return programs, nil
+}
+
+func (t *Table) prove(e *entry, toolchain *Toolchain) error {
+	passed := toolchain.storedName(t.config.CacheDir) + ".passed"
+	toolchain.cache.Store(toolchain.storedCache(t.config.CacheDir))
+	if version, err := os.ReadFile(passed); err == nil && len(version) > 0 && t.config.OneShot {
+		toolchain.version = string(version)
+		t.warm(e, toolchain)
+		return nil
+	}
+	var err error
+	if toolchain.version, err = toolchain.askVersion(t.ctx); err != nil {
+		return err
+	}
+	if t.config.OneShot || e.recipe.Cache.First {
+		t.warm(e, toolchain)
+	}
+	err = toolchain.selfTest(t.ctx, toolchain.cache.Load())
+	if err != nil && t.ctx.Err() == nil && toolchain.cache.Swap(nil) != nil {
+		_ = os.Remove(toolchain.storedName(t.config.CacheDir) + ".listing") // It will be built again.
+		err = toolchain.selfTest(t.ctx, nil)
+	}
+	if err != nil {
+		return err
+	}
+	_ = os.WriteFile(passed, []byte(toolchain.version), 0o600) // Without it, the next command tests again.
+	return nil
+}
+
+// warm never fails: without its cache a language is only slower.
+func (t *Table) warm(e *entry, toolchain *Toolchain) {
+	e.warming.Lock()
+	defer e.warming.Unlock()
+	if err := toolchain.prepareCache(t.ctx, t.config.CacheDir); err != nil && t.ctx.Err() == nil {
+		slog.Warn("compiling without a cache", "language", e.recipe.ID, "cause", err)
+	}
+}
+
+// Listed describes the languages without looking for them, for a server that runs no programs itself.
+func Listed(file string) (program.Languages, error) {
+	recipes, err := loadRecipes(file)
+	if err != nil {
+		return nil, message.New("language.bad-file", "Cause", err)
+	}
+	var languages program.Languages
+	for _, r := range recipes {
+		languages = append(languages, r.describe())
+	}
+	return languages, nil
+}
+
+func (r recipe) describe() program.Language {
+	return program.Language{ID: r.ID, Name: r.Name, Extensions: r.Extensions, TimeFactor: r.TimeFactor, Flags: r.Flags, State: program.Checking}
+}

@@ -1,0 +1,92 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"judge/internal/base/message"
+	"judge/internal/judging/catalog"
+	"judge/internal/judging/custom"
+	"judge/internal/judging/explain"
+	"judge/internal/judging/grade"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
+)
+
+func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error) {
+	tools := custom.Tools{Files: w.Files, Grader: func() (*grade.Grader, error) { return w.Grader, nil }}
+	if j.Background {
+		tools.Priority = grade.Background
+	}
+	task, err := catalog.Open(j.Manifest, tools)
+	if err != nil {
+		return result, err
+	}
+	program, err := w.compile(ctx, j, tools.Priority)
+	if err != nil {
+		return result, err
+	}
+	defer program.Close()
+
+	switch j.Kind {
+	case job.Grade:
+		result.Report, err = program.Grade(ctx, task, grade.Options{
+			Known: j.Details.Known, Exhaustive: j.Details.Exhaustive,
+			Progress: func(report report.Report) { w.Queue.Progress(ctx, j.Ticket, report) },
+		})
+	case job.Explain:
+		result.Explanation, err = explain.Explain(ctx, program, task, j.Details.FailedTest, j.Details.Verdict)
+	case job.Challenge:
+		result.Explanation, err = explain.Challenge(ctx, program, task, j.Details.Seed)
+	case job.CustomRun:
+		result.CustomRun, err = try(ctx, program, task, j.Details.Input)
+	default:
+		err = fmt.Errorf("jobs of the kind %q need a newer judge", j.Kind)
+	}
+	return result, err
+}
+
+func (w Worker) compile(ctx context.Context, j job.Job, priority grade.Priority) (*grade.Program, error) {
+	if at := slices.IndexFunc(j.Manifest.Examples, func(e problem.Example) bool { return e.Path() == j.Details.Example }); at >= 0 {
+		return w.Grader.CompileOwn(ctx, j.Manifest.Examples[at].Program, w.Files, priority)
+	}
+	return w.Grader.Compile(ctx, j.Source, priority)
+}
+
+// refusalForStudents drops what the problem's own programs printed, which may quote their source.
+func refusalForStudents(refusal message.Message) message.Message {
+	if refusal.ID == "input.rejected" {
+		return message.New("try.invalid-input")
+	}
+	return message.New("try.unanswerable")
+}
+
+func try(ctx context.Context, program *grade.Program, task problem.Problem, input string) (*report.CustomRun, error) {
+	trial := &report.CustomRun{Verdict: problem.CompileError, CompileOutput: program.CompileOutput(), Notices: program.Notices()}
+	if !program.Compiled() {
+		return trial, nil
+	}
+	solver, ok := task.(problem.Solver)
+	if !ok {
+		return nil, errors.New("this problem has no reference solution")
+	}
+	answer, err := problem.Answer(ctx, solver, []byte(input))
+	if refusal, ok := errors.AsType[message.Message](err); ok {
+		return &report.CustomRun{Refusal: refusalForStudents(refusal)}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	c := problem.Case{Input: problem.File{Content: []byte(input)}, Answer: problem.File{Content: answer}}
+	outcome, err := program.Try(ctx, task, c, task.Suite().Limits)
+	if err != nil {
+		return nil, err
+	}
+	// These come whatever the verdict, which they would otherwise give away.
+	trial.Notices = append(trial.Notices, program.FailureNotices()...)
+	evidence, err := outcome.Evidence(c)
+	trial.Verdict, trial.Usage, trial.Evidence = outcome.Verdict, &outcome.Usage, *evidence
+	return trial, err
+}

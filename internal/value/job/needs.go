@@ -1,0 +1,25 @@
+package job
+
+import (
+	"slices"
+
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+)
+
+// Needs gives, for each kind of job, the languages that a worker must have beside that of the job's source.
+func Needs(m problem.Manifest) map[Kind][]string {
+	needs := map[Kind][]string{}
+	for _, kind := range []Kind{Grade, Explain, CustomRun, Challenge} {
+		programs := m.Checking.Checkers
+		if kind != Grade {
+			programs = slices.Concat(programs, m.InputPrograms())
+		}
+		for _, p := range programs {
+			if id := p.Language; id != "" && id != program.ScriptLanguage && !slices.Contains(needs[kind], id) {
+				needs[kind] = append(needs[kind], id)
+			}
+		}
+	}
+	return needs
+}

@@ -1,0 +1,111 @@
+package problem
+
+import (
+	"context"
+	"iter"
+
+	"judge/internal/base/message"
+)
+
+// The interfaces here are optional. Each one that a Problem has makes its explanations better. Every input
+// that they take or give is valid and canonical, unless the Problem is a Vetter.
+
+// Vetter is a Problem whose generated and reduced inputs may be invalid.
+type Vetter interface {
+	// Vet refuses an invalid input with a message.Message.
+	Vet(ctx context.Context, input []byte) error
+}
+
+// Generator is a Problem that can make fresh inputs.
+type Generator interface {
+	Families() []Family
+	Generate(ctx context.Context, family string, seed uint64, size int) ([]byte, error)
+}
+
+// Family is a kind of input, and the sizes in which it comes.
+type Family struct {
+	Name                          string
+	MinSize, DefaultSize, MaxSize int
+}
+
+// Prober is a Problem that knows small inputs on which programs often fail.
+type Prober interface {
+	Probes() [][]byte
+}
+
+// Reducer is a Problem whose inputs can be made simpler.
+type Reducer interface {
+	// Complexity orders inputs when compared element by element.
+	Complexity(input []byte) []int
+	// Reductions yields inputs of lower complexity, the boldest steps first.
+	Reductions(input []byte) iter.Seq[[]byte]
+}
+
+// Diagnoser is a Problem that can recognise mistakes from what a program prints.
+type Diagnoser interface {
+	// Diagnose returns nil unless one mistake clearly fits.
+	Diagnose(observe Observer) (Mistake, error)
+}
+
+// Observer runs a program on inputs and gives its outputs, with nil for a run that did not end normally.
+type Observer func(inputs [][]byte) ([][]byte, error)
+
+// Mistake is a known misunderstanding. The catalogue describes it under "mistake." and its ID.
+type Mistake interface {
+	ID() string
+	// Explains reports whether this mistake gives that wrong output, and if it can, draws how.
+	Explains(input, output []byte) (*Picture, bool)
+}
+
+// Scaler is a Problem that can say which inputs show how a program's cost grows.
+type Scaler interface {
+	// Scales lists what to try on a program that was too slow on the given family, which may be empty.
+	Scales(family string) []Scale
+}
+
+// Scale is a series of inputs in which one quantity grows.
+type Scale struct {
+	// ID names the finding, as a Mistake's does, if a program's time outgrows its limit on this scale.
+	ID string
+	// Title names the kind of input, and Axis the quantity.
+	Title, Axis message.Message
+	// Sketch is a small input of the kind.
+	Sketch []byte
+	Steps  []Step
+}
+
+// Step is one input of a Scale, built on demand. Input gives nil if that fails.
+type Step struct {
+	Value int64
+	Input func() []byte
+}
+
+// Drawer is a Problem whose inputs can be shown as pictures.
+type Drawer interface {
+	// Draw returns nil for an input that is too large to draw.
+	Draw(input []byte) *Picture
+	// Describe gives the input's size in a few words.
+	Describe(input []byte) message.Message
+}
+
+// Picture is a grid that fills up frame by frame. Frame 0 is the start.
+type Picture struct {
+	Cols   int     `json:"cols"`
+	Tiles  []Tile  `json:"tiles"`
+	Frames []Frame `json:"frames"`
+}
+
+// Tile is one square of a Picture.
+type Tile struct {
+	Solid bool `json:"solid,omitempty"`
+	// Owner, from 1, holds the tile from Frame on. In that frame it shows Mark too.
+	Owner int `json:"owner,omitempty"`
+	Frame int `json:"frame,omitempty"`
+	Mark  int `json:"mark,omitempty"`
+}
+
+// Frame is one step of a Picture, with each owner's total after it.
+type Frame struct {
+	Caption message.Message `json:"caption"`
+	Totals  []int           `json:"totals"`
+}

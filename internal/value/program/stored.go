@@ -1,0 +1,36 @@
+package program
+
+import (
+	"judge/internal/base/blob"
+)
+
+// The languages of a Program that are in no table by default.
+const (
+	// ScriptLanguage is a folder with its own build and run scripts.
+	ScriptLanguage = "build-and-run"
+	Python2        = "python2"
+)
+
+// The ids of Python, and of PyPy, which runs the solutions that are too slow without it.
+const (
+	Python = "python"
+	PyPy   = "pypy"
+)
+
+// Program is one of a problem's own programs.
+type Program struct {
+	// Name is that of its file or folder.
+	Name string `json:"name"`
+	// Language is empty where the first file's extension tells it.
+	Language string `json:"language,omitempty"`
+	// Files start with the one to run.
+	Files []blob.File `json:"files"`
+}
+
+// LanguageIn refuses, with a message.Message, a program whose language is not offered.
+func (p Program) LanguageIn(languages Languages) (Language, error) {
+	if p.Language == ScriptLanguage {
+		return Language{ID: ScriptLanguage, Name: "build, run"}, nil
+	}
+	return languages.Choose(p.Language, p.Files[0].Path)
+}

@@ -1,0 +1,27 @@
+package report
+
+import (
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
+)
+
+// CustomRun is one run on an input of the user's choice.
+type CustomRun struct {
+	Verdict       problem.Verdict   `json:"verdict"`
+	CompileOutput string            `json:"compile_output,omitempty"`
+	Notices       []message.Message `json:"notices,omitempty"`
+	Usage         *Usage            `json:"usage,omitempty"`
+	Evidence      Failure           `json:"evidence,omitzero"`
+	// Refusal says why the input was not run. There is then no verdict.
+	Refusal message.Message `json:"refusal,omitzero"`
+}
+
+// WithoutAnswer keeps what the program did, and drops all that tells whether its output was right.
+// The verdict is then empty for a run that ended normally.
+func (t CustomRun) WithoutAnswer() CustomRun {
+	t.Evidence.Expected = Excerpt{}
+	if t.Verdict == problem.Accepted || t.Verdict == problem.WrongAnswer {
+		t.Verdict, t.Evidence.Cause = "", message.Message{}
+	}
+	return t
+}

@@ -1,0 +1,102 @@
+package report
+
+import (
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
+)
+
+// Explanation is what was found out about a failure. Every part may be absent.
+type Explanation struct {
+	// Counterexample comes from a sample or a fresh input.
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
+	// FromHidden comes from a hidden test, when nothing else failed. Students never see it.
+	FromHidden *Counterexample   `json:"from_hidden,omitempty"`
+	Diagnosis  *Diagnosis        `json:"diagnosis,omitempty"`
+	Growth     *Growth           `json:"growth,omitempty"`
+	Notices    []message.Message `json:"notices,omitempty"`
+	Effort     *Effort           `json:"effort,omitempty"`
+	// Coverage is set by a challenge. Students never see it.
+	Coverage *Coverage `json:"coverage,omitempty"`
+}
+
+// Coverage says how much a challenge really checked, so that finding nothing is not mistaken for a pass.
+type Coverage struct {
+	// Tried counts the different valid inputs on which the search ran the program.
+	Tried int `json:"tried"`
+	// Refused counts the inputs that the generator failed to make, or that the validator or reference refused.
+	Refused int `json:"refused"`
+	// Cause says why the first input was refused, or why nothing could be tried.
+	Cause message.Message `json:"cause,omitzero"`
+}
+
+// Effort is what an explanation cost.
+type Effort struct {
+	Runs       int   `json:"runs"`
+	WallMillis int64 `json:"wall_ms"`
+}
+
+// Counterexample is an input on which the program was seen to fail.
+type Counterexample struct {
+	Verdict problem.Verdict `json:"verdict"`
+	// Input is whole, unless the server has put it among its files, under InputHash.
+	Input     string    `json:"input,omitempty"`
+	InputHash blob.Hash `json:"input_hash,omitempty"`
+	Evidence  Failure   `json:"evidence"`
+	// Minimal means that no single reduction of it still fails.
+	Minimal bool `json:"minimal,omitempty"`
+}
+
+// Diagnosis names a mistake.
+type Diagnosis struct {
+	ID string `json:"id"`
+	// Picture is the counterexample as a program with this mistake plays it.
+	Picture *problem.Picture `json:"picture,omitempty"`
+}
+
+// Title is the mistake's name in a few words.
+func (d Diagnosis) Title() message.Message { return message.New("mistake." + d.ID + ".title") }
+
+// Text says what the program seems to do, and which rule it misses.
+func (d Diagnosis) Text() message.Message { return message.New("mistake." + d.ID + ".text") }
+
+// Growth is the program's cost, measured on growing inputs of one kind.
+type Growth struct {
+	// Verdict is TimeLimit or MemoryLimit, and says which cost matters.
+	Verdict problem.Verdict `json:"verdict"`
+	Title   message.Message `json:"title"`
+	Axis    message.Message `json:"axis"`
+	Sketch  string          `json:"sketch,omitempty"`
+	Points  []GrowthPoint   `json:"points"`
+	// The limits are those of the program's language.
+	LimitMillis int64 `json:"limit_ms"`
+	LimitKiB    int64 `json:"limit_kib"`
+}
+
+// GrowthPoint is one measurement.
+type GrowthPoint struct {
+	Value           int64           `json:"value"`
+	Verdict         problem.Verdict `json:"verdict"`
+	Usage           Usage           `json:"usage"`
+	ReferenceMicros int64           `json:"reference_us"`
+}
+
+// ReferenceMillis is the reference's time in the unit of the program's.
+func (p GrowthPoint) ReferenceMillis() float64 { return float64(p.ReferenceMicros) / 1000 }
+
+// ForStudent returns nil if nothing may be shown.
+func (e *Explanation) ForStudent(level problem.Feedback) *Explanation {
+	if e == nil || level == problem.VerdictOnly {
+		return nil
+	}
+	// The effort is left out because it includes the work on a hidden test.
+	shown := &Explanation{Growth: e.Growth, Notices: e.Notices}
+	if e.Counterexample != nil {
+		shown.Counterexample = new(*e.Counterexample)
+		shown.Counterexample.Evidence = e.Counterexample.Evidence.ForStudent()
+	}
+	if level == problem.WithDiagnosis {
+		shown.Diagnosis = e.Diagnosis
+	}
+	return shown
+}

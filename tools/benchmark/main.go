@@ -1,0 +1,73 @@
+// Command benchmark measures the judge beside its peers, and under load. Run it from the repository's top:
+//
+//	go run ./tools/benchmark --help
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type options struct {
+	Parts      []string `arg:"" optional:"" enum:"runs,verdicts,solver,rush,fairness,scale,refusals" help:"Any of runs, verdicts, solver, rush, fairness, scale and refusals (default: all)."`
+	Repeat     int      `default:"7" help:"Repetitions of each verdict and page."`
+	GoJudge    string   `name:"go-judge" placeholder:"URL" help:"A running go-judge that can see this machine's toolchains, and write to /gocache."`
+	Isolate    string   `placeholder:"PATH" help:"isolate, set up for --cg."`
+	Bubblewrap string   `placeholder:"PATH" help:"bwrap."`
+	Languages  []string `default:"c,cpp,go,rust,java,python" help:"The languages whose verdicts are timed."`
+	Program    []string `placeholder:"FILE" type:"existingfile" help:"A solution of the built-in problem to time. A right one replaces the example in its language."`
+	Students   int      `default:"300" help:"The size of the class in rush and scale."`
+}
+
+// bench is one run of the benchmark.
+type bench struct {
+	options
+	// dir holds everything that the run makes, and judge is the binary built there.
+	dir, judge string
+}
+
+func main() {
+	var b bench
+	command := kong.Parse(&b.options, kong.Description("Measures the judge beside its peers. Trust the ratios, not the times."))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := b.run(ctx)
+	stop()
+	command.FatalIfErrorf(err)
+}
+
+func (b *bench) run(ctx context.Context) (err error) {
+	if b.Repeat < 1 || b.Students < 1 {
+		return errors.New("--repeat and --students must be at least 1")
+	}
+	if b.dir, err = os.MkdirTemp("", "judge-benchmark-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+	b.judge = filepath.Join(b.dir, "judge")
+	if _, err := output(exec.CommandContext(ctx, "go", "build", "-o", b.judge, "judge/cmd/judge")); err != nil {
+		return err
+	}
+	fmt.Printf("%d cores. Figures are medians of turns taken in alternation.\n", runtime.NumCPU())
+	for _, part := range []struct {
+		name string
+		run  func(context.Context) error
+	}{{"runs", b.runs}, {"verdicts", b.verdicts}, {"solver", b.solver}, {"rush", b.rush}, {"fairness", b.fairness}, {"scale", b.scale}, {"refusals", b.refusals}} {
+		if len(b.Parts) > 0 && !slices.Contains(b.Parts, part.name) {
+			continue
+		}
+		if err := part.run(ctx); err != nil {
+			return fmt.Errorf("%s: %w", part.name, err)
+		}
+	}
+	return nil
+}
