@@ -1,48 +1,96 @@
 // Package textfile turns text as people save it into clean UTF-8 with LF line ends.
+//
+// A file with a byte order mark, or in valid UTF-8, is Unicode and speaks for itself. Any other file is read in the
+// encoding that the user named. Nothing is guessed, because short files fit many encodings equally well.
 package textfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"unicode/utf8"
 
 	"judge/internal/base/message"
 )
 
-// ErrBinary reports bytes that are not text in any encoding that Decode knows.
+// ErrBinary reports bytes that are not text.
 var ErrBinary = errors.New("not a text file")
 
 // Text is a decoded file and what had to be done to it.
 type Text struct {
-	Content  []byte
+	Content []byte
+	// Encoding is the one that the file was read in.
 	Encoding Encoding
-	HadBOM   bool
-	HadCR    bool
+	// Assumed means that the file is not Unicode, so that Encoding came from the user's setting and may be wrong.
+	Assumed bool
+	HadBOM  bool
+	HadCR   bool
 }
 
-// Decode reads UTF-8, UTF-16, UTF-32, CP949 or Windows-1252. Lines keep their numbers.
-// Content may share memory with raw.
-func Decode(raw []byte) (Text, error) {
-	encoding, body, hadBOM := detect(raw)
-	content, err := encoding.decode(body)
-	if err != nil || looksBinary(content) {
-		return Text{}, ErrBinary
+// UTF-32LE comes first because its mark starts with that of UTF-16LE.
+var byteOrderMarks = []struct {
+	mark     string
+	encoding Encoding
+}{
+	{"\xFF\xFE\x00\x00", UTF32LE},
+	{"\x00\x00\xFE\xFF", UTF32BE},
+	{"\xFF\xFE", UTF16LE},
+	{"\xFE\xFF", UTF16BE},
+	{"\xEF\xBB\xBF", UTF8},
+}
+
+// markOf gives the encoding that a file's byte order mark names, or nothing.
+func markOf(raw []byte) Encoding {
+	for _, bom := range byteOrderMarks {
+		if bytes.HasPrefix(raw, []byte(bom.mark)) {
+			return bom.encoding
+		}
+	}
+	return ""
+}
+
+// For gives the encoding that Decode would assume for a file. It is empty if the file is Unicode.
+func (e Encoding) For(raw []byte) Encoding {
+	hasZero := bytes.IndexByte(raw, 0) >= 0
+	switch {
+	case markOf(raw) != "", !hasZero && utf8.Valid(raw):
+		return ""
+	case e.isWide() && !hasZero:
+		// In UTF-16 and UTF-32 every space and line end has a zero byte. Reading this file so would garble all of it.
+		return UTF8
+	default:
+		return cmp.Or(e, Windows1252)
+	}
+}
+
+// Decode reads a file, in the encoding e unless it is Unicode. Lines keep their numbers. Content may share memory
+// with raw.
+func (e Encoding) Decode(raw []byte) (Text, error) {
+	marked, assumed := markOf(raw), e.For(raw)
+	text := Text{Encoding: cmp.Or(marked, assumed, UTF8), Assumed: assumed != "", HadBOM: marked != ""}
+	content, err := text.Encoding.toUTF8(raw)
+	if err != nil {
+		return Text{}, err
 	}
 	// Files that were joined or saved twice can start with several marks.
 	content = bytes.TrimLeft(content, "\uFEFF")
-	// DOS editors end a file with Ctrl-Z.
-	content = bytes.TrimSuffix(content, []byte{0x1A})
-
-	hadCR := bytes.IndexByte(content, '\r') >= 0
-	if hadCR {
-		content = withLF(content)
+	if looksBinary(content) {
+		return Text{}, ErrBinary
 	}
-	return Text{Content: content, Encoding: encoding, HadBOM: hadBOM, HadCR: hadCR}, nil
+	// DOS editors end a file with Ctrl-Z.
+	text.Content = bytes.TrimSuffix(content, []byte{0x1A})
+	if text.HadCR = bytes.IndexByte(content, '\r') >= 0; text.HadCR {
+		text.Content = withLF(text.Content)
+	}
+	return text, nil
 }
 
 // Notices says what Decode changed; it is empty for a clean file.
 func (t Text) Notices() []message.Message {
 	var notices []message.Message
 	switch {
+	case t.Assumed:
+		notices = append(notices, message.New("notice.assumed-encoding", "Encoding", string(t.Encoding)))
 	case t.Encoding != UTF8:
 		notices = append(notices, message.New("notice.encoding", "Encoding", string(t.Encoding)))
 	case t.HadBOM:

@@ -158,7 +158,7 @@ func readRecipeFile(path string) ([]byte, error) {
 	if len(raw) > maxRecipeFileBytes {
 		return nil, errors.New("the file is larger than the limit of 1 MiB")
 	}
-	text, err := textfile.Decode(raw)
+	text, err := textfile.ForLocale(os.Getenv).Decode(raw)
 	return text.Content, err
 }
 

@@ -3,6 +3,7 @@ package program
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"judge/internal/base/message"
@@ -27,6 +28,9 @@ type Source struct {
 	Language string `json:"language"`
 	// Files start with the one to run.
 	Files []File `json:"files"`
+	// Encoding is the one that files which are not Unicode are read in. It is fixed when the source is received, so
+	// that a later change of the user's setting changes no verdict.
+	Encoding textfile.Encoding `json:"encoding,omitempty"`
 }
 
 // SingleFile is a Source of one file. An empty language is left for the file's extension to tell.
@@ -50,6 +54,18 @@ func (s Source) WithMainPath(path string) Source {
 	return s
 }
 
+// WithEncoding gives the source a user's encoding, or none if all of its files are Unicode.
+func (s Source) WithEncoding(setting textfile.Encoding) Source {
+	s.Encoding = ""
+	for _, file := range s.Files {
+		s.Encoding = cmp.Or(s.Encoding, setting.For(file.Content))
+	}
+	return s
+}
+
+// Text decodes the first file.
+func (s Source) Text() (textfile.Text, error) { return s.Encoding.Decode(s.Main().Content) }
+
 // Size is the number of bytes in all of the files.
 func (s Source) Size() (size int) {
 	for _, file := range s.Files {
@@ -66,7 +82,7 @@ func (s Source) Check() error {
 	if slices.ContainsFunc(s.Files, func(f File) bool { return len(f.Path) > MaxFileNameBytes }) {
 		return message.New("source.name-too-long", "Limit", MaxFileNameBytes)
 	}
-	text, err := textfile.Decode(s.Main().Content)
+	text, err := s.Text()
 	if err != nil {
 		return message.New("source.binary")
 	}

@@ -2,6 +2,7 @@ package program
 
 import (
 	"judge/internal/base/blob"
+	"judge/internal/base/textfile"
 )
 
 // The languages of a Program that are in no table by default.
@@ -25,6 +26,8 @@ type Program struct {
 	Language string `json:"language,omitempty"`
 	// Files start with the one to run.
 	Files []blob.File `json:"files"`
+	// Encoding is empty for a program in Unicode.
+	Encoding textfile.Encoding `json:"encoding,omitempty"`
 }
 
 // LanguageIn refuses, with a message.Message, a program whose language is not offered.

@@ -2,7 +2,7 @@ expansion.title: "Expansion Game"
 
 notice.respaced: "Extra spaces and blank lines were removed."
 input.too-large: "The input is larger than the limit of {{.LimitMiB}} MiB."
-input.binary: "The input is not a text file."
+input.binary: "The input is not a text file. If it is text in UTF-16 with no byte order mark, save it as UTF-8."
 generate.bad-size: "The size of a “{{.Family}}” input must be from {{.Min}} to {{.Max}}."
 generate.unknown-family: "There is no family “{{.Family}}”. Choose one of: {{.Offered}}."
 

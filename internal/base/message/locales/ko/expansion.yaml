@@ -3,7 +3,7 @@ expansion.title: "확장 게임"
 notice.respaced: "불필요한 공백과 빈 줄을 없앴습니다."
 
 input.too-large: "입력이 제한 크기인 {{.LimitMiB}} MiB를 넘습니다."
-input.binary: "입력이 텍스트 파일이 아닙니다."
+input.binary: "입력이 텍스트 파일이 아닙니다. BOM 없는 UTF-16으로 저장한 텍스트라면 UTF-8로 저장하세요."
 
 generate.bad-size: "“{{.Family}}” 입력의 크기는 {{.Min}} 이상 {{.Max}} 이하여야 합니다."
 generate.unknown-family: "“{{.Family}}” 종류는 없습니다. 다음 중에서 고르세요: {{.Offered}}."
