@@ -116,8 +116,12 @@ func builtInExamples(put Put) (examples []problem.Example, err error) {
 	return examples, nil
 }
 
-// Program stores a program of one file.
+// Program stores every file of a source.
 func (put Put) Program(source program.Source) (program.Program, error) {
-	hash, err := put(source.Main().Content)
-	return program.Program{Name: source.Main().Path, Language: source.Language, Files: []blob.File{{Path: source.Main().Path, Hash: hash}}}, err
+	for _, file := range source.Files {
+		if _, err := put(file.Content); err != nil {
+			return program.Program{}, err
+		}
+	}
+	return source.Describe(), nil
 }

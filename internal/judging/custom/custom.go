@@ -31,7 +31,7 @@ func (t Tools) Compile(ctx context.Context, program program.Program) (*grade.Pro
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := grader.CompileOwn(ctx, program, t.Files, t.Priority)
+	compiled, err := grader.Compile(ctx, program.In(t.Files), t.Priority)
 	if err != nil || compiled.Compiled() {
 		return compiled, err
 	}

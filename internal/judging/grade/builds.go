@@ -9,16 +9,15 @@ import (
 	"judge/internal/judging/language"
 )
 
-// How many programs stay on disk while nobody uses them: submissions, so that explaining one need not compile it
-// again, and problems' own programs, which every submission needs.
+// These many compiled programs stay on disk while nobody uses them. A submission stays so that explaining it need not
+// compile it again. Problems' stored programs are counted apart, so that a rush of submissions cannot push out a checker.
 const (
-	keptSubmissions = 8
-	keptTools       = 64
+	keptSubmissions    = 8
+	keptStoredPrograms = 64
 )
 
-// builds keeps compiled programs, the most recently used last.
+// builds is the cache of compiled programs, the most recently used last. A build is never removed while it is in use.
 type builds struct {
-	most  int
 	mutex sync.Mutex
 	kept  []*build
 }
@@ -28,6 +27,8 @@ type build struct {
 	toolchain *language.Toolchain
 	key       string
 	users     int
+	// stored is set once the build has been used for a program that a problem stores.
+	stored bool
 	// compiling is held by the one caller that compiles it, until done is set.
 	compiling chan struct{}
 	done      atomic.Bool
@@ -54,7 +55,7 @@ func (b *build) make(ctx context.Context, compile func() (language.Build, error)
 }
 
 // claim finds a build, or adds one that is yet to be made. Release it after use.
-func (b *builds) claim(toolchain *language.Toolchain, key string) *build {
+func (b *builds) claim(toolchain *language.Toolchain, key string, stored bool) *build {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	found := &build{toolchain: toolchain, key: key, compiling: make(chan struct{}, 1)}
@@ -63,26 +64,28 @@ func (b *builds) claim(toolchain *language.Toolchain, key string) *build {
 		b.kept = slices.Delete(b.kept, at, at+1)
 	}
 	found.users++
+	found.stored = found.stored || stored
 	b.kept = append(b.kept, found)
 	return found
 }
 
-// release keeps no failure, since a busy host may have caused it.
+// release ends one use of a build, and removes the oldest unused builds beyond the limits. A failed build is not kept,
+// since a busy host may have caused the failure.
 func (b *builds) release(used *build) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	used.users--
-	excess := -b.most
+	excess := map[bool]int{false: -keptSubmissions, true: -keptStoredPrograms}
 	for _, k := range b.kept {
 		if k.users == 0 {
-			excess++
+			excess[k.stored]++
 		}
 	}
 	b.kept = slices.DeleteFunc(b.kept, func(k *build) bool {
-		if k.users > 0 || excess <= 0 && k.Program != nil {
+		if k.users > 0 || excess[k.stored] <= 0 && k.Program != nil {
 			return false
 		}
-		if excess--; k.Program != nil {
+		if excess[k.stored]--; k.Program != nil {
 			k.Program.Remove()
 		}
 		return true

@@ -3,9 +3,7 @@ package grade
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -18,18 +16,15 @@ import (
 
 // Grader compiles and runs programs, sharing the machine among the users that they are for. It is safe for concurrent use.
 type Grader struct {
-	box                *sandbox.Sandbox
-	languages          *language.Table
-	slots              *slots
-	submissions, tools builds
+	box       *sandbox.Sandbox
+	languages *language.Table
+	slots     *slots
+	builds    builds
 }
 
 // New makes a Grader that runs up to jobs programs at once, as far as memory allows.
 func New(box *sandbox.Sandbox, languages *language.Table, jobs int) *Grader {
-	return &Grader{
-		box: box, languages: languages, slots: &slots{cores: max(1, jobs), memoryBytes: memoryForRuns()},
-		submissions: builds{most: keptSubmissions}, tools: builds{most: keptTools},
-	}
+	return &Grader{box: box, languages: languages, slots: &slots{cores: max(1, jobs), memoryBytes: memoryForRuns()}}
 }
 
 // Languages are this machine's, as far as they have been checked.
@@ -42,76 +37,47 @@ func (g *Grader) Sandbox() *sandbox.Sandbox { return g.box }
 type Program struct {
 	grader   *Grader
 	build    *build
-	keeper   *builds
 	priority Priority
 	account  account
 }
 
-// Compile builds a source, whose runs will have the given priority. A compile error is no error: see Compiled.
-func (g *Grader) Compile(ctx context.Context, source program.Source, priority Priority) (*Program, error) {
-	key := ""
-	for _, file := range source.Files {
-		key += fmt.Sprintf("%x %q ", sha256.Sum256(file.Content), file.Path)
-	}
-	return g.compile(ctx, &g.submissions, source.Language, key, priority, func() ([]program.File, error) {
-		return source.Files, nil
-	})
-}
-
 // Files gives the local path of a file that a manifest names.
-type Files interface {
-	Path(ctx context.Context, hash blob.Hash) (string, error)
-}
+type Files = blob.Locator
 
-// CompileOwn is Compile for one of a problem's own programs. It refuses, with a message.Message, one whose
-// language this machine lacks.
-func (g *Grader) CompileOwn(ctx context.Context, own program.Program, files Files, priority Priority) (*Program, error) {
-	id, err := g.languages.Ready(ctx, own.LanguageIn)
+// Compile builds a submission or one of a problem's programs, whose runs will have the given priority. A compile error
+// is not an error: see Compiled. It refuses, with a message.Message, a language that this machine lacks.
+func (g *Grader) Compile(ctx context.Context, code program.Code, priority Priority) (*Program, error) {
+	described := code.Describe()
+	id, err := g.languages.Ready(ctx, described.LanguageIn)
 	if err != nil {
 		return nil, err
 	}
-	return g.compile(ctx, &g.tools, id, fmt.Sprintf("%q", own.Files), priority, func() (read []program.File, err error) {
-		for _, file := range own.Files {
-			path, err := files.Path(ctx, file.Hash)
-			if err != nil {
-				return nil, err
-			}
-			content, err := os.ReadFile(path)
-			if err != nil {
-				return nil, err
-			}
-			read = append(read, program.File{Path: file.Path, Content: content})
-		}
-		return read, nil
-	})
-}
-
-func (g *Grader) compile(ctx context.Context, keeper *builds, id, key string, priority Priority, read func() ([]program.File, error)) (*Program, error) {
 	toolchain, err := g.languages.Toolchain(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	built := keeper.claim(toolchain, key)
+	_, stored := code.(program.Stored)
+	built := g.builds.claim(toolchain, fmt.Sprintf("%q", described.Files), stored)
 	if !built.done.Load() {
 		err = g.slots.do(ctx, need{priority: priority, owner: &account{}, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) error {
 			return built.make(ctx, func() (language.Build, error) {
-				files, err := read()
+				source, err := code.Load(ctx)
 				if err != nil {
 					return language.Build{}, err
 				}
-				return toolchain.Compile(ctx, files...)
+				return toolchain.Compile(ctx, source.Files...)
 			})
 		})
 	}
 	if err != nil {
-		keeper.release(built)
+		g.builds.release(built)
 		return nil, err
 	}
-	return &Program{grader: g, build: built, keeper: keeper, priority: priority}, nil
+	return &Program{grader: g, build: built, priority: priority}, nil
 }
 
 // Close lets the program's files go.
-func (p *Program) Close() { p.keeper.release(p.build) }
+func (p *Program) Close() { p.grader.builds.release(p.build) }
 
 // Command is for a program that is no solution, and that the caller gives its arguments and input.
 func (p *Program) Command(limits language.Limits) sandbox.Command {

@@ -74,7 +74,7 @@ func (e *Importer) runOnce(ctx context.Context, manifest problem.Manifest, examp
 	if err != nil {
 		return result, err
 	}
-	program, err := e.Grader.CompileOwn(ctx, example.Program, e.Files, e.Priority)
+	program, err := e.Grader.Compile(ctx, example.In(e.Files), e.Priority)
 	if isRefusal(err) {
 		result.Skipped = WhyNot(example.Program, err)
 		return result, nil

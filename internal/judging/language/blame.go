@@ -68,7 +68,7 @@ func (s cleanSource) heard(p pattern, messages []byte) bool {
 }
 
 func (s cleanSource) contains(text []byte) bool {
-	return bytes.Contains(s.content, text) || slices.ContainsFunc(s.others, func(f program.File) bool { return bytes.Contains(f.Content, text) })
+	return slices.ContainsFunc(s.files(), func(f program.File) bool { return bytes.Contains(f.Content, text) })
 }
 
 // endedBy reports whether the trouble is why a compile failed. Beside an ordinary error no text is believed, since

@@ -46,14 +46,21 @@ func (t *Toolchain) Compile(ctx context.Context, files ...program.File) (Build, 
 // compile uses the cache c, unless that is nil. For the self-test, fromUser is false: it must try the toolchain just
 // as it is given, with no resident compiler, no second attempt and no test of its own failure.
 func (t *Toolchain) compile(ctx context.Context, files []program.File, c *cache, fromUser bool) (build Build, err error) {
+	if len(files) == 0 {
+		return Build{Notices: []message.Message{message.New("source.empty")}}, nil
+	}
 	source, err := t.recipe.clean(files[0].Path, files[0].Content)
 	if err != nil {
 		return Build{Notices: []message.Message{message.New("source.binary")}}, nil
 	}
-	if source.others = files[1:]; t.recipe.ID == scriptID {
+	if t.recipe.ID == scriptID {
 		source.name = files[0].Path
 	}
-	sources, err := t.writeFiles(append(slices.Clone(source.others), program.File{Path: source.name, Content: source.content}))
+	source.add(files[1:])
+	if refusal, refused := errors.AsType[message.Message](program.CheckPaths(source.files())); refused {
+		return Build{Notices: []message.Message{refusal}}, nil
+	}
+	sources, err := t.writeFiles(source.files())
 	if err != nil {
 		return Build{}, err
 	}
@@ -148,7 +155,7 @@ func (t *Toolchain) runCompiler(ctx context.Context, source cleanSource, sources
 	}
 	command := t.script(script, source.name)
 	for _, file := range source.others {
-		if slices.Contains(t.recipe.Extensions, filepath.Ext(file.Path)) && file.Path != source.name {
+		if slices.Contains(t.recipe.Extensions, filepath.Ext(file.Path)) {
 			command.Args = append(command.Args, sourceDir+"/"+file.Path)
 		}
 	}

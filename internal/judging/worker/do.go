@@ -13,6 +13,7 @@ import (
 	"judge/internal/judging/grade"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
+	"judge/internal/value/program"
 	"judge/internal/value/report"
 )
 
@@ -25,7 +26,7 @@ func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error
 	if err != nil {
 		return result, err
 	}
-	program, err := w.compile(ctx, j, tools.Priority)
+	program, err := w.Grader.Compile(ctx, w.codeOf(j), tools.Priority)
 	if err != nil {
 		return result, err
 	}
@@ -49,11 +50,12 @@ func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error
 	return result, err
 }
 
-func (w Worker) compile(ctx context.Context, j job.Job, priority grade.Priority) (*grade.Program, error) {
+// codeOf gives the program that a job is about: the example that the job names, or else its source.
+func (w Worker) codeOf(j job.Job) program.Code {
 	if at := slices.IndexFunc(j.Manifest.Examples, func(e problem.Example) bool { return e.Path() == j.Details.Example }); at >= 0 {
-		return w.Grader.CompileOwn(ctx, j.Manifest.Examples[at].Program, w.Files, priority)
+		return j.Manifest.Examples[at].In(w.Files)
 	}
-	return w.Grader.Compile(ctx, j.Source, priority)
+	return j.Source
 }
 
 // refusalForStudents drops what the problem's own programs printed, which may quote their source.

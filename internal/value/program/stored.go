@@ -18,7 +18,8 @@ const (
 	PyPy   = "pypy"
 )
 
-// Program is one of a problem's own programs.
+// Program is a program whose files are named by their hashes. A manifest holds its checkers, validators, generator and
+// solutions in this form.
 type Program struct {
 	// Name is that of its file or folder.
 	Name string `json:"name"`
@@ -35,5 +36,9 @@ func (p Program) LanguageIn(languages Languages) (Language, error) {
 	if p.Language == ScriptLanguage {
 		return Language{ID: ScriptLanguage, Name: "build, run"}, nil
 	}
-	return languages.Choose(p.Language, p.Files[0].Path)
+	var mainPath string
+	if len(p.Files) > 0 {
+		mainPath = p.Files[0].Path
+	}
+	return languages.Choose(p.Language, mainPath)
 }
