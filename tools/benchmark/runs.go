@@ -88,7 +88,7 @@ func commandInC(ctx context.Context, box *sandbox.Sandbox, dir string) (command 
 	if err != nil {
 		return command, err
 	}
-	build, err := toolchain.Compile(ctx, program.File{Content: []byte(noOp)})
+	build, err := toolchain.Compile(ctx, program.SingleFile("", "", []byte(noOp)))
 	if err != nil || build.Program == nil {
 		return command, cmp.Or(err, errors.New(build.Output))
 	}

@@ -57,7 +57,7 @@ func (g *Grader) Compile(ctx context.Context, code program.Code, priority Priori
 		return nil, err
 	}
 	_, stored := code.(program.Stored)
-	built := g.builds.claim(toolchain, fmt.Sprintf("%q", described.Files), stored)
+	built := g.builds.claim(toolchain, fmt.Sprintf("%q %s", described.Files, described.Encoding), stored)
 	if !built.done.Load() {
 		err = g.slots.do(ctx, need{priority: priority, owner: &account{}, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) error {
 			return built.make(ctx, func() (language.Build, error) {
@@ -65,7 +65,7 @@ func (g *Grader) Compile(ctx context.Context, code program.Code, priority Priori
 				if err != nil {
 					return language.Build{}, err
 				}
-				return toolchain.Compile(ctx, source.Files...)
+				return toolchain.Compile(ctx, source)
 			})
 		})
 	}

@@ -16,6 +16,7 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/base/testenv"
+	"judge/internal/base/textfile"
 	"judge/internal/judging/expansion"
 	"judge/internal/judging/grade"
 	"judge/internal/judging/runner/runnertest"
@@ -142,7 +143,11 @@ func TestFilesAsStudentsSaveThem(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				report := gradeSum(t, program.SingleFile("", language, []byte(saved)), usualLimits)
+				setting := textfile.Windows1252
+				if notice == "CP949" {
+					setting = textfile.CP949
+				}
+				report := gradeSum(t, program.SingleFile("", language, []byte(saved)).WithEncoding(setting), usualLimits)
 				if notices := strings.Join(message.English.Texts(report.Notices), " "); report.Verdict != problem.Accepted || !strings.Contains(notices, notice) {
 					t.Errorf("%s with notices %q\n%s", report.Verdict, notices, report.CompileOutput)
 				}

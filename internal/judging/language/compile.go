@@ -35,21 +35,22 @@ type Build struct {
 }
 
 // Compile builds a program whose first file is the one to start from. An error is the judge's failure.
-func (t *Toolchain) Compile(ctx context.Context, files ...program.File) (Build, error) {
+func (t *Toolchain) Compile(ctx context.Context, source program.Source) (Build, error) {
 	c := t.cache.Load()
 	if !c.intact() {
 		c = nil
 	}
-	return t.compile(ctx, files, c, true)
+	return t.compile(ctx, source, c, true)
 }
 
 // compile uses the cache c, unless that is nil. For the self-test, fromUser is false: it must try the toolchain just
 // as it is given, with no resident compiler, no second attempt and no test of its own failure.
-func (t *Toolchain) compile(ctx context.Context, files []program.File, c *cache, fromUser bool) (build Build, err error) {
+func (t *Toolchain) compile(ctx context.Context, given program.Source, c *cache, fromUser bool) (build Build, err error) {
+	files := given.Files
 	if len(files) == 0 {
 		return Build{Notices: []message.Message{message.New("source.empty")}}, nil
 	}
-	source, err := t.recipe.clean(files[0].Path, files[0].Content)
+	source, err := t.recipe.clean(given)
 	if err != nil {
 		return Build{Notices: []message.Message{message.New("source.binary")}}, nil
 	}

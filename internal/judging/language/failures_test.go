@@ -20,7 +20,7 @@ func compileIn(t *testing.T, table *language.Table, id, source string) (language
 	if err != nil {
 		t.Fatal(err)
 	}
-	return toolchain.Compile(t.Context(), program.File{Content: []byte(source)})
+	return toolchain.Compile(t.Context(), program.SingleFile("", "", []byte(source)))
 }
 
 // Each compiler here passes its self-test, and has its accident only with the student's source.

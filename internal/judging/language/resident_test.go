@@ -37,9 +37,9 @@ func TestTheResidentCompilerAgreesWithTheOrdinaryOneAndKeepsNothing(t *testing.T
 	const main = " public static void main(String[] a) { "
 	compare := func(source string) {
 		t.Helper()
-		files := []program.File{{Content: []byte(source)}}
-		got, gotErr := java.Compile(t.Context(), files...)
-		want, wantErr := java.compile(t.Context(), files, nil, false)
+		given := program.SingleFile("", "java", []byte(source))
+		got, gotErr := java.Compile(t.Context(), given)
+		want, wantErr := java.compile(t.Context(), given, nil, false)
 		if gotErr != nil || wantErr != nil || got.Output != want.Output || (got.Program == nil) != (want.Program == nil) || classesOf(got) != classesOf(want) {
 			t.Errorf("%.80s gives %v:\n%.600s\nand with the ordinary compiler %v:\n%.600s", source, gotErr, got.Output, wantErr, want.Output)
 		}

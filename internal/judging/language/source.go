@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"judge/internal/base/message"
-	"judge/internal/base/textfile"
 	"judge/internal/value/program"
 )
 
@@ -23,14 +22,17 @@ type cleanSource struct {
 // pythonEncoding finds a declaration on either of the first two lines, which would misread the UTF-8 copy.
 var pythonEncoding = regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
 
-func (r recipe) clean(fileName string, raw []byte) (cleanSource, error) {
-	text, err := textfile.Decode(raw)
+func (r recipe) clean(given program.Source) (cleanSource, error) {
+	text, err := given.Text()
 	if err != nil {
 		return cleanSource{}, err
 	}
 	source := cleanSource{name: r.Source, content: text.Content, notices: text.Notices()}
 	if r.ID == scriptID {
 		return source, nil
+	}
+	if text.Assumed {
+		source.content = r.withInertComments(source.content)
 	}
 	// A web page turns spaces inside strings into odd ones too, so all are replaced. A file that has them
 	// only inside strings means them.
@@ -40,7 +42,7 @@ func (r recipe) clean(fileName string, raw []byte) (cleanSource, error) {
 	}
 	switch r.Dialect {
 	case javaDialect:
-		if name := cmp.Or(publicJavaType(source.content), javaTypeNamedBy(fileName)); name != "" {
+		if name := cmp.Or(publicJavaType(source.content), javaTypeNamedBy(given.Main().Path)); name != "" {
 			source.name = name + ".java"
 		}
 	case pythonDialect:

@@ -18,9 +18,12 @@ const (
 // or backquotes span lines, so a quote that is never closed misleads about one line at most.
 const stringLiterals = `"""(?s:.*?)(?:"""|\z)|'''(?s:.*?)(?:'''|\z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`"
 
+// separatedDigits matches a number such as 1'000 in C++, whose quote starts no string.
+const separatedDigits = `\b\d\w*(?:'\w+)+`
+
 // regions gives the region of each byte of a source. Without the language's mark for comments it is all code or strings.
 func (r recipe) regions(content []byte) []region {
-	expression := "(" + stringLiterals + ")"
+	expression := "(" + stringLiterals + ")|(" + separatedDigits + ")"
 	if r.LineComment != "" {
 		expression += "|" + regexp.QuoteMeta(r.LineComment) + ".*"
 	}
@@ -32,6 +35,8 @@ func (r recipe) regions(content []byte) []region {
 		kind := inComment
 		if bounds[2] >= 0 {
 			kind = inString
+		} else if bounds[4] >= 0 {
+			kind = inCode
 		}
 		for i := bounds[0]; i < bounds[1]; i++ {
 			regions[i] = kind

@@ -45,7 +45,7 @@ func run(t *testing.T, table *language.Table, id, source string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	build, err := toolchain.Compile(t.Context(), program.File{Content: []byte(source)})
+	build, err := toolchain.Compile(t.Context(), program.SingleFile("", "", []byte(source)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -154,7 +154,7 @@ func TestDamagedCacheFallsBack(t *testing.T) {
 		t.Fatalf("the cache holds %v, with %v", files, err)
 	}
 	write(t, files[0], "--damaged")
-	if build, err := toolchain.Compile(t.Context(), program.File{Content: []byte(source)}); err != nil || build.Program == nil {
+	if build, err := toolchain.Compile(t.Context(), program.SingleFile("", "", []byte(source))); err != nil || build.Program == nil {
 		t.Errorf("with a damaged cache: %+v, %v", build, err)
 	}
 	if got := run(t, tableWith(t, rows, cacheDir), "c", source); got != "cached ran" {

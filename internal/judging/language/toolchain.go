@@ -171,7 +171,7 @@ func (t *Toolchain) selfTest(ctx context.Context, c *cache) error {
 }
 
 func (t *Toolchain) compileSelfTest(ctx context.Context, c *cache) (*Program, error) {
-	build, err := t.compile(ctx, []program.File{{Content: []byte(t.recipe.SelfTest)}}, c, false)
+	build, err := t.compile(ctx, program.SingleFile("", t.recipe.ID, []byte(t.recipe.SelfTest)), c, false)
 	if err == nil && build.Program == nil {
 		err = fmt.Errorf("its test program does not compile: %s", firstLines(strings.Join(append(message.English.Texts(build.Notices), build.Output), " ")))
 	}

@@ -19,7 +19,7 @@ type Code interface {
 
 // Describe implements Code. The program is named after its first file.
 func (s Source) Describe() Program {
-	described := Program{Name: s.Main().Path, Language: s.Language}
+	described := Program{Name: s.Main().Path, Language: s.Language, Encoding: s.Encoding}
 	for _, file := range s.Files {
 		described.Files = append(described.Files, blob.File{Path: file.Path, Hash: blob.Sum(file.Content)})
 	}
@@ -43,7 +43,7 @@ func (s Stored) Describe() Program { return s.program }
 
 // Load implements Code.
 func (s Stored) Load(ctx context.Context) (Source, error) {
-	source := Source{Language: s.program.Language}
+	source := Source{Language: s.program.Language, Encoding: s.program.Encoding}
 	for _, file := range s.program.Files {
 		path, err := s.files.Path(ctx, file.Hash)
 		if err != nil {

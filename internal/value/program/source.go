@@ -3,7 +3,6 @@ package program
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"judge/internal/base/message"
@@ -28,8 +27,8 @@ type Source struct {
 	Language string `json:"language"`
 	// Files start with the one to run.
 	Files []File `json:"files"`
-	// Encoding is the one that files which are not Unicode are read in. It is fixed when the source is received, so
-	// that a later change of the user's setting changes no verdict.
+	// Encoding is the one that the first file is read in, unless it is Unicode. It is fixed when the source is received,
+	// so that a later change of the user's setting changes no verdict.
 	Encoding textfile.Encoding `json:"encoding,omitempty"`
 }
 
@@ -54,12 +53,9 @@ func (s Source) WithMainPath(path string) Source {
 	return s
 }
 
-// WithEncoding gives the source a user's encoding, or none if all of its files are Unicode.
+// WithEncoding gives the source a user's encoding, or none if its first file is Unicode.
 func (s Source) WithEncoding(setting textfile.Encoding) Source {
-	s.Encoding = ""
-	for _, file := range s.Files {
-		s.Encoding = cmp.Or(s.Encoding, setting.For(file.Content))
-	}
+	s.Encoding = setting.For(s.Main().Content)
 	return s
 }
 

@@ -27,7 +27,7 @@ type Program struct {
 	Language string `json:"language,omitempty"`
 	// Files start with the one to run.
 	Files []blob.File `json:"files"`
-	// Encoding is empty for a program in Unicode.
+	// Encoding is as in Source.
 	Encoding textfile.Encoding `json:"encoding,omitempty"`
 }
 
