@@ -1,0 +1,123 @@
+package web
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"golang.org/x/net/html"
+
+	"judge/internal/app/apptest"
+)
+
+// storedParts names the elements of each page that show stored data, each as one tag, .class or #id inside another.
+// The rest of a page is free to change.
+var storedParts = map[string][]string{
+	"/log":                 {"tbody tr"},
+	"/people":              {"tbody a", "tbody .tag"},
+	"/gradebook":           {"#grades tr"},
+	"/assignments/*":       {"#assignment input", ".list li"},
+	"/submissions/*":       {".source pre"},
+	"/runs/*":              {"#run pre", "#try textarea"},
+	"/rejudges/*":          {"tbody a", "tbody .verdict"},
+	"/problems/*/edit":     {"#edit textarea"},
+	"/problems/*/program":  {"form textarea"},
+	"/problems/*/strength": {".break pre", ".matrix tr"},
+}
+
+func isElement(node *html.Node, selector string) bool {
+	return node.Type == html.ElementNode && (node.Data == selector || "#"+attributeOr(node, "id", "") == selector ||
+		selector[0] == '.' && slices.Contains(strings.Fields(attributeOr(node, "class", "")), selector[1:]))
+}
+
+// shownIn is an element's text, or the name and value of a field that the user can see.
+func shownIn(element *html.Node) string {
+	if element.Data == "input" {
+		name := attributeOr(element, "name", "")
+		if value, sends := fieldValue(element); sends && attributeOr(element, "type", "") != "hidden" {
+			return name + "=" + value + "\n"
+		}
+		return ""
+	}
+	var text strings.Builder
+	for node := range element.Descendants() {
+		if node.Type == html.TextNode {
+			text.WriteString(node.Data)
+		} else if node.Data == "td" {
+			text.WriteString(" | ")
+		}
+	}
+	if element.Data == "pre" || element.Data == "textarea" {
+		return text.String() + "\n"
+	}
+	return strings.Join(strings.Fields(text.String()), " ") + "\n"
+}
+
+func storedPartsOf(page, address string) string {
+	var parts strings.Builder
+	document := apptest.Must(html.Parse(strings.NewReader(page)))
+	address, _, _ = strings.Cut(address, "?")
+	for pattern, selectors := range storedParts {
+		if !apptest.Must(path.Match(pattern, address)) {
+			continue
+		}
+		for _, selector := range selectors {
+			outer, inner, _ := strings.Cut(selector, " ")
+			for node := range document.Descendants() {
+				if isElement(node, inner) && slices.ContainsFunc(slices.Collect(node.Ancestors()), func(n *html.Node) bool { return isElement(n, outer) }) {
+					parts.WriteString(shownIn(node))
+				}
+			}
+		}
+	}
+	return parts.String()
+}
+
+func entriesOf(archive string) string {
+	var text strings.Builder
+	entries := apptest.Must(zip.NewReader(strings.NewReader(archive), int64(len(archive))))
+	for _, entry := range entries.File {
+		fmt.Fprintf(&text, "-- %s --\n%s\n", entry.Name, apptest.Must(fs.ReadFile(entries, entry.Name)))
+	}
+	return text.String()
+}
+
+// essence is what must stay the same of a response, laid out in lines.
+func essence(t *testing.T, address string, r reply) string {
+	t.Helper()
+	kind, body := r.header.Get("Content-Type"), r.body
+	switch {
+	case r.status != http.StatusOK:
+		return fmt.Sprintln(r.status)
+	case strings.HasPrefix(kind, "text/html"):
+		body = storedPartsOf(body, address)
+	case kind == "application/zip":
+		body = entriesOf(body)
+	case kind == "application/json":
+		var value any
+		if err := json.Unmarshal([]byte(body), &value); err != nil {
+			t.Fatalf("%s: %v", address, err)
+		}
+		body = string(apptest.Must(json.MarshalIndent(value, "", " ")))
+	}
+	return fmt.Sprintf("%s\n%s\n%s\n", kind, r.header.Get("Content-Disposition"), body)
+}
+
+// expectRecordedAnswers asks again all that the earlier judge was asked.
+func (u upgraded) expectRecordedAnswers(t *testing.T) {
+	t.Helper()
+	for _, answer := range u.Answers() {
+		want := essence(t, answer.Path, reply{answer.Status, answer.Header, answer.Body})
+		if got := essence(t, answer.Path, u.as(answer.User).get(answer.Path)); got != want {
+			t.Errorf("%s gets another answer from %s:\n%.3000s", answer.User, answer.Path, diff.Diff("then", []byte(want), "now", []byte(got)))
+		}
+	}
+}
+
