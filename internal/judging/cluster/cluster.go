@@ -6,6 +6,9 @@
 // delivers it to another. Results return through a second work queue, test files lie in an object store under
 // their hashes, and workers announce themselves in a key-value bucket whose entries expire.
 //
+// A server and a worker must have the same Protocol. Each states its own in the workers' bucket, and the number is part
+// of a pool's name, so no job can reach a worker of another version, even one that an earlier server left in NATS.
+//
 // Nothing here has to survive: whatever NATS loses, the Dispatcher sends again.
 package cluster
 
@@ -29,15 +32,15 @@ import (
 
 // The names in NATS. One account serves one installation.
 const (
-	jobsStream      = "JUDGE_JOBS"
-	resultsStream   = "JUDGE_RESULTS"
-	workersBucket   = "judge_workers"
-	filesBucket     = "judge_files"
-	parcelsBucket   = "judge_parcels"
-	jobsSubject     = "judge.jobs"
-	resultsSubject  = "judge.results"
-	progressSubject = "judge.progress"
-	parcelHeader    = "Judge-Parcel"
+	jobsStream          = "JUDGE_JOBS"
+	resultsStream       = "JUDGE_RESULTS"
+	workersBucket       = "judge_workers"
+	filesBucket         = "judge_files"
+	largeMessagesBucket = "judge_parcels"
+	jobsSubject         = "judge.jobs"
+	resultsSubject      = "judge.results"
+	progressSubject     = "judge.progress"
+	largeMessageHeader  = "Judge-Parcel"
 )
 
 // Config says how to reach NATS. The paths are those of files.
@@ -93,14 +96,18 @@ func connect(config Config, name string, patient bool) (link, error) {
 
 // Member is a worker as it announces itself.
 type Member struct {
-	Name       string            `json:"name"`
-	Accounting string            `json:"accounting"`
-	Jobs       int               `json:"jobs"`
-	Languages  program.Languages `json:"languages"`
+	Name       string `json:"name"`
+	Accounting string `json:"accounting"`
+	// Jobs is not called "jobs" in JSON, because a server of the first protocol counts on any worker that has that field.
+	Jobs      int               `json:"slots"`
+	Languages program.Languages `json:"languages"`
 }
 
-// pool names the workers that have exactly the member's languages, with the same settings.
-func (m Member) pool() string {
+// pool names the workers that have this protocol and exactly the member's languages, with the same settings.
+func (m Member) pool() string { return fmt.Sprintf("v%d-%s", Protocol, m.settingsDigest()) }
+
+// settingsDigest is by itself the name of a pool in the first protocol.
+func (m Member) settingsDigest() string {
 	sum := sha256.New()
 	for _, language := range m.Languages.Offered() {
 		fmt.Fprintln(sum, settingsOf(language))
@@ -113,8 +120,8 @@ func settingsOf(l program.Language) string {
 	return fmt.Sprintf("%s %q ×%v", l.ID, l.Flags, l.TimeFactor)
 }
 
-// lane names a pool's work queue for one priority class: its consumer, and the part of its subjects.
-func lane(pool string, background bool) string {
+// workQueue names a pool's work queue for one priority class: its consumer, and the part of its subjects.
+func workQueue(pool string, background bool) string {
 	if background {
 		return pool + "-background"
 	}
@@ -126,6 +133,10 @@ func lane(pool string, background bool) string {
 type dispatch struct {
 	ID  string  `json:"id"`
 	Job job.Job `json:"job"`
+}
+
+func jobSubject(workQueue, dispatchID string) string {
+	return jobsSubject + "." + workQueue + "." + dispatchID
 }
 
 // dispatchID is the last part of a dispatch's subject.

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"sync"
@@ -23,8 +24,8 @@ import (
 )
 
 const (
-	parcelLifetime = 6 * time.Hour
-	fileLifetime   = 30 * 24 * time.Hour
+	largeMessageLifetime = 6 * time.Hour
+	fileLifetime         = 30 * 24 * time.Hour
 )
 
 // Dispatcher is the server's side. It is itself a worker of the queue, which hands its jobs on.
@@ -38,9 +39,13 @@ type Dispatcher struct {
 	running sync.WaitGroup
 	// troubled is when NATS last failed Run, which alone uses it.
 	troubled time.Time
+	// reminded is when each worker of the first protocol was last told why it gets no jobs. Only Run uses it.
+	reminded map[string]time.Time
 
 	mutex sync.Mutex
 	pools map[string]*pool
+	// incompatible holds the workers of other versions that are there now.
+	incompatible map[string]incompatibleWorker
 	// out holds the jobs that workers have, or are about to get, by the ids of their dispatches.
 	out map[string]*outstanding
 	// seen has every language that a worker has had ready since the start.
@@ -51,8 +56,8 @@ type Dispatcher struct {
 }
 
 type outstanding struct {
-	ticket     job.Ticket
-	pool, lane string
+	ticket          job.Ticket
+	pool, workQueue string
 	// sent is zero until the job is in its work queue, and missing unless it has since been found gone from there.
 	sent, missing time.Time
 	started       bool
@@ -66,7 +71,7 @@ func NewDispatcher(ctx context.Context, config Config, patience time.Duration, q
 		return nil, err
 	}
 	d := &Dispatcher{
-		link: l, queue: queue, files: files, patience: patience, table: table,
+		link: l, queue: queue, files: files, patience: patience, table: table, reminded: map[string]time.Time{},
 		pools: map[string]*pool{}, out: map[string]*outstanding{}, seen: map[string]program.Language{}, uploads: map[blob.Hash]func() error{},
 	}
 	if err := d.provide(ctx); err != nil {
@@ -85,10 +90,12 @@ func (d *Dispatcher) provide(ctx context.Context) error {
 		}
 	}
 	_, resultsErr := d.js.CreateOrUpdateConsumer(ctx, resultsStream, jetstream.ConsumerConfig{Durable: "server", AckWait: d.patience})
-	_, workersErr := d.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: workersBucket, TTL: d.patience, Storage: jetstream.MemoryStorage})
-	_, parcelsErr := d.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: parcelsBucket, TTL: parcelLifetime})
+	_, workersErr := d.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{
+		Bucket: workersBucket, Description: fmt.Sprintf(protocolLabel, Protocol), TTL: d.patience, Storage: jetstream.MemoryStorage,
+	})
+	_, messagesErr := d.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: largeMessagesBucket, TTL: largeMessageLifetime})
 	_, filesErr := d.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: filesBucket, TTL: fileLifetime})
-	return cmp.Or(resultsErr, workersErr, parcelsErr, filesErr)
+	return cmp.Or(resultsErr, workersErr, messagesErr, filesErr)
 }
 
 // Run works until ctx ends. The jobs that are still out then are queued again at the server's next start.
@@ -112,13 +119,17 @@ func (d *Dispatcher) Run(ctx context.Context) {
 }
 
 func (d *Dispatcher) supervise(ctx context.Context) error {
-	members, err := d.members(ctx)
+	present, err := d.readAnnouncements(ctx)
 	if err != nil {
 		// With nobody to be seen, no job may stay out of other workers' reach for long.
 		d.recall(ctx, d.overdue, false)
 		return err
 	}
-	return errors.Join(d.arrange(ctx, members), d.audit(ctx))
+	d.turnAway(present.incompatible)
+	if err := errors.Join(d.arrange(ctx, present.members), d.audit(ctx)); err != nil {
+		return err
+	}
+	return d.remind(ctx, present.incompatible)
 }
 
 // overdue notes that a job cannot be found, and reports whether that has lasted. Its result may be on the way.
@@ -144,6 +155,8 @@ func (d *Dispatcher) audit(ctx context.Context) error {
 	for subject := range info.State.Subjects {
 		if o := d.find(dispatchID(subject)); o != nil {
 			present[o] = true
+		} else if dispatchID(subject) == reminderID && len(d.reminded) > 0 {
+			continue
 		} else if err := stream.Purge(ctx, jetstream.WithPurgeSubject(subject)); err != nil {
 			return err
 		}
@@ -256,14 +269,14 @@ func (d *Dispatcher) showProgress(ctx context.Context, data []byte) {
 
 // handOver returns at once, with the job counted as out.
 func (d *Dispatcher) handOver(ctx context.Context, poolName string, j job.Job) {
-	id, o := rand.Text(), &outstanding{ticket: j.Ticket, pool: poolName, lane: lane(poolName, j.Background)}
+	id, o := rand.Text(), &outstanding{ticket: j.Ticket, pool: poolName, workQueue: workQueue(poolName, j.Background)}
 	d.mutex.Lock()
 	d.out[id] = o
 	d.mutex.Unlock()
 	d.running.Go(func() {
 		err := d.upload(ctx, j.Manifest)
 		if err == nil {
-			err = send(ctx, d.link, jobsSubject+"."+o.lane+"."+id, dispatch{ID: id, Job: j})
+			err = send(ctx, d.link, jobSubject(o.workQueue, id), dispatch{ID: id, Job: j})
 		}
 		switch {
 		case errors.Is(err, fs.ErrNotExist):

@@ -68,7 +68,7 @@ func (d *Dispatcher) renewStores(ctx context.Context) {
 		return
 	}
 	// If any of this fails, so does the next job, and it is tried again.
-	_, _ = d.js.DeleteObjectStore(ctx, filesBucket), d.js.DeleteObjectStore(ctx, parcelsBucket)
+	_, _ = d.js.DeleteObjectStore(ctx, filesBucket), d.js.DeleteObjectStore(ctx, largeMessagesBucket)
 	_ = d.provide(ctx)
 	d.forgetUploads()
 }

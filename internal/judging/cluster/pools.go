@@ -3,7 +3,6 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"slices"
@@ -31,7 +30,8 @@ func (p *pool) wake() {
 	p.changed = make(chan struct{})
 }
 
-func (d *Dispatcher) members(ctx context.Context) (members []Member, err error) {
+// readAnnouncements lists the workers that are there now.
+func (d *Dispatcher) readAnnouncements(ctx context.Context) (*attendance, error) {
 	if !d.IsConnected() {
 		return nil, errOffline
 	}
@@ -46,6 +46,7 @@ func (d *Dispatcher) members(ctx context.Context) (members []Member, err error) 
 		return nil, err
 	}
 	defer func() { _ = watcher.Stop() }()
+	present := &attendance{incompatible: map[string]incompatibleWorker{}}
 	for {
 		select {
 		case <-ctx.Done():
@@ -56,12 +57,9 @@ func (d *Dispatcher) members(ctx context.Context) (members []Member, err error) 
 			}
 			// Nil ends the entries that there are now.
 			if entry == nil {
-				return members, nil
+				return present, nil
 			}
-			var member Member
-			if json.Unmarshal(entry.Value(), &member) == nil && member.Jobs > 0 {
-				members = append(members, member)
-			}
+			present.add(entry.Key(), entry.Value())
 		}
 	}
 }
@@ -74,7 +72,7 @@ func (d *Dispatcher) arrange(ctx context.Context, members []Member) (err error) 
 	}
 	for name := range byPool {
 		for _, background := range []bool{false, true} {
-			err = cmp.Or(err, d.provideLane(ctx, lane(name, background)))
+			err = cmp.Or(err, d.provideWorkQueue(ctx, workQueue(name, background)))
 		}
 	}
 	if err != nil {
@@ -97,11 +95,11 @@ func (d *Dispatcher) arrange(ctx context.Context, members []Member) (err error) 
 	return nil
 }
 
-func (d *Dispatcher) provideLane(ctx context.Context, name string) error {
+func (d *Dispatcher) provideWorkQueue(ctx context.Context, name string) error {
 	consumer, err := d.js.Consumer(ctx, jobsStream, name)
 	if err != nil || consumer.CachedInfo().Config.AckWait != d.patience {
 		_, err = d.js.CreateOrUpdateConsumer(ctx, jobsStream, jetstream.ConsumerConfig{
-			Durable: name, FilterSubject: jobsSubject + "." + name + ".*", AckWait: d.patience, InactiveThreshold: parcelLifetime,
+			Durable: name, FilterSubject: jobSubject(name, "*"), AckWait: d.patience, InactiveThreshold: largeMessageLifetime,
 		})
 	}
 	return err
@@ -183,7 +181,7 @@ func (d *Dispatcher) room(p *pool, background bool) (filter job.Filter, room boo
 		filter.MaxPerUser, free = filter.MaxPerUser+member.Jobs, free+worker.Loops(member.Jobs)
 	}
 	for _, o := range d.out {
-		if o.lane == lane(p.name, background) {
+		if o.workQueue == workQueue(p.name, background) {
 			free--
 		}
 	}

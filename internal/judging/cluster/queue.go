@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"judge/internal/base/blob"
+	"judge/internal/base/message"
 	"judge/internal/value/job"
 	"judge/internal/value/report"
 )
@@ -63,17 +64,13 @@ func Join(config Config, files *blob.Store) (*Queue, error) {
 // Announce keeps the worker known to the server until ctx ends.
 func (q *Queue) Announce(ctx context.Context, describe func() Member) {
 	const leaveTimeout = 2 * time.Second
-	key, known := rand.Text(), false
-	for first := true; ; first = false {
+	key, reported := rand.Text(), ""
+	for ctx.Err() == nil {
 		pause, err := q.announce(ctx, key, describe())
-		if err == nil && !known {
-			slog.Info("joined the judge")
-		} else if err != nil && (known || first) && ctx.Err() == nil {
-			slog.Warn("waiting for the judge's server", "cause", errors.Join(q.LastError(), err))
+		if ctx.Err() == nil {
+			reported = q.logChange(reported, err)
 		}
-		if known = err == nil; !sleep(ctx, pause) {
-			break
-		}
+		sleep(ctx, pause)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTimeout)
 	defer cancel()
@@ -82,6 +79,22 @@ func (q *Queue) Announce(ctx context.Context, describe func() Member) {
 	}
 }
 
+// logChange logs the outcome of an announcement, unless it is of the same kind as the last. It returns that kind.
+func (q *Queue) logChange(last string, err error) string {
+	outcome, level, details := "joined the judge", slog.LevelInfo, []any(nil)
+	if mismatch, refused := errors.AsType[message.Message](err); refused {
+		outcome, level = mismatch.Error(), slog.LevelError
+	} else if err != nil {
+		outcome, level, details = "waiting for the judge's server", slog.LevelWarn, []any{"cause", errors.Join(q.LastError(), err)}
+	}
+	if outcome != last {
+		slog.Log(context.Background(), level, outcome, details...)
+	}
+	return outcome
+}
+
+// announce refuses, with a message.Message, a server of another version. It still tells that server of this worker, so
+// that the server can name it to the operator.
 func (q *Queue) announce(ctx context.Context, key string, member Member) (pause time.Duration, err error) {
 	q.member.Store(&member)
 	if !q.IsConnected() {
@@ -92,12 +105,12 @@ func (q *Queue) announce(ctx context.Context, key string, member Member) (pause 
 		return retryPause, err
 	}
 	status, statusErr := bucket.Status(ctx)
-	value, encodeErr := json.Marshal(member)
+	value, encodeErr := json.Marshal(announcement{Member: member, Protocol: Protocol})
 	_, putErr := bucket.Put(ctx, key, value)
 	if err := errors.Join(statusErr, encodeErr, putErr); err != nil {
 		return retryPause, err
 	}
-	return heartbeat(max(status.TTL(), MinPatience)), nil
+	return heartbeat(max(status.TTL(), MinPatience)), serverMismatch(protocolIn(status.Config().Description))
 }
 
 // Take implements worker.Queue. The server has applied the rest of the filter, from what was announced.
@@ -115,7 +128,7 @@ func (q *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
 			continue
 		}
 		// Announce reports the reasons for which there may be no consumer.
-		consumer, err := q.js.Consumer(ctx, jobsStream, lane(member.pool(), filter.Background))
+		consumer, err := q.js.Consumer(ctx, jobsStream, workQueue(member.pool(), filter.Background))
 		var m jetstream.Msg
 		if err == nil {
 			m, err = pull(ctx, consumer)

@@ -96,8 +96,8 @@ func send[T any](ctx context.Context, l link, subject string, value T) error {
 	case int64(len(data))+headerRoom <= l.MaxPayload():
 		m.Data = data
 	default:
-		m.Header.Set(parcelHeader, rand.Text())
-		if err := putObject(ctx, l, parcelsBucket, m.Header.Get(parcelHeader), bytes.NewReader(data), int64(len(data))); err != nil {
+		m.Header.Set(largeMessageHeader, rand.Text())
+		if err := putObject(ctx, l, largeMessagesBucket, m.Header.Get(largeMessageHeader), bytes.NewReader(data), int64(len(data))); err != nil {
 			return err
 		}
 	}
@@ -107,8 +107,8 @@ func send[T any](ctx context.Context, l link, subject string, value T) error {
 
 func receive[T any](ctx context.Context, l link, m jetstream.Msg) (value T, err error) {
 	data := m.Data()
-	if name := m.Headers().Get(parcelHeader); name != "" {
-		if data, err = getObject(ctx, l, parcelsBucket, name, io.ReadAll); err != nil {
+	if name := m.Headers().Get(largeMessageHeader); name != "" {
+		if data, err = getObject(ctx, l, largeMessagesBucket, name, io.ReadAll); err != nil {
 			return value, err
 		}
 	}
