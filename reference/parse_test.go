@@ -48,8 +48,10 @@ func TestSpacingDoesNotMatter(t *testing.T) {
 		space := rapid.SampledFrom([]string{" ", "  ", "\t", "\u00a0"}).Draw(t, "space")
 		lineEnd := rapid.SampledFrom([]string{"\n", "\r\n", " \n", "\n\n", "\n\t"}).Draw(t, "line end")
 		text := strings.NewReplacer(" ", space, "\n", lineEnd).Replace(strings.TrimSpace(string(board.Format())))
-		if got, err := Parse([]byte(text)); err != nil || !reflect.DeepEqual(got, board) {
-			t.Fatalf("%q gave %v, %v", text, got, err)
+		if got, err := Parse([]byte(text)); err != nil {
+			t.Fatalf("%q is refused: %v", text, err)
+		} else if !reflect.DeepEqual(got, board) {
+			t.Fatalf("%q was read as %v, want %v", text, got, board)
 		}
 	})
 }
@@ -63,13 +65,20 @@ func FuzzParse(f *testing.F) {
 		board, err := Parse(text)
 		if err != nil {
 			var fault *ParseError
-			if !errors.As(err, &fault) || fault.Line < 1 || fault.Column < 1 || fault.Line > bytes.Count(text, []byte("\n"))+2 {
+			switch {
+			case !errors.As(err, &fault):
 				t.Fatalf("the error is not located: %v", err)
+			case fault.Line < 1 || fault.Column < 1:
+				t.Fatalf("the error is located before the text starts: %v", err)
+			case fault.Line > bytes.Count(text, []byte("\n"))+2:
+				t.Fatalf("the error is located beyond the text's end: %v", err)
 			}
 			return
 		}
-		if again, err := Parse(board.Format()); err != nil || !reflect.DeepEqual(again, board) {
-			t.Fatalf("the canonical form reads back as %v, %v", again, err)
+		if again, err := Parse(board.Format()); err != nil {
+			t.Fatalf("the canonical form is refused: %v", err)
+		} else if !reflect.DeepEqual(again, board) {
+			t.Fatalf("the canonical form reads back as %v, want %v", again, board)
 		}
 		for i, count := range Solve(board) {
 			if count < 1 || count > len(board.Cells) {

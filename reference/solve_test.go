@@ -78,17 +78,23 @@ func TestSolveAndReplayFollowTheRules(t *testing.T) {
 				if len(want) == 0 {
 					continue
 				}
-				if len(turns) == 0 || turns[0].Round != round || turns[0].Player != player {
+				if len(turns) == 0 {
+					t.Fatalf("the replay ends before round %d, player %d", round, player)
+				} else if turns[0].Round != round || turns[0].Player != player {
 					t.Fatalf("round %d, player %d: the replay goes on with %v", round, player, turns)
 				}
-				if got := apply(turns[0], played); !maps.Equal(got, want) || len(got) != len(turns[0].Taken) {
+				if got := apply(turns[0], played); !maps.Equal(got, want) {
 					t.Fatalf("round %d, player %d: took %v, want %v", round, player, got, want)
+				} else if len(got) != len(turns[0].Taken) {
+					t.Fatalf("round %d, player %d: a cell is listed twice in %v", round, player, turns[0].Taken)
 				}
 				turns, moving = turns[1:], true
 			}
 		}
-		if got := Solve(board); len(turns) > 0 || !slices.Equal(got, played.Castles()) {
-			t.Fatalf("got %v, want %v; turns left: %v", got, played.Castles(), turns)
+		if got := Solve(board); len(turns) > 0 {
+			t.Fatalf("the replay has turns after the game's end: %v", turns)
+		} else if !slices.Equal(got, played.Castles()) {
+			t.Fatalf("got %v, want %v", got, played.Castles())
 		}
 	})
 }

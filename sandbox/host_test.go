@@ -85,8 +85,10 @@ func TestAsOrdinaryUser(t *testing.T) {
 	if strings.Contains(output, "the sandbox cannot start") && os.Getenv("CI") != "true" {
 		t.Skipf("needs user namespaces for ordinary users: %s", output)
 	}
-	if err != nil || !strings.Contains(output, "AsRoot:false") {
-		t.Errorf("%v\n%s", err, output)
+	if err != nil {
+		t.Errorf("the sandbox fails for an ordinary user: %v\n%s", err, output)
+	} else if !strings.Contains(output, "AsRoot:false") {
+		t.Errorf("the sandbox did not run as an ordinary user:\n%s", output)
 	}
 }
 
@@ -110,12 +112,19 @@ func TestHostWithoutUserNamespaces(t *testing.T) {
 		return &syscall.SysProcAttr{Cloneflags: unix.CLONE_NEWUSER, UidMappings: ids, GidMappings: ids, GidMappingsEnableSetgroups: true}
 	}
 	output, err := rerun(t, withIDs(65536), "TestAccounting|TestFilesAreContained|TestNetworkIsContained", forbidVariable+"=1")
-	if err != nil || !strings.Contains(output, "AsRoot:true UserNamespace:false") {
-		t.Errorf("root must manage without: %v\n%s", err, output)
+	if err != nil {
+		t.Errorf("root must manage without user namespaces: %v\n%s", err, output)
+	} else if !strings.Contains(output, "AsRoot:true UserNamespace:false") {
+		t.Errorf("the sandbox did not run as root without a user namespace:\n%s", output)
 	}
 	output, err = rerun(t, withIDs(1), "TestAccounting", forbidVariable+"=1")
-	if err == nil || !strings.Contains(output, "the sandbox cannot start") || !strings.Contains(output, "Fix: ") {
-		t.Errorf("a user with no other ids must be stopped with a fix: %v\n%s", err, output)
+	switch {
+	case err == nil:
+		t.Errorf("the sandbox started for a user with no other ids:\n%s", output)
+	case !strings.Contains(output, "the sandbox cannot start"):
+		t.Errorf("the failure does not say that the sandbox cannot start: %v\n%s", err, output)
+	case !strings.Contains(output, "Fix: "):
+		t.Errorf("the failure offers no fix:\n%s", output)
 	}
 }
 
@@ -128,8 +137,10 @@ func TestFailureNamesItsFix(t *testing.T) {
 		"user.max_user_namespaces":    {noUserNamespaces: true},
 	} {
 		var unavailable *UnavailableError
-		if !errors.As(explainFailure(unix.EPERM, host), &unavailable) || !strings.Contains(unavailable.Fix, fix) {
-			t.Errorf("%+v gave %v", host, unavailable)
+		if !errors.As(explainFailure(unix.EPERM, host), &unavailable) {
+			t.Errorf("the failure on %+v is not an UnavailableError", host)
+		} else if !strings.Contains(unavailable.Fix, fix) {
+			t.Errorf("the fix for %+v is %q, which lacks %q", host, unavailable.Fix, fix)
 		}
 	}
 }

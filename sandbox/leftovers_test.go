@@ -121,8 +121,13 @@ func TestKilledJudgeLeavesNothing(t *testing.T) {
 		folders = append(folders, made.Cgroups.MemoryDir, made.Cgroups.CPUDir)
 	}
 	exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
-	if len(processes) != 5 || !exists(made.WorkDir) || (made.Cgroups == nil) != (shared.cgroups == nil) {
-		t.Errorf("expected a janitor, a zygote, two inits and a program, but found %v with %+v", processes, folders)
+	switch {
+	case len(processes) != 5:
+		t.Errorf("expected a janitor, a zygote, two inits and a program, but found %v", processes)
+	case !exists(made.WorkDir):
+		t.Errorf("the work folder is missing: %+v", folders)
+	case (made.Cgroups == nil) != (shared.cgroups == nil):
+		t.Errorf("it has cgroups: %v, unlike the tests' shared sandbox", made.Cgroups != nil)
 	}
 
 	_, _ = victim.Process.Kill(), victim.Wait()

@@ -56,8 +56,13 @@ func TestEnds(t *testing.T) {
 	forEachMeter(t, func(t *testing.T, without guard) {
 		for _, c := range cases {
 			c.command.without = without
-			if got := mustRun(t, c.command); got.End != c.want.End || got.ExitCode != c.want.ExitCode || got.Signal != c.want.Signal {
-				t.Errorf("%s: ended with %s %d %s", c.name, got.End, got.ExitCode, got.Signal)
+			switch got := mustRun(t, c.command); {
+			case got.End != c.want.End:
+				t.Errorf("%s: ended with %q, want %q", c.name, got.End, c.want.End)
+			case got.ExitCode != c.want.ExitCode:
+				t.Errorf("%s: the exit code is %d, want %d", c.name, got.ExitCode, c.want.ExitCode)
+			case got.Signal != c.want.Signal:
+				t.Errorf("%s: the signal is %q, want %q", c.name, got.Signal, c.want.Signal)
 			}
 		}
 	})
@@ -76,8 +81,10 @@ func TestFigures(t *testing.T) {
 		if got := run("exit", 0).MemoryBytes >> 20; got > 10 {
 			t.Errorf("doing nothing was measured as %d MiB", got)
 		}
-		if got := run("spin-children", 50); got.CPU < 140*time.Millisecond || got.Wall < 50*time.Millisecond {
-			t.Errorf("three children of 50 ms took %v of CPU in %v", got.CPU, got.Wall)
+		if got := run("spin-children", 50); got.CPU < 140*time.Millisecond {
+			t.Errorf("three children of 50 ms were charged only %v of CPU", got.CPU)
+		} else if got.Wall < 50*time.Millisecond {
+			t.Errorf("three children of 50 ms took only %v of wall time", got.Wall)
 		}
 	})
 }
@@ -90,8 +97,10 @@ func TestInputLargerThanMemoryIsNotCharged(t *testing.T) {
 	forEachMeter(t, func(t *testing.T, without guard) {
 		command := probe("drain")
 		command.Stdin, command.without = Input{Path: path}, without
-		if got := mustRun(t, command); !got.Succeeded() || got.MemoryBytes > 16<<20 {
-			t.Errorf("ended with %s after using %d MiB", got.End, got.MemoryBytes>>20)
+		if got := mustRun(t, command); !got.Succeeded() {
+			t.Errorf("ended with %s, and the exit code %d", got.End, got.ExitCode)
+		} else if got.MemoryBytes > 16<<20 {
+			t.Errorf("the program was charged %d MiB, want at most 16", got.MemoryBytes>>20)
 		}
 	})
 }
@@ -100,16 +109,25 @@ func TestStreamsReopenByName(t *testing.T) {
 	for _, input := range []Input{{Content: []byte("hello")}, {Path: openFile(t, "", "hello")}} {
 		command := probe("echo")
 		command.Stdin = input
-		if got := mustRun(t, command); !got.Succeeded() || string(got.Stdout) != "hello" {
-			t.Errorf("%+v came back as %q, exit code %d", input, got.Stdout, got.ExitCode)
+		if got := mustRun(t, command); !got.Succeeded() {
+			t.Errorf("with the input %+v it ended with %s, and the exit code %d", input, got.End, got.ExitCode)
+		} else if string(got.Stdout) != "hello" {
+			t.Errorf("%+v came back as %q", input, got.Stdout)
 		}
 	}
 }
 
 func TestStderrKeepsBothEnds(t *testing.T) {
 	got := mustRun(t, probe("print", 3, 2))
-	if !got.Succeeded() || len(got.Stderr) != stderrStartBytes || len(got.StderrEnd) != stderrEndBytes || !bytes.HasSuffix(got.StderrEnd, []byte("end")) {
-		t.Errorf("%s, with %d and %d bytes kept", got.End, len(got.Stderr), len(got.StderrEnd))
+	switch {
+	case !got.Succeeded():
+		t.Errorf("ended with %s, and the exit code %d", got.End, got.ExitCode)
+	case len(got.Stderr) != stderrStartBytes:
+		t.Errorf("%d bytes of the start were kept, want %d", len(got.Stderr), stderrStartBytes)
+	case len(got.StderrEnd) != stderrEndBytes:
+		t.Errorf("%d bytes of the end were kept, want %d", len(got.StderrEnd), stderrEndBytes)
+	case !bytes.HasSuffix(got.StderrEnd, []byte("end")):
+		t.Error("what was kept as the end lacks the last bytes written")
 	}
 }
 
@@ -119,8 +137,10 @@ func TestKeepTakesOnlyRegularFiles(t *testing.T) {
 	mustRun(t, command)
 	names, _ := filepath.Glob(command.Keep.To + "/*")
 	content, _ := os.ReadFile(command.Keep.To + "/deep/kept")
-	if !slices.Equal(names, []string{command.Keep.To + "/deep"}) || string(content) != "kept" {
-		t.Errorf("kept %v, with content %q", names, content)
+	if !slices.Equal(names, []string{command.Keep.To + "/deep"}) {
+		t.Errorf("kept %v, want only the folder deep", names)
+	} else if string(content) != "kept" {
+		t.Errorf("the kept file holds %q", content)
 	}
 	command.Keep = &Keep{From: "out", To: t.TempDir(), MaxBytes: 3}
 	if got := mustRun(t, command); got.End != FileLimit {

@@ -14,8 +14,10 @@ import (
 
 func mustBeValid(t *testing.T, what string, board reference.Board) {
 	t.Helper()
-	if parsed, err := reference.Parse(board.Format()); err != nil || !reflect.DeepEqual(parsed, board) {
+	if parsed, err := reference.Parse(board.Format()); err != nil {
 		t.Fatalf("%s is not a valid board: %v\n%.300s", what, err, board.Format())
+	} else if !reflect.DeepEqual(parsed, board) {
+		t.Fatalf("%s reads back as another board:\n%.300s", what, board.Format())
 	}
 }
 
@@ -45,8 +47,10 @@ func TestSuiteIsTheSameEverywhere(t *testing.T) {
 		sum.Write(board.Format())
 		names[test.Name] = true
 	}
-	if got := fmt.Sprintf("%x", sum.Sum(nil)[:8]); got != "9965c296bab3ab26" || len(names) != len(Suite(1)) {
-		t.Errorf("the sum is %s, with %d distinct names", got, len(names))
+	if got := fmt.Sprintf("%x", sum.Sum(nil)[:8]); got != "9965c296bab3ab26" {
+		t.Errorf("the suite has changed: its sum is %s", got)
+	} else if len(names) != len(Suite(1)) {
+		t.Errorf("%d tests have only %d distinct names", len(Suite(1)), len(names))
 	}
 }
 

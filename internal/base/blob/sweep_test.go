@@ -11,16 +11,16 @@ import (
 	"testing"
 	"time"
 
-	"judge/internal/app/apptest"
 	"judge/internal/base/blob"
+	"judge/internal/base/testenv"
 )
 
 func pathOf(t *testing.T, files *blob.Store, hash blob.Hash) string {
-	return apptest.Must(files.Path(t.Context(), hash))
+	return testenv.Must(files.Path(t.Context(), hash))
 }
 
 func storedAgo(t *testing.T, files *blob.Store, content string, age time.Duration) blob.Hash {
-	hash := apptest.Must(files.Put([]byte(content)))
+	hash := testenv.Must(files.Put([]byte(content)))
 	if err := os.Chtimes(pathOf(t, files, hash), time.Time{}, time.Now().Add(-age)); err != nil {
 		t.Fatal(err)
 	}
@@ -35,10 +35,12 @@ func has(files *blob.Store, hash blob.Hash) bool {
 }
 
 func TestUnnamedFileStaysForItsGrace(t *testing.T) {
-	files := apptest.Must(blob.Open(t.TempDir()))
+	files := testenv.Must(blob.Open(t.TempDir()))
 	young, old := storedAgo(t, files, "young", blob.Grace-time.Minute), storedAgo(t, files, "old", blob.Grace+time.Minute)
-	if apptest.Must(files.RemoveUnnamed(nothingNamed)); !has(files, young) || has(files, old) {
-		t.Errorf("the young file stays: %v; the old one: %v", has(files, young), has(files, old))
+	if testenv.Must(files.RemoveUnnamed(nothingNamed)); !has(files, young) {
+		t.Error("a file within its grace period was removed")
+	} else if has(files, old) {
+		t.Error("a file past its grace period was kept")
 	}
 }
 
@@ -48,16 +50,16 @@ func TestStoringAgainCountsAsFreshUse(t *testing.T) {
 		"Put":  func(files *blob.Store) error { _, err := files.Put([]byte(content)); return err },
 		"Copy": func(files *blob.Store) error { _, err := files.Copy(strings.NewReader(content)); return err },
 		"a slow import": func(files *blob.Store) error {
-			stage := apptest.Must(files.NewStage())
+			stage := testenv.Must(files.NewStage())
 			defer stage.Discard()
 			storedAgo(t, stage.Store, content, old)
 			return stage.Commit(func(move func() error) error { return move() })
 		},
 	} {
-		files := apptest.Must(blob.Open(t.TempDir()))
+		files := testenv.Must(blob.Open(t.TempDir()))
 		hash := storedAgo(t, files, content, old)
 		// The worst moment is after the sweep has read the rows.
-		if apptest.Must(files.RemoveUnnamed(func() (map[blob.Hash]bool, error) { return nil, store(files) })); !has(files, hash) {
+		if testenv.Must(files.RemoveUnnamed(func() (map[blob.Hash]bool, error) { return nil, store(files) })); !has(files, hash) {
 			t.Errorf("the file was removed just after %s stored it again", way)
 		}
 	}
@@ -65,12 +67,14 @@ func TestStoringAgainCountsAsFreshUse(t *testing.T) {
 
 func TestNothingIsRemovedWhileTheStoreIsHeld(t *testing.T) {
 	dir := t.TempDir()
-	files, release := apptest.Must(blob.Open(dir)), apptest.Must(blob.Open(dir)).Hold()
+	files, release := testenv.Must(blob.Open(dir)), testenv.Must(blob.Open(dir)).Hold()
 	storedAgo(t, files, "a test", 2*blob.Grace)
-	during := apptest.Must(files.RemoveUnnamed(nothingNamed))
+	during := testenv.Must(files.RemoveUnnamed(nothingNamed))
 	release()
-	if after := apptest.Must(files.RemoveUnnamed(nothingNamed)); during.Files != 0 || after != (blob.Removed{Files: 1, Bytes: 6}) {
-		t.Errorf("removed %+v while it was held, and %+v afterwards", during, after)
+	if after := testenv.Must(files.RemoveUnnamed(nothingNamed)); during.Files != 0 {
+		t.Errorf("removed %+v while the store was held", during)
+	} else if after != (blob.Removed{Files: 1, Bytes: 6}) {
+		t.Errorf("removed %+v once the store was released, want 1 file of 6 bytes", after)
 	}
 }
 
@@ -83,12 +87,14 @@ func (r sweepingReader) Read([]byte) (int, error) {
 }
 
 func TestSweepSparesWorkInProgress(t *testing.T) {
-	files := apptest.Must(blob.Open(t.TempDir()))
-	stage := apptest.Must(files.NewStage())
+	files := testenv.Must(blob.Open(t.TempDir()))
+	stage := testenv.Must(files.NewStage())
 	defer stage.Discard()
-	staged := apptest.Must(stage.Put([]byte("staged")))
-	if _, err := files.Copy(sweepingReader{files}); err != nil || !has(stage.Store, staged) {
-		t.Errorf("the copy gave %v; the stage has its file: %v", err, has(stage.Store, staged))
+	staged := testenv.Must(stage.Put([]byte("staged")))
+	if _, err := files.Copy(sweepingReader{files}); err != nil {
+		t.Errorf("a sweep broke a copy in progress: %v", err)
+	} else if !has(stage.Store, staged) {
+		t.Error("a sweep removed a file from a stage in use")
 	}
 }
 

@@ -34,8 +34,13 @@ func TestEveryLocaleHasEveryText(t *testing.T) {
 		own := argumentsByID(t, locale)
 		for _, id := range slices.Concat(slices.Collect(maps.Keys(english)), slices.Collect(maps.Keys(own))) {
 			_, inEnglish := english[id]
-			if arguments, translated := own[id]; !translated || !inEnglish || arguments != english[id] {
-				t.Errorf("%s: %s is missing, spare, or has other arguments than in English", locale, id)
+			switch arguments, translated := own[id]; {
+			case !translated:
+				t.Errorf("%s has no text for %s", locale, id)
+			case !inEnglish:
+				t.Errorf("%s has a text for %s, and English has none", locale, id)
+			case arguments != english[id]:
+				t.Errorf("%s: %s has the arguments %q, and in English %q", locale, id, arguments, english[id])
 			}
 		}
 	}
@@ -57,14 +62,21 @@ func TestEveryIDInTheSourceHasAText(t *testing.T) {
 		}
 		return err
 	})
-	if err != nil || used < 400 {
-		t.Errorf("found only %d mentions: %v", used, err)
+	if err != nil {
+		t.Errorf("reading the source: %v", err)
+	} else if used < 400 {
+		t.Errorf("found only %d mentions of ids, so the search is broken", used)
 	}
 }
 
 func TestChoosingAndWording(t *testing.T) {
-	if Choose("", "ko-KR,ko;q=0.9,en;q=0.8") != Korean || Choose("en", "ko") != English || Choose("", "fr") != English {
-		t.Error("the switch must come before the browser, and English last")
+	switch {
+	case Choose("", "ko-KR,ko;q=0.9,en;q=0.8") != Korean:
+		t.Error("with no choice of the user's, the browser's Korean was not used")
+	case Choose("en", "ko") != English:
+		t.Error("the browser's language came before the user's choice")
+	case Choose("", "fr") != English:
+		t.Error("an unknown language did not fall back to English")
 	}
 	one, two := New("people.accounts", "Count", 1), New("people.accounts", "Count", 2)
 	if got := []string{one.Error(), two.Error(), Korean.Text(one)}; !slices.Equal(got, []string{"One account", "2 accounts", "계정 1개"}) {

@@ -44,3 +44,11 @@ func Slow(t testing.TB) {
 		t.Skip("slow")
 	}
 }
+
+// Must unwraps a result that a test cannot go on without.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

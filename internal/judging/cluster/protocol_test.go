@@ -11,6 +11,7 @@ import (
 
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
+	"judge/internal/base/testenv"
 	"judge/internal/judging/worker/workertest"
 	"judge/internal/value/job"
 	"judge/internal/value/program"
@@ -25,13 +26,6 @@ const (
 	firstWorkQueue = "0db2e00f892f-foreground"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // versionSite is a dispatcher that the test steps by hand, and a queue with one waiting job.
 type versionSite struct {
 	*Dispatcher
@@ -40,10 +34,10 @@ type versionSite struct {
 }
 
 func newVersionSite(t *testing.T) versionSite {
-	nats, queue := must(Embed("127.0.0.1:0", t.TempDir(), Config{Token: "secret"})), &workertest.Queue{}
+	nats, queue := testenv.Must(Embed("127.0.0.1:0", t.TempDir(), Config{Token: "secret"})), &workertest.Queue{}
 	t.Cleanup(nats.Close)
 	// With this patience, no announcement expires during a test.
-	d := must(NewDispatcher(t.Context(), nats.Config(), 100*MinPatience, queue, blob.Temporary(t.TempDir()), onlyC))
+	d := testenv.Must(NewDispatcher(t.Context(), nats.Config(), 100*MinPatience, queue, blob.Temporary(t.TempDir()), onlyC))
 	t.Cleanup(d.Close)
 	t.Cleanup(d.running.Wait)
 	queue.Add(job.Job{Kind: job.Grade, Source: program.SingleFile("", "c", []byte("x"))})
@@ -51,7 +45,7 @@ func newVersionSite(t *testing.T) versionSite {
 }
 
 func (s versionSite) bucket() jetstream.KeyValue {
-	return must(s.js.KeyValue(s.t.Context(), workersBucket))
+	return testenv.Must(s.js.KeyValue(s.t.Context(), workersBucket))
 }
 
 func (s versionSite) step() {
@@ -62,7 +56,7 @@ func (s versionSite) step() {
 }
 
 func (s versionSite) join() *Queue {
-	queue := must(Join(s.nats, blob.Temporary(s.t.TempDir())))
+	queue := testenv.Must(Join(s.nats, blob.Temporary(s.t.TempDir())))
 	s.t.Cleanup(queue.Close)
 	return queue
 }
@@ -75,7 +69,7 @@ func TestAWorkerOfAnotherVersionIsNamedAndNotCountedOn(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newVersionSite(t)
-			must(s.bucket().PutString(t.Context(), "key", c.announcement))
+			testenv.Must(s.bucket().PutString(t.Context(), "key", c.announcement))
 			s.step()
 			if members := s.Members(); len(members) > 0 {
 				t.Errorf("the server counts on %v", members)
@@ -106,22 +100,22 @@ func TestAWorkerOfAnotherVersionIsNamedAndNotCountedOn(t *testing.T) {
 
 func TestAWorkerOfTheFirstProtocolGetsOnlyAReminder(t *testing.T) {
 	s, ctx := newVersionSite(t), t.Context()
-	must(s.js.Publish(ctx, jobSubject(firstWorkQueue, "left-by-an-older-server"), []byte(`{"id":"left-by-an-older-server","job":{}}`)))
-	must(s.bucket().PutString(ctx, "old", firstAnnouncement))
+	testenv.Must(s.js.Publish(ctx, jobSubject(firstWorkQueue, "left-by-an-older-server"), []byte(`{"id":"left-by-an-older-server","job":{}}`)))
+	testenv.Must(s.bucket().PutString(ctx, "old", firstAnnouncement))
 	current := s.join()
-	must(current.announce(ctx, "current", Member{Name: "lab-2", Jobs: 1, Languages: onlyC}))
+	testenv.Must(current.announce(ctx, "current", Member{Name: "lab-2", Jobs: 1, Languages: onlyC}))
 	s.step()
 	s.step()
-	if taken := must(current.Take(ctx, job.Filter{})); string(taken.Source.Main().Content) != "x" {
+	if taken := testenv.Must(current.Take(ctx, job.Filter{})); string(taken.Source.Main().Content) != "x" {
 		t.Errorf("a current worker with the same languages took %+v, want the waiting job", taken)
 	}
 	defer current.drop(job.Ticket{Attempt: 1})
 
-	consumer := must(s.js.Consumer(ctx, jobsStream, firstWorkQueue))
+	consumer := testenv.Must(s.js.Consumer(ctx, jobsStream, firstWorkQueue))
 	if got := consumer.CachedInfo().NumPending; got != 1 {
 		t.Fatalf("the old worker's queue has %d messages, want only the reminder", got)
 	}
-	_, err := receive[dispatch](ctx, s.link, must(consumer.Next()))
+	_, err := receive[dispatch](ctx, s.link, testenv.Must(consumer.Next()))
 	if !strings.Contains(fmt.Sprint(err), "lab-1 is an older version") {
 		t.Errorf("decoding the reminder gives the error %v, which does not tell the worker why it is idle", err)
 	}
@@ -134,9 +128,9 @@ func TestAWorkerRefusesAServerOfAnotherVersion(t *testing.T) {
 		fmt.Sprintf(protocolLabel, Protocol+1): "cluster.newer-server",
 	} {
 		s := newVersionSite(t)
-		config := must(s.bucket().Status(t.Context())).Config()
+		config := testenv.Must(s.bucket().Status(t.Context())).Config()
 		config.Description = description
-		must(s.js.UpdateKeyValue(t.Context(), config))
+		testenv.Must(s.js.UpdateKeyValue(t.Context(), config))
 		_, err := s.join().announce(t.Context(), "key", Member{Jobs: 1, Languages: onlyC})
 		if refusal, _ := errors.AsType[message.Message](err); refusal.ID != want {
 			t.Errorf("with a server that says %q, the worker says %v, want %q", description, err, want)
@@ -146,10 +140,10 @@ func TestAWorkerRefusesAServerOfAnotherVersion(t *testing.T) {
 
 func TestAServerOfTheFirstProtocolDoesNotCountOnThisWorker(t *testing.T) {
 	s := newVersionSite(t)
-	must(s.join().announce(t.Context(), "key", Member{Jobs: 1, Languages: onlyC}))
+	testenv.Must(s.join().announce(t.Context(), "key", Member{Jobs: 1, Languages: onlyC}))
 	// Such a server passes over a worker for which this is 0.
 	var seen struct{ Jobs int }
-	if err := json.Unmarshal(must(s.bucket().Get(t.Context(), "key")).Value(), &seen); err != nil {
+	if err := json.Unmarshal(testenv.Must(s.bucket().Get(t.Context(), "key")).Value(), &seen); err != nil {
 		t.Fatal(err)
 	}
 	if seen.Jobs != 0 {

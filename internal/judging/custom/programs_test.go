@@ -97,8 +97,10 @@ func TestADeadlockIsTheProgramsInAnyLanguageOfTheInteractor(t *testing.T) {
 			t.Parallel()
 			runnertest.Source(t, name, nil)
 			w := newWorkshop(t)
-			if got := w.converse(w.program(name, source), w.program("echo.c", echo), briefMillis); got.Verdict != problem.TimeLimit || got.Usage.WallMillis > 60_000 {
-				t.Errorf("got %s after %d ms: %s", got.Verdict, got.Usage.WallMillis, got.Cause)
+			if got := w.converse(w.program(name, source), w.program("echo.c", echo), briefMillis); got.Verdict != problem.TimeLimit {
+				t.Errorf("got %s, want TLE: %s", got.Verdict, got.Cause)
+			} else if got.Usage.WallMillis > 60_000 {
+				t.Errorf("the deadlock went on for %d ms", got.Usage.WallMillis)
 			}
 		})
 	}
@@ -112,8 +114,10 @@ func TestADeadlockThatOutlastsTheInteractorIsTheProgramsToo(t *testing.T) {
 	w.checkerSeconds = 1
 	interactor := w.program("naps.c", cHeaders+`#include <fcntl.h>
 int main(void) { char c; fcntl(0, F_SETFL, O_NONBLOCK); while (read(0, &c, 1) < 0) usleep(200000); return 43; }`)
-	if got := w.converse(interactor, w.program("echo.c", echo), briefMillis); got.Verdict != problem.TimeLimit || got.Cause.ID != "limit.wall-dialogue-flush" {
-		t.Errorf("got %s: %s", got.Verdict, got.Cause)
+	if got := w.converse(interactor, w.program("echo.c", echo), briefMillis); got.Verdict != problem.TimeLimit {
+		t.Errorf("got %s, want TLE: %s", got.Verdict, got.Cause)
+	} else if got.Cause.ID != "limit.wall-dialogue-flush" {
+		t.Errorf("the cause does not advise flushing: %s", got.Cause)
 	}
 }
 
@@ -158,7 +162,9 @@ func TestACheckerOpensItsOwnFilesAndStillGivesFeedback(t *testing.T) {
 	manifest := problem.Manifest{}
 	manifest.Checking.Checkers = []program.Program{w.program("check.py", source, "hint.txt", "Add them.", "teammessage.txt", "Left by the author.")}
 	got, err := custom.New(manifest, problem.Suite{}, w.tools).Check(t.Context(), problem.Case{}, nil)
-	if err != nil || got.Reason.Error() != "The checker says: Add them." {
-		t.Errorf("got %q, %v", got.Reason, err)
+	if err != nil {
+		t.Errorf("the checker failed: %v", err)
+	} else if got.Reason.Error() != "The checker says: Add them." {
+		t.Errorf("the reason is %q, want the text of the checker's hint.txt", got.Reason)
 	}
 }

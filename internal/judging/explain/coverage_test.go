@@ -67,11 +67,18 @@ func TestChallengeSaysWhatItChecked(t *testing.T) {
 		}
 		found, err := explain.Challenge(t.Context(), program, c.task, 1)
 		program.Close()
-		if err != nil || found == nil || found.Coverage == nil {
-			t.Fatalf("%s: no coverage in %+v: %v", name, found, err)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		} else if found == nil || found.Coverage == nil {
+			t.Fatalf("%s: no coverage in %+v", name, found)
 		}
-		if got := found.Coverage; got.Tried != c.tried || got.Refused > 0 != c.refused || got.Cause.ID != c.cause {
-			t.Errorf("%s: got %+v", name, *got)
+		switch got := found.Coverage; {
+		case got.Tried != c.tried:
+			t.Errorf("%s: %d inputs were tried, want %d", name, got.Tried, c.tried)
+		case got.Refused > 0 != c.refused:
+			t.Errorf("%s: %d inputs were refused; some were to be: %v", name, got.Refused, c.refused)
+		case got.Cause.ID != c.cause:
+			t.Errorf("%s: the cause is %q, want %q", name, got.Cause.ID, c.cause)
 		}
 		if found.ForStudent(problem.WithDiagnosis).Coverage != nil {
 			t.Errorf("%s: a student sees the coverage", name)

@@ -74,14 +74,22 @@ func checkExample(t *testing.T, name string, expected problem.Verdict) {
 	if explanation.Diagnosis != nil {
 		got = explanation.Diagnosis.ID
 	}
-	if got != want || found == nil {
-		t.Fatalf("diagnosed %s, with the counterexample %v", got, found)
+	if got != want {
+		t.Fatalf("diagnosed %s, want %s", got, want)
+	} else if found == nil {
+		t.Fatal("there is no counterexample")
 	}
 	board, err := reference.Parse([]byte(found.Input))
 	answer := reference.FormatAnswer(reference.Solve(board))
-	if err != nil || found.Evidence.Expected.Text != string(answer) || found.Verdict != expected ||
-		found.Verdict == problem.WrongAnswer && slices.Equal(strings.Fields(string(answer)), strings.Fields(found.Evidence.Got.Text)) {
-		t.Errorf("not a true counterexample: %v, %+v", err, found.Evidence)
+	switch {
+	case err != nil:
+		t.Errorf("the reference refuses the counterexample: %v", err)
+	case found.Evidence.Expected.Text != string(answer):
+		t.Errorf("the counterexample expects %q, and the reference answers %q", found.Evidence.Expected.Text, answer)
+	case found.Verdict != expected:
+		t.Errorf("the counterexample has the verdict %s, want %s", found.Verdict, expected)
+	case found.Verdict == problem.WrongAnswer && slices.Equal(strings.Fields(string(answer)), strings.Fields(found.Evidence.Got.Text)):
+		t.Errorf("the output %q is called wrong, and is the right answer", found.Evidence.Got.Text)
 	}
 	if grows := strings.HasPrefix(want, "grows-"); grows != (explanation.Growth != nil) {
 		t.Errorf("growth is %+v", explanation.Growth)
@@ -93,8 +101,10 @@ func checkExample(t *testing.T, name string, expected problem.Verdict) {
 func TestExamplesGetTheirVerdictsAndDiagnoses(t *testing.T) {
 	testenv.Slow(t)
 	examples, err := fs.Glob(expansion.Examples(), "*/*")
-	if err != nil || len(examples) < 40 {
-		t.Fatal(len(examples), err)
+	if err != nil {
+		t.Fatalf("listing the examples: %v", err)
+	} else if len(examples) < 40 {
+		t.Fatalf("found only %d examples", len(examples))
 	}
 	verdicts := map[string]problem.Verdict{problem.AcceptedFolder: "AC", problem.WrongFolder: "WA", problem.CrashFolder: "RE", problem.SlowFolder: "TLE"}
 	for _, name := range examples {
@@ -119,19 +129,30 @@ func TestHiddenTestIsShrunkOnlyForInstructors(t *testing.T) {
 		return problem.Case{Input: problem.File{Content: []byte("2 3 1\n31337\n1..\n.#.\n")}, Answer: problem.File{Content: []byte("5\n")}}, nil
 	}}}
 	_, explanation := gradeAndExplain(t, "main.c", spoiled("total[0] += speed[0] == 31337;"), suite)
-	if explanation.FromHidden == nil || explanation.FromHidden.Input != "1 1 1\n31337\n1\n" {
-		t.Fatalf("instructors get %+v", explanation.FromHidden)
+	if explanation.FromHidden == nil {
+		t.Fatal("instructors get no counterexample from the hidden test")
+	} else if explanation.FromHidden.Input != "1 1 1\n31337\n1\n" {
+		t.Fatalf("the hidden test was shrunk to %q", explanation.FromHidden.Input)
 	}
 	shown := report.Report{}.Public(message.English, explanation.ForStudent(problem.WithDiagnosis))
-	if shown.Counterexample != nil || shown.HiddenCounterexample != nil || shown.Effort != nil || !strings.Contains(shown.Notices[0], "only a hidden test") {
-		t.Errorf("students get %+v", shown)
+	switch {
+	case shown.Counterexample != nil:
+		t.Errorf("students get a counterexample: %+v", shown.Counterexample)
+	case shown.HiddenCounterexample != nil:
+		t.Errorf("students get the counterexample from the hidden test: %+v", shown.HiddenCounterexample)
+	case shown.Effort != nil:
+		t.Errorf("students get the effort, which includes work on the hidden test: %+v", shown.Effort)
+	case !strings.Contains(shown.Notices[0], "only a hidden test"):
+		t.Errorf("students are not told that only a hidden test fails: %q", shown.Notices)
 	}
 }
 
 func TestVaryingOutputIsTold(t *testing.T) {
 	_, explanation := gradeAndExplain(t, "main.c", spoiled(`fread(total, 3, 1, fopen("/dev/urandom", "r"));`), fixedSuite())
-	if len(explanation.Notices) != 1 || explanation.Notices[0].ID != "explain.varies" || explanation.Diagnosis != nil {
-		t.Errorf("got %+v", explanation)
+	if len(explanation.Notices) != 1 || explanation.Notices[0].ID != "explain.varies" {
+		t.Errorf("the notices are %v, want only that the program varies", explanation.Notices)
+	} else if explanation.Diagnosis != nil {
+		t.Errorf("a program that varies is diagnosed as %s", explanation.Diagnosis.ID)
 	}
 }
 
@@ -140,7 +161,12 @@ func TestGrowingMemoryIsPlotted(t *testing.T) {
 	suite := fixedSuite()
 	suite.Limits.MemoryMiB = 64
 	report, explanation := gradeAndExplain(t, "main.c", spoiled("for (int i = 0; i < n * m / 20; i++) *(volatile char *)malloc(4096) = 1;"), suite)
-	if report.Verdict != problem.MemoryLimit || explanation.Growth == nil || explanation.Diagnosis.ID != "memory-grows" {
-		t.Errorf("got %s with %+v", report.Verdict, explanation)
+	switch {
+	case report.Verdict != problem.MemoryLimit:
+		t.Errorf("got %s, want MLE", report.Verdict)
+	case explanation.Growth == nil:
+		t.Errorf("no growth was measured: %+v", explanation)
+	case explanation.Diagnosis.ID != "memory-grows":
+		t.Errorf("diagnosed %s, want memory-grows", explanation.Diagnosis.ID)
 	}
 }

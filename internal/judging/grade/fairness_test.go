@@ -204,8 +204,10 @@ func TestARepeatIsAloneInARushButNotForLong(t *testing.T) {
 			m.hold(OnBehalfOf(t.Context(), "narrow", time.Hour), need{owner: &account{}, aloneFor: 4 * time.Second}, time.Minute)
 		})
 		synctest.Wait()
-		if took := m.perform(t.Context(), "student", time.Hour, customRun); took < 4*time.Second || took > 5*time.Second {
-			t.Errorf("beside a run that may be alone for 4 s, a short one took %s", took)
+		if took := m.perform(t.Context(), "student", time.Hour, customRun); took < 4*time.Second {
+			t.Errorf("a short run took only %s, so it did not wait for one that may be alone for 4 s", took)
+		} else if took > 5*time.Second {
+			t.Errorf("a short run took %s, so it waited beyond the 4 s for which another may be alone", took)
 		}
 		if repeat.Wait(); m.wasted.Load() != 0 {
 			t.Error("the repeat was cut short")
@@ -286,8 +288,10 @@ func TestARushWastesLittle(t *testing.T) {
 			students.Wait()
 			took, least, wasted := time.Since(began), work/time.Duration(cores), time.Duration(m.wasted.Load())
 			t.Logf("%d cores: %s for %s of work on each, with %s wasted", cores, took, least, wasted)
-			if took > least*11/10 || wasted > work/20 {
-				t.Errorf("%d cores: the rush was slow or wasteful", cores)
+			if took > least*11/10 {
+				t.Errorf("%d cores: the rush took %v, over a tenth more than the least possible %v", cores, took, least)
+			} else if wasted > work/20 {
+				t.Errorf("%d cores: %v of %v of work was lost to preemption", cores, wasted, work)
 			}
 		})
 	}

@@ -59,8 +59,10 @@ func TestKnownResultsNeedTheSameToolchain(t *testing.T) {
 	known := report.KnownResults{Toolchain: "another", Tests: map[int]report.TestResult{1: {Verdict: problem.TimeLimit, Usage: &report.Usage{}}}}
 	fresh := gradeOn(t, adder, suite, grade.Options{Known: known})
 	known.Toolchain = fresh.Toolchain
-	if reused := gradeOn(t, adder, suite, grade.Options{Known: known}); fresh.Verdict != problem.Accepted || reused.Verdict != problem.TimeLimit {
-		t.Errorf("got %s with another toolchain's result and %s with its own", fresh.Verdict, reused.Verdict)
+	if reused := gradeOn(t, adder, suite, grade.Options{Known: known}); fresh.Verdict != problem.Accepted {
+		t.Errorf("got %s, so a result from another toolchain was reused", fresh.Verdict)
+	} else if reused.Verdict != problem.TimeLimit {
+		t.Errorf("got %s, so a result from the same toolchain was not reused", reused.Verdict)
 	}
 }
 

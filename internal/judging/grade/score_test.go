@@ -48,8 +48,13 @@ func TestRules(t *testing.T) {
 		c.change(&rules[0], &rules[2], &rules[3], &rules[4])
 		got := newTally(newTree(rules, scoredTests), resultsOf(c.verdicts))
 		skipped := len(slices.DeleteFunc(got.needed, func(needed bool) bool { return needed }))
-		if got.root.verdict != c.ruling || got.root.score != c.points || skipped != c.skipped {
-			t.Errorf("%s: %+v, with %d tests skipped", c.name, got.root, skipped)
+		switch {
+		case got.root.verdict != c.ruling:
+			t.Errorf("%s: the verdict is %v, want %v", c.name, got.root.verdict, c.ruling)
+		case got.root.score != c.points:
+			t.Errorf("%s: the score is %v, want %v", c.name, got.root.score, c.points)
+		case skipped != c.skipped:
+			t.Errorf("%s: %d tests were skipped, want %d", c.name, skipped, c.skipped)
 		}
 	}
 }
@@ -72,8 +77,10 @@ func TestResultsInAnyOrderGiveOneTally(t *testing.T) {
 				known[index] = truth[index]
 			}
 		}
-		if got, want := newTally(tree, known), newTally(tree, truth); got.root != want.root || !slices.Equal(got.needed, want.needed) {
-			t.Fatalf("got %+v, want %+v", got, want)
+		if got, want := newTally(tree, known), newTally(tree, truth); got.root != want.root {
+			t.Fatalf("from the needed results alone the outcome is %+v, and from all of them %+v", got.root, want.root)
+		} else if !slices.Equal(got.needed, want.needed) {
+			t.Fatalf("from the needed results alone the needed tests are %v, and from all of them %v", got.needed, want.needed)
 		}
 	})
 }

@@ -52,8 +52,10 @@ func gradeSum(t *testing.T, source program.Source, limits problem.Limits) report
 func wording(t *testing.T, report report.Report) string {
 	t.Helper()
 	text, err := json.Marshal(report.Public(message.English, nil))
-	if err != nil || !utf8.Valid(text) {
-		t.Fatalf("the report is no valid JSON: %v", err)
+	if err != nil {
+		t.Fatalf("the report cannot be encoded as JSON: %v", err)
+	} else if !utf8.Valid(text) {
+		t.Fatal("the report's JSON is not UTF-8")
 	}
 	return string(text)
 }
@@ -82,13 +84,17 @@ func checkCase(t *testing.T, language string, file txtar.File) {
 	}
 	report := gradeSum(t, program.SingleFile(path.Base(words[0]), language, file.Data), limits)
 	full, students := wording(t, report), wording(t, report.ForStudent())
-	if report.Verdict != want || (report.Score > 0) != (want == problem.Accepted) {
+	if report.Verdict != want {
 		t.Fatalf("want %s, got %.1500s", want, full)
+	} else if (report.Score > 0) != (want == problem.Accepted) {
+		t.Fatalf("the verdict %s comes with the score %v", report.Verdict, report.Score)
 	}
 	for setting, wanted := range texts {
 		shown, known := map[string]string{"says": full, "never": full, "tells": students, "hides": students}[setting]
 		for _, text := range wanted {
-			if !known || strings.Contains(shown, text) != (setting == "says" || setting == "tells") {
+			if !known {
+				t.Errorf("the test's own setting %q is unknown", setting)
+			} else if strings.Contains(shown, text) != (setting == "says" || setting == "tells") {
 				t.Errorf("%s=%q does not hold for %.1500s", setting, text, shown)
 			}
 		}
@@ -148,8 +154,10 @@ func TestFilesAsStudentsSaveThem(t *testing.T) {
 					setting = textfile.CP949
 				}
 				report := gradeSum(t, program.SingleFile("", language, []byte(saved)).WithEncoding(setting), usualLimits)
-				if notices := strings.Join(message.English.Texts(report.Notices), " "); report.Verdict != problem.Accepted || !strings.Contains(notices, notice) {
-					t.Errorf("%s with notices %q\n%s", report.Verdict, notices, report.CompileOutput)
+				if notices := strings.Join(message.English.Texts(report.Notices), " "); report.Verdict != problem.Accepted {
+					t.Errorf("got %s, want AC\n%s", report.Verdict, report.CompileOutput)
+				} else if !strings.Contains(notices, notice) {
+					t.Errorf("the notices %q lack %q", notices, notice)
 				}
 			})
 		}

@@ -77,8 +77,13 @@ func TestInteractiveProblems(t *testing.T) {
 	defer program.Close()
 	for range testenv.Count(40, 1000) {
 		got := apptest.Must(program.Grade(t.Context(), task, grade.Options{})).Tests[0]
-		if got.Verdict != problem.WrongAnswer || !strings.HasPrefix(got.Failure.Dialogue.Text, "> 1\n< higher\n> 1\n") || got.Failure.Input.Text != "" {
-			t.Fatalf("a program that crashes once it is rejected gets %s: %+v", got.Verdict, got.Failure)
+		switch {
+		case got.Verdict != problem.WrongAnswer:
+			t.Fatalf("a program that crashes once it is rejected gets %s, want WA: %+v", got.Verdict, got.Failure)
+		case !strings.HasPrefix(got.Failure.Dialogue.Text, "> 1\n< higher\n> 1\n"):
+			t.Fatalf("the dialogue is %q", got.Failure.Dialogue.Text)
+		case got.Failure.Input.Text != "":
+			t.Fatalf("the evidence shows the interactor's input: %q", got.Failure.Input.Text)
 		}
 	}
 }
@@ -86,8 +91,10 @@ func TestInteractiveProblems(t *testing.T) {
 func TestTheExampleProblemExplainsItsWrongSolutions(t *testing.T) {
 	testenv.Slow(t)
 	e, results := verify(t, apptest.Must(bundle.FolderTree(judge.Examples())))
-	if len(e.Warnings) > 0 || len(results) != 6 {
-		t.Errorf("%d solutions, and the warnings %v", len(results), e.Warnings)
+	if len(e.Warnings) > 0 {
+		t.Errorf("the import warns of %v", e.Warnings)
+	} else if len(results) != 6 {
+		t.Errorf("%d solutions were run, want 6", len(results))
 	}
 	explained := func(name string, m problem.Manifest) *report.Explanation {
 		program := apptest.Must(e.Tools().Compile(t.Context(), results[name].Program))
@@ -95,18 +102,24 @@ func TestTheExampleProblemExplainsItsWrongSolutions(t *testing.T) {
 		failed, _ := results[name].Report.FirstFailure()
 		return apptest.Must(explain.Explain(t.Context(), program, apptest.Must(catalog.Open(m, e.Tools())), failed.Number, failed.Verdict))
 	}
-	if got := explained("empty_stretch.c", e.Manifest).Counterexample; got.Input != "1\n-1\n" || !got.Minimal {
-		t.Errorf("got %+v", got)
+	if got := explained("empty_stretch.c", e.Manifest).Counterexample; got.Input != "1\n-1\n" {
+		t.Errorf("the counterexample is %q, want the single number -1", got.Input)
+	} else if !got.Minimal {
+		t.Error("the counterexample is not marked as minimal")
 	}
 	if got := explained("overflow.c", e.Manifest).Counterexample; len(strings.Fields(got.Input)) > 5 {
 		t.Errorf("got %+v", got)
 	}
-	if got := explained("every_stretch.c", e.Manifest); got.Growth == nil || got.Counterexample.Verdict != problem.TimeLimit {
-		t.Errorf("got %+v", got)
+	if got := explained("every_stretch.c", e.Manifest); got.Growth == nil {
+		t.Errorf("no growth was measured for a slow program: %+v", got)
+	} else if got.Counterexample.Verdict != problem.TimeLimit {
+		t.Errorf("the slow program's counterexample has the verdict %s, want TLE", got.Counterexample.Verdict)
 	}
 	unshrunk := e.Manifest
 	unshrunk.Validators = nil
-	if got := explained("empty_stretch.c", unshrunk).Counterexample; !slices.Equal(strings.Fields(got.Input)[:1], []string{"1"}) || got.Minimal {
-		t.Errorf("with no validator, got %+v", got)
+	if got := explained("empty_stretch.c", unshrunk).Counterexample; !slices.Equal(strings.Fields(got.Input)[:1], []string{"1"}) {
+		t.Errorf("with no validator, the counterexample is %q, want one of a single number", got.Input)
+	} else if got.Minimal {
+		t.Error("with no validator nothing is shrunk, yet the counterexample is marked as minimal")
 	}
 }

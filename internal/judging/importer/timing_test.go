@@ -72,7 +72,9 @@ func TestAPythonSolutionThatNeedsPyPyIsRunWithIt(t *testing.T) {
 			t.Errorf("%s ran as %s", name, got)
 		}
 	}
-	if got := e.Manifest.Examples[1]; got.Language != "pypy" || !strings.Contains(fmt.Sprint(e.Warnings), "loops.py") {
-		t.Errorf("the manifest has %+v, with the warnings %v", got, e.Warnings)
+	if got := e.Manifest.Examples[1]; got.Language != "pypy" {
+		t.Errorf("the manifest gives the slow solution the language %q, want pypy", got.Language)
+	} else if !strings.Contains(fmt.Sprint(e.Warnings), "loops.py") {
+		t.Errorf("no warning names the solution that needs PyPy: %v", e.Warnings)
 	}
 }

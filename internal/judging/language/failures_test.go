@@ -75,8 +75,10 @@ func TestOnlyTheCompilersOwnWordsSetItsCacheAside(t *testing.T) {
   compile: 'if grep -q trouble "$SOURCE"; then echo cannot read /cache/a >&2; exit 1; fi; "$CC" -o out/main "$SOURCE"'}`
 	table := standIn(t, "c", "echo the slow way >&2", cache)
 	for source, slow := range map[string]bool{rightC: true, `#include "example.com/cache/lru"`: false} {
-		if build, err := compileIn(t, table, "c", source); err != nil || strings.Contains(build.Output, "the slow way") != slow {
-			t.Errorf("%s gives %q, %v", source, build.Output, err)
+		if build, err := compileIn(t, table, "c", source); err != nil {
+			t.Errorf("compiling %s: %v", source, err)
+		} else if strings.Contains(build.Output, "the slow way") != slow {
+			t.Errorf("%s gives %q; it was to be compiled the slow way: %v", source, build.Output, slow)
 		}
 	}
 }
@@ -141,8 +143,10 @@ func TestEachLanguageCompilesWithItsCacheOff(t *testing.T) {
 			if got := run(t, table, c.id, c.right); got != "42" {
 				t.Errorf("a right program gives %q", got)
 			}
-			if build, err := compileIn(t, table, c.id, c.right+"}"); err != nil || build.Program != nil {
-				t.Errorf("a stray brace gives %+v, %v", build, err)
+			if build, err := compileIn(t, table, c.id, c.right+"}"); err != nil {
+				t.Errorf("a stray brace is taken for the judge's failure: %v", err)
+			} else if build.Program != nil {
+				t.Error("a source with a stray brace compiles")
 			}
 		})
 	}

@@ -40,8 +40,17 @@ func TestTheResidentCompilerAgreesWithTheOrdinaryOneAndKeepsNothing(t *testing.T
 		given := program.SingleFile("", "java", []byte(source))
 		got, gotErr := java.Compile(t.Context(), given)
 		want, wantErr := java.compile(t.Context(), given, nil, false)
-		if gotErr != nil || wantErr != nil || got.Output != want.Output || (got.Program == nil) != (want.Program == nil) || classesOf(got) != classesOf(want) {
-			t.Errorf("%.80s gives %v:\n%.600s\nand with the ordinary compiler %v:\n%.600s", source, gotErr, got.Output, wantErr, want.Output)
+		switch {
+		case gotErr != nil:
+			t.Errorf("%.80s: the resident compiler failed: %v", source, gotErr)
+		case wantErr != nil:
+			t.Errorf("%.80s: the ordinary compiler failed: %v", source, wantErr)
+		case got.Output != want.Output:
+			t.Errorf("%.80s gives the messages:\n%.600s\nand with the ordinary compiler:\n%.600s", source, got.Output, want.Output)
+		case (got.Program == nil) != (want.Program == nil):
+			t.Errorf("%.80s compiles: %v, and with the ordinary compiler: %v", source, got.Program != nil, want.Program != nil)
+		case classesOf(got) != classesOf(want):
+			t.Errorf("%.80s gives other classes than with the ordinary compiler", source)
 		}
 	}
 	awaitWarmth()

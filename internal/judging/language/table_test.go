@@ -88,8 +88,10 @@ func TestToolchainBehindAShimIsFoundAndTheHomeFolderIsNot(t *testing.T) {
 	if got := run(t, table, "shell", fmt.Sprintf("cd %s; cat .manager/versions/1/lib/part .manager/versions/1/credentials notes", home)); got != "library " {
 		t.Errorf("the program read %q", got)
 	}
-	if chosen, err := table.Languages().Choose("", "과제 1.Sh"); err != nil || chosen.State != program.Ready {
-		t.Errorf("chose %+v, %v", chosen, err)
+	if chosen, err := table.Languages().Choose("", "과제 1.Sh"); err != nil {
+		t.Errorf("no language was chosen by the file's extension: %v", err)
+	} else if chosen.State != program.Ready {
+		t.Errorf("the chosen language is not ready: %+v", chosen)
 	}
 }
 
@@ -97,9 +99,13 @@ func TestLanguageThatFailsItsSelfTestIsNotOffered(t *testing.T) {
 	runnertest.Shared(t, "c")
 	table := tableWith(t, "[{id: c, flags: --no-such-flag}, {id: java, disabled: true}]"+"\n", t.TempDir())
 	_, err := table.Toolchain(t.Context(), "c")
-	if offered := strings.Join(table.Languages().Offered().IDs(), " ") + " "; err == nil || !strings.Contains(err.Error(), "no-such-flag") ||
-		strings.HasPrefix(offered, "c ") || strings.Contains(offered, "java ") {
-		t.Errorf("offered %s, with %v", offered, err)
+	switch offered := strings.Join(table.Languages().Offered().IDs(), " ") + " "; {
+	case err == nil || !strings.Contains(err.Error(), "no-such-flag"):
+		t.Errorf("the error does not name the flag that the compiler refuses: %v", err)
+	case strings.HasPrefix(offered, "c "):
+		t.Errorf("C is offered though its self-test fails: %s", offered)
+	case strings.Contains(offered, "java "):
+		t.Errorf("Java is offered though the operator's file rules it out: %s", offered)
 	}
 }
 
@@ -150,12 +156,16 @@ func TestDamagedCacheFallsBack(t *testing.T) {
 	cacheDir := t.TempDir()
 	toolchain, err := tableWith(t, rows, cacheDir).Toolchain(t.Context(), "c")
 	files, _ := filepath.Glob(cacheDir + "/c-*/flags")
-	if err != nil || len(files) != 1 {
-		t.Fatalf("the cache holds %v, with %v", files, err)
+	if err != nil {
+		t.Fatalf("listing the cache: %v", err)
+	} else if len(files) != 1 {
+		t.Fatalf("the cache holds %v, want one file", files)
 	}
 	write(t, files[0], "--damaged")
-	if build, err := toolchain.Compile(t.Context(), program.SingleFile("", "", []byte(source))); err != nil || build.Program == nil {
-		t.Errorf("with a damaged cache: %+v, %v", build, err)
+	if build, err := toolchain.Compile(t.Context(), program.SingleFile("", "", []byte(source))); err != nil {
+		t.Errorf("with a damaged cache the judge fails: %v", err)
+	} else if build.Program == nil {
+		t.Errorf("with a damaged cache a right source does not compile: %+v", build)
 	}
 	if got := run(t, tableWith(t, rows, cacheDir), "c", source); got != "cached ran" {
 		t.Errorf("after a restart: %q", got)

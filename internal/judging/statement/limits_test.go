@@ -36,8 +36,10 @@ func TestCheckNamesWhyATextCannotBeRendered(t *testing.T) {
 		"a long reference": {"[a]: /" + strings.Repeat("x", 10_000) + "\n\n" + strings.Repeat("[a]\n\n", 500), "statement.too-long"},
 	} {
 		err := statement.Check(problem.StatementText{Language: "ko", Format: problem.Markdown, Source: c.source})
-		if refusal, _ := errors.AsType[message.Message](err); refusal.ID != c.cause || !strings.Contains(err.Error(), "(ko)") {
+		if refusal, _ := errors.AsType[message.Message](err); refusal.ID != c.cause {
 			t.Errorf("%s: want %s, got %v", name, c.cause, err)
+		} else if !strings.Contains(err.Error(), "(ko)") {
+			t.Errorf("%s: the refusal does not name the statement's language: %v", name, err)
 		}
 	}
 }

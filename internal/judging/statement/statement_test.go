@@ -35,8 +35,13 @@ func TestMarkdown(t *testing.T) {
 		`</div></article><table><tr><td>open`:     `<table><tbody><tr><td>open</td></tr></tbody></table>`,
 		`$<img src=x>$ {{nextsample}}`:            `&lt;img src=x&gt;</span></p>`,
 	} {
-		if got := render(problem.StatementText{Source: source}); !strings.Contains(got, want) || strings.Contains(got, "</article>") || strings.Contains(got, "<script") {
-			t.Errorf("%s gave %s", source, got)
+		switch got := render(problem.StatementText{Source: source}); {
+		case !strings.Contains(got, want):
+			t.Errorf("%s gave %s, which lacks %s", source, got, want)
+		case strings.Contains(got, "</article>"):
+			t.Errorf("%s closes the page's own element: %s", source, got)
+		case strings.Contains(got, "<script"):
+			t.Errorf("%s lets a script through: %s", source, got)
 		}
 	}
 }
@@ -50,11 +55,20 @@ func TestPandocConvertsLaTeXAndReadsNoFile(t *testing.T) {
 \begin{tabular}{ll} a & b \\ $|x| \le 5$ & last \end{tabular}`})
 	page := render(text)
 	for _, want := range []string{"<mfrac>", `\nosuchthing`, "<h2>Input</h2>", "<code>line</code>", `src="/files/a%20b.png"`, "A caption", "<mn>5</mn>", "last</td>"} {
-		if !warning.IsZero() || !strings.Contains(page, want) || strings.Contains(page, "root:") || strings.Contains(page, "Title") {
-			t.Fatalf("want %s, got %v and:\n%s", want, warning, page)
+		switch {
+		case !warning.IsZero():
+			t.Fatalf("the conversion warns: %v", warning)
+		case !strings.Contains(page, want):
+			t.Fatalf("the page lacks %s:\n%s", want, page)
+		case strings.Contains(page, "root:"):
+			t.Fatalf("the page includes a file of the host:\n%s", page)
+		case strings.Contains(page, "Title"):
+			t.Fatalf("the page repeats the title:\n%s", page)
 		}
 	}
-	if text, warning = box.Prepare(t.Context(), problem.StatementText{Format: problem.LaTeX, Source: `\begin{itemize} {`}); text.Format != problem.LaTeX || warning.IsZero() {
-		t.Errorf("broken LaTeX gave %+v", text)
+	if text, warning = box.Prepare(t.Context(), problem.StatementText{Format: problem.LaTeX, Source: `\begin{itemize} {`}); text.Format != problem.LaTeX {
+		t.Errorf("broken LaTeX was converted: %+v", text)
+	} else if warning.IsZero() {
+		t.Error("broken LaTeX gave no warning")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"judge/internal/base/blob"
+	"judge/internal/base/testenv"
 	"judge/internal/judging/catalog"
 	"judge/internal/judging/cluster"
 	"judge/internal/judging/runner/runnertest"
@@ -56,25 +57,18 @@ type site struct {
 	manifest problem.Manifest
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func newSite(t *testing.T) *site {
 	s := &site{t: t, queue: &workertest.Queue{}, files: blob.Temporary(t.TempDir())}
 	put := catalog.Put(s.files.Put)
 	test := func(name, input, answer string) problem.ManifestTest {
-		return problem.ManifestTest{Name: name, Input: must(put([]byte(input))), Answer: must(put([]byte(answer)))}
+		return problem.ManifestTest{Name: name, Input: testenv.Must(put([]byte(input))), Answer: testenv.Must(put([]byte(answer)))}
 	}
 	s.manifest = problem.Manifest{
 		Kind: problem.CustomKind, Limits: problem.Limits{CPUMillis: 10_000, MemoryMiB: 256, OutputMiB: 1},
 		Tests:     []problem.ManifestTest{test("small", "1 2\n", "3\n"), test("large", "9 1\n", "10\n")},
-		Reference: new(must(put.Program(right))),
-		Generator: &problem.GeneratorProgram{Program: must(put.Program(generator)), MaxSize: 4},
-		Examples:  []problem.Example{{Folder: problem.WrongFolder, Program: must(put.Program(wrong))}},
+		Reference: new(testenv.Must(put.Program(right))),
+		Generator: &problem.GeneratorProgram{Program: testenv.Must(put.Program(generator)), MaxSize: 4},
+		Examples:  []problem.Example{{Folder: problem.WrongFolder, Program: testenv.Must(put.Program(wrong))}},
 	}
 	return s
 }
@@ -105,12 +99,12 @@ func (s *site) workLocally(languages ...string) (stop func()) {
 // workRemotely starts a worker that gets its jobs and files only through NATS.
 func (s *site) workRemotely(languages ...string) (stop func()) {
 	table := runnertest.Shared(s.t).Languages.Languages()
-	nats := must(cluster.Embed("127.0.0.1:0", s.t.TempDir(), cluster.Config{Token: "secret"}))
+	nats := testenv.Must(cluster.Embed("127.0.0.1:0", s.t.TempDir(), cluster.Config{Token: "secret"}))
 	s.t.Cleanup(nats.Close)
-	dispatcher := must(cluster.NewDispatcher(s.t.Context(), nats.Config(), 4*time.Second, s.queue, s.files, table))
+	dispatcher := testenv.Must(cluster.NewDispatcher(s.t.Context(), nats.Config(), 4*time.Second, s.queue, s.files, table))
 	s.t.Cleanup(dispatcher.Close)
 	workertest.Background(s.t, dispatcher.Run)
-	remote := must(cluster.Join(cluster.Config{URL: "nats://" + nats.Addr().String(), Token: "secret"}, must(blob.OpenCache(s.t.TempDir()))))
+	remote := testenv.Must(cluster.Join(cluster.Config{URL: "nats://" + nats.Addr().String(), Token: "secret"}, testenv.Must(blob.OpenCache(s.t.TempDir()))))
 	s.t.Cleanup(remote.Close)
 	workertest.Background(s.t, func(ctx context.Context) {
 		remote.Announce(ctx, func() cluster.Member { return cluster.Member{Name: "remote", Jobs: 1, Languages: table} })

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"judge/internal/base/blob"
+	"judge/internal/base/testenv"
 	"judge/internal/judging/catalog"
 	"judge/internal/judging/worker"
 	"judge/internal/judging/worker/workertest"
@@ -78,7 +79,7 @@ func TestARefusedCustomRunDoesNotQuoteTheProblemsPrograms(t *testing.T) {
 		"try.unanswerable":  func(m *problem.Manifest, p program.Program) { m.Reference = &p },
 	} {
 		s := newSite(t)
-		install(&s.manifest, must(catalog.Put(s.files.Put).Program(talkative)))
+		install(&s.manifest, testenv.Must(catalog.Put(s.files.Put).Program(talkative)))
 		s.workLocally("c")
 		refusal := s.finish(job.CustomRun, right, job.Details{Input: "1 2"}).CustomRun.Refusal
 		if refusal.ID != want {

@@ -40,8 +40,13 @@ func TestComparison(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := comparison.Compare(File{Content: []byte(c.answer)}, []byte(c.output))
-		if err != nil || strings.TrimPrefix(got.Reason.ID, "compare.") != c.want || (got.Verdict == Accepted) != (c.want == "") {
-			t.Errorf("%.30q against %.30q with %q gave %+v, %v", c.output, c.answer, c.flags, got, err)
+		switch {
+		case err != nil:
+			t.Errorf("comparing %.30q with %.30q under %q: %v", c.output, c.answer, c.flags, err)
+		case strings.TrimPrefix(got.Reason.ID, "compare.") != c.want:
+			t.Errorf("%.30q against %.30q under %q has the reason %q, want %q", c.output, c.answer, c.flags, got.Reason.ID, c.want)
+		case (got.Verdict == Accepted) != (c.want == ""):
+			t.Errorf("%.30q against %.30q under %q got %s, with the reason %q", c.output, c.answer, c.flags, got.Verdict, got.Reason.ID)
 		}
 	}
 }
