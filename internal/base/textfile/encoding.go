@@ -48,17 +48,17 @@ type Choice struct {
 }
 
 var (
-	western  = message.New("script.western")
-	central  = message.New("script.central")
-	northern = message.New("script.northern")
-	cyrillic = message.New("script.cyrillic")
-	greek    = message.New("script.greek")
-	turkish  = message.New("script.turkish")
-	hebrew   = message.New("script.hebrew")
-	arabic   = message.New("script.arabic")
-	japaneseScript    = message.New("script.japanese")
-	chineseScript    = message.New("script.simplified-chinese")
-	unicodeScript = message.New("script.unicode")
+	western        = message.New("script.western")
+	central        = message.New("script.central")
+	northern       = message.New("script.northern")
+	cyrillic       = message.New("script.cyrillic")
+	greek          = message.New("script.greek")
+	turkish        = message.New("script.turkish")
+	hebrew         = message.New("script.hebrew")
+	arabic         = message.New("script.arabic")
+	japaneseScript = message.New("script.japanese")
+	chineseScript  = message.New("script.simplified-chinese")
+	unicodeScript  = message.New("script.unicode")
 )
 
 // choices has every encoding of the library but those that give ASCII bytes another meaning, since under them no

@@ -1,19 +1,15 @@
 package icpc
 
 import (
-"cmp"
-"path"
-"reflect"
-"slices"
-"strings"
+	"cmp"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
 
-
-
-"judge/internal/value/problem"
-"judge/internal/value/program"
-
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
-
 
 // otherFolder holds the solutions of which the folders that the formats define would say too much.
 const otherFolder = "other"
