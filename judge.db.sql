@@ -1,10 +1,10 @@
 -- The judge's whole schema. The format version is user_version, set at the end.
 -- internal/core/store/migrations brings an older database to the same shape.
--- Times are milliseconds since 1970, UTC. Columns marked JSON hold types from internal/value/job and internal/base/message.
+-- Times are milliseconds since 1970, UTC. Columns marked JSON hold types from internal/value and internal/base/message.
 
--- One installation serves one course, so this table has one row.
-CREATE TABLE course (
-    id        INTEGER PRIMARY KEY CHECK (id = 1),
+-- An installation starts with course 1.
+CREATE TABLE courses (
+    id        INTEGER PRIMARY KEY,
     name      TEXT NOT NULL,
     time_zone TEXT NOT NULL,
     -- Empty while joining is closed.
@@ -13,26 +13,61 @@ CREATE TABLE course (
     seed      INTEGER NOT NULL
 ) STRICT;
 
-CREATE TABLE users (
+-- A person, in every course that they are in. Columns named user_id refer to this table.
+CREATE TABLE accounts (
     id             TEXT PRIMARY KEY,
     -- The sign-in name, in lower case.
     name           TEXT NOT NULL UNIQUE,
     full_name      TEXT NOT NULL,
     student_number TEXT NOT NULL,
     email          TEXT NOT NULL,
-    role           TEXT NOT NULL CHECK (role IN ('student', 'assistant', 'instructor')),
-    -- Argon2id; empty until an invitation is accepted.
-    password_hash  TEXT NOT NULL,
-    active         INTEGER NOT NULL,
-    created_at     INTEGER NOT NULL
+    created_at     INTEGER NOT NULL,
+    -- An administrator may manage an account whatever courses it is in.
+    administrator  INTEGER NOT NULL DEFAULT 0,
+    -- How to read this person's files that are not Unicode. Empty means that their language decides.
+    text_encoding  TEXT NOT NULL DEFAULT ''
 ) STRICT;
+
+-- The ways in which an account signs in. An account with none has yet to accept its invitation.
+CREATE TABLE identities (
+    -- Who vouches for the subject: 'password' for the judge itself, or else the address of an outside issuer.
+    provider TEXT NOT NULL,
+    -- The provider's own id for the person. For a password it is the account's id.
+    subject  TEXT NOT NULL,
+    user_id  TEXT NOT NULL REFERENCES accounts,
+    -- The Argon2id hash of a password, and empty for any other provider.
+    secret   TEXT NOT NULL,
+    PRIMARY KEY (provider, subject)
+) STRICT;
+CREATE INDEX identities_by_user ON identities (user_id);
+
+CREATE TABLE sections (
+    id        TEXT PRIMARY KEY,
+    course_id INTEGER NOT NULL REFERENCES courses,
+    name      TEXT NOT NULL,
+    UNIQUE (course_id, name),
+    UNIQUE (course_id, id)
+) STRICT;
+
+-- An account's role in one course.
+CREATE TABLE enrolments (
+    course_id  INTEGER NOT NULL REFERENCES courses,
+    user_id    TEXT NOT NULL REFERENCES accounts,
+    role       TEXT NOT NULL CHECK (role IN ('student', 'assistant', 'instructor')),
+    section_id TEXT,
+    active     INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    PRIMARY KEY (course_id, user_id),
+    FOREIGN KEY (course_id, section_id) REFERENCES sections (course_id, id)
+) STRICT;
+CREATE INDEX enrolments_by_user ON enrolments (user_id);
 
 -- Every secret that stands for a user. Only its SHA-256 is kept.
 CREATE TABLE tokens (
     id         TEXT PRIMARY KEY,
     hash       TEXT NOT NULL UNIQUE,
     kind       TEXT NOT NULL CHECK (kind IN ('setup', 'invitation', 'session', 'api')),
-    user_id    TEXT REFERENCES users,
+    user_id    TEXT REFERENCES accounts,
     label      TEXT NOT NULL,
     -- A session of a member of staff who is looking at the students' view.
     previewing INTEGER NOT NULL,
@@ -43,12 +78,21 @@ CREATE INDEX tokens_by_user ON tokens (user_id, kind);
 
 CREATE TABLE problems (
     id         TEXT PRIMARY KEY,
+    -- The course whose instructors may change the problem.
+    owner_id   INTEGER NOT NULL REFERENCES courses,
     -- Empty for the built-in problem, whose texts come with the judge in every language.
     title      TEXT NOT NULL,
-    feedback   TEXT NOT NULL CHECK (feedback IN ('verdict', 'counterexample', 'diagnosis')),
-    published  INTEGER NOT NULL,
     version    INTEGER NOT NULL,
     created_at INTEGER NOT NULL
+) STRICT;
+
+-- The problems that a course has: its own, and those shared with it. Its staff see their hidden tests.
+CREATE TABLE course_problems (
+    course_id  INTEGER NOT NULL REFERENCES courses,
+    problem_id TEXT NOT NULL REFERENCES problems,
+    feedback   TEXT NOT NULL CHECK (feedback IN ('verdict', 'counterexample', 'diagnosis')),
+    published  INTEGER NOT NULL,
+    PRIMARY KEY (course_id, problem_id)
 ) STRICT;
 
 -- What students read, which can change without a new version. Every revision is kept, and the highest number is the
@@ -79,38 +123,58 @@ CREATE TABLE versions (
 -- Lists read the key from here, and so need not step over the manifest.
 CREATE INDEX versions_by_verdict_key ON versions (problem_id, number, verdict_key);
 
--- Programs, byte for byte as they arrived.
+-- A program that was submitted or run.
 CREATE TABLE sources (
-    id        INTEGER PRIMARY KEY,
-    file_name TEXT NOT NULL,
-    language  TEXT NOT NULL,
-    content   BLOB NOT NULL
+    id       INTEGER PRIMARY KEY,
+    language TEXT NOT NULL,
+    -- How to read those of its files that are not Unicode.
+    encoding TEXT NOT NULL DEFAULT ''
+) STRICT;
+
+-- A program's files, byte for byte as they arrived. The one at position 0 is the one to run.
+CREATE TABLE source_files (
+    source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    position  INTEGER NOT NULL,
+    -- Empty for pasted text.
+    path      TEXT NOT NULL,
+    content   BLOB NOT NULL,
+    PRIMARY KEY (source_id, position)
 ) STRICT;
 
 CREATE TABLE submissions (
     -- The order of arrival. Only id appears in URLs.
     number        INTEGER PRIMARY KEY,
     id            TEXT NOT NULL UNIQUE,
-    user_id       TEXT NOT NULL REFERENCES users,
-    problem_id    TEXT NOT NULL REFERENCES problems,
+    course_id     INTEGER NOT NULL,
+    user_id       TEXT NOT NULL,
+    problem_id    TEXT NOT NULL,
+    -- NULL for practice.
+    assignment_id TEXT,
     source_id     INTEGER NOT NULL REFERENCES sources,
     language      TEXT NOT NULL,
     received_at   INTEGER NOT NULL,
     -- The current grading.
-    grading_id    INTEGER REFERENCES gradings
+    grading_id    INTEGER REFERENCES gradings,
+    FOREIGN KEY (course_id, user_id) REFERENCES enrolments,
+    FOREIGN KEY (course_id, problem_id) REFERENCES course_problems,
+    FOREIGN KEY (assignment_id, problem_id) REFERENCES assignment_problems
 ) STRICT;
 CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number);
 CREATE INDEX submissions_by_problem ON submissions (problem_id, number);
 CREATE INDEX submissions_by_language ON submissions (language, number);
+CREATE INDEX submissions_by_source ON submissions (source_id);
 
 -- Work on many programs at once: a rejudge, a run of the example programs, or a challenge.
 CREATE TABLE batches (
     id         TEXT PRIMARY KEY,
+    course_id  INTEGER NOT NULL REFERENCES courses,
     kind       TEXT NOT NULL CHECK (kind IN ('rejudge', 'verify', 'challenge')),
     problem_id TEXT NOT NULL REFERENCES problems,
     version    INTEGER NOT NULL,
     -- Why a rejudge was made, as its students are told.
     reason     TEXT NOT NULL,
+    -- Set for a rejudge that reuses no earlier result and no explanation.
+    rerun      INTEGER NOT NULL,
     state      TEXT NOT NULL CHECK (state IN ('open', 'applied', 'discarded')),
     created_at INTEGER NOT NULL
 ) STRICT;
@@ -136,19 +200,19 @@ CREATE INDEX gradings_by_batch ON gradings (batch_id) WHERE batch_id IS NOT NULL
 CREATE INDEX gradings_by_verdict ON gradings (verdict, submission);
 CREATE INDEX gradings_by_diagnosis ON gradings (diagnosis, submission);
 
--- A stamp rises with every change to a user's submissions to a problem, or to their gradings. What was worked out
--- from them holds until then.
-CREATE TABLE stamps (
-    user_id    TEXT NOT NULL REFERENCES users,
+-- A counter that rises with every change to a user's submissions to a problem, or to their gradings. Marks are
+-- cached until it does.
+CREATE TABLE revisions (
+    user_id    TEXT NOT NULL REFERENCES accounts,
     problem_id TEXT NOT NULL REFERENCES problems,
     value      INTEGER NOT NULL,
     PRIMARY KEY (user_id, problem_id)
 ) STRICT, WITHOUT ROWID;
-CREATE TRIGGER stamp_submission AFTER UPDATE ON submissions BEGIN
-    INSERT INTO stamps VALUES (new.user_id, new.problem_id, 1) ON CONFLICT DO UPDATE SET value = value + 1;
+CREATE TRIGGER count_submission_change AFTER UPDATE ON submissions BEGIN
+    INSERT INTO revisions (user_id, problem_id, value) VALUES (new.user_id, new.problem_id, 1) ON CONFLICT DO UPDATE SET value = value + 1;
 END;
-CREATE TRIGGER stamp_grading AFTER UPDATE ON gradings BEGIN
-    UPDATE stamps SET value = value + 1 WHERE (user_id, problem_id) = (SELECT user_id, problem_id FROM submissions WHERE number = new.submission);
+CREATE TRIGGER count_grading_change AFTER UPDATE ON gradings BEGIN
+    UPDATE revisions SET value = value + 1 WHERE (user_id, problem_id) = (SELECT user_id, problem_id FROM submissions WHERE number = new.submission);
 END;
 
 -- The long parts of a grading, kept apart so that lists read few pages.
@@ -166,12 +230,14 @@ CREATE TABLE jobs (
     kind       TEXT NOT NULL,
     state      TEXT NOT NULL CHECK (state IN ('queued', 'running', 'done', 'failed')),
     -- Jobs are taken in the order of priority, turn and id. Each user's jobs get successive turns.
+    -- The priorities are 0 for a verdict, 1 for a custom run, 2 for an explanation, 3 for a rejudge and 4 for an audit.
     priority   INTEGER NOT NULL,
     turn       INTEGER NOT NULL,
     attempt    INTEGER NOT NULL DEFAULT 0,
     failures   INTEGER NOT NULL DEFAULT 0,
     not_before INTEGER NOT NULL DEFAULT 0,
-    user_id    TEXT NOT NULL REFERENCES users,
+    course_id  INTEGER NOT NULL REFERENCES courses,
+    user_id    TEXT NOT NULL REFERENCES accounts,
     problem_id TEXT NOT NULL REFERENCES problems,
     version    INTEGER NOT NULL,
     source_id  INTEGER NOT NULL REFERENCES sources,
@@ -190,10 +256,10 @@ CREATE INDEX jobs_by_user ON jobs (user_id, kind, state);
 CREATE INDEX jobs_by_source ON jobs (source_id);
 CREATE INDEX jobs_by_grading ON jobs (grading_id) WHERE grading_id IS NOT NULL;
 CREATE INDEX jobs_by_batch ON jobs (batch_id) WHERE batch_id IS NOT NULL;
-CREATE INDEX submissions_by_source ON submissions (source_id);
 
 CREATE TABLE assignments (
     id              TEXT PRIMARY KEY,
+    course_id       INTEGER NOT NULL REFERENCES courses,
     title           TEXT NOT NULL,
     opens_at        INTEGER NOT NULL,
     due_at          INTEGER NOT NULL,
@@ -205,37 +271,60 @@ CREATE TABLE assignments (
     languages       TEXT NOT NULL -- JSON; empty means all
 ) STRICT;
 
--- A problem belongs to at most one assignment, so a submission needs no choice of which it is for.
+-- A problem can be in many assignments. Each has its own submissions, points and overrides for it.
 CREATE TABLE assignment_problems (
-    problem_id    TEXT PRIMARY KEY REFERENCES problems,
     assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    problem_id    TEXT NOT NULL REFERENCES problems,
     position      INTEGER NOT NULL,
-    points        REAL NOT NULL
+    points        REAL NOT NULL,
+    PRIMARY KEY (assignment_id, problem_id)
 ) STRICT;
 
 CREATE TABLE extensions (
     assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
-    user_id       TEXT NOT NULL REFERENCES users,
+    user_id       TEXT NOT NULL REFERENCES accounts,
     due_at        INTEGER NOT NULL,
     PRIMARY KEY (assignment_id, user_id)
 ) STRICT;
 
--- Points that an instructor set by hand, in place of the computed ones.
+-- Points that an instructor set by hand, in place of the computed ones. They go when the problem leaves the assignment.
 CREATE TABLE overrides (
-    problem_id TEXT NOT NULL REFERENCES problems,
-    user_id    TEXT NOT NULL REFERENCES users,
-    points     REAL NOT NULL,
-    reason     TEXT NOT NULL,
-    PRIMARY KEY (problem_id, user_id)
+    course_id     INTEGER NOT NULL,
+    user_id       TEXT NOT NULL,
+    problem_id    TEXT NOT NULL,
+    -- NULL for practice.
+    assignment_id TEXT,
+    points        REAL NOT NULL,
+    reason        TEXT NOT NULL,
+    FOREIGN KEY (course_id, user_id) REFERENCES enrolments,
+    FOREIGN KEY (course_id, problem_id) REFERENCES course_problems,
+    FOREIGN KEY (assignment_id, problem_id) REFERENCES assignment_problems ON DELETE CASCADE
 ) STRICT;
+CREATE UNIQUE INDEX one_override_per_mark ON overrides (course_id, user_id, problem_id, coalesce(assignment_id, ''));
+
+-- Every use of a file under files/. A backup copies these files, and the clean-up keeps them. Each row has one owner,
+-- and goes with it.
+CREATE TABLE file_references (
+    hash       TEXT NOT NULL,
+    -- For the files of any version or statement of a problem.
+    problem_id TEXT REFERENCES problems ON DELETE CASCADE,
+    -- For a large counterexample in a grading's explanation, or in a job's result.
+    grading_id INTEGER REFERENCES gradings ON DELETE CASCADE,
+    job_id     INTEGER REFERENCES jobs ON DELETE CASCADE,
+    CHECK ((problem_id IS NOT NULL) + (grading_id IS NOT NULL) + (job_id IS NOT NULL) = 1)
+) STRICT;
+CREATE UNIQUE INDEX files_of_problem ON file_references (problem_id, hash) WHERE problem_id IS NOT NULL;
+CREATE UNIQUE INDEX files_of_grading ON file_references (grading_id, hash) WHERE grading_id IS NOT NULL;
+CREATE UNIQUE INDEX files_of_job ON file_references (job_id, hash) WHERE job_id IS NOT NULL;
 
 -- Changes to grades, tests and roles.
 CREATE TABLE log (
-    id      INTEGER PRIMARY KEY,
-    at      INTEGER NOT NULL,
+    id        INTEGER PRIMARY KEY,
+    course_id INTEGER NOT NULL REFERENCES courses,
+    at        INTEGER NOT NULL,
     -- NULL for a change made by a command.
-    user_id TEXT REFERENCES users,
-    entry   TEXT NOT NULL -- JSON
+    user_id   TEXT REFERENCES accounts,
+    entry     TEXT NOT NULL -- JSON
 ) STRICT;
 
 -- The forms that have changed something in the last 30 days, so that one that is sent again is not acted on again.
@@ -246,4 +335,4 @@ CREATE TABLE form_receipts (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX form_receipts_by_age ON form_receipts (created_at);
 
-PRAGMA user_version = 2;
+PRAGMA user_version = 3;

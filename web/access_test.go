@@ -11,6 +11,12 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/service/authoring"
+	"judge/internal/service/rejudge"
+	"judge/internal/service/statements"
 	"judge/internal/value/job"
 	"judge/internal/value/marking"
 	"judge/internal/value/problem"
@@ -76,8 +82,8 @@ var whoMay = map[string]string{
 
 // finishNext stands in for a worker, so that these tests need no sandbox.
 func finishNext(t *testing.T, judge *apptest.Judge, background bool, result job.Result) {
-	result.Ticket = apptest.Must(judge.Take(t.Context(), job.Filter{Background: background, Languages: []string{"c"}})).Ticket
-	if err := judge.Finish(t.Context(), result); err != nil {
+	result.Ticket = apptest.Must(judge.Queue.Take(t.Context(), job.Filter{Background: background, Languages: []string{"c"}})).Ticket
+	if err := judge.Queue.Finish(t.Context(), result); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -95,7 +101,7 @@ var (
 )
 
 func explainedSubmission(t *testing.T, judge *apptest.Judge, who apptest.Account) string {
-	id := apptest.Must(judge.Submit(t.Context(), who.Actor, "expansion", anySource))
+	id := apptest.Must(judge.Submissions.Submit(t.Context(), who.Actor, "expansion", "", anySource))
 	finishNext(t, judge, false, wrong)
 	finishNext(t, judge, true, explained)
 	return id
@@ -103,16 +109,16 @@ func explainedSubmission(t *testing.T, judge *apptest.Judge, who apptest.Account
 
 // authoringPaths are replacements for the routes that the built-in problem does not have.
 func authoringPaths(t *testing.T, judge *apptest.Judge, teacher apptest.Account) []string {
-	ctx, id := t.Context(), apptest.Must(judge.CreateProblem(t.Context(), teacher.Actor, app.NewProblem{Name: "Own"}))
-	apptest.Must(judge.AddTest(ctx, teacher.Actor, id, app.NewTest{}, app.TextUpload("", "1\n"), new(app.TextUpload("", "1\n"))))
-	edit := app.StatementEdit{Title: "Own", Text: problem.StatementText{Language: "en", Format: problem.Markdown}, Add: []app.Upload{app.TextUpload("a.txt", "a")}}
-	apptest.Must(judge.EditStatement(ctx, teacher.Actor, id, edit))
-	if err := judge.Publish(ctx, teacher.Actor, id); err != nil {
+	ctx, id := t.Context(), apptest.Must(judge.Authoring.CreateProblem(t.Context(), teacher.Actor, authoring.NewProblem{Name: "Own"}))
+	apptest.Must(judge.Authoring.AddTest(ctx, teacher.Actor, id, authoring.NewTest{}, bundle.TextUpload("", "1\n"), new(bundle.TextUpload("", "1\n"))))
+	edit := statements.Edit{Title: "Own", Text: problem.StatementText{Language: "en", Format: problem.Markdown}, Add: []bundle.Upload{bundle.TextUpload("a.txt", "a")}}
+	apptest.Must(judge.Statements.Edit(ctx, teacher.Actor, id, edit))
+	if err := judge.Authoring.Publish(ctx, teacher.Actor, id); err != nil {
 		t.Fatal(err)
 	}
 	// A submission keeps it from being deleted.
-	apptest.Must(judge.Submit(ctx, teacher.Actor, id, anySource))
-	paths := []string{"*", "a.txt", ":which", "2", ":import", apptest.Must(judge.StartImport(ctx, teacher.Actor, []app.Upload{app.TextUpload("empty/a", "")}, app.NewProblem{}))}
+	apptest.Must(judge.Submissions.Submit(ctx, teacher.Actor, id, "", anySource))
+	paths := []string{"*", "a.txt", ":which", "2", ":import", apptest.Must(judge.Packages.StartImport(ctx, teacher.Actor, []bundle.Upload{bundle.TextUpload("empty/a", "")}, authoring.NewProblem{}))}
 	for _, page := range []string{"/files", "/other-files", "/edit", "/program", "/remove-program", "/delete"} {
 		paths = append(paths, ":problem"+page, id+page)
 	}
@@ -123,25 +129,25 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
 	server := apptest.Must(New(judge.App, Config{}))
 	people := map[string]apptest.Account{
-		"N": {}, "O": judge.User("owner", app.Student), "S": judge.User("other", app.Student),
-		"A": judge.User("assistant", app.Assistant), "I": judge.User("instructor", app.Instructor),
+		"N": {}, "O": judge.User("owner", store.Student), "S": judge.User("other", store.Student),
+		"A": judge.User("assistant", store.Assistant), "I": judge.User("instructor", store.Instructor),
 	}
-	accepted := apptest.Must(judge.Submit(ctx, people["O"].Actor, "expansion", anySource))
+	accepted := apptest.Must(judge.Submissions.Submit(ctx, people["O"].Actor, "expansion", "", anySource))
 	finishNext(t, judge, false, job.Result{Report: report.Report{Verdict: "AC"}})
 	submission := explainedSubmission(t, judge, people["O"])
-	if err := judge.Challenge(ctx, people["I"].Actor, "expansion"); err != nil {
+	if err := judge.Audits.Challenge(ctx, people["I"].Actor, "expansion"); err != nil {
 		t.Fatal(err)
 	}
 	finishNext(t, judge, true, explained)
-	run := apptest.Must(judge.Try(ctx, people["O"].Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
-	assignment := apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
-		Title: "Homework", DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Unix(1, 0), Due: time.Now().Add(time.Hour)}, Problems: []app.AssignedProblem{{ProblemID: "expansion"}},
+	run := apptest.Must(judge.Submissions.StartCustomRun(ctx, people["O"].Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
+	assignment := apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, store.Assignment{
+		Title: "Homework", DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Unix(1, 0), Due: time.Now().Add(time.Hour)}, Problems: []store.AssignedProblem{{ProblemID: "expansion"}},
 	}, true))
 	fill := strings.NewReplacer(append(authoringPaths(t, judge, people["I"]),
-		":assignment", assignment, ":person", judge.User("bystander", app.Student).ID, ":export", "grades.csv",
+		":assignment", assignment, ":person", judge.User("bystander", store.Student).ID, ":export", "grades.csv",
 		":problem", "expansion", ":submission", submission, ":run", run, ":job", run, ":name", "style.css", ":number", "4", ":file", "in",
-		":mistake", "exact-distance", ":break", apptest.Must(judge.Strength(ctx, people["I"].Actor, "expansion")).Breaks[0].ID,
-		":rejudge", apptest.Must(judge.StartRejudge(ctx, people["I"].Actor, app.RejudgeRequest{ProblemID: "expansion"})))...)
+		":mistake", "exact-distance", ":break", apptest.Must(judge.Audits.Latest(ctx, people["I"].Actor, "expansion")).FailingInputs[0].ID,
+		":rejudge", apptest.Must(judge.Rejudges.Start(ctx, people["I"].Actor, rejudge.Request{ProblemID: "expansion"})))...)
 
 	// Longer paths go first, so that a challenge's finding is adopted before a new challenge replaces it.
 	routes := slices.SortedFunc(slices.Values(server.echo.Routes()), func(a, b *echo.Route) int { return len(b.Path) - len(a.Path) })
@@ -155,7 +161,7 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 		}
 		for letter, who := range people {
 			if route.Path == "/signout" && letter != "N" {
-				who.Session = apptest.Must(judge.SignIn(ctx, who.Name, who.Password, "test"))
+				who.Session = apptest.Must(judge.Accounts.SignIn(ctx, who.Name, who.Password, "test"))
 			}
 			got := visitor{server, who}.send(route.Method, fill.Replace(route.Path)+"?with="+accepted)
 			sentToSignIn := letter == "N" && strings.HasPrefix(got.header.Get("Location"), "/signin")
@@ -170,9 +176,9 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 func TestStudentsGetOnlyWhatTheProblemAllows(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
 	server := apptest.Must(New(judge.App, Config{}))
-	student, teacher := visitor{server, judge.User("student", app.Student)}, visitor{server, judge.User("instructor", app.Instructor)}
+	student, teacher := visitor{server, judge.User("student", store.Student)}, visitor{server, judge.User("instructor", store.Instructor)}
 	id := explainedSubmission(t, judge, student.who)
-	run := apptest.Must(judge.Try(t.Context(), student.who.Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
+	run := apptest.Must(judge.Submissions.StartCustomRun(t.Context(), student.who.Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
 	finishNext(t, judge, false, job.Result{CustomRun: &report.CustomRun{Verdict: "WA", Usage: &report.Usage{}, Evidence: report.Failure{Expected: report.Excerpt{Text: "THE ANSWER"}}}})
 
 	for level, feedback := range problem.Feedbacks() {

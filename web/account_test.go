@@ -6,12 +6,13 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/store"
 )
 
 func tokenOwners(t *testing.T) (owner, other visitor) {
 	judge := apptest.Start(t, app.Config{})
 	server := apptest.Must(New(judge.App, Config{}))
-	return visitor{server, judge.User("owner", app.Student)}, visitor{server, judge.User("other", app.Student)}
+	return visitor{server, judge.User("owner", store.Student)}, visitor{server, judge.User("other", store.Student)}
 }
 
 func TestANewPasswordSaysThatTokensLiveOnAndOffersToRevokeThem(t *testing.T) {

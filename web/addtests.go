@@ -9,19 +9,23 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
+	"judge/internal/core/problemset"
+	"judge/internal/format/bundle"
+	"judge/internal/service/authoring"
+	"judge/internal/service/submission"
+	"judge/internal/value/problem"
 )
 
 // maxOpenPreviews is the most tests whose pictures a draft shows without being asked.
 const maxOpenPreviews = 3
 
 type addTestsView struct {
-	Problem app.Problem
+	Problem problemset.View
 	// Input starts the form with a submission's counterexample.
-	Input string
-	Draft *app.Draft
+	Input   string
+	Preview *authoring.TestPreview
 	// Seed is a suggestion that students cannot guess.
 	Seed uint32
 }
@@ -35,18 +39,18 @@ func (v addTestsView) UsualGroup() string {
 }
 
 // Few reports whether the draft is small enough to show whole.
-func (v addTestsView) Few() bool { return len(v.Draft.Tests) <= maxOpenPreviews }
+func (v addTestsView) Few() bool { return len(v.Preview.Tests) <= maxOpenPreviews }
 
-func (s *Server) showDraft(c echo.Context, draft *app.Draft) (err error) {
-	v := addTestsView{Draft: draft, Seed: rand.Uint32N(1e9)}
+func (s *Server) showDraft(c echo.Context, draft *authoring.TestPreview) (err error) {
+	v := addTestsView{Preview: draft, Seed: rand.Uint32N(1e9)}
 	if draft != nil {
 		v.Problem = draft.Problem
 	} else if v.Problem, err = s.problemOf(c); err != nil {
 		return err
 	}
 	if from := c.QueryParam("from"); from != "" {
-		var submission app.SubmissionView
-		submission, err = s.app.Submission(ctxOf(c), actorOf(c), from, 0)
+		var submission submission.View
+		submission, err = s.app.Submissions.Find(ctxOf(c), actorOf(c), from, 0)
 		if found := shownCounterexample(submission); found != nil {
 			v.Input = found.Input
 		}
@@ -69,33 +73,33 @@ func (s *Server) draftTests(c echo.Context) error {
 	return showAgain(c, http.StatusOK, message.Message{}, page)
 }
 
-func (s *Server) draftOf(c echo.Context) (app.Draft, error) {
+func (s *Server) draftOf(c echo.Context) (authoring.TestPreview, error) {
 	if c.FormValue("how") == "generate" {
 		seed, err := strconv.ParseUint(strings.TrimSpace(c.FormValue("seed")), 10, 64)
 		if err != nil {
-			return app.Draft{}, message.New("generate.bad-seed")
+			return authoring.TestPreview{}, message.New("generate.bad-seed")
 		}
-		return s.app.DraftGenerated(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("family"), seed, whole(c.FormValue("size")))
+		return s.app.Authoring.PreviewGenerated(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("family"), seed, whole(c.FormValue("size")))
 	}
 	files := uploads(c, "files")
 	if input, answer := typedLines(c, "input"), typedLines(c, "answer"); strings.TrimSpace(input) != "" {
 		if len(files) == 0 {
-			return s.app.DraftTyped(ctxOf(c), actorOf(c), c.Param("problem"), input, answer)
+			return s.app.Authoring.PreviewTyped(ctxOf(c), actorOf(c), c.Param("problem"), input, answer)
 		}
 		// No page sends text and files together, but a script may. The text then needs a name among them.
-		files = append(files, app.TextUpload("added.in", input))
+		files = append(files, bundle.TextUpload("added.in", input))
 		if strings.TrimSpace(answer) != "" {
-			files = append(files, app.TextUpload("added.ans", answer))
+			files = append(files, bundle.TextUpload("added.ans", answer))
 		}
 	}
-	return s.app.DraftTests(ctxOf(c), actorOf(c), c.Param("problem"), files)
+	return s.app.Authoring.PreviewUploads(ctxOf(c), actorOf(c), c.Param("problem"), files)
 }
 
 // previewedTests reads the rows of a preview's form.
-func previewedTests(c echo.Context) (tests []app.NewTest) {
-	for row := range min(whole(c.FormValue("count")), app.MaxTests) {
+func previewedTests(c echo.Context) (tests []authoring.NewTest) {
+	for row := range min(whole(c.FormValue("count")), problem.MaxTests) {
 		if field := indexed(c, row); field("hash") != "" {
-			tests = append(tests, app.NewTest{
+			tests = append(tests, authoring.NewTest{
 				Hash: blob.Hash(field("hash")), AnswerHash: blob.Hash(field("answer-hash")), FromReference: field("from-reference") != "",
 				Name: field("name"), Family: field("family"), Sample: field("sample") != "", Group: c.FormValue("group"), CheckedOn: whole(c.FormValue("version")),
 			})
@@ -105,7 +109,7 @@ func previewedTests(c echo.Context) (tests []app.NewTest) {
 }
 
 func (s *Server) saveTests(c echo.Context) error {
-	added, err := s.app.SaveTests(ctxOf(c), actorOf(c), c.Param("problem"), previewedTests(c))
+	added, err := s.app.Authoring.SaveTests(ctxOf(c), actorOf(c), c.Param("problem"), previewedTests(c))
 	return then(c, err, problemPath(c, fmt.Sprintf("/tests?done=added&count=%d", len(added))))
 }
 
@@ -115,7 +119,7 @@ func (s *Server) redraftPage(c echo.Context) error {
 	if !sentFormOf(c).again {
 		return s.addTestsPage(c)
 	}
-	draft, err := s.app.Redraft(ctxOf(c), actorOf(c), c.Param("problem"), previewedTests(c))
+	draft, err := s.app.Authoring.PreviewAgain(ctxOf(c), actorOf(c), c.Param("problem"), previewedTests(c))
 	if err != nil {
 		return orAgain(c, err, s.addTestsPage)
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
 )
 
 const (
@@ -35,8 +35,8 @@ func isAPI(c echo.Context) bool {
 
 func ctxOf(c echo.Context) context.Context { return c.Request().Context() }
 
-func actorOf(c echo.Context) app.Actor {
-	actor, _ := c.Get(actorKey).(app.Actor)
+func actorOf(c echo.Context) access.Actor {
+	actor, _ := c.Get(actorKey).(access.Actor)
 	return actor
 }
 
@@ -62,26 +62,26 @@ func (s *Server) setCookie(c echo.Context, name, value string, lifetime time.Dur
 }
 
 // identify never takes a cookie for the API, which is why the API needs no CSRF check.
-func (s *Server) identify(c echo.Context) (app.Actor, error) {
-	lookUp, secret := s.app.SessionActor, cookieValue(c, sessionCookie)
+func (s *Server) identify(c echo.Context) (access.Actor, error) {
+	lookUp, secret := s.app.Accounts.SessionActor, cookieValue(c, sessionCookie)
 	if isAPI(c) {
 		scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
-		if lookUp, secret = s.app.TokenActor, ""; strings.EqualFold(scheme, "Bearer") {
+		if lookUp, secret = s.app.Accounts.TokenActor, ""; strings.EqualFold(scheme, "Bearer") {
 			secret = strings.TrimSpace(token)
 		}
 	}
 	if secret == "" {
-		return app.Actor{}, nil
+		return access.Actor{}, nil
 	}
 	actor, err := lookUp(ctxOf(c), secret)
-	if errors.Is(err, app.ErrSignedOut) {
-		return app.Actor{}, nil
+	if errors.Is(err, access.ErrSignedOut) {
+		return access.Actor{}, nil
 	}
 	return actor, err
 }
 
 // admit finds out who is asking, and refuses anyone with less access than is needed.
-func (s *Server) admit(c echo.Context, needed access) error {
+func (s *Server) admit(c echo.Context, needed audience) error {
 	actor, err := s.identify(c)
 	if err != nil {
 		return err
@@ -90,12 +90,12 @@ func (s *Server) admit(c echo.Context, needed access) error {
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 	switch {
 	case needed > anyone && !actor.SignedIn():
-		return app.ErrSignedOut
+		return access.ErrSignedOut
 	case needed == staff && !actor.SeesAll(), needed == instructor && !actor.Teaches():
-		return app.ErrForbidden
+		return access.ErrForbidden
 	case actor.SignedIn():
 		if allowed, _ := s.floods.Allow(actor.ID); !allowed {
-			return app.TooOften{Message: message.New("error.flood", "Limit", requestsPerSecond)}
+			return access.TooOften{Message: message.New("error.flood", "Limit", requestsPerSecond)}
 		}
 	}
 	return nil

@@ -7,8 +7,12 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/queue"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/service/authoring"
+	"judge/internal/service/submission"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
 )
@@ -26,18 +30,18 @@ type apiProblemList struct {
 }
 
 func (s *Server) apiProblems(c echo.Context) error {
-	problems, err := s.app.Problems(ctxOf(c), actorOf(c))
+	problems, err := s.app.Problems.List(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}
 	list := apiProblemList{Problems: []apiProblem{}}
 	for _, listed := range problems {
-		p, err := s.app.Problem(ctxOf(c), actorOf(c), listed.ID)
+		p, err := s.app.Problems.Find(ctxOf(c), actorOf(c), listed.ID)
 		if err != nil {
 			return err
 		}
 		list.Problems = append(list.Problems, apiProblem{
-			ID: p.ID, Title: localeOf(c).Text(p.Name()), Version: p.Version, Limits: p.Limits, Languages: s.app.LanguagesFor(p).IDs(),
+			ID: p.ID, Title: localeOf(c).Text(p.Name()), Version: p.Version, Limits: p.Limits, Languages: p.Languages(s.app.Languages()).IDs(),
 		})
 	}
 	return c.JSON(http.StatusOK, list)
@@ -61,8 +65,8 @@ func (s *Server) apiSubmit(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	id, err := s.app.Submit(ctxOf(c), actorOf(c), problemID, source)
-	if errors.Is(err, app.ErrNotFound) {
+	id, err := s.app.Submissions.Submit(ctxOf(c), actorOf(c), problemID, c.FormValue("assignment"), source)
+	if errors.Is(err, store.ErrNotFound) {
 		return &httpError{http.StatusNotFound, message.New("api.unknown-problem")}
 	} else if err != nil {
 		return err
@@ -81,20 +85,20 @@ type apiOutline struct {
 	Stale      bool      `json:"stale,omitempty"`
 }
 
-func outlineOf(s app.Submission) apiOutline {
+func outlineOf(s store.Submission) apiOutline {
 	return apiOutline{ID: s.ID, Problem: s.ProblemID, User: s.UserName, ReceivedAt: s.ReceivedAt, Version: s.Grading.Version, Stale: s.Stale}
 }
 
 type apiSubmission struct {
 	apiOutline
-	Status     app.Status `json:"status"`
-	Place      int        `json:"queue_place,omitempty"`
-	Explaining bool       `json:"explaining"`
+	Status     queue.Status `json:"status"`
+	Place      int          `json:"queue_place,omitempty"`
+	Explaining bool         `json:"explaining"`
 	report.Public
 }
 
 func (s *Server) apiSubmission(c echo.Context) error {
-	v, err := s.app.Submission(ctxOf(c), actorOf(c), c.Param("submission"), 0)
+	v, err := s.app.Submissions.Find(ctxOf(c), actorOf(c), c.Param("submission"), 0)
 	if err != nil {
 		return err
 	}
@@ -119,11 +123,11 @@ type apiSubmissionList struct {
 
 func (s *Server) apiSubmissions(c echo.Context) error {
 	filter := filterOf(c)
-	if filter.Limit < 0 || filter.Limit > app.MaxPageSize {
-		return message.New("api.bad-limit", "Max", app.MaxPageSize)
+	if filter.Limit < 0 || filter.Limit > submission.MaxPageSize {
+		return message.New("api.bad-limit", "Max", submission.MaxPageSize)
 	}
 	filter.UserID, filter.UserName = "", c.QueryParam("user")
-	page, next, err := s.app.Submissions(ctxOf(c), actorOf(c), filter)
+	page, next, err := s.app.Submissions.List(ctxOf(c), actorOf(c), filter)
 	if err != nil {
 		return err
 	}
@@ -145,12 +149,12 @@ type apiTest struct {
 }
 
 // uploadOrText takes a field that was sent as a file or as plain text, and is nil for one that was not sent.
-func uploadOrText(c echo.Context, name string) *app.Upload {
+func uploadOrText(c echo.Context, name string) *bundle.Upload {
 	switch files := uploads(c, name); {
 	case len(files) > 0:
 		return &files[0]
 	case c.FormValue(name) != "":
-		return new(app.TextUpload(name, c.FormValue(name)))
+		return new(bundle.TextUpload(name, c.FormValue(name)))
 	default:
 		return nil
 	}
@@ -161,8 +165,8 @@ func (s *Server) apiAddTest(c echo.Context) error {
 	if input == nil {
 		return missingField("input")
 	}
-	test := app.NewTest{Name: c.FormValue("name"), Sample: checked(c, "sample"), Group: c.FormValue("group")}
-	added, err := s.app.AddTest(ctxOf(c), actorOf(c), c.Param("problem"), test, *input, answer)
+	test := authoring.NewTest{Name: c.FormValue("name"), Sample: checked(c, "sample"), Group: c.FormValue("group")}
+	added, err := s.app.Authoring.AddTest(ctxOf(c), actorOf(c), c.Param("problem"), test, *input, answer)
 	if err != nil {
 		return err
 	}

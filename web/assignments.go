@@ -7,8 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/service/gradebook"
 	"judge/internal/value/marking"
 	"judge/internal/value/program"
 )
@@ -18,7 +19,7 @@ const localTimeLayout = "2006-01-02T15:04"
 
 // timeFields reads times in the course's zone. An empty field is the zero time.
 func (s *Server) timeFields(c echo.Context, names ...string) ([]time.Time, error) {
-	details, err := s.app.Course(ctxOf(c), actorOf(c))
+	details, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
 	if err != nil {
 		return nil, err
 	}
@@ -35,10 +36,10 @@ func (s *Server) timeFields(c echo.Context, names ...string) ([]time.Time, error
 }
 
 type assignmentView struct {
-	app.Assignment
-	Choices []app.Column
+	store.Assignment
+	Choices []problemChoice
 	Offered program.Languages
-	People  []app.User
+	People  []store.User
 	Zone    *time.Location
 	locale  message.Locale
 }
@@ -46,16 +47,41 @@ type assignmentView struct {
 // FieldTime is a time for a datetime-local field, in the course's zone.
 func (v assignmentView) FieldTime(t time.Time) string { return t.In(v.Zone).Format(localTimeLayout) }
 
-// Has reports whether the problem is in this assignment.
-func (v assignmentView) Has(column app.Column) bool {
-	return column.Assignment != nil && column.Assignment.ID == v.ID
+const suggestedPoints = 100
+
+// problemChoice is a row of the form's table of problems.
+type problemChoice struct {
+	ProblemID, ProblemTitle string
+	Assigned                bool
+	// Points are those in this assignment or, for a problem that is not in it, a suggestion.
+	Points float64
+	// Elsewhere lists the other assignments that have the problem.
+	Elsewhere []*store.Assignment
+}
+
+// problemChoices makes one row of each problem's columns in the gradebook.
+func problemChoices(columns []gradebook.Column, assignmentID string) (choices []problemChoice) {
+	for _, column := range columns {
+		at := slices.IndexFunc(choices, func(c problemChoice) bool { return c.ProblemID == column.ProblemID })
+		if at < 0 {
+			at, choices = len(choices), append(choices, problemChoice{ProblemID: column.ProblemID, ProblemTitle: column.ProblemTitle, Points: suggestedPoints})
+		}
+		switch choice := &choices[at]; {
+		case column.Assignment == nil:
+		case column.Assignment.ID == assignmentID:
+			choice.Assigned, choice.Points = true, column.Points
+		default:
+			choice.Elsewhere = append(choice.Elsewhere, column.Assignment)
+		}
+	}
+	return choices
 }
 
 // Allows reports whether the language is one of those that the assignment names.
 func (v assignmentView) Allows(id string) bool { return slices.Contains(v.Languages, id) }
 
 func (s *Server) assignmentPage(c echo.Context) error {
-	details, err := s.app.Course(ctxOf(c), actorOf(c))
+	details, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}
@@ -64,15 +90,15 @@ func (s *Server) assignmentPage(c echo.Context) error {
 	due := time.Date(now.Year(), now.Month(), now.Day()+7, 23, 59, 0, 0, details.Zone)
 	v.DeadlinePolicy = marking.DeadlinePolicy{Opens: now, Due: due, Closes: due.AddDate(0, 0, 3), PenaltyPercent: 10}
 	if id := c.Param("assignment"); id != "" {
-		if v.Assignment, err = s.app.Assignment(ctxOf(c), actorOf(c), id); err != nil {
+		if v.Assignment, err = s.app.Courses.Assignment(ctxOf(c), actorOf(c), id); err != nil {
 			return err
 		}
 	}
-	if v.People, err = s.app.People(ctxOf(c), actorOf(c)); err != nil {
+	if v.People, err = s.app.Courses.People(ctxOf(c), actorOf(c)); err != nil {
 		return err
 	}
-	marks, err := s.app.Marks(ctxOf(c), actorOf(c), actorOf(c).ID)
-	v.Choices = marks.Columns
+	marks, err := s.app.Gradebook.Marks(ctxOf(c), actorOf(c), actorOf(c).ID)
+	v.Choices = problemChoices(marks.Columns, v.ID)
 	return render(s, c, "assignment", v, err)
 }
 
@@ -81,7 +107,7 @@ func (s *Server) saveAssignment(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	assignment := app.Assignment{
+	assignment := store.Assignment{
 		ID: c.Param("assignment"), Title: c.FormValue("title"), MaxAttempts: whole(c.FormValue("attempts")),
 		DeadlinePolicy: marking.DeadlinePolicy{Opens: times[0], Due: times[1], Closes: times[2], PenaltyPercent: decimal(c.FormValue("penalty"))},
 	}
@@ -90,23 +116,23 @@ func (s *Server) saveAssignment(c echo.Context) error {
 			assignment.Languages = append(assignment.Languages, id)
 		}
 	}
-	problems, err := s.app.Problems(ctxOf(c), actorOf(c))
+	problems, err := s.app.Problems.List(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}
 	for _, p := range problems {
 		if checked(c, "problem-"+p.ID) {
-			assignment.Problems = append(assignment.Problems, app.AssignedProblem{ProblemID: p.ID, Points: decimal(cmp.Or(c.FormValue("points-"+p.ID), "none"))})
+			assignment.Problems = append(assignment.Problems, store.AssignedProblem{ProblemID: p.ID, Points: decimal(cmp.Or(c.FormValue("points-"+p.ID), "none"))})
 		}
 	}
-	id, err := s.app.SaveAssignment(ctxOf(c), actorOf(c), assignment, checked(c, "confirmed"))
+	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), assignment, checked(c, "confirmed"))
 	return then(c, err, "/assignments/"+id+"?done=saved")
 }
 
 func (s *Server) deleteAssignment(c echo.Context) error {
 	err := error(message.New("assignment.confirm"))
 	if checked(c, "sure") {
-		err = s.app.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment"))
+		err = s.app.Courses.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment"))
 	}
 	return then(c, err, "/?done=saved")
 }
@@ -114,7 +140,7 @@ func (s *Server) deleteAssignment(c echo.Context) error {
 func (s *Server) extend(c echo.Context) error {
 	times, err := s.timeFields(c, "until")
 	if err == nil {
-		err = s.app.Extend(ctxOf(c), actorOf(c), c.Param("assignment"), c.FormValue("user"), times[0])
+		err = s.app.Courses.Extend(ctxOf(c), actorOf(c), c.Param("assignment"), c.FormValue("user"), times[0])
 	}
 	return then(c, err, "/assignments/"+c.Param("assignment")+"?done=saved")
 }

@@ -9,6 +9,7 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/store"
 )
 
 func exampleFile(name string) []byte {
@@ -20,7 +21,7 @@ func TestWritingAProblemInABrowser(t *testing.T) {
 	testenv.Tool(t, "pandoc")
 	class := apptest.Start(t, app.Config{}).Work()
 	b := openBrowser(t, class)
-	teacher, student := class.User("instructor", app.Instructor), class.User("student", app.Student)
+	teacher, student := class.User("instructor", store.Instructor), class.User("student", store.Student)
 	b.become(teacher)
 	b.visit("/")
 	b.follow("a[href='/new-problem']")
@@ -106,7 +107,7 @@ func TestImportingInABrowser(t *testing.T) {
 	testenv.Slow(t)
 	class := apptest.Start(t, app.Config{}).Work()
 	b := openBrowser(t, class)
-	b.become(class.User("instructor", app.Instructor))
+	b.become(class.User("instructor", store.Instructor))
 	test := []string{"p/data/secret/1.in", "", "p/data/secret/1.ans", ""}
 	b.visit("/new-problem")
 	b.upload("[name=zip]", "p.zip", zipOf(append(test, "p/problem.yaml", "", "p/include/c/main.c", "")...))
@@ -132,7 +133,7 @@ func TestImportingInABrowser(t *testing.T) {
 func TestAFolderUploadAndItsFiles(t *testing.T) {
 	class := apptest.Start(t, app.Config{}).Work()
 	server := apptest.Must(New(class.App, Config{}))
-	teacher, student := visitor{server, class.User("instructor", app.Instructor)}, visitor{server, class.User("student", app.Student)}
+	teacher, student := visitor{server, class.User("instructor", store.Instructor)}, visitor{server, class.User("student", store.Student)}
 	teacher.post("/imports").expect(t, http.StatusUnprocessableEntity, "Choose a zip or a folder")
 	teacher.post("/imports", "zip@a.tar", "text").expect(t, http.StatusUnprocessableEntity, "a folder or a zip")
 	progress := teacher.post("/imports", "folder@own/data/secret/1.in", "", "folder@own/data/secret/1.ans", "", "folder@own/.timelimit", "1",

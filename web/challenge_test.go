@@ -7,6 +7,9 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/service/authoring"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
@@ -38,9 +41,9 @@ func TestAChallengeWhoseInputsAreAllRefusedCheckedNothing(t *testing.T) {
 func scriptedChallenge(t *testing.T, results ...job.Result) reply {
 	now := time.Now()
 	judge := apptest.Start(t, app.Config{Now: func() time.Time { return now }})
-	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", app.Instructor)}
+	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", store.Instructor)}
 	for range results {
-		apptest.Must(judge.Submit(t.Context(), teacher.who.Actor, "expansion", anySource))
+		apptest.Must(judge.Submissions.Submit(t.Context(), teacher.who.Actor, "expansion", "", anySource))
 		finishNext(t, judge, false, job.Result{Report: report.Report{Verdict: problem.Accepted}})
 	}
 	teacher.post("/problems/expansion/challenge").expect(t, http.StatusSeeOther)
@@ -89,14 +92,14 @@ func TestAnAdoptedCounterexampleJoinsTheChosenGroup(t *testing.T) {
 		d.Work()
 		d.equip(doubles)
 		d.judged(d.student, addsOne)
-		d.configure(func(s *app.Settings) {
-			s.Groups = []app.GroupEdit{{Group: problem.Group{Name: "small", Points: 30}}, {Group: problem.Group{Name: "large", Points: 70}}}
+		d.configure(func(s *authoring.Settings) {
+			s.Groups = []authoring.GroupEdit{{Group: problem.Group{Name: "small", Points: 30}}, {Group: problem.Group{Name: "large", Points: 70}}}
 		})
 		d.audit("challenge").expect(t, http.StatusOK, `<select name="group" required>`)
-		adopt := doublingPath + "/challenge/" + d.strength().Breaks[0].ID
+		adopt := doublingPath + "/challenge/" + d.strength().FailingInputs[0].ID
 		d.teacher.post(adopt, "group", "gone").expect(t, http.StatusUnprocessableEntity)
 		d.teacher.post(adopt, "group", chosen).expect(t, http.StatusSeeOther)
-		if got := apptest.Must(d.Suite(t.Context(), app.Operator, "doubling")).Tests[1].Group; got != want {
+		if got := apptest.Must(d.Authoring.Suite(t.Context(), access.Operator, "doubling")).Tests[1].Group; got != want {
 			t.Errorf("choosing %q put the test in %q", chosen, got)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/app"
+	"judge/internal/service/overview"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
 )
@@ -68,14 +68,14 @@ func shortNumber(value int64) string {
 
 // dayBar is one day's submissions, with the accepted ones at the bottom.
 type dayBar struct {
-	app.Day
+	overview.Day
 	X, Top, Middle           float64
 	Accepted                 int
 	AcceptedSize, OthersSize float64
 	Labelled                 bool
 }
 
-func newDayBars(days []app.Day) []dayBar {
+func newDayBars(days []overview.Day) []dayBar {
 	most := 1
 	for _, day := range days {
 		most = max(most, day.Total)

@@ -8,8 +8,13 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/service/authoring"
+	"judge/internal/service/rejudge"
+	"judge/internal/service/statements"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
@@ -23,7 +28,7 @@ func TestStrengthRunsTheReferenceUnderTheLimits(t *testing.T) {
 	d.save("reference", doublesIn64MiB)
 	d.audit("verify").expect(t, http.StatusOK, `<th scope="row">reference/main.c`).lacks(t, "Right programs that fail", "could not be run")
 	d.save("wrong_answer", printsZero)
-	d.configure(func(s *app.Settings) { s.Limits.MemoryMiB = 32 })
+	d.configure(func(s *authoring.Settings) { s.Limits.MemoryMiB = 32 })
 	d.audit("verify").expect(t, http.StatusOK, "Right programs that fail", "<li>reference/main.c").lacks(t, "alert good")
 }
 
@@ -42,7 +47,7 @@ func TestSettingsSayThatTighterLimitsAreUntried(t *testing.T) {
 	const notice = `id="untried"`
 	r.save(own+"/settings", "memory", "200")
 	r.teacher.get(own+"/settings").lacks(t, notice)
-	r.saveProgram(app.Reference, echoing)
+	r.saveProgram(authoring.Reference, echoing)
 	r.save(own+"/settings", "seconds", "9")
 	r.teacher.get(own+"/settings").lacks(t, notice)
 	for _, tighter := range [][]string{{"seconds", "0.5"}, {"memory", "32"}, {"output", "1"}, {"flat", "on"}} {
@@ -56,20 +61,20 @@ func TestSettingsSayThatTighterLimitsAreUntried(t *testing.T) {
 
 // failingRejudge gives the page of a finished rejudge that would take an accepted submission's verdict away.
 func (r *room) failingRejudge() (page, submission string) {
-	submission = apptest.Must(r.Submit(r.t.Context(), r.teacher.who.Actor, "own", anySource))
+	submission = apptest.Must(r.Submissions.Submit(r.t.Context(), r.teacher.who.Actor, "own", "", anySource))
 	finishNext(r.t, r.Judge, false, job.Result{Report: report.Report{Verdict: problem.Accepted, Score: 100}})
 	return r.rejudgeToFail(), submission
 }
 
 func (r *room) rejudgeToFail() (page string) {
-	id := apptest.Must(r.StartRejudge(r.t.Context(), r.teacher.who.Actor, app.RejudgeRequest{ProblemID: "own", Reason: "harder"}))
+	id := apptest.Must(r.Rejudges.Start(r.t.Context(), r.teacher.who.Actor, rejudge.Request{ProblemID: "own", Reason: "harder"}))
 	finishNext(r.t, r.Judge, true, job.Result{Report: report.Report{Verdict: problem.WrongAnswer, Tests: []report.TestResult{{Number: 3, Name: "c", Verdict: problem.WrongAnswer, Failure: &failure}}}})
 	return "/rejudges/" + id
 }
 
 func (r *room) expectVerdict(submission string, want problem.Verdict) {
 	r.t.Helper()
-	if got := apptest.Must(r.Submission(r.t.Context(), r.teacher.who.Actor, submission, 0)).Grading.Verdict; got != want {
+	if got := apptest.Must(r.Submissions.Find(r.t.Context(), r.teacher.who.Actor, submission, 0)).Grading.Verdict; got != want {
 		r.t.Errorf("the verdict is %s, want %s", got, want)
 	}
 }
@@ -148,23 +153,23 @@ func TestAVersionThatCannotBeRestoredIsNotOffered(t *testing.T) {
 func TestTheHistorySaysWhatEachStatementChanged(t *testing.T) {
 	r := newRoom(t).withTeacher().ownProblem()
 	for _, step := range []struct {
-		edit app.StatementEdit
+		edit statements.Edit
 		want string
 	}{
-		{app.StatementEdit{Title: "Own", Text: problem.StatementText{Language: "ko", Source: "하나"}, Add: []app.Upload{app.TextUpload("map.png", "1")}}, "Added: the text in ko, map.png."},
-		{app.StatementEdit{Title: "Own", Text: problem.StatementText{Language: "ko", Source: "둘"}}, "Changed: the text in ko."},
-		{app.StatementEdit{Title: "Sum", Text: problem.StatementText{Language: "ko", Source: "둘"}, Add: []app.Upload{app.TextUpload("map.png", "2")}}, "Renamed from “Own”. Changed: map.png."},
-		{app.StatementEdit{Title: "Sum", Text: problem.StatementText{Language: "ko"}, Remove: []string{"map.png"}}, "Removed: the text in ko, map.png."},
+		{statements.Edit{Title: "Own", Text: problem.StatementText{Language: "ko", Source: "하나"}, Add: []bundle.Upload{bundle.TextUpload("map.png", "1")}}, "Added: the text in ko, map.png."},
+		{statements.Edit{Title: "Own", Text: problem.StatementText{Language: "ko", Source: "둘"}}, "Changed: the text in ko."},
+		{statements.Edit{Title: "Sum", Text: problem.StatementText{Language: "ko", Source: "둘"}, Add: []bundle.Upload{bundle.TextUpload("map.png", "2")}}, "Renamed from “Own”. Changed: map.png."},
+		{statements.Edit{Title: "Sum", Text: problem.StatementText{Language: "ko"}, Remove: []string{"map.png"}}, "Removed: the text in ko, map.png."},
 	} {
 		step.edit.Text.Format = problem.Markdown
-		apptest.Must(r.EditStatement(t.Context(), app.Operator, "own", step.edit))
+		apptest.Must(r.Statements.Edit(t.Context(), access.Operator, "own", step.edit))
 		_, rows, _ := strings.Cut(r.teacher.get(own+"/history").body, `id="revisions"`)
 		if newest, _, _ := strings.Cut(rows, "</li>"); !strings.Contains(newest, step.want) {
 			t.Errorf("the newest row lacks %q: %s", step.want, newest)
 		}
 	}
 	for n := range 20 {
-		apptest.Must(r.EditStatement(t.Context(), app.Operator, "own", app.StatementEdit{Title: fmt.Sprint("Sum ", n), Text: problem.StatementText{Language: "ko", Format: problem.Markdown}}))
+		apptest.Must(r.Statements.Edit(t.Context(), access.Operator, "own", statements.Edit{Title: fmt.Sprint("Sum ", n), Text: problem.StatementText{Language: "ko", Format: problem.Markdown}}))
 	}
 	r.teacher.get(own+"/history").expect(t, http.StatusOK, "Renamed from “Sum”", "?from=5#").lacks(t, "map.png")
 	r.teacher.get(own+"/history?from=5").expect(t, http.StatusOK, "Removed: ", "?statement=5", "?statement=1").lacks(t, "Older statements")
@@ -188,7 +193,7 @@ func TestTwoWrongProgramsAreBoth(t *testing.T) {
 func TestARejudgeTellsNamesakesApart(t *testing.T) {
 	r := newRoom(t).withTeacher()
 	for _, name := range []string{"kim1", "kim2"} {
-		apptest.Must(r.SavePerson(t.Context(), app.Operator, app.User{Name: name, FullName: "Kim Minsu", Role: app.Student, Active: true}))
+		apptest.Must(r.Courses.SavePerson(t.Context(), access.Operator, store.User{Account: store.Account{Name: name, FullName: "Kim Minsu"}, Enrolment: store.Enrolment{Role: store.Student, Active: true}}))
 	}
 	r.teacher.get(builtIn+"/rejudge").expect(t, http.StatusOK, "Kim Minsu (kim1)", "Kim Minsu (kim2)", ">teacher</option>")
 }

@@ -5,8 +5,10 @@ import (
 	"net/http"
 	"testing"
 
-	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/service/rejudge"
 )
 
 func TestADraftThatItsAuthorHasTriedCanBeDeleted(t *testing.T) {
@@ -16,14 +18,14 @@ func TestADraftThatItsAuthorHasTriedCanBeDeleted(t *testing.T) {
 	d.equip(doubles)
 	d.judged(d.teacher, printsZero)
 	tried := d.judged(d.teacher, doubles).ID
-	apptest.Must(d.Try(ctx, d.teacher.who.Actor, "doubling", anySource, []byte("1\n")))
-	rejudge := apptest.Must(d.StartRejudge(ctx, app.Operator, app.RejudgeRequest{ProblemID: "doubling"}))
-	apptest.Eventually(t, "the rejudge is applied", func() bool { return d.DecideRejudge(ctx, app.Operator, rejudge, true) == nil })
+	apptest.Must(d.Submissions.StartCustomRun(ctx, d.teacher.who.Actor, "doubling", anySource, []byte("1\n")))
+	rejudge := apptest.Must(d.Rejudges.Start(ctx, access.Operator, rejudge.Request{ProblemID: "doubling"}))
+	apptest.Eventually(t, "the rejudge is applied", func() bool { return d.Rejudges.Decide(ctx, access.Operator, rejudge, true) == nil })
 	d.audit("challenge")
 
 	d.teacher.get(doublingPath+"/settings").expect(t, http.StatusOK, "submissions by instructors")
 	d.teacher.post(doublingPath+"/delete", "sure", "on").expect(t, http.StatusSeeOther)
-	if _, err := d.Submission(ctx, app.Operator, tried, 0); !errors.Is(err, app.ErrNotFound) {
+	if _, err := d.Submissions.Find(ctx, access.Operator, tried, 0); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("looking for the submission gave %v", err)
 	}
 }
@@ -38,7 +40,7 @@ func TestANewProblemInheritsNoMarkFromADeletedOneWithItsID(t *testing.T) {
 	d.create()
 	d.hand(d.teacher, "does not compile")
 	apptest.Eventually(t, "the submission is judged", func() bool {
-		listed, _, _ := d.Submissions(t.Context(), app.Operator, app.SubmissionFilter{})
+		listed, _, _ := d.Submissions.List(t.Context(), access.Operator, store.SubmissionFilter{})
 		return listed[0].Grading.Verdict != ""
 	})
 	d.teacher.get("/").expect(t, http.StatusOK).lacks(t, "Accepted")
@@ -48,10 +50,10 @@ func TestAStudentsSubmissionKeepsAProblemFromBeingDeleted(t *testing.T) {
 	d := startDoubling(t)
 	id := d.hand(d.student, doubles)
 	d.hide()
-	for _, role := range []app.Role{app.Student, app.Assistant} {
-		person := apptest.Must(d.Person(t.Context(), app.Operator, d.student.who.ID))
+	for _, role := range []store.Role{store.Student, store.Assistant} {
+		person := apptest.Must(d.Courses.Person(t.Context(), access.Operator, d.student.who.ID))
 		person.Role = role
-		apptest.Must(d.SavePerson(t.Context(), app.Operator, person))
+		apptest.Must(d.Courses.SavePerson(t.Context(), access.Operator, person))
 		d.teacher.post(doublingPath+"/delete", "sure", "on").expect(t, http.StatusUnprocessableEntity, "cannot be deleted")
 	}
 	d.teacher.get("/submissions/"+id).expect(t, http.StatusOK)

@@ -6,7 +6,13 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
 	"judge/internal/judging/runner/runnertest"
+	"judge/internal/service/audit"
+	"judge/internal/service/authoring"
+	"judge/internal/service/submission"
 	"judge/internal/value/program"
 )
 
@@ -39,15 +45,15 @@ func startDoubling(t *testing.T) doubling {
 	runnertest.Shared(t, "c")
 	judge := apptest.Start(t, app.Config{})
 	server := apptest.Must(New(judge.App, Config{}))
-	d := doubling{judge, t, visitor{server, judge.User("instructor", app.Instructor)}, visitor{server, judge.User("student", app.Student)}}
+	d := doubling{judge, t, visitor{server, judge.User("instructor", store.Instructor)}, visitor{server, judge.User("student", store.Student)}}
 	d.create()
 	d.teacher.post(doublingPath+"/publish").expect(t, http.StatusSeeOther)
 	return d
 }
 
 func (d doubling) create() {
-	id := apptest.Must(d.CreateProblem(d.t.Context(), app.Operator, app.NewProblem{Name: "Doubling"}))
-	apptest.Must(d.AddTest(d.t.Context(), app.Operator, id, app.NewTest{Name: "one"}, app.TextUpload("", "1\n"), new(app.TextUpload("", "2\n"))))
+	id := apptest.Must(d.Authoring.CreateProblem(d.t.Context(), access.Operator, authoring.NewProblem{Name: "Doubling"}))
+	apptest.Must(d.Authoring.AddTest(d.t.Context(), access.Operator, id, authoring.NewTest{Name: "one"}, bundle.TextUpload("", "1\n"), new(bundle.TextUpload("", "2\n"))))
 }
 
 func (d doubling) save(duty, body string, fields ...string) {
@@ -63,28 +69,28 @@ func (d doubling) equip(reference string) {
 }
 
 // configure saves the settings as change leaves them.
-func (d doubling) configure(change func(*app.Settings)) {
+func (d doubling) configure(change func(*authoring.Settings)) {
 	d.t.Helper()
-	p := apptest.Must(d.Problem(d.t.Context(), app.Operator, "doubling"))
-	settings := app.Settings{Limits: p.Limits, Feedback: p.Feedback, Hidden: !p.Published}
+	p := apptest.Must(d.Problems.Find(d.t.Context(), access.Operator, "doubling"))
+	settings := authoring.Settings{Limits: p.Limits, Feedback: p.Feedback, Hidden: !p.Published}
 	change(&settings)
-	if err := d.SaveSettings(d.t.Context(), app.Operator, p.ID, p.Version, settings); err != nil {
+	if err := d.Authoring.SaveSettings(d.t.Context(), access.Operator, p.ID, p.Version, settings); err != nil {
 		d.t.Fatal(err)
 	}
 }
 
-func (d doubling) hide() { d.configure(func(s *app.Settings) { s.Hidden = true }) }
+func (d doubling) hide() { d.configure(func(s *authoring.Settings) { s.Hidden = true }) }
 
 func (d doubling) hand(who visitor, body string) string {
-	return apptest.Must(d.Submit(d.t.Context(), who.who.Actor, "doubling", program.SingleFile("main.c", "", []byte(readingProgram(body)))))
+	return apptest.Must(d.Submissions.Submit(d.t.Context(), who.who.Actor, "doubling", "", program.SingleFile("main.c", "", []byte(readingProgram(body)))))
 }
 
-func (d doubling) judged(who visitor, body string) app.SubmissionView {
+func (d doubling) judged(who visitor, body string) submission.View {
 	return d.Settled(d.teacher.who, d.hand(who, body))
 }
 
-func (d doubling) strength() app.Strength {
-	return apptest.Must(d.Strength(d.t.Context(), app.Operator, "doubling"))
+func (d doubling) strength() audit.SuiteAudit {
+	return apptest.Must(d.Audits.Latest(d.t.Context(), access.Operator, "doubling"))
 }
 
 // audit starts the challenge or the verification, and gives the Strength page once it has ended.

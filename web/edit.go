@@ -9,18 +9,20 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
+	"judge/internal/core/problemset"
+	"judge/internal/core/store"
+	"judge/internal/service/statements"
 	"judge/internal/value/problem"
 )
 
 type editView struct {
-	Problem app.Problem
+	Problem problemset.View
 	Saved   problem.Statement
 	// Language is that of the saved text that the form started from. The form may name another to save it under.
 	Language string
-	Pending  app.PendingFiles
+	Pending  statements.PendingFiles
 	// Statement is what the side of the page shows: the saved one or, if Previewing, the edited one.
 	Statement  statementView
 	Previewing bool
@@ -64,8 +66,8 @@ func (v editView) previewPath() string {
 }
 
 // holdUploads adds the form's uploads to its pending files, which it then names in their place.
-func (s *Server) holdUploads(c echo.Context) (app.PendingFiles, error) {
-	pending, err := s.app.PendingFiles(actorOf(c), blob.Hash(c.FormValue("pending")), uploads(c, "files"))
+func (s *Server) holdUploads(c echo.Context) (statements.PendingFiles, error) {
+	pending, err := s.app.Statements.PendingFiles(actorOf(c), blob.Hash(c.FormValue("pending")), uploads(c, "files"))
 	if err == nil {
 		uploadIsKept(c, "files")
 	}
@@ -77,9 +79,9 @@ func (s *Server) editViewOf(c echo.Context) (v editView, err error) {
 		return v, err
 	}
 	if !v.Problem.Custom() {
-		return v, app.ErrNotFound
+		return v, store.ErrNotFound
 	}
-	if v.Saved, err = s.app.Statement(ctxOf(c), v.Problem); err != nil {
+	if v.Saved, err = s.app.Statements.Current(ctxOf(c), v.Problem); err != nil {
 		return v, err
 	}
 	v.Language = cmp.Or(c.FormValue("shown"), v.Saved.Choose(c.FormValue("lang"), string(localeOf(c))).Language)
@@ -102,7 +104,7 @@ func (s *Server) editStatement(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	edit := app.StatementEdit{
+	edit := statements.Edit{
 		Title: c.FormValue("title"), Pending: pending.Key, Remove: c.Request().Form["remove"], Preview: c.FormValue("preview") != "",
 		Text: problem.StatementText{Language: strings.TrimSpace(c.FormValue("lang")), Format: problem.TextFormat(c.FormValue("format")), Source: typed(c, "text")},
 	}
@@ -110,7 +112,7 @@ func (s *Server) editStatement(c echo.Context) error {
 	if !checked(c, "replace") {
 		edit.Shown = c.FormValue("shown")
 	}
-	edited, err := s.app.EditStatement(ctxOf(c), actorOf(c), c.Param("problem"), edit)
+	edited, err := s.app.Statements.Edit(ctxOf(c), actorOf(c), c.Param("problem"), edit)
 	switch {
 	case err != nil:
 		return err
@@ -125,7 +127,7 @@ func (s *Server) editStatement(c echo.Context) error {
 	return render(s, c, "edit", v, err)
 }
 
-func (s *Server) showPreview(c echo.Context, edit app.StatementEdit, edited app.EditedStatement) error {
+func (s *Server) showPreview(c echo.Context, edit statements.Edit, edited statements.Edited) error {
 	v, err := s.editViewOf(c)
 	if err == nil {
 		v.Previewing, v.Warning = true, edited.Warning

@@ -65,7 +65,7 @@ func TestAGroupWithNoTestIsWarnedOfAndLeftOutOfTheStatement(t *testing.T) {
 	for _, page := range []string{"/settings", "/tests"} {
 		r.teacher.get(own+page).expect(t, http.StatusOK, `id="empty-groups"`)
 	}
-	r.must(r.Publish(t.Context(), r.teacher.who.Actor, "own"))
+	r.must(r.Authoring.Publish(t.Context(), r.teacher.who.Actor, "own"))
 	student := visitor{r.teacher.server, r.User("student", "student")}
 	student.get(own).expect(t, http.StatusOK, ">40%<", ">60%<").lacks(t, "enormous")
 }

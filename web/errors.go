@@ -8,8 +8,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 )
 
 // httpError is a refusal that only HTTP has.
@@ -27,7 +28,7 @@ func classify(c echo.Context, err error) (int, message.Message) {
 	if own, ok := errors.AsType[*httpError](err); ok {
 		return own.status, own.text
 	}
-	if often, ok := errors.AsType[app.TooOften](err); ok {
+	if often, ok := errors.AsType[access.TooOften](err); ok {
 		c.Response().Header().Set(echo.HeaderRetryAfter, "30")
 		return http.StatusTooManyRequests, often.Message
 	}
@@ -35,12 +36,12 @@ func classify(c echo.Context, err error) (int, message.Message) {
 		return http.StatusUnprocessableEntity, refusal
 	}
 	switch {
-	case errors.Is(err, app.ErrSignedOut):
+	case errors.Is(err, access.ErrSignedOut):
 		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 		return http.StatusUnauthorized, message.New("error.no-token")
-	case errors.Is(err, app.ErrForbidden):
+	case errors.Is(err, access.ErrForbidden):
 		return http.StatusForbidden, message.New("error.forbidden")
-	case errors.Is(err, app.ErrNotFound), errors.Is(err, echo.ErrNotFound):
+	case errors.Is(err, store.ErrNotFound), errors.Is(err, echo.ErrNotFound):
 		return http.StatusNotFound, message.New("error.not-found")
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return http.StatusMethodNotAllowed, message.New("error.method")
@@ -51,7 +52,7 @@ func classify(c echo.Context, err error) (int, message.Message) {
 		// The route, not the path, which may hold a secret.
 		slog.Error("request failed", "method", c.Request().Method, "route", c.Path(), "cause", err)
 	}
-	if app.OutOfSpace(err) {
+	if store.OutOfSpace(err) {
 		return http.StatusInsufficientStorage, message.New("error.disk-full")
 	}
 	return http.StatusInternalServerError, message.New("error.internal")

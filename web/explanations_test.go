@@ -8,6 +8,11 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/service/authoring"
+	"judge/internal/service/rejudge"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
@@ -29,11 +34,11 @@ func (d doubling) equipBadly() {
 }
 
 func (d doubling) rejudge(rerun bool) string {
-	return apptest.Must(d.StartRejudge(d.t.Context(), app.Operator, app.RejudgeRequest{ProblemID: "doubling", Rerun: rerun}))
+	return apptest.Must(d.Rejudges.Start(d.t.Context(), access.Operator, rejudge.Request{ProblemID: "doubling", Rerun: rerun}))
 }
 
 func (d doubling) apply(rejudge string) {
-	apptest.Eventually(d.t, "the rejudge is applied", func() bool { return d.DecideRejudge(d.t.Context(), app.Operator, rejudge, true) == nil })
+	apptest.Eventually(d.t, "the rejudge is applied", func() bool { return d.Rejudges.Decide(d.t.Context(), access.Operator, rejudge, true) == nil })
 }
 
 // expectedOutput is the one that a submission's counterexample gives, or empty if it has none.
@@ -110,7 +115,7 @@ func (d doubling) scriptedExplanation() string {
 
 func TestARejudgeReusesAnExplanationOnlyIfAllThatItRestsOnIsUnchanged(t *testing.T) {
 	addTest := func(d doubling) {
-		apptest.Must(d.AddTest(d.t.Context(), app.Operator, "doubling", app.NewTest{}, app.TextUpload("", "2\n"), nil))
+		apptest.Must(d.Authoring.AddTest(d.t.Context(), access.Operator, "doubling", authoring.NewTest{}, bundle.TextUpload("", "2\n"), nil))
 	}
 	for name, c := range map[string]struct {
 		change        func(doubling)
@@ -126,7 +131,7 @@ func TestARejudgeReusesAnExplanationOnlyIfAllThatItRestsOnIsUnchanged(t *testing
 		"the generator":    {change: func(d doubling) { d.save("generator", skipsOne, "size", "2") }},
 		"a checker":        {change: func(d doubling) { d.save("checker", acceptsAll) }},
 		"the comparison":   {change: func(d doubling) { d.teacher.post(doublingPath+"/programs", "comparison", "case") }},
-		"the limits":       {change: func(d doubling) { d.configure(func(s *app.Settings) { s.Limits.MemoryMiB = 64 }) }},
+		"the limits":       {change: func(d doubling) { d.configure(func(s *authoring.Settings) { s.Limits.MemoryMiB = 64 }) }},
 		"the toolchain":    {report: func(r *report.Report) { r.Toolchain = "gcc 2" }},
 		"the time factor":  {report: func(r *report.Report) { r.TimeLimitMillis = 6000 }},
 		"the failed test":  {change: addTest, report: func(r *report.Report) { r.Tests = []report.TestResult{{Number: 2, Verdict: problem.WrongAnswer}} }},
@@ -148,7 +153,7 @@ func TestARejudgeReusesAnExplanationOnlyIfAllThatItRestsOnIsUnchanged(t *testing
 			rejudge := d.rejudge(c.rerun)
 			finishNext(t, d.Judge, true, job.Result{Report: report})
 			d.apply(rejudge)
-			got := apptest.Must(d.Submission(t.Context(), app.Operator, id, 0))
+			got := apptest.Must(d.Submissions.Find(t.Context(), access.Operator, id, 0))
 			if reused := got.Explanation != nil; reused != c.reused || got.Explaining == reused {
 				t.Errorf("reused: %t, searching again: %t", reused, got.Explaining)
 			}
@@ -169,7 +174,7 @@ func TestTheClassPageShowsNoExampleFromAnotherComparison(t *testing.T) {
 func TestARejudgeThatTheJudgeFailedAtClaimsNoComparison(t *testing.T) {
 	now := time.Now()
 	judge := apptest.Start(t, app.Config{Now: func() time.Time { return now }})
-	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", app.Instructor)}
+	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", store.Instructor)}
 	explainedSubmission(t, judge, teacher.who)
 	page := teacher.post("/problems/expansion/rejudge").header.Get("Location")
 	for range 3 {
@@ -185,7 +190,7 @@ func TestARejudgeThatALaterOneOvertookSaysSo(t *testing.T) {
 	d.judged(d.student, doubles)
 	early := d.rejudge(false)
 	d.apply(d.rejudge(false))
-	apptest.Eventually(t, "the early rejudge ends", func() bool { return apptest.Must(d.Rejudge(t.Context(), app.Operator, early)).Remaining == 0 })
+	apptest.Eventually(t, "the early rejudge ends", func() bool { return apptest.Must(d.Rejudges.Find(t.Context(), access.Operator, early)).Remaining == 0 })
 	d.teacher.get("/rejudges/"+early).expect(t, http.StatusOK, "judged again since").lacks(t, "0 of 1")
 }
 
@@ -194,7 +199,7 @@ func TestRestoringAGoodReferenceRenewsCounterexamples(t *testing.T) {
 	d.Work()
 	d.save("reference", doubles)
 	d.save("generator", skipsOne, "size", "1")
-	good := apptest.Must(d.Problem(t.Context(), app.Operator, "doubling")).Version
+	good := apptest.Must(d.Problems.Find(t.Context(), access.Operator, "doubling")).Version
 	d.save("reference", badReference)
 	id := d.judged(d.student, wrongOnAll).ID
 	misled := d.expectedOutput(id)

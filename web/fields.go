@@ -15,9 +15,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
 	"judge/internal/value/program"
 )
 
@@ -39,7 +40,7 @@ func readBody(c echo.Context, limit int64) error {
 		return &httpError{http.StatusRequestTimeout, message.New("error.slow-body")}
 	case errors.Is(err, multipart.ErrMessageTooLarge):
 		return &httpError{http.StatusRequestEntityTooLarge, message.New("error.too-many-parts")}
-	case err == nil, app.OutOfSpace(err):
+	case err == nil, store.OutOfSpace(err):
 		return err
 	default:
 		return &httpError{http.StatusBadRequest, message.New("error.bad-body", "Cause", err)}
@@ -139,9 +140,9 @@ func fileHeaders(c echo.Context, name string) []*multipart.FileHeader {
 }
 
 // uploads are a field's files. They can be read until the request ends.
-func uploads(c echo.Context, name string) (files []app.Upload) {
+func uploads(c echo.Context, name string) (files []bundle.Upload) {
 	for _, header := range fileHeaders(c, name) {
-		files = append(files, app.Upload{Name: header.Filename, Size: header.Size, Content: uploadContent{header}})
+		files = append(files, bundle.Upload{Name: header.Filename, Size: header.Size, Content: uploadContent{header}})
 	}
 	return files
 }

@@ -10,6 +10,7 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/store"
 )
 
 const password = "correct horse"
@@ -35,7 +36,7 @@ func (b *browser) submit(name string, content []byte, verdict string) {
 func TestFirstDayInABrowser(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
 	b := openBrowser(t, judge)
-	setupLink := "/setup/" + apptest.Must(judge.SetupSecret(t.Context()))
+	setupLink := "/setup/" + apptest.Must(judge.Courses.SetupSecret(t.Context()))
 	b.visit(setupLink)
 	b.look("setup")
 	b.fill("[name=course]", "Algorithms", "[name=name]", "instructor", "[name=password]", password)
@@ -103,7 +104,7 @@ func TestWrongAnswerExplainsItselfInABrowser(t *testing.T) {
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{}).Work()
 	b := openBrowser(t, judge)
-	b.become(judge.User("student-1", app.Student))
+	b.become(judge.User("student-1", store.Student))
 
 	b.submit("main.c", apptest.Example("wrong_answer/fixed-distances.c").Main().Content, "WA")
 	b.expect("[data-diagnosis=fixed-distances]", "Ignores castles built later")

@@ -1,15 +1,5 @@
 package web
 
-// Every form goes through serveForm, which keeps three promises, so that no handler has to:
-//
-//   - Twice is once (once.go). Each page puts a random id into its forms. A form that comes again with the same id and
-//     the same content gets the first answer, and nothing is done again.
-//   - Stale is refused (stale.go). A form that overwrites something carries a digest of the values that it showed. If
-//     those have changed, it comes back with the changes listed and merged with what was typed.
-//   - What was typed is kept (kept.go), through a refusal, a failure, a new sign-in and a change of language.
-//
-// A client that sends none of the hidden fields is served as it asks.
-
 import (
 	"cmp"
 	"errors"
@@ -17,8 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 )
 
 // The hidden fields that pages add to forms.
@@ -64,8 +55,8 @@ func (s *Server) serveForm(r route) echo.HandlerFunc {
 	act := s.once(r, s.unlessStale(r))
 	return func(c echo.Context) error {
 		c.Set(sentFormKey, &sentForm{form: r.form})
-		read, refused := readBody, s.admit(c, r.access)
-		if errors.As(refused, new(app.TooOften)) || refused != nil && r.page == nil {
+		read, refused := readBody, s.admit(c, r.audience)
+		if errors.As(refused, new(access.TooOften)) || refused != nil && r.page == nil {
 			return refused
 		} else if refused != nil {
 			read = readToHandBack
@@ -99,9 +90,9 @@ func (s *Server) handBack(c echo.Context, err error) error {
 	s.keepUploadedSource(c)
 	c.Request().PostForm = c.Request().Form
 	switch {
-	case errors.Is(err, app.ErrSignedOut) && c.Request().Form.Has(idField):
+	case errors.Is(err, access.ErrSignedOut) && c.Request().Form.Has(idField):
 		return s.signInToResume(c)
-	case errors.Is(err, app.ErrSignedOut), errors.Is(err, app.ErrForbidden), errors.Is(err, app.ErrNotFound):
+	case errors.Is(err, access.ErrSignedOut), errors.Is(err, access.ErrForbidden), errors.Is(err, store.ErrNotFound):
 		// The form's page is not to be had either. The error's page shows the typed text.
 		return err
 	}

@@ -56,7 +56,7 @@ func (f formTrial) filled() tab { return f.open().with(f.typed...).with(f.chosen
 func TestEveryFormKeepsItsThreePromises(t *testing.T) {
 	forEachForm(t, func(f formTrial) {
 		f.hasItsHiddenFields()
-		if f.route.access > anyone {
+		if f.route.audience > anyone {
 			f.survivesSigningOut()
 		}
 		if f.meanwhile != nil {
@@ -175,7 +175,7 @@ func (f formTrial) actsOnce() {
 		}
 	}
 	f.expectUnchanged(after, "sent again")
-	if f.route.access > anyone && !f.storesNothing {
+	if f.route.audience > anyone && !f.storesNothing {
 		f.stranger.server.answers.Purge()
 		form.submit().expect(f.t, http.StatusConflict, "already")
 		f.expectUnchanged(after, "sent again after a restart")
@@ -185,7 +185,7 @@ func (f formTrial) actsOnce() {
 
 // needsNoStateIfItHasNone catches a form that starts from stored values, and so overwrites them, but has no state.
 func (f formTrial) needsNoStateIfItHasNone(before tab) {
-	if f.route.state != nil || len(f.typed) == 0 || f.route.access == anyone {
+	if f.route.state != nil || len(f.typed) == 0 || f.route.audience == anyone {
 		return
 	}
 	after := f.open()

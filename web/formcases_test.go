@@ -8,7 +8,12 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
 	"judge/internal/judging/runner/runnertest"
+	"judge/internal/service/authoring"
+	"judge/internal/service/course"
 	"judge/internal/value/job"
 	"judge/internal/value/marking"
 	"judge/internal/value/program"
@@ -34,7 +39,7 @@ func newRoom(t *testing.T) *room {
 }
 
 func (r *room) withTeacher() *room {
-	r.teacher = visitor{r.stranger.server, r.User("teacher", app.Instructor)}
+	r.teacher = visitor{r.stranger.server, r.User("teacher", store.Instructor)}
 	return r
 }
 
@@ -59,34 +64,34 @@ func (r *room) save(address string, namesAndValues ...string) {
 
 // ownProblem makes the draft at own, with the tests a, b and c, whose inputs and answers are 1, 2 and 3.
 func (r *room) ownProblem() *room {
-	id := apptest.Must(r.CreateProblem(r.t.Context(), app.Operator, app.NewProblem{Name: "Own"}))
+	id := apptest.Must(r.Authoring.CreateProblem(r.t.Context(), access.Operator, authoring.NewProblem{Name: "Own"}))
 	for i, name := range []string{"a", "b", "c"} {
 		number := string(rune('1'+i)) + "\n"
-		apptest.Must(r.AddTest(r.t.Context(), app.Operator, id, app.NewTest{Name: name}, app.TextUpload("", number), new(app.TextUpload("", number))))
+		apptest.Must(r.Authoring.AddTest(r.t.Context(), access.Operator, id, authoring.NewTest{Name: name}, bundle.TextUpload("", number), new(bundle.TextUpload("", number))))
 	}
 	return r
 }
 
-func (r *room) saveProgram(duty app.Duty, source string) {
+func (r *room) saveProgram(duty authoring.ProgramRole, source string) {
 	r.t.Helper()
 	runnertest.Shared(r.t, "c")
-	r.must(r.SaveProgram(r.t.Context(), app.Operator, "own", app.NewProgram{Duty: duty, Source: program.SingleFile("main.c", "", []byte(source)), MaxSize: 10, Reanswer: true}))
+	r.must(r.Authoring.SaveProgram(r.t.Context(), access.Operator, "own", authoring.NewProgram{Role: duty, Source: program.SingleFile("main.c", "", []byte(source)), MaxSize: 10, ReplaceAnswers: true}))
 }
 
 func (r *room) person(name string) string {
-	return apptest.Must(r.SavePerson(r.t.Context(), app.Operator, app.User{Name: name, Role: app.Student, Active: true}))
+	return apptest.Must(r.Courses.SavePerson(r.t.Context(), access.Operator, store.User{Account: store.Account{Name: name}, Enrolment: store.Enrolment{Role: store.Student, Active: true}}))
 }
 
 // homework gives the page of a new assignment.
 func (r *room) homework() string {
 	due := time.Now().Add(time.Hour).Truncate(time.Minute)
-	return "/assignments/" + apptest.Must(r.SaveAssignment(r.t.Context(), app.Operator, app.Assignment{
-		Title: "Homework", DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Unix(60, 0), Due: due, Closes: due}, Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 50}},
+	return "/assignments/" + apptest.Must(r.Courses.SaveAssignment(r.t.Context(), access.Operator, store.Assignment{
+		Title: "Homework", DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Unix(60, 0), Due: due, Closes: due}, Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 50}},
 	}, true))
 }
 
 func (r *room) accepted() {
-	apptest.Must(r.Submit(r.t.Context(), r.teacher.who.Actor, "expansion", anySource))
+	apptest.Must(r.Submissions.Submit(r.t.Context(), r.teacher.who.Actor, "expansion", "", anySource))
 	finishNext(r.t, r.Judge, false, job.Result{Report: report.Report{Verdict: "AC"}})
 }
 
@@ -160,16 +165,18 @@ var switches = []string{"/signout", "/language", "/preview"}
 
 var formCases = map[string]formCase{
 	"/setup/:secret": {typed: []string{"course", "Algorithms", "zone", "Asia/Seoul", "name", "first"}, chosen: newPassword,
-		prepare: func(r *room) func() tab { return asStranger(r, "/setup/"+apptest.Must(r.SetupSecret(r.t.Context()))) }},
+		prepare: func(r *room) func() tab {
+			return asStranger(r, "/setup/"+apptest.Must(r.Courses.SetupSecret(r.t.Context())))
+		}},
 	"/join": {typed: []string{"name", "joiner"}, chosen: newPassword, prepare: func(r *room) func() tab {
-		r.must(r.SetJoining(r.t.Context(), app.Operator, true))
-		return asStranger(r, "/join?code="+apptest.Must(r.Course(r.t.Context(), app.Operator)).JoinCode)
+		r.must(r.Courses.SetJoining(r.t.Context(), access.Operator, true))
+		return asStranger(r, "/join?code="+apptest.Must(r.Courses.Summary(r.t.Context(), access.Operator)).JoinCode)
 	}},
 	"/signin": {typed: []string{"name", "teacher"}, prepare: func(r *room) func() tab {
 		return func() tab { return asStranger(r, "/signin")().with("password", r.teacher.who.Password) }
 	}},
 	"/invitation/:secret": {chosen: newPassword, prepare: func(r *room) func() tab {
-		return asStranger(r, "/invitation/"+apptest.Must(r.Reinvite(r.t.Context(), app.Operator, r.person("invited"))).Secret)
+		return asStranger(r, "/invitation/"+apptest.Must(r.Courses.Reinvite(r.t.Context(), access.Operator, r.person("invited"))).Secret)
 	}},
 	"/account/password": {chosen: newPassword, prepare: func(r *room) func() tab {
 		return func() tab { return r.form("/account", "/account/password").with("current", r.teacher.who.Password) }
@@ -203,7 +210,7 @@ var formCases = map[string]formCase{
 	}},
 	"/problems/:problem/challenge/:break": {prepare: func(r *room) func() tab {
 		r.accepted()
-		r.must(r.Challenge(r.t.Context(), app.Operator, "expansion"))
+		r.must(r.Audits.Challenge(r.t.Context(), access.Operator, "expansion"))
 		finishNext(r.t, r.Judge, true, explained)
 		return func() tab { return r.formUnder(builtIn+"/strength", builtIn+"/challenge/") }
 	}},
@@ -221,7 +228,7 @@ var formCases = map[string]formCase{
 		}
 	}},
 	"/jobs/:job/retry": {prepare: func(r *room) func() tab {
-		apptest.Must(r.Submit(r.t.Context(), r.teacher.who.Actor, "expansion", anySource))
+		apptest.Must(r.Submissions.Submit(r.t.Context(), r.teacher.who.Actor, "expansion", "", anySource))
 		r.failForGood()
 		return func() tab { return r.formUnder("/status", "/jobs/") }
 	}},
@@ -238,7 +245,7 @@ var formCases = map[string]formCase{
 	}, typed: []string{"import-id", "mine"}, chosen: []string{"folder@empty/a", ""}},
 	"/imports/:import/cancel": {storesNothing: true, prepare: func(r *room) func() tab {
 		runnertest.Shared(r.t, "c")
-		page := "/imports/" + apptest.Must(r.StartImport(r.t.Context(), r.teacher.who.Actor, endlessPackage(), app.NewProblem{}))
+		page := "/imports/" + apptest.Must(r.Packages.StartImport(r.t.Context(), r.teacher.who.Actor, endlessPackage(), authoring.NewProblem{}))
 		form := r.form(page, page+"/cancel")
 		return func() tab { return form }
 	}},
@@ -246,16 +253,16 @@ var formCases = map[string]formCase{
 		meanwhile: inAnotherTab("title", "Renamed")},
 	"/problems/:problem/programs": {prepare: onOwnPage("/programs", "/programs"), typed: []string{"comparison", "exact"}, meanwhile: inAnotherTab("comparison", "case")},
 	"/problems/:problem/program": {typed: []string{"language", "c", "source", echoing + "// Mine."},
-		meanwhile: func(r *room, _ func() tab) { r.saveProgram(app.Reference, echoing+"// Theirs.") },
+		meanwhile: func(r *room, _ func() tab) { r.saveProgram(authoring.Reference, echoing+"// Theirs.") },
 		prepare: func(r *room) func() tab {
 			runnertest.Shared(r.t, "c")
 			return onOwnPage("/program?duty=reference", "/program")(r)
 		}},
-	"/problems/:problem/remove-program": {meanwhile: func(r *room, _ func() tab) { r.saveProgram(app.Reference, echoing+"// Theirs.") },
+	"/problems/:problem/remove-program": {meanwhile: func(r *room, _ func() tab) { r.saveProgram(authoring.Reference, echoing+"// Theirs.") },
 		prepare: func(r *room) func() tab {
-			r.ownProblem().saveProgram(app.Reference, echoing)
+			r.ownProblem().saveProgram(authoring.Reference, echoing)
 			return func() tab {
-				return r.form(own+"/programs", own+"/remove-program").with("path", apptest.Must(r.Programs(r.t.Context(), app.Operator, "own")).All[0].Path)
+				return r.form(own+"/programs", own+"/remove-program").with("path", apptest.Must(r.Authoring.Programs(r.t.Context(), access.Operator, "own")).All[0].Path)
 			}
 		}},
 	"/problems/:problem/publish": {prepare: onOwnPage("", "/publish")},
@@ -281,7 +288,7 @@ var formCases = map[string]formCase{
 	}},
 	"/assignments/new": {prepare: onPage("/assignments/new", "/assignments/new"), typed: []string{"title", "Week 1", "problem-expansion", "on"},
 		meanwhile: func(r *room, _ func() tab) {
-			r.must(r.SaveCourse(r.t.Context(), app.Operator, app.CourseDetails{Name: "Algorithms", TimeZone: "Asia/Seoul"}))
+			r.must(r.Courses.SaveDetails(r.t.Context(), access.Operator, course.Details{Name: "Algorithms", TimeZone: "Asia/Seoul"}))
 		}},
 	"/assignments/:assignment": {prepare: onHomework(""), typed: []string{"title", "Week 1"}, meanwhile: inAnotherTab("attempts", "3")},
 	"/assignments/:assignment/delete": {prepare: onHomework("/delete"), chosen: []string{"sure", "on"}, meanwhile: func(r *room, open func() tab) {
@@ -302,16 +309,16 @@ var formCases = map[string]formCase{
 
 // failForGood fails the next job until it is given up.
 func (r *room) failForGood() {
-	for apptest.Must(r.JudgeErrors(r.t.Context(), r.teacher.who.Actor)) == 0 {
+	for apptest.Must(r.Status.JudgeErrors(r.t.Context(), r.teacher.who.Actor)) == 0 {
 		finishNext(r.t, r.Judge, false, job.Result{Failure: "the disk is broken"})
 	}
 }
 
 // endlessPackage takes until its time limit to import, because its solution sleeps.
-func endlessPackage() []app.Upload {
-	return []app.Upload{
-		app.TextUpload("slow/problem.yaml", "name: Slow\nlimits:\n  time_limit: 60\n"), app.TextUpload("slow/problem_statement/problem.md", "Wait."),
-		app.TextUpload("slow/data/secret/1.in", "1\n"), app.TextUpload("slow/data/secret/1.ans", "1\n"),
-		app.TextUpload("slow/submissions/accepted/sleep.c", "#include <unistd.h>\nint main(void) { sleep(50); }\n"),
+func endlessPackage() []bundle.Upload {
+	return []bundle.Upload{
+		bundle.TextUpload("slow/problem.yaml", "name: Slow\nlimits:\n  time_limit: 60\n"), bundle.TextUpload("slow/problem_statement/problem.md", "Wait."),
+		bundle.TextUpload("slow/data/secret/1.in", "1\n"), bundle.TextUpload("slow/data/secret/1.ans", "1\n"),
+		bundle.TextUpload("slow/submissions/accepted/sleep.c", "#include <unistd.h>\nint main(void) { sleep(50); }\n"),
 	}
 }

@@ -12,17 +12,18 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/store"
 	"judge/internal/value/program"
 	"judge/internal/value/report"
 )
 
-func signedInAs(t *testing.T, role app.Role) (*apptest.Judge, visitor) {
+func signedInAs(t *testing.T, role store.Role) (*apptest.Judge, visitor) {
 	judge := apptest.Start(t, app.Config{})
 	return judge, visitor{apptest.Must(New(judge.App, Config{})), judge.User("user", role)}
 }
 
 func TestBadSourceIsRefusedAndKept(t *testing.T) {
-	_, student := signedInAs(t, app.Student)
+	_, student := signedInAs(t, store.Student)
 	for want, fields := range map[string][]string{
 		"is empty":        {"file@main.c", " \n"},
 		"not a text file": {"file@main.c", "\x7fELF\x02\x01\x00\x00\x00"},
@@ -41,7 +42,7 @@ func TestBadSourceIsRefusedAndKept(t *testing.T) {
 }
 
 func TestSourceComesBackByteForByte(t *testing.T) {
-	_, student := signedInAs(t, app.Student)
+	_, student := signedInAs(t, store.Student)
 	const legacy = "// \xc7\xd1\xb1\xdb <script>\r\nint main(void) {}\r\n"
 	page := student.post("/problems/expansion/submit", "file@과제 <1>.C", legacy).expect(t, http.StatusSeeOther).header.Get("Location")
 	student.get(page).expect(t, http.StatusOK, "한글 &lt;script&gt;", "과제 &lt;1&gt;.C")
@@ -51,7 +52,7 @@ func TestSourceComesBackByteForByte(t *testing.T) {
 }
 
 func TestAddingATestByAPI(t *testing.T) {
-	_, teacher := signedInAs(t, app.Instructor)
+	_, teacher := signedInAs(t, store.Instructor)
 	const path = "/api/v1/problems/expansion/tests"
 	teacher.post(path, "input@a.in", "1 3 1\n7\n1.#\n", "answer", "3").expect(t, http.StatusUnprocessableEntity, "“3”", "“2”")
 	teacher.post(path, "input@a.in", "1 3 1\n7\n1.2\n").expect(t, http.StatusUnprocessableEntity, "Line 3, column 3")
@@ -67,7 +68,7 @@ func TestAddingATestByAPI(t *testing.T) {
 }
 
 func TestListsArePaged(t *testing.T) {
-	_, student := signedInAs(t, app.Student)
+	_, student := signedInAs(t, store.Student)
 	for range 5 {
 		student.post("/api/v1/submissions", "problem", "expansion", "file@main.c", "int x;").expect(t, http.StatusAccepted)
 	}
@@ -90,7 +91,7 @@ func TestListsArePaged(t *testing.T) {
 }
 
 func TestRequestsFromElsewhereAreRefused(t *testing.T) {
-	_, student := signedInAs(t, app.Student)
+	_, student := signedInAs(t, store.Student)
 	for _, path := range []string{"/signout", "/api/v1/submissions"} {
 		forged := httptest.NewRequest(http.MethodPost, path, nil)
 		forged.AddCookie(&http.Cookie{Name: sessionCookie, Value: student.who.Session})
@@ -109,7 +110,7 @@ func TestRequestsFromElsewhereAreRefused(t *testing.T) {
 }
 
 func TestBehindATLSProxy(t *testing.T) {
-	judge, teacher := signedInAs(t, app.Instructor)
+	judge, teacher := signedInAs(t, store.Instructor)
 	teacher.server = apptest.Must(New(judge.App, Config{PublicURL: apptest.Must(url.Parse("https://judge.example"))}))
 	teacher.get("/people").expect(t, http.StatusOK, "https://judge.example/join?code=")
 	cookies := teacher.post("/signin", "name", "user", "password", teacher.who.Password).header.Values("Set-Cookie")

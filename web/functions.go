@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/problemset"
 	"judge/internal/value/problem"
 )
 
@@ -17,7 +17,7 @@ func functions(locale message.Locale) template.FuncMap {
 	return template.FuncMap{
 		"t":            func(id string, namesAndValues ...any) string { return locale.Text(message.New(id, namesAndValues...)) },
 		"say":          locale.Text,
-		"problemTitle": func(stored string) string { return locale.Text(app.ProblemTitle(stored)) },
+		"problemTitle": func(stored string) string { return locale.Text(problemset.Title(stored)) },
 		"asset":        assetPath,
 		"verdicts":     problem.Verdicts,
 		"verdictIcon":  verdictIcon,

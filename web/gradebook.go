@@ -7,8 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
+	"judge/internal/core/store"
 	"judge/internal/format/sheet"
+	"judge/internal/service/gradebook"
 )
 
 const (
@@ -16,12 +17,12 @@ const (
 	xlsxType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 )
 
-type gradebookView struct{ app.Gradebook }
+type gradebookView struct{ gradebook.Book }
 
 // StaleColumns lists the problems for which a rejudge could change someone's points.
-func (v gradebookView) StaleColumns() (columns []app.Column) {
+func (v gradebookView) StaleColumns() (columns []gradebook.Column) {
 	for i, column := range v.Columns {
-		if slices.ContainsFunc(v.Rows, func(row app.Row) bool { return row.Cells[i].Stale }) {
+		if slices.ContainsFunc(v.Rows, func(row gradebook.Row) bool { return row.Cells[i].Stale }) {
 			columns = append(columns, column)
 		}
 	}
@@ -29,16 +30,16 @@ func (v gradebookView) StaleColumns() (columns []app.Column) {
 }
 
 func (s *Server) gradebookPage(c echo.Context) error {
-	book, err := s.app.Gradebook(ctxOf(c), actorOf(c))
+	book, err := s.app.Gradebook.Class(ctxOf(c), actorOf(c))
 	return render(s, c, "gradebook", gradebookView{book}, err)
 }
 
 func (s *Server) exportGradebook(c echo.Context) error {
-	book, err := s.app.Gradebook(ctxOf(c), actorOf(c))
+	book, err := s.app.Gradebook.Class(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}
-	details, err := s.app.Course(ctxOf(c), actorOf(c))
+	details, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}
@@ -50,19 +51,23 @@ func (s *Server) exportGradebook(c echo.Context) error {
 	case "grades.xlsx":
 		return sheet.WriteXLSX(download(c, name, xlsxType), book.Table(localeOf(c)))
 	case "sources.zip", "all-sources.zip":
-		return s.app.WriteSources(ctxOf(c), actorOf(c), book, file == "all-sources.zip", download(c, name, "application/zip"))
+		return s.app.Gradebook.WriteSources(ctxOf(c), actorOf(c), book, file == "all-sources.zip", download(c, name, "application/zip"))
 	default:
-		return app.ErrNotFound
+		return store.ErrNotFound
 	}
 }
 
 type cellView struct {
-	User app.User
-	Cell app.Cell
+	User store.User
+	Cell gradebook.Cell
+}
+
+func markKeyOf(c echo.Context) store.MarkKey {
+	return store.MarkKey{UserID: c.Param("person"), ProblemID: c.Param("problem"), AssignmentID: c.FormValue("assignment")}
 }
 
 func (s *Server) cellPage(c echo.Context) error {
-	user, cell, err := s.app.Cell(ctxOf(c), actorOf(c), c.Param("person"), c.Param("problem"))
+	user, cell, err := s.app.Gradebook.Cell(ctxOf(c), actorOf(c), markKeyOf(c))
 	return render(s, c, "grade", cellView{user, cell}, err)
 }
 
@@ -71,7 +76,7 @@ func (s *Server) override(c echo.Context) error {
 	if !checked(c, "remove") {
 		points = new(decimal(cmp.Or(c.FormValue("points"), "none")))
 	}
-	err := s.app.SetOverride(ctxOf(c), actorOf(c), c.Param("person"), c.Param("problem"), points, c.FormValue("reason"), checked(c, "extra"))
+	err := s.app.Gradebook.SetOverride(ctxOf(c), actorOf(c), markKeyOf(c), points, c.FormValue("reason"), checked(c, "extra"))
 	return then(c, err, "/gradebook?done=saved")
 }
 
@@ -108,7 +113,7 @@ func decided(points float64, undecided bool) *float64 {
 }
 
 func (s *Server) apiGradebook(c echo.Context) error {
-	book, err := s.app.Gradebook(ctxOf(c), actorOf(c))
+	book, err := s.app.Gradebook.Class(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}

@@ -5,39 +5,41 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/service/authoring"
+	"judge/internal/service/statements"
 )
 
 type historyView struct {
-	app.History
+	authoring.History
 	// Version or Statement is what the page offers to restore, if the address names one.
-	Version   *app.EarlierVersion
+	Version   *authoring.EarlierVersion
 	Statement *earlierStatementView
 	// StatementChanges is a page of the revisions, otherwise.
-	StatementChanges []app.StatementChange
+	StatementChanges []statements.Change
 }
 
 // Older is the number of the revision that starts the next page, or 0.
 func (v historyView) Older() int { return v.StatementChanges[len(v.StatementChanges)-1].Number - 1 }
 
 type earlierStatementView struct {
-	app.StatementRevision
+	store.StatementRevision
 	Shown statementView
 }
 
 func (s *Server) historyPage(c echo.Context) (err error) {
 	var v historyView
-	if v.History, err = s.app.History(ctxOf(c), actorOf(c), c.Param("problem")); err != nil {
+	if v.History, err = s.app.Authoring.History(ctxOf(c), actorOf(c), c.Param("problem")); err != nil {
 		return err
 	}
 	if number := whole(c.FormValue("version")); number != 0 {
-		earlier, err := s.app.EarlierVersion(ctxOf(c), actorOf(c), v.Problem.ID, number)
+		earlier, err := s.app.Authoring.EarlierVersion(ctxOf(c), actorOf(c), v.Problem.ID, number)
 		v.Version = &earlier
 		return render(s, c, "history", v, err)
 	}
 	if number := whole(c.FormValue("statement")); number != 0 {
-		revision, stored, err := s.app.EarlierStatement(ctxOf(c), actorOf(c), v.Problem.ID, number)
+		revision, stored, err := s.app.Statements.Revision(ctxOf(c), actorOf(c), v.Problem.ID, number)
 		if err != nil {
 			return err
 		}
@@ -45,16 +47,16 @@ func (s *Server) historyPage(c echo.Context) (err error) {
 		v.Statement.Shown, err = newStatementView(otherFilesPath(v.Problem, strconv.Itoa(number)), stored, stored.Choose(c.QueryParam("lang"), string(localeOf(c))))
 		return render(s, c, "history", v, err)
 	}
-	v.StatementChanges, err = s.app.StatementChanges(ctxOf(c), v.History, whole(c.QueryParam("from")))
+	v.StatementChanges, err = s.app.Statements.Changes(ctxOf(c), actorOf(c), v.Problem.ID, whole(c.QueryParam("from")))
 	return render(s, c, "history", v, err)
 }
 
 func (s *Server) restore(c echo.Context) (err error) {
 	switch revision, version := whole(c.FormValue("statement")), whole(c.FormValue("version")); {
 	case revision > 0:
-		err = s.app.RestoreStatement(ctxOf(c), actorOf(c), c.Param("problem"), revision)
+		err = s.app.Statements.Restore(ctxOf(c), actorOf(c), c.Param("problem"), revision)
 	case version > 0:
-		err = s.app.RestoreVersion(ctxOf(c), actorOf(c), c.Param("problem"), version)
+		err = s.app.Authoring.RestoreVersion(ctxOf(c), actorOf(c), c.Param("problem"), version)
 	default:
 		err = message.New("history.choose")
 	}

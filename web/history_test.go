@@ -4,14 +4,15 @@ import (
 	"net/http"
 	"testing"
 
-	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/service/authoring"
 	"judge/internal/value/job"
 	"judge/internal/value/report"
 )
 
 func (r *room) version() int {
-	return apptest.Must(r.Problem(r.t.Context(), app.Operator, "own")).Version
+	return apptest.Must(r.Problems.Find(r.t.Context(), access.Operator, "own")).Version
 }
 
 func (r *room) restore(query string, parts ...string) {
@@ -31,9 +32,9 @@ func TestRetiredTestsCanBeRestoredAndTheRestoreUndone(t *testing.T) {
 
 func TestARemovedProgramCanBeRestored(t *testing.T) {
 	r := newRoom(t).withTeacher().ownProblem()
-	r.saveProgram(app.Reference, echoing)
-	path := apptest.Must(r.Programs(t.Context(), app.Operator, "own")).All[0].Path
-	r.must(r.RemoveProgram(t.Context(), app.Operator, "own", path))
+	r.saveProgram(authoring.Reference, echoing)
+	path := apptest.Must(r.Authoring.Programs(t.Context(), access.Operator, "own")).All[0].Path
+	r.must(r.Authoring.RemoveProgram(t.Context(), access.Operator, "own", path))
 	r.restore("version=5", path)
 	r.teacher.open(t, own+"/program?path="+path).expectField(t, "source", echoing)
 }
@@ -71,23 +72,23 @@ func TestAStatementCanBeRestoredWithItsPictures(t *testing.T) {
 
 func TestOnlyAChangeThatCanChangeAVerdictMarksSubmissions(t *testing.T) {
 	r := newRoom(t).withTeacher().ownProblem()
-	id := apptest.Must(r.Submit(t.Context(), r.teacher.who.Actor, "own", anySource))
+	id := apptest.Must(r.Submissions.Submit(t.Context(), r.teacher.who.Actor, "own", "", anySource))
 	finishNext(t, r.Judge, false, job.Result{Report: report.Report{Verdict: "AC"}})
 	for _, step := range []struct {
 		name   string
 		change func()
 		stale  bool
 	}{
-		{"a generator", func() { r.saveProgram(app.Generator, "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n") }, false},
-		{"a validator", func() { r.saveProgram(app.Validator, "int main(void) { return 42; }\n") }, false},
-		{"a reference with the same answers", func() { r.saveProgram(app.Reference, echoing) }, false},
+		{"a generator", func() { r.saveProgram(authoring.Generator, "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n") }, false},
+		{"a validator", func() { r.saveProgram(authoring.Validator, "int main(void) { return 42; }\n") }, false},
+		{"a reference with the same answers", func() { r.saveProgram(authoring.Reference, echoing) }, false},
 		{"a test's note", func() { r.save(own+"/tests", "note-1", "small") }, false},
 		{"a time limit", func() { r.save(own+"/settings", "seconds", "7") }, true},
 		{"restoring the version that graded it", func() { r.restore("version=4") }, false},
 		{"retiring a test", func() { r.save(own+"/tests", "retire-1", "on") }, true},
 	} {
 		step.change()
-		if got := apptest.Must(r.Submission(t.Context(), r.teacher.who.Actor, id, 0)).Stale; got != step.stale {
+		if got := apptest.Must(r.Submissions.Find(t.Context(), r.teacher.who.Actor, id, 0)).Stale; got != step.stale {
 			t.Errorf("after %s, the submission is marked: %t, want %t", step.name, got, step.stale)
 		}
 	}

@@ -5,17 +5,17 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
+	"judge/internal/service/gradebook"
 )
 
 type homeView struct {
-	Marks   app.Gradebook
+	Marks   gradebook.Book
 	Joining joining
 	Now     time.Time
 }
 
 // Sections are the user's cells, by assignment, with the practice problems last.
-func (v homeView) Sections() (sections [][]app.Cell) {
+func (v homeView) Sections() (sections [][]gradebook.Cell) {
 	for i, cell := range v.Marks.Rows[0].Cells {
 		if i == 0 || cell.Assignment != sections[len(sections)-1][0].Assignment {
 			sections = append(sections, nil)
@@ -27,7 +27,7 @@ func (v homeView) Sections() (sections [][]app.Cell) {
 
 func (s *Server) homePage(c echo.Context) (err error) {
 	view := homeView{Now: s.app.Now()}
-	if view.Marks, err = s.app.Marks(ctxOf(c), actorOf(c), actorOf(c).ID); err == nil {
+	if view.Marks, err = s.app.Gradebook.Marks(ctxOf(c), actorOf(c), actorOf(c).ID); err == nil {
 		view.Joining, err = s.joining(c)
 	}
 	return render(s, c, "home", view, err)

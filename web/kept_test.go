@@ -8,6 +8,8 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/store"
+	"judge/internal/service/statements"
 	"judge/internal/value/program"
 )
 
@@ -30,7 +32,7 @@ func TestAnUploadedSourceOfTheLargestSizeSurvivesSigningOut(t *testing.T) {
 
 func TestATypedStatementSurvivesSigningOutBesideALargePicture(t *testing.T) {
 	r := newRoom(t).withTeacher().ownProblem()
-	form := r.teacher.open(t, own+"/edit").with("text", "An hour of typing.", "files@photo.png", strings.Repeat("x", app.MaxStatementFileBytes))
+	form := r.teacher.open(t, own+"/edit").with("text", "An hour of typing.", "files@photo.png", strings.Repeat("x", statements.MaxFileBytes))
 	form.visitor = r.stranger
 	signIn := r.stranger.formIn(t, form.submit().expect(t, http.StatusUnauthorized), "/signin").with("name", "teacher", "password", r.teacher.who.Password)
 	signIn.action, signIn.who.Session = form.action, signIn.submit().session()
@@ -58,7 +60,7 @@ func TestTheSameProgramFromANewPageIsANewAttempt(t *testing.T) {
 
 func TestWhatWasTypedIsKeptInABrowser(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	teacher, b := judge.User("teacher", app.Instructor), openBrowser(t, judge)
+	teacher, b := judge.User("teacher", store.Instructor), openBrowser(t, judge)
 	b.become(teacher)
 
 	b.visit(builtIn)
@@ -70,7 +72,7 @@ func TestWhatWasTypedIsKeptInABrowser(t *testing.T) {
 	b.expect("#submit [name=source]", "return 0;")
 
 	b.fill("#submit [name=language]", "c")
-	if err := judge.SignOut(t.Context(), teacher.Actor); err != nil {
+	if err := judge.Accounts.SignOut(t.Context(), teacher.Actor); err != nil {
 		t.Fatal(err)
 	}
 	b.follow("#submit button.primary")

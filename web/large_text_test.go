@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/queue"
+	"judge/internal/core/store"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 	"judge/internal/value/report"
@@ -18,7 +19,7 @@ import (
 const colouredKeyword = `<span class="k`
 
 func submitted(t *testing.T, judge *apptest.Judge, who visitor, language, source string) string {
-	return apptest.Must(judge.Submit(t.Context(), who.who.Actor, "expansion", program.SingleFile("", language, []byte(source))))
+	return apptest.Must(judge.Submissions.Submit(t.Context(), who.who.Actor, "expansion", "", program.SingleFile("", language, []byte(source))))
 }
 
 // shownSource is the text of a submission page's source, without its line numbers.
@@ -30,7 +31,7 @@ func shownSource(page string) string {
 }
 
 func TestOrdinarySourceIsColouredInEveryLanguage(t *testing.T) {
-	judge, student := signedInAs(t, app.Student)
+	judge, student := signedInAs(t, store.Student)
 	for language, name := range map[string]string{
 		"c": "linked.c", "cpp": "frontier.cpp", "java": "Queues.java", "python": "layers.py", "pypy": "layers.py",
 		"javascript": "layers.js", "go": "slices.go", "rust": "layers.rs", "kotlin": "layers.kt",
@@ -45,7 +46,7 @@ func TestOrdinarySourceIsColouredInEveryLanguage(t *testing.T) {
 
 func TestSourceThatIsSlowToColourIsShownPlainly(t *testing.T) {
 	testenv.Slow(t)
-	judge, student := signedInAs(t, app.Student)
+	judge, student := signedInAs(t, store.Student)
 	for language, slow := range map[string]string{"java": strings.Repeat("a ", 16_000), "cpp": "a " + strings.Repeat("a()", 10_000)} {
 		source := "return;\n" + slow + "\n"
 		page := student.get("/submissions/"+submitted(t, judge, student, language, source)).expect(t, http.StatusOK)
@@ -56,7 +57,7 @@ func TestSourceThatIsSlowToColourIsShownPlainly(t *testing.T) {
 }
 
 func TestSourceOfEmptyLinesMakesASmallPage(t *testing.T) {
-	judge, student := signedInAs(t, app.Student)
+	judge, student := signedInAs(t, store.Student)
 	for _, lineEnd := range []string{"\n", "\r"} {
 		source := "<" + strings.Repeat(lineEnd, program.MaxSourceBytes-1)
 		page := student.get("/submissions/"+submitted(t, judge, student, "c", source)).expect(t, http.StatusOK)
@@ -70,7 +71,7 @@ func TestSourceOfEmptyLinesMakesASmallPage(t *testing.T) {
 }
 
 func TestComparisonOfTooManyLinesIsRefused(t *testing.T) {
-	judge, student := signedInAs(t, app.Student)
+	judge, student := signedInAs(t, store.Student)
 	compare := func(lines int) reply {
 		before, after := submitted(t, judge, student, "c", strings.Repeat("a\n", lines)), submitted(t, judge, student, "c", strings.Repeat("b\n", lines))
 		return student.get("/submissions/" + after + "/compare?with=" + before)
@@ -82,9 +83,9 @@ func TestComparisonOfTooManyLinesIsRefused(t *testing.T) {
 }
 
 func TestPageShowsTheEvidenceOfOnlyTheFirstFailures(t *testing.T) {
-	_, teacher := signedInAs(t, app.Instructor)
+	_, teacher := signedInAs(t, store.Instructor)
 	var view submissionView
-	view.Status, view.Report = app.Done, report.Report{Verdict: problem.WrongAnswer, TestCount: problem.MaxTests}
+	view.Status, view.Report = queue.Done, report.Report{Verdict: problem.WrongAnswer, TestCount: problem.MaxTests}
 	for i := range problem.MaxTests {
 		failure := &report.Failure{Got: report.Excerpt{Text: "printed-" + strings.Repeat("x", 100)}}
 		view.Report.Tests = append(view.Report.Tests, report.TestResult{Number: i + 1, Verdict: problem.WrongAnswer, Failure: failure})

@@ -10,7 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
+	"judge/internal/core/queue"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 	maxStreams = 3
 
 	// unannounced is the topic of a view that only rechecking keeps up to date.
-	unannounced app.Topic = -1
+	unannounced queue.Topic = -1
 )
 
 // streamCounts is how many streams each account has open.
@@ -46,7 +46,7 @@ func (s *streamCounts) add(userID string, change int) int {
 type liveView interface {
 	// Changing is false once nothing more will happen.
 	Changing() bool
-	topic() app.Topic
+	topic() queue.Topic
 }
 
 func wantsStream(c echo.Context) bool {
@@ -70,7 +70,7 @@ func renderLive[V liveView](s *Server, c echo.Context, name string, load func() 
 	var sent []byte
 	for end := time.Now().Add(maxStreamAge); time.Now().Before(end); {
 		// Watching starts before loading, so that no change falls between the two.
-		changed, stop := s.app.Watch(view.topic())
+		changed, stop := s.app.Queue.Watch(view.topic())
 		var html []byte
 		if view, err = load(); err == nil {
 			html, err = execute(s, f, name, "live", view)

@@ -9,12 +9,13 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/store"
 )
 
 func TestOnlyAFewStreamsOfOneAccountStayOpen(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	student, site := judge.User("student", app.Student), serve(t, judge)
-	address := site.URL + "/submissions/" + apptest.Must(judge.Submit(t.Context(), student.Actor, "expansion", anySource))
+	student, site := judge.User("student", store.Student), serve(t, judge)
+	address := site.URL + "/submissions/" + apptest.Must(judge.Submissions.Submit(t.Context(), student.Actor, "expansion", "", anySource))
 	var updates []*bufio.Reader
 	for range maxStreams + 1 {
 		request := apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))
@@ -41,7 +42,7 @@ func TestAHiddenTabHoldsNoStreamInABrowser(t *testing.T) {
 	r := newRoom(t).withTeacher()
 	b := openBrowser(t, r.Judge)
 	b.become(r.teacher.who)
-	b.visit("/submissions/" + apptest.Must(r.Submit(t.Context(), r.teacher.who.Actor, "expansion", anySource)))
+	b.visit("/submissions/" + apptest.Must(r.Submissions.Submit(t.Context(), r.teacher.who.Actor, "expansion", "", anySource)))
 	// A headless browser hides no tab, so the page is told as a browser would tell it.
 	setHidden := func(hidden string) {
 		b.eval("(Object.defineProperty(document, 'hidden', {value: " + hidden + ", configurable: true}), document.dispatchEvent(new Event('visibilitychange')))")

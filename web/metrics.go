@@ -46,7 +46,7 @@ func (m metrics) timed(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 func (s *Server) serveMetrics(c echo.Context) error {
-	health, err := s.app.Health(ctxOf(c), actorOf(c))
+	health, err := s.app.Status.Health(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (s *Server) once(r route, act echo.HandlerFunc) echo.HandlerFunc {
 		}
 		// A form that signs someone in can come again with the session that it has just begun.
 		sender := ""
-		if r.access > anyone {
+		if r.audience > anyone {
 			sender = actorOf(c).ID
 		}
 		fingerprint, err := fingerprintOf(c.Request(), sender)
@@ -89,7 +89,7 @@ func (s *Server) stillHolds(ctx context.Context, a answer) bool {
 		if cookie.Name != sessionCookie {
 			continue
 		}
-		if _, err := s.app.SessionActor(ctx, cookie.Value); err != nil {
+		if _, err := s.app.Accounts.SessionActor(ctx, cookie.Value); err != nil {
 			return false
 		}
 	}

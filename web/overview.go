@@ -5,36 +5,38 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
+	"judge/internal/core/problemset"
+	"judge/internal/core/store"
+	"judge/internal/service/overview"
 )
 
 type overviewView struct {
-	app.Overview
+	overview.Overview
 	Bars []dayBar
 }
 
 func (s *Server) overviewPage(c echo.Context) error {
-	overview, err := s.app.Overview(ctxOf(c), actorOf(c), c.Param("problem"))
+	overview, err := s.app.Overviews.Of(ctxOf(c), actorOf(c), c.Param("problem"))
 	return render(s, c, "overview", overviewView{overview, newDayBars(overview.Days)}, err)
 }
 
 // lectureView shows one mistake, and no student's name.
 type lectureView struct {
-	Problem app.Problem
-	Mistake app.ClassMistake
+	Problem problemset.View
+	Mistake overview.Mistake
 	Example *exampleView
 }
 
 func (s *Server) lecturePage(c echo.Context) error {
-	overview, err := s.app.Overview(ctxOf(c), actorOf(c), c.Param("problem"))
+	class, err := s.app.Overviews.Of(ctxOf(c), actorOf(c), c.Param("problem"))
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(overview.Mistakes, func(m app.ClassMistake) bool { return m.Diagnosis.ID == c.Param("mistake") })
+	at := slices.IndexFunc(class.Mistakes, func(m overview.Mistake) bool { return m.Diagnosis.ID == c.Param("mistake") })
 	if at < 0 {
-		return app.ErrNotFound
+		return store.ErrNotFound
 	}
-	v := lectureView{Problem: overview.Problem, Mistake: overview.Mistakes[at]}
+	v := lectureView{Problem: class.Problem, Mistake: class.Mistakes[at]}
 	if v.Mistake.Example != nil {
 		v.Example = newExampleView(v.Problem, *v.Mistake.Example, &v.Mistake.Diagnosis)
 	}

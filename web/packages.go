@@ -7,10 +7,12 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/queue"
 	"judge/internal/format/bundle"
 	"judge/internal/format/icpc"
+	"judge/internal/service/authoring"
+	"judge/internal/service/packages"
 )
 
 func (s *Server) newProblemPage(c echo.Context) error {
@@ -18,20 +20,20 @@ func (s *Server) newProblemPage(c echo.Context) error {
 }
 
 func (s *Server) createProblem(c echo.Context) error {
-	id, err := s.app.CreateProblem(ctxOf(c), actorOf(c), app.NewProblem{ID: c.FormValue("id"), Name: c.FormValue("title")})
+	id, err := s.app.Authoring.CreateProblem(ctxOf(c), actorOf(c), authoring.NewProblem{ID: c.FormValue("id"), Name: c.FormValue("title")})
 	return then(c, err, "/problems/"+id+"/edit")
 }
 
 func (s *Server) publish(c echo.Context) error {
-	return then(c, s.app.Publish(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "?done=published"))
+	return then(c, s.app.Authoring.Publish(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "?done=published"))
 }
 
 func (s *Server) deleteProblem(c echo.Context) error {
-	return then(c, s.app.DeleteProblem(ctxOf(c), actorOf(c), c.Param("problem")), "/?done=deleted")
+	return then(c, s.app.Authoring.DeleteProblem(ctxOf(c), actorOf(c), c.Param("problem")), "/?done=deleted")
 }
 
 func (s *Server) exportProblem(c echo.Context) error {
-	archive, err := s.app.Export(ctxOf(c), actorOf(c), c.Param("problem"), icpc.Format(c.QueryParam("format")))
+	archive, err := s.app.Packages.Export(ctxOf(c), actorOf(c), c.Param("problem"), icpc.Format(c.QueryParam("format")))
 	if err != nil {
 		return err
 	}
@@ -39,7 +41,7 @@ func (s *Server) exportProblem(c echo.Context) error {
 }
 
 // packageUploads are a zip or, failing that, a folder's files under their paths.
-func packageUploads(c echo.Context) ([]app.Upload, error) {
+func packageUploads(c echo.Context) ([]bundle.Upload, error) {
 	if archive := uploads(c, "zip"); len(archive) > 0 {
 		return archive, nil
 	}
@@ -60,29 +62,29 @@ func (s *Server) startImport(c echo.Context) error {
 	files, err := packageUploads(c)
 	if err == nil {
 		choice := bundle.Choice{Package: strings.TrimSpace(c.FormValue("package")), LinksWithin: strings.TrimSpace(c.FormValue("links-within"))}
-		id, err = s.app.StartImport(ctxOf(c), actorOf(c), files, app.NewProblem{ID: c.FormValue("import-id"), Choice: choice})
+		id, err = s.app.Packages.StartImport(ctxOf(c), actorOf(c), files, authoring.NewProblem{ID: c.FormValue("import-id"), Choice: choice})
 	}
 	return then(c, err, "/imports/"+id)
 }
 
 type importView struct {
-	app.ImportView
+	packages.ImportView
 	ID string
 }
 
 // Changing implements liveView.
-func (v importView) Changing() bool { return !v.Ended }
-func (importView) topic() app.Topic { return app.ImportTopic }
+func (v importView) Changing() bool   { return !v.Ended }
+func (importView) topic() queue.Topic { return queue.ImportTopic }
 
 func (s *Server) importPage(c echo.Context) error {
 	return renderLive(s, c, "import", func() (importView, error) {
-		view, err := s.app.ImportProgress(actorOf(c), c.Param("import"), false)
+		view, err := s.app.Packages.ImportProgress(actorOf(c), c.Param("import"), false)
 		return importView{view, c.Param("import")}, err
 	})
 }
 
 func (s *Server) cancelImport(c echo.Context) error {
-	if _, err := s.app.ImportProgress(actorOf(c), c.Param("import"), true); err != nil {
+	if _, err := s.app.Packages.ImportProgress(actorOf(c), c.Param("import"), true); err != nil {
 		return err
 	}
 	return c.Redirect(http.StatusSeeOther, "/imports/"+c.Param("import"))

@@ -10,6 +10,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/store"
 )
 
 // contestZip holds two packages, one of which links to a test in the other.
@@ -32,7 +33,7 @@ func contestZip() []byte {
 
 func TestAPackageIsTakenFromAContestAndExportedInBothFormats(t *testing.T) {
 	class := apptest.Start(t, app.Config{}).Work()
-	instructor := class.User("instructor", app.Instructor)
+	instructor := class.User("instructor", store.Instructor)
 	b := openBrowser(t, class)
 	b.become(instructor)
 	for _, c := range []struct{ linksWithin, want string }{{"", "leaves the package"}, {"contest", "imported, as a draft"}} {

@@ -9,6 +9,9 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/service/authoring"
 )
 
 // numberedTests is a zip of that many different tests, with any other files that are given.
@@ -21,8 +24,8 @@ func numberedTests(count int, others ...string) []byte {
 
 func TestALongPreviewListsEveryPairAndPutsRefusalsFirst(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("teacher", app.Instructor)}
-	add := "/problems/" + apptest.Must(judge.CreateProblem(t.Context(), app.Operator, app.NewProblem{Name: "Sum"})) + "/add"
+	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("teacher", store.Instructor)}
+	add := "/problems/" + apptest.Must(judge.Authoring.CreateProblem(t.Context(), access.Operator, authoring.NewProblem{Name: "Sum"})) + "/add"
 	teacher.post(add, "files@t.zip", string(numberedTests(150))).
 		expect(t, http.StatusOK, "answer 99", "<td>in/149.txt</td><td>out/149.txt</td>", `name="hash-149"`, "Add these 150 tests").lacks(t, "answer 100")
 	page := teacher.post(add, "files@t.zip", string(numberedTests(150, "out/999.txt", "alone"))).expect(t, http.StatusUnprocessableEntity, "out/999.txt").body
@@ -35,8 +38,8 @@ func TestPairingIsShownInABrowser(t *testing.T) {
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{})
 	b := openBrowser(t, judge)
-	b.become(judge.User("teacher", app.Instructor))
-	b.visit("/problems/" + apptest.Must(judge.CreateProblem(t.Context(), app.Operator, app.NewProblem{Name: "Sum"})) + "/add")
+	b.become(judge.User("teacher", store.Instructor))
+	b.visit("/problems/" + apptest.Must(judge.Authoring.CreateProblem(t.Context(), access.Operator, authoring.NewProblem{Name: "Sum"})) + "/add")
 	b.upload("#upload [name=files]", "tests.zip", numberedTests(2, "first/a-test-with-a-rather-long-name-for-a-phone.in", "1", "second/a-test-with-a-rather-long-name-for-a-phone.out", "2", "README", ""))
 	b.follow("#upload button")
 	b.expect("#draft", "Answer file: out/1.txt", "leave one test in doubt", "Check that the two belong together")

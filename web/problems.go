@@ -6,8 +6,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/problemset"
+	"judge/internal/core/store"
+	"judge/internal/service/gradebook"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 	"judge/internal/value/report"
@@ -15,8 +17,8 @@ import (
 
 const recentSubmissions = 5
 
-func (s *Server) problemOf(c echo.Context) (app.Problem, error) {
-	return s.app.Problem(ctxOf(c), actorOf(c), c.Param("problem"))
+func (s *Server) problemOf(c echo.Context) (problemset.View, error) {
+	return s.app.Problems.Find(ctxOf(c), actorOf(c), c.Param("problem"))
 }
 
 // problemPath is for a problem that is known to exist.
@@ -29,29 +31,31 @@ type editor struct {
 }
 
 // newEditor starts from the submission that the address names with from, if any.
-func (s *Server) newEditor(c echo.Context, p app.Problem) (editor, error) {
-	e := editor{Languages: s.app.LanguagesFor(p)}
+func (s *Server) newEditor(c echo.Context, p problemset.View) (editor, error) {
+	e := editor{Languages: p.Languages(s.app.Languages())}
 	if c.QueryParam("from") == "" {
 		return e, nil
 	}
-	source, err := s.app.Source(ctxOf(c), actorOf(c), c.QueryParam("from"))
+	source, err := s.app.Submissions.Source(ctxOf(c), actorOf(c), c.QueryParam("from"))
 	e.Language, e.Text = source.Language, readable(source)
 	return e, err
 }
 
 type problemView struct {
-	Problem   app.Problem
+	Problem   problemset.View
 	Statement statementView
 	Dialogues []report.Excerpt
-	Samples   []app.TestContent
+	Samples   []problemset.TestContent
 	Editor    editor
-	Recent    []app.Submission
-	Cell      app.Cell
+	Recent    []store.Submission
+	Cell      gradebook.Cell
 }
 
 // ShowsShares reports whether the groups' points need a second column to say what they are of a score of 100.
 func (v problemView) ShowsShares() bool {
-	return slices.ContainsFunc(v.Problem.ScoredGroups(), func(g app.ScoredGroup) bool { return g.Percent != 0 && plainNumber(g.Percent) != plainNumber(g.Points) })
+	return slices.ContainsFunc(v.Problem.ScoredGroups(), func(g problemset.ScoredGroup) bool {
+		return g.Percent != 0 && plainNumber(g.Percent) != plainNumber(g.Points)
+	})
 }
 
 // Credit is a package's authors, source and licence in one line.
@@ -79,22 +83,26 @@ func (s *Server) problemPage(c echo.Context) (err error) {
 	if v.Problem, err = s.problemOf(c); err != nil {
 		return err
 	}
+	// A link to an assignment that no longer has the problem still shows the problem.
+	if chosen, err := v.Problem.InAssignment(c.FormValue("assignment")); err == nil {
+		v.Problem = chosen
+	}
 	if v.Statement, err = s.statementOf(c, v.Problem); err != nil {
 		return err
 	}
-	if v.Dialogues, err = s.app.Dialogues(v.Statement.Statement); err != nil {
+	if v.Dialogues, err = s.app.Statements.Dialogues(v.Statement.Statement); err != nil {
 		return err
 	}
-	if v.Samples, err = s.app.Samples(v.Problem); err != nil {
+	if v.Samples, err = s.app.Problems.Samples(v.Problem); err != nil {
 		return err
 	}
 	if v.Editor, err = s.newEditor(c, v.Problem); err != nil {
 		return err
 	}
-	if _, v.Cell, err = s.app.Cell(ctxOf(c), actorOf(c), actorOf(c).ID, v.Problem.ID); err != nil {
+	if _, v.Cell, err = s.app.Gradebook.Cell(ctxOf(c), actorOf(c), store.MarkKey{UserID: actorOf(c).ID, ProblemID: v.Problem.ID, AssignmentID: v.Problem.AssignmentID()}); err != nil {
 		return err
 	}
-	v.Recent, _, err = s.app.Submissions(ctxOf(c), actorOf(c), app.SubmissionFilter{UserID: actorOf(c).ID, ProblemID: v.Problem.ID, Limit: recentSubmissions})
+	v.Recent, _, err = s.app.Submissions.List(ctxOf(c), actorOf(c), store.SubmissionFilter{UserID: actorOf(c).ID, ProblemID: v.Problem.ID, Limit: recentSubmissions})
 	return render(s, c, "problem", v, err)
 }
 
@@ -116,7 +124,7 @@ func (s *Server) submit(c echo.Context) error {
 	var id string
 	source, err := s.editedSource(c)
 	if err == nil {
-		id, err = s.app.Submit(ctxOf(c), actorOf(c), c.Param("problem"), source)
+		id, err = s.app.Submissions.Submit(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("assignment"), source)
 	}
 	return then(c, err, "/submissions/"+id)
 }

@@ -8,13 +8,17 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
 	"judge/internal/judging/runner/runnertest"
+	"judge/internal/service/authoring"
 )
 
 func expectPrograms(t *testing.T, judge *apptest.Judge, problemID string, want ...string) {
 	t.Helper()
 	var got []string
-	for _, program := range apptest.Must(judge.Programs(t.Context(), app.Operator, problemID)).All {
+	for _, program := range apptest.Must(judge.Authoring.Programs(t.Context(), access.Operator, problemID)).All {
 		got = append(got, program.Path)
 	}
 	if !slices.Equal(got, want) {
@@ -70,7 +74,7 @@ func importWith(t *testing.T, files string) (*apptest.Judge, visitor, string) {
 	runnertest.Shared(t, "c")
 	judge := apptest.Start(t, app.Config{})
 	id := apptest.Must(judge.ImportText("-- data/secret/1.in --\n1\n-- data/secret/1.ans --\n2\n-- problem.yaml --\nlimits: {time_limit: 1}\n" + files)).ID
-	return judge, visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", app.Instructor)}, id
+	return judge, visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", store.Instructor)}, id
 }
 
 func TestReplacingAProgramOfSeveralFilesAsksFirst(t *testing.T) {
@@ -121,10 +125,10 @@ func TestAComparisonThatTheReferenceFailsIsRefused(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := startDoubling(t)
-			apptest.Must(d.AddTest(t.Context(), app.Operator, "doubling", app.NewTest{Name: "picky"}, app.TextUpload("", "0\n"), new(app.TextUpload("", c.answer))))
+			apptest.Must(d.Authoring.AddTest(t.Context(), access.Operator, "doubling", authoring.NewTest{Name: "picky"}, bundle.TextUpload("", "0\n"), new(bundle.TextUpload("", c.answer))))
 			d.save("reference", `if (n == 1) return puts("2") < 0;`+c.reference)
 			d.teacher.post(doublingPath+"/programs", "comparison", c.comparison).expect(t, http.StatusUnprocessableEntity, "picky", c.expected, c.got)
-			if flags := apptest.Must(d.Programs(t.Context(), app.Operator, "doubling")).Args; len(flags) > 0 {
+			if flags := apptest.Must(d.Authoring.Programs(t.Context(), access.Operator, "doubling")).Args; len(flags) > 0 {
 				t.Errorf("%q was saved", flags)
 			}
 		})

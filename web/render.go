@@ -17,8 +17,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/service/course"
 )
 
 //go:embed templates
@@ -51,8 +52,8 @@ func parseTemplates() (templates, error) {
 
 // frame is what every page knows.
 type frame struct {
-	Actor  app.Actor
-	Course app.Course
+	Actor  access.Actor
+	Course course.Summary
 	Locale message.Locale
 	// CSRF and FormID go into each of its forms.
 	CSRF, FormID string
@@ -91,10 +92,10 @@ func (s *Server) newFrame(c echo.Context) (f frame, err error) {
 	if id := "done." + c.QueryParam("done"); c.QueryParam("done") != "" && message.Known(id) {
 		f.Done = message.New(id, "Count", max(0, whole(c.QueryParam("count"))))
 	}
-	if f.Course, err = s.app.Course(ctxOf(c), f.Actor); err != nil {
+	if f.Course, err = s.app.Courses.Summary(ctxOf(c), f.Actor); err != nil {
 		return f, err
 	}
-	f.JudgeErrors, err = s.app.JudgeErrors(ctxOf(c), f.Actor)
+	f.JudgeErrors, err = s.app.Status.JudgeErrors(ctxOf(c), f.Actor)
 	return f, err
 }
 

@@ -9,10 +9,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/store"
 	"judge/internal/format/roster"
 	"judge/internal/format/sheet"
+	"judge/internal/service/course"
 )
 
 // maxAbsentShown is how many of the students whom a roster does not list are named.
@@ -20,11 +21,11 @@ const maxAbsentShown = 500
 
 type rosterView struct {
 	// Roster is nil until a file has been read. File carries that file from the preview to the import.
-	Roster  *app.Roster
+	Roster  *course.Roster
 	File    string
 	Fields  []roster.Field
-	Choices app.RosterChoices
-	People  []app.User
+	Choices course.RosterChoices
+	People  []store.User
 	// Closes is whether the import is to end joining by code.
 	Closes bool
 }
@@ -38,7 +39,7 @@ func (v rosterView) Column(field roster.Field) int {
 }
 
 // Conflicts are the rows that the instructor has to settle, or has settled.
-func (v rosterView) Conflicts() (rows []app.RosterRow) {
+func (v rosterView) Conflicts() (rows []course.RosterRow) {
 	for _, row := range v.Roster.Rows {
 		if row.Conflict != nil {
 			rows = append(rows, row)
@@ -48,14 +49,14 @@ func (v rosterView) Conflicts() (rows []app.RosterRow) {
 }
 
 // AbsentShown is the first of the students whom the roster does not list.
-func (v rosterView) AbsentShown() []app.User {
+func (v rosterView) AbsentShown() []store.User {
 	return v.Roster.Absent[:min(len(v.Roster.Absent), maxAbsentShown)]
 }
 
-func (s *Server) showRoster(c echo.Context, plan *app.Roster, raw []byte, choices app.RosterChoices) (err error) {
+func (s *Server) showRoster(c echo.Context, plan *course.Roster, raw []byte, choices course.RosterChoices) (err error) {
 	v := rosterView{Roster: plan, File: base64.StdEncoding.EncodeToString(raw), Fields: roster.Fields(), Choices: choices}
 	v.Closes = checked(c, "close") || !c.Request().Form.Has("offers-close")
-	v.People, err = s.app.People(ctxOf(c), actorOf(c))
+	v.People, err = s.app.Courses.People(ctxOf(c), actorOf(c))
 	return render(s, c, "roster", v, err)
 }
 
@@ -63,16 +64,16 @@ func (s *Server) showRoster(c echo.Context, plan *app.Roster, raw []byte, choice
 func (s *Server) rosterPage(c echo.Context) error {
 	if sentFormOf(c).again && c.Request().Form.Has("copy") {
 		if raw, choices, err := rosterOf(c); err == nil {
-			if roster, err := s.app.ImportRoster(ctxOf(c), actorOf(c), raw, choices, false); err == nil {
+			if roster, err := s.app.Courses.ImportRoster(ctxOf(c), actorOf(c), raw, choices, false); err == nil {
 				return s.showRoster(c, &roster, raw, choices)
 			}
 		}
 	}
-	return s.showRoster(c, nil, nil, app.RosterChoices{})
+	return s.showRoster(c, nil, nil, course.RosterChoices{})
 }
 
 // rosterOf reads a new upload, whose columns are to be guessed, or else the preview's copy with what was chosen there.
-func rosterOf(c echo.Context) (raw []byte, choices app.RosterChoices, err error) {
+func rosterOf(c echo.Context) (raw []byte, choices course.RosterChoices, err error) {
 	if files := uploads(c, "file"); len(files) > 0 {
 		raw, err = io.ReadAll(io.NewSectionReader(files[0].Content, 0, sheet.MaxBytes+1))
 		return raw, choices, err
@@ -80,7 +81,7 @@ func rosterOf(c echo.Context) (raw []byte, choices app.RosterChoices, err error)
 	if raw, err = base64.StdEncoding.DecodeString(c.FormValue("copy")); err != nil {
 		return nil, choices, message.New("roster.unreadable")
 	}
-	choices = app.RosterChoices{Columns: map[roster.Field]int{}, LeftOut: map[string]bool{}, Settled: map[string]string{}}
+	choices = course.RosterChoices{Columns: map[roster.Field]int{}, LeftOut: map[string]bool{}, Settled: map[string]string{}}
 	for _, field := range roster.Fields() {
 		if text := c.FormValue("column-" + string(field)); text != "" && whole(text) >= 0 {
 			choices.Columns[field] = whole(text)
@@ -106,7 +107,7 @@ func (s *Server) importRoster(c echo.Context) error {
 	if checked(c, "apply") && c.Request().Form.Has("previewed") && c.FormValue("previewed") != fmt.Sprint(choices.Columns) {
 		return message.New("form.preview-renewed")
 	}
-	roster, err := s.app.ImportRoster(ctxOf(c), actorOf(c), raw, choices, checked(c, "apply"))
+	roster, err := s.app.Courses.ImportRoster(ctxOf(c), actorOf(c), raw, choices, checked(c, "apply"))
 	if err != nil {
 		return err
 	}
@@ -115,21 +116,21 @@ func (s *Server) importRoster(c echo.Context) error {
 		return showAgain(c, http.StatusOK, message.Message{}, func(c echo.Context) error { return s.showRoster(c, &roster, raw, choices) })
 	}
 	if checked(c, "close") {
-		err = s.app.SetJoining(ctxOf(c), actorOf(c), false)
+		err = s.app.Courses.SetJoining(ctxOf(c), actorOf(c), false)
 	}
-	if unsettled := roster.Count(app.Conflicting); unsettled > 0 {
+	if unsettled := roster.Count(course.Conflicting); unsettled > 0 {
 		return then(c, err, fmt.Sprint("/people?done=imported-but-conflicts&count=", unsettled))
 	}
-	return then(c, err, fmt.Sprint("/people?done=imported&count=", roster.Count(app.Added)))
+	return then(c, err, fmt.Sprint("/people?done=imported&count=", roster.Count(course.Added)))
 }
 
 type invitationsView struct {
-	Invitations []app.Invitation
+	Invitations []course.Invitation
 	Origin      string
 }
 
 func (s *Server) invite(c echo.Context) error {
-	invitations, err := s.app.Invite(ctxOf(c), actorOf(c))
+	invitations, err := s.app.Courses.Invite(ctxOf(c), actorOf(c))
 	if err != nil || !checked(c, "csv") {
 		return render(s, c, "invitations", invitationsView{invitations, s.origin(c)}, err)
 	}
@@ -142,40 +143,42 @@ func (s *Server) invite(c echo.Context) error {
 }
 
 func (s *Server) reinvite(c echo.Context) error {
-	invitation, err := s.app.Reinvite(ctxOf(c), actorOf(c), c.Param("person"))
+	invitation, err := s.app.Courses.Reinvite(ctxOf(c), actorOf(c), c.Param("person"))
 	if err != nil {
 		return err
 	}
-	return render(s, c, "invitations", invitationsView{[]app.Invitation{invitation}, s.origin(c)}, nil)
+	return render(s, c, "invitations", invitationsView{[]course.Invitation{invitation}, s.origin(c)}, nil)
 }
 
 func (s *Server) invitationPage(c echo.Context) error {
-	user, err := s.app.Invited(ctxOf(c), c.Param("secret"))
+	user, err := s.app.Accounts.Invited(ctxOf(c), c.Param("secret"))
 	return render(s, c, "invitation", user, err)
 }
 
 func (s *Server) acceptInvitation(c echo.Context) error {
-	session, err := s.app.AcceptInvitation(ctxOf(c), c.Param("secret"), c.FormValue("password"))
+	session, err := s.app.Accounts.AcceptInvitation(ctxOf(c), c.Param("secret"), c.FormValue("password"))
 	return s.enter(c, session, err)
 }
 
 type personView struct {
-	app.User
-	Roles []app.Role
+	store.User
+	Roles []store.Role
 }
 
 func (s *Server) personPage(c echo.Context) (err error) {
-	v := personView{User: app.User{Role: app.Student, Active: true}, Roles: []app.Role{app.Student, app.Assistant, app.Instructor}}
+	v := personView{User: store.User{Enrolment: store.Enrolment{Role: store.Student, Active: true}}, Roles: []store.Role{store.Student, store.Assistant, store.Instructor}}
 	if id := c.Param("person"); id != "" {
-		v.User, err = s.app.Person(ctxOf(c), actorOf(c), id)
+		v.User, err = s.app.Courses.Person(ctxOf(c), actorOf(c), id)
 	}
 	return render(s, c, "person", v, err)
 }
 
 func (s *Server) savePerson(c echo.Context) error {
-	_, err := s.app.SavePerson(ctxOf(c), actorOf(c), app.User{
-		ID: c.Param("person"), Name: c.FormValue("name"), FullName: c.FormValue("full_name"), StudentNumber: c.FormValue("number"),
-		Email: c.FormValue("email"), Role: app.Role(c.FormValue("role")), Active: checked(c, "active"),
+	_, err := s.app.Courses.SavePerson(ctxOf(c), actorOf(c), store.User{
+		Account: store.Account{
+			ID: c.Param("person"), Name: c.FormValue("name"), FullName: c.FormValue("full_name"), StudentNumber: c.FormValue("number"), Email: c.FormValue("email"),
+		},
+		Enrolment: store.Enrolment{Role: store.Role(c.FormValue("role")), Active: checked(c, "active")},
 	})
 	return then(c, err, "/people?done=saved")
 }

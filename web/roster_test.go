@@ -8,15 +8,17 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 )
 
 const classWithAnotherJSmith = "Username,Name,Student ID\njsmith,Jane Smith,1\nbo,Bo Kim,2\nann,Ann Lee,3\n"
 
 // johnJoins makes the account jsmith as the join link does, with a password and no number.
-func johnJoins(t *testing.T, judge *apptest.Judge) app.User {
-	john := judge.User("jsmith", app.Student).User
+func johnJoins(t *testing.T, judge *apptest.Judge) store.User {
+	john := judge.User("jsmith", store.Student).User
 	john.FullName = "John Smith"
-	apptest.Must(judge.SavePerson(t.Context(), app.Operator, john))
+	apptest.Must(judge.Courses.SavePerson(t.Context(), access.Operator, john))
 	return john
 }
 
@@ -25,7 +27,7 @@ func TestARostersConflictIsSettledInABrowser(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
 	johnJoins(t, judge)
 	b := openBrowser(t, judge)
-	b.become(judge.User("teacher", app.Instructor))
+	b.become(judge.User("teacher", store.Instructor))
 	b.visit("/roster")
 	b.upload("#file [name=file]", "roster.csv", []byte(classWithAnotherJSmith))
 	b.follow("#file button")
@@ -43,7 +45,7 @@ func TestARostersConflictIsSettledInABrowser(t *testing.T) {
 }
 
 func TestAConflictIsSettledOnlyForTheAccountThatWasShown(t *testing.T) {
-	judge, teacher := signedInAs(t, app.Instructor)
+	judge, teacher := signedInAs(t, store.Instructor)
 	john := johnJoins(t, judge)
 	settle := func(account string) reply {
 		return teacher.post("/roster", "copy", base64.StdEncoding.EncodeToString([]byte(classWithAnotherJSmith)),

@@ -8,13 +8,13 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-// access is the least that a route asks of its caller. It only saves reading a stranger's upload and gives a
+// audience is who may use a route. It only saves reading a stranger's upload and gives a
 // friendlier refusal: the use cases check for themselves.
-type access int
+type audience int
 
 const (
 	// asset needs no session, so none is looked up.
-	asset access = iota
+	asset audience = iota
 	anyone
 	member
 	staff
@@ -34,19 +34,19 @@ const (
 
 type route struct {
 	method, path string
-	access       access
+	audience     audience
 	handler      echo.HandlerFunc
 	maxBody      int64
 	form
 }
 
-func get(path string, a access, handler echo.HandlerFunc) route {
-	return route{method: http.MethodGet, path: path, access: a, handler: handler}
+func get(path string, a audience, handler echo.HandlerFunc) route {
+	return route{method: http.MethodGet, path: path, audience: a, handler: handler}
 }
 
 // post is for a form, which is on the page. A switch, and the API, have none; see form.
-func post(path string, a access, handler, page echo.HandlerFunc) route {
-	return route{method: http.MethodPost, path: path, access: a, handler: handler, maxBody: smallForm, form: form{page: page}}
+func post(path string, a audience, handler, page echo.HandlerFunc) route {
+	return route{method: http.MethodPost, path: path, audience: a, handler: handler, maxBody: smallForm, form: form{page: page}}
 }
 
 func (r route) isForm() bool {

@@ -15,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"judge/internal/app"
+	"judge/internal/service/account"
 )
 
 const (
@@ -71,13 +72,13 @@ func New(a *app.App, config Config) (*Server, error) {
 		ContentTypeNosniff: "nosniff", XFrameOptions: "DENY", ContentSecurityPolicy: contentPolicy, ReferrerPolicy: "same-origin",
 	}))
 	s.csrf = middleware.CSRFWithConfig(middleware.CSRFConfig{
-		Skipper: isAPI, TokenLookup: "form:" + csrfField, CookiePath: "/", CookieMaxAge: int(app.SessionLifetime.Seconds()),
+		Skipper: isAPI, TokenLookup: "form:" + csrfField, CookiePath: "/", CookieMaxAge: int(account.SessionLifetime.Seconds()),
 		CookieHTTPOnly: true, CookieSecure: s.secure(), CookieSameSite: http.SameSiteLaxMode,
 		ErrorHandler: func(error, echo.Context) error { return errExpiredForm },
 	})
 	for _, r := range s.routes() {
 		switch {
-		case r.access == asset:
+		case r.audience == asset:
 			s.echo.Add(r.method, r.path, r.handler)
 		case r.isForm():
 			s.echo.Add(r.method, r.path, s.serveForm(r))
@@ -91,7 +92,7 @@ func New(a *app.App, config Config) (*Server, error) {
 // serve is for pages and the API. A body is read only once its sender is known to be allowed to send one of that size.
 func (s *Server) serve(r route) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if err := s.admit(c, r.access); err != nil {
+		if err := s.admit(c, r.audience); err != nil {
 			return err
 		}
 		if r.method == http.MethodPost {

@@ -6,18 +6,19 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/service/account"
+	"judge/internal/service/course"
 )
 
 const languageLifetime = 365 * 24 * time.Hour
 
-func newUserOf(c echo.Context) app.NewUser {
-	return app.NewUser{Name: c.FormValue("name"), FullName: c.FormValue("full_name"), Password: c.FormValue("password")}
+func newUserOf(c echo.Context) account.Registration {
+	return account.Registration{Name: c.FormValue("name"), FullName: c.FormValue("full_name"), Password: c.FormValue("password")}
 }
 
-func courseDetailsOf(c echo.Context) app.CourseDetails {
-	return app.CourseDetails{Name: c.FormValue("course"), TimeZone: c.FormValue("zone")}
+func courseDetailsOf(c echo.Context) course.Details {
+	return course.Details{Name: c.FormValue("course"), TimeZone: c.FormValue("zone")}
 }
 
 // enter ends a form that signs someone in.
@@ -25,16 +26,16 @@ func (s *Server) enter(c echo.Context, session string, err error) error {
 	if err != nil {
 		return err
 	}
-	s.setCookie(c, sessionCookie, session, app.SessionLifetime)
+	s.setCookie(c, sessionCookie, session, account.SessionLifetime)
 	return goOn(c)
 }
 
 func (s *Server) setupPage(c echo.Context) error {
-	return render(s, c, "setup", c.Param("secret"), s.app.CheckSetupSecret(ctxOf(c), c.Param("secret")))
+	return render(s, c, "setup", c.Param("secret"), s.app.Courses.CheckSetupSecret(ctxOf(c), c.Param("secret")))
 }
 
 func (s *Server) setup(c echo.Context) error {
-	session, err := s.app.Setup(ctxOf(c), c.Param("secret"), courseDetailsOf(c), newUserOf(c))
+	session, err := s.app.Courses.Setup(ctxOf(c), c.Param("secret"), courseDetailsOf(c), newUserOf(c))
 	return s.enter(c, session, err)
 }
 
@@ -43,7 +44,7 @@ func (s *Server) joinPage(c echo.Context) error {
 }
 
 func (s *Server) join(c echo.Context) error {
-	session, err := s.app.Join(ctxOf(c), c.FormValue("code"), newUserOf(c))
+	session, err := s.app.Courses.Join(ctxOf(c), c.FormValue("code"), newUserOf(c))
 	return s.enter(c, session, err)
 }
 
@@ -56,7 +57,7 @@ type signInView struct {
 }
 
 func (s *Server) signInPage(c echo.Context) error {
-	needsSetup, err := s.app.NeedsSetup(ctxOf(c))
+	needsSetup, err := s.app.Courses.NeedsSetup(ctxOf(c))
 	v := signInView{Next: localPath(c.FormValue("next")), NeedsSetup: needsSetup}
 	if kept, ok := carried(c); ok && c.Request().Method == http.MethodPost {
 		v.Kept, v.Typed = c.FormValue(keptField), typedTexts(kept.Fields)
@@ -65,13 +66,13 @@ func (s *Server) signInPage(c echo.Context) error {
 }
 
 func (s *Server) signIn(c echo.Context) error {
-	session, err := s.app.SignIn(ctxOf(c), c.FormValue("name"), c.FormValue("password"), c.RealIP())
+	session, err := s.app.Accounts.SignIn(ctxOf(c), c.FormValue("name"), c.FormValue("password"), c.RealIP())
 	return s.enter(c, session, err)
 }
 
 func (s *Server) signOut(c echo.Context) error {
 	s.setCookie(c, sessionCookie, "", 0)
-	return then(c, s.app.SignOut(ctxOf(c), actorOf(c)), "/signin")
+	return then(c, s.app.Accounts.SignOut(ctxOf(c), actorOf(c)), "/signin")
 }
 
 func (s *Server) switchLanguage(c echo.Context) error {
@@ -80,5 +81,5 @@ func (s *Server) switchLanguage(c echo.Context) error {
 }
 
 func (s *Server) preview(c echo.Context) error {
-	return then(c, s.app.Preview(ctxOf(c), actorOf(c), checked(c, "on")), "/")
+	return then(c, s.app.Accounts.Preview(ctxOf(c), actorOf(c), checked(c, "on")), "/")
 }

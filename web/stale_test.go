@@ -8,16 +8,18 @@ import (
 	"strings"
 	"testing"
 
-	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/access"
+	"judge/internal/service/authoring"
+	"judge/internal/value/problem"
 )
 
 // expectTests compares the draft's tests with their names, of which a sample's ends in a star.
 func (r *room) expectTests(want ...string) {
 	r.t.Helper()
 	var got []string
-	for _, test := range apptest.Must(r.Suite(r.t.Context(), app.Operator, "own")).Tests {
+	for _, test := range apptest.Must(r.Authoring.Suite(r.t.Context(), access.Operator, "own")).Tests {
 		got = append(got, test.Name+map[bool]string{true: "*"}[test.Sample])
 	}
 	if !slices.Equal(got, want) {
@@ -76,9 +78,9 @@ func TestALinkFromAnOlderTabOpensTheTestThatWasListed(t *testing.T) {
 
 func TestAProgramThatWasRemovedMeanwhileKeepsItsSourceInTheForm(t *testing.T) {
 	r := newRoom(t).withTeacher().ownProblem()
-	r.saveProgram(app.Reference, echoing)
+	r.saveProgram(authoring.Reference, echoing)
 	older := r.teacher.open(t, own+"/program?path=reference/main.c")
-	r.must(r.RemoveProgram(t.Context(), app.Operator, "own", "reference/main.c"))
+	r.must(r.Authoring.RemoveProgram(t.Context(), access.Operator, "own", "reference/main.c"))
 	again := r.refusedAsStale(older)
 	again.expectField(t, "language", "c")
 	again.expectField(t, "source", echoing)
@@ -97,7 +99,7 @@ func TestSettingsFromAnOlderTabDoNotPublishAHiddenProblem(t *testing.T) {
 	older := r.teacher.open(t, builtIn+"/settings").with("memory", "100")
 	r.save(builtIn+"/settings", "hidden", "on")
 	r.refusedAsStale(older, "ticked").submit().expect(t, http.StatusSeeOther)
-	if p := apptest.Must(r.Problem(t.Context(), app.Operator, "expansion")); p.Published || p.Limits.MemoryMiB != 100 {
+	if p := apptest.Must(r.Problems.Find(t.Context(), access.Operator, "expansion")); p.Published || p.Limits.MemoryMiB != 100 {
 		t.Errorf("published: %t, with %d MiB", p.Published, p.Limits.MemoryMiB)
 	}
 }
@@ -122,9 +124,9 @@ func TestAPreviewedTestGetsTheAnswerOfTheNewReference(t *testing.T) {
 	for name, dropped := range map[string][]string{"a page": nil, "a released client": {idField, basisField, "version", "from-reference-0"}} {
 		t.Run(name, func(t *testing.T) {
 			r := newRoom(t).withTeacher().ownProblem()
-			r.saveProgram(app.Reference, echoing)
+			r.saveProgram(authoring.Reference, echoing)
 			preview := r.teacher.formIn(t, r.teacher.open(t, own+"/add").with("input", "9").submit(), own+"/add/save").without(dropped...)
-			r.saveProgram(app.Reference, squaring)
+			r.saveProgram(authoring.Reference, squaring)
 			refused := preview.submit()
 			r.expectTests("a", "b", "c")
 			if dropped == nil {
@@ -140,19 +142,19 @@ func TestFormsWorkAtTheLimitOfTests(t *testing.T) {
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/settings", "group-0", "all", "points-0", "100")
 	var files []string
-	for i := 4; i <= app.MaxTests; i++ {
+	for i := 4; i <= problem.MaxTests; i++ {
 		files = append(files, fmt.Sprintf("%04d.in", i), fmt.Sprintln(i), fmt.Sprintf("%04d.ans", i), "1\n")
 	}
 	preview := r.teacher.post(own+"/add", "files@tests.zip", string(zipOf(files...))).expect(t, http.StatusOK)
 	r.teacher.formIn(t, preview, own+"/add/save").submit().expect(t, http.StatusSeeOther)
 
 	table := r.teacher.open(t, own+"/tests")
-	for number := 1; number <= app.MaxTests; number++ {
+	for number := 1; number <= problem.MaxTests; number++ {
 		table.fields.Set(fmt.Sprint("sample-", number), "on")
 		table.fields.Set(fmt.Sprint("note-", number), strings.Repeat("글", 500))
 	}
 	table.with("retire-1", "on").submit().expect(t, http.StatusSeeOther)
-	if count := apptest.Must(r.Problem(t.Context(), app.Operator, "own")).TestCount; count != app.MaxTests-1 {
-		t.Errorf("%d tests are left, want %d", count, app.MaxTests-1)
+	if count := apptest.Must(r.Problems.Find(t.Context(), access.Operator, "own")).TestCount; count != problem.MaxTests-1 {
+		t.Errorf("%d tests are left, want %d", count, problem.MaxTests-1)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
+	"judge/internal/core/problemset"
 	"judge/internal/judging/statement"
 	"judge/internal/value/problem"
 )
@@ -29,10 +29,10 @@ type statementView struct {
 // URL is the address of one of the statement's files.
 func (v statementView) URL(name string) string { return statement.FileURL(v.base, name) }
 
-func filesPath(p app.Problem) string { return "/problems/" + p.ID + "/files/" }
+func filesPath(p problemset.View) string { return "/problems/" + p.ID + "/files/" }
 
 // otherFilesPath is where the files of an earlier revision or of a preview are; see app.OtherStatementFile.
-func otherFilesPath(p app.Problem, which string) string {
+func otherFilesPath(p problemset.View, which string) string {
 	return "/problems/" + p.ID + "/other-files/" + which + "/"
 }
 
@@ -46,8 +46,8 @@ func newStatementView(base string, s problem.Statement, text problem.StatementTe
 }
 
 // statementOf is in the language that the address asks for, or else the reader's.
-func (s *Server) statementOf(c echo.Context, p app.Problem) (statementView, error) {
-	stored, err := s.app.Statement(ctxOf(c), p)
+func (s *Server) statementOf(c echo.Context, p problemset.View) (statementView, error) {
+	stored, err := s.app.Statements.Current(ctxOf(c), p)
 	if err != nil {
 		return statementView{}, err
 	}
@@ -56,13 +56,13 @@ func (s *Server) statementOf(c echo.Context, p app.Problem) (statementView, erro
 
 func (s *Server) statementFile(c echo.Context) error {
 	return sendStatementFile(c, func(name string) (*os.File, error) {
-		return s.app.StatementFile(ctxOf(c), actorOf(c), c.Param("problem"), name)
+		return s.app.Statements.File(ctxOf(c), actorOf(c), c.Param("problem"), name)
 	})
 }
 
 func (s *Server) otherStatementFile(c echo.Context) error {
 	return sendStatementFile(c, func(name string) (*os.File, error) {
-		return s.app.OtherStatementFile(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("which"), name)
+		return s.app.Statements.UnpublishedFile(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("which"), name)
 	})
 }
 

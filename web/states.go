@@ -6,9 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"judge/internal/app"
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
+	"judge/internal/core/problemset"
+	"judge/internal/service/authoring"
 )
 
 // State tells a test by its input, which no edit changes, and by its name too where a package has listed one input twice.
@@ -36,7 +37,7 @@ func (v testsView) State() formState {
 	return state
 }
 
-func groupsFact(p app.Problem) stateValue {
+func groupsFact(p problemset.View) stateValue {
 	var names []string
 	for _, group := range p.Groups {
 		names = append(names, group.Name)
@@ -98,7 +99,7 @@ func (v addTestsView) State() formState {
 	return state
 }
 
-func programRows(programs []app.ListedProgram) (rows []stateRow) {
+func programRows(programs []authoring.ListedProgram) (rows []stateRow) {
 	for _, program := range programs {
 		rows = append(rows, stateRow{id: program.Path, title: program.Path,
 			values: []stateValue{fact("state.file", program.Files).shownAs(message.New("form.replaced"))}})
@@ -126,7 +127,7 @@ func (v programView) State() formState {
 	if at := slices.IndexFunc(state.rows, func(row stateRow) bool { return row.id == v.Current.Path }); at >= 0 {
 		state.rows[at].values = append(state.rows[at].values, textValue("language", "editor.language", v.Editor.Language), textValue("source", "submission.source", v.Editor.Text))
 	}
-	if v.Duty == app.Generator {
+	if v.Role == authoring.Generator {
 		state.rows = append(state.rows, stateRow{values: []stateValue{textValue("size", "program.size", v.GeneratorSize)}})
 	}
 	return state
@@ -154,11 +155,9 @@ func (v assignmentView) State() formState {
 	state := stateOf(zone, textValue("title", "assignment.title", v.Title), when("opens", "assignment.opens", v.FieldTime(v.Opens)),
 		when("due", "due.at", v.FieldTime(v.Due)), when("closes", "assignment.closes", v.FieldTime(v.Closes)),
 		textValue("penalty", "assignment.penalty", v.PenaltyPercent), textValue("attempts", "assignment.attempts", v.MaxAttempts))
-	for _, column := range v.Choices {
-		if column.Assignment == nil || v.Has(column) {
-			state.rows = append(state.rows, stateRow{id: "problem " + column.ProblemID, suffix: "-" + column.ProblemID, title: v.locale.Text(app.ProblemTitle(column.ProblemTitle)),
-				values: []stateValue{checkboxValue("problem", "state.assigned", v.Has(column)), textValue("points", "col.points", column.Points)}})
-		}
+	for _, choice := range v.Choices {
+		state.rows = append(state.rows, stateRow{id: "problem " + choice.ProblemID, suffix: "-" + choice.ProblemID, title: v.locale.Text(problemset.Title(choice.ProblemTitle)),
+			values: []stateValue{checkboxValue("problem", "state.assigned", choice.Assigned), textValue("points", "col.points", choice.Points)}})
 	}
 	for _, language := range v.Offered {
 		state.rows = append(state.rows, stateRow{id: "language " + language.ID, suffix: "-" + language.ID, title: language.Name,

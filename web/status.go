@@ -5,24 +5,25 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
+	"judge/internal/core/queue"
+	"judge/internal/service/status"
 )
 
-type statusView struct{ app.Health }
+type statusView struct{ status.Health }
 
 // Changing implements liveView.
-func (statusView) Changing() bool   { return true }
-func (statusView) topic() app.Topic { return unannounced }
+func (statusView) Changing() bool     { return true }
+func (statusView) topic() queue.Topic { return unannounced }
 
 func (s *Server) statusPage(c echo.Context) error {
 	return renderLive(s, c, "status", func() (statusView, error) {
-		health, err := s.app.Health(ctxOf(c), actorOf(c))
+		health, err := s.app.Status.Health(ctxOf(c), actorOf(c))
 		return statusView{health}, err
 	})
 }
 
 func (s *Server) retry(c echo.Context) error {
-	return then(c, s.app.Retry(ctxOf(c), actorOf(c), c.Param("job")), "/status?done=retried")
+	return then(c, s.app.Status.Retry(ctxOf(c), actorOf(c), c.Param("job")), "/status?done=retried")
 }
 
 func (s *Server) health(c echo.Context) error {

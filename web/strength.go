@@ -5,48 +5,49 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
+	"judge/internal/core/queue"
+	"judge/internal/service/audit"
 )
 
-type strengthView struct{ app.Strength }
+type strengthView struct{ audit.SuiteAudit }
 
 // Changing implements liveView.
-func (v strengthView) Changing() bool { return v.Verification.Remaining+v.Challenge.Remaining > 0 }
-func (strengthView) topic() app.Topic { return unannounced }
+func (v strengthView) Changing() bool   { return v.Verification.Remaining+v.Challenge.Remaining > 0 }
+func (strengthView) topic() queue.Topic { return unannounced }
 
-func (v strengthView) examplesThat(wanted func(app.ExampleResult) bool) []app.ExampleResult {
-	return slices.DeleteFunc(slices.Clone(v.Examples), func(e app.ExampleResult) bool { return !wanted(e) })
+func (v strengthView) examplesThat(wanted func(audit.ExampleResult) bool) []audit.ExampleResult {
+	return slices.DeleteFunc(slices.Clone(v.Examples), func(e audit.ExampleResult) bool { return !wanted(e) })
 }
 
 // Escapes lists the wrong programs that no test catches.
-func (v strengthView) Escapes() []app.ExampleResult {
-	return v.examplesThat(func(e app.ExampleResult) bool { return e.Escapes })
+func (v strengthView) Escapes() []audit.ExampleResult {
+	return v.examplesThat(func(e audit.ExampleResult) bool { return e.Escapes })
 }
 
 // FailingRight lists the right programs that the tests reject.
-func (v strengthView) FailingRight() []app.ExampleResult {
-	return v.examplesThat(func(e app.ExampleResult) bool { return e.Unexpected && e.Expected.Right() })
+func (v strengthView) FailingRight() []audit.ExampleResult {
+	return v.examplesThat(func(e audit.ExampleResult) bool { return e.Unexpected && e.Expected.Right() })
 }
 
 // Surprising lists the other programs whose results were not the expected ones.
-func (v strengthView) Surprising() []app.ExampleResult {
-	return v.examplesThat(func(e app.ExampleResult) bool { return e.Unexpected && !e.Expected.Right() && !e.Escapes })
+func (v strengthView) Surprising() []audit.ExampleResult {
+	return v.examplesThat(func(e audit.ExampleResult) bool { return e.Unexpected && !e.Expected.Right() && !e.Escapes })
 }
 
 // NotRun lists the programs of which nothing was learnt.
-func (v strengthView) NotRun() []app.ExampleResult {
-	return v.examplesThat(func(e app.ExampleResult) bool { return !e.NotRun.IsZero() })
+func (v strengthView) NotRun() []audit.ExampleResult {
+	return v.examplesThat(func(e audit.ExampleResult) bool { return !e.NotRun.IsZero() })
 }
 
 // WrongRun counts the wrong programs that were run on the tests.
 func (v strengthView) WrongRun() int {
-	return len(v.examplesThat(func(e app.ExampleResult) bool { return e.Expected.Wrong() && e.Verdict != "" }))
+	return len(v.examplesThat(func(e audit.ExampleResult) bool { return e.Expected.Wrong() && e.Verdict != "" }))
 }
 
 // AllAsExpected reports whether every known program got its expected result on the current version.
 func (v strengthView) AllAsExpected() bool {
 	return v.Verification.Version == v.Problem.Version &&
-		!slices.ContainsFunc(v.Examples, func(e app.ExampleResult) bool { return e.Verdict == "" || e.Unexpected })
+		!slices.ContainsFunc(v.Examples, func(e audit.ExampleResult) bool { return e.Verdict == "" || e.Unexpected })
 }
 
 // Ended counts the accepted submissions whose challenge has ended.
@@ -57,21 +58,21 @@ func (v strengthView) AllHold() bool { return v.Held == v.Challenged && v.LeftOu
 
 func (s *Server) strengthPage(c echo.Context) error {
 	return renderLive(s, c, "strength", func() (strengthView, error) {
-		strength, err := s.app.Strength(ctxOf(c), actorOf(c), c.Param("problem"))
+		strength, err := s.app.Audits.Latest(ctxOf(c), actorOf(c), c.Param("problem"))
 		return strengthView{strength}, err
 	})
 }
 
 func (s *Server) verify(c echo.Context) error {
-	return then(c, s.app.Verify(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength#verification"))
+	return then(c, s.app.Audits.Verify(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength#verification"))
 }
 
 func (s *Server) challenge(c echo.Context) error {
-	return then(c, s.app.Challenge(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength"))
+	return then(c, s.app.Audits.Challenge(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength"))
 }
 
 func (s *Server) adoptBreak(c echo.Context) error {
-	added, err := s.app.AdoptBreak(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("break"), c.FormValue("group"))
+	added, err := s.app.Audits.AddFailingInput(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("break"), c.FormValue("group"))
 	if added.Existed {
 		return then(c, err, problemPath(c, "/strength"))
 	}

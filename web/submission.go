@@ -8,29 +8,32 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/problemset"
+	"judge/internal/core/queue"
+	"judge/internal/core/store"
+	"judge/internal/service/submission"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 	"judge/internal/value/report"
 )
 
 type submissionView struct {
-	app.SubmissionView
+	submission.View
 	LanguageName string
 	// The rest is left out of live updates.
 	FileName string
 	Source   template.HTML
-	Attempts []app.Submission
+	Attempts []store.Submission
 }
 
 // Changing implements liveView.
-func (v submissionView) Changing() bool   { return v.Status != app.Done || v.Explaining }
-func (v submissionView) topic() app.Topic { return app.Topic(v.SourceID) }
+func (v submissionView) Changing() bool     { return v.Status != queue.Done || v.Explaining }
+func (v submissionView) topic() queue.Topic { return queue.Topic(v.SourceID) }
 
 // Failed is the test that gave the verdict, if one did.
 func (v submissionView) Failed() *report.TestResult {
-	if failed, ok := v.Report.FirstFailure(); ok && v.Status == app.Done {
+	if failed, ok := v.Report.FirstFailure(); ok && v.Status == queue.Done {
 		return &failed
 	}
 	return nil
@@ -100,7 +103,7 @@ type rejudgeNote struct {
 	Reason  string
 }
 
-func shownCounterexample(v app.SubmissionView) *report.Counterexample {
+func shownCounterexample(v submission.View) *report.Counterexample {
 	if v.Explanation == nil {
 		return nil
 	}
@@ -109,7 +112,7 @@ func shownCounterexample(v app.SubmissionView) *report.Counterexample {
 
 // Example is the counterexample laid out, or nil.
 func (v submissionView) Example() *exampleView {
-	found := shownCounterexample(v.SubmissionView)
+	found := shownCounterexample(v.View)
 	if found == nil {
 		return nil
 	}
@@ -125,7 +128,7 @@ type exampleView struct {
 	Right, Mistaken *problem.Picture
 }
 
-func newExampleView(p app.Problem, found report.Counterexample, diagnosis *report.Diagnosis) *exampleView {
+func newExampleView(p problemset.View, found report.Counterexample, diagnosis *report.Diagnosis) *exampleView {
 	view := &exampleView{Counterexample: found}
 	if !found.Evidence.Input.Cut {
 		view.Right = p.Draw(found.Input)
@@ -136,16 +139,16 @@ func newExampleView(p app.Problem, found report.Counterexample, diagnosis *repor
 	return view
 }
 
-func (s *Server) submissionOf(c echo.Context) (app.SubmissionView, error) {
-	return s.app.SubmissionExcerpt(ctxOf(c), actorOf(c), c.Param("submission"), int64(whole(c.QueryParam("grading"))))
+func (s *Server) submissionOf(c echo.Context) (submission.View, error) {
+	return s.app.Submissions.Excerpt(ctxOf(c), actorOf(c), c.Param("submission"), int64(whole(c.QueryParam("grading"))))
 }
 
 func (s *Server) submissionPage(c echo.Context) error {
 	return renderLive(s, c, "submission", func() (v submissionView, err error) {
-		if v.SubmissionView, err = s.submissionOf(c); err != nil || wantsStream(c) {
+		if v.View, err = s.submissionOf(c); err != nil || wantsStream(c) {
 			return v, err
 		}
-		source, err := s.app.Source(ctxOf(c), actorOf(c), v.ID)
+		source, err := s.app.Submissions.Source(ctxOf(c), actorOf(c), v.ID)
 		if err != nil {
 			return v, err
 		}
@@ -158,13 +161,13 @@ func (s *Server) submissionPage(c echo.Context) error {
 	})
 }
 
-func (s *Server) otherAttempts(c echo.Context, of app.Submission) ([]app.Submission, error) {
-	attempts, _, err := s.app.Submissions(ctxOf(c), actorOf(c), app.SubmissionFilter{UserID: of.UserID, ProblemID: of.ProblemID, Limit: app.MaxPageSize})
-	return slices.DeleteFunc(attempts, func(other app.Submission) bool { return other.ID == of.ID }), err
+func (s *Server) otherAttempts(c echo.Context, of store.Submission) ([]store.Submission, error) {
+	attempts, _, err := s.app.Submissions.List(ctxOf(c), actorOf(c), store.SubmissionFilter{UserID: of.UserID, ProblemID: of.ProblemID, Limit: submission.MaxPageSize})
+	return slices.DeleteFunc(attempts, func(other store.Submission) bool { return other.ID == of.ID }), err
 }
 
 func (s *Server) downloadSource(c echo.Context) error {
-	source, err := s.app.Source(ctxOf(c), actorOf(c), c.Param("submission"))
+	source, err := s.app.Submissions.Source(ctxOf(c), actorOf(c), c.Param("submission"))
 	if err != nil {
 		return err
 	}
@@ -180,9 +183,9 @@ func (s *Server) downloadCounterexample(c echo.Context) error {
 	}
 	found := shownCounterexample(v)
 	if found == nil {
-		return app.ErrNotFound
+		return store.ErrNotFound
 	}
-	input, err := s.app.CounterexampleInput(*found)
+	input, err := s.app.Submissions.CounterexampleInput(*found)
 	if err != nil {
 		return err
 	}
@@ -192,19 +195,19 @@ func (s *Server) downloadCounterexample(c echo.Context) error {
 }
 
 type compareView struct {
-	Before, After app.SubmissionView
+	Before, After submission.View
 	comparison
 }
 
 func (s *Server) comparePage(c echo.Context) error {
-	var views [2]app.SubmissionView
+	var views [2]submission.View
 	var sources [2]program.Source
 	for i, id := range []string{c.QueryParam("with"), c.Param("submission")} {
 		var err error
-		if views[i], err = s.app.SubmissionExcerpt(ctxOf(c), actorOf(c), id, 0); err != nil {
+		if views[i], err = s.app.Submissions.Excerpt(ctxOf(c), actorOf(c), id, 0); err != nil {
 			return err
 		}
-		if sources[i], err = s.app.Source(ctxOf(c), actorOf(c), id); err != nil {
+		if sources[i], err = s.app.Submissions.Source(ctxOf(c), actorOf(c), id); err != nil {
 			return err
 		}
 	}

@@ -3,13 +3,14 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
+	"judge/internal/core/store"
+	"judge/internal/service/problems"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
 
-func filterOf(c echo.Context) app.SubmissionFilter {
-	return app.SubmissionFilter{
+func filterOf(c echo.Context) store.SubmissionFilter {
+	return store.SubmissionFilter{
 		UserID: c.QueryParam("user"), ProblemID: c.QueryParam("problem"), Language: c.QueryParam("language"),
 		Verdict: problem.Verdict(c.QueryParam("verdict")), Diagnosis: c.QueryParam("mistake"),
 		Before: c.QueryParam("before"), Limit: whole(c.QueryParam("limit")),
@@ -17,14 +18,14 @@ func filterOf(c echo.Context) app.SubmissionFilter {
 }
 
 type submissionsView struct {
-	Submissions []app.Submission
-	Filter      app.SubmissionFilter
+	Submissions []store.Submission
+	Filter      store.SubmissionFilter
 	// Older is the address of the next page, if there is one.
 	Older string
 	// Hidden counts the actor's own submissions that no filter can list, since their problems are hidden.
 	Hidden    int
-	Problems  []app.ListedProblem
-	People    []app.User
+	Problems  []problems.Listed
+	People    []store.User
 	Languages program.Languages
 }
 
@@ -40,10 +41,10 @@ func (v submissionsView) LanguageName(id string) string { return v.Languages.Fin
 func (s *Server) submissionsPage(c echo.Context) (err error) {
 	v := submissionsView{Filter: filterOf(c), Languages: s.app.Languages()}
 	var next string
-	if v.Submissions, next, err = s.app.Submissions(ctxOf(c), actorOf(c), v.Filter); err != nil {
+	if v.Submissions, next, err = s.app.Submissions.List(ctxOf(c), actorOf(c), v.Filter); err != nil {
 		return err
 	}
-	if v.Hidden, err = s.app.HiddenSubmissions(ctxOf(c), actorOf(c)); err != nil {
+	if v.Hidden, err = s.app.Submissions.CountHidden(ctxOf(c), actorOf(c)); err != nil {
 		return err
 	}
 	if next != "" {
@@ -51,8 +52,8 @@ func (s *Server) submissionsPage(c echo.Context) (err error) {
 		query.Set("before", next)
 		v.Older = "/submissions?" + query.Encode()
 	}
-	if v.Problems, err = s.app.Problems(ctxOf(c), actorOf(c)); err == nil && actorOf(c).SeesAll() {
-		v.People, err = s.app.People(ctxOf(c), actorOf(c))
+	if v.Problems, err = s.app.Problems.List(ctxOf(c), actorOf(c)); err == nil && actorOf(c).SeesAll() {
+		v.People, err = s.app.Courses.People(ctxOf(c), actorOf(c))
 	}
 	return render(s, c, "submissions", v, err)
 }

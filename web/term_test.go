@@ -16,6 +16,8 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/store"
+	"judge/internal/service/authoring"
 )
 
 // prepareTheTerm imports a class, sets an assignment with one extension, and returns the invitations.
@@ -55,8 +57,8 @@ func TestATermInABrowser(t *testing.T) {
 	}
 	setClock("01T09:00")
 	judge := apptest.Start(t, app.Config{Now: func() time.Time { return time.Unix(now.Load(), 0) }}).Work()
-	judge.KeepTests(func(test app.ListedTest) bool { return test.Sample })
-	b, teacher := openBrowser(t, judge), judge.User("instructor", app.Instructor)
+	judge.KeepTests(func(test authoring.ListedTest) bool { return test.Sample })
+	b, teacher := openBrowser(t, judge), judge.User("instructor", store.Instructor)
 	apptest.Must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "America/Chicago"}))
 	b.become(teacher)
 	links := b.prepareTheTerm()

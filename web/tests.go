@@ -10,7 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/app"
+	"judge/internal/core/problemset"
+	"judge/internal/core/store"
+	"judge/internal/service/authoring"
 	"judge/internal/value/problem"
 )
 
@@ -18,14 +20,14 @@ import (
 const blankGroupRows = 3
 
 type testsView struct {
-	app.Suite
-	Rejudges []app.Batch
+	authoring.Suite
+	Rejudges []store.Batch
 }
 
 func (s *Server) testsPage(c echo.Context) (err error) {
 	var v testsView
-	if v.Suite, err = s.app.Suite(ctxOf(c), actorOf(c), c.Param("problem")); err == nil {
-		v.Rejudges, err = s.app.OpenRejudges(ctxOf(c), actorOf(c), c.Param("problem"))
+	if v.Suite, err = s.app.Authoring.Suite(ctxOf(c), actorOf(c), c.Param("problem")); err == nil {
+		v.Rejudges, err = s.app.Rejudges.Undecided(ctxOf(c), actorOf(c), c.Param("problem"))
 	}
 	return render(s, c, "tests", v, err)
 }
@@ -34,10 +36,10 @@ func (s *Server) testsPage(c echo.Context) (err error) {
 func basedOn(c echo.Context) int { return cmp.Or(whole(c.FormValue("version")), -1) }
 
 func (s *Server) editTests(c echo.Context) error {
-	var edits []app.TestEdit
-	for number := 1; number <= min(whole(c.FormValue("count")), app.MaxTests); number++ {
+	var edits []authoring.TestEdit
+	for number := 1; number <= min(whole(c.FormValue("count")), problem.MaxTests); number++ {
 		field := indexed(c, number)
-		edit := app.TestEdit{
+		edit := authoring.TestEdit{
 			Number: number, Name: field("name"), Note: field("note"), Group: field("group"),
 			Sample: field("sample") != "", Retire: field("retire") != "", Position: decimal(field("position")),
 		}
@@ -46,20 +48,20 @@ func (s *Server) editTests(c echo.Context) error {
 		}
 		edits = append(edits, edit)
 	}
-	err := s.app.EditTests(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), edits)
+	err := s.app.Authoring.EditTests(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), edits)
 	return then(c, err, problemPath(c, "/tests?done=saved"))
 }
 
 func (s *Server) downloadTests(c echo.Context) error {
-	suite, err := s.app.Suite(ctxOf(c), actorOf(c), c.Param("problem"))
+	suite, err := s.app.Authoring.Suite(ctxOf(c), actorOf(c), c.Param("problem"))
 	if err != nil {
 		return err
 	}
-	return s.app.WriteTests(suite, download(c, suite.Problem.ID+"-tests.zip", "application/zip"))
+	return s.app.Authoring.WriteTests(suite, download(c, suite.Problem.ID+"-tests.zip", "application/zip"))
 }
 
-func (s *Server) testOf(c echo.Context) (app.TestView, error) {
-	return s.app.Test(ctxOf(c), actorOf(c), c.Param("problem"), whole(c.QueryParam("version")), whole(c.Param("number")))
+func (s *Server) testOf(c echo.Context) (authoring.TestView, error) {
+	return s.app.Authoring.Test(ctxOf(c), actorOf(c), c.Param("problem"), whole(c.QueryParam("version")), whole(c.Param("number")))
 }
 
 func (s *Server) testPage(c echo.Context) error {
@@ -74,9 +76,9 @@ func (s *Server) downloadTest(c echo.Context) error {
 	}
 	extension := c.Param("file")
 	if extension != "in" && extension != "ans" {
-		return app.ErrNotFound
+		return store.ErrNotFound
 	}
-	file, err := s.app.OpenTest(test, extension == "ans")
+	file, err := s.app.Authoring.OpenTest(test, extension == "ans")
 	if err != nil {
 		return err
 	}
@@ -86,7 +88,7 @@ func (s *Server) downloadTest(c echo.Context) error {
 }
 
 type settingsView struct {
-	Problem   app.Problem
+	Problem   problemset.View
 	Groups    []problem.Group
 	Feedbacks []problem.Feedback
 	// LimitsUntried warns that the reference may not fit the limits.
@@ -98,13 +100,13 @@ func (s *Server) settingsPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	untried, err := s.app.LimitsUntried(ctxOf(c), p)
+	untried, err := s.app.Audits.LimitsUntried(ctxOf(c), actorOf(c), p.ID)
 	groups := append(append([]problem.Group{}, p.Groups...), make([]problem.Group, blankGroupRows)...)
 	return render(s, c, "settings", settingsView{Problem: p, Groups: groups, Feedbacks: problem.Feedbacks(), LimitsUntried: untried}, err)
 }
 
 func (s *Server) saveSettings(c echo.Context) error {
-	settings := app.Settings{
+	settings := authoring.Settings{
 		Hidden: checked(c, "hidden"), DropScoring: checked(c, "drop-scoring"),
 		Ask: c.Request().Form.Has(idField), Agreed: c.FormValue("agreed"),
 		Feedback: problem.Feedback(c.FormValue("feedback")),
@@ -113,11 +115,11 @@ func (s *Server) saveSettings(c echo.Context) error {
 			Flat: checked(c, "flat"),
 		},
 	}
-	for row := range app.MaxGroups + blankGroupRows {
+	for row := range authoring.MaxGroups + blankGroupRows {
 		field := indexed(c, row)
-		settings.Groups = append(settings.Groups, app.GroupEdit{Was: field("was"), Group: problem.Group{Name: field("group"), Points: decimal(field("points"))}})
+		settings.Groups = append(settings.Groups, authoring.GroupEdit{Was: field("was"), Group: problem.Group{Name: field("group"), Points: decimal(field("points"))}})
 	}
-	err := s.app.SaveSettings(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), settings)
+	err := s.app.Authoring.SaveSettings(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), settings)
 	return then(c, err, problemPath(c, "/settings?done=saved"))
 }
 

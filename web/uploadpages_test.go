@@ -9,11 +9,15 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/service/authoring"
+	"judge/internal/service/course"
 )
 
 func TestAPreviewNamesNoFileWhereThereWasNone(t *testing.T) {
-	judge, teacher := signedInAs(t, app.Instructor)
-	add := "/problems/" + apptest.Must(judge.CreateProblem(t.Context(), app.Operator, app.NewProblem{Name: "Sum"})) + "/add"
+	judge, teacher := signedInAs(t, store.Instructor)
+	add := "/problems/" + apptest.Must(judge.Authoring.CreateProblem(t.Context(), access.Operator, authoring.NewProblem{Name: "Sum"})) + "/add"
 	preview := teacher.open(t, add).with("input", "4", "answer", "4").submit().expect(t, http.StatusOK)
 	preview.lacks(t, "added.in", "added.ans", "Answer file")
 	again := teacher.formIn(t, preview, add+"/save").with("name-0", "a/b").submit()
@@ -24,10 +28,10 @@ func TestAPreviewNamesNoFileWhereThereWasNone(t *testing.T) {
 func TestPeoplesBadgesFitAPhone(t *testing.T) {
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{})
-	apptest.Must(judge.ImportRoster(t.Context(), app.Operator,
-		[]byte("Student ID,Username,Name\n20260001,maria.fernandez,María de los Ángeles Fernández de Córdoba\n20260002,mj,김민지\n"), app.RosterChoices{}, true))
+	apptest.Must(judge.Courses.ImportRoster(t.Context(), access.Operator,
+		[]byte("Student ID,Username,Name\n20260001,maria.fernandez,María de los Ángeles Fernández de Córdoba\n20260002,mj,김민지\n"), course.RosterChoices{}, true))
 	b := openBrowser(t, judge)
-	b.become(judge.User("teacher", app.Instructor))
+	b.become(judge.User("teacher", store.Instructor))
 	b.visit("/people")
 	for _, language := range []string{"en", "ko"} {
 		b.run("resize", chromedp.EmulateViewport(390, 800))
@@ -44,7 +48,7 @@ func TestAConflictsRowIsNumberedInKoreanOrder(t *testing.T) {
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{})
 	b := openBrowser(t, judge)
-	b.become(judge.User("teacher", app.Instructor))
+	b.become(judge.User("teacher", store.Instructor))
 	b.visit("/people")
 	b.follow("form[action='/language'] button")
 	b.visit("/roster")

@@ -6,6 +6,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/store"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
@@ -60,7 +61,7 @@ limits: {time_limit: 1}
 print 0
 -- submissions/wrong_answer/zero.c --
 ` + readingProgram(printsZero))).ID
-	d := doubling{Judge: judge, t: t, teacher: visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", app.Instructor)}}
+	d := doubling{Judge: judge, t: t, teacher: visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", store.Instructor)}}
 	if id != "doubling" {
 		t.Fatalf("the problem is %s", id)
 	}

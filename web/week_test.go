@@ -9,6 +9,8 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/store"
+	"judge/internal/service/authoring"
 )
 
 func zipOf(namesAndContents ...string) []byte {
@@ -25,8 +27,8 @@ func TestAnInstructorsWeekInABrowser(t *testing.T) {
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{}).Work()
 	b := openBrowser(t, judge)
-	teacher, lucky := judge.User("instructor", app.Instructor), judge.User("student-1", app.Student)
-	judge.KeepTests(func(test app.ListedTest) bool { return test.Number <= 5 })
+	teacher, lucky := judge.User("instructor", store.Instructor), judge.User("student-1", store.Student)
+	judge.KeepTests(func(test authoring.ListedTest) bool { return test.Number <= 5 })
 	b.become(teacher)
 	editAndUploadTests(t, b)
 	mendTheSuiteAndRejudge(t, b, judge, lucky)
@@ -60,7 +62,7 @@ func editAndUploadTests(t *testing.T, b *browser) {
 func mendTheSuiteAndRejudge(t *testing.T, b *browser, judge *apptest.Judge, lucky apptest.Account) {
 	accepted := judge.Judged(lucky, apptest.Example("wrong_answer/castle-by-castle.c"))
 	for i, path := range []string{"accepted/linked.c", "wrong_answer/straight-lines.c", "wrong_answer/straight-lines.c"} {
-		judge.Judged(judge.User(fmt.Sprint("student-", i+2), app.Student), apptest.Example(path))
+		judge.Judged(judge.User(fmt.Sprint("student-", i+2), store.Student), apptest.Example(path))
 	}
 	b.visit("/problems/expansion/strength")
 	b.follow("#challenge button")

@@ -20,7 +20,6 @@ import (
 	"judge/internal/judging/cluster"
 	"judge/internal/judging/runner"
 	"judge/internal/judging/worker"
-	"judge/internal/value/program"
 )
 
 // The embedded NATS server's files in the data folder.
@@ -92,7 +91,7 @@ func (f clusterFlags) start(ctx context.Context, a *app.App, dataDir string) (r 
 		}
 		config, r.invitation = r.embedded.Config(), invitation(r.embedded.Addr(), f.Cert != "", source)
 	}
-	if r.dispatcher, err = cluster.NewDispatcher(ctx, config, f.Patience, a, a.Files(), a.Languages()); err != nil {
+	if r.dispatcher, err = cluster.NewDispatcher(ctx, config, f.Patience, a.Queue, a.Files(), a.Languages()); err != nil {
 		r.close()
 	}
 	return r, err
@@ -130,23 +129,6 @@ func (r remote) close() {
 	if r.embedded != nil {
 		r.embedded.Close()
 	}
-}
-
-// join adds the remote workers to the server's own.
-func (r remote) join(own app.Workshop) app.Workshop {
-	if r.dispatcher == nil {
-		return own
-	}
-	all := own
-	all.Languages = func() program.Languages { return r.dispatcher.Languages(own.Languages()) }
-	all.Workers = func() []app.Worker {
-		workers := own.Workers()
-		for _, m := range r.dispatcher.Members() {
-			workers = append(workers, app.Worker{Name: m.Name, Accounting: m.Accounting, Jobs: m.Jobs, Remote: true, Languages: m.Languages.Offered().IDs()})
-		}
-		return workers
-	}
-	return all
 }
 
 type workerCommand struct {

@@ -3,9 +3,7 @@ package main
 import (
 	"errors"
 
-	"judge/internal/app"
 	"judge/internal/base/message"
-	"judge/internal/judging/grade"
 	"judge/internal/judging/language"
 	"judge/internal/judging/runner"
 )
@@ -40,8 +38,3 @@ func (f engineFlags) withEngine(config runner.Config, use func(*runner.Runner) e
 }
 
 var oneShot = runner.Config{Languages: language.Config{OneShot: true}}
-
-// workshopOf is the part of a workshop that one engine makes.
-func workshopOf(e *runner.Runner) app.Workshop {
-	return app.Workshop{Languages: e.Languages.Languages, Grader: func() (*grade.Grader, error) { return e.Grader, nil }}
-}

@@ -21,6 +21,7 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/access"
 )
 
 // installation is a folder from which the real command is run. It remembers what its server acknowledged.
@@ -170,7 +171,7 @@ func (i *installation) audit() {
 	}
 	restored, ctx := apptest.Start(i.t, app.Config{Dir: filepath.Join(i.dir, "copy")}), i.t.Context()
 	for id := range i.acknowledged {
-		if gradings := apptest.Must(restored.Submission(ctx, app.Operator, id, 0)).History; len(gradings) != 1 {
+		if gradings := apptest.Must(restored.Submissions.Find(ctx, access.Operator, id, 0)).History; len(gradings) != 1 {
 			i.t.Errorf("a submission has the gradings %v", gradings)
 		}
 	}

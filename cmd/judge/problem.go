@@ -5,14 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync"
 
 	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 	"judge/internal/format/icpc"
 	"judge/internal/judging/expansion"
-	"judge/internal/judging/grade"
 	"judge/internal/judging/runner"
+	"judge/internal/service/authoring"
 )
 
 type problemCommand struct {
@@ -36,13 +37,14 @@ func (c importCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer files.Close()
-	return c.withApp(ctx, true, func(a *app.App) error {
+	m := &machines{}
+	return c.withApp(ctx, true, m, func(a *app.App) error {
 		config := oneShot
 		config.Hide = []string{c.Data}
 		return c.withEngine(config, func(e *runner.Runner) error {
-			a.Equip(workshopOf(e))
+			m.use(e)
 			status := newStatusLine()
-			imported, err := a.Import(ctx, app.Operator, files.Tree, app.NewProblem{ID: c.ID, Name: files.name, Publish: c.Publish}, status.showStep)
+			imported, err := a.Packages.Import(ctx, access.Operator, files.Tree, authoring.NewProblem{ID: c.ID, Name: files.name, Publish: c.Publish}, status.showStep)
 			if status.clear(); err != nil {
 				return err
 			}
@@ -63,9 +65,13 @@ type exportCommand struct {
 }
 
 func (c exportCommand) Run(ctx context.Context) error {
-	return c.withApp(ctx, c.ID == expansion.ID, func(a *app.App) error {
-		archive, err := c.pack(ctx, a)
-		if errors.Is(err, app.ErrNotFound) {
+	config, m := oneShot, &machines{}
+	config.Jobs, config.Hide = 1, []string{c.Data}
+	return c.withApp(ctx, c.ID == expansion.ID, m, func(a *app.App) error {
+		// Only pandoc needs a sandbox, so an export with no statement to convert works where there can be none.
+		stop := m.startOnDemand(config)
+		archive, err := a.Packages.Export(ctx, access.Operator, c.ID, c.Format)
+		if err = errors.Join(err, stop()); errors.Is(err, store.ErrNotFound) {
 			return message.New("command.no-such-problem", "Name", c.ID, "Path", c.Data)
 		} else if err != nil {
 			return err
@@ -80,22 +86,4 @@ func (c exportCommand) Run(ctx context.Context) error {
 		printWarnings(archive.Warnings)
 		return nil
 	})
-}
-
-// pack starts a sandbox only if pandoc has a statement to convert, so that an export works where there can be none.
-func (c exportCommand) pack(ctx context.Context, a *app.App) (icpc.Archive, error) {
-	var started *runner.Runner
-	a.Equip(app.Workshop{Grader: sync.OnceValues(func() (_ *grade.Grader, err error) {
-		config := oneShot
-		config.Jobs, config.Hide = 1, []string{c.Data}
-		if started, err = runner.Start(config); err != nil {
-			return nil, err
-		}
-		return started.Grader, nil
-	})})
-	archive, err := a.Export(ctx, app.Operator, c.ID, c.Format)
-	if started != nil {
-		err = errors.Join(err, started.Close())
-	}
-	return archive, err
 }

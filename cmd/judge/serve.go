@@ -12,11 +12,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
-	"sync/atomic"
 
 	"judge/internal/app"
 	"judge/internal/base/message"
-	"judge/internal/judging/grade"
+	"judge/internal/core/runners"
 	"judge/internal/judging/language"
 	"judge/internal/judging/runner"
 	"judge/internal/judging/worker"
@@ -39,19 +38,21 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if err = cmp.Or(err, c.check()); err != nil {
 		return err
 	}
-	return c.withApp(ctx, true, func(a *app.App) error {
+	m := &machines{}
+	return c.withApp(ctx, true, m, func(a *app.App) error {
 		if c.Jobs == 0 {
-			return c.serveWithoutWorkers(ctx, a, config)
+			return c.serveWithoutWorkers(ctx, a, config, m)
 		}
 		return c.withEngine(runner.Config{Hide: []string{c.Data}}, func(e *runner.Runner) error {
 			host, _ := os.Hostname()
-			workshop, takes := workshopOf(e), func() []string { return c.languagesToTake(e.Languages.Languages()) }
-			workshop.Workers = func() []app.Worker {
-				return []app.Worker{{Name: host, Jobs: c.Jobs, Accounting: string(e.Sandbox.Isolation().Accounting), Languages: takes()}}
+			takes := func() []string { return c.languagesToTake(e.Languages.Languages()) }
+			m.use(e)
+			m.local = func() runners.Worker {
+				return runners.Worker{Name: host, Jobs: c.Jobs, Accounting: string(e.Sandbox.Isolation().Accounting), Languages: takes()}
 			}
-			return c.serve(ctx, a, config, workshop, func(ctx context.Context) {
+			return c.serve(ctx, a, config, m, func(ctx context.Context) {
 				e.Languages.CheckAll()
-				worker.Worker{Queue: a, Files: a.Files(), Grader: e.Grader, Languages: takes, Jobs: c.Jobs}.Run(ctx)
+				worker.Worker{Queue: a.Queue, Files: a.Files(), Grader: e.Grader, Languages: takes, Jobs: c.Jobs}.Run(ctx)
 			})
 		})
 	})
@@ -67,25 +68,14 @@ func (c serveCommand) languagesToTake(own program.Languages) []string {
 }
 
 // serveWithoutWorkers starts a sandbox only when an instructor's request needs a problem's programs run.
-func (c serveCommand) serveWithoutWorkers(ctx context.Context, a *app.App, config web.Config) error {
+func (c serveCommand) serveWithoutWorkers(ctx context.Context, a *app.App, config web.Config, m *machines) error {
 	languages, err := language.Listed(c.Languages)
 	if err != nil {
 		return err
 	}
-	var started atomic.Pointer[runner.Runner]
-	workshop := app.Workshop{Languages: func() program.Languages { return languages }, Workers: func() []app.Worker { return nil }}
-	workshop.Grader = sync.OnceValues(func() (*grade.Grader, error) {
-		e, err := runner.Start(runner.Config{Jobs: 1, Hide: []string{c.Data}, Languages: language.Config{File: c.Languages, OneShot: true}})
-		if started.Store(e); err != nil {
-			return nil, err
-		}
-		return e.Grader, nil
-	})
-	err = c.serve(ctx, a, config, workshop, func(context.Context) {})
-	if e := started.Load(); e != nil {
-		return errors.Join(err, e.Close())
-	}
-	return err
+	m.languages = func() program.Languages { return languages }
+	stop := m.startOnDemand(runner.Config{Jobs: 1, Hide: []string{c.Data}, Languages: language.Config{File: c.Languages, OneShot: true}})
+	return errors.Join(c.serve(ctx, a, config, m, func(context.Context) {}), stop())
 }
 
 func useLogFormat(format string) {
@@ -106,8 +96,8 @@ func (c serveCommand) webConfig() (web.Config, error) {
 }
 
 // serve runs the web app, and work beside it, until ctx ends.
-func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, workshop app.Workshop, work func(context.Context)) error {
-	release, err := a.Serve(ctx, workshop)
+func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, m *machines, work func(context.Context)) error {
+	release, err := a.Serve(ctx)
 	if err != nil {
 		return err
 	}
@@ -121,7 +111,7 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 		return err
 	}
 	defer others.close()
-	a.Equip(others.join(workshop))
+	m.dispatcher = others.dispatcher
 	server, err := web.New(a, config)
 	if err != nil {
 		return err
@@ -131,7 +121,7 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 		return message.New("command.cannot-listen", "Address", c.Addr, "Cause", errors.Unwrap(err))
 	}
 	defer listener.Close()
-	secret, err := a.SetupSecret(ctx)
+	secret, err := a.Courses.SetupSecret(ctx)
 	if err != nil {
 		return err
 	}

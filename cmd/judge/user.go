@@ -9,6 +9,9 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/runners"
+	"judge/internal/core/store"
 )
 
 // dataFlags are for every command that uses the data folder.
@@ -17,14 +20,14 @@ type dataFlags struct {
 }
 
 // withApp opens the data folder for the length of use. Unless create is set, it must exist already.
-func (f dataFlags) withApp(ctx context.Context, create bool, use func(*app.App) error) error {
+func (f dataFlags) withApp(ctx context.Context, create bool, r runners.Runners, use func(*app.App) error) error {
 	if _, err := os.Stat(filepath.Join(f.Data, app.DatabaseName)); errors.Is(err, os.ErrNotExist) {
 		if !create {
 			return message.New("data.missing", "Path", f.Data)
 		}
 		fmt.Fprintln(os.Stderr, "Starting a new data folder in", f.Data)
 	}
-	a, err := app.Open(ctx, app.Config{Dir: f.Data})
+	a, err := app.Open(ctx, app.Config{Dir: f.Data, Runners: r})
 	if err != nil {
 		return err
 	}
@@ -33,7 +36,7 @@ func (f dataFlags) withApp(ctx context.Context, create bool, use func(*app.App) 
 
 // printSecret prints a new password or token, and nothing else, on standard output.
 func (f dataFlags) printSecret(ctx context.Context, create bool, issue func(*app.App) (string, error)) error {
-	return f.withApp(ctx, create, func(a *app.App) error {
+	return f.withApp(ctx, create, nil, func(a *app.App) error {
 		secret, err := issue(a)
 		if err == nil {
 			_, err = fmt.Println(secret)
@@ -50,12 +53,12 @@ type userCommand struct {
 }
 
 type userAddCommand struct {
-	Name string   `arg:"" help:"The sign-in name."`
-	Role app.Role `default:"student" enum:"student,assistant,instructor" help:"student, assistant or instructor."`
+	Name string     `arg:"" help:"The sign-in name."`
+	Role store.Role `default:"student" enum:"student,assistant,instructor" help:"student, assistant or instructor."`
 }
 
 func (c userAddCommand) Run(ctx context.Context, parent *userCommand) error {
-	return parent.printSecret(ctx, true, func(a *app.App) (string, error) { return a.AddUser(ctx, app.Operator, c.Name, c.Role) })
+	return parent.printSecret(ctx, true, func(a *app.App) (string, error) { return a.Courses.AddUser(ctx, access.Operator, c.Name, c.Role) })
 }
 
 type userPasswordCommand struct {
@@ -65,7 +68,7 @@ type userPasswordCommand struct {
 
 func (c userPasswordCommand) Run(ctx context.Context, parent *userCommand) error {
 	return parent.printSecret(ctx, false, func(a *app.App) (string, error) {
-		reset, err := a.ResetPassword(ctx, app.Operator, c.Name, c.RevokeTokens)
+		reset, err := a.Accounts.ResetPassword(ctx, access.Operator, c.Name, c.RevokeTokens)
 		switch {
 		case err != nil || reset.APITokens == 0:
 		case c.RevokeTokens:
@@ -82,5 +85,7 @@ type userTokenCommand struct {
 }
 
 func (c userTokenCommand) Run(ctx context.Context, parent *userCommand) error {
-	return parent.printSecret(ctx, false, func(a *app.App) (string, error) { return a.NewAPIToken(ctx, app.Operator, c.Name, "judge user token") })
+	return parent.printSecret(ctx, false, func(a *app.App) (string, error) {
+		return a.Accounts.NewAPIToken(ctx, access.Operator, c.Name, "judge user token")
+	})
 }

@@ -1,27 +1,40 @@
-// Package app is the judge's use cases, and the one place that decides who may do them. Pages, the API and
-// commands all come through it. An error that is a message.Message is a refusal for the user to read.
+// Package app opens a data folder and connects the services to it. It holds no use case itself.
+//
+// Pages, the API and commands all call the same services, and each service checks for itself who is asking. An error
+// that is a message.Message is a refusal for the user to read.
 package app
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
-	"github.com/google/uuid"
+	"github.com/gofrs/flock"
 
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/problemset"
+	"judge/internal/core/queue"
+	"judge/internal/core/runners"
 	"judge/internal/core/store"
-	"judge/internal/judging/catalog"
-	"judge/internal/judging/custom"
-	"judge/internal/judging/expansion"
 	"judge/internal/judging/grade"
-	"judge/internal/value/problem"
+	"judge/internal/service/account"
+	"judge/internal/service/audit"
+	"judge/internal/service/authoring"
+	"judge/internal/service/course"
+	"judge/internal/service/gradebook"
+	"judge/internal/service/overview"
+	"judge/internal/service/packages"
+	"judge/internal/service/problems"
+	"judge/internal/service/rejudge"
+	"judge/internal/service/statements"
+	"judge/internal/service/status"
+	"judge/internal/service/submission"
 	"judge/internal/value/program"
 )
 
@@ -29,50 +42,49 @@ import (
 const (
 	DatabaseName = "judge.db"
 	FilesName    = "files"
+	lockName     = "serve.lock"
 )
 
 // Config sets up an App. Only Dir is required.
 type Config struct {
 	Dir string
+	// Runners may be nil for a command that runs no programs.
+	Runners runners.Runners
 	// Now replaces the clock.
 	Now func() time.Time
 }
 
+// Services are the judge's use cases, by subject.
+type Services struct {
+	Accounts    *account.Service
+	Courses     *course.Service
+	Problems    *problems.Service
+	Statements  *statements.Service
+	Authoring   *authoring.Service
+	Packages    *packages.Service
+	Audits      *audit.Service
+	Submissions *submission.Service
+	Rejudges    *rejudge.Service
+	Gradebook   *gradebook.Service
+	Overviews   *overview.Service
+	Status      *status.Service
+}
+
 // App is an open data folder. It is safe for concurrent use.
 type App struct {
-	dir      string
-	store    *store.Store
-	files    *blob.Store
-	now      func() time.Time
-	signIns  throttle
-	live     live
-	workshop Workshop
-	// editing keeps changes to problems in order, since each reads one version and writes the next.
+	Services
+	// Queue is for workers, and for pages that watch a job.
+	Queue *queue.Queue
+
+	dir     string
+	db      access.Database
+	files   *blob.Store
+	runners runners.Runners
+	// editing is held while a problem is revised.
 	editing sync.Mutex
-	imports imports
-	opened  memo[string, openedBasis, opened]
-	marks   memo[cellKey, markBasis, earning]
-	records memo[cellKey, recordBasis, record]
 }
 
-// Workshop is what the App knows of the machines that run programs.
-type Workshop struct {
-	Languages func() program.Languages
-	Workers   func() []Worker
-	// Grader runs, on this machine, what an instructor waits for: a problem's own programs.
-	Grader func() (*grade.Grader, error)
-}
-
-// Worker describes one such machine.
-type Worker struct {
-	Name, Accounting string
-	Jobs             int
-	Remote           bool
-	// Languages are those whose jobs it takes.
-	Languages []string
-}
-
-// Open creates the data folder and the built-in problem if need be.
+// Open upgrades a data folder of an older format, and creates one that does not exist.
 func Open(ctx context.Context, config Config) (*App, error) {
 	if err := os.MkdirAll(config.Dir, 0o700); err != nil {
 		return nil, message.New("data.unreadable", "Path", config.Dir, "Cause", errors.Unwrap(err))
@@ -84,9 +96,9 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{dir: config.Dir, store: database, now: config.Now}
-	if a.now == nil {
-		a.now = time.Now
+	a := &App{dir: config.Dir, db: access.Database{Store: database, Now: config.Now}, runners: cmp.Or[runners.Runners](config.Runners, runners.None{})}
+	if a.db.Now == nil {
+		a.db.Now = time.Now
 	}
 	if a.files, err = blob.Open(filepath.Join(config.Dir, FilesName)); err == nil {
 		err = a.installIfNew(ctx)
@@ -94,62 +106,60 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err != nil {
 		return nil, errors.Join(err, database.Close())
 	}
+	a.connect()
 	return a, nil
 }
 
-// Close closes the database.
-func (a *App) Close() error { return a.store.Close() }
-
-// Equip sets the workshop. It is not safe beside other calls.
-func (a *App) Equip(workshop Workshop) { a.workshop = workshop }
-
-func (a *App) tools() custom.Tools {
-	return custom.Tools{Files: a.files, Grader: func() (*grade.Grader, error) { return a.workshop.Grader() }}
+func (a *App) connect() {
+	db, files, machines := a.db, a.files, a.runners
+	finder := problemset.NewFinder(db, files, machines)
+	a.Queue = queue.New(db, files)
+	a.Accounts = account.New(db)
+	a.Courses = course.New(db, machines)
+	a.Problems = problems.New(db, files, finder)
+	a.Statements = statements.New(db, files, finder, machines)
+	a.Authoring = authoring.New(db, files, finder, a.Queue, machines, &a.editing)
+	a.Packages = packages.New(db, files, finder, a.Queue, machines)
+	a.Audits = audit.New(db, files, finder, a.Queue, machines, a.Authoring)
+	a.Submissions = submission.New(db, files, finder, a.Queue, machines)
+	a.Rejudges = rejudge.New(db, finder, a.Queue)
+	a.Gradebook = gradebook.New(db, finder, machines)
+	a.Overviews = overview.New(db, finder)
+	a.Status = status.New(db, a.Queue, machines)
 }
+
+// Serve makes this process the one that owns the queue, until release is called. It puts back the jobs that an earlier
+// server left running.
+func (a *App) Serve(ctx context.Context) (release func(), err error) {
+	lock := flock.New(filepath.Join(a.dir, lockName))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, message.New("data.in-use", "Path", a.dir)
+	}
+	if err := a.Queue.Recover(ctx); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return func() {
+		a.Packages.Close()
+		_ = lock.Close()
+	}, nil
+}
+
+// Close closes the database.
+func (a *App) Close() error { return a.db.Close() }
 
 // Files gives workers the files that manifests name.
 func (a *App) Files() grade.Files { return a.files }
 
 // Now is the App's clock.
-func (a *App) Now() time.Time { return a.now() }
+func (a *App) Now() time.Time { return a.db.Now() }
 
 // Languages lists every language and its state.
-func (a *App) Languages() program.Languages { return a.workshop.Languages() }
+func (a *App) Languages() program.Languages { return a.runners.Languages() }
 
 // Ready fails if the database cannot be read.
 func (a *App) Ready(ctx context.Context) error {
-	_, err := a.store.Read(ctx).Course()
+	_, err := a.db.Read(ctx).Courses()
 	return err
 }
-
-func (a *App) installIfNew(ctx context.Context) error {
-	if err := a.Ready(ctx); !errors.Is(err, ErrNotFound) {
-		return err
-	}
-	seed := randomSeed()
-	manifest, err := catalog.BuiltIn(ctx, seed, a.files.Put)
-	if err != nil {
-		return err
-	}
-	return a.store.Write(ctx, func(q store.Queries) error {
-		// Another process may have got there first.
-		if _, err := q.Course(); !errors.Is(err, ErrNotFound) {
-			return err
-		}
-		err := errors.Join(
-			q.SaveCourse(store.Course{TimeZone: "UTC", JoinCode: newJoinCode(), Seed: int64(seed)}),
-			q.SaveProblem(store.ProblemRow{ID: expansion.ID, Feedback: problem.WithDiagnosis, Published: true, CreatedAt: a.now()}))
-		if err == nil {
-			_, err = q.AddVersion(expansion.ID, manifest, message.New("change.created"), a.now())
-		}
-		return err
-	})
-}
-
-func randomSeed() uint64 {
-	var seed [8]byte
-	_, _ = rand.Read(seed[:]) // It never fails.
-	return binary.LittleEndian.Uint64(seed[:]) >> 1
-}
-
-func newID() string { return uuid.NewString() }

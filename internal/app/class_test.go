@@ -17,13 +17,18 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/base/message"
 	"judge/internal/base/testenv"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 	"judge/internal/format/sheet"
+	"judge/internal/service/course"
+	"judge/internal/service/gradebook"
+	"judge/internal/service/rejudge"
 	"judge/internal/value/marking"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
 
-func outcomes(roster app.Roster) (got []string) {
+func outcomes(roster course.Roster) (got []string) {
 	for _, row := range roster.Rows {
 		got = append(got, strings.Join(strings.Fields(fmt.Sprint(row.Action, " ", row.User.Name, " ", row.User.StudentNumber, " ", row.User.FullName, " ", row.Note.ID)), " "))
 	}
@@ -46,25 +51,25 @@ func TestRostersAsTheyAreReallyWritten(t *testing.T) {
 		"added oneil@x.example":      "Email\no'neil@x.example\n",
 		"added 1 1 홍길동":              "성|이름|학번\n홍|길동|1\n",
 	} {
-		if got := outcomes(apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(file), app.RosterChoices{}, false))); !slices.Equal(got, []string{want}) {
+		if got := outcomes(apptest.Must(judge.Courses.ImportRoster(t.Context(), access.Operator, []byte(file), course.RosterChoices{}, false))); !slices.Equal(got, []string{want}) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if people := apptest.Must(judge.People(t.Context(), app.Operator)); len(people) > 0 {
+	if people := apptest.Must(judge.Courses.People(t.Context(), access.Operator)); len(people) > 0 {
 		t.Errorf("previews made %d accounts", len(people))
 	}
 }
 
 func TestSecondImportIsHarmless(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	judge.User("5taff", app.Assistant)
+	judge.User("5taff", store.Assistant)
 	for _, c := range []struct{ file, want string }{
 		{"Student number,Name\n001,A\n001,A\n2.02E+09,B\n,C\n5taff,D\n", "added 001 001 A; skipped 001 001 A roster.twice; skipped roster.rounded; skipped roster.no-identity; conflict roster.conflict-staff"},
 		{"Student number,Name,Email\n1,A,-\n7,B,-\n8,C,-\nTotal,3\n9,\"D\" d\n10,E\n", "unchanged 001 001 A; added 7 7 B; added 8 8 C; skipped roster.odd; skipped roster.odd"},
 		{"Student number,Name\n1,A\n", "unchanged 001 001 A"},
 		{"Student number,Name\n001,Renamed\n", "updated 001 001 Renamed roster.matched"},
 	} {
-		if got := strings.Join(outcomes(apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(c.file), app.RosterChoices{}, true))), "; "); got != c.want {
+		if got := strings.Join(outcomes(apptest.Must(judge.Courses.ImportRoster(t.Context(), access.Operator, []byte(c.file), course.RosterChoices{}, true))), "; "); got != c.want {
 			t.Errorf("got %s\nwant %s", got, c.want)
 		}
 	}
@@ -72,47 +77,47 @@ func TestSecondImportIsHarmless(t *testing.T) {
 
 func TestInvitationsWorkOnceAndDeactivationEndsEverything(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
-	teacher, student := judge.User("t", app.Instructor), judge.User("s", app.Student)
-	invitation := apptest.Must(judge.Reinvite(ctx, teacher.Actor, student.ID))
-	_, tokenErr := judge.TokenActor(ctx, student.Token)
-	session := apptest.Must(judge.AcceptInvitation(ctx, invitation.Secret, "a new password"))
-	_, err := judge.AcceptInvitation(ctx, invitation.Secret, "another password")
+	teacher, student := judge.User("t", store.Instructor), judge.User("s", store.Student)
+	invitation := apptest.Must(judge.Courses.Reinvite(ctx, teacher.Actor, student.ID))
+	_, tokenErr := judge.Accounts.TokenActor(ctx, student.Token)
+	session := apptest.Must(judge.Accounts.AcceptInvitation(ctx, invitation.Secret, "a new password"))
+	_, err := judge.Accounts.AcceptInvitation(ctx, invitation.Secret, "another password")
 	refused(t, err, "account.invitation-used")
 
 	student.Active, teacher.Active = false, false
-	apptest.Must(judge.SavePerson(ctx, teacher.Actor, student.User))
-	if _, err := judge.SessionActor(ctx, session); !errors.Is(err, app.ErrSignedOut) || !errors.Is(tokenErr, app.ErrSignedOut) {
+	apptest.Must(judge.Courses.SavePerson(ctx, teacher.Actor, student.User))
+	if _, err := judge.Accounts.SessionActor(ctx, session); !errors.Is(err, access.ErrSignedOut) || !errors.Is(tokenErr, access.ErrSignedOut) {
 		t.Errorf("after a reset the token gives %v; after deactivation the session gives %v", tokenErr, err)
 	}
-	_, err = judge.SavePerson(ctx, teacher.Actor, teacher.User)
+	_, err = judge.Courses.SavePerson(ctx, teacher.Actor, teacher.User)
 	refused(t, err, "account.not-yourself")
 }
 
 func TestAssignmentRules(t *testing.T) {
 	var c clock
 	judge, ctx := apptest.Start(t, app.Config{Now: c.now}), t.Context()
-	student := judge.User("s", app.Student)
+	student := judge.User("s", store.Student)
 	try := func(language string) error {
-		_, err := judge.Submit(ctx, student.Actor, "expansion", program.SingleFile("", language, []byte("x")))
+		_, err := judge.Submissions.Submit(ctx, student.Actor, "expansion", "", program.SingleFile("", language, []byte("x")))
 		return err
 	}
 	early := submit(t, judge, student, "x")
 	finish(t, judge, take(t, judge, false), problem.Accepted)
-	homework := app.Assignment{
-		Title: "Homework", MaxAttempts: 1, Languages: []string{"c"}, Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
+	homework := store.Assignment{
+		Title: "Homework", MaxAttempts: 1, Languages: []string{"c"}, Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 10}},
 		DeadlinePolicy: marking.DeadlinePolicy{Opens: c.now().Add(time.Hour), Due: c.now().Add(3 * time.Hour)},
 	}
-	_, err := judge.SaveAssignment(ctx, app.Operator, homework, false)
+	_, err := judge.Courses.SaveAssignment(ctx, access.Operator, homework, false)
 	refused(t, err, "assignment.lowers")
-	check(t, judge.DeleteAssignment(ctx, app.Operator, apptest.Must(judge.SaveAssignment(ctx, app.Operator, homework, true))))
-	if !errors.Is(try("c"), app.ErrNotFound) {
+	check(t, judge.Courses.DeleteAssignment(ctx, access.Operator, apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework, true))))
+	if !errors.Is(try("c"), store.ErrNotFound) {
 		t.Error("deleting an unopened assignment shows its problem")
 	}
-	apptest.Must(judge.SaveAssignment(ctx, app.Operator, homework, true))
-	listed, _, _ := judge.Submissions(ctx, student.Actor, app.SubmissionFilter{})
-	_, readErr := judge.Submission(ctx, student.Actor, early, 0)
-	if len(listed)+len(apptest.Must(judge.Problems(ctx, student.Actor)))+len(apptest.Must(judge.Marks(ctx, student.Actor, student.ID)).Columns) > 0 ||
-		!errors.Is(readErr, app.ErrNotFound) || !errors.Is(try("c"), app.ErrNotFound) {
+	apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework, true))
+	listed, _, _ := judge.Submissions.List(ctx, student.Actor, store.SubmissionFilter{})
+	_, readErr := judge.Submissions.Find(ctx, student.Actor, early, 0)
+	if len(listed)+len(apptest.Must(judge.Problems.List(ctx, student.Actor)))+len(apptest.Must(judge.Gradebook.Marks(ctx, student.Actor, student.ID)).Columns) > 0 ||
+		!errors.Is(readErr, store.ErrNotFound) || !errors.Is(try("c"), store.ErrNotFound) {
 		t.Error("the problem shows before its assignment opens")
 	}
 
@@ -127,14 +132,14 @@ func TestAssignmentRules(t *testing.T) {
 	finish(t, judge, take(t, judge, false), problem.CompileError)
 	check(t, try("c"))
 	finish(t, judge, take(t, judge, false), problem.JudgeError)
-	if row := apptest.Must(judge.Gradebook(ctx, app.Operator)).Table(message.English)[1]; row[4].Text != "pending" || row[5].Text != "pending" {
+	if row := apptest.Must(judge.Gradebook.Class(ctx, access.Operator)).Table(message.English)[1]; row[4].Text != "pending" || row[5].Text != "pending" {
 		t.Errorf("a judge error is exported as %+v", row[4:])
 	}
 	check(t, try("c"))
 	c.pass(2 * time.Hour)
 	refused(t, try("c"), "submit.closed")
 	finish(t, judge, take(t, judge, false), problem.Accepted)
-	if got := apptest.Must(judge.Gradebook(ctx, app.Operator)).Rows[0]; got.Total != 10 || got.Undecided {
+	if got := apptest.Must(judge.Gradebook.Class(ctx, access.Operator)).Rows[0]; got.Total != 10 || got.Undecided {
 		t.Errorf("received in time and judged late, it earns %v", got.Total)
 	}
 }
@@ -146,15 +151,15 @@ func TestEveryoneWhoSubmitsInTheLastMinuteIsOnTime(t *testing.T) {
 	for n := range students {
 		roster += fmt.Sprintf("%d,Student\n", n+1)
 	}
-	apptest.Must(judge.ImportRoster(ctx, app.Operator, []byte(roster), app.RosterChoices{}, true))
-	apptest.Must(judge.SaveAssignment(ctx, app.Operator, app.Assignment{
-		Title: "Homework", Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
+	apptest.Must(judge.Courses.ImportRoster(ctx, access.Operator, []byte(roster), course.RosterChoices{}, true))
+	apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, store.Assignment{
+		Title: "Homework", Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 10}},
 		DeadlinePolicy: marking.DeadlinePolicy{Opens: c.now().Add(-time.Hour), Due: c.now().Add(time.Minute)},
 	}, true))
 	var rush sync.WaitGroup
-	for _, user := range apptest.Must(judge.People(ctx, app.Operator)) {
+	for _, user := range apptest.Must(judge.Courses.People(ctx, access.Operator)) {
 		rush.Go(func() {
-			if _, err := judge.Submit(ctx, app.Actor{User: user}, "expansion", program.SingleFile("", "c", []byte("x"))); err != nil {
+			if _, err := judge.Submissions.Submit(ctx, access.Actor{User: user}, "expansion", "", program.SingleFile("", "c", []byte("x"))); err != nil {
 				t.Error(err)
 			}
 		})
@@ -164,18 +169,18 @@ func TestEveryoneWhoSubmitsInTheLastMinuteIsOnTime(t *testing.T) {
 	for range students {
 		finish(t, judge, take(t, judge, false), problem.Accepted)
 	}
-	rows := apptest.Must(judge.Gradebook(ctx, app.Operator)).Rows
-	if short := slices.IndexFunc(rows, func(row app.Row) bool { return row.Total != 10 }); short >= 0 || len(rows) != students {
+	rows := apptest.Must(judge.Gradebook.Class(ctx, access.Operator)).Rows
+	if short := slices.IndexFunc(rows, func(row gradebook.Row) bool { return row.Total != 10 }); short >= 0 || len(rows) != students {
 		t.Errorf("of %d rows, number %d lacks points", len(rows), short+1)
 	}
 }
 
 func TestRememberedMarksFollowEveryChange(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
-	student := judge.User("s", app.Student)
+	student := judge.User("s", store.Student)
 	expect := func(after, want string) {
 		t.Helper()
-		cell, class := apptest.Must(judge.Gradebook(ctx, app.Operator)).Rows[0].Cells[0], apptest.Must(judge.Overview(ctx, app.Operator, "expansion"))
+		cell, class := apptest.Must(judge.Gradebook.Class(ctx, access.Operator)).Rows[0].Cells[0], apptest.Must(judge.Overviews.Of(ctx, access.Operator, "expansion"))
 		if got := fmt.Sprintf("%v points, pending %v, %d of %d solved", cell.Earned(), cell.Pending, class.Solved, class.Submissions); got != want {
 			t.Errorf("after %s: %s", after, got)
 		}
@@ -185,20 +190,20 @@ func TestRememberedMarksFollowEveryChange(t *testing.T) {
 	expect("a submission", "0 points, pending true, 0 of 1 solved")
 	finish(t, judge, take(t, judge, false), problem.Accepted)
 	expect("its verdict", "100 points, pending false, 1 of 1 solved")
-	homework := app.Assignment{
-		Title: "Homework", Problems: []app.AssignedProblem{{ProblemID: "expansion", Points: 10}},
+	homework := store.Assignment{
+		Title: "Homework", Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 10}},
 		DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Now().Add(-2 * time.Hour), Due: time.Now().Add(time.Hour)},
 	}
-	homework.ID = apptest.Must(judge.SaveAssignment(ctx, app.Operator, homework, true))
+	homework.ID = apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework, true))
 	expect("an assignment", "10 points, pending false, 1 of 1 solved")
 	homework.Due = time.Now().Add(-time.Hour)
-	apptest.Must(judge.SaveAssignment(ctx, app.Operator, homework, true))
+	apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework, true))
 	expect("an earlier deadline", "0 points, pending false, 1 of 1 solved")
-	check(t, judge.Extend(ctx, app.Operator, homework.ID, student.ID, time.Now().Add(time.Hour)))
+	check(t, judge.Courses.Extend(ctx, access.Operator, homework.ID, student.ID, time.Now().Add(time.Hour)))
 	expect("an extension", "10 points, pending false, 1 of 1 solved")
-	rejudge := apptest.Must(judge.StartRejudge(ctx, app.Operator, app.RejudgeRequest{ProblemID: "expansion"}))
+	rejudge := apptest.Must(judge.Rejudges.Start(ctx, access.Operator, rejudge.Request{ProblemID: "expansion"}))
 	finish(t, judge, take(t, judge, true), problem.CompileError)
 	expect("an undecided rejudge", "10 points, pending false, 1 of 1 solved")
-	check(t, judge.DecideRejudge(ctx, app.Operator, rejudge, true))
+	check(t, judge.Rejudges.Decide(ctx, access.Operator, rejudge, true))
 	expect("a rejudge", "0 points, pending false, 0 of 1 solved")
 }

@@ -12,10 +12,13 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 	"judge/internal/format/bundle"
 	"judge/internal/format/icpc"
 	"judge/internal/judging/importer"
 	"judge/internal/judging/statement"
+	"judge/internal/service/authoring"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -27,7 +30,7 @@ const (
 
 func exportOf(t *testing.T, judge *apptest.Judge, id string, format icpc.Format) (*zip.Reader, bundle.Tree) {
 	var written bytes.Buffer
-	if err := apptest.Must(judge.Export(t.Context(), app.Operator, id, format)).Write(&written); err != nil {
+	if err := apptest.Must(judge.Packages.Export(t.Context(), access.Operator, id, format)).Write(&written); err != nil {
 		t.Fatal(err)
 	}
 	zipped := bytes.NewReader(written.Bytes())
@@ -41,18 +44,18 @@ func TestAPackagesCodeLimitAndFeedbackOutliveSettingsAndAnExport(t *testing.T) {
 	if said := fmt.Sprint(imported.Warnings); !strings.Contains(said, "nobody could submit them: wrong_answer/long.c") {
 		t.Errorf("the warnings are %s", said)
 	}
-	settings := app.Settings{Limits: problem.Limits{CPUMillis: 3000, MemoryMiB: 64, OutputMiB: 1}, Feedback: problem.VerdictOnly}
-	if err := judge.SaveSettings(ctx, app.Operator, imported.ID, 0, settings); err != nil {
+	settings := authoring.Settings{Limits: problem.Limits{CPUMillis: 3000, MemoryMiB: 64, OutputMiB: 1}, Feedback: problem.VerdictOnly}
+	if err := judge.Authoring.SaveSettings(ctx, access.Operator, imported.ID, 0, settings); err != nil {
 		t.Fatal(err)
 	}
-	teacher := judge.User("instructor", app.Instructor)
+	teacher := judge.User("instructor", store.Instructor)
 	for _, format := range []icpc.Format{icpc.Legacy, icpc.Newest} {
 		_, tree := exportOf(t, judge, imported.ID, format)
-		id := apptest.Must(judge.Import(ctx, app.Operator, tree, app.NewProblem{}, func(importer.Step) {})).ID
-		if p := apptest.Must(judge.Problem(ctx, app.Operator, id)); p.Feedback != problem.VerdictOnly || p.Limits.CPUMillis != 3000 {
+		id := apptest.Must(judge.Packages.Import(ctx, access.Operator, tree, authoring.NewProblem{}, func(importer.Step) {})).ID
+		if p := apptest.Must(judge.Problems.Find(ctx, access.Operator, id)); p.Feedback != problem.VerdictOnly || p.Limits.CPUMillis != 3000 {
 			t.Errorf("through %s it has the feedback %s and the limits %+v", format, p.Feedback, p.Limits)
 		}
-		if _, err := judge.Submit(ctx, teacher.Actor, id, long); err == nil || !strings.Contains(err.Error(), "1 KiB") {
+		if _, err := judge.Submissions.Submit(ctx, teacher.Actor, id, "", long); err == nil || !strings.Contains(err.Error(), "1 KiB") {
 			t.Errorf("through %s, a long source gives %v", format, err)
 		}
 	}
@@ -91,7 +94,7 @@ func TestEachTestKeepsItsGroupsValidatorArguments(t *testing.T) {
 		text += fmt.Sprintf("-- data/secret/%[1]s/a.in --\n%[1]s\n-- data/secret/%[1]s/a.ans --\n-- data/secret/%[1]s/testdata.yaml --\ninput_validator_flags: '%[1]s'\n", group)
 	}
 	id := apptest.Must(judge.ImportText(text)).ID
-	if err := judge.SaveProgram(ctx, app.Operator, id, app.NewProgram{Duty: app.Validator, Source: programInC("return 42;")}); err != nil {
+	if err := judge.Authoring.SaveProgram(ctx, access.Operator, id, authoring.NewProgram{Role: authoring.Validator, Source: programInC("return 42;")}); err != nil {
 		t.Errorf("adding a validator gives %v", err)
 	}
 }
@@ -105,16 +108,16 @@ func TestTheBuiltInProblemsExportHasWhatOtherJudgesNeed(t *testing.T) {
 	if config := string(apptest.Must(fs.ReadFile(files, "expansion/problem.yaml"))); !strings.Contains(config, "ko: 확장 게임") {
 		t.Errorf("problem.yaml is\n%s", config)
 	}
-	id := apptest.Must(judge.CreateProblem(ctx, app.Operator, app.NewProblem{Name: "Boards"}))
+	id := apptest.Must(judge.Authoring.CreateProblem(ctx, access.Operator, authoring.NewProblem{Name: "Boards"}))
 	validator := program.SingleFile("validate.c", "", apptest.Must(fs.ReadFile(files, "expansion/input_validators/validate.c")))
-	if err := judge.SaveProgram(ctx, app.Operator, id, app.NewProgram{Duty: app.Validator, Source: validator}); err != nil {
+	if err := judge.Authoring.SaveProgram(ctx, access.Operator, id, authoring.NewProgram{Role: authoring.Validator, Source: validator}); err != nil {
 		t.Fatal(err)
 	}
 	for board, valid := range map[string]bool{
 		"2 2 2/1 1000000000/1./#2/": true, "1 1 1/1000000001/1/": false, "1 1 1/01/1/": false, "1 2 2/1 1/1./": false,
 		"1 2 1/1/12/": false, "1 2 1/1/1/": false, "1 1 1/1/1//": false, "1 1 1 /1/1/": false,
 	} {
-		_, err := judge.AddTest(ctx, app.Operator, id, app.NewTest{}, app.TextUpload("", strings.ReplaceAll(board, "/", "\n")), new(app.TextUpload("", "1")))
+		_, err := judge.Authoring.AddTest(ctx, access.Operator, id, authoring.NewTest{}, bundle.TextUpload("", strings.ReplaceAll(board, "/", "\n")), new(bundle.TextUpload("", "1")))
 		if (err == nil) != valid {
 			t.Errorf("%s gives %v", board, err)
 		}

@@ -10,7 +10,12 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/queue"
+	"judge/internal/core/store"
 	"judge/internal/judging/worker"
+	"judge/internal/service/authoring"
+	"judge/internal/service/rejudge"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -35,25 +40,27 @@ Print the input.
 
 func TestAStudentIsServedWhileAnothersProgramsSleepInEverySlot(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}).Work(), t.Context()
-	judge.KeepTests(func(test app.ListedTest) bool { return test.Number == 1 })
-	hog, student := judge.User("hog", app.Student), judge.User("student", app.Student)
+	judge.KeepTests(func(test authoring.ListedTest) bool { return test.Number == 1 })
+	hog, student := judge.User("hog", store.Student), judge.User("student", store.Student)
 	patient := apptest.Must(judge.ImportText(patientPackage)).ID
 	var sleepers []string
 	for range 30 {
 		sleeper := program.SingleFile("", "c", []byte("#include <unistd.h>\nint main(void) { pause(); }"))
-		sleepers = append(sleepers, apptest.Must(judge.Submit(ctx, hog.Actor, patient, sleeper)))
+		sleepers = append(sleepers, apptest.Must(judge.Submissions.Submit(ctx, hog.Actor, patient, "", sleeper)))
 	}
 	apptest.Eventually(t, "the first sleeper is on its tests", func() bool {
-		return apptest.Must(judge.Submission(ctx, hog.Actor, sleepers[0], 0)).Report.TestCount > 0
+		return apptest.Must(judge.Submissions.Find(ctx, hog.Actor, sleepers[0], 0)).Report.TestCount > 0
 	})
 
 	if v := judge.Judged(student, apptest.Example("wrong_answer/extra-output.c")); v.Report.Verdict != problem.WrongAnswer || v.Explanation.Counterexample == nil {
 		t.Errorf("the student got %s, explained by %+v", v.Report.Verdict, v.Explanation)
 	}
-	run := apptest.Must(judge.Try(ctx, student.Actor, "expansion", apptest.Example("accepted/linked.c"), []byte("1 2 1\n9\n1.\n")))
-	apptest.Eventually(t, "the student's run ends", func() bool { return apptest.Must(judge.Trial(ctx, student.Actor, run)).Status == app.Done })
+	run := apptest.Must(judge.Submissions.StartCustomRun(ctx, student.Actor, "expansion", apptest.Example("accepted/linked.c"), []byte("1 2 1\n9\n1.\n")))
+	apptest.Eventually(t, "the student's run ends", func() bool {
+		return apptest.Must(judge.Submissions.CustomRun(ctx, student.Actor, run)).Status == queue.Done
+	})
 	for i, id := range sleepers {
-		if v := apptest.Must(judge.Submission(ctx, hog.Actor, id, 0)); v.Status == app.Done {
+		if v := apptest.Must(judge.Submissions.Find(ctx, hog.Actor, id, 0)); v.Status == queue.Done {
 			t.Errorf("sleeper %d got %s before the student was served", i+1, v.Report.Verdict)
 		}
 	}
@@ -61,16 +68,16 @@ func TestAStudentIsServedWhileAnothersProgramsSleepInEverySlot(t *testing.T) {
 
 func TestARejudgeOfSleepersLeavesRoomForAnExplanation(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
-	judge.KeepTests(func(test app.ListedTest) bool { return test.Number == 1 })
+	judge.KeepTests(func(test authoring.ListedTest) bool { return test.Number == 1 })
 	patient := apptest.Must(judge.ImportText(patientPackage)).ID
 	for i := range worker.Loops(2) {
 		sleeper := program.SingleFile("", "c", []byte("#include <unistd.h>\nint main(void) { pause(); }"))
-		apptest.Must(judge.Submit(ctx, judge.User(fmt.Sprint("sleeper", i), app.Student).Actor, patient, sleeper))
+		apptest.Must(judge.Submissions.Submit(ctx, judge.User(fmt.Sprint("sleeper", i), store.Student).Actor, patient, "", sleeper))
 		finish(t, judge, take(t, judge, false), problem.Accepted)
 	}
-	rejudge := apptest.Must(judge.StartRejudge(ctx, app.Operator, app.RejudgeRequest{ProblemID: patient, Rerun: true}))
-	judge.Work().Judged(judge.User("student", app.Student), apptest.Example("wrong_answer/extra-output.c"))
-	if left := apptest.Must(judge.Rejudge(ctx, app.Operator, rejudge)).Remaining; left < worker.Loops(2) {
+	rejudge := apptest.Must(judge.Rejudges.Start(ctx, access.Operator, rejudge.Request{ProblemID: patient, Rerun: true}))
+	judge.Work().Judged(judge.User("student", store.Student), apptest.Example("wrong_answer/extra-output.c"))
+	if left := apptest.Must(judge.Rejudges.Find(ctx, access.Operator, rejudge)).Remaining; left < worker.Loops(2) {
 		t.Errorf("the explanation waited until only %d sleepers were left", left)
 	}
 }
@@ -93,8 +100,8 @@ func TestAJobThatCannotBeReadIsAJudgeErrorAndBlocksNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var c clock
 			judge, ctx := apptest.Start(t, app.Config{Now: c.now}), t.Context()
-			student, other := judge.User("a", app.Student), apptest.Must(judge.ImportText(patientPackage)).ID
-			apptest.Must(judge.Submit(ctx, student.Actor, other, program.SingleFile("", "c", []byte("damaged"))))
+			student, other := judge.User("a", store.Student), apptest.Must(judge.ImportText(patientPackage)).ID
+			apptest.Must(judge.Submissions.Submit(ctx, student.Actor, other, "", program.SingleFile("", "c", []byte("damaged"))))
 			damage(t, judge, statement)
 			for range 3 {
 				submit(t, judge, student, "whole")
@@ -103,10 +110,10 @@ func TestAJobThatCannotBeReadIsAJudgeErrorAndBlocksNothing(t *testing.T) {
 					t.Fatalf("the next job is %q", got)
 				}
 				finish(t, judge, next, problem.Accepted)
-				apptest.Must(judge.Health(ctx, app.Operator))
+				apptest.Must(judge.Status.Health(ctx, access.Operator))
 				c.pass(time.Minute)
 			}
-			failed := apptest.Must(judge.Health(ctx, app.Operator)).Failed
+			failed := apptest.Must(judge.Status.Health(ctx, access.Operator)).Failed
 			if len(failed) != 1 || !strings.Contains(failed[0].LastError, "cannot be read") {
 				t.Fatalf("the instructor sees %+v", failed)
 			}
@@ -122,7 +129,7 @@ func TestAJobThatCannotBeReadIsAJudgeErrorAndBlocksNothing(t *testing.T) {
 
 func TestTheServerStartsThoughARunningJobCannotBeRead(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	student := judge.User("a", app.Student)
+	student := judge.User("a", store.Student)
 	submit(t, judge, student, "damaged")
 	submit(t, judge, student, "whole")
 	take(t, judge, false)

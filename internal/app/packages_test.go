@@ -13,8 +13,11 @@ import (
 	"judge/internal/app/backup"
 	"judge/internal/base/message"
 	"judge/internal/base/testenv"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 	"judge/internal/format/bundle"
 	"judge/internal/judging/importer"
+	"judge/internal/service/authoring"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 	"judge/internal/value/report"
@@ -45,16 +48,16 @@ func programInC(body string) program.Source {
 
 func TestACheckerThatCrashesGivesJEAndTheQueueMovesOn(t *testing.T) {
 	judge := apptest.Start(t, app.Config{}).Work()
-	student, teacher := judge.User("student", app.Student), judge.User("instructor", app.Instructor)
+	student, teacher := judge.User("student", store.Student), judge.User("instructor", store.Instructor)
 	id := apptest.Must(judge.ImportText(checkedPackage + string(programInC("abort();").Main().Content))).ID
-	stuck := apptest.Must(judge.Submit(t.Context(), student.Actor, id, programInC("")))
+	stuck := apptest.Must(judge.Submissions.Submit(t.Context(), student.Actor, id, "", programInC("")))
 	if got := judge.Judged(student, programInC("abort();")).Report.Verdict; got != problem.RuntimeError {
 		t.Errorf("the next submission gets %s", got)
 	}
 	if got := judge.Settled(student, stuck); got.Report.Verdict != problem.JudgeError || got.JudgeFailure != "" {
 		t.Errorf("the student sees %+v", got)
 	}
-	failed := apptest.Must(judge.Health(t.Context(), teacher.Actor)).Failed
+	failed := apptest.Must(judge.Status.Health(t.Context(), teacher.Actor)).Failed
 	if len(failed) != 1 || failed[0].Attempt != 3 || !strings.Contains(failed[0].LastError, "check.c ended with SIGABRT") {
 		t.Errorf("the instructor sees %+v", failed)
 	}
@@ -62,12 +65,12 @@ func TestACheckerThatCrashesGivesJEAndTheQueueMovesOn(t *testing.T) {
 
 func TestACheckersMessagesReachOnlyTheirReaders(t *testing.T) {
 	judge := apptest.Start(t, app.Config{}).Work()
-	student, teacher := judge.User("student", app.Student), judge.User("instructor", app.Instructor)
+	student, teacher := judge.User("student", store.Student), judge.User("instructor", store.Instructor)
 	checker := programInC(`fputs("FOR STAFF", fopen("/tmp/judgemessage.txt", "w")); fputs("FOR TEAM", fopen("/tmp/teammessage.txt", "w"));
 		return getchar() == '1' ? 42 : 43;`)
 	id := apptest.Must(judge.ImportText(checkedPackage + string(checker.Main().Content))).ID
 	for body, onSample := range map[string]bool{"": true, "putchar(getchar());": false} {
-		submission := apptest.Must(judge.Submit(t.Context(), student.Actor, id, programInC(body)))
+		submission := apptest.Must(judge.Submissions.Submit(t.Context(), student.Actor, id, "", programInC(body)))
 		seen := func(who apptest.Account) report.PublicTest {
 			tests := judge.Settled(who, submission).Report.Public(message.English, nil).Tests
 			return tests[len(tests)-1]
@@ -90,7 +93,7 @@ func TestAFailedImportLeavesNothingAndABackupMissesNothing(t *testing.T) {
 	before := files(judge.Dir)
 	_, err := judge.ImportText(checkedPackage + "not C")
 	if !errors.As(err, new(message.Message)) || !strings.Contains(err.Error(), "check.c does not compile") ||
-		!slices.Equal(files(judge.Dir), before) || len(apptest.Must(judge.Problems(t.Context(), app.Operator))) != 1 {
+		!slices.Equal(files(judge.Dir), before) || len(apptest.Must(judge.Problems.List(t.Context(), access.Operator))) != 1 {
 		t.Fatalf("%v left %d files of %d", err, len(files(judge.Dir)), len(before))
 	}
 
@@ -107,22 +110,22 @@ func TestAFailedImportLeavesNothingAndABackupMissesNothing(t *testing.T) {
 func TestTheBuiltInProblemExportsAndImportsWithTheSameVerdicts(t *testing.T) {
 	testenv.Slow(t)
 	judge, ctx := apptest.Start(t, app.Config{}).Work(), t.Context()
-	student := judge.User("student", app.Student)
+	student := judge.User("student", store.Student)
 	var archive bytes.Buffer
-	if err := apptest.Must(judge.Export(ctx, app.Operator, "expansion", "")).Write(&archive); err != nil {
+	if err := apptest.Must(judge.Packages.Export(ctx, access.Operator, "expansion", "")).Write(&archive); err != nil {
 		t.Fatal(err)
 	}
 	tree := apptest.Must(bundle.ZipTree(bytes.NewReader(archive.Bytes()), int64(archive.Len())))
-	id := apptest.Must(judge.Import(ctx, app.Operator, tree, app.NewProblem{}, func(importer.Step) {})).ID
-	if _, err := judge.Problem(ctx, student.Actor, id); id != "expansion-2" || !errors.Is(err, app.ErrNotFound) {
+	id := apptest.Must(judge.Packages.Import(ctx, access.Operator, tree, authoring.NewProblem{}, func(importer.Step) {})).ID
+	if _, err := judge.Problems.Find(ctx, student.Actor, id); id != "expansion-2" || !errors.Is(err, store.ErrNotFound) {
 		t.Fatalf("the draft %s gives a student %v", id, err)
 	}
-	if err := judge.Publish(ctx, app.Operator, id); err != nil {
+	if err := judge.Authoring.Publish(ctx, access.Operator, id); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"accepted/linked.c", "wrong_answer/straight-lines.c"} {
 		want := judge.Judged(student, apptest.Example(name)).Report
-		got := judge.Settled(student, apptest.Must(judge.Submit(ctx, student.Actor, id, apptest.Example(name)))).Report
+		got := judge.Settled(student, apptest.Must(judge.Submissions.Submit(ctx, student.Actor, id, "", apptest.Example(name)))).Report
 		if got.Verdict != want.Verdict || !slices.EqualFunc(got.Tests, want.Tests, func(a, b report.TestResult) bool { return a.Name == b.Name }) {
 			t.Errorf("%s gets %+v, and got %+v", name, got, want)
 		}
@@ -131,25 +134,25 @@ func TestTheBuiltInProblemExportsAndImportsWithTheSameVerdicts(t *testing.T) {
 
 func TestUploadedTestsChangeOnlyInEncodingAndLineEnds(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
-	id := apptest.Must(judge.CreateProblem(ctx, app.Operator, app.NewProblem{Name: "Ångström 둘"}))
-	if _, err := judge.AddTest(ctx, app.Operator, id, app.NewTest{}, app.TextUpload("", "1"), nil); err == nil || id != "angstrom" {
+	id := apptest.Must(judge.Authoring.CreateProblem(ctx, access.Operator, authoring.NewProblem{Name: "Ångström 둘"}))
+	if _, err := judge.Authoring.AddTest(ctx, access.Operator, id, authoring.NewTest{}, bundle.TextUpload("", "1"), nil); err == nil || id != "angstrom" {
 		t.Errorf("%s took an input with no answer", id)
 	}
-	apptest.Must(judge.AddTest(ctx, app.Operator, id, app.NewTest{}, app.TextUpload("", "\uFEFF 1  2 \r\n\r\nx"), new(app.TextUpload("", "\xFF\xFEa\x00 \x00\r\x00\n\x00"))))
-	if got := apptest.Must(judge.Test(ctx, app.Operator, id, 0, 1)); got.Input.Text != " 1  2 \n\nx" || got.Answer.Text != "a \n" {
+	apptest.Must(judge.Authoring.AddTest(ctx, access.Operator, id, authoring.NewTest{}, bundle.TextUpload("", "\uFEFF 1  2 \r\n\r\nx"), new(bundle.TextUpload("", "\xFF\xFEa\x00 \x00\r\x00\n\x00"))))
+	if got := apptest.Must(judge.Authoring.Test(ctx, access.Operator, id, 0, 1)); got.Input.Text != " 1  2 \n\nx" || got.Answer.Text != "a \n" {
 		t.Errorf("stored %+v", got.TestContent)
 	}
-	if err := judge.DeleteProblem(ctx, app.Operator, id); err != nil || len(apptest.Must(judge.Problems(ctx, app.Operator))) != 1 {
+	if err := judge.Authoring.DeleteProblem(ctx, access.Operator, id); err != nil || len(apptest.Must(judge.Problems.List(ctx, access.Operator))) != 1 {
 		t.Errorf("deleting gave %v", err)
 	}
 }
 
 func TestAFailureOfTheCheckerCountsOnlyOnATestThatIsReached(t *testing.T) {
 	judge := apptest.Start(t, app.Config{}).Work()
-	student := judge.User("student", app.Student)
+	student := judge.User("student", store.Student)
 	id := apptest.Must(judge.ImportText(checkedPackage + string(programInC("return getchar() == '1' ? 43 : 0;").Main().Content))).ID
 	slowOnTheFirst := programInC("int c = getchar(); for (volatile int i = 0; c == '1' && i < 100000000; i++); putchar(c);")
-	if got := judge.Settled(student, apptest.Must(judge.Submit(t.Context(), student.Actor, id, slowOnTheFirst))).Report; got.Verdict != problem.WrongAnswer {
+	if got := judge.Settled(student, apptest.Must(judge.Submissions.Submit(t.Context(), student.Actor, id, "", slowOnTheFirst))).Report; got.Verdict != problem.WrongAnswer {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -159,16 +162,16 @@ func TestChangesThatWouldFalsifyVerdictsAreRefused(t *testing.T) {
 	accepting := string(programInC("return 42;").Main().Content)
 	interactive := apptest.Must(judge.ImportText(strings.Replace(checkedPackage, "custom", "custom interactive", 1) + accepting)).ID
 	checked := apptest.Must(judge.ImportText(checkedPackage + accepting)).ID
-	save := func(duty app.Duty, body string) error {
-		return judge.SaveProgram(ctx, app.Operator, checked, app.NewProgram{Duty: duty, Source: programInC(body), MaxSize: 9})
+	save := func(duty authoring.ProgramRole, body string) error {
+		return judge.Authoring.SaveProgram(ctx, access.Operator, checked, authoring.NewProgram{Role: duty, Source: programInC(body), MaxSize: 9})
 	}
 	for want, err := range map[string]error{
-		"remove it first":        judge.Compare(ctx, app.Operator, interactive, nil),
-		"no outputs to compare":  judge.RemoveProgram(ctx, app.Operator, interactive, "interactor/check.c"),
-		"must exit with 42":      save(app.Checker, "return 0;"),
-		"gets RE on the test":    save(app.Reference, "abort();"),
-		"did not accept":         save(app.Validator, "return getchar() == '1' ? 42 : 43;"),
-		"gave no input":          save(app.Generator, ""),
+		"remove it first":        judge.Authoring.SetComparison(ctx, access.Operator, interactive, nil),
+		"no outputs to compare":  judge.Authoring.RemoveProgram(ctx, access.Operator, interactive, "interactor/check.c"),
+		"must exit with 42":      save(authoring.Checker, "return 0;"),
+		"gets RE on the test":    save(authoring.Reference, "abort();"),
+		"did not accept":         save(authoring.Validator, "return getchar() == '1' ? 42 : 43;"),
+		"gave no input":          save(authoring.Generator, ""),
 		"main.c does not compil": save(problem.WrongFolder, "no"),
 	} {
 		if !errors.As(err, new(message.Message)) || !strings.Contains(err.Error(), want) {

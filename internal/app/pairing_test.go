@@ -13,29 +13,32 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/format/bundle"
+	"judge/internal/service/authoring"
 )
 
 // testDrafter previews uploads for a new problem, which has no reference solution.
-func testDrafter(t *testing.T) func(...app.Upload) (app.Draft, error) {
+func testDrafter(t *testing.T) func(...bundle.Upload) (authoring.TestPreview, error) {
 	judge := apptest.Start(t, app.Config{})
-	id := apptest.Must(judge.CreateProblem(t.Context(), app.Operator, app.NewProblem{Name: "Sum"}))
-	return func(uploads ...app.Upload) (app.Draft, error) {
-		return judge.DraftTests(t.Context(), app.Operator, id, uploads)
+	id := apptest.Must(judge.Authoring.CreateProblem(t.Context(), access.Operator, authoring.NewProblem{Name: "Sum"}))
+	return func(uploads ...bundle.Upload) (authoring.TestPreview, error) {
+		return judge.Authoring.PreviewUploads(t.Context(), access.Operator, id, uploads)
 	}
 }
 
-func zippedUpload(name string, namesAndContents ...string) app.Upload {
+func zippedUpload(name string, namesAndContents ...string) bundle.Upload {
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
 	for pair := range slices.Chunk(namesAndContents, 2) {
 		apptest.Must(io.WriteString(apptest.Must(writer.Create(pair[0])), pair[1]))
 	}
 	writer.Close()
-	return app.TextUpload(name, archive.String())
+	return bundle.TextUpload(name, archive.String())
 }
 
 // draftedPairs gives each test as INPUT=ANSWER, or the id of its refusal.
-func draftedPairs(draft app.Draft) (pairs []string) {
+func draftedPairs(draft authoring.TestPreview) (pairs []string) {
 	for _, test := range draft.Tests {
 		if test.Refusal.IsZero() {
 			pairs = append(pairs, strings.TrimSpace(test.Input.Text)+"="+strings.TrimSpace(test.Answer.Text))
@@ -49,9 +52,9 @@ func draftedPairs(draft app.Draft) (pairs []string) {
 func TestTestsAsOtherJudgesLayThemOut(t *testing.T) {
 	draft := testDrafter(t)
 	for _, pattern := range []string{"loose/*", "atcoder.zip", "hackerrank.zip", "hydro-txt.zip", "intxt.zip", "polygon.zip", "sol.zip"} {
-		var uploads []app.Upload
+		var uploads []bundle.Upload
 		for _, name := range apptest.Must(filepath.Glob("testdata/test-layouts/" + pattern)) {
-			uploads = append(uploads, app.TextUpload(filepath.Base(name), string(apptest.Must(os.ReadFile(name)))))
+			uploads = append(uploads, bundle.TextUpload(filepath.Base(name), string(apptest.Must(os.ReadFile(name)))))
 		}
 		if got, err := draft(uploads...); !slices.Equal(draftedPairs(got), []string{"1 5=6", "2 5=7"}) {
 			t.Errorf("%s gave %q, %v", pattern, draftedPairs(got), err)

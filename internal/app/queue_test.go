@@ -11,7 +11,10 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 	"judge/internal/judging/runner/runnertest"
+	"judge/internal/service/account"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -41,29 +44,29 @@ func refused(t *testing.T, err error, id string) {
 }
 
 func submit(t *testing.T, judge *apptest.Judge, who apptest.Account, text string) string {
-	return apptest.Must(judge.Submit(t.Context(), who.Actor, "expansion", program.SingleFile("", "c", []byte(text))))
+	return apptest.Must(judge.Submissions.Submit(t.Context(), who.Actor, "expansion", "", program.SingleFile("", "c", []byte(text))))
 }
 
 func take(t *testing.T, judge *apptest.Judge, background bool) job.Job {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	return apptest.Must(judge.Take(ctx, job.Filter{Background: background, Languages: []string{"c"}}))
+	return apptest.Must(judge.Queue.Take(ctx, job.Filter{Background: background, Languages: []string{"c"}}))
 }
 
 func finish(t *testing.T, judge *apptest.Judge, j job.Job, verdict problem.Verdict) {
-	check(t, judge.Finish(t.Context(), job.Result{Ticket: j.Ticket, Report: report.Report{Verdict: verdict, Score: map[problem.Verdict]float64{problem.Accepted: 100}[verdict]}}))
+	check(t, judge.Queue.Finish(t.Context(), job.Result{Ticket: j.Ticket, Report: report.Report{Verdict: verdict, Score: map[problem.Verdict]float64{problem.Accepted: 100}[verdict]}}))
 }
 
 func TestStudentsTakeTurns(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	eager, second, third := judge.User("a", app.Student), judge.User("b", app.Student), judge.User("c", app.Student)
+	eager, second, third := judge.User("a", store.Student), judge.User("b", store.Student), judge.User("c", store.Student)
 	for _, text := range []string{"a1", "a2", "a3", "a4", "a5"} {
 		submit(t, judge, eager, text)
 	}
 	submit(t, judge, second, "b1")
 	submit(t, judge, second, "b2")
 	last := submit(t, judge, third, "c1")
-	if place := apptest.Must(judge.Submission(t.Context(), third.Actor, last, 0)).Place; place != 4 {
+	if place := apptest.Must(judge.Submissions.Find(t.Context(), third.Actor, last, 0)).Place; place != 4 {
 		t.Errorf("the last student is number %d", place)
 	}
 	var order []string
@@ -77,10 +80,10 @@ func TestStudentsTakeTurns(t *testing.T) {
 
 func TestRestartJudgesAgainAndIgnoresTheLateResult(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	student := judge.User("a", app.Student)
+	student := judge.User("a", store.Student)
 	id := submit(t, judge, student, "x")
-	received, lost := apptest.Must(judge.Submission(t.Context(), student.Actor, id, 0)).ReceivedAt, take(t, judge, false)
-	_, err := judge.Serve(t.Context(), app.Workshop{})
+	received, lost := apptest.Must(judge.Submissions.Find(t.Context(), student.Actor, id, 0)).ReceivedAt, take(t, judge, false)
+	_, err := judge.Serve(t.Context())
 	refused(t, err, "data.in-use")
 	judge.Stop()
 
@@ -97,17 +100,17 @@ func TestRestartJudgesAgainAndIgnoresTheLateResult(t *testing.T) {
 func TestRepeatedFailureIsAJudgeErrorThatCanBeRetried(t *testing.T) {
 	var c clock
 	judge := apptest.Start(t, app.Config{Now: c.now})
-	student, teacher := judge.User("a", app.Student), judge.User("t", app.Instructor)
+	student, teacher := judge.User("a", store.Student), judge.User("t", store.Instructor)
 	id := submit(t, judge, student, "x")
 	for range 3 {
-		check(t, judge.Finish(t.Context(), job.Result{Ticket: take(t, judge, false).Ticket, Failure: "the disk is on fire"}))
+		check(t, judge.Queue.Finish(t.Context(), job.Result{Ticket: take(t, judge, false).Ticket, Failure: "the disk is on fire"}))
 		c.pass(time.Minute)
 	}
-	failed := apptest.Must(judge.Health(t.Context(), teacher.Actor)).Failed
+	failed := apptest.Must(judge.Status.Health(t.Context(), teacher.Actor)).Failed
 	if v := judge.Settled(student, id); v.Report.Verdict != problem.JudgeError || v.JudgeFailure != "" || len(failed) != 1 || failed[0].LastError != "the disk is on fire" {
 		t.Fatalf("the student sees %+v, and the instructor %+v", v.Progress, failed)
 	}
-	check(t, judge.Retry(t.Context(), teacher.Actor, failed[0].PublicID))
+	check(t, judge.Status.Retry(t.Context(), teacher.Actor, failed[0].PublicID))
 	finish(t, judge, take(t, judge, false), problem.Accepted)
 	if v := judge.Settled(student, id); v.Report.Verdict != problem.Accepted {
 		t.Errorf("after the retry: %s", v.Report.Verdict)
@@ -116,67 +119,67 @@ func TestRepeatedFailureIsAJudgeErrorThatCanBeRetried(t *testing.T) {
 
 func TestOneAccountCannotFloodTheQueue(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	student := judge.User("a", app.Student)
+	student := judge.User("a", store.Student)
 	for range 30 {
 		submit(t, judge, student, "x")
 	}
-	_, err := judge.Submit(t.Context(), student.Actor, "expansion", program.SingleFile("", "c", []byte("x")))
+	_, err := judge.Submissions.Submit(t.Context(), student.Actor, "expansion", "", program.SingleFile("", "c", []byte("x")))
 	refused(t, err, "submit.too-many-pending")
-	submit(t, judge, judge.User("b", app.Student), "x")
+	submit(t, judge, judge.User("b", store.Student), "x")
 }
 
 func TestGuessingLocksOutNeitherTheClassNorTheOwnerElsewhere(t *testing.T) {
 	var c clock
 	judge, ctx := apptest.Start(t, app.Config{Now: c.now}), t.Context()
-	victim, classmate := judge.User("a", app.Student), judge.User("b", app.Student)
+	victim, classmate := judge.User("a", store.Student), judge.User("b", store.Student)
 	var err error
-	for guesses := 0; !errors.As(err, new(app.TooOften)); guesses++ {
-		if _, err = judge.SignIn(ctx, "A", "a wrong guess", "lab"); guesses > 15 {
+	for guesses := 0; !errors.As(err, new(access.TooOften)); guesses++ {
+		if _, err = judge.Accounts.SignIn(ctx, "A", "a wrong guess", "lab"); guesses > 15 {
 			t.Fatal("guessing is not throttled")
 		}
 	}
-	_, err = judge.SignIn(ctx, "a", victim.Password, "lab")
+	_, err = judge.Accounts.SignIn(ctx, "a", victim.Password, "lab")
 	refused(t, err, "account.throttled")
-	apptest.Must(judge.SignIn(ctx, "b", classmate.Password, "lab"))
-	apptest.Must(judge.SignIn(ctx, "a", victim.Password, "home"))
+	apptest.Must(judge.Accounts.SignIn(ctx, "b", classmate.Password, "lab"))
+	apptest.Must(judge.Accounts.SignIn(ctx, "a", victim.Password, "home"))
 	c.pass(time.Minute)
-	apptest.Must(judge.SignIn(ctx, "a", victim.Password, "lab"))
+	apptest.Must(judge.Accounts.SignIn(ctx, "a", victim.Password, "lab"))
 
-	c.pass(app.SessionLifetime)
-	if _, err := judge.SessionActor(ctx, victim.Session); !errors.Is(err, app.ErrSignedOut) {
+	c.pass(account.SessionLifetime)
+	if _, err := judge.Accounts.SessionActor(ctx, victim.Session); !errors.Is(err, access.ErrSignedOut) {
 		t.Errorf("an old session gives %v", err)
 	}
 }
 
 func TestJoiningNeedsTheCurrentCode(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
-	code, student := apptest.Must(judge.Course(ctx, app.Operator)).JoinCode, app.NewUser{Name: "Student", Password: "long enough"}
-	apptest.Must(judge.Join(ctx, " "+strings.ToLower(code), student))
-	_, err := judge.Join(ctx, code, student)
+	code, student := apptest.Must(judge.Courses.Summary(ctx, access.Operator)).JoinCode, account.Registration{Name: "Student", Password: "long enough"}
+	apptest.Must(judge.Courses.Join(ctx, " "+strings.ToLower(code), student))
+	_, err := judge.Courses.Join(ctx, code, student)
 	refused(t, err, "account.name-taken")
-	check(t, judge.SetJoining(ctx, app.Operator, true))
-	_, err = judge.Join(ctx, code, student)
+	check(t, judge.Courses.SetJoining(ctx, access.Operator, true))
+	_, err = judge.Courses.Join(ctx, code, student)
 	refused(t, err, "account.wrong-code")
-	check(t, judge.SetJoining(ctx, app.Operator, false))
-	_, err = judge.Join(ctx, "", student)
+	check(t, judge.Courses.SetJoining(ctx, access.Operator, false))
+	_, err = judge.Courses.Join(ctx, "", student)
 	refused(t, err, "account.joining-closed")
 }
 
 func TestOneUserCannotHoldEveryWorker(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	eager := judge.User("a", app.Student)
+	eager := judge.User("a", store.Student)
 	submit(t, judge, eager, "a1")
 	submit(t, judge, eager, "a2")
-	submit(t, judge, judge.User("b", app.Student), "b1")
+	submit(t, judge, judge.User("b", store.Student), "b1")
 	take(t, judge, false)
-	if next := apptest.Must(judge.Take(t.Context(), job.Filter{Languages: []string{"c"}, MaxPerUser: 1})); string(next.Source.Main().Content) != "b1" {
+	if next := apptest.Must(judge.Queue.Take(t.Context(), job.Filter{Languages: []string{"c"}, MaxPerUser: 1})); string(next.Source.Main().Content) != "b1" {
 		t.Errorf("the next job is %s", next.Source.Main().Content)
 	}
 }
 
 func TestSubmissionInProgressGetsTheNewVersionsVerdict(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	student := judge.User("a", app.Student)
+	student := judge.User("a", store.Student)
 	id := submit(t, judge, student, "x")
 	running := take(t, judge, false)
 	addBoard(t, judge, "new", "1 2 1\n9\n1.\n")

@@ -10,7 +10,10 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 	"judge/internal/format/sheet"
+	"judge/internal/service/course"
 )
 
 func rosterFile(name string) string {
@@ -20,7 +23,7 @@ func rosterFile(name string) string {
 // expectImport imports a roster with nothing chosen, and compares what happened to each row.
 func expectImport(t *testing.T, judge *apptest.Judge, file, want string) {
 	t.Helper()
-	roster, err := judge.ImportRoster(t.Context(), app.Operator, []byte(file), app.RosterChoices{}, true)
+	roster, err := judge.Courses.ImportRoster(t.Context(), access.Operator, []byte(file), course.RosterChoices{}, true)
 	if got := strings.Join(outcomes(roster), "; "); got != want || err != nil {
 		t.Errorf("importing %.200q: %v\n got %s\nwant %s", file, err, got, want)
 	}
@@ -35,7 +38,7 @@ func TestBrightspacesLeadingHashIsDropped(t *testing.T) {
 
 func TestANumberStoredWithItsHashStillMatches(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	apptest.Must(judge.SavePerson(t.Context(), app.Operator, app.User{Name: "mpark", FullName: "Mina Park", StudentNumber: "#00260001", Role: app.Student, Active: true}))
+	apptest.Must(judge.Courses.SavePerson(t.Context(), access.Operator, store.User{Account: store.Account{Name: "mpark", FullName: "Mina Park", StudentNumber: "#00260001"}, Enrolment: store.Enrolment{Role: store.Student, Active: true}}))
 	expectImport(t, judge, rosterFile("registrar.csv"), "updated mpark 00260001 Mina Park roster.matched")
 }
 
@@ -56,7 +59,7 @@ func TestAnUnusableRosterIsRefusedWithItsCause(t *testing.T) {
 		"%PDF-1.7\n": "roster.unreadable",
 	} {
 		var refusal message.Message
-		if _, err := judge.ImportRoster(t.Context(), app.Operator, []byte(file), app.RosterChoices{}, false); !errors.As(err, &refusal) || refusal.ID != want {
+		if _, err := judge.Courses.ImportRoster(t.Context(), access.Operator, []byte(file), course.RosterChoices{}, false); !errors.As(err, &refusal) || refusal.ID != want {
 			t.Errorf("%.30q gave %v, not %s", file, err, want)
 		}
 	}
@@ -68,10 +71,10 @@ func TestTheLimitOnARosterCountsStudents(t *testing.T) {
 	for n := range sheet.MaxRows {
 		file = fmt.Appendf(file, "%d,A\n", n+1)
 	}
-	if roster, err := judge.ImportRoster(t.Context(), app.Operator, file, app.RosterChoices{}, false); err != nil || roster.Count(app.Added) != sheet.MaxRows {
-		t.Errorf("at the limit, %d are added: %v", roster.Count(app.Added), err)
+	if roster, err := judge.Courses.ImportRoster(t.Context(), access.Operator, file, course.RosterChoices{}, false); err != nil || roster.Count(course.Added) != sheet.MaxRows {
+		t.Errorf("at the limit, %d are added: %v", roster.Count(course.Added), err)
 	}
-	_, err := judge.ImportRoster(t.Context(), app.Operator, append(file, "0123456,B\n"...), app.RosterChoices{}, false)
+	_, err := judge.Courses.ImportRoster(t.Context(), access.Operator, append(file, "0123456,B\n"...), course.RosterChoices{}, false)
 	refused(t, err, "roster.too-large")
 }
 
@@ -110,10 +113,10 @@ func TestRostersOfEachSystem(t *testing.T) {
 }
 
 // joinAs makes an account as the join link does: with a password, and no number or email.
-func joinAs(t *testing.T, judge *apptest.Judge, name, fullName string) app.User {
-	user := judge.User(name, app.Student).User
+func joinAs(t *testing.T, judge *apptest.Judge, name, fullName string) store.User {
+	user := judge.User(name, store.Student).User
 	user.FullName = fullName
-	apptest.Must(judge.SavePerson(t.Context(), app.Operator, user))
+	apptest.Must(judge.Courses.SavePerson(t.Context(), access.Operator, user))
 	return user
 }
 
@@ -136,7 +139,7 @@ func TestARowDoesNotTakeOverAnotherPersonsAccount(t *testing.T) {
 	} {
 		expectImport(t, judge, file, want)
 	}
-	if after := apptest.Must(judge.Person(t.Context(), app.Operator, john.ID)); after.FullName != "John Smith" || after.StudentNumber != "" {
+	if after := apptest.Must(judge.Courses.Person(t.Context(), access.Operator, john.ID)); after.FullName != "John Smith" || after.StudentNumber != "" {
 		t.Errorf("John's account is now %q, number %q", after.FullName, after.StudentNumber)
 	}
 }
@@ -151,8 +154,8 @@ func TestOnePersonsNameWrittenTwoWaysIsNoConflict(t *testing.T) {
 
 func TestANumberStoredInFullWidthOrGroupsStillMatches(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	apptest.Must(judge.SavePerson(t.Context(), app.Operator, app.User{Name: "al", FullName: "Al", StudentNumber: "２０２６５", Role: app.Student, Active: true}))
-	apptest.Must(judge.SavePerson(t.Context(), app.Operator, app.User{Name: "bo", FullName: "Bo", StudentNumber: "1.234.567", Role: app.Student, Active: true}))
+	apptest.Must(judge.Courses.SavePerson(t.Context(), access.Operator, store.User{Account: store.Account{Name: "al", FullName: "Al", StudentNumber: "２０２６５"}, Enrolment: store.Enrolment{Role: store.Student, Active: true}}))
+	apptest.Must(judge.Courses.SavePerson(t.Context(), access.Operator, store.User{Account: store.Account{Name: "bo", FullName: "Bo", StudentNumber: "1.234.567"}, Enrolment: store.Enrolment{Role: store.Student, Active: true}}))
 	expectImport(t, judge, "학번,성명\n20265,Al\n1.234.567,Bo\n", "updated al 20265 Al roster.matched; unchanged bo 1.234.567 Bo")
 }
 
@@ -163,7 +166,7 @@ func TestARowWithNoSignInNameIsToldWhichCell(t *testing.T) {
 		"N/A,,": "학번 “N/A”", "#REF!,,": "학번 “#REF!”", "NaN,,": "학번 “NaN”", ",none,": "아이디 “none”", ",,tim.x.example": "이메일 “tim.x.example”",
 	} {
 		file := "Name,Student ID,Username,Email\nTim," + row
-		note := apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(file), app.RosterChoices{}, false)).Rows[0].Note
+		note := apptest.Must(judge.Courses.ImportRoster(t.Context(), access.Operator, []byte(file), course.RosterChoices{}, false)).Rows[0].Note
 		if told := message.Korean.Text(note); !strings.Contains(told, want) {
 			t.Errorf("%s is told %q", row, told)
 		}
@@ -172,15 +175,15 @@ func TestARowWithNoSignInNameIsToldWhichCell(t *testing.T) {
 
 func TestAStaffMembersNamesakeGetsOnlyASeparateAccount(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	prof := judge.User("prof", app.Instructor).User
+	prof := judge.User("prof", store.Instructor).User
 	file := "Username,Name\nprof," + prof.FullName + "\n"
 	for _, c := range []struct {
 		choice string
-		want   app.RosterAction
+		want   course.RosterAction
 		name   string
-	}{{prof.ID, app.Conflicting, ""}, {app.SeparateAccount, app.Added, "prof-2"}, {"", app.Unchanged, "prof-2"}} {
-		choices := app.RosterChoices{Settled: map[string]string{"1.2": c.choice}}
-		row := apptest.Must(judge.ImportRoster(t.Context(), app.Operator, []byte(file), choices, true)).Rows[0]
+	}{{prof.ID, course.Conflicting, ""}, {course.SeparateAccount, course.Added, "prof-2"}, {"", course.Unchanged, "prof-2"}} {
+		choices := course.RosterChoices{Settled: map[string]string{"1.2": c.choice}}
+		row := apptest.Must(judge.Courses.ImportRoster(t.Context(), access.Operator, []byte(file), choices, true)).Rows[0]
 		if row.Action != c.want || row.User.Name != c.name || row.Conflict != nil && row.Conflict.MayBeSame {
 			t.Errorf("choosing %q gave %+v", c.choice, row)
 		}

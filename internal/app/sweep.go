@@ -75,7 +75,7 @@ func useOwnTemp(systemTemp string) (leave func()) {
 // It does nothing while a problem is being revised or a backup is being made, or if the database cannot be read.
 func (a *App) RemoveUnnamedFiles(ctx context.Context) error {
 	// Old files beside a database with no accounts belong to another database, which may have been moved by mistake.
-	if users, err := a.store.Read(ctx).Users(); err != nil || len(users) == 0 {
+	if names, err := a.db.Read(ctx).AccountNames(); err != nil || len(names) == 0 {
 		return err
 	}
 	// A revision may name a previewed file whose grace ends between its finding the file and its commit.

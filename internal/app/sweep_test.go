@@ -17,6 +17,10 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/base/blob"
 	"judge/internal/base/scratch"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/service/authoring"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
@@ -37,19 +41,19 @@ func sweepDaysLater(t *testing.T, judge *apptest.Judge) (left []blob.Hash, err e
 	return left, err
 }
 
-func previewBoard(t *testing.T, judge *apptest.Judge) app.NewTest {
-	return apptest.Must(judge.DraftTests(t.Context(), judge.User("teacher", app.Instructor).Actor, "expansion", []app.Upload{app.TextUpload("a.in", "1 3 1\n77\n1..\n")})).Tests[0].NewTest
+func previewBoard(t *testing.T, judge *apptest.Judge) authoring.NewTest {
+	return apptest.Must(judge.Authoring.PreviewUploads(t.Context(), judge.User("teacher", store.Instructor).Actor, "expansion", []bundle.Upload{bundle.TextUpload("a.in", "1 3 1\n77\n1..\n")})).Tests[0].NewTest
 }
 
 func TestSweepRemovesAnAbandonedPreviewAndNothingElse(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
 	before := apptest.Must(filepath.Glob(filepath.Join(judge.Dir, app.FilesName, "*")))
-	judge.KeepTests(func(test app.ListedTest) bool { return test.Number == 1 })
+	judge.KeepTests(func(test authoring.ListedTest) bool { return test.Number == 1 })
 	previewed := previewBoard(t, judge)
 	if left := apptest.Must(sweepDaysLater(t, judge)); slices.Contains(left, previewed.Hash) || len(left) != len(before) {
 		t.Errorf("of the %d files that the first version names, and a preview's, %d are left", len(before), len(left))
 	}
-	if _, err := judge.SaveTests(t.Context(), app.Operator, "expansion", []app.NewTest{previewed}); err == nil || !strings.Contains(err.Error(), "Upload them again") {
+	if _, err := judge.Authoring.SaveTests(t.Context(), access.Operator, "expansion", []authoring.NewTest{previewed}); err == nil || !strings.Contains(err.Error(), "Upload them again") {
 		t.Errorf("saving the swept preview gave %v", err)
 	}
 }
@@ -69,21 +73,21 @@ func TestOpenPreviewCanBeSavedAfterASweep(t *testing.T) {
 	if err := judge.RemoveUnnamedFiles(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if added, err := judge.SaveTests(t.Context(), app.Operator, "expansion", []app.NewTest{previewed}); err != nil || len(added) != 1 {
+	if added, err := judge.Authoring.SaveTests(t.Context(), access.Operator, "expansion", []authoring.NewTest{previewed}); err != nil || len(added) != 1 {
 		t.Errorf("saving added %v, with %v", added, err)
 	}
 }
 
 func TestUsingAPreviewedPictureStartsItsGraceAgain(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
-	teacher := judge.User("teacher", app.Instructor).Actor
-	pending := apptest.Must(judge.PendingFiles(teacher, "", []app.Upload{app.TextUpload("a.png", "picture")}))
+	teacher := judge.User("teacher", store.Instructor).Actor
+	pending := apptest.Must(judge.Statements.PendingFiles(teacher, "", []bundle.Upload{bundle.TextUpload("a.png", "picture")}))
 	picture := filepath.Join(judge.Dir, app.FilesName, string(pending.Files[0].Hash))
 	if err := os.Chtimes(picture, time.Time{}, time.Now().Add(-2*blob.Grace)); err != nil {
 		t.Fatal(err)
 	}
 	// A save does this first, and a sweep may come before its commit.
-	apptest.Must(judge.PendingFiles(teacher, pending.Key, nil))
+	apptest.Must(judge.Statements.PendingFiles(teacher, pending.Key, nil))
 	if err := judge.RemoveUnnamedFiles(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -94,18 +98,18 @@ func TestUsingAPreviewedPictureStartsItsGraceAgain(t *testing.T) {
 
 func TestSweepKeepsALargeCounterexample(t *testing.T) {
 	judge, ctx, input := apptest.Start(t, app.Config{}), t.Context(), strings.Repeat("large ", report.MaxExcerptBytes)
-	id := apptest.Must(judge.Submit(ctx, judge.User("s", app.Student).Actor, "expansion", apptest.Example("accepted/linked.c")))
+	id := apptest.Must(judge.Submissions.Submit(ctx, judge.User("s", store.Student).Actor, "expansion", "", apptest.Example("accepted/linked.c")))
 	for _, result := range []job.Result{
 		{Report: report.Report{Verdict: problem.WrongAnswer, TestCount: 1, Tests: []report.TestResult{{Number: 1, Verdict: problem.WrongAnswer}}}},
 		{Explanation: &report.Explanation{Counterexample: &report.Counterexample{Input: input}}},
 	} {
-		result.Ticket = apptest.Must(judge.Take(ctx, job.Filter{Background: result.Explanation != nil, Languages: []string{"c"}})).Ticket
-		if err := judge.Finish(ctx, result); err != nil {
+		result.Ticket = apptest.Must(judge.Queue.Take(ctx, job.Filter{Background: result.Explanation != nil, Languages: []string{"c"}})).Ticket
+		if err := judge.Queue.Finish(ctx, result); err != nil {
 			t.Fatal(err)
 		}
 	}
 	apptest.Must(sweepDaysLater(t, judge))
-	if view, err := judge.Submission(ctx, app.Operator, id, 0); err != nil || view.Explanation.Counterexample.Input != input {
+	if view, err := judge.Submissions.Find(ctx, access.Operator, id, 0); err != nil || view.Explanation.Counterexample.Input != input {
 		t.Errorf("the counterexample is lost: %v", err)
 	}
 }

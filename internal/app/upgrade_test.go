@@ -53,7 +53,7 @@ func TestAnUpgradeKeepsACopyOfTheOldDatabase(t *testing.T) {
 	const submissions = "SELECT group_concat(id) FROM submissions"
 	before := ask(t, path, submissions)
 	apptest.Start(t, app.Config{Dir: dir})
-	expectFormat(t, path, "2")
+	expectFormat(t, path, "3")
 	expectFormat(t, path+".format-1", "1")
 	if kept := ask(t, path+".format-1", submissions); kept != before {
 		t.Errorf("the copy has the submissions %s, want %s", kept, before)
@@ -80,7 +80,7 @@ func TestAFailedUpgradeChangesNothingAndCanBeRetried(t *testing.T) {
 	}
 	alter("DROP TABLE form_receipts")
 	apptest.Start(t, app.Config{Dir: dir})
-	expectFormat(t, path, "2")
+	expectFormat(t, path, "3")
 }
 
 func TestNothingIsUpgradedWhileAnOlderJudgeServes(t *testing.T) {

@@ -12,10 +12,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"judge/internal/app"
 	"judge/internal/client"
+	"judge/internal/core/access"
+	"judge/internal/core/queue"
+	"judge/internal/core/store"
 	"judge/internal/judging/expansion"
 	"judge/internal/judging/language"
+	"judge/internal/service/submission"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -52,11 +55,11 @@ func loads() (all []load) {
 		all = append(all,
 			load{name: name + ", 1 program", program: program, submissions: 1},
 			load{name: name + ", 3 programs", program: program, submissions: 3},
-			load{name: name + ", 30 programs and 3 runs", program: program, submissions: app.MaxPendingSubmissions, runs: app.MaxPendingTrials},
-			load{name: name + ", 3 runs", program: program, runs: app.MaxPendingTrials},
+			load{name: name + ", 30 programs and 3 runs", program: program, submissions: submission.MaxPending, runs: submission.MaxPendingRuns},
+			load{name: name + ", 3 runs", program: program, runs: submission.MaxPendingRuns},
 			load{name: name + ", being explained", program: program, explained: true})
 	}
-	return append(all, load{name: "Looping in 16 threads, 30 programs and 3 runs", program: spinner, submissions: app.MaxPendingSubmissions, runs: app.MaxPendingTrials})
+	return append(all, load{name: "Looping in 16 threads, 30 programs and 3 runs", program: spinner, submissions: submission.MaxPending, runs: submission.MaxPendingRuns})
 }
 
 // waits are a student's, each a median.
@@ -131,7 +134,7 @@ func (b *bench) waitsBeside(ctx context.Context, languages string, l load, repea
 // student sends over HTTP, and looks for results in the database, which can be asked more often than the API.
 type student struct {
 	server  *server
-	actor   app.Actor
+	actor   access.Actor
 	api     client.Client
 	browser *browser
 	pause   time.Duration
@@ -139,24 +142,24 @@ type student struct {
 
 func (s *server) newStudent(ctx context.Context, name string, pause time.Duration) (who student, err error) {
 	who = student{server: s, api: client.Client{Server: s.origin}, pause: pause}
-	if who.browser, err = s.signIn(ctx, name, app.Student); err != nil {
+	if who.browser, err = s.signIn(ctx, name, store.Student); err != nil {
 		return who, err
 	}
-	if who.api.Token, err = s.NewAPIToken(ctx, app.Operator, name, ""); err != nil {
+	if who.api.Token, err = s.Accounts.NewAPIToken(ctx, access.Operator, name, ""); err != nil {
 		return who, err
 	}
-	who.actor, err = s.TokenActor(ctx, who.api.Token)
+	who.actor, err = s.Accounts.TokenActor(ctx, who.api.Token)
 	return who, err
 }
 
 // await returns the submission once it is as wanted.
-func (s student) await(ctx context.Context, id string, wanted func(app.SubmissionView) bool) (app.SubmissionView, error) {
+func (s student) await(ctx context.Context, id string, wanted func(submission.View) bool) (submission.View, error) {
 	for ; ctx.Err() == nil; time.Sleep(s.pause) {
-		if v, err := s.server.Submission(ctx, s.actor, id, 0); err != nil || wanted(v) {
+		if v, err := s.server.Submissions.Find(ctx, s.actor, id, 0); err != nil || wanted(v) {
 			return v, err
 		}
 	}
-	return app.SubmissionView{}, ctx.Err()
+	return submission.View{}, ctx.Err()
 }
 
 // submit returns at the verdict.
@@ -164,7 +167,7 @@ func (s student) submit(ctx context.Context, source program.Source, want problem
 	if id, err = s.api.Submit(ctx, expansion.ID, unseen(source)); err != nil {
 		return "", err
 	}
-	v, err := s.await(ctx, id, func(v app.SubmissionView) bool { return v.Status == app.Done })
+	v, err := s.await(ctx, id, func(v submission.View) bool { return v.Status == queue.Done })
 	if err == nil && v.Report.Verdict != want {
 		err = fmt.Errorf("%s got %s, not %s", source.Main().Path, v.Report.Verdict, want)
 	}
@@ -179,9 +182,9 @@ func (s student) run(ctx context.Context, source program.Source) (problem.Verdic
 		err = fmt.Errorf("a run was refused with status %d", sent.status)
 	}
 	for ; err == nil && ctx.Err() == nil; time.Sleep(s.pause) {
-		var v app.TrialView
-		if v, err = s.server.Trial(ctx, s.actor, path.Base(sent.location)); v.Trial != nil {
-			return v.Trial.Verdict, err
+		var v submission.CustomRunView
+		if v, err = s.server.Submissions.CustomRun(ctx, s.actor, path.Base(sent.location)); v.Run != nil {
+			return v.Run.Verdict, err
 		}
 	}
 	return "", errors.Join(err, ctx.Err())
@@ -244,7 +247,7 @@ func (s student) measure(ctx context.Context, repeat int) (waits, error) {
 			return waits{}, err
 		}
 		began = time.Now()
-		v, err := s.await(ctx, id, func(v app.SubmissionView) bool { return !v.Explaining })
+		v, err := s.await(ctx, id, func(v submission.View) bool { return !v.Explaining })
 		if err != nil || v.Explanation == nil || v.Explanation.Counterexample == nil {
 			return waits{}, errors.Join(err, errors.New("a wrong program got no counterexample"))
 		}

@@ -11,7 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"judge/internal/app"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 )
 
 // refusals shows how soon, and how, the server turns away what is beyond its limits.
@@ -24,11 +25,11 @@ func (b *bench) refusals(ctx context.Context) error {
 	if err := s.start(b.judge, "--jobs", "0"); err != nil {
 		return err
 	}
-	student, err := s.signIn(ctx, "student", app.Student)
+	student, err := s.signIn(ctx, "student", store.Student)
 	if err != nil {
 		return err
 	}
-	token, err := s.NewAPIToken(ctx, app.Operator, "student", "")
+	token, err := s.Accounts.NewAPIToken(ctx, access.Operator, "student", "")
 	if err != nil {
 		return err
 	}

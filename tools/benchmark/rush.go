@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"judge/internal/app"
+	"judge/internal/core/store"
 	"judge/internal/value/program"
 )
 
@@ -72,7 +72,7 @@ func (b *bench) rush(ctx context.Context) error {
 	signIns.SetLimit(16)
 	for i := range browsers {
 		signIns.Go(func() (err error) {
-			browsers[i], err = s.signIn(ctx, "student-"+strconv.Itoa(i), app.Student)
+			browsers[i], err = s.signIn(ctx, "student-"+strconv.Itoa(i), store.Student)
 			return err
 		})
 	}

@@ -14,8 +14,11 @@ import (
 	"github.com/google/uuid"
 
 	"judge/internal/app"
+	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/judging/expansion"
+	"judge/internal/service/authoring"
+	"judge/internal/service/submission"
 	"judge/internal/value/marking"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
@@ -47,7 +50,7 @@ func (b *bench) scale(ctx context.Context) error {
 		if err := s.start(b.judge, "--jobs", "0"); err != nil {
 			return err
 		}
-		if browsers[i], err = s.signIn(ctx, "instructor", app.Instructor); err != nil {
+		if browsers[i], err = s.signIn(ctx, "instructor", store.Instructor); err != nil {
 			return err
 		}
 	}
@@ -81,14 +84,16 @@ func (b *bench) scale(ctx context.Context) error {
 func (b *bench) fillTerm(ctx context.Context, s *server, submissions int) error {
 	start, problems := time.Now().Add(-termLength), []string{expansion.ID}
 	for len(problems) < termProblems {
-		id, err := s.CreateProblem(ctx, app.Operator, app.NewProblem{Name: "Problem"})
+		id, err := s.Authoring.CreateProblem(ctx, access.Operator, authoring.NewProblem{Name: "Problem"})
 		if problems = append(problems, id); err != nil {
 			return err
 		}
 	}
+	assignments := map[string]string{}
 	for _, id := range problems {
 		terms := marking.DeadlinePolicy{Opens: start, Due: start.Add(termLength * 9 / 10), Closes: start.Add(termLength), PenaltyPercent: 5}
-		if _, err := s.SaveAssignment(ctx, app.Operator, app.Assignment{Title: id, DeadlinePolicy: terms, Problems: []app.AssignedProblem{{ProblemID: id, Points: 10}}}, true); err != nil {
+		var err error
+		if assignments[id], err = s.Courses.SaveAssignment(ctx, access.Operator, store.Assignment{Title: id, DeadlinePolicy: terms, Problems: []store.AssignedProblem{{ProblemID: id, Points: 10}}}, true); err != nil {
 			return err
 		}
 	}
@@ -98,25 +103,27 @@ func (b *bench) fillTerm(ctx context.Context, s *server, submissions int) error 
 	}
 	defer database.Close()
 	dice := rand.New(rand.NewPCG(3, 4))
-	return database.Write(ctx, func(q store.Queries) error {
+	return database.Write(ctx, func(all store.Queries) error {
+		q := all.In(store.FirstCourse)
 		source, err := q.AddSource(example("accepted/linked.c", "c"))
 		for i := range b.Students {
 			name := "student-" + strconv.Itoa(i)
-			err = errors.Join(err, q.SaveUser(store.User{ID: name, Name: name, Role: store.Student, Active: true, CreatedAt: start}))
+			err = errors.Join(err, q.SaveUser(store.User{Account: store.Account{ID: name, Name: name, CreatedAt: start}, Enrolment: store.Enrolment{Role: store.Student, Active: true}}, start))
 		}
 		for i := 0; i < submissions && err == nil; i++ {
-			submission := store.Submission{
+			graded := store.Submission{
 				ID: uuid.NewString(), UserID: "student-" + strconv.Itoa(dice.IntN(b.Students)), ProblemID: problems[max(0, dice.IntN(2*termProblems)-termProblems)],
 				SourceID: source, Language: "c", ReceivedAt: start.Add(termLength / time.Duration(submissions) * time.Duration(i)),
 			}
+			graded.AssignmentID = assignments[graded.ProblemID]
 			// The oldest are the only ones that the filters find, so that a scan would have to read them all.
-			err = storeGraded(q, submission, dice, i < 2*app.DefaultPageSize)
+			err = storeGraded(q, graded, dice, i < 2*submission.DefaultPageSize)
 		}
 		return err
 	})
 }
 
-func storeGraded(q store.Queries, submission store.Submission, dice *rand.Rand, rare bool) error {
+func storeGraded(q store.CourseQueries, submission store.Submission, dice *rand.Rand, rare bool) error {
 	graded, diagnosis := report.Report{Verdict: problem.WrongAnswer}, []string{"straight-lines", "jumps-walls", "counts-twice"}[dice.IntN(3)]
 	if rare {
 		submission.Language, graded.Verdict, diagnosis = "go", problem.MemoryLimit, "turn-order"

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"judge/internal/app"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 )
 
 // server is a real `judge serve` on the loopback address, with its data folder open beside it.
@@ -99,8 +101,8 @@ type page struct {
 var csrfField = regexp.MustCompile(`name="_csrf" value="([^"]+)"`)
 
 // signIn creates the account too.
-func (s *server) signIn(ctx context.Context, name string, role app.Role) (*browser, error) {
-	password, err := s.AddUser(ctx, app.Operator, name, role)
+func (s *server) signIn(ctx context.Context, name string, role store.Role) (*browser, error) {
+	password, err := s.Courses.AddUser(ctx, access.Operator, name, role)
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"judge/internal/app"
 	"judge/internal/client"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
 	"judge/internal/judging/expansion"
 	"judge/internal/judging/grade"
 	"judge/internal/judging/language"
@@ -78,13 +79,13 @@ func (b *bench) verdicts(ctx context.Context) error {
 // prepare gives every contender the server's own tests.
 func (t *trial) prepare(ctx context.Context, s *server) (err error) {
 	t.api.Server = s.origin
-	if _, err := s.AddUser(ctx, app.Operator, "student", app.Student); err != nil {
+	if _, err := s.Courses.AddUser(ctx, access.Operator, "student", store.Student); err != nil {
 		return err
 	}
-	if t.api.Token, err = s.NewAPIToken(ctx, app.Operator, "student", ""); err != nil {
+	if t.api.Token, err = s.Accounts.NewAPIToken(ctx, access.Operator, "student", ""); err != nil {
 		return err
 	}
-	suite, err := s.Suite(ctx, app.Operator, expansion.ID)
+	suite, err := s.Authoring.Suite(ctx, access.Operator, expansion.ID)
 	for i := 0; i < len(suite.Tests) && err == nil; i++ {
 		var c problem.Case
 		c.Input.Path, _ = s.Files().Path(ctx, suite.Tests[i].Input)

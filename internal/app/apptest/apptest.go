@@ -14,6 +14,10 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"judge/internal/app"
+	"judge/internal/core/access"
+	"judge/internal/core/queue"
+	"judge/internal/core/runners"
+	"judge/internal/core/store"
 	"judge/internal/format/bundle"
 	"judge/internal/judging/expansion"
 	"judge/internal/judging/grade"
@@ -21,6 +25,9 @@ import (
 	"judge/internal/judging/language"
 	"judge/internal/judging/runner/runnertest"
 	"judge/internal/judging/worker"
+	"judge/internal/service/authoring"
+	"judge/internal/service/packages"
+	"judge/internal/service/submission"
 	"judge/internal/value/program"
 )
 
@@ -54,6 +61,16 @@ var newFolder = sync.OnceValue(func() fs.FS {
 	return files
 })
 
+// sharedRunner gives a judge every language, and the grader that the package's tests share.
+type sharedRunner struct {
+	t         *testing.T
+	languages program.Languages
+}
+
+func (r sharedRunner) Languages() program.Languages   { return r.languages }
+func (sharedRunner) Workers() []runners.Worker        { return nil }
+func (r sharedRunner) Grader() (*grade.Grader, error) { return runnertest.Shared(r.t).Grader, nil }
+
 // Start opens a judge with no workers. An empty Dir is a new folder.
 func Start(t *testing.T, config app.Config) *Judge {
 	t.Helper()
@@ -63,11 +80,9 @@ func Start(t *testing.T, config app.Config) *Judge {
 			t.Fatal(err)
 		}
 	}
-	a, languages := Must(app.Open(t.Context(), config)), Must(language.Listed(""))
-	release := Must(a.Serve(t.Context(), app.Workshop{
-		Languages: func() program.Languages { return languages }, Workers: func() []app.Worker { return nil },
-		Grader: func() (*grade.Grader, error) { return runnertest.Shared(t).Grader, nil },
-	}))
+	config.Runners = sharedRunner{t, Must(language.Listed(""))}
+	a := Must(app.Open(t.Context(), config))
+	release := Must(a.Serve(t.Context()))
 	j := &Judge{App: a, Dir: config.Dir, t: t, Stop: sync.OnceFunc(func() {
 		release()
 		if err := a.Close(); err != nil {
@@ -84,7 +99,7 @@ func (j *Judge) Work() *Judge {
 	ctx, stop := context.WithCancel(context.Background())
 	var working sync.WaitGroup
 	working.Go(func() {
-		worker.Worker{Queue: j.App, Files: j.Files(), Grader: engine.Grader, Languages: engine.Languages.Languages().IDs, Jobs: 2}.Run(ctx)
+		worker.Worker{Queue: j.Queue, Files: j.Files(), Grader: engine.Grader, Languages: engine.Languages.Languages().IDs, Jobs: 2}.Run(ctx)
 	})
 	j.t.Cleanup(func() {
 		stop()
@@ -95,16 +110,16 @@ func (j *Judge) Work() *Judge {
 
 // Account is a user with every way of signing in.
 type Account struct {
-	app.Actor
+	access.Actor
 	Password, Session, Token string
 }
 
 // User creates an account.
-func (j *Judge) User(name string, role app.Role) Account {
+func (j *Judge) User(name string, role store.Role) Account {
 	ctx := j.t.Context()
-	account := Account{Password: Must(j.AddUser(ctx, app.Operator, name, role)), Token: Must(j.NewAPIToken(ctx, app.Operator, name, ""))}
-	account.Session = Must(j.SignIn(ctx, name, account.Password, "test"))
-	account.Actor = Must(j.SessionActor(ctx, account.Session))
+	account := Account{Password: Must(j.Courses.AddUser(ctx, access.Operator, name, role)), Token: Must(j.Accounts.NewAPIToken(ctx, access.Operator, name, ""))}
+	account.Session = Must(j.Accounts.SignIn(ctx, name, account.Password, "test"))
+	account.Actor = Must(j.Accounts.SessionActor(ctx, account.Session))
 	return account
 }
 
@@ -114,37 +129,37 @@ func Example(path string) program.Source {
 }
 
 // Judged submits to the built-in problem and waits for the verdict and its explanation.
-func (j *Judge) Judged(who Account, source program.Source) app.SubmissionView {
+func (j *Judge) Judged(who Account, source program.Source) submission.View {
 	j.t.Helper()
-	return j.Settled(who, Must(j.Submit(j.t.Context(), who.Actor, expansion.ID, source)))
+	return j.Settled(who, Must(j.Submissions.Submit(j.t.Context(), who.Actor, expansion.ID, "", source)))
 }
 
 // Settled waits until nothing more is to come for a submission.
-func (j *Judge) Settled(who Account, id string) (view app.SubmissionView) {
+func (j *Judge) Settled(who Account, id string) (view submission.View) {
 	j.t.Helper()
 	Eventually(j.t, "the submission is judged", func() bool {
-		view = Must(j.Submission(j.t.Context(), who.Actor, id, 0))
-		return view.Status == app.Done && !view.Explaining
+		view = Must(j.Submissions.Find(j.t.Context(), who.Actor, id, 0))
+		return view.Status == queue.Done && !view.Explaining
 	})
 	return view
 }
 
 // KeepTests retires every test of the built-in problem but those that keep chooses.
-func (j *Judge) KeepTests(keep func(app.ListedTest) bool) {
-	j.EditTests(func(test app.ListedTest, edit *app.TestEdit) { edit.Retire = !keep(test) })
+func (j *Judge) KeepTests(keep func(authoring.ListedTest) bool) {
+	j.EditTests(func(test authoring.ListedTest, edit *authoring.TestEdit) { edit.Retire = !keep(test) })
 }
 
 // EditTests makes a version in which change has adjusted each test.
-func (j *Judge) EditTests(change func(app.ListedTest, *app.TestEdit)) {
+func (j *Judge) EditTests(change func(authoring.ListedTest, *authoring.TestEdit)) {
 	j.t.Helper()
-	suite := Must(j.Suite(j.t.Context(), app.Operator, expansion.ID))
-	var edits []app.TestEdit
+	suite := Must(j.Authoring.Suite(j.t.Context(), access.Operator, expansion.ID))
+	var edits []authoring.TestEdit
 	for _, test := range suite.Tests {
-		edit := app.TestEdit{Number: test.Number, Name: test.Name, Note: test.Note, Group: test.Group, Sample: test.Sample, Position: float64(test.Number)}
+		edit := authoring.TestEdit{Number: test.Number, Name: test.Name, Note: test.Note, Group: test.Group, Sample: test.Sample, Position: float64(test.Number)}
 		change(test, &edit)
 		edits = append(edits, edit)
 	}
-	if err := j.App.EditTests(j.t.Context(), app.Operator, expansion.ID, suite.Problem.Version, edits); err != nil {
+	if err := j.Authoring.EditTests(j.t.Context(), access.Operator, expansion.ID, suite.Problem.Version, edits); err != nil {
 		j.t.Fatal(err)
 	}
 }
@@ -173,6 +188,6 @@ func Package(text string) bundle.Tree {
 }
 
 // ImportText imports and publishes such a package.
-func (j *Judge) ImportText(text string) (app.Imported, error) {
-	return j.Import(j.t.Context(), app.Operator, Package(text), app.NewProblem{Publish: true}, func(importer.Step) {})
+func (j *Judge) ImportText(text string) (packages.Imported, error) {
+	return j.Packages.Import(j.t.Context(), access.Operator, Package(text), authoring.NewProblem{Publish: true}, func(importer.Step) {})
 }

@@ -139,7 +139,7 @@ func Restore(ctx context.Context, archivePath, dataDir string) error {
 		}
 		err = checkWhole(ctx, database, files)
 	}
-	if err != nil && ctx.Err() == nil && !app.OutOfSpace(err) {
+	if err != nil && ctx.Err() == nil && !store.OutOfSpace(err) {
 		return message.New("backup.damaged", "Path", archivePath, "Cause", err)
 	}
 	// The database goes last, since it is what makes the folder a judge's.

@@ -14,19 +14,23 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/service/authoring"
+	"judge/internal/service/submission"
 	"judge/internal/value/program"
 )
 
 func TestBackupUnderLoadRestoresWhole(t *testing.T) {
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
-	teacher, archive, restored := judge.User("t", app.Instructor), filepath.Join(t.TempDir(), "backup.zip"), t.TempDir()
+	teacher, archive, restored := judge.User("t", store.Instructor), filepath.Join(t.TempDir(), "backup.zip"), t.TempDir()
 	var acknowledged atomic.Int64
 	var done atomic.Bool
 	var load sync.WaitGroup
 	load.Go(func() {
 		for i := 1; i < 500 && !done.Load(); i++ {
-			apptest.Must(judge.Submit(ctx, teacher.Actor, "expansion", program.SingleFile("", "c", fmt.Append(nil, "source ", i))))
-			apptest.Must(judge.AddTest(ctx, teacher.Actor, "expansion", app.NewTest{}, app.TextUpload("", fmt.Sprintf("1 2 1\n%d\n1.", i)), nil))
+			apptest.Must(judge.Submissions.Submit(ctx, teacher.Actor, "expansion", "", program.SingleFile("", "c", fmt.Append(nil, "source ", i))))
+			apptest.Must(judge.Authoring.AddTest(ctx, teacher.Actor, "expansion", authoring.NewTest{}, bundle.TextUpload("", fmt.Sprintf("1 2 1\n%d\n1.", i)), nil))
 			acknowledged.Add(1)
 		}
 	})
@@ -42,14 +46,14 @@ func TestBackupUnderLoadRestoresWhole(t *testing.T) {
 	}
 
 	again := apptest.Start(t, app.Config{Dir: restored})
-	actor := apptest.Must(again.TokenActor(ctx, teacher.Token))
-	submissions, _, err := again.Submissions(ctx, actor, app.SubmissionFilter{Limit: app.MaxPageSize})
-	suite := apptest.Must(again.Suite(ctx, actor, "expansion"))
-	if err != nil || len(submissions) < before || len(suite.Tests) < 50+before || again.WriteTests(suite, io.Discard) != nil {
+	actor := apptest.Must(again.Accounts.TokenActor(ctx, teacher.Token))
+	submissions, _, err := again.Submissions.List(ctx, actor, store.SubmissionFilter{Limit: submission.MaxPageSize})
+	suite := apptest.Must(again.Authoring.Suite(ctx, actor, "expansion"))
+	if err != nil || len(submissions) < before || len(suite.Tests) < 50+before || again.Authoring.WriteTests(suite, io.Discard) != nil {
 		t.Fatalf("of %d, %d submissions and %d tests came back, with %v", before, len(submissions), len(suite.Tests)-50, err)
 	}
 	for _, s := range submissions {
-		if got := string(apptest.Must(again.Source(ctx, actor, s.ID)).Main().Content); got != fmt.Sprint("source ", s.Number) {
+		if got := string(apptest.Must(again.Submissions.Source(ctx, actor, s.ID)).Main().Content); got != fmt.Sprint("source ", s.Number) {
 			t.Errorf("submission %d holds %q", s.Number, got)
 		}
 	}

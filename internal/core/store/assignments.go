@@ -2,19 +2,21 @@ package store
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"judge/internal/value/marking"
 )
 
-// Assignment is a set of problems with terms.
+// Assignment is a set of problems with their deadlines.
 type Assignment struct {
 	ID, Title string
 	marking.DeadlinePolicy
-	// MaxAttempts is for each problem; 0 means no limit. No Languages means all.
+	// MaxAttempts is for each problem; 0 means no limit.
 	MaxAttempts int
-	Languages   []string
-	Problems    []AssignedProblem
+	// Languages are the only ones allowed, unless there are none.
+	Languages []string
+	Problems  []AssignedProblem
 	// Extensions are later deadlines, by user id.
 	Extensions map[string]time.Time
 }
@@ -25,63 +27,66 @@ type AssignedProblem struct {
 	Points    float64 `json:"points"`
 }
 
-// Assignments lists them all, by deadline.
-func (q Queries) Assignments() ([]Assignment, error) {
-	return all(q, func(a *Assignment) []any {
+// Has reports whether a problem is in the assignment.
+func (a Assignment) Has(problemID string) bool {
+	return slices.ContainsFunc(a.Problems, func(p AssignedProblem) bool { return p.ProblemID == problemID })
+}
+
+// Assignments lists the course's assignments, by deadline.
+func (q CourseQueries) Assignments() ([]Assignment, error) {
+	return all(q.Queries, func(a *Assignment) []any {
 		return []any{&a.ID, &a.Title, millis{&a.Opens}, millis{&a.Due}, millis{&a.Closes}, &a.PenaltyPercent, &a.MaxAttempts,
 			asJSON(&a.Languages), asJSON(&a.Problems), asJSON(&a.Extensions)}
 	}, `SELECT id, title, opens_at, due_at, closes_at, penalty_percent, max_attempts, languages,
 		(SELECT json_group_array(json_object('problem', problem_id, 'points', points) ORDER BY position)
 			FROM assignment_problems WHERE assignment_id = a.id),
 		(SELECT json_group_object(user_id, strftime('%Y-%m-%dT%H:%M:%SZ', due_at / 1000, 'unixepoch')) FROM extensions WHERE assignment_id = a.id)
-		FROM assignments a ORDER BY due_at, title`)
+		FROM assignments a WHERE course_id = ? ORDER BY due_at, title`, q.courseID)
 }
 
-// SaveAssignment adds or changes one, apart from its extensions.
-func (q Queries) SaveAssignment(a Assignment) error {
-	err := errors.Join(
-		q.exec(`INSERT INTO assignments VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (id) DO UPDATE
-			SET title = ?2, opens_at = ?3, due_at = ?4, closes_at = ?5, penalty_percent = ?6, max_attempts = ?7, languages = ?8`,
-			a.ID, a.Title, at(a.Opens), at(a.Due), at(a.Closes), a.PenaltyPercent, a.MaxAttempts, asJSON(&a.Languages)),
-		q.exec(`DELETE FROM assignment_problems WHERE assignment_id = ?`, a.ID))
-	for i, p := range a.Problems {
-		err = errors.Join(err, q.exec(`INSERT INTO assignment_problems VALUES (?, ?, ?, ?)`, p.ProblemID, a.ID, i, p.Points))
+// SaveAssignment adds or changes an assignment, apart from its extensions. A problem that joins it brings the course's
+// practice submissions along. The submissions to a problem that leaves it become practice, and its overrides go.
+func (q CourseQueries) SaveAssignment(a Assignment) error {
+	had, err := all(q.Queries, itself[string], `SELECT problem_id FROM assignment_problems WHERE assignment_id = ?`, a.ID)
+	err = errors.Join(err, q.exec(`INSERT INTO assignments (id, course_id, title, opens_at, due_at, closes_at, penalty_percent, max_attempts, languages)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE
+		SET title = ?3, opens_at = ?4, due_at = ?5, closes_at = ?6, penalty_percent = ?7, max_attempts = ?8, languages = ?9`,
+		a.ID, q.courseID, a.Title, at(a.Opens), at(a.Due), at(a.Closes), a.PenaltyPercent, a.MaxAttempts, asJSON(&a.Languages)))
+	for position, p := range a.Problems {
+		err = errors.Join(err, q.exec(`INSERT INTO assignment_problems (assignment_id, problem_id, position, points) VALUES (?1, ?2, ?3, ?4)
+			ON CONFLICT DO UPDATE SET position = ?3, points = ?4`, a.ID, p.ProblemID, position, p.Points))
+		if !slices.Contains(had, p.ProblemID) {
+			err = errors.Join(err, q.moveSubmissions(p.ProblemID, Practice, a.ID))
+		}
+	}
+	for _, problemID := range slices.DeleteFunc(had, a.Has) {
+		err = errors.Join(err, q.unassign(a.ID, problemID))
 	}
 	return err
 }
 
-// DeleteAssignment leaves its problems and their submissions.
-func (q Queries) DeleteAssignment(id string) error {
-	return q.exec(`DELETE FROM assignments WHERE id = ?`, id)
+// DeleteAssignment deletes an assignment with its extensions and overrides. Its submissions become practice.
+func (q CourseQueries) DeleteAssignment(a Assignment) (err error) {
+	for _, p := range a.Problems {
+		err = errors.Join(err, q.unassign(a.ID, p.ProblemID))
+	}
+	return errors.Join(err, q.exec(`DELETE FROM assignments WHERE course_id = ? AND id = ?`, q.courseID, a.ID))
 }
 
-// SetExtension removes the extension if due is zero.
+func (q CourseQueries) unassign(assignmentID, problemID string) error {
+	return errors.Join(q.moveSubmissions(problemID, assignmentID, Practice),
+		q.exec(`DELETE FROM assignment_problems WHERE assignment_id = ? AND problem_id = ?`, assignmentID, problemID))
+}
+
+func (q CourseQueries) moveSubmissions(problemID, from, to string) error {
+	return q.exec(`UPDATE submissions SET assignment_id = ? WHERE course_id = ? AND problem_id = ? AND assignment_id IS ?`,
+		orNull(to), q.courseID, problemID, orNull(from))
+}
+
+// SetExtension gives a user a deadline of their own, or removes it if due is zero.
 func (q Queries) SetExtension(assignmentID, userID string, due time.Time) error {
 	if due.IsZero() {
 		return q.exec(`DELETE FROM extensions WHERE assignment_id = ? AND user_id = ?`, assignmentID, userID)
 	}
-	return q.exec(`INSERT OR REPLACE INTO extensions VALUES (?, ?, ?)`, assignmentID, userID, at(due))
-}
-
-// Override is points that an instructor set.
-type Override struct {
-	ProblemID, UserID string
-	Points            float64
-	Reason            string
-}
-
-// Overrides lists one user's or, if userID is empty, everyone's.
-func (q Queries) Overrides(userID string) ([]Override, error) {
-	return all(q, func(o *Override) []any { return []any{&o.ProblemID, &o.UserID, &o.Points, &o.Reason} },
-		`SELECT problem_id, user_id, points, reason FROM overrides WHERE ? IN ('', user_id)`, userID)
-}
-
-// SetOverride adds or changes one.
-func (q Queries) SetOverride(o Override) error {
-	return q.exec(`INSERT OR REPLACE INTO overrides VALUES (?, ?, ?, ?)`, o.ProblemID, o.UserID, o.Points, o.Reason)
-}
-
-// DeleteOverride lets the computed points stand again.
-func (q Queries) DeleteOverride(problemID, userID string) error {
-	return q.exec(`DELETE FROM overrides WHERE problem_id = ? AND user_id = ?`, problemID, userID)
+	return q.exec(`INSERT OR REPLACE INTO extensions (assignment_id, user_id, due_at) VALUES (?, ?, ?)`, assignmentID, userID, at(due))
 }

@@ -1,6 +1,10 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
 
 // BatchKind says what a batch of jobs is for.
 type BatchKind string
@@ -29,49 +33,41 @@ type Batch struct {
 	ProblemID string
 	Version   int
 	Reason    string
+	// Rerun marks a rejudge that reuses no earlier result and no explanation.
+	Rerun     bool
 	State     BatchState
 	CreatedAt time.Time
 	// Remaining counts its jobs that are queued or running.
 	Remaining int
 }
 
-const selectBatches = `SELECT id, kind, problem_id, version, reason, state, created_at,
-	(SELECT count(*) FROM jobs WHERE batch_id = b.id AND state IN ('queued', 'running')) FROM batches b `
+const selectBatches = `SELECT id, kind, problem_id, version, reason, rerun, state, created_at,
+	(SELECT count(*) FROM jobs WHERE batch_id = b.id AND state IN ('queued', 'running')) FROM batches b WHERE course_id = ? `
 
 func batchFields(b *Batch) []any {
-	return []any{&b.ID, &b.Kind, &b.ProblemID, &b.Version, &b.Reason, &b.State, millis{&b.CreatedAt}, &b.Remaining}
+	return []any{&b.ID, &b.Kind, &b.ProblemID, &b.Version, &b.Reason, &b.Rerun, &b.State, millis{&b.CreatedAt}, &b.Remaining}
+}
+
+// NewBatch describes a batch of work on a problem's current version.
+func NewBatch(kind BatchKind, p ProblemRow, now time.Time) Batch {
+	return Batch{ID: uuid.NewString(), Kind: kind, ProblemID: p.ID, Version: p.Version, CreatedAt: now}
 }
 
 // AddBatch stores an undecided batch.
-func (q Queries) AddBatch(b Batch) error {
-	return q.exec(`INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)`, b.ID, b.Kind, b.ProblemID, b.Version, b.Reason, Undecided, at(b.CreatedAt))
+func (q CourseQueries) AddBatch(b Batch) error {
+	return q.exec(`INSERT INTO batches (id, course_id, kind, problem_id, version, reason, rerun, state, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		b.ID, q.courseID, b.Kind, b.ProblemID, b.Version, b.Reason, b.Rerun, Undecided, at(b.CreatedAt))
 }
 
 // Batch finds one by id.
-func (q Queries) Batch(id string) (Batch, error) {
-	return one(q, batchFields, selectBatches+`WHERE id = ?`, id)
+func (q CourseQueries) Batch(id string) (Batch, error) {
+	return one(q.Queries, batchFields, selectBatches+`AND id = ?`, q.courseID, id)
 }
 
 // UndecidedBatches lists those of a kind, newest first, for one problem or, if problemID is empty, for all.
-func (q Queries) UndecidedBatches(kind BatchKind, problemID string) ([]Batch, error) {
-	return all(q, batchFields, selectBatches+`WHERE kind = ? AND state = 'open' AND ? IN ('', problem_id) ORDER BY created_at DESC`, kind, problemID)
-}
-
-// RerunLabel marks the jobs of a rejudge that must reuse nothing.
-const RerunLabel = "rerun"
-
-// MarkRerun records that a rejudge must reuse nothing. A grading's job is deleted when it ends, so the record is
-// the given job of the batch, which is stored as done and never runs. CloseBatch deletes it.
-func (q Queries) MarkRerun(mark Job) error {
-	if err := q.Enqueue(mark); err != nil {
-		return err
-	}
-	return q.exec(`UPDATE jobs SET state = ?, label = ?, grading_id = NULL WHERE public_id = ?`, Done, RerunLabel, mark.PublicID)
-}
-
-// IsRerun reports whether MarkRerun was called for a batch that is still undecided.
-func (q Queries) IsRerun(batchID string) (bool, error) {
-	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM jobs WHERE batch_id = ? AND label = ?)`, batchID, RerunLabel)
+func (q CourseQueries) UndecidedBatches(kind BatchKind, problemID string) ([]Batch, error) {
+	return all(q.Queries, batchFields, selectBatches+`AND kind = ? AND state = 'open' AND ? IN ('', problem_id) ORDER BY created_at DESC`,
+		q.courseID, kind, problemID)
 }
 
 // CloseBatch decides a batch and deletes its jobs. A result that is still on its way will be ignored.
@@ -97,7 +93,7 @@ func (q Queries) Regradings(batchID string) ([]Regrading, error) {
 		return append([]any{&r.SubmissionID, &r.UserID, &r.UserName, &r.FullName, &r.SourceID, &r.Language,
 			&r.Before.ID, &r.Before.Version, &r.Before.Verdict, &r.Before.Score}, gradingFields(&r.After)...)
 	}, `SELECT s.id, u.id, u.name, u.full_name, s.source_id, s.language, old.id, old.version, old.verdict, old.score, `+gradingColumns+`
-		FROM gradings g JOIN submissions s ON s.number = g.submission JOIN users u ON u.id = s.user_id
+		FROM gradings g JOIN submissions s ON s.number = g.submission JOIN accounts u ON u.id = s.user_id
 		JOIN gradings old ON old.id = coalesce(g.replaced_id, s.grading_id)
 		WHERE g.batch_id = ? ORDER BY u.name, s.number`, batchID)
 }

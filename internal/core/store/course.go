@@ -1,47 +1,44 @@
 package store
 
-import (
-	"time"
+// FirstCourse is the id of the course that an installation starts with.
+const FirstCourse = 1
 
-	"judge/internal/base/message"
-)
+// CourseQueries are Queries with further ones that see only one course.
+type CourseQueries struct {
+	Queries
+	courseID int64
+}
 
-// Course is the installation's settings.
+// In narrows the queries to a course, in the same transaction.
+func (q Queries) In(courseID int64) CourseQueries { return CourseQueries{q, courseID} }
+
+// Course is a course's settings.
 type Course struct {
+	ID                       int64
 	Name, TimeZone, JoinCode string
 	Seed                     int64
 }
 
-// Course is ErrNotFound in a new database.
-func (q Queries) Course() (Course, error) {
-	return one(q, func(c *Course) []any { return []any{&c.Name, &c.TimeZone, &c.JoinCode, &c.Seed} },
-		`SELECT name, time_zone, join_code, seed FROM course`)
+const selectCourses = `SELECT id, name, time_zone, join_code, seed FROM courses `
+
+func courseFields(c *Course) []any { return []any{&c.ID, &c.Name, &c.TimeZone, &c.JoinCode, &c.Seed} }
+
+// Courses lists them, oldest first. A new database has none.
+func (q Queries) Courses() ([]Course, error) {
+	return all(q, courseFields, selectCourses+`ORDER BY id`)
 }
 
-// SaveCourse never changes a stored seed.
-func (q Queries) SaveCourse(c Course) error {
-	return q.exec(`INSERT INTO course VALUES (1, ?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET name = ?1, time_zone = ?2, join_code = ?3`,
-		c.Name, c.TimeZone, c.JoinCode, c.Seed)
+// AddCourse stores a course and returns the id that it gets.
+func (q Queries) AddCourse(c Course) (int64, error) {
+	return value[int64](q, `INSERT INTO courses (name, time_zone, join_code, seed) VALUES (?, ?, ?, ?) RETURNING id`, c.Name, c.TimeZone, c.JoinCode, c.Seed)
 }
 
-// LogEntry is one recorded change. UserName is empty for a command's.
-type LogEntry struct {
-	ID       int64
-	At       time.Time
-	UserName string
-	Entry    message.Message
+// Course reads the course's settings.
+func (q CourseQueries) Course() (Course, error) {
+	return one(q.Queries, courseFields, selectCourses+`WHERE id = ?`, q.courseID)
 }
 
-// Log records a change.
-func (q Queries) Log(when time.Time, userID string, entry message.Message) error {
-	return q.exec(`INSERT INTO log (at, user_id, entry) VALUES (?, ?, ?)`, at(when), orNull(userID), asJSON(&entry))
-}
-
-// LogEntries lists entries, newest first, from just before the given id or, for 0, from the end.
-func (q Queries) LogEntries(before int64, limit int) ([]LogEntry, error) {
-	var c conditions
-	c.add(before > 0, `l.id < ?`, before)
-	return all(q, func(e *LogEntry) []any { return []any{&e.ID, millis{&e.At}, &e.UserName, asJSON(&e.Entry)} },
-		`SELECT l.id, l.at, coalesce(u.name, ''), l.entry FROM log l LEFT JOIN users u ON u.id = l.user_id`+c.where()+
-			` ORDER BY l.id DESC LIMIT ?`, append(c.args, limit)...)
+// SaveCourse changes the course's name, zone and join code.
+func (q CourseQueries) SaveCourse(c Course) error {
+	return q.exec(`UPDATE courses SET name = ?, time_zone = ?, join_code = ? WHERE id = ?`, c.Name, c.TimeZone, c.JoinCode, q.courseID)
 }

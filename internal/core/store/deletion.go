@@ -2,11 +2,12 @@ package store
 
 import "errors"
 
-// ProblemInUse reports whether a problem has points, a place in an assignment, or submissions by anyone but an
-// instructor. An assistant may have made theirs as a student.
+// ProblemInUse reports whether a problem is shared with another course, or has overrides, a place in an assignment, or
+// submissions by anyone but an instructor. Those of an assistant count, since they may have been made as a student.
 func (q Queries) ProblemInUse(id string) (bool, error) {
-	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM submissions s JOIN users u ON u.id = s.user_id WHERE s.problem_id = ?1 AND u.role <> ?2)
-		OR EXISTS (SELECT 1 FROM assignment_problems WHERE problem_id = ?1) OR EXISTS (SELECT 1 FROM overrides WHERE problem_id = ?1)`, id, Instructor)
+	return value[bool](q, `SELECT (SELECT count(*) FROM course_problems WHERE problem_id = ?1) > 1
+		OR EXISTS (SELECT 1 FROM submissions JOIN enrolments USING (course_id, user_id) WHERE problem_id = ?1 AND role <> 'instructor')
+		OR EXISTS (SELECT 1 FROM assignment_problems WHERE problem_id = ?1) OR EXISTS (SELECT 1 FROM overrides WHERE problem_id = ?1)`, id)
 }
 
 // DeleteProblem deletes a problem that is not in use, with its jobs and the submissions that instructors made to it.
@@ -14,7 +15,7 @@ func (q Queries) DeleteProblem(id string) error {
 	if err := errors.Join(q.deleteJobs(`problem_id = ?`, id), q.deleteSubmissions(id)); err != nil {
 		return err
 	}
-	for _, table := range []string{"stamps", "batches", "versions", "statements"} {
+	for _, table := range []string{"revisions", "batches", "versions", "statements", "course_problems"} {
 		if err := q.exec(`DELETE FROM `+table+` WHERE problem_id = ?`, id); err != nil {
 			return err
 		}

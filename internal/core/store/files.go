@@ -14,8 +14,25 @@ import (
 	"judge/internal/base/blob"
 )
 
-// Inspect reads the whole database at path, of any format, and reports any damage. It lists the files without which
-// a problem or a report cannot be used. A row whose JSON is damaged needs none.
+// fileOwner is the column of file_references for one kind of owner.
+type fileOwner string
+
+const (
+	byProblem fileOwner = "problem_id"
+	byGrading fileOwner = "grading_id"
+	byJob     fileOwner = "job_id"
+)
+
+// referTo records that a row needs some stored files. It belongs in the transaction that writes the row.
+func (q Queries) referTo(owner fileOwner, id any, hashes []blob.Hash) error {
+	if len(hashes) == 0 {
+		return nil
+	}
+	return q.exec(`INSERT OR IGNORE INTO file_references (hash, `+string(owner)+`) SELECT value, ? FROM json_each(?)`, id, asJSON(&hashes))
+}
+
+// Inspect checks the whole database at path, of any format, and reports any damage. It lists the stored files that the
+// database refers to.
 func Inspect(ctx context.Context, path string) ([]blob.Hash, error) {
 	db, err := connect(path, "mode=ro")
 	if err != nil {
@@ -28,18 +45,20 @@ func Inspect(ctx context.Context, path string) ([]blob.Hash, error) {
 	if err != nil || verdict != "ok" {
 		return nil, cmp.Or(err, errors.New(verdict))
 	}
-	return all(q, itself[blob.Hash], `SELECT atom FROM versions, json_tree(iif(json_valid(manifest), manifest, NULL)) WHERE key IN ('input', 'answer', 'hash')
-		UNION SELECT atom FROM statements, json_tree(iif(json_valid(statement), statement, NULL)) WHERE key = 'hash'
-		UNION SELECT atom FROM reports, json_tree(iif(json_valid(explanation), explanation, NULL)) WHERE key = 'input_hash'
-		UNION SELECT atom FROM jobs, json_tree(iif(json_valid(result), result, NULL)) WHERE key = 'input_hash'`)
+	if format, err := formatOf(ctx, path); err != nil {
+		return nil, err
+	} else if format < firstFormatWithFileReferences {
+		return all(q, itself[blob.Hash], `SELECT DISTINCT hash FROM (`+referencesInJSON+`)`)
+	}
+	return all(q, itself[blob.Hash], `SELECT DISTINCT hash FROM file_references`)
 }
 
 // hashLength is that of a job.Hash, which is SHA-256 in hexadecimal.
 const hashLength = 64
 
-// MentionedHashes finds all that looks like a stored file's hash in the database at path, as of one instant. It reads
-// every text column of every table, so it misses neither a new kind of reference nor one in a damaged row. Not all
-// of what it finds names a file.
+// MentionedHashes finds everything that looks like a hash in any text column of the database at path, as of one instant.
+// That is all of file_references, and also what a damaged row or an older format mentions. A file that is deleted is
+// lost for good, so the clean-up goes by this wider list. Not all of it names a file.
 func MentionedHashes(ctx context.Context, path string) (map[blob.Hash]bool, error) {
 	db, err := connect(path, "mode=ro")
 	if err != nil {

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"errors"
 	"time"
 
+	"judge/internal/base/blob"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
@@ -48,7 +50,7 @@ func (q Queries) SaveReport(gradingID int64, version int, report report.Report) 
 	if err != nil {
 		return err
 	}
-	return q.exec(`INSERT OR REPLACE INTO reports (grading_id, report) VALUES (?, ?)`, gradingID, asJSON(&report))
+	return errors.Join(q.forgetExplanationFiles(gradingID), q.exec(`INSERT OR REPLACE INTO reports (grading_id, report) VALUES (?, ?)`, gradingID, asJSON(&report)))
 }
 
 // SaveExplanation adds to a grading that has a report.
@@ -58,7 +60,12 @@ func (q Queries) SaveExplanation(gradingID int64, explanation *report.Explanatio
 			return err
 		}
 	}
-	return q.exec(`UPDATE reports SET explanation = ? WHERE grading_id = ?`, asJSON(&explanation), gradingID)
+	return errors.Join(q.referTo(byGrading, gradingID, blob.HashesIn(explanation)),
+		q.exec(`UPDATE reports SET explanation = ? WHERE grading_id = ?`, asJSON(&explanation), gradingID))
+}
+
+func (q Queries) forgetExplanationFiles(gradingID int64) error {
+	return q.exec(`DELETE FROM file_references WHERE grading_id = ?`, gradingID)
 }
 
 // WithdrawExplanation deletes a grading's explanation and any job that was to find it, and reports whether there
@@ -72,7 +79,7 @@ func (q Queries) WithdrawExplanation(gradingID int64) (bool, error) {
 	if err != nil || len(stored) == 0 {
 		return len(jobs) > 0, err
 	}
-	return true, q.exec(`UPDATE gradings SET diagnosis = '' WHERE id = ?`, gradingID)
+	return true, errors.Join(q.forgetExplanationFiles(gradingID), q.exec(`UPDATE gradings SET diagnosis = '' WHERE id = ?`, gradingID))
 }
 
 // ExplanationOrigin finds the submission's first grading that had the same explanation as the given one.

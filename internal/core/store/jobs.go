@@ -5,16 +5,19 @@ import (
 	"errors"
 	"time"
 
+	"github.com/google/uuid"
+
+	"judge/internal/base/blob"
 	"judge/internal/value/job"
 )
 
 // Priority orders the queue, lowest first.
 type Priority int
 
-// From Explaining on, jobs are background jobs.
+// The priorities. Their numbers are stored. From Explaining on, jobs are background jobs.
 const (
 	Judging Priority = iota
-	Trying
+	CustomRunning
 	Explaining
 	Rejudging
 	Auditing
@@ -34,11 +37,13 @@ const (
 // Job is a row of the queue.
 type Job struct {
 	job.Ticket
-	PublicID          string
-	Kind              job.Kind
-	State             JobState
-	Priority          Priority
-	Failures          int
+	PublicID string
+	Kind     job.Kind
+	State    JobState
+	Priority Priority
+	Failures int
+	// CourseID is set by Enqueue.
+	CourseID          int64
 	UserID, ProblemID string
 	Version           int
 	SourceID          int64
@@ -52,6 +57,15 @@ type Job struct {
 	// Undecodable says why Details or Result could not be read. The rest of the row is good, so that such a job can
 	// still be listed and failed.
 	Undecodable error
+}
+
+// NewJob describes work on a submission's program, against one version of its problem. For a program that is no
+// submission, the caller fills in only the submission's user, problem, source and language.
+func NewJob(kind job.Kind, priority Priority, s Submission, version int, now time.Time) Job {
+	return Job{
+		PublicID: uuid.NewString(), Kind: kind, Priority: priority, UserID: s.UserID, ProblemID: s.ProblemID, Version: version,
+		SourceID: s.SourceID, Language: s.Language, CreatedAt: now,
+	}
 }
 
 // tolerant notes a column's error instead of failing the query.
@@ -68,11 +82,11 @@ func (t tolerant) Scan(column any) error {
 // Pending reports whether the job has yet to end.
 func (j Job) Pending() bool { return j.State == Queued || j.State == Running }
 
-const jobColumns = `id, attempt, public_id, kind, state, priority, failures, user_id, problem_id, version, source_id, language,
+const jobColumns = `id, attempt, public_id, kind, state, priority, failures, course_id, user_id, problem_id, version, source_id, language,
 	coalesce(grading_id, 0), coalesce(batch_id, ''), label, created_at, last_error, details, result`
 
 func jobFields(j *Job) []any {
-	return []any{&j.JobID, &j.Attempt, &j.PublicID, &j.Kind, &j.State, &j.Priority, &j.Failures, &j.UserID, &j.ProblemID,
+	return []any{&j.JobID, &j.Attempt, &j.PublicID, &j.Kind, &j.State, &j.Priority, &j.Failures, &j.CourseID, &j.UserID, &j.ProblemID,
 		&j.Version, &j.SourceID, &j.Language, &j.GradingID, &j.BatchID, &j.Label, millis{&j.CreatedAt}, &j.LastError,
 		tolerant{asJSON(&j.Details), &j.Undecodable}, tolerant{asJSON(&j.Result), &j.Undecodable}}
 }
@@ -87,16 +101,16 @@ func (q Queries) jobs(condition string, args ...any) ([]Job, error) {
 
 // Enqueue gives the job the turn after its user's last, and no sooner than the turn after the one in progress.
 // So users alternate, and nobody's stream of jobs can hold another's back.
-func (q Queries) Enqueue(j Job) error {
+func (q CourseQueries) Enqueue(j Job) error {
 	return q.exec(`INSERT INTO jobs (public_id, kind, state, priority, turn, user_id, problem_id, version, source_id, language,
-			grading_id, batch_id, label, created_at, details)
+			grading_id, batch_id, label, created_at, details, course_id)
 		VALUES (?1, ?2, 'queued', ?3, 1 + max(
 				coalesce((SELECT min(turn) FROM jobs WHERE state IN ('queued', 'running') AND priority = ?3), 0),
 				coalesce((SELECT max(turn) FROM jobs INDEXED BY jobs_by_user
 					WHERE user_id = ?4 AND kind = ?2 AND state IN ('queued', 'running') AND priority = ?3), 0)),
-			?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)`,
+			?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)`,
 		j.PublicID, j.Kind, j.Priority, j.UserID, j.ProblemID, j.Version, j.SourceID, j.Language,
-		orNull(j.GradingID), orNull(j.BatchID), j.Label, at(j.CreatedAt), asJSON(&j.Details))
+		orNull(j.GradingID), orNull(j.BatchID), j.Label, at(j.CreatedAt), asJSON(&j.Details), q.courseID)
 }
 
 // neededLanguages selects those of the problem's own programs that a row of jobs needs. It finds none in malformed
@@ -106,7 +120,7 @@ const neededLanguages = `SELECT needed.value FROM versions v, json_tree(iif(json
 
 // NextJob is the id of the queued job that is first in line among those that pass the filter.
 func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
-	low, high := Judging, Trying
+	low, high := Judging, CustomRunning
 	if filter.Background {
 		low, high = Explaining, Auditing
 	}
@@ -135,6 +149,9 @@ func (q Queries) RunningJob(ticket job.Ticket) (Job, error) {
 
 // SaveJob stores a job's state, failures, last error and result. If queued, it waits until notBefore.
 func (q Queries) SaveJob(j Job, notBefore time.Time) error {
+	if err := q.referTo(byJob, j.JobID, blob.HashesIn(j.Result)); err != nil {
+		return err
+	}
 	return q.exec(`UPDATE jobs SET state = ?, failures = ?, last_error = ?, result = ?, not_before = coalesce(?, 0) WHERE id = ?`,
 		j.State, j.Failures, j.LastError, asJSON(&j.Result), at(notBefore), j.JobID)
 }
@@ -153,13 +170,15 @@ func (q Queries) deleteJobs(condition string, args ...any) error {
 		AND NOT EXISTS (SELECT 1 FROM jobs WHERE source_id = sources.id)`, asJSON(&sources))
 }
 
-// ForgetTrials keeps only a user's latest runs on their own inputs.
-func (q Queries) ForgetTrials(userID string, keep int) error {
+// ForgetCustomRuns keeps only a user's latest runs on their own inputs.
+func (q Queries) ForgetCustomRuns(userID string, keep int) error {
 	return q.deleteJobs(`id IN (SELECT id FROM jobs WHERE user_id = ? AND kind = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, userID, job.CustomRun, keep)
 }
 
-// Job finds one by its public id.
-func (q Queries) Job(publicID string) (Job, error) { return q.job(`public_id = ?`, publicID) }
+// Job finds one of the course's jobs by its public id.
+func (q CourseQueries) Job(publicID string) (Job, error) {
+	return q.job(`course_id = ? AND public_id = ?`, q.courseID, publicID)
+}
 
 // GradingJob finds the job that has yet to give a grading its verdict, or that failed to.
 func (q Queries) GradingJob(gradingID int64) (Job, error) {
@@ -172,9 +191,12 @@ func (q Queries) BatchJobs(batchID string) ([]Job, error) {
 }
 
 // JobsIn lists the newest jobs in a state.
-func (q Queries) JobsIn(state JobState, limit int) ([]Job, error) {
-	return q.jobs(`state = ? ORDER BY id DESC LIMIT ?`, state, limit)
+func (q CourseQueries) JobsIn(state JobState, limit int) ([]Job, error) {
+	return q.jobs(`course_id = ? AND state = ? ORDER BY id DESC LIMIT ?`, q.courseID, state, limit)
 }
+
+// RunningJobs lists the running jobs of every course.
+func (q Queries) RunningJobs() ([]Job, error) { return q.jobs(`state = 'running'`) }
 
 // CountPending counts a user's unfinished jobs of one priority.
 func (q Queries) CountPending(userID string, priority Priority) (int, error) {
@@ -221,6 +243,6 @@ func (q Queries) DeleteGradingJobs(gradingID int64) error {
 }
 
 // CountJobs counts those in a state.
-func (q Queries) CountJobs(state JobState) (int, error) {
-	return value[int](q, `SELECT count(*) FROM jobs WHERE state = ?`, state)
+func (q CourseQueries) CountJobs(state JobState) (int, error) {
+	return value[int](q.Queries, `SELECT count(*) FROM jobs WHERE course_id = ? AND state = ?`, q.courseID, state)
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -20,7 +21,7 @@ import (
 var migrationFiles embed.FS
 
 // fillIns are the parts of migrations that SQL cannot do, by format. Each runs after that format's SQL.
-var fillIns = map[int]func(Queries) error{2: fillVerdictKeys}
+var fillIns = map[int]func(Queries) error{2: fillVerdictKeys, 3: fillFileReferences}
 
 // NeedsUpgrade reports whether the database at path has an older format than this judge writes.
 func NeedsUpgrade(ctx context.Context, path string) (bool, error) {
@@ -61,7 +62,8 @@ func keepCopy(ctx context.Context, path, to string) error {
 }
 
 func migrate(ctx context.Context, path string, from int) error {
-	db, err := connect(path, writerOptions)
+	// A migration may drop a table that others refer to and make it again, so migrateTo checks the references instead.
+	db, err := connect(path, durableOptions+"&_foreign_keys=off")
 	if err != nil {
 		return err
 	}
@@ -82,29 +84,22 @@ func migrate(ctx context.Context, path string, from int) error {
 }
 
 func migrateTo(q Queries, format int) error {
-	statements, err := fs.ReadFile(migrationFiles, fmt.Sprintf("migrations/%d.sql", format))
-	if err == nil {
+	const countBroken = `SELECT count(*) FROM pragma_foreign_key_check`
+	statements, readErr := fs.ReadFile(migrationFiles, fmt.Sprintf("migrations/%d.sql", format))
+	brokenBefore, err := value[int](q, countBroken)
+	if err = cmp.Or(readErr, err); err == nil {
 		err = q.exec(fmt.Sprintf("%s\nPRAGMA user_version = %d;", statements, format))
 	}
 	if fillIn := fillIns[format]; err == nil && fillIn != nil {
 		err = fillIn(q)
 	}
-	return err
-}
-
-// fillVerdictKeys gives a version whose manifest is damaged a key of its own, so that the rest still opens.
-func fillVerdictKeys(q Queries) error {
-	type version struct {
-		problemID string
-		number    int
+	if err != nil {
+		return err
 	}
-	versions, err := all(q, func(v *version) []any { return []any{&v.problemID, &v.number} }, `SELECT problem_id, number FROM versions`)
-	for _, v := range versions {
-		key := fmt.Sprint("unreadable ", v.number)
-		if manifest, err := q.Manifest(v.problemID, v.number); err == nil {
-			key = manifest.VerdictKey()
-		}
-		err = errors.Join(err, q.exec(`UPDATE versions SET verdict_key = ? WHERE problem_id = ? AND number = ?`, key, v.problemID, v.number))
+	// A reference that was broken already is no reason to lock an operator out of their data.
+	broken, err := value[int](q, countBroken)
+	if err == nil && broken > 0 && brokenBefore == 0 {
+		return fmt.Errorf("format %d would leave %d broken references", format, broken)
 	}
 	return err
 }

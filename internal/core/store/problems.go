@@ -1,43 +1,58 @@
 package store
 
 import (
+	"errors"
 	"time"
 
+	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 )
 
-// ProblemRow is what may change about a problem without a new version.
+// ProblemRow is a problem as one course has it, without the content of its versions.
 type ProblemRow struct {
 	ID, Title string
+	// Feedback and Published are the course's own choices.
 	Feedback  problem.Feedback
 	Published bool
+	// Owned is false for a problem that another course has shared. Only its owner may change it.
+	Owned bool
 	// Version is the number of the current one.
 	Version   int
 	CreatedAt time.Time
 }
 
-const selectProblems = `SELECT id, title, feedback, published, version, created_at FROM problems `
+const selectProblems = `SELECT p.id, p.title, c.feedback, c.published, p.owner_id = c.course_id, p.version, p.created_at
+	FROM course_problems c JOIN problems p ON p.id = c.problem_id WHERE c.course_id = ? `
 
 func problemFields(p *ProblemRow) []any {
-	return []any{&p.ID, &p.Title, &p.Feedback, &p.Published, &p.Version, millis{&p.CreatedAt}}
+	return []any{&p.ID, &p.Title, &p.Feedback, &p.Published, &p.Owned, &p.Version, millis{&p.CreatedAt}}
 }
 
-// Problem finds one by id.
-func (q Queries) Problem(id string) (ProblemRow, error) {
-	return one(q, problemFields, selectProblems+`WHERE id = ?`, id)
+// Problem finds one of the course's problems by id.
+func (q CourseQueries) Problem(id string) (ProblemRow, error) {
+	return one(q.Queries, problemFields, selectProblems+`AND c.problem_id = ?`, q.courseID, id)
 }
 
-// Problems lists them, oldest first.
-func (q Queries) Problems() ([]ProblemRow, error) {
-	return all(q, problemFields, selectProblems+`ORDER BY created_at, id`)
+// Problems lists the course's problems, oldest first.
+func (q CourseQueries) Problems() ([]ProblemRow, error) {
+	return all(q.Queries, problemFields, selectProblems+`ORDER BY p.created_at, p.id`, q.courseID)
 }
 
-// SaveProblem adds or changes a problem. Only AddVersion changes its version.
-func (q Queries) SaveProblem(p ProblemRow) error {
-	return q.exec(`INSERT INTO problems VALUES (?1, ?2, ?3, ?4, 0, ?5) ON CONFLICT (id) DO UPDATE
-		SET title = ?2, feedback = ?3, published = ?4`, p.ID, p.Title, p.Feedback, p.Published, at(p.CreatedAt))
+// SaveProblem gives the course a problem, or changes how the course has it. A problem that does not exist is created,
+// with the course as its owner. Only the owner changes the title, and only AddVersion the version.
+func (q CourseQueries) SaveProblem(p ProblemRow) error {
+	return errors.Join(
+		q.exec(`INSERT INTO problems (id, owner_id, title, version, created_at) VALUES (?1, ?2, ?3, 0, ?4)
+			ON CONFLICT DO UPDATE SET title = ?3 WHERE owner_id = ?2`, p.ID, q.courseID, p.Title, at(p.CreatedAt)),
+		q.exec(`INSERT INTO course_problems (course_id, problem_id, feedback, published) VALUES (?1, ?2, ?3, ?4)
+			ON CONFLICT DO UPDATE SET feedback = ?3, published = ?4`, q.courseID, p.ID, p.Feedback, p.Published))
+}
+
+// CoursesWithProblem lists the ids of the courses that have a problem. There are none if its id is free.
+func (q Queries) CoursesWithProblem(problemID string) ([]int64, error) {
+	return all(q, itself[int64], `SELECT course_id FROM course_problems WHERE problem_id = ?`, problemID)
 }
 
 // Version is the history's entry for one version.
@@ -51,6 +66,9 @@ type Version struct {
 // AddVersion makes the manifest current, and returns its number.
 func (q Queries) AddVersion(problemID string, manifest problem.Manifest, change message.Message, now time.Time) (int, error) {
 	number, err := value[int](q, `UPDATE problems SET version = version + 1 WHERE id = ? RETURNING version`, problemID)
+	if err == nil {
+		err = q.referTo(byProblem, problemID, blob.HashesIn(manifest))
+	}
 	if err != nil {
 		return 0, err
 	}

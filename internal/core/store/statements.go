@@ -3,6 +3,7 @@ package store
 import (
 	"time"
 
+	"judge/internal/base/blob"
 	"judge/internal/value/problem"
 )
 
@@ -39,6 +40,9 @@ func (q Queries) EarlierStatement(problemID string, number int) (StatementRevisi
 
 // SaveStatement adds a revision, with the title that the problem has now.
 func (q Queries) SaveStatement(problemID string, s problem.Statement, now time.Time) error {
+	if err := q.referTo(byProblem, problemID, blob.HashesIn(s)); err != nil {
+		return err
+	}
 	return q.exec(`INSERT INTO statements (problem_id, number, title, created_at, statement)
 		SELECT id, 1 + coalesce((SELECT max(number) FROM statements WHERE problem_id = ?1), 0), title, ?2, ?3 FROM problems WHERE id = ?1`,
 		problemID, at(now), asJSON(&s))

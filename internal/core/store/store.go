@@ -1,4 +1,8 @@
-// Package store holds all of the judge's SQL.
+// Package store holds all of the judge's SQL, and its migrations.
+//
+// Store.Read and Store.Write give Queries, which reach what belongs to the whole installation: accounts, tokens, the
+// queue, and the versions of problems. Queries.In narrows them to a course. Every query of the resulting CourseQueries
+// finds only that course's rows, so a use case cannot forget to ask whose a row is. The store checks no roles.
 package store
 
 import (
@@ -18,16 +22,13 @@ import (
 )
 
 // FormatVersion is the user_version that judge.db.sql sets.
-const FormatVersion = 2
+const FormatVersion = 3
 
 const (
 	maxReaders = 8
 	// FULL makes a commit survive a power cut; the driver's default does not.
-	writerOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate"
+	durableOptions = "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate"
 )
-
-// ErrNotFound is the error of a query for one row that finds none.
-var ErrNotFound = errors.New("not found")
 
 // Store is an open database. Several processes may have it open at once.
 type Store struct {
@@ -45,7 +46,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	}
 	var err error
 	s := &Store{}
-	if s.writer, err = connect(path, writerOptions); err != nil {
+	if s.writer, err = connect(path, durableOptions+"&_foreign_keys=on"); err != nil {
 		return nil, err
 	}
 	if s.readers, err = connect(path, "_query_only=on"); err != nil {
@@ -128,12 +129,6 @@ func (s *Store) Write(ctx context.Context, change func(Queries) error) error {
 		return err
 	}
 	return tx.Commit()
-}
-
-// IsFull reports whether SQLite found the disk full. It goes by the text, because the driver's error type
-// does not exist in a build without cgo.
-func IsFull(err error) bool {
-	return err != nil && strings.Contains(err.Error(), "database or disk is full")
 }
 
 // Snapshot writes a consistent copy of the database at path to a new file, while others use it.

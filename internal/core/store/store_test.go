@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,18 +18,18 @@ func TestCommitsAreDurableAndChecked(t *testing.T) {
 	err = s.Write(t.Context(), func(q Queries) error {
 		got, err := value[string](q, `SELECT journal_mode || synchronous || foreign_keys || user_version
 			FROM pragma_journal_mode, pragma_synchronous, pragma_foreign_keys, pragma_user_version`)
-		if got != "wal212" || FormatVersion != 2 {
+		if got != fmt.Sprint("wal21", FormatVersion) {
 			t.Errorf("the settings are %q", got)
 		}
 		return err
 	})
-	if err != nil || s.Read(t.Context()).SaveCourse(Course{}) == nil {
+	if err != nil || s.Read(t.Context()).In(FirstCourse).SaveCourse(Course{}) == nil {
 		t.Errorf("%v, or a reader could write", err)
 	}
 }
 
 func TestOtherDatabasesAreRefusedUntouched(t *testing.T) {
-	for want, statement := range map[string]string{"format version 3": "PRAGMA user_version = 3", "not a judge's": "CREATE TABLE other (x)"} {
+	for want, statement := range map[string]string{"format version 99": "PRAGMA user_version = 99", "not a judge's": "CREATE TABLE other (x)"} {
 		path := filepath.Join(t.TempDir(), "judge.db")
 		db, _ := connect(path, "")
 		if _, err := db.Exec(statement); err != nil {

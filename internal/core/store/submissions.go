@@ -1,38 +1,31 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"judge/internal/value/problem"
-	"judge/internal/value/program"
 )
 
-// AddSource stores a program and returns its id.
-func (q Queries) AddSource(s program.Source) (int64, error) {
-	return value[int64](q, `INSERT INTO sources (file_name, language, content) VALUES (?, ?, ?) RETURNING id`, s.Main().Path, s.Language, s.Main().Content)
-}
-
-// Source finds a program by id.
-func (q Queries) Source(id int64) (program.Source, error) {
-	return one(q, func(s *program.Source) []any {
-		s.Files = make([]program.File, 1)
-		return []any{&s.Files[0].Path, &s.Language, &s.Files[0].Content}
-	},
-		`SELECT file_name, language, content FROM sources WHERE id = ?`, id)
-}
-
-// Submission is one with the outline of its current grading.
+// Submission is a program that was handed in, with the outline of its current grading.
 type Submission struct {
 	Number                     int64
 	ID                         string
 	UserID, UserName, FullName string
 	ProblemID, ProblemTitle    string
-	SourceID                   int64
-	Language                   string
-	ReceivedAt                 time.Time
-	Grading                    Grading
+	// AssignmentID is that of the assignment that it counts for, or Practice.
+	AssignmentID string
+	SourceID     int64
+	Language     string
+	ReceivedAt   time.Time
+	Grading      Grading
 	// Stale means that the problem has changed since the verdict, in a way that could change it.
 	Stale bool
+}
+
+// MarkKey names the mark that the submission counts for.
+func (s Submission) MarkKey() MarkKey {
+	return MarkKey{UserID: s.UserID, ProblemID: s.ProblemID, AssignmentID: s.AssignmentID}
 }
 
 const (
@@ -40,22 +33,23 @@ const (
 	isStale = `g.verdict != '' AND g.version != p.version AND
 		(SELECT verdict_key FROM versions INDEXED BY versions_by_verdict_key WHERE problem_id = p.id AND number = g.version) !=
 		(SELECT verdict_key FROM versions INDEXED BY versions_by_verdict_key WHERE problem_id = p.id AND number = p.version)`
-	submissionColumns = `SELECT s.number, s.id, u.id, u.name, u.full_name, p.id, p.title, s.source_id, s.language, s.received_at, ` + isStale + `, ` + gradingColumns
-	submissionOwners  = ` CROSS JOIN users u ON u.id = s.user_id CROSS JOIN problems p ON p.id = s.problem_id`
+	submissionColumns = `SELECT s.number, s.id, u.id, u.name, u.full_name, p.id, p.title, coalesce(s.assignment_id, ''),
+		s.source_id, s.language, s.received_at, ` + isStale + `, ` + gradingColumns
+	submissionOwners  = ` CROSS JOIN accounts u ON u.id = s.user_id CROSS JOIN problems p ON p.id = s.problem_id`
 	selectSubmissions = submissionColumns + ` FROM submissions s CROSS JOIN gradings g ON g.id = s.grading_id` + submissionOwners
 	// selectByGradings starts from the other end, so that a rare verdict or diagnosis is found by its index.
 	selectByGradings = submissionColumns + ` FROM gradings g CROSS JOIN submissions s ON s.number = g.submission AND s.grading_id = g.id` + submissionOwners
 )
 
 func submissionFields(s *Submission) []any {
-	return append([]any{&s.Number, &s.ID, &s.UserID, &s.UserName, &s.FullName, &s.ProblemID, &s.ProblemTitle,
+	return append([]any{&s.Number, &s.ID, &s.UserID, &s.UserName, &s.FullName, &s.ProblemID, &s.ProblemTitle, &s.AssignmentID,
 		&s.SourceID, &s.Language, millis{&s.ReceivedAt}, &s.Stale}, gradingFields(&s.Grading)...)
 }
 
 // AddSubmission stores one with its first, unfinished grading, and returns that grading's id.
-func (q Queries) AddSubmission(s Submission, version int) (int64, error) {
-	number, err := value[int64](q, `INSERT INTO submissions (id, user_id, problem_id, source_id, language, received_at)
-		VALUES (?, ?, ?, ?, ?, ?) RETURNING number`, s.ID, s.UserID, s.ProblemID, s.SourceID, s.Language, at(s.ReceivedAt))
+func (q CourseQueries) AddSubmission(s Submission, version int) (int64, error) {
+	number, err := value[int64](q.Queries, `INSERT INTO submissions (id, course_id, user_id, problem_id, assignment_id, source_id, language, received_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING number`, s.ID, q.courseID, s.UserID, s.ProblemID, orNull(s.AssignmentID), s.SourceID, s.Language, at(s.ReceivedAt))
 	if err != nil {
 		return 0, err
 	}
@@ -67,8 +61,8 @@ func (q Queries) AddSubmission(s Submission, version int) (int64, error) {
 }
 
 // Submission finds one by id.
-func (q Queries) Submission(id string) (Submission, error) {
-	return one(q, submissionFields, selectSubmissions+` WHERE s.id = ?`, id)
+func (q CourseQueries) Submission(id string) (Submission, error) {
+	return one(q.Queries, submissionFields, selectSubmissions+` WHERE s.course_id = ? AND s.id = ?`, q.courseID, id)
 }
 
 // SubmissionGradedBy finds the one that a grading belongs to, whether or not it is the current one.
@@ -89,43 +83,42 @@ type SubmissionFilter struct {
 }
 
 // Submissions lists them, newest first.
-func (q Queries) Submissions(f SubmissionFilter) ([]Submission, error) {
+func (q CourseQueries) Submissions(f SubmissionFilter) ([]Submission, error) {
 	query, order := selectSubmissions, "s.number"
 	if f.UserID+f.UserName == "" && (f.Verdict != "" || f.Diagnosis != "") {
 		query, order = selectByGradings, "g.submission"
 	}
 	var c conditions
+	c.add(true, `s.course_id = ?`, q.courseID)
 	c.add(f.UserID != "", `s.user_id = ?`, f.UserID)
-	c.add(f.UserName != "", `s.user_id = (SELECT id FROM users WHERE name = ?)`, f.UserName)
+	c.add(f.UserName != "", `s.user_id = (SELECT id FROM accounts WHERE name = ?)`, f.UserName)
 	c.add(f.ProblemID != "", `s.problem_id = ?`, f.ProblemID)
 	c.add(f.Language != "", `s.language = ?`, f.Language)
 	c.add(f.Diagnosis != "", `g.diagnosis = ?`, f.Diagnosis)
 	c.add(f.Verdict != "", `g.verdict = ?`, f.Verdict)
-	c.add(f.StudentsOnly, `u.role = 'student' AND u.active`)
+	c.add(f.StudentsOnly, `(SELECT role = 'student' AND active FROM enrolments WHERE course_id = s.course_id AND user_id = s.user_id)`)
 	c.add(f.ProblemIDs != nil, `p.id IN (SELECT value FROM json_each(?))`, asJSON(&f.ProblemIDs))
 	c.add(f.Before != "", order+` < (SELECT number FROM submissions WHERE id = ?)`, f.Before)
 	if f.Limit == 0 {
 		f.Limit = -1
 	}
-	return all(q, submissionFields, query+c.where()+` ORDER BY `+order+` DESC LIMIT ?`, append(c.args, f.Limit)...)
-}
-
-// Stamp changes whenever a user's submissions to a problem do.
-type Stamp struct {
-	UserID, ProblemID string
-	Value             int64
-}
-
-// Stamps lists a user's, a problem's, or with neither id all.
-func (q Queries) Stamps(userID, problemID string) ([]Stamp, error) {
-	var c conditions
-	c.add(userID != "", `user_id = ?`, userID)
-	c.add(problemID != "", `problem_id = ?`, problemID)
-	return all(q, func(s *Stamp) []any { return []any{&s.UserID, &s.ProblemID, &s.Value} }, `SELECT user_id, problem_id, value FROM stamps`+c.where(), c.args...)
+	return all(q.Queries, submissionFields, query+c.where()+` ORDER BY `+order+` DESC LIMIT ?`, append(c.args, f.Limit)...)
 }
 
 // CountStale counts a problem's submissions that are Stale.
-func (q Queries) CountStale(problemID string) (int, error) {
-	return value[int](q, `SELECT count(*) FROM submissions s JOIN gradings g ON g.id = s.grading_id
-		JOIN problems p ON p.id = s.problem_id WHERE s.problem_id = ? AND `+isStale, problemID)
+func (q CourseQueries) CountStale(problemID string) (int, error) {
+	return value[int](q.Queries, `SELECT count(*) FROM submissions s JOIN gradings g ON g.id = s.grading_id
+		JOIN problems p ON p.id = s.problem_id WHERE s.course_id = ? AND s.problem_id = ? AND `+isStale, q.courseID, problemID)
+}
+
+// SubmissionsFor lists the submissions that count for one mark, newest first.
+func (q CourseQueries) SubmissionsFor(key MarkKey) ([]Submission, error) {
+	submissions, err := q.Submissions(SubmissionFilter{UserID: key.UserID, ProblemID: key.ProblemID})
+	return slices.DeleteFunc(submissions, func(s Submission) bool { return s.AssignmentID != key.AssignmentID }), err
+}
+
+// CountSubmissionsOutside counts a user's submissions to problems other than the given ones.
+func (q CourseQueries) CountSubmissionsOutside(userID string, problemIDs []string) (int, error) {
+	return value[int](q.Queries, `SELECT count(*) FROM submissions WHERE course_id = ? AND user_id = ?
+		AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE value = problem_id)`, q.courseID, userID, asJSON(&problemIDs))
 }

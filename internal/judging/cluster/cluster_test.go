@@ -19,10 +19,16 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/queue"
 	"judge/internal/core/store"
+	"judge/internal/format/bundle"
 	"judge/internal/judging/cluster"
 	"judge/internal/judging/runner/runnertest"
 	"judge/internal/judging/worker"
+	"judge/internal/service/audit"
+	"judge/internal/service/authoring"
+	"judge/internal/service/rejudge"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -69,11 +75,11 @@ func background(t *testing.T, work func(context.Context)) (stop func()) {
 
 func start(t *testing.T) *site {
 	s := &site{Judge: apptest.Start(t, app.Config{}), t: t}
-	s.KeepTests(func(test app.ListedTest) bool { return test.Number == 1 })
+	s.KeepTests(func(test authoring.ListedTest) bool { return test.Number == 1 })
 	cert, key := certificate(t)
 	embedded := apptest.Must(cluster.Embed("127.0.0.1:0", t.TempDir(), cluster.Config{Token: "secret", Certificate: cert, Key: key}))
 	t.Cleanup(embedded.Close)
-	s.dispatcher = apptest.Must(cluster.NewDispatcher(t.Context(), embedded.Config(), 2*time.Second, s.App, s.Files(), s.Languages()))
+	s.dispatcher = apptest.Must(cluster.NewDispatcher(t.Context(), embedded.Config(), 2*time.Second, s.Queue, s.Files(), s.Languages()))
 	t.Cleanup(s.dispatcher.Close)
 	background(t, s.dispatcher.Run)
 	s.outside = cluster.Config{URL: "tls://" + embedded.Addr().String(), Token: "secret", CA: cert}
@@ -104,7 +110,7 @@ func (s *site) work(cacheDir string) (stop func()) {
 }
 
 func (s *site) submit(who apptest.Account, language, text string) string {
-	return apptest.Must(s.Submit(s.t.Context(), who.Actor, "expansion", program.SingleFile("", language, []byte(text))))
+	return apptest.Must(s.Submissions.Submit(s.t.Context(), who.Actor, "expansion", "", program.SingleFile("", language, []byte(text))))
 }
 
 func (s *site) take(queue *cluster.Queue, language string) job.Job {
@@ -123,34 +129,36 @@ func TestARemoteWorkerRunsEveryKindOfJob(t *testing.T) {
 	t.Parallel()
 	s, ctx := start(t), t.Context()
 	s.work(t.TempDir())
-	student, right := s.User("a", app.Student), apptest.Example("accepted/linked.c")
+	student, right := s.User("a", store.Student), apptest.Example("accepted/linked.c")
 	if got := s.Judged(student, right).Report.Verdict; got != problem.Accepted {
 		t.Errorf("a right program got %s", got)
 	}
 	// With this input and this source, the job is too large for one message.
 	right.Files[0].Content = append(right.Main().Content, strings.Repeat("\n", 100_000)...)
 	large := "1000 1000 1\n1\n1" + strings.Repeat(strings.Repeat(".", 1000)+"\n", 1000)[1:]
-	trial := apptest.Must(s.Try(ctx, student.Actor, "expansion", right, []byte(large)))
-	apptest.Eventually(t, "the run ends", func() bool { return apptest.Must(s.Trial(ctx, student.Actor, trial)).Status == app.Done })
-	if got := apptest.Must(s.Trial(ctx, student.Actor, trial)).Trial; got == nil || got.Verdict != problem.Accepted {
+	trial := apptest.Must(s.Submissions.StartCustomRun(ctx, student.Actor, "expansion", right, []byte(large)))
+	apptest.Eventually(t, "the run ends", func() bool {
+		return apptest.Must(s.Submissions.CustomRun(ctx, student.Actor, trial)).Status == queue.Done
+	})
+	if got := apptest.Must(s.Submissions.CustomRun(ctx, student.Actor, trial)).Run; got == nil || got.Verdict != problem.Accepted {
 		t.Errorf("a run on a large input gave %+v", got)
 	}
 
 	// The one test accepts this program.
-	slides := s.Judged(s.User("b", app.Student), apptest.Example("wrong_answer/straight-lines.c"))
-	if err := s.Challenge(ctx, app.Operator, "expansion"); err != nil {
+	slides := s.Judged(s.User("b", store.Student), apptest.Example("wrong_answer/straight-lines.c"))
+	if err := s.Audits.Challenge(ctx, access.Operator, "expansion"); err != nil {
 		t.Fatal(err)
 	}
-	strength := func() app.Strength { return apptest.Must(s.Strength(ctx, app.Operator, "expansion")) }
+	strength := func() audit.SuiteAudit { return apptest.Must(s.Audits.Latest(ctx, access.Operator, "expansion")) }
 	apptest.Eventually(t, "the challenge ends", func() bool { return strength().Challenge.Remaining == 0 })
-	if got := strength().Breaks; len(got) != 1 {
+	if got := strength().FailingInputs; len(got) != 1 {
 		t.Errorf("the challenge broke %d programs", len(got))
 	}
 
-	apptest.Must(s.AddTest(ctx, app.Operator, "expansion", app.NewTest{Name: "corner"}, app.TextUpload("corner", "2 2 2\n2 1\n2.\n1.\n"), nil))
-	rejudge := apptest.Must(s.StartRejudge(ctx, app.Operator, app.RejudgeRequest{ProblemID: "expansion"}))
-	apptest.Eventually(t, "the rejudge can be applied", func() bool { return s.DecideRejudge(ctx, app.Operator, rejudge, true) == nil })
-	if v := s.Settled(apptest.Account{Actor: app.Operator}, slides.ID); v.Report.Verdict != problem.WrongAnswer || v.Grading.Diagnosis != "straight-lines" {
+	apptest.Must(s.Authoring.AddTest(ctx, access.Operator, "expansion", authoring.NewTest{Name: "corner"}, bundle.TextUpload("corner", "2 2 2\n2 1\n2.\n1.\n"), nil))
+	rejudge := apptest.Must(s.Rejudges.Start(ctx, access.Operator, rejudge.Request{ProblemID: "expansion"}))
+	apptest.Eventually(t, "the rejudge can be applied", func() bool { return s.Rejudges.Decide(ctx, access.Operator, rejudge, true) == nil })
+	if v := s.Settled(apptest.Account{Actor: access.Operator}, slides.ID); v.Report.Verdict != problem.WrongAnswer || v.Grading.Diagnosis != "straight-lines" {
 		t.Errorf("the rejudge gave %s, with the diagnosis %q", v.Report.Verdict, v.Grading.Diagnosis)
 	}
 }
@@ -158,7 +166,7 @@ func TestARemoteWorkerRunsEveryKindOfJob(t *testing.T) {
 func TestDamagedCopiesOfTestsAreFetchedAgain(t *testing.T) {
 	t.Parallel()
 	s, cache := start(t), t.TempDir()
-	student, stop := s.User("a", app.Student), s.work(cache)
+	student, stop := s.User("a", store.Student), s.work(cache)
 	s.Judged(student, apptest.Example("accepted/linked.c"))
 	stop()
 	copies := apptest.Must(filepath.Glob(cache + "/*"))
@@ -176,7 +184,7 @@ func TestDamagedCopiesOfTestsAreFetchedAgain(t *testing.T) {
 func TestWorkersTakeTheirOwnLanguagesInTheServersOrder(t *testing.T) {
 	t.Parallel()
 	s := start(t)
-	eager, other := s.User("a", app.Student), s.User("b", app.Student)
+	eager, other := s.User("a", store.Student), s.User("b", store.Student)
 	s.submit(other, "java", "in Java")
 	first := s.submit(eager, "c", "a1")
 	for _, text := range []string{"a2", "a3", "a4"} {
@@ -186,10 +194,10 @@ func TestWorkersTakeTheirOwnLanguagesInTheServersOrder(t *testing.T) {
 	j := s.take(queue, "c")
 	queue.Progress(t.Context(), j.Ticket, report.Report{TestCount: 3, Tests: []report.TestResult{{Number: 1, Verdict: problem.Accepted}}})
 	apptest.Eventually(t, "progress shows", func() bool {
-		return len(apptest.Must(s.Submission(t.Context(), eager.Actor, first, 0)).Report.Tests) == 1
+		return len(apptest.Must(s.Submissions.Find(t.Context(), eager.Actor, first, 0)).Report.Tests) == 1
 	})
 
-	s.submit(s.User("c", app.Student), "c", "c1")
+	s.submit(s.User("c", store.Student), "c", "c1")
 	if next := s.take(queue, "c"); string(j.Source.Main().Content) != "a1" || string(next.Source.Main().Content) != "c1" {
 		t.Errorf("the worker took %q, then %q", j.Source.Main().Content, next.Source.Main().Content)
 	}
@@ -201,7 +209,7 @@ func TestWorkersTakeTheirOwnLanguagesInTheServersOrder(t *testing.T) {
 func TestAJobThatKeepsKillingWorkersEndsAsJE(t *testing.T) {
 	t.Parallel()
 	s := start(t)
-	student, deaths := s.User("a", app.Student), 0
+	student, deaths := s.User("a", store.Student), 0
 	id := s.submit(student, "c", "poison")
 	stop := background(t, func(ctx context.Context) {
 		for queue := s.join("c", t.TempDir()); ctx.Err() == nil; {
@@ -211,7 +219,7 @@ func TestAJobThatKeepsKillingWorkersEndsAsJE(t *testing.T) {
 			}
 		}
 	})
-	v := s.Settled(apptest.Account{Actor: app.Operator}, id)
+	v := s.Settled(apptest.Account{Actor: access.Operator}, id)
 	if stop(); v.Report.Verdict != problem.JudgeError || !strings.Contains(v.JudgeFailure, "worker") || deaths < 3 || deaths > 6 {
 		t.Errorf("got %s (%s) after %d deaths", v.Report.Verdict, v.JudgeFailure, deaths)
 	}
@@ -220,7 +228,7 @@ func TestAJobThatKeepsKillingWorkersEndsAsJE(t *testing.T) {
 func TestAHandedBackJobIsJudgedOnceAndARepeatedResultIgnored(t *testing.T) {
 	t.Parallel()
 	s := start(t)
-	student, queue := s.User("a", app.Student), s.join("c", t.TempDir())
+	student, queue := s.User("a", store.Student), s.join("c", t.TempDir())
 	id, first := s.submit(student, "c", "x"), s.take(queue, "c")
 	if err := queue.Release(t.Context(), first.Ticket); err != nil {
 		t.Fatal(err)
@@ -255,10 +263,10 @@ func TestAWorkerThatCannotKeepFilesCostsNoVerdict(t *testing.T) {
 	if err := errors.Join(os.RemoveAll(cache), os.WriteFile(cache, nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	id := s.submit(s.User("a", app.Student), "c", string(apptest.Example("accepted/linked.c").Main().Content))
+	id := s.submit(s.User("a", store.Student), "c", string(apptest.Example("accepted/linked.c").Main().Content))
 	var latest store.Job
 	apptest.Eventually(t, "the job is taken again", func() bool {
-		running := apptest.Must(s.Health(t.Context(), app.Operator)).Running
+		running := apptest.Must(s.Status.Health(t.Context(), access.Operator)).Running
 		if len(running) > 0 {
 			latest = running[0].Job
 		}
@@ -267,7 +275,7 @@ func TestAWorkerThatCannotKeepFilesCostsNoVerdict(t *testing.T) {
 	if err := os.Remove(cache); err != nil {
 		t.Fatal(err)
 	}
-	if got := s.Settled(apptest.Account{Actor: app.Operator}, id).Report.Verdict; got != problem.Accepted || latest.Failures > 0 {
+	if got := s.Settled(apptest.Account{Actor: access.Operator}, id).Report.Verdict; got != problem.Accepted || latest.Failures > 0 {
 		t.Errorf("got %s, after %d failures", got, latest.Failures)
 	}
 }
@@ -275,12 +283,12 @@ func TestAWorkerThatCannotKeepFilesCostsNoVerdict(t *testing.T) {
 func TestAWorkerWithOtherFlagsGetsNoJobsAndStaffSeeWhatWaits(t *testing.T) {
 	t.Parallel()
 	s := start(t)
-	s.submit(s.User("a", app.Student), "c", "x")
+	s.submit(s.User("a", store.Student), "c", "x")
 	odd := s.Languages().Find("c")
 	odd.Flags += " -DODD"
 	s.joinWith(odd, t.TempDir())
 	apptest.Eventually(t, "it has joined", func() bool { return len(s.dispatcher.Members()) == 1 })
-	taken, waiting := s.dispatcher.Members()[0].Languages, apptest.Must(s.Health(t.Context(), app.Operator)).Stranded
+	taken, waiting := s.dispatcher.Members()[0].Languages, apptest.Must(s.Status.Health(t.Context(), access.Operator)).Stranded
 	if len(taken) > 0 || fmt.Sprint(waiting) != "[{[c] 1}]" {
 		t.Errorf("it takes %v, and %v wait", taken, waiting)
 	}

@@ -57,7 +57,7 @@ extension.do: "Extend"
 extension.hint: "Their late days and cut-off move by as much."
 
 assignment.delete: "Delete the assignment"
-assignment.sure: "Its problems become practice, hidden if it has not opened. Submissions stay."
+assignment.sure: "Problems that are in no other assignment become practice, hidden if it has not opened. Submissions stay; its overrides and extensions go."
 
 grade.title: "Gradebook"
 grade.stale: "Some verdicts on “{{.Title}}” are from an older version."
@@ -132,7 +132,11 @@ assignment.bad-times: "It must open before it is due, and the cut-off must be fr
 assignment.bad-time: "A time is not a date and time that exists in {{.Zone}}."
 assignment.bad-penalty: "The penalty must be from 0 to 100 percent."
 assignment.bad-attempts: "The limit on attempts must be from 0 to {{.Max}}."
-assignment.problem-taken: "The problem {{.Problem}} is already in “{{.Title}}”."
+assignment.also-in: "Also in:"
+assignment.instead: "Submit for another assignment instead:"
+submit.other-assignment: "This problem is not in that assignment, or no longer is. Check which assignment you are submitting for, and submit again."
+account.protected: "{{.Name}} is also in a course that you do not teach, so only an administrator can change that account."
+log.override-ended: "The override for {{.Name}} ended when the problem joined or left an assignment. It gave {{.Points}} points: {{.Reason}}"
 assignment.choose-student: "Choose a student."
 assignment.bad-extension: "An extension must be later than the deadline."
 assignment.confirm: "Tick the box to confirm the deletion."
@@ -180,8 +184,8 @@ mark.outside:
   other: "{{.Count}} submissions are from before the opening or after the cut-off, and do not count."
 
 assignment.lowers:
-  one: "Under these terms, one student's work that is already in would earn less or stop counting. Nothing was saved. Change the times, or confirm below."
-  other: "Under these terms, {{.Count}} students' work that is already in would earn less or stop counting. Nothing was saved. Change the times, or confirm below."
+  one: "Under these terms, one student's work that is already in would earn less, stop counting or lose its override. Nothing was saved. Change the times or the problems, or confirm below."
+  other: "Under these terms, {{.Count}} students' work that is already in would earn less, stop counting or lose its override. Nothing was saved. Change the times or the problems, or confirm below."
 
 grade.above-possible: "That is more than the problem's {{.Possible}} points. Correct it, or confirm below that it is extra credit."
 

@@ -51,7 +51,7 @@ extension.do: "연장"
 extension.hint: "지각 일수와 최종 마감도 그만큼 미뤄집니다."
 
 assignment.delete: "과제 삭제"
-assignment.sure: "문제는 연습 문제가 되고(공개 전이면 숨김), 제출은 그대로 남습니다."
+assignment.sure: "다른 과제에 없는 문제는 연습 문제가 됩니다(공개 전이면 숨김). 제출은 남고, 이 과제의 점수 조정과 기한 연장은 없어집니다."
 
 grade.title: "성적부"
 grade.stale: "‘{{.Title}}’의 일부 결과는 이전 버전으로 채점한 것입니다."
@@ -126,7 +126,11 @@ assignment.bad-times: "공개는 마감보다 앞서야 하고, 최종 마감은
 assignment.bad-time: "{{.Zone}}에 존재하지 않는 날짜나 시각이 있습니다."
 assignment.bad-penalty: "감점은 0% 이상 100% 이하여야 합니다."
 assignment.bad-attempts: "제출 횟수는 0 이상 {{.Max}} 이하여야 합니다."
-assignment.problem-taken: "{{.Problem}} 문제는 이미 “{{.Title}}”에 들어 있습니다."
+assignment.also-in: "함께 들어 있는 과제:"
+assignment.instead: "다른 과제로 제출하기:"
+submit.other-assignment: "이 문제는 그 과제에 들어 있지 않거나 과제에서 빠졌습니다. 어느 과제로 제출하는지 확인하고 다시 제출하세요."
+account.protected: "{{.Name}} 계정은 담당하지 않는 다른 강좌에도 속해 있어 관리자만 바꿀 수 있습니다."
+log.override-ended: "문제가 과제에 들어가거나 과제에서 빠져 {{.Name}}의 점수 조정이 없어졌습니다. 조정한 점수는 {{.Points}}점이었습니다: {{.Reason}}"
 assignment.choose-student: "학생을 고르세요."
 assignment.bad-extension: "연장된 마감은 원래 마감보다 늦어야 합니다."
 assignment.confirm: "삭제하려면 확인란을 선택하세요."
@@ -167,7 +171,7 @@ roster.close: "계정이 중복되지 않도록 참여 코드 가입도 닫기"
 
 mark.outside: "공개 전이나 최종 마감 후의 제출 {{.Count}}개는 반영되지 않습니다."
 
-assignment.lowers: "이 조건이면 학생 {{.Count}}명이 이미 낸 제출의 점수가 낮아지거나 반영되지 않습니다. 저장하지 않았습니다. 시각을 바꾸거나 아래에서 확인하세요."
+assignment.lowers: "이 조건이면 학생 {{.Count}}명이 이미 낸 제출의 점수가 낮아지거나 반영되지 않거나, 점수 조정이 없어집니다. 저장하지 않았습니다. 시각이나 문제를 바꾸거나 아래에서 확인하세요."
 
 grade.above-possible: "배점인 {{.Possible}}점보다 높습니다. 고치거나, 가산점이라면 아래에서 확인하세요."
 

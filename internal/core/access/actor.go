@@ -1,0 +1,92 @@
+// Package access says who is asking, and what they may do in their course.
+//
+// A use case takes an Actor and checks it in two ways. The Must methods check the role. The Database then shows the
+// actor only the rows of their own course, so that another course's are not found, whatever the role.
+package access
+
+import (
+	"errors"
+
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+)
+
+// The errors for an actor who may not ask. What an actor may not know exists is store.ErrNotFound instead.
+var (
+	ErrForbidden = errors.New("forbidden")
+	ErrSignedOut = errors.New("not signed in")
+)
+
+// TooOften is a refusal that waiting will cure.
+type TooOften struct{ message.Message }
+
+// Unwrap gives the text for the user.
+func (t TooOften) Unwrap() error { return t.Message }
+
+// Actor is an account acting in one course. The zero Actor is someone who is not signed in.
+type Actor struct {
+	store.User
+	// Previewing shows a member of staff what a student would see. Their submissions still do not count as a student's.
+	Previewing bool
+	// TokenID is that of the session or API token with which the actor came.
+	TokenID string
+}
+
+// Operator is whoever runs a command on the data folder, and so could change the database anyway. It has no account,
+// and acts as an instructor of the first course.
+var Operator = Actor{User: store.User{Enrolment: store.Enrolment{CourseID: store.FirstCourse, Role: store.Instructor, Active: true}}}
+
+// SignedIn reports whether the actor has any role.
+func (a Actor) SignedIn() bool { return a.Role != "" }
+
+// SeesAll reports whether the actor may see the course's hidden tests and everyone's work.
+func (a Actor) SeesAll() bool {
+	return (a.Role == store.Instructor || a.Role == store.Assistant) && !a.Previewing
+}
+
+// Teaches reports whether the actor may change the course's problems, people and grades.
+func (a Actor) Teaches() bool { return a.Role == store.Instructor && !a.Previewing }
+
+// Require gives ErrSignedOut for an actor who is not signed in, and otherwise ErrForbidden unless allowed is true.
+func (a Actor) Require(allowed bool) error {
+	switch {
+	case !a.SignedIn():
+		return ErrSignedOut
+	case !allowed:
+		return ErrForbidden
+	default:
+		return nil
+	}
+}
+
+// MustBeSignedIn admits every role.
+func (a Actor) MustBeSignedIn() error { return a.Require(true) }
+
+// MustSeeAll admits instructors and assistants.
+func (a Actor) MustSeeAll() error { return a.Require(a.SeesAll()) }
+
+// MustTeach admits instructors.
+func (a Actor) MustTeach() error { return a.Require(a.Teaches()) }
+
+// ProtectedAccounts has the ids of the accounts whose details and password the actor may not change, because they
+// also have a say in a course that the actor does not teach. Resetting such a password would open that course.
+func (a Actor) ProtectedAccounts(q store.Queries) (map[string]bool, error) {
+	protected := map[string]bool{}
+	if a == Operator {
+		return protected, nil
+	}
+	ids, err := q.AccountsBeyond(a.ID)
+	for _, id := range ids {
+		protected[id] = id != a.ID
+	}
+	return protected, err
+}
+
+// MustManage refuses, with a message.Message, one of the ProtectedAccounts.
+func (a Actor) MustManage(q store.Queries, account store.Account) error {
+	protected, err := a.ProtectedAccounts(q)
+	if protected[account.ID] {
+		return message.New("account.protected", "Name", account.Name)
+	}
+	return err
+}

@@ -1,0 +1,45 @@
+package access
+
+import (
+	"context"
+	"time"
+
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+)
+
+// Database is the store as services use it: with the judge's clock, and narrowed to an actor's course.
+type Database struct {
+	*store.Store
+	Now func() time.Time
+}
+
+// ReadAs gives queries that see only the actor's course. It does not check the actor's role.
+func (d Database) ReadAs(ctx context.Context, actor Actor) store.CourseQueries {
+	return d.Read(ctx).In(actor.CourseID)
+}
+
+// WriteAs runs one transaction in the actor's course. It does not check the actor's role.
+func (d Database) WriteAs(ctx context.Context, actor Actor, change func(store.CourseQueries) error) error {
+	return d.Write(ctx, func(q store.Queries) error { return change(q.In(actor.CourseID)) })
+}
+
+// Change is WriteAs for what only an instructor may do. If change returns an entry, that goes into the course's log in
+// the same transaction.
+func (d Database) Change(ctx context.Context, actor Actor, change func(store.CourseQueries) (message.Message, error)) error {
+	if err := actor.MustTeach(); err != nil {
+		return err
+	}
+	return d.WriteAs(ctx, actor, func(q store.CourseQueries) error {
+		entry, err := change(q)
+		if err != nil || entry.IsZero() {
+			return err
+		}
+		return d.Log(q, actor, entry)
+	})
+}
+
+// Log adds an entry to the course's log, for a Change that has more than one.
+func (d Database) Log(q store.CourseQueries, actor Actor, entry message.Message) error {
+	return q.Log(d.Now(), actor.ID, entry)
+}

@@ -1,0 +1,140 @@
+package problemset
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+	_ "time/tzdata" // A course's zone must not depend on what the host has installed.
+
+	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/value/marking"
+	"judge/internal/value/problem"
+)
+
+// ClockLayout is how messages and the log write a time.
+const ClockLayout = "2006-01-02 15:04 MST"
+
+// Syllabus is a course's assignments, by deadline, with the zone in which its days are counted.
+type Syllabus struct {
+	Assignments []store.Assignment
+	Zone        *time.Location
+}
+
+// ReadSyllabus reads the course's assignments and zone.
+func ReadSyllabus(q store.CourseQueries) (s Syllabus, err error) {
+	stored, err := q.Course()
+	if err != nil {
+		return s, err
+	}
+	if s.Zone, err = LoadZone(stored.TimeZone); err == nil {
+		s.Assignments, err = q.Assignments()
+	}
+	return s, err
+}
+
+// Find gives the assignment with an id, or store.ErrNotFound.
+func (s Syllabus) Find(id string) (store.Assignment, error) {
+	if at := slices.IndexFunc(s.Assignments, func(a store.Assignment) bool { return a.ID == id }); at >= 0 {
+		return s.Assignments[at], nil
+	}
+	return store.Assignment{}, store.ErrNotFound
+}
+
+// WithProblem lists the assignments that have a problem. A problem that is in none is for practice.
+func (s Syllabus) WithProblem(problemID string) (assignments []store.Assignment) {
+	for _, a := range s.Assignments {
+		if a.Has(problemID) {
+			assignments = append(assignments, a)
+		}
+	}
+	return assignments
+}
+
+// Shows reports whether the actor may know of an assignment. A student may once it has opened.
+func Shows(actor access.Actor, a store.Assignment, now time.Time) bool {
+	return actor.SeesAll() || !now.Before(a.Opens)
+}
+
+// shownWithProblem lists those of a problem's assignments that the actor may know of.
+func (s Syllabus) shownWithProblem(actor access.Actor, problemID string, now time.Time) []store.Assignment {
+	return slices.DeleteFunc(s.WithProblem(problemID), func(a store.Assignment) bool { return !Shows(actor, a, now) })
+}
+
+// showsProblem reports whether the actor may know of a problem. A student may if it is published, and either for
+// practice or in an assignment that has opened.
+func (s Syllabus) showsProblem(actor access.Actor, p store.ProblemRow, now time.Time) bool {
+	return actor.SeesAll() || p.Published && (len(s.WithProblem(p.ID)) == 0 || len(s.shownWithProblem(actor, p.ID, now)) > 0)
+}
+
+// AssignmentFor gives the assignment that the actor's work on a problem counts for, or nil for practice. If wanted is
+// not empty, it must be the id of an assignment that has the problem. Otherwise the choice is the open assignment that
+// is due next; failing that, one that still takes late work; and failing that, the last that closed.
+func (s Syllabus) AssignmentFor(actor access.Actor, problemID, wanted string, now time.Time) (*store.Assignment, error) {
+	candidates := s.shownWithProblem(actor, problemID, now)
+	if wanted != "" {
+		if at := slices.IndexFunc(candidates, func(a store.Assignment) bool { return a.ID == wanted }); at >= 0 {
+			return &candidates[at], nil
+		}
+		return nil, message.New("submit.other-assignment")
+	}
+	var late, closed, unopened *store.Assignment
+	for i := range candidates {
+		a := &candidates[i]
+		switch deadlines := s.DeadlinesFor(a, actor.ID); {
+		case now.Before(a.Opens):
+			unopened = cmp.Or(unopened, a)
+		case deadlines.Closed(now):
+			closed = a
+		case deadlines.LateDays(now, s.Zone) > 0:
+			late = cmp.Or(late, a)
+		default:
+			return a, nil
+		}
+	}
+	return cmp.Or(late, closed, unopened), nil
+}
+
+// DeadlinesFor gives an assignment's deadlines with the user's extension, unless the deadline has since been moved
+// past that. It gives nil for a nil assignment, since practice has no deadline.
+func (s Syllabus) DeadlinesFor(a *store.Assignment, userID string) *marking.DeadlinePolicy {
+	if a == nil {
+		return nil
+	}
+	if due := a.Extensions[userID]; due.After(a.Due) {
+		return new(a.ExtendedTo(due, s.Zone))
+	}
+	return &a.DeadlinePolicy
+}
+
+// Mark works out what a user's submissions, listed newest first, earn of some points in an assignment. A nil
+// assignment stands for practice.
+func (s Syllabus) Mark(a *store.Assignment, userID string, submissions []store.Submission, points float64) marking.Mark {
+	attempts := make([]marking.Attempt, len(submissions))
+	for i, submission := range submissions {
+		verdict := submission.Grading.Verdict
+		attempts[i] = marking.Attempt{
+			ID: submission.ID, Received: submission.ReceivedAt, Score: submission.Grading.Score, Stale: submission.Stale,
+			Pending: verdict == "" || verdict == problem.JudgeError, Free: verdict == problem.CompileError || verdict == problem.JudgeError,
+		}
+	}
+	return marking.Best(attempts, points, s.DeadlinesFor(a, userID), s.Zone)
+}
+
+// zones saves parsing a course's zone for every request.
+var zones sync.Map
+
+// LoadZone refuses, with a message.Message, a name that is not that of a time zone.
+func LoadZone(name string) (*time.Location, error) {
+	if zone, ok := zones.Load(name); ok {
+		return zone.(*time.Location), nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "" || name == "Local" {
+		return nil, message.New("course.bad-zone")
+	}
+	zones.Store(name, zone)
+	return zone, nil
+}

@@ -1,0 +1,105 @@
+package queue
+
+import (
+	"sync"
+
+	"judge/internal/value/job"
+	"judge/internal/value/report"
+)
+
+// live is what matters only while the server runs: unfinished reports, and who is waiting for news.
+type live struct {
+	mutex    sync.Mutex
+	attempts map[job.Ticket]*attempt
+	signals  map[Topic]*signal
+}
+
+type attempt struct {
+	topic  Topic
+	report report.Report
+}
+
+// Topic names something to Watch: a program's jobs, by the id of its source. Topic 0 is the queue itself.
+type Topic int64
+
+const queueTopic Topic = 0
+
+// ImportTopic changes with any import's progress.
+const ImportTopic Topic = -2
+
+type signal struct {
+	fired    chan struct{}
+	watchers int
+}
+
+// Watch gives a channel that is closed at the topic's next change. Call stop when it is no longer wanted.
+func (qu *Queue) Watch(topic Topic) (changed <-chan struct{}, stop func()) {
+	l := &qu.live
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.signals == nil {
+		l.signals = map[Topic]*signal{}
+	}
+	s := l.signals[topic]
+	if s == nil {
+		s = &signal{fired: make(chan struct{})}
+		l.signals[topic] = s
+	}
+	s.watchers++
+	return s.fired, func() {
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		if s.watchers--; s.watchers == 0 && l.signals[topic] == s {
+			delete(l.signals, topic)
+		}
+	}
+}
+
+func (l *live) announce(topic Topic) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if s := l.signals[topic]; s != nil {
+		close(s.fired)
+		delete(l.signals, topic)
+	}
+}
+
+func (l *live) begin(ticket job.Ticket, topic Topic) {
+	defer l.announce(topic)
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.attempts == nil {
+		l.attempts = map[job.Ticket]*attempt{}
+	}
+	l.attempts[ticket] = &attempt{topic: topic}
+}
+
+// update records progress, or with a nil report ends the attempt.
+func (l *live) update(ticket job.Ticket, report *report.Report) {
+	l.mutex.Lock()
+	current := l.attempts[ticket]
+	if report == nil {
+		delete(l.attempts, ticket)
+	} else if current != nil {
+		current.report = *report
+	}
+	l.mutex.Unlock()
+	if current != nil {
+		l.announce(current.topic)
+	}
+}
+
+func (l *live) progress(ticket job.Ticket) report.Report {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if current := l.attempts[ticket]; current != nil {
+		return current.report
+	}
+	return report.Report{}
+}
+
+// Announce wakes those who Watch the topic.
+func (qu *Queue) Announce(topic Topic) { qu.live.announce(topic) }
+
+// ReportSoFar gives the unfinished report of an attempt. It is zero if the attempt is not running.
+func (qu *Queue) ReportSoFar(ticket job.Ticket) report.Report { return qu.live.progress(ticket) }

@@ -1,0 +1,165 @@
+// Package queue hands the stored jobs to workers, and takes their results.
+//
+// The jobs are rows, so a service adds one in the transaction of whatever asked for it, and then calls Wake. Taking a
+// job starts an attempt, which has a ticket. A result counts only with the latest attempt's ticket, so a late or
+// repeated one does no harm. Unfinished reports, and the pages that wait for news, are kept in memory only.
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"judge/internal/base/blob"
+	"judge/internal/base/panics"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/value/job"
+	"judge/internal/value/report"
+)
+
+const (
+	// pollInterval is how soon a job is taken once its wait after a failure is over.
+	pollInterval = 500 * time.Millisecond
+	// maxAttempts gives up on a job that was running every time that the server died, since it may be the cause.
+	maxAttempts = 100
+)
+
+// Queue implements worker.Queue. It is safe for concurrent use.
+type Queue struct {
+	db    access.Database
+	files *blob.Store
+	live  live
+}
+
+// New connects a Queue.
+func New(db access.Database, files *blob.Store) *Queue { return &Queue{db: db, files: files} }
+
+// Recover puts back the jobs that an earlier server left running. The caller must be the only server.
+func (qu *Queue) Recover(ctx context.Context) error {
+	return qu.db.Write(ctx, func(q store.Queries) error {
+		orphans, err := q.RunningJobs()
+		for _, j := range orphans {
+			if j.State = store.Queued; j.Attempt < maxAttempts {
+				err = errors.Join(err, q.SaveJob(j, time.Time{}))
+			} else {
+				err = errors.Join(err, giveUp(q, j, "the server stopped every time that this job ran"))
+			}
+		}
+		return err
+	})
+}
+
+// Wake tells idle workers that there may be new jobs.
+func (qu *Queue) Wake() { qu.Announce(queueTopic) }
+
+// Take implements worker.Queue.
+func (qu *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
+	for {
+		changed, stop := qu.Watch(queueTopic)
+		j, err := qu.takeNow(ctx, filter)
+		if !errors.Is(err, store.ErrNotFound) {
+			stop()
+			return j, err
+		}
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-time.After(pollInterval):
+		}
+		if stop(); ctx.Err() != nil {
+			return job.Job{}, ctx.Err()
+		}
+	}
+}
+
+// takeNow counts a failure against each job that it cannot read, and goes on to the next.
+func (qu *Queue) takeNow(ctx context.Context, filter job.Filter) (job.Job, error) {
+	for {
+		// An idle worker only reads, and so never holds up a writer.
+		if _, err := qu.db.Read(ctx).NextJob(filter, qu.db.Now()); err != nil {
+			return job.Job{}, err
+		}
+		var row store.Job
+		var taken job.Job
+		var unreadable error
+		err := qu.db.Write(ctx, func(q store.Queries) error {
+			id, err := q.NextJob(filter, qu.db.Now())
+			if err != nil {
+				return err
+			}
+			if row, err = q.StartJob(id); err != nil {
+				return err
+			}
+			unreadable = panics.Catch(func() (err error) {
+				taken, err = qu.assemble(q, row)
+				return err
+			})
+			if unreadable == nil || ctx.Err() != nil {
+				return unreadable
+			}
+			return qu.retryOrGiveUp(q, row, fmt.Sprint("the stored job cannot be read: ", unreadable))
+		})
+		if err != nil {
+			return job.Job{}, err
+		}
+		if unreadable == nil {
+			qu.live.begin(row.Ticket, Topic(row.SourceID))
+			return taken, nil
+		}
+		qu.live.announce(Topic(row.SourceID))
+	}
+}
+
+func (qu *Queue) assemble(q store.Queries, row store.Job) (j job.Job, err error) {
+	if row.Undecodable != nil {
+		return j, row.Undecodable
+	}
+	j = job.Job{Ticket: row.Ticket, Kind: row.Kind, Background: row.Priority >= store.Explaining, Details: row.Details}
+	if row.Priority <= store.Explaining {
+		j.User, j.QueuedMillis = row.UserID, qu.db.Now().Sub(row.CreatedAt).Milliseconds()
+	}
+	if j.Source, err = q.Source(row.SourceID); err != nil {
+		return j, err
+	}
+	if j.Manifest, err = q.Manifest(row.ProblemID, row.Version); err != nil {
+		return j, err
+	}
+	if j.Details.Example != "" {
+		j.Manifest.Examples = j.Manifest.KnownSolutions()
+	}
+	if row.Priority == store.Rejudging {
+		j.Details.Known, err = knownResults(q.In(row.CourseID), row, j.Manifest)
+	}
+	return j, err
+}
+
+// Progress implements worker.Queue.
+func (qu *Queue) Progress(_ context.Context, ticket job.Ticket, report report.Report) {
+	qu.live.update(ticket, &report)
+}
+
+// Release implements worker.Queue.
+func (qu *Queue) Release(ctx context.Context, ticket job.Ticket) error {
+	return qu.endAttempt(ctx, ticket, func(q store.Queries, j store.Job) error {
+		j.State = store.Queued
+		return q.SaveJob(j, time.Time{})
+	})
+}
+
+// endAttempt does nothing for a ticket that is not the latest attempt's, or whose job is gone.
+func (qu *Queue) endAttempt(ctx context.Context, ticket job.Ticket, end func(store.Queries, store.Job) error) error {
+	defer qu.Wake()
+	err := qu.db.Write(ctx, func(q store.Queries) error {
+		j, err := q.RunningJob(ticket)
+		if current, err := store.Found(err); !current {
+			return err
+		}
+		return end(q, j)
+	})
+	if err == nil {
+		qu.live.update(ticket, nil)
+	}
+	return err
+}

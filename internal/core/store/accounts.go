@@ -1,0 +1,80 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"time"
+)
+
+// Account is a person, whatever courses they are in.
+type Account struct {
+	ID, Name, FullName, StudentNumber, Email string
+	CreatedAt                                time.Time
+	// CanSignIn is false while the account has no identity, as before its invitation is accepted.
+	CanSignIn bool
+}
+
+// DisplayName is the full name or, if there is none, the sign-in name.
+func (a Account) DisplayName() string { return cmp.Or(a.FullName, a.Name) }
+
+const accountColumns = `a.id, a.name, a.full_name, a.student_number, a.email, a.created_at, EXISTS (SELECT 1 FROM identities WHERE user_id = a.id)`
+
+func accountFields(a *Account) []any {
+	return []any{&a.ID, &a.Name, &a.FullName, &a.StudentNumber, &a.Email, millis{&a.CreatedAt}, &a.CanSignIn}
+}
+
+// AccountNamed finds an account by its sign-in name.
+func (q Queries) AccountNamed(name string) (Account, error) {
+	return one(q, accountFields, `SELECT `+accountColumns+` FROM accounts a WHERE name = ?`, name)
+}
+
+// AccountNames lists every sign-in name.
+func (q Queries) AccountNames() ([]string, error) {
+	return all(q, itself[string], `SELECT name FROM accounts`)
+}
+
+// SaveAccount adds an account, or changes its details.
+func (q Queries) SaveAccount(a Account) error {
+	return q.exec(`INSERT INTO accounts (id, name, full_name, student_number, email, created_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+		ON CONFLICT (id) DO UPDATE SET name = ?2, full_name = ?3, student_number = ?4, email = ?5`,
+		a.ID, a.Name, a.FullName, a.StudentNumber, a.Email, at(a.CreatedAt))
+}
+
+// PasswordHash is empty for an account that has no password, or that does not exist.
+func (q Queries) PasswordHash(userID string) (string, error) {
+	return value[string](q, `SELECT coalesce((SELECT secret FROM identities WHERE provider = 'password' AND subject = ?), '')`, userID)
+}
+
+// SetPasswordHash gives an account a password, or takes it away if the hash is empty.
+func (q Queries) SetPasswordHash(userID, hash string) error {
+	if hash == "" {
+		return q.exec(`DELETE FROM identities WHERE provider = 'password' AND subject = ?`, userID)
+	}
+	return q.exec(`INSERT OR REPLACE INTO identities (provider, subject, user_id, secret) VALUES ('password', ?1, ?1, ?2)`, userID, hash)
+}
+
+const activeInstructors = `SELECT user_id FROM enrolments WHERE role = 'instructor' AND active`
+
+// HasInstructor reports whether any course has an active instructor.
+func (q Queries) HasInstructor() (bool, error) {
+	return value[bool](q, `SELECT EXISTS (`+activeInstructors+`)`)
+}
+
+// KeepAdministrator must follow a change of roles. An administrator who no longer teaches loses the office, and if
+// none is left, the longest-standing instructor gets it.
+func (q Queries) KeepAdministrator() error {
+	return errors.Join(
+		q.exec(`UPDATE accounts SET administrator = FALSE WHERE administrator AND id NOT IN (`+activeInstructors+`)`),
+		q.exec(`UPDATE accounts SET administrator = TRUE WHERE id = (`+activeInstructors+` ORDER BY created_at, user_id LIMIT 1)
+			AND NOT EXISTS (SELECT 1 FROM accounts WHERE administrator)`))
+}
+
+// AccountsBeyond lists the accounts that have a say in a course which the given user does not teach. An administrator
+// has a say in every course, and so nobody is beyond one.
+func (q Queries) AccountsBeyond(userID string) ([]string, error) {
+	return all(q, itself[string], `WITH others AS (
+			SELECT id FROM courses WHERE NOT (SELECT administrator FROM accounts WHERE id = ?1)
+			EXCEPT SELECT course_id FROM enrolments WHERE user_id = ?1 AND role = 'instructor' AND active)
+		SELECT user_id FROM enrolments WHERE course_id IN others
+		UNION SELECT id FROM accounts WHERE administrator AND EXISTS (SELECT 1 FROM others)`, userID)
+}

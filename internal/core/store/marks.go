@@ -1,0 +1,59 @@
+package store
+
+// Practice is the assignment id of work that is for no assignment.
+const Practice = ""
+
+// MarkKey names one mark of a course: a user's work on a problem, in an assignment or as Practice.
+type MarkKey struct {
+	UserID, ProblemID, AssignmentID string
+}
+
+// Override is points that an instructor set in place of the computed ones.
+type Override struct {
+	MarkKey
+	Points float64
+	Reason string
+}
+
+// Overrides lists one user's overrides or, if userID is empty, everyone's.
+func (q CourseQueries) Overrides(userID string) ([]Override, error) {
+	return all(q.Queries, func(o *Override) []any { return []any{&o.UserID, &o.ProblemID, &o.AssignmentID, &o.Points, &o.Reason} },
+		`SELECT user_id, problem_id, coalesce(assignment_id, ''), points, reason FROM overrides WHERE course_id = ? AND ? IN ('', user_id)`, q.courseID, userID)
+}
+
+// SetOverride adds or changes an override.
+func (q CourseQueries) SetOverride(o Override) error {
+	return q.exec(`INSERT OR REPLACE INTO overrides (course_id, user_id, problem_id, assignment_id, points, reason) VALUES (?, ?, ?, ?, ?, ?)`,
+		q.courseID, o.UserID, o.ProblemID, orNull(o.AssignmentID), o.Points, o.Reason)
+}
+
+// DeleteOverride lets the computed points stand again.
+func (q CourseQueries) DeleteOverride(key MarkKey) error {
+	return q.exec(`DELETE FROM overrides WHERE course_id = ? AND user_id = ? AND problem_id = ? AND assignment_id IS ?`,
+		q.courseID, key.UserID, key.ProblemID, orNull(key.AssignmentID))
+}
+
+// Revisions holds a counter for each user and problem, which rises whenever the user's submissions to it change.
+type Revisions map[[2]string]int64
+
+// Of gives a counter. It is 0 for a user who has never submitted to the problem.
+func (r Revisions) Of(userID, problemID string) int64 { return r[[2]string{userID, problemID}] }
+
+// Revisions reads the counters of one user, of one problem or, with neither id, of the whole course.
+func (q CourseQueries) Revisions(userID, problemID string) (Revisions, error) {
+	type counter struct {
+		key   [2]string
+		value int64
+	}
+	var c conditions
+	c.add(userID != "", `user_id = ?`, userID)
+	c.add(userID == "", `user_id IN (SELECT user_id FROM enrolments WHERE course_id = ?)`, q.courseID)
+	c.add(problemID != "", `problem_id = ?`, problemID)
+	counters, err := all(q.Queries, func(c *counter) []any { return []any{&c.key[0], &c.key[1], &c.value} },
+		`SELECT user_id, problem_id, value FROM revisions`+c.where(), c.args...)
+	revisions := make(Revisions, len(counters))
+	for _, c := range counters {
+		revisions[c.key] = c.value
+	}
+	return revisions, err
+}

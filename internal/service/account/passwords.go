@@ -1,0 +1,86 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+
+	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+)
+
+const generatedPasswordLength = 16
+
+// GeneratePassword makes a random password that is easy to type.
+func GeneratePassword() string { return strings.ToLower(rand.Text()[:generatedPasswordLength]) }
+
+func accountNamed(q store.Queries, name string) (store.Account, error) {
+	found, err := q.AccountNamed(PlainName(name))
+	if errors.Is(err, store.ErrNotFound) {
+		return found, message.New("account.unknown", "Name", name)
+	}
+	return found, err
+}
+
+// setPassword also ends the user's invitations, and every session but the one with the id to keep. It leaves API
+// tokens alone.
+func setPassword(q store.Queries, userID, hash, keep string) error {
+	return errors.Join(q.SetPasswordHash(userID, hash), q.DeleteTokens(store.SessionToken, userID, keep), q.DeleteTokens(store.InvitationToken, userID, ""))
+}
+
+// PasswordReset is the outcome of ResetPassword.
+type PasswordReset struct {
+	Password string
+	// APITokens counts those that the user had. They still work, unless they were to be revoked.
+	APITokens int
+}
+
+// ResetPassword gives the named user a generated password.
+func (svc *Service) ResetPassword(ctx context.Context, actor access.Actor, name string, revokeTokens bool) (PasswordReset, error) {
+	reset := PasswordReset{Password: GeneratePassword()}
+	hash, err := hashPassword(reset.Password)
+	if err != nil {
+		return PasswordReset{}, err
+	}
+	err = svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
+		user, err := accountNamed(q.Queries, name)
+		if err == nil {
+			err = actor.MustManage(q.Queries, user)
+		}
+		if err != nil {
+			return entry, err
+		}
+		tokens, err := q.Tokens(store.APIToken, user.ID)
+		if reset.APITokens = len(tokens); err == nil && revokeTokens {
+			err = q.DeleteTokens(store.APIToken, user.ID, "")
+		}
+		return message.New("log.password-reset", "Name", user.Name), errors.Join(err, setPassword(q.Queries, user.ID, hash, ""))
+	})
+	return reset, err
+}
+
+// ChangePassword changes the actor's own password. Their API tokens go on working, unless revokeTokens is set.
+func (svc *Service) ChangePassword(ctx context.Context, actor access.Actor, current, next, address string, revokeTokens bool) error {
+	if err := actor.MustBeSignedIn(); err != nil {
+		return err
+	}
+	if _, err := svc.checkPassword(ctx, actor.Name, current, address); err != nil {
+		if refusal, ok := errors.AsType[message.Message](err); ok && refusal.ID == "account.wrong-password" {
+			return message.New("account.wrong-current-password")
+		}
+		return err
+	}
+	hash, err := hashPassword(next)
+	if err != nil {
+		return err
+	}
+	return svc.db.Write(ctx, func(q store.Queries) error {
+		err := setPassword(q, actor.ID, hash, actor.TokenID)
+		if err == nil && revokeTokens {
+			err = q.DeleteTokens(store.APIToken, actor.ID, "")
+		}
+		return err
+	})
+}

@@ -1,0 +1,18 @@
+// Package account is how people sign in: passwords, sessions, invitations and API tokens.
+//
+// Its functions, unlike the Service's methods, check nobody. They are steps that package course takes within its own
+// transactions, as when it enrols a new student and signs them in.
+package account
+
+import "judge/internal/core/access"
+
+// Service has the use cases. It is safe for concurrent use.
+type Service struct {
+	db      access.Database
+	signIns throttle
+}
+
+// New connects a Service.
+func New(db access.Database) *Service {
+	return &Service{db: db}
+}

@@ -1,0 +1,100 @@
+package authoring
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/problemset"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/value/problem"
+)
+
+const maxProblemIDLength = 40
+
+var (
+	validProblemID = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
+	notInProblemID = regexp.MustCompile(`[^a-z0-9_]+`)
+	accents        = regexp.MustCompile(`\p{Mn}`)
+)
+
+// NewProblem names a problem to add. An empty ID is made from the name, with a number if that is taken.
+type NewProblem struct {
+	ID, Name string
+	Publish  bool
+	// Choice is for an upload that holds more than the package.
+	Choice bundle.Choice
+	// Feedback, unless empty, is the level that a package asks for.
+	Feedback problem.Feedback
+}
+
+// ChooseID gives the id that a new problem would get. Ids are unique over all courses. It refuses an id that was asked
+// for and is malformed or taken.
+func ChooseID(q store.CourseQueries, wanted NewProblem) (string, error) {
+	id := strings.ToLower(strings.TrimSpace(wanted.ID))
+	if id != "" && (!validProblemID.MatchString(id) || len(id) > maxProblemIDLength) {
+		return "", message.New("problem.bad-id", "Limit", maxProblemIDLength)
+	}
+	base := notInProblemID.ReplaceAllString(accents.ReplaceAllString(norm.NFD.String(strings.ToLower(wanted.Name)), ""), "-")
+	base = cmp.Or(id, strings.Trim(base[:min(len(base), maxProblemIDLength-5)], "-_"), "problem")
+	for n, candidate := 2, base; ; n, candidate = n+1, base+"-"+strconv.Itoa(n) {
+		if courses, err := q.CoursesWithProblem(candidate); err != nil || len(courses) == 0 {
+			return candidate, err
+		} else if id != "" {
+			return "", message.New("problem.id-taken", "Name", id)
+		}
+	}
+}
+
+// AddProblem stores a whole problem in the caller's transaction, and gives its id. It checks no role. change is the id
+// of the message that describes the first version.
+func AddProblem(q store.CourseQueries, wanted NewProblem, title string, manifest problem.Manifest, s problem.Statement, change string, now time.Time) (string, error) {
+	id, err := ChooseID(q, wanted)
+	if err = cmp.Or(err, checkManifest(&manifest)); err != nil {
+		return "", err
+	}
+	stored := store.ProblemRow{ID: id, Title: cmp.Or(title, id), Feedback: cmp.Or(wanted.Feedback, problem.WithDiagnosis), Published: wanted.Publish, CreatedAt: now}
+	if err := errors.Join(q.SaveProblem(stored), q.SaveStatement(id, s, now)); err != nil {
+		return "", err
+	}
+	_, err = q.AddVersion(id, manifest, message.New(change), now)
+	return id, err
+}
+
+// CreateProblem adds an empty draft, and returns its id.
+func (svc *Service) CreateProblem(ctx context.Context, actor access.Actor, wanted NewProblem) (id string, err error) {
+	manifest := problem.Manifest{Kind: problem.CustomKind, Limits: problem.Limits{CPUMillis: 2000, MemoryMiB: 512, OutputMiB: 8}}
+	wanted.Publish = false
+	err = svc.db.Change(ctx, actor, func(q store.CourseQueries) (message.Message, error) {
+		title, err := problemset.CheckTitle(wanted.Name)
+		if err == nil {
+			id, err = AddProblem(q, wanted, title, manifest, problem.Statement{}, "change.created", svc.db.Now())
+		}
+		return message.New("log.problem-added", "Problem", id), err
+	})
+	return id, err
+}
+
+// Publish shows a draft to students.
+func (svc *Service) Publish(ctx context.Context, actor access.Actor, id string) error {
+	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
+		p, err := svc.problems.Find(q, actor, id)
+		if err != nil || p.Published {
+			return entry, err
+		}
+		if p.TestCount == 0 {
+			return entry, message.New("problem.no-tests")
+		}
+		p.Published = true
+		return message.New("log.hidden-false", "Problem", id), q.SaveProblem(p.ProblemRow)
+	})
+}

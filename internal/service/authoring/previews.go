@@ -1,0 +1,297 @@
+package authoring
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"judge/internal/base/message"
+	"judge/internal/base/shorttext"
+	"judge/internal/base/textfile"
+	"judge/internal/core/access"
+	"judge/internal/core/problemset"
+	"judge/internal/core/store"
+	"judge/internal/format/bundle"
+	"judge/internal/judging/catalog"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
+)
+
+const (
+	// maxTestFileBytes bounds one uploaded input or answer; a problem may allow less.
+	maxTestFileBytes = 64 << 20
+	// maxDetailedTests is how many tests a preview shows with their content.
+	maxDetailedTests = 100
+)
+
+// TestPreview is what adding some files would do. Nothing of it counts until SaveTests.
+type TestPreview struct {
+	// Problem is the version that the files were checked under.
+	Problem problemset.View
+	Tests   []PreviewedTest
+	Ignored []string
+}
+
+// PreviewedTest is one test of a Draft.
+type PreviewedTest struct {
+	NewTest
+	// File is where the input came from, and AnswerFiles the answers that were paired with it. Both are empty
+	// for a test that was typed, generated or previewed before.
+	File        string
+	AnswerFiles []string
+	// Doubt says what was assumed about the files, if their names left room for another reading.
+	Doubt message.Message
+	// TestContent is empty for a test that the preview only lists.
+	problemset.TestContent
+	Notices []message.Message
+	// Refusal is why it cannot be a test, and Supplied the answer that came with it, if that is the reason.
+	Refusal  message.Message
+	Supplied *report.Excerpt
+	// DuplicateOf names a test, old or in this draft, with the same input.
+	DuplicateOf string
+}
+
+func (d TestPreview) count(has func(PreviewedTest) bool) (count int) {
+	for _, test := range d.Tests {
+		if has(test) {
+			count++
+		}
+	}
+	return count
+}
+
+// Refused counts the tests that keep the draft from being saved.
+func (d TestPreview) Refused() int {
+	return d.count(func(t PreviewedTest) bool { return !t.Refusal.IsZero() })
+}
+
+// Doubtful counts the tests that the instructor should check before saving.
+func (d TestPreview) Doubtful() int {
+	return d.count(func(t PreviewedTest) bool { return !t.Doubt.IsZero() && t.Refusal.IsZero() })
+}
+
+// PreviewRow is a test and its index in Draft.Tests.
+type PreviewRow struct {
+	Index int
+	*PreviewedTest
+}
+
+// PreviewRows divides a draft into the tests that a preview shows with their content and those that it only lists.
+type PreviewRows struct{ Detailed, Listed []PreviewRow }
+
+// Rows puts the refused tests first, so that a long preview does not bury them.
+func (d TestPreview) Rows() PreviewRows {
+	var refused, others []PreviewRow
+	for i := range d.Tests {
+		if row := (PreviewRow{i, &d.Tests[i]}); row.Refusal.IsZero() {
+			others = append(others, row)
+		} else {
+			refused = append(refused, row)
+		}
+	}
+	rows := slices.Concat(refused, others)
+	detailed := min(len(rows), maxDetailedTests)
+	return PreviewRows{Detailed: rows[:detailed], Listed: rows[detailed:]}
+}
+
+// Fresh lists the tests that saving would add.
+func (d TestPreview) Fresh() []PreviewedTest {
+	return slices.DeleteFunc(slices.Clone(d.Tests), func(t PreviewedTest) bool { return !t.Refusal.IsZero() || t.DuplicateOf != "" })
+}
+
+// PreviewUploads checks uploads and reports on each file.
+func (svc *Service) PreviewUploads(ctx context.Context, actor access.Actor, problemID string, uploads []bundle.Upload) (TestPreview, error) {
+	p, err := svc.problems.ForOwner(ctx, actor, problemID)
+	if err != nil {
+		return TestPreview{}, err
+	}
+	tests, ignored, err := unpack(uploads)
+	if err != nil {
+		return TestPreview{}, err
+	}
+	bundle.NameApart(tests)
+	draft, err := svc.preview(ctx, p, tests)
+	draft.Ignored = ignored
+	return draft, err
+}
+
+// PreviewTyped is DraftTests for a test that came in no file. answer may be blank.
+func (svc *Service) PreviewTyped(ctx context.Context, actor access.Actor, problemID, input, answer string) (TestPreview, error) {
+	p, err := svc.problems.ForOwner(ctx, actor, problemID)
+	if err != nil {
+		return TestPreview{}, err
+	}
+	test := bundle.Test{Name: "added", Input: new(bundle.TextUpload("", input).File())}
+	if strings.TrimSpace(answer) != "" {
+		test.Answers = []bundle.File{bundle.TextUpload("", answer).File()}
+	}
+	return svc.preview(ctx, p, []bundle.Test{test})
+}
+
+// PreviewGenerated is DraftTests for one generated input.
+func (svc *Service) PreviewGenerated(ctx context.Context, actor access.Actor, problemID, family string, seed uint64, size int) (TestPreview, error) {
+	p, err := svc.problems.ForOwner(ctx, actor, problemID)
+	if err != nil {
+		return TestPreview{}, err
+	}
+	generator, ok := p.Task.(problem.Generator)
+	if !ok {
+		return TestPreview{}, store.ErrNotFound
+	}
+	input, err := generator.Generate(ctx, family, seed, size)
+	if err != nil {
+		return TestPreview{}, blameProgram(ctx, p, err)
+	}
+	name := family + "-seed-" + strconv.FormatUint(seed, 10)
+	draft, err := svc.preview(ctx, p, []bundle.Test{{Name: name, Input: new(bundle.TextUpload("", string(input)).File())}})
+	if err == nil {
+		draft.Tests[0].Family = family
+	}
+	return draft, err
+}
+
+// preview stages each file as it goes, so that a refused batch leaves none behind and a large one is never all in memory.
+func (svc *Service) preview(ctx context.Context, p problemset.View, tests []bundle.Test) (draft TestPreview, err error) {
+	stage, err := svc.files.NewStage()
+	if err != nil {
+		return draft, err
+	}
+	defer stage.Discard()
+	draft.Problem = p
+	known, refused := newTestIndex(p.Manifest.Tests), 0
+	for i, test := range tests {
+		if err := ctx.Err(); err != nil {
+			return TestPreview{}, err
+		}
+		d, err := previewTest(ctx, p, test, stage.Put)
+		detailed := i-refused < maxDetailedTests
+		if refusal, ok := errors.AsType[message.Message](err); ok {
+			d.Refusal, detailed = refusal, refused < maxDetailedTests
+			refused++
+		} else if err != nil {
+			return TestPreview{}, err
+		} else if d.DuplicateOf = known.withInput(d.Hash); d.DuplicateOf == "" {
+			d.Name = known.add(d.Name, d.Hash)
+		}
+		if !detailed {
+			d.TestContent, d.Supplied = problemset.TestContent{}, nil
+		}
+		draft.Tests = append(draft.Tests, d)
+	}
+	if refused > 0 {
+		return draft, nil
+	}
+	return draft, stage.Commit(func(move func() error) error { return move() })
+}
+
+// previewTest's error is a message.Message if the test is refused.
+func previewTest(ctx context.Context, p problemset.View, test bundle.Test, put catalog.Put) (d PreviewedTest, err error) {
+	name := []rune(strings.Join(strings.Fields(textfile.Printable([]byte(path.Base(test.Name)))), " "))
+	d.Name, d.Sample = string(name[:min(len(name), problem.MaxNameLength-8)]), test.Sample
+	if test.Input == nil {
+		d.File = test.Answers[0].Path
+		return d, test.Refusal
+	}
+	d.File, d.Doubt, d.FromReference = test.Input.Path, test.Doubt, p.Solvable && len(test.Answers) == 0
+	for _, file := range test.Answers {
+		if file.Path != "" {
+			d.AnswerFiles = append(d.AnswerFiles, file.Path)
+		}
+	}
+	if !test.Refusal.IsZero() {
+		return d, test.Refusal
+	}
+	raw, err := test.Input.Read(maxTestFileBytes)
+	if err != nil {
+		return d, err
+	}
+	input, answer, err := validateAndSolve(ctx, p, raw)
+	if errors.Is(err, errNoReference) && (len(test.Answers) > 0 || p.Interactive()) {
+		err = nil
+	} else if errors.Is(err, errNoReference) {
+		err = message.New("tests.no-reference")
+	}
+	if err != nil {
+		return d, err
+	}
+	d.Notices, d.TestContent = input.Notices, p.Content(input.Content, answer)
+	if answer, err = d.chooseAnswer(ctx, p, problem.Case{Input: problem.File{Content: input.Content}, Answer: problem.File{Content: answer}}, test.Answers); err != nil {
+		return d, err
+	}
+	// A failed export leaves an empty file, but a problem may also mean one.
+	if len(input.Content) == 0 {
+		d.Notices = append(d.Notices, message.New("pairing.empty-input"))
+	}
+	if len(answer) == 0 && len(test.Answers) > 0 && !p.Interactive() {
+		d.Notices = append(d.Notices, message.New("pairing.empty-answer"))
+	}
+	if d.Hash, err = put(input.Content); err == nil && p.Custom() {
+		d.Answer = report.NewExcerpt(answer)
+		d.AnswerHash, err = put(answer)
+	}
+	return d, err
+}
+
+// chooseAnswer refuses a supplied answer that disagrees with the reference's, and otherwise prefers it.
+// With no reference to judge them, several answers must be the same.
+func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c problem.Case, supplied []bundle.File) (answer []byte, err error) {
+	answer = c.Answer.Content
+	for i, file := range supplied {
+		raw, err := file.Read(maxTestFileBytes)
+		if err != nil {
+			return nil, err
+		}
+		text, err := textfile.Decode(raw)
+		if err != nil && file.Path == "" {
+			return nil, message.New("pairing.answer-not-text")
+		} else if err != nil {
+			return nil, message.New("tests.answer-binary", "File", file.Path)
+		}
+		if i > 0 && !p.Solvable && !bytes.Equal(bytes.TrimSpace(answer), bytes.TrimSpace(text.Content)) {
+			return nil, message.New("pairing.answers-differ", "First", supplied[i-1].Path, "Second", file.Path)
+		}
+		if answer = text.Content; !p.Custom() {
+			answer = bytes.ReplaceAll(answer, []byte("\u00A0"), []byte(" "))
+		} else if len(d.Notices) == 0 {
+			d.Notices = text.Notices()
+		}
+		if !p.Solvable {
+			continue
+		}
+		if judgement, err := p.Task.Check(ctx, c, answer); err != nil {
+			return nil, blameProgram(ctx, p, err)
+		} else if judgement.Verdict != problem.Accepted {
+			d.Supplied = new(report.NewExcerpt(answer))
+			return nil, message.New("tests.answer-disagrees", "Supplied", shorttext.Brief(answer), "Reference", shorttext.Brief(c.Answer.Content))
+		}
+	}
+	return answer, nil
+}
+
+var errNoReference = errors.New("the problem has no reference solution")
+
+// blameProgram tells an instructor of a failure that a custom problem's own programs most likely caused.
+func blameProgram(ctx context.Context, p problemset.View, err error) error {
+	if err == nil || !p.Custom() || ctx.Err() != nil || store.OutOfSpace(err) || errors.As(err, new(message.Message)) {
+		return err
+	}
+	return message.New("program.failed", "Cause", err)
+}
+
+// validateAndSolve validates an input, and has the reference answer it.
+func validateAndSolve(ctx context.Context, p problemset.View, raw []byte) (problem.Input, []byte, error) {
+	input, err := p.Task.Validate(ctx, raw)
+	if err != nil {
+		return input, nil, blameProgram(ctx, p, err)
+	}
+	solver, ok := p.Task.(problem.Solver)
+	if !ok {
+		return input, nil, errNoReference
+	}
+	answer, err := solver.Solve(ctx, input.Content)
+	return input, answer, blameProgram(ctx, p, err)
+}

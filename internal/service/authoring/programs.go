@@ -1,0 +1,293 @@
+package authoring
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/base/shorttext"
+	"judge/internal/core/access"
+	"judge/internal/core/problemset"
+	"judge/internal/core/store"
+	"judge/internal/judging/catalog"
+	"judge/internal/judging/importer"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+)
+
+const maxExamples = 500
+
+// ProgramRole is what one of a problem's programs is for. An example's is the name of its folder.
+type ProgramRole string
+
+// The duties that are no folders.
+const (
+	Reference  ProgramRole = problem.ReferenceFolder
+	Checker    ProgramRole = "checker"
+	Interactor ProgramRole = "interactor"
+	Validator  ProgramRole = "validator"
+	Generator  ProgramRole = "generator"
+)
+
+// ExampleRoles are the results that an uploaded solution can be expected to get.
+func ExampleRoles() []ProgramRole {
+	return []ProgramRole{problem.WrongFolder, problem.SlowFolder, problem.CrashFolder, problem.AcceptedFolder}
+}
+
+// ListedProgram is one of a problem's programs. Path tells it from the others.
+type ListedProgram struct {
+	program.Program
+	Role ProgramRole
+	Path string
+}
+
+// Programs is how a custom problem checks outputs, and what it runs.
+type Programs struct {
+	Problem problemset.View
+	All     []ListedProgram
+	// Args are the comparison's flags, or the checker's arguments.
+	Args []string
+	// TestsWithOwnArgs counts the tests to which a package gave others in their place.
+	TestsWithOwnArgs int
+	GeneratorSize    int
+}
+
+// With lists the programs that have any of the duties.
+func (p Programs) With(duties ...ProgramRole) []ListedProgram {
+	return slices.DeleteFunc(slices.Clone(p.All), func(l ListedProgram) bool { return !slices.Contains(duties, l.Role) })
+}
+
+// Examples lists the solutions whose results are known.
+func (p Programs) Examples() []ListedProgram {
+	return p.All[len(p.All)-len(p.Problem.Manifest.Examples):]
+}
+
+// Programs is for instructors.
+func (svc *Service) Programs(ctx context.Context, actor access.Actor, problemID string) (v Programs, err error) {
+	if v.Problem, err = svc.problems.CustomForOwner(ctx, actor, problemID); err != nil {
+		return v, err
+	}
+	m := v.Problem.Manifest
+	if v.All, v.Args, v.GeneratorSize = listPrograms(m), m.Checking.Args, problem.DefaultGeneratorSize; m.Generator != nil {
+		v.GeneratorSize = m.Generator.MaxSize
+	}
+	for _, test := range m.Tests {
+		if test.CheckerArgs != nil {
+			v.TestsWithOwnArgs++
+		}
+	}
+	return v, nil
+}
+
+// ProgramSource gives the file that a program starts from.
+func (svc *Service) ProgramSource(ctx context.Context, actor access.Actor, problemID, programPath string) (listed ListedProgram, source program.Source, err error) {
+	programs, err := svc.Programs(ctx, actor, problemID)
+	at := slices.IndexFunc(programs.All, func(l ListedProgram) bool { return l.Path == programPath })
+	if err != nil || at < 0 {
+		return listed, source, cmp.Or(err, store.ErrNotFound)
+	}
+	listed = programs.All[at]
+	language, _ := listed.LanguageIn(svc.runners.Languages())
+	content, err := svc.files.Head(listed.Files[0].Hash, program.MaxSourceBytes)
+	return listed, program.SingleFile(path.Base(listed.Files[0].Path), language.ID, content), err
+}
+
+// NewProgram is a program to give a problem. Programs.Replaced says which others give way to it.
+type NewProgram struct {
+	Role   ProgramRole
+	Source program.Source
+	// Replaces is the path of the program that this one is an edit of, if any.
+	Replaces string
+	// DropFiles agrees that this one file takes the place of several.
+	DropFiles bool
+	// MaxSize is a generator's.
+	MaxSize int
+	// ReplaceAnswers lets a reference replace the answers of the tests.
+	ReplaceAnswers bool
+}
+
+// revisePrograms makes a version in which edit has changed the programs or the comparison. Trying such a change
+// can take long, so edit runs outside revise, which fails if the problem has changed meanwhile.
+func (svc *Service) revisePrograms(ctx context.Context, actor access.Actor, problemID string, edit func(Programs, *problem.Manifest) (message.Message, error)) error {
+	programs, err := svc.Programs(ctx, actor, problemID)
+	if err != nil {
+		return err
+	}
+	p, next := programs.Problem, programs.Problem.Manifest
+	next.Tests, next.Examples = slices.Clone(next.Tests), slices.Clone(next.Examples)
+	next.Validators, next.Checking.Checkers = slices.Clone(next.Validators), slices.Clone(next.Checking.Checkers)
+	change, err := edit(programs, &next)
+	if err != nil {
+		return blameProgram(ctx, p, err)
+	}
+	return svc.revise(ctx, actor, problemID, p.Version, func(_ problemset.View, manifest *problem.Manifest) (message.Message, error) {
+		*manifest = next
+		return change, nil
+	})
+}
+
+// SaveProgram refuses a program that does not compile, or that is at odds with the problem's tests.
+func (svc *Service) SaveProgram(ctx context.Context, actor access.Actor, problemID string, given NewProgram) error {
+	return svc.revisePrograms(ctx, actor, problemID, func(programs Programs, m *problem.Manifest) (change message.Message, err error) {
+		program, err := svc.storeProgram(ctx, programs.Problem, given)
+		if err != nil {
+			return change, err
+		}
+		placed, err := programs.place(program, given)
+		if err != nil {
+			return change, err
+		}
+		return message.New("change.program", "Name", path.Join(string(given.Role), placed.program.Name)), svc.attachProgram(ctx, m, placed, given)
+	})
+}
+
+func (svc *Service) storeProgram(ctx context.Context, p problemset.View, given NewProgram) (program.Program, error) {
+	source, err := p.CheckSource(given.Source, svc.runners.Languages())
+	if err != nil {
+		return program.Program{}, err
+	}
+	extensions := svc.runners.Languages().Find(source.Language).Extensions
+	if extension := path.Ext(source.Main().Path); source.Main().Path == "" {
+		source = source.WithMainPath(unusedExampleName(p.Manifest, given.Role, cmp.Or(extensions...)))
+	} else if !slices.Contains(extensions, extension) {
+		source = source.WithMainPath(strings.TrimSuffix(source.Main().Path, extension) + cmp.Or(extensions...))
+	}
+	program, err := catalog.Put(svc.files.Put).Program(source)
+	if err != nil {
+		return program, err
+	}
+	compiled, err := svc.tools().Compile(ctx, program)
+	if err == nil {
+		compiled.Close()
+	}
+	return program, err
+}
+
+// unusedExampleName names pasted text.
+func unusedExampleName(m problem.Manifest, duty ProgramRole, extension string) string {
+	if !slices.Contains(ExampleRoles(), duty) {
+		return string(duty) + extension
+	}
+	for n := 1; ; n++ {
+		name := "solution-" + strconv.Itoa(n) + extension
+		if !slices.ContainsFunc(m.Examples, func(e problem.Example) bool { return e.Name == name }) {
+			return name
+		}
+	}
+}
+
+// attachProgram puts a program into the manifest, and tries it there.
+func (svc *Service) attachProgram(ctx context.Context, m *problem.Manifest, placed placement, given NewProgram) error {
+	stored := placed.program
+	switch given.Role {
+	case Reference:
+		// An interactive problem's answers are not the reference's outputs.
+		if m.Reference = &stored; given.ReplaceAnswers && !m.Checking.Interactive {
+			if err := svc.replaceAnswers(ctx, m); err != nil || len(m.Checking.Checkers) == 0 {
+				return err
+			}
+			return svc.checkReference(ctx, *m, "program.checker-disagrees")
+		}
+		return svc.checkReference(ctx, *m, "program.reference-disagrees")
+	case Checker, Interactor:
+		if len(m.Checking.Checkers) == 0 {
+			setCheckerArgs(m, nil)
+		}
+		givesWay := func(c program.Program) bool { return holds(placed.replaced, c.Name) }
+		at := max(0, slices.IndexFunc(m.Checking.Checkers, givesWay))
+		m.Checking.Checkers = slices.Insert(slices.DeleteFunc(m.Checking.Checkers, givesWay), at, stored)
+		m.Checking.Interactive = given.Role == Interactor
+		if err := svc.checkChecker(ctx, *m); err != nil {
+			return err
+		}
+		return svc.checkReference(ctx, *m, "program.checker-disagrees")
+	case Validator:
+		if at := slices.IndexFunc(m.Validators, func(v problem.ValidatorProgram) bool { return holds(placed.replaced, v.Name) }); at >= 0 {
+			m.Validators[at].Program = stored
+		} else {
+			m.Validators = append(m.Validators, problem.ValidatorProgram{Program: stored})
+		}
+		return svc.checkValidators(ctx, *m)
+	case Generator:
+		if m.Generator = &(problem.GeneratorProgram{Program: stored, MaxSize: given.MaxSize}); given.MaxSize < 1 || given.MaxSize > problem.MaxGeneratorSize {
+			return message.New("generator.bad-size", "Max", problem.MaxGeneratorSize)
+		}
+		return importer.TryGenerator(ctx, *m, svc.tools())
+	}
+	// An edited example keeps the result that its package expects of it.
+	folder := string(given.Role)
+	if at := slices.IndexFunc(m.Examples, func(e problem.Example) bool { return e.Folder == folder && holds(placed.replaced, e.Name) }); at >= 0 {
+		m.Examples[at].Program = stored
+		return nil
+	}
+	expected, known := problem.FolderExpectation(folder)
+	if !known || len(m.Examples) >= maxExamples {
+		return message.New("program.bad-duty", "Limit", maxExamples)
+	}
+	m.Examples = append(m.Examples, problem.Example{Program: stored, Folder: folder, Expected: expected})
+	return nil
+}
+
+func setCheckerArgs(m *problem.Manifest, args []string) {
+	m.Checking.Args = args
+	for i := range m.Tests {
+		m.Tests[i].CheckerArgs = nil
+	}
+}
+
+// SetComparison has outputs compared by the package format's flags. It refuses a problem that has a checker, and flags
+// under which the reference solution fails a test.
+func (svc *Service) SetComparison(ctx context.Context, actor access.Actor, problemID string, flags []string) error {
+	return svc.revisePrograms(ctx, actor, problemID, func(_ Programs, m *problem.Manifest) (change message.Message, err error) {
+		if len(m.Checking.Checkers) > 0 {
+			return change, message.New("program.has-checker")
+		}
+		if _, err := problem.ParseComparison(flags); err != nil {
+			return change, err
+		}
+		setCheckerArgs(m, flags)
+		return message.New("change.comparison"), svc.checkReference(ctx, *m, "program.comparison-disagrees")
+	})
+}
+
+// dropChecker refuses to drop the last one where the answers are no outputs to compare with.
+func (svc *Service) dropChecker(ctx context.Context, m *problem.Manifest, name string) error {
+	m.Checking.Checkers = slices.DeleteFunc(m.Checking.Checkers, func(c program.Program) bool { return c.Name == name })
+	if len(m.Checking.Checkers) > 0 {
+		return nil
+	}
+	if len(m.Tests) > 0 && (m.Checking.Interactive || !slices.ContainsFunc(m.Tests, func(t problem.ManifestTest) bool { return t.Answer != blob.Sum(nil) })) {
+		return message.New("program.checker-needed")
+	}
+	m.Checking = problem.OutputCheck{}
+	setCheckerArgs(m, nil)
+	return svc.checkReference(ctx, *m, "program.checker-missed")
+}
+
+// RemoveProgram takes a ListedProgram's path. A problem that loses its last checker compares tokens.
+func (svc *Service) RemoveProgram(ctx context.Context, actor access.Actor, problemID, programPath string) error {
+	return svc.revisePrograms(ctx, actor, problemID, func(programs Programs, m *problem.Manifest) (change message.Message, err error) {
+		at := slices.IndexFunc(programs.All, func(l ListedProgram) bool { return l.Path == programPath })
+		if at < 0 {
+			return change, message.New("program.gone", "Name", shorttext.Brief([]byte(programPath)))
+		}
+		switch removed := programs.All[at]; removed.Role {
+		case Reference:
+			m.Reference = nil
+		case Generator:
+			m.Generator = nil
+		case Checker, Interactor:
+			err = svc.dropChecker(ctx, m, removed.Name)
+		case Validator:
+			m.Validators = slices.DeleteFunc(m.Validators, func(v problem.ValidatorProgram) bool { return v.Name == removed.Name })
+		default:
+			m.Examples = slices.DeleteFunc(m.Examples, func(e problem.Example) bool { return e.Path() == programPath })
+		}
+		return message.New("change.program-removed", "Name", shorttext.Brief([]byte(programPath))), err
+	})
+}

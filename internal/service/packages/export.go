@@ -1,0 +1,62 @@
+package packages
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"slices"
+
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/runners"
+	"judge/internal/format/icpc"
+	"judge/internal/judging/expansion"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+)
+
+// Export lays out a problem's current version as a package. An empty format is the one that suits the problem.
+func (svc *Service) Export(ctx context.Context, actor access.Actor, problemID string, format icpc.Format) (icpc.Archive, error) {
+	p, err := svc.problems.ForStaff(ctx, actor, problemID)
+	if err != nil {
+		return icpc.Archive{}, err
+	}
+	if p.TestCount == 0 {
+		return icpc.Archive{}, message.New("problem.no-tests")
+	}
+	export := icpc.Export{
+		ID: p.ID, Title: p.Name().Error(), Manifest: p.Manifest, Feedback: p.Feedback, Format: format, Modified: svc.db.Now(),
+		Open: func(hash blob.Hash) (io.ReadCloser, error) { return svc.files.Open(hash) },
+		ToLaTeX: func(markdown string) (string, message.Message) {
+			return runners.Converter(svc.runners).ToLaTeX(ctx, markdown)
+		},
+	}
+	if export.Statement, err = p.Statement(svc.db.Read(ctx)); err != nil {
+		return icpc.Archive{}, err
+	}
+	if !p.Custom() {
+		completeBuiltIn(&export, p.Name())
+	}
+	return icpc.Pack(export)
+}
+
+// completeBuiltIn adds what the built-in problem has only as part of the judge: its titles, and its check of inputs.
+// It keeps the solutions in the languages that every judge has. The others only repeat them, and one in JavaScript
+// cannot even start where the memory limit is on address space.
+func completeBuiltIn(export *icpc.Export, title message.Message) {
+	export.Statement.Titles = map[string]string{}
+	for _, locale := range message.Locales() {
+		export.Statement.Titles[string(locale)] = locale.Text(title)
+	}
+	export.Manifest.Examples = slices.DeleteFunc(slices.Clone(export.Manifest.Examples), func(e problem.Example) bool { return !icpc.RunsEverywhere(e.Program) })
+	name, source := expansion.Validator()
+	file, openStored := blob.File{Path: name, Hash: blob.Sum(source)}, export.Open
+	export.Manifest.Validators = []problem.ValidatorProgram{{Program: program.Program{Name: name, Files: []blob.File{file}}}}
+	export.Open = func(hash blob.Hash) (io.ReadCloser, error) {
+		if hash == file.Hash {
+			return io.NopCloser(bytes.NewReader(source)), nil
+		}
+		return openStored(hash)
+	}
+}

@@ -1,0 +1,58 @@
+package submission
+
+import (
+	"context"
+
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+)
+
+// CountHidden counts the actor's own submissions to problems that the actor cannot see now.
+// Submissions leaves those out.
+func (svc *Service) CountHidden(ctx context.Context, actor access.Actor) (int, error) {
+	q := svc.db.ReadAs(ctx, actor)
+	visible, err := svc.problems.Visible(q, actor)
+	if err != nil {
+		return 0, err
+	}
+	var ids []string
+	for _, p := range visible {
+		ids = append(ids, p.ID)
+	}
+	return q.CountSubmissionsOutside(actor.ID, ids)
+}
+
+// The sizes of a page of submissions.
+const (
+	DefaultPageSize = 50
+	MaxPageSize     = 200
+)
+
+// List lists one page, and gives the filter's Before for the next, or "" after the last. Whatever the
+// filter says, a student gets only their own.
+func (svc *Service) List(ctx context.Context, actor access.Actor, filter store.SubmissionFilter) (page []store.Submission, next string, err error) {
+	q := svc.db.ReadAs(ctx, actor)
+	problems, err := svc.problems.Visible(q, actor)
+	if err != nil {
+		return nil, "", err
+	}
+	if !actor.SeesAll() {
+		filter.UserID, filter.Diagnosis, filter.StudentsOnly, filter.ProblemIDs = actor.ID, "", false, []string{}
+		for _, p := range problems {
+			filter.ProblemIDs = append(filter.ProblemIDs, p.ID)
+		}
+	}
+	size := DefaultPageSize
+	if filter.Limit > 0 {
+		size = min(filter.Limit, MaxPageSize)
+	}
+	filter.Limit = size + 1
+	page, err = q.Submissions(filter)
+	if len(page) > size {
+		page, next = page[:size], page[size-1].ID
+	}
+	for i := range page {
+		page[i] = redactOutline(actor, page[i])
+	}
+	return page, next, err
+}

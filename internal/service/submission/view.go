@@ -1,0 +1,125 @@
+package submission
+
+import (
+	"context"
+	"slices"
+
+	"judge/internal/core/access"
+	"judge/internal/core/explanations"
+	"judge/internal/core/problemset"
+	"judge/internal/core/queue"
+	"judge/internal/core/store"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+)
+
+// View is all that an actor may know of a submission, apart from its source.
+type View struct {
+	store.Submission
+	queue.Progress
+	store.Findings
+	Problem problemset.View
+	// History is newest first, and starts with the current grading.
+	History []store.PastGrading
+	// Past means that Grading and Findings are an earlier grading's.
+	Past bool
+}
+
+// redactOutline drops what the short columns would tell a student of hidden tests and diagnoses.
+func redactOutline(actor access.Actor, s store.Submission) store.Submission {
+	if !actor.SeesAll() {
+		s.Grading.FailedTest, s.Grading.Diagnosis = "", ""
+	}
+	return s
+}
+
+func (svc *Service) submissionFor(q store.CourseQueries, actor access.Actor, id string) (store.Submission, problemset.View, error) {
+	if err := actor.MustBeSignedIn(); err != nil {
+		return store.Submission{}, problemset.View{}, err
+	}
+	submission, err := q.Submission(id)
+	if err == nil && submission.UserID != actor.ID && !actor.SeesAll() {
+		err = store.ErrNotFound
+	}
+	if err != nil {
+		return store.Submission{}, problemset.View{}, err
+	}
+	p, err := svc.problems.Find(q, actor, submission.ProblemID)
+	return submission, p, err
+}
+
+// Find shows the grading with the given id from the submission's history or, for 0, the current one.
+func (svc *Service) Find(ctx context.Context, actor access.Actor, id string, gradingID int64) (View, error) {
+	v, err := svc.Excerpt(ctx, actor, id, gradingID)
+	if err != nil {
+		return v, err
+	}
+	return v, explanations.LoadLargeInputs(svc.files, v.Explanation)
+}
+
+// Excerpt is Find for pages, which show only the start of a large counterexample. Such a
+// counterexample's Input stays empty, unless the problem has a Drawer to describe it; CounterexampleInput reads it.
+func (svc *Service) Excerpt(ctx context.Context, actor access.Actor, id string, gradingID int64) (v View, err error) {
+	q := svc.db.ReadAs(ctx, actor)
+	if v.Submission, v.Problem, err = svc.submissionFor(q, actor, id); err != nil {
+		return v, err
+	}
+	if v.History, err = q.History(v.Number); err != nil {
+		return v, err
+	}
+	if v.Past = gradingID != 0 && gradingID != v.Grading.ID; v.Past {
+		at := slices.IndexFunc(v.History, func(g store.PastGrading) bool { return g.ID == gradingID })
+		if at < 0 {
+			return v, store.ErrNotFound
+		}
+		v.Grading = v.History[at].Grading
+	}
+	if err := svc.fillFindings(q, actor, &v); err != nil {
+		return v, err
+	}
+	if v.Submission = redactOutline(actor, v.Submission); !actor.SeesAll() {
+		v.Report, v.Explanation = v.Report.ForStudent(), v.Explanation.ForStudent(v.Problem.Feedback)
+		v.Explaining = v.Explaining && v.Problem.Feedback != problem.VerdictOnly
+		for i := range v.History {
+			v.History[i].FailedTest, v.History[i].Diagnosis = "", ""
+		}
+	}
+	if v.Problem.Drawer == nil {
+		return v, nil
+	}
+	return v, explanations.LoadLargeInputs(svc.files, v.Explanation)
+}
+
+// fillFindings reads the job before the report, since the job goes when the report comes.
+func (svc *Service) fillFindings(q store.CourseQueries, actor access.Actor, v *View) error {
+	pending, err := q.GradingJob(v.Grading.ID)
+	if _, err := store.Found(err); err != nil {
+		return err
+	}
+	if v.Progress, err = queue.ProgressOf(q, actor, pending); err != nil {
+		return err
+	}
+	if v.Findings, err = q.Findings(v.Grading.ID); err != nil {
+		return err
+	}
+	if v.Report.Verdict != "" {
+		v.Status, v.Place = queue.Done, 0
+	} else {
+		v.Report = svc.queue.ReportSoFar(pending.Ticket)
+		if v.Status == queue.Done {
+			v.Status = queue.Queued
+		}
+	}
+	v.Report.Language, v.Grading.Verdict, v.Grading.Score = v.Language, v.Report.Verdict, v.Report.Score
+	return nil
+}
+
+// Source is the program as it was submitted.
+func (svc *Service) Source(ctx context.Context, actor access.Actor, submissionID string) (program.Source, error) {
+	q := svc.db.ReadAs(ctx, actor)
+	submission, _, err := svc.submissionFor(q, actor, submissionID)
+	if err != nil {
+		return program.Source{}, err
+	}
+	return q.Source(submission.SourceID)
+}
