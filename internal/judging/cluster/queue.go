@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/semaphore"
 
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
@@ -35,7 +36,7 @@ type Queue struct {
 	// member is what was last announced.
 	member atomic.Pointer[Member]
 	// pulling lets one loop of each priority class ask at a time, so that jobs go round the workers.
-	pulling map[bool]chan struct{}
+	pulling map[bool]*semaphore.Weighted
 
 	mutex sync.Mutex
 	held  map[job.Ticket][]*held
@@ -57,7 +58,7 @@ func Join(config Config, files *blob.Store) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	pulling := map[bool]chan struct{}{false: make(chan struct{}, 1), true: make(chan struct{}, 1)}
+	pulling := map[bool]*semaphore.Weighted{false: semaphore.NewWeighted(1), true: semaphore.NewWeighted(1)}
 	return &Queue{link: l, cache: cache{store: files}, pulling: pulling, held: map[job.Ticket][]*held{}}, nil
 }
 
@@ -115,12 +116,10 @@ func (q *Queue) announce(ctx context.Context, key string, member Member) (pause 
 
 // Take implements worker.Queue. The server has applied the rest of the filter, from what was announced.
 func (q *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
-	select {
-	case q.pulling[filter.Background] <- struct{}{}:
-		defer func() { <-q.pulling[filter.Background] }()
-	case <-ctx.Done():
-		return job.Job{}, ctx.Err()
+	if err := q.pulling[filter.Background].Acquire(ctx, 1); err != nil {
+		return job.Job{}, err
 	}
+	defer q.pulling[filter.Background].Release(1)
 	for ctx.Err() == nil {
 		member := q.member.Load()
 		if member == nil || q.cache.failedSince(time.Now().Add(-rest)) {

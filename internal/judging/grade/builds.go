@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"judge/internal/judging/language"
 )
 
@@ -30,19 +32,17 @@ type build struct {
 	// stored is set once the build has been used for a program that a problem stores.
 	stored bool
 	// compiling is held by the one caller that compiles it, until done is set.
-	compiling chan struct{}
+	compiling *semaphore.Weighted
 	done      atomic.Bool
 }
 
 // make calls compile unless the build is done, or another caller completes it meanwhile. The caller must already hold
 // a slot: otherwise everyone who needs a problem's checker could be left waiting for the user who is last in line.
 func (b *build) make(ctx context.Context, compile func() (language.Build, error)) error {
-	select {
-	case b.compiling <- struct{}{}:
-		defer func() { <-b.compiling }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := b.compiling.Acquire(ctx, 1); err != nil {
+		return err
 	}
+	defer b.compiling.Release(1)
 	if b.done.Load() {
 		return nil
 	}
@@ -58,7 +58,7 @@ func (b *build) make(ctx context.Context, compile func() (language.Build, error)
 func (b *builds) claim(toolchain *language.Toolchain, key string, stored bool) *build {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	found := &build{toolchain: toolchain, key: key, compiling: make(chan struct{}, 1)}
+	found := &build{toolchain: toolchain, key: key, compiling: semaphore.NewWeighted(1)}
 	if at := slices.IndexFunc(b.kept, func(k *build) bool { return k.toolchain == toolchain && k.key == key }); at >= 0 {
 		found = b.kept[at]
 		b.kept = slices.Delete(b.kept, at, at+1)

@@ -5,9 +5,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
+	"path"
 	"slices"
 
 	"judge/internal/base/message"
@@ -135,18 +134,23 @@ func WriteReadable(box *sandbox.Sandbox, files []program.File) (string, error) {
 	return dir, nil
 }
 
-func writeReadable(dir string, files []program.File) (err error) {
-	for i := 0; i < len(files) && err == nil; i++ {
-		if !filepath.IsLocal(files[i].Path) {
-			return fmt.Errorf("the path %q leaves its folder", files[i].Path)
+// writeReadable fails for a path that leads out of dir.
+func writeReadable(dir string, files []program.File) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, file := range files {
+		err = errors.Join(root.MkdirAll(path.Dir(file.Path), 0o755), root.WriteFile(file.Path, file.Content, 0o644))
+		for name := file.Path; name != "." && err == nil; name = path.Dir(name) {
+			err = root.Chmod(name, 0o755)
 		}
-		path := filepath.Join(dir, files[i].Path)
-		err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, files[i].Content, 0o644))
-		for ; path != dir && err == nil; path = filepath.Dir(path) {
-			err = os.Chmod(path, 0o755)
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (t *Toolchain) runCompiler(ctx context.Context, source cleanSource, sources sandbox.Mount, into string, c *cache) (sandbox.Result, error) {
@@ -156,7 +160,7 @@ func (t *Toolchain) runCompiler(ctx context.Context, source cleanSource, sources
 	}
 	command := t.script(script, source.name)
 	for _, file := range source.others {
-		if slices.Contains(t.recipe.Extensions, filepath.Ext(file.Path)) {
+		if slices.Contains(t.recipe.Extensions, path.Ext(file.Path)) {
 			command.Args = append(command.Args, sourceDir+"/"+file.Path)
 		}
 	}

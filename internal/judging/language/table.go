@@ -41,8 +41,8 @@ type Table struct {
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 
-	scriptsOnce sync.Once
-	scripts     *Toolchain
+	// scripts makes the toolchain for build and run scripts when it is first needed.
+	scripts func() *Toolchain
 }
 
 // entry's toolchain and trouble may be read once checked is closed.
@@ -64,6 +64,7 @@ func NewTable(box *sandbox.Sandbox, config Config) (*Table, error) {
 	}
 	config.CacheDir = usableCacheDir(config.CacheDir, box)
 	t := &Table{box: box, config: config}
+	t.scripts = sync.OnceValue(t.scriptToolchain)
 	t.ctx, t.cancel = context.WithCancel(context.Background())
 	for _, r := range recipes {
 		e := &entry{recipe: r, checked: make(chan struct{})}
@@ -133,8 +134,7 @@ func (t *Table) Languages() program.Languages {
 // Toolchain waits for the language's self-test, and starts it if need be.
 func (t *Table) Toolchain(ctx context.Context, id string) (*Toolchain, error) {
 	if id == scriptID {
-		t.scriptsOnce.Do(func() { t.scripts = t.scriptToolchain() })
-		return t.scripts, nil
+		return t.scripts(), nil
 	}
 	at := slices.IndexFunc(t.entries, func(e *entry) bool { return e.recipe.ID == id })
 	if at < 0 {

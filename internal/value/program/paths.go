@@ -1,7 +1,9 @@
 package program
 
 import (
+	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"judge/internal/base/message"
@@ -40,14 +42,11 @@ func CheckPaths(files []File) error {
 	return nil
 }
 
-// isPlainPath is like fs.ValidPath, but it allows names that are not UTF-8, which a problem package may have.
+// isPlainPath allows a name that is not UTF-8, which a problem package may have.
 func isPlainPath(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if part == "" || part == "." || part == ".." || len(part) > MaxFileNameBytes {
-			return false
-		}
-	}
-	return len(name) <= maxPathBytes && !strings.ContainsRune(name, 0)
+	tooLong := func(part string) bool { return len(part) > MaxFileNameBytes }
+	return name != "." && fs.ValidPath(strings.ToValidUTF8(name, "?")) && !strings.ContainsRune(name, 0) &&
+		len(name) <= maxPathBytes && !slices.ContainsFunc(strings.Split(name, "/"), tooLong)
 }
 
 func pathRefusal(id, name string) message.Message {
