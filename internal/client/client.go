@@ -1,4 +1,5 @@
-// Package client calls a judge's API.
+// Package client calls a judge's HTTP API, to submit a source and follow it to its verdict. `judge submit` and the
+// benchmark use it.
 package client
 
 import (
@@ -42,7 +43,7 @@ type Submission struct {
 	report.Public
 }
 
-// Submit returns the submission's id.
+// Submit sends the source's first file, and returns the id of the new submission.
 func (c Client) Submit(ctx context.Context, problemID string, source program.Source) (string, error) {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
@@ -62,7 +63,8 @@ func (c Client) Get(ctx context.Context, id string) (Submission, error) {
 	return c.call(ctx, http.MethodGet, "/"+url.PathEscape(id), "", nil)
 }
 
-// Follow tells watch of the submission until its verdict and explanation have come.
+// Follow polls a submission until its verdict and explanation have come, and calls watch with each state that it sees.
+// It outlasts a restart of the server.
 func (c Client) Follow(ctx context.Context, id string, watch func(Submission)) (Submission, error) {
 	for heard := time.Now(); ; {
 		submission, err := c.Get(ctx, id)

@@ -1,5 +1,7 @@
-// Package blob keeps files by the hash of their content. A file never changes. It is removed only when nothing
-// names it and it has not been stored for a while, and never while a backup holds the store (see sweep.go).
+// Package blob is a content-addressed store: it keeps files under the SHA-256 of their content, so a file never
+// changes. A file is written under a temporary name, synced, and then renamed, so a crash leaves no part of one. It is
+// removed only when nothing refers to it and it has not been stored for a while, and never while a backup holds the
+// store (see sweep.go).
 package blob
 
 import (
@@ -20,16 +22,16 @@ import (
 
 var validHash = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
-// Store is a folder of such files.
+// Store is a folder of files that are named by their hashes.
 type Store struct {
 	dir string
-	// provisional files are not synced.
+	// provisional means that the files need not survive a crash, so they are not synced.
 	provisional bool
 }
 
 const incomingPrefix = "incoming-"
 
-// Open creates the folder if need be.
+// Open opens the store in a folder, which it creates if need be.
 func Open(dir string) (*Store, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -44,7 +46,7 @@ func Sum(content []byte) Hash {
 	return Hash(hex.EncodeToString(sum[:]))
 }
 
-// Put returns once the content is on disk. Content that is there already counts as stored just now.
+// Put stores content, and returns once it is on disk. If the content is there already, its grace period starts again.
 func (s *Store) Put(content []byte) (Hash, error) {
 	hash := Sum(content)
 	if size, err := s.Size(hash); err == nil && size == int64(len(content)) && s.Renew(hash) == nil {
@@ -104,7 +106,7 @@ func syncPath(path string) error {
 	return nil
 }
 
-// Path gives where a file would be. Its error, for a malformed hash, is fs.ErrNotExist.
+// Path gives the path of a file, without checking that it exists. For a malformed hash, the error is fs.ErrNotExist.
 func (s *Store) Path(_ context.Context, hash Hash) (string, error) {
 	if !validHash.MatchString(string(hash)) {
 		return "", fmt.Errorf("%.70q is not a hash: %w", hash, fs.ErrNotExist)

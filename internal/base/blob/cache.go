@@ -10,7 +10,8 @@ import (
 	"time"
 )
 
-// OpenCache is Open for files that can be had again. It removes those that have not been used for a month.
+// OpenCache opens a store of files that can be fetched again, and so are not synced. It removes those that have not
+// been used for a month.
 func OpenCache(dir string) (*Store, error) {
 	const lifetime = 30 * 24 * time.Hour
 	s, err := Open(dir)

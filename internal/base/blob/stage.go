@@ -10,14 +10,15 @@ import (
 
 const stagePrefix = "stage-"
 
-// Stage is files that may yet be given up. Nothing of it is durable, or in its Store, before Commit.
+// Stage is a staging area for files that may yet be discarded, such as those of an import. They are not durable, and
+// not in the Store, before Commit.
 type Stage struct {
 	*Store
 	into   *Store
 	folder *scratch.Folder
 }
 
-// NewStage makes one for this store. Discard it when done.
+// NewStage makes a staging area for this store. Discard it when done.
 func (s *Store) NewStage() (Stage, error) {
 	folder, err := scratch.New(s.dir, stagePrefix)
 	if err != nil {
@@ -29,7 +30,7 @@ func (s *Store) NewStage() (Stage, error) {
 // Temporary is a Store in a folder that the caller will remove, which makes nothing durable.
 func Temporary(dir string) *Store { return &Store{dir: dir, provisional: true} }
 
-// TempFile is for an upload that the stage's files come from. It is never committed.
+// TempFile creates a temporary file in the stage, such as for the zip that is being imported. It is never committed.
 func (s Stage) TempFile() (*os.File, error) { return os.CreateTemp(s.dir, "upload-") }
 
 func (s Stage) each(do func(name string) error) error {
@@ -42,8 +43,9 @@ func (s Stage) each(do func(name string) error) error {
 	return err
 }
 
-// Commit makes the files durable, and then calls record, which calls move once only its own commit can fail.
-// So a refusal leaves no file in the store, and a row never names a missing one.
+// Commit syncs the staged files and then calls record, which writes the rows that refer to them. record must call move,
+// which moves the files into the store, as its last step before it commits its transaction. A refusal thus leaves no
+// file in the store, and a row never refers to a missing file.
 func (s Stage) Commit(record func(move func() error) error) error {
 	if err := s.each(func(name string) error { return syncPath(filepath.Join(s.dir, name)) }); err != nil {
 		return err

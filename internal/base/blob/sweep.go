@@ -10,8 +10,8 @@ import (
 	"judge/internal/base/scratch"
 )
 
-// Grace is how long a file that nothing names stays after it was last stored. It may belong to a preview that is yet
-// to be saved.
+// Grace is how long a file that nothing refers to is kept after it was last stored. It may belong to a preview that is
+// yet to be saved.
 const Grace = 24 * time.Hour
 
 // Sweep removes the unfinished files and the stages of processes that have ended.
@@ -31,7 +31,7 @@ func (s *Store) Hold() (release func()) {
 // markStored starts a file's grace again. The caller holds the store, so the file cannot go in between.
 func markStored(path string) error { return os.Chtimes(path, time.Now(), time.Now()) }
 
-// Renew starts a file's grace again, for a caller that is about to name it. It fails if the file is gone.
+// Renew starts a file's grace period again, for a caller that is about to refer to it. It fails if the file is gone.
 func (s *Store) Renew(hash Hash) error {
 	defer s.Hold()()
 	if _, err := s.Size(hash); err != nil {
@@ -49,7 +49,7 @@ type Removed struct {
 // RemoveUnnamed removes the files that are not among the named ones and whose grace is over. It removes nothing if
 // named fails, or while the store is held.
 func (s *Store) RemoveUnnamed(named func() (map[Hash]bool, error)) (removed Removed, err error) {
-	// Ages are counted up to here, since a file that is stored later may be named too late for the list.
+	// Ages are measured at this moment, since a file that is stored later may be missing from the list of references.
 	asOf := time.Now()
 	wanted, err := named()
 	if err != nil {

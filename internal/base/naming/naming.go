@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Set hands out names that differ even where case is ignored, as some file systems ignore it. It has each name in
-// use, in lower case, with the highest number that has been tried after it.
+// Set hands out names that differ even where case is ignored, as some file systems ignore it. Its keys are the names in
+// use, in lower case. Each value is the highest number that has been tried after that name.
 type Set map[string]int
 
 // Has reports whether a name is in use.
@@ -16,7 +16,8 @@ func (s Set) Has(name string) bool { return s[strings.ToLower(name)] > 0 }
 // Add marks a name as in use.
 func (s Set) Add(name string) { s[strings.ToLower(name)] = 1 }
 
-// Take gives start+end or, if that is in use, puts a number between them.
+// Take marks a name as in use and returns it. The name is start+end or, if that is taken, has a number between them, as
+// in "big-2.in".
 func (s Set) Take(start, end string) string {
 	name, wanted := start+end, strings.ToLower(start+end)
 	for s.Has(name) {

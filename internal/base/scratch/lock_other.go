@@ -10,7 +10,7 @@ import (
 // TryLock always fails, because this system cannot lock a folder.
 func TryLock(string) (unlock func(), err error) { return nil, errors.ErrUnsupported }
 
-// Share has nobody to keep out.
+// Share does nothing, because no lock can be held on this system.
 func Share(string) (unlock func()) { return func() {} }
 
 func isOwn(fs.FileInfo) bool { return false }

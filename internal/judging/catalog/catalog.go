@@ -1,4 +1,6 @@
-// Package catalog turns a stored manifest into a problem, and the built-in problem into a manifest.
+// Package catalog connects stored manifests with the code for each kind of problem. Open picks that code by the
+// manifest's Kind, so a new kind of problem is added there. BuiltIn goes the other way, and stores the built-in problem
+// as a manifest.
 package catalog
 
 import (
@@ -41,7 +43,8 @@ func Open(manifest problem.Manifest, tools custom.Tools) (problem.Problem, error
 	}
 }
 
-// Rescore brings a package's groups' points, and its best score, into line with its tests.
+// Rescore recomputes the points of an imported problem's groups, and its highest score, after its tests have changed.
+// It does nothing to a problem with no Scoring.
 func Rescore(m *problem.Manifest) {
 	if m.Scoring == nil {
 		return
@@ -74,7 +77,8 @@ func Rescore(m *problem.Manifest) {
 // Put stores content and gives its hash.
 type Put func([]byte) (blob.Hash, error)
 
-// BuiltIn stores the tests that the Expansion Game has with a seed, and its examples, and returns the manifest.
+// BuiltIn generates the Expansion Game's tests from a seed, stores them and the example solutions, and returns the
+// manifest.
 func BuiltIn(ctx context.Context, seed uint64, put Put) (problem.Manifest, error) {
 	suite := expansion.BuiltIn(seed).Suite()
 	manifest := problem.Manifest{Kind: problem.ExpansionKind, Limits: suite.Limits}

@@ -52,14 +52,14 @@ type Config struct {
 	inProcess nats.InProcessConnProvider
 }
 
-// link is a connection, which comes back by itself for as long as it is open.
+// link is a connection to NATS, which reconnects by itself until it is closed.
 type link struct {
 	*nats.Conn
 	js jetstream.JetStream
 }
 
-// connect refuses, with a message.Message, a server that cannot be reached or that turns this side away.
-// If patient, it takes one that is not there yet.
+// connect opens a connection. It refuses, with a message.Message, a server that cannot be reached or that rejects the
+// credentials. If patient is set, a server that is not up yet is no error, and the connection keeps trying.
 func connect(config Config, name string, patient bool) (link, error) {
 	options := []nats.Option{
 		nats.Name(name), nats.MaxReconnects(-1), nats.ReconnectWait(500 * time.Millisecond), nats.IgnoreAuthErrorAbort(),
@@ -115,12 +115,14 @@ func (m Member) settingsDigest() string {
 	return fmt.Sprintf("%.6x", sum.Sum(nil))
 }
 
-// settingsOf gives what must be the same on every machine, lest a verdict depend on which one gave it.
+// settingsOf gives the settings of a language that must be the same on every machine, so that a verdict does not depend
+// on which machine gave it.
 func settingsOf(l program.Language) string {
 	return fmt.Sprintf("%s %q ×%v", l.ID, l.Flags, l.TimeFactor)
 }
 
-// workQueue names a pool's work queue for one priority class: its consumer, and the part of its subjects.
+// workQueue names a pool's work queue for one priority class. The name is that of its JetStream consumer, and is part
+// of its jobs' subjects.
 func workQueue(pool string, background bool) string {
 	if background {
 		return pool + "-background"
@@ -128,8 +130,8 @@ func workQueue(pool string, background bool) string {
 	return pool + "-foreground"
 }
 
-// dispatch is a job on its way. ID is new for each, so that nothing from before a restart or a restore can be
-// taken for an answer to it.
+// dispatch is the message that carries a job to a worker. Each has a new ID, so that nothing from before a restart or a
+// restore can be taken for the reply to it.
 type dispatch struct {
 	ID  string  `json:"id"`
 	Job job.Job `json:"job"`
@@ -153,7 +155,7 @@ type progress struct {
 	Report report.Report `json:"report"`
 }
 
-// unbrokenSince takes an earlier count of the connection's Reconnects.
+// unbrokenSince reports whether the connection has been up ever since its count of Reconnects had the given value.
 func (l link) unbrokenSince(reconnects uint64) bool {
 	return l.IsConnected() && l.Stats().Reconnects == reconnects
 }
@@ -162,10 +164,10 @@ func (l link) unbrokenSince(reconnects uint64) bool {
 // MinPatience, so that a frozen worker's last request has lapsed when its job is delivered again.
 const pullWait = time.Second
 
-// MinPatience is the least that a Dispatcher can be given.
+// MinPatience is the shortest time for which a silent worker may keep its jobs.
 const MinPatience = 2 * time.Second
 
-// pull gives nil, and no error, if no message came in time.
+// pull waits for one message. It gives nil, and no error, if none came in time.
 func pull(ctx context.Context, consumer jetstream.Consumer) (jetstream.Msg, error) {
 	m, err := consumer.Next(jetstream.FetchMaxWait(pullWait))
 	if errors.Is(err, nats.ErrTimeout) {
@@ -174,7 +176,7 @@ func pull(ctx context.Context, consumer jetstream.Consumer) (jetstream.Msg, erro
 	return m, err
 }
 
-// sleep is false if ctx ended first.
+// sleep waits for d, and returns false if ctx ended first.
 func sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-ctx.Done():

@@ -28,7 +28,8 @@ const (
 	fileLifetime         = 30 * 24 * time.Hour
 )
 
-// Dispatcher is the server's side. It is itself a worker of the queue, which hands its jobs on.
+// Dispatcher is the server's side of a cluster. It takes jobs from the server's queue as a worker would, and passes
+// them on to remote workers.
 type Dispatcher struct {
 	link
 	queue    worker.Queue
@@ -37,8 +38,8 @@ type Dispatcher struct {
 	// table is the server's own languages, with which a worker's must agree.
 	table   program.Languages
 	running sync.WaitGroup
-	// troubled is when NATS last failed Run, which alone uses it.
-	troubled time.Time
+	// lastFailure is when Run last failed to reach NATS. Only Run uses it.
+	lastFailure time.Time
 	// reminded is when each worker of the first protocol was last told why it gets no jobs. Only Run uses it.
 	reminded map[string]time.Time
 
@@ -50,7 +51,7 @@ type Dispatcher struct {
 	out map[string]*outstanding
 	// seen has every language that a worker has had ready since the start.
 	seen map[string]program.Language
-	// uploads makes one of several jobs send each file.
+	// uploads has a function for each file that uploads it once, however many jobs need the file.
 	uploads map[blob.Hash]func() error
 	renewed time.Time
 }
@@ -58,7 +59,8 @@ type Dispatcher struct {
 type outstanding struct {
 	ticket          job.Ticket
 	pool, workQueue string
-	// sent is zero until the job is in its work queue, and missing unless it has since been found gone from there.
+	// sent is when the job was put into its work queue, and missing is when it was first found to be gone from there.
+	// Each is zero until then.
 	sent, missing time.Time
 	started       bool
 }
@@ -74,15 +76,16 @@ func NewDispatcher(ctx context.Context, config Config, patience time.Duration, q
 		link: l, queue: queue, files: files, patience: patience, table: table, reminded: map[string]time.Time{},
 		pools: map[string]*pool{}, out: map[string]*outstanding{}, seen: map[string]program.Language{}, uploads: map[blob.Hash]func() error{},
 	}
-	if err := d.provide(ctx); err != nil {
+	if err := d.ensureStreams(ctx); err != nil {
 		l.Close()
 		return nil, message.New("cluster.no-jetstream", "Cause", err)
 	}
 	return d, nil
 }
 
-// provide makes whatever is missing. Jobs and results are kept in memory, so a full disk does not stop them.
-func (d *Dispatcher) provide(ctx context.Context) error {
+// ensureStreams creates or updates the streams and buckets. Jobs and results are kept in memory, so a full disk does
+// not stop them.
+func (d *Dispatcher) ensureStreams(ctx context.Context) error {
 	for name, subject := range map[string]string{jobsStream: jobsSubject + ".>", resultsStream: resultsSubject} {
 		config := jetstream.StreamConfig{Name: name, Subjects: []string{subject}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage}
 		if _, err := d.js.CreateOrUpdateStream(ctx, config); err != nil {
@@ -103,15 +106,15 @@ func (d *Dispatcher) Run(ctx context.Context) {
 	if subscription, err := d.Subscribe(progressSubject, func(m *nats.Msg) { d.showProgress(ctx, m.Data) }); err == nil {
 		defer func() { _ = subscription.Unsubscribe() }()
 	}
-	d.running.Go(func() { d.collect(ctx) })
+	d.running.Go(func() { d.collectResults(ctx) })
 	for ctx.Err() == nil {
 		if err := d.supervise(ctx); err != nil && ctx.Err() == nil {
-			if time.Since(d.troubled) > d.patience {
+			if time.Since(d.lastFailure) > d.patience {
 				slog.Warn("cannot reach the remote workers; trying again", "cause", err)
 			}
 			// A restarted NATS may have lost everything.
 			d.forgetUploads()
-			_, d.troubled = d.provide(ctx), time.Now()
+			_, d.lastFailure = d.ensureStreams(ctx), time.Now()
 		}
 		sleep(ctx, heartbeat(d.patience))
 	}
@@ -121,18 +124,19 @@ func (d *Dispatcher) Run(ctx context.Context) {
 func (d *Dispatcher) supervise(ctx context.Context) error {
 	present, err := d.readAnnouncements(ctx)
 	if err != nil {
-		// With nobody to be seen, no job may stay out of other workers' reach for long.
-		d.recall(ctx, d.overdue, false)
+		// The workers cannot be seen, so their jobs are soon queued again, for the server's own worker to take.
+		d.requeue(ctx, d.overdue, false)
 		return err
 	}
 	d.turnAway(present.incompatible)
-	if err := errors.Join(d.arrange(ctx, present.members), d.audit(ctx)); err != nil {
+	if err := errors.Join(d.updatePools(ctx, present.members), d.reconcile(ctx)); err != nil {
 		return err
 	}
 	return d.remind(ctx, present.incompatible)
 }
 
-// overdue notes that a job cannot be found, and reports whether that has lasted. Its result may be on the way.
+// overdue records that a job cannot be found, and reports whether that has lasted longer than the patience. Until then
+// its result may be on the way.
 func (d *Dispatcher) overdue(o *outstanding) bool {
 	if o.missing.IsZero() {
 		o.missing = time.Now()
@@ -140,8 +144,9 @@ func (d *Dispatcher) overdue(o *outstanding) bool {
 	return time.Since(o.missing) > d.patience
 }
 
-// audit queues again the jobs that NATS has lost, and drops the messages of jobs that are no longer out.
-func (d *Dispatcher) audit(ctx context.Context) error {
+// reconcile compares the jobs that are out with those in NATS. It queues again the jobs that NATS has lost, and removes
+// the messages of jobs that are no longer out.
+func (d *Dispatcher) reconcile(ctx context.Context) error {
 	began := time.Now()
 	stream, err := d.js.Stream(ctx, jobsStream)
 	if err != nil {
@@ -161,7 +166,7 @@ func (d *Dispatcher) audit(ctx context.Context) error {
 			return err
 		}
 	}
-	d.recall(ctx, func(o *outstanding) bool {
+	d.requeue(ctx, func(o *outstanding) bool {
 		if present[o] || o.sent.IsZero() || o.sent.After(began) {
 			o.missing = time.Time{}
 			return false
@@ -177,12 +182,13 @@ func (d *Dispatcher) find(id string) *outstanding {
 	return d.out[id]
 }
 
-// recall ends the dispatches that which chooses. With blame, one that a worker had begun counts as a failure.
-func (d *Dispatcher) recall(ctx context.Context, which func(*outstanding) bool, blame bool) {
+// requeue ends the dispatches that chosen selects, and gives their jobs back to the queue. If blame is set, a job
+// that a worker had begun counts as having failed once.
+func (d *Dispatcher) requeue(ctx context.Context, chosen func(*outstanding) bool, blame bool) {
 	var replies []reply
 	d.mutex.Lock()
 	for id, o := range d.out {
-		if !which(o) {
+		if !chosen(o) {
 			continue
 		}
 		r := reply{ID: id}
@@ -197,7 +203,7 @@ func (d *Dispatcher) recall(ctx context.Context, which func(*outstanding) bool, 
 	}
 }
 
-// end ignores a reply that is late or repeated.
+// end passes a reply on to the server's queue. It ignores a reply that is late or repeated.
 func (d *Dispatcher) end(ctx context.Context, r reply) (err error) {
 	o := d.find(r.ID)
 	switch {
@@ -224,7 +230,7 @@ func (d *Dispatcher) end(ctx context.Context, r reply) (err error) {
 	return nil
 }
 
-func (d *Dispatcher) collect(ctx context.Context) {
+func (d *Dispatcher) collectResults(ctx context.Context) {
 	for ctx.Err() == nil {
 		consumer, err := d.js.Consumer(ctx, resultsStream, "server")
 		for err == nil {
@@ -237,7 +243,8 @@ func (d *Dispatcher) collect(ctx context.Context) {
 	}
 }
 
-// accept acknowledges a result once it is durable. One that cannot be read is dropped, and its job found missing.
+// accept stores a result, and acknowledges it once it is durable. A result that cannot be read is dropped; reconcile
+// then finds its job missing.
 func (d *Dispatcher) accept(ctx context.Context, m jetstream.Msg) {
 	r, err := receive[reply](ctx, d.link, m)
 	switch {
@@ -267,7 +274,7 @@ func (d *Dispatcher) showProgress(ctx context.Context, data []byte) {
 	}
 }
 
-// handOver returns at once, with the job counted as out.
+// handOver counts a job as out and returns at once. Its files and its message are sent in the background.
 func (d *Dispatcher) handOver(ctx context.Context, poolName string, j job.Job) {
 	id, o := rand.Text(), &outstanding{ticket: j.Ticket, pool: poolName, workQueue: workQueue(poolName, j.Background)}
 	d.mutex.Lock()
@@ -285,7 +292,8 @@ func (d *Dispatcher) handOver(ctx context.Context, poolName string, j job.Job) {
 			slog.Warn("cannot send a job to the remote workers", "job", j.Ticket.JobID, "cause", err)
 			d.renewStores(ctx)
 		}
-		// A job that was not sent is found missing, which also keeps a failure from being repeated at once.
+		// The job counts as sent even after a failure. It is then found missing after the patience, so the failure is
+		// not repeated at once.
 		d.mutex.Lock()
 		defer d.mutex.Unlock()
 		o.sent = time.Now()

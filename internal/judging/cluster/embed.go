@@ -24,8 +24,8 @@ type Embedded struct {
 	dir    string
 }
 
-// Embed starts one that admits whoever has the token, over TLS if the config has a certificate. dir is emptied,
-// now and by Close.
+// Embed starts a NATS server that admits whoever has the token, over TLS if the config has a certificate. It keeps its
+// files in dir, which is emptied now and by Close.
 func Embed(address, dir string, config Config) (*Embedded, error) {
 	host, portText, splitErr := net.SplitHostPort(address)
 	port, err := strconv.ParseUint(portText, 10, 16)
@@ -64,10 +64,10 @@ func Embed(address, dir string, config Config) (*Embedded, error) {
 // Config is for connecting from within the process.
 func (e *Embedded) Config() Config { return e.config }
 
-// Addr is where it listens.
+// Addr is the address that the server listens on.
 func (e *Embedded) Addr() *net.TCPAddr { return e.server.Addr().(*net.TCPAddr) }
 
-// Close stops it.
+// Close stops the server and removes its files.
 func (e *Embedded) Close() {
 	e.server.Shutdown()
 	e.server.WaitForShutdown()

@@ -32,7 +32,7 @@ func (d *Dispatcher) upload(ctx context.Context, manifest problem.Manifest) erro
 	return nil
 }
 
-// forgetUploads has each file looked for again.
+// forgetUploads makes the next job check again that each of its files is in the object store.
 func (d *Dispatcher) forgetUploads() {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
@@ -56,7 +56,7 @@ func (d *Dispatcher) put(ctx context.Context, hash blob.Hash) error {
 	return putObject(ctx, d.link, filesBucket, string(hash), file, info.Size())
 }
 
-// renewStores replaces the object stores, since one that has met a full disk takes no writes ever after.
+// renewStores replaces the object stores, because one that has met a full disk refuses all later writes.
 func (d *Dispatcher) renewStores(ctx context.Context) {
 	d.mutex.Lock()
 	recent := time.Since(d.renewed) < transferGrace
@@ -69,27 +69,27 @@ func (d *Dispatcher) renewStores(ctx context.Context) {
 	}
 	// If any of this fails, so does the next job, and it is tried again.
 	_, _ = d.js.DeleteObjectStore(ctx, filesBucket), d.js.DeleteObjectStore(ctx, largeMessagesBucket)
-	_ = d.provide(ctx)
+	_ = d.ensureStreams(ctx)
 	d.forgetUploads()
 }
 
 // cache is a worker's copies of files.
 type cache struct {
 	store *blob.Store
-	// sound holds the hashes whose files this process has fetched or checked.
-	sound    sync.Map
+	// verified holds the hashes of the files that this process has fetched or checked.
+	verified sync.Map
 	fetching singleflight.Group
 	// failed is when a file last could not be fetched or kept, which is no job's fault.
 	failed atomic.Pointer[time.Time]
 }
 
-// Path implements grade.Files. It fetches a file that is missing or damaged.
+// Path implements blob.Locator. It fetches a file that is missing or damaged.
 func (q *Queue) Path(ctx context.Context, hash blob.Hash) (string, error) {
 	path, err := q.cache.store.Path(ctx, hash)
 	if err != nil {
 		return "", err
 	}
-	if _, sound := q.cache.sound.Load(hash); sound {
+	if _, verified := q.cache.verified.Load(hash); verified {
 		if _, err := os.Stat(path); err == nil {
 			return path, nil
 		}
@@ -115,7 +115,7 @@ func (q *Queue) fetch(ctx context.Context, hash blob.Hash) error {
 			return fmt.Errorf("the server's copy of the file %.12s is damaged", hash)
 		}
 	}
-	q.cache.sound.Store(hash, true)
+	q.cache.verified.Store(hash, true)
 	return nil
 }
 

@@ -16,7 +16,7 @@ const (
 	reminderInterval = time.Minute
 )
 
-// remind makes each worker of the first protocol log why it gets no jobs. It must follow an audit, which has removed
+// remind makes each worker of the first protocol log why it gets no jobs. It must follow reconcile, which has removed
 // any job that an older server left in those workers' queues.
 func (d *Dispatcher) remind(ctx context.Context, workers map[string]incompatibleWorker) error {
 	for key, last := range d.reminded {
@@ -34,7 +34,7 @@ func (d *Dispatcher) remind(ctx context.Context, workers map[string]incompatible
 		if _, recently := d.reminded[key+queue]; recently {
 			continue
 		}
-		if err := d.provideWorkQueue(ctx, queue); err != nil {
+		if err := d.ensureWorkQueue(ctx, queue); err != nil {
 			return err
 		}
 		text, _ := json.Marshal("<< " + w.refusal().Error() + " >>") // A string can always be encoded.

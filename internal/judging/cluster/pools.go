@@ -64,15 +64,15 @@ func (d *Dispatcher) readAnnouncements(ctx context.Context) (*attendance, error)
 	}
 }
 
-// arrange starts feeding each new pool, and takes the jobs back from one that has no workers left.
-func (d *Dispatcher) arrange(ctx context.Context, members []Member) (err error) {
+// updatePools starts sending jobs to each new pool, and takes the jobs back from a pool that has no workers left.
+func (d *Dispatcher) updatePools(ctx context.Context, members []Member) (err error) {
 	byPool := map[string][]Member{}
 	for _, member := range members {
 		byPool[member.pool()] = append(byPool[member.pool()], member)
 	}
 	for name := range byPool {
 		for _, background := range []bool{false, true} {
-			err = cmp.Or(err, d.provideWorkQueue(ctx, workQueue(name, background)))
+			err = cmp.Or(err, d.ensureWorkQueue(ctx, workQueue(name, background)))
 		}
 	}
 	if err != nil {
@@ -87,15 +87,15 @@ func (d *Dispatcher) arrange(ctx context.Context, members []Member) (err error) 
 		}
 	}
 	for name, members := range byPool {
-		d.update(ctx, name, members)
+		d.updatePool(ctx, name, members)
 	}
 	d.mutex.Unlock()
-	// Workers are not to blame for being unknown to a NATS that has just come back.
-	d.recall(ctx, func(o *outstanding) bool { return byPool[o.pool] == nil }, time.Since(d.troubled) > 2*d.patience)
+	// Just after NATS has come back it knows no workers, so their absence is not counted against their jobs.
+	d.requeue(ctx, func(o *outstanding) bool { return byPool[o.pool] == nil }, time.Since(d.lastFailure) > 2*d.patience)
 	return nil
 }
 
-func (d *Dispatcher) provideWorkQueue(ctx context.Context, name string) error {
+func (d *Dispatcher) ensureWorkQueue(ctx context.Context, name string) error {
 	consumer, err := d.js.Consumer(ctx, jobsStream, name)
 	if err != nil || consumer.CachedInfo().Config.AckWait != d.patience {
 		_, err = d.js.CreateOrUpdateConsumer(ctx, jobsStream, jetstream.ConsumerConfig{
@@ -105,8 +105,8 @@ func (d *Dispatcher) provideWorkQueue(ctx context.Context, name string) error {
 	return err
 }
 
-// update needs the mutex held.
-func (d *Dispatcher) update(ctx context.Context, name string, members []Member) {
+// updatePool records a pool's members, and starts feeding the pool if it is new. The caller holds the mutex.
+func (d *Dispatcher) updatePool(ctx context.Context, name string, members []Member) {
 	p := d.pools[name]
 	if p == nil {
 		agreed, others := d.sortLanguages(members[0])
@@ -136,7 +136,8 @@ func (d *Dispatcher) update(ctx context.Context, name string, members []Member) 
 	}
 }
 
-// sortLanguages parts those that a member offers into the ones that are set as the server's are, and the rest.
+// sortLanguages divides the languages that a member offers into those with the same settings as the server's, and the
+// rest.
 func (d *Dispatcher) sortLanguages(member Member) (agreed, others program.Languages) {
 	for _, language := range member.Languages.Offered() {
 		if settingsOf(d.table.Find(language.ID)) == settingsOf(language) {

@@ -24,12 +24,12 @@ import (
 const (
 	// maxDeliveries is how many workers may fall silent with one dispatch before that counts as the job's failure.
 	maxDeliveries = 2
-	// rest is how long a worker that could not fetch a file leaves jobs to others.
-	rest       = 5 * time.Second
-	retryPause = 200 * time.Millisecond
+	// fetchBackoff is how long a worker that could not fetch a file leaves jobs to others.
+	fetchBackoff = 5 * time.Second
+	retryPause   = 200 * time.Millisecond
 )
 
-// Queue is a remote worker's side: a worker.Queue, and the grade.Files that go with it.
+// Queue is a remote worker's side of a cluster. It is both the worker.Queue and the blob.Locator of that worker.
 type Queue struct {
 	link
 	cache cache
@@ -122,11 +122,11 @@ func (q *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
 	defer q.pulling[filter.Background].Release(1)
 	for ctx.Err() == nil {
 		member := q.member.Load()
-		if member == nil || q.cache.failedSince(time.Now().Add(-rest)) {
+		if member == nil || q.cache.failedSince(time.Now().Add(-fetchBackoff)) {
 			sleep(ctx, retryPause)
 			continue
 		}
-		// Announce reports the reasons for which there may be no consumer.
+		// A missing consumer is not logged here, because Announce logs the reasons for it.
 		consumer, err := q.js.Consumer(ctx, jobsStream, workQueue(member.pool(), filter.Background))
 		var m jetstream.Msg
 		if err == nil {
@@ -141,7 +141,8 @@ func (q *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
 	return job.Job{}, ctx.Err()
 }
 
-// hold keeps JetStream from delivering the job again, until it is let go.
+// hold decodes a job, and keeps telling JetStream that it is in progress, so that it is not delivered to another
+// worker.
 func (q *Queue) hold(ctx context.Context, m jetstream.Msg, patience time.Duration) (job.Job, error) {
 	holding, letGo := context.WithCancel(ctx)
 	go func() {
@@ -224,7 +225,7 @@ func (q *Queue) Release(ctx context.Context, ticket job.Ticket) error {
 	return q.answer(ctx, ticket, nil)
 }
 
-// answer acknowledges the job only once JetStream has its result.
+// answer sends the reply for a job, and acknowledges the job only once JetStream has that reply.
 func (q *Queue) answer(ctx context.Context, ticket job.Ticket, result *job.Result) error {
 	h := q.oldest(ticket)
 	if h == nil {

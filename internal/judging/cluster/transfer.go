@@ -27,7 +27,8 @@ var (
 	errUndecodable = errors.New("the message cannot be decoded")
 )
 
-// transfer gives up as soon as the connection is lost, which an object store notices only at the timeout.
+// transfer runs an upload or a download, with a timeout that suits its size. It gives up as soon as the connection is
+// lost, which an object store would notice only at the timeout.
 func transfer[T any](ctx context.Context, l link, size int64, move func(context.Context) (T, error)) (none T, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, transferGrace+time.Duration(size/slowestBytesPerSecond)*time.Second)
 	defer cancel()
@@ -50,7 +51,7 @@ func transfer[T any](ctx context.Context, l link, size int64, move func(context.
 	return none, errOffline
 }
 
-// putObject leaves alone an object that is already there.
+// putObject uploads an object, unless the store already has one of that name.
 func putObject(ctx context.Context, l link, bucket, name string, content io.Reader, size int64) error {
 	store, err := l.js.ObjectStore(ctx, bucket)
 	if err != nil {
@@ -83,7 +84,8 @@ func getObject[T any](ctx context.Context, l link, bucket, name string, read fun
 	})
 }
 
-// send puts a value that is too large for a message into the object store, and sends its name.
+// send publishes a value as JSON. If that is too large for a message, it goes into the object store, and the message
+// carries its name.
 func send[T any](ctx context.Context, l link, subject string, value T) error {
 	data, err := json.Marshal(value)
 	if err != nil {

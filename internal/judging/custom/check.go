@@ -25,7 +25,7 @@ const (
 
 	defaultSeconds   = 60
 	defaultMemoryMiB = 2048
-	maxSaidBytes     = 8 << 20
+	maxOutputBytes   = 8 << 20
 
 	forStaff, forStudent  = "judgemessage.txt", "teammessage.txt"
 	errorFile             = "judgeerror.txt"
@@ -35,7 +35,7 @@ const (
 func (p *basic) toolLimits() language.Limits {
 	cpu := time.Duration(cmp.Or(p.manifest.Checking.Seconds, defaultSeconds)) * time.Second
 	memory := int64(cmp.Or(p.manifest.Checking.MemoryMiB, defaultMemoryMiB)) << 20
-	return language.Limits{CPU: cpu, Wall: 2*cpu + time.Second, MemoryBytes: memory, OutputBytes: maxSaidBytes}
+	return language.Limits{CPU: cpu, Wall: 2*cpu + time.Second, MemoryBytes: memory, OutputBytes: maxOutputBytes}
 }
 
 func (p *basic) args(c problem.Case) []string {
@@ -83,7 +83,7 @@ func (p *basic) checker(ctx context.Context, program program.Program) (checker, 
 	if err != nil {
 		return checker{}, err
 	}
-	compiled, err := p.tools.ready(ctx, program)
+	compiled, err := p.tools.compileAccepted(ctx, program)
 	return checker{basic: p, name: program.Name, program: compiled, box: grader.Sandbox()}, err
 }
 
@@ -112,7 +112,7 @@ func (k checker) judge(c problem.Case, run func(sandbox.Command) (sandbox.Result
 }
 
 func (k checker) interpret(result sandbox.Result) (j problem.Judgement, err error) {
-	j.StaffNote = brief(result.Collected[forStaff], report.MaxExcerptBytes)
+	j.StaffNote = truncated(result.Collected[forStaff], report.MaxExcerptBytes)
 	switch {
 	case result.End == sandbox.Exited && result.ExitCode == exitAccepted:
 		j.Verdict = problem.Accepted
@@ -121,17 +121,18 @@ func (k checker) interpret(result sandbox.Result) (j problem.Judgement, err erro
 		}
 	case result.End == sandbox.Exited && result.ExitCode == exitRejected:
 		j.Verdict, j.Reason = problem.WrongAnswer, message.New("checker.rejected")
-		if said := brief(result.Collected[forStudent], maxQuotedOutput); said != "" {
+		if said := truncated(result.Collected[forStudent], maxQuotedOutput); said != "" {
 			j.Reason = message.New("checker.said", "Text", said)
 		}
 	default:
-		err = fmt.Errorf("the checker %s ended with %s, and must exit with 42 or 43: %s %s", k.name, ending(result),
-			brief(append(result.Collected[errorFile], result.Collected[forStaff]...), maxQuotedReason), lastWords(result))
+		err = fmt.Errorf("the checker %s ended with %s, and must exit with 42 or 43: %s %s", k.name, describeEnd(result),
+			truncated(append(result.Collected[errorFile], result.Collected[forStaff]...), maxQuotedReason), outputTail(result))
 	}
 	return j, err
 }
 
-// number is nil for a file that the checker did not write, or that nothing is scored by.
+// number reads a score from one of the checker's files. It gives nil if the checker did not write the file, or if the
+// problem has no scoring that could use it.
 func (k checker) number(result sandbox.Result, file string) (*float64, error) {
 	content, written := result.Collected[file]
 	if !written || k.suite.Scoring == nil {
@@ -139,7 +140,7 @@ func (k checker) number(result sandbox.Result, file string) (*float64, error) {
 	}
 	number, ok := problem.ParseNumber(bytes.TrimSpace(content))
 	if !ok || file == shareFile && (number < 0 || number > 1) {
-		return nil, fmt.Errorf("the checker %s wrote %q to %s, which is no valid score", k.name, brief(content, maxQuotedReason), file)
+		return nil, fmt.Errorf("the checker %s wrote %q to %s, which is no valid score", k.name, truncated(content, maxQuotedReason), file)
 	}
 	return &number, nil
 }
@@ -153,7 +154,7 @@ func (p interactive) Interaction(ctx context.Context) (problem.Interaction, erro
 	return interactor{checker: k, busy: &sandbox.Stopwatch{}}, err
 }
 
-// interactor is a checker in conversation with one program.
+// interactor is a checker that talks to one run of a program.
 type interactor struct {
 	checker
 	busy *sandbox.Stopwatch
@@ -163,13 +164,13 @@ type interactor struct {
 func (k interactor) Busy() *sandbox.Stopwatch { return k.busy }
 
 // Judge implements problem.Interaction. It takes no slot, since the program that it talks to holds one.
-func (k interactor) Judge(ctx context.Context, c problem.Case, hear, speak *os.File, patience time.Duration) (problem.Judgement, error) {
-	defer hear.Close()
-	defer speak.Close()
+func (k interactor) Judge(ctx context.Context, c problem.Case, fromProgram, toProgram *os.File, programWall time.Duration) (problem.Judgement, error) {
+	defer fromProgram.Close()
+	defer toProgram.Close()
 	var idle bool
 	judgement, err := k.judge(c, func(command sandbox.Command) (sandbox.Result, error) {
-		command.Pipes, command.Busy = &sandbox.Pipes{Stdin: hear, Stdout: speak}, k.busy
-		command.Limits.Wall += patience
+		command.Pipes, command.Busy = &sandbox.Pipes{Stdin: fromProgram, Stdout: toProgram}, k.busy
+		command.Limits.Wall += programWall
 		result, err := k.box.Run(ctx, command)
 		idle = err == nil && result.End == sandbox.WallLimit && result.CPUWait < result.Wall/4
 		return result, err

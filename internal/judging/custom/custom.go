@@ -1,5 +1,8 @@
-// Package custom is a problem made of uploaded programs: checkers, input validators, a reference solution and
-// a generator. Each of them is compiled and run in the sandbox.
+// Package custom implements problem.Problem for a problem that was written or imported, and so is made of uploaded
+// programs: checkers, input validators, a reference solution and a generator. They are called as the ICPC package
+// format prescribes. Each is compiled and run in the sandbox through package grade, so it shares the slots and the
+// cache of compiled programs with submissions. New returns a value that has only those optional interfaces for which
+// the manifest has the programs.
 package custom
 
 import (
@@ -19,13 +22,13 @@ import (
 // Tools is what a problem's programs need to run.
 type Tools struct {
 	Files grade.Files
-	// Grader is called only when a program has to run, so a problem can be read where none can.
+	// Grader is called only when a program has to run, so a problem can be opened on a machine that has no sandbox.
 	Grader   func() (*grade.Grader, error)
 	Priority grade.Priority
 }
 
-// Compile refuses, with a message.Message, a program that does not compile or whose language is missing.
-// Close the program when done.
+// Compile builds one of the problem's programs, which the caller must close. It refuses, with a message.Message, a
+// program that does not compile or whose language is missing.
 func (t Tools) Compile(ctx context.Context, program program.Program) (*grade.Program, error) {
 	grader, err := t.Grader()
 	if err != nil {
@@ -37,11 +40,12 @@ func (t Tools) Compile(ctx context.Context, program program.Program) (*grade.Pro
 	}
 	defer compiled.Close()
 	said := strings.Join(append(message.English.Texts(compiled.Notices()), compiled.CompileOutput()), "\n")
-	return nil, message.New("program.not-compiled", "Name", program.Name, "Output", brief([]byte(said), maxQuotedOutput))
+	return nil, message.New("program.not-compiled", "Name", program.Name, "Output", truncated([]byte(said), maxQuotedOutput))
 }
 
-// ready is Compile for a program that was accepted earlier, so that any failure is now the judge's.
-func (t Tools) ready(ctx context.Context, program program.Program) (*grade.Program, error) {
+// compileAccepted is Compile for a program that compiled when it was added to the problem. A failure now is therefore
+// the judge's, and is not a refusal.
+func (t Tools) compileAccepted(ctx context.Context, program program.Program) (*grade.Program, error) {
 	compiled, err := t.Compile(ctx, program)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%s cannot be run here: %s", program.Name, err.Error())
@@ -50,7 +54,7 @@ func (t Tools) ready(ctx context.Context, program program.Program) (*grade.Progr
 }
 
 func (t Tools) run(ctx context.Context, program program.Program, limits language.Limits, args []string, input problem.File) (sandbox.Result, error) {
-	compiled, err := t.ready(ctx, program)
+	compiled, err := t.compileAccepted(ctx, program)
 	if err != nil {
 		return sandbox.Result{}, err
 	}
@@ -60,7 +64,7 @@ func (t Tools) run(ctx context.Context, program program.Program, limits language
 	return compiled.Execute(ctx, command)
 }
 
-// basic has only what every problem must. The types that embed it add the optional abilities.
+// basic implements only problem.Problem. The types that embed it add the optional interfaces.
 type basic struct {
 	manifest problem.Manifest
 	suite    problem.Suite
@@ -101,7 +105,7 @@ const (
 	maxQuotedReason = 300
 )
 
-func brief(said []byte, limit int) string {
+func truncated(said []byte, limit int) string {
 	text := strings.TrimSpace(textfile.Printable(said[:min(len(said), limit)]))
 	if len(said) > limit {
 		text += "…"
@@ -109,8 +113,8 @@ func brief(said []byte, limit int) string {
 	return text
 }
 
-// lastWords is the end of what a program said, where a failed assertion is.
-func lastWords(result sandbox.Result) string {
+// outputTail gives the end of what a program printed, on one line. That is where a failed assertion shows.
+func outputTail(result sandbox.Result) string {
 	said := strings.TrimSpace(string(result.Stdout[:min(len(result.Stdout), maxQuotedReason)]) + "\n" + string(result.Stderr) + string(result.StderrEnd))
 	if len(said) > maxQuotedReason {
 		said = "…" + said[len(said)-maxQuotedReason:]
@@ -118,8 +122,8 @@ func lastWords(result sandbox.Result) string {
 	return strings.Join(strings.Fields(textfile.Printable([]byte(said))), " ")
 }
 
-// ending says how a run ended, for staff.
-func ending(result sandbox.Result) string {
+// describeEnd says how a run ended, for staff.
+func describeEnd(result sandbox.Result) string {
 	switch result.End {
 	case sandbox.Exited:
 		return fmt.Sprint("exit code ", result.ExitCode)

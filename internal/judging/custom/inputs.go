@@ -64,7 +64,7 @@ func (t Tools) Validate(ctx context.Context, validator problem.ValidatorProgram,
 	if err != nil || result.End == sandbox.Exited && result.ExitCode == exitAccepted {
 		return err
 	}
-	return message.New("input.rejected", "Name", validator.Name, "End", ending(result), "Said", lastWords(result))
+	return message.New("input.rejected", "Name", validator.Name, "End", describeEnd(result), "Said", outputTail(result))
 }
 
 // solving is a Problem with a reference solution.
@@ -72,7 +72,7 @@ type solving struct{ *basic }
 
 // Solve implements problem.Solver. It refuses an input on which the reference fails.
 func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
-	reference, err := p.tools.ready(ctx, *p.manifest.Reference)
+	reference, err := p.tools.compileAccepted(ctx, *p.manifest.Reference)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
 	limits.CPUMillis *= ReferenceLeeway
 	outcome, err := reference.Run(ctx, problem.File{Content: input}, limits)
 	if err == nil && outcome.Verdict != problem.Accepted {
-		err = message.New("input.reference-failed", "Verdict", outcome.Verdict, "Said", lastWords(sandbox.Result{Stderr: outcome.Stderr}))
+		err = message.New("input.reference-failed", "Verdict", outcome.Verdict, "Said", outputTail(sandbox.Result{Stderr: outcome.Stderr}))
 	}
 	return outcome.Stdout, err
 }
@@ -109,7 +109,7 @@ func (t Tools) Generate(ctx context.Context, generator problem.GeneratorProgram,
 	result, err := t.run(ctx, generator.Program, generatorLimits, args, problem.File{})
 	if err == nil && (!result.Succeeded() || len(result.Stdout) == 0) {
 		result.Stdout = nil
-		err = message.New("generator.failed", "Seed", args[0], "Size", size, "End", ending(result), "Said", lastWords(result))
+		err = message.New("generator.failed", "Seed", args[0], "Size", size, "End", describeEnd(result), "Said", outputTail(result))
 	}
 	return result.Stdout, err
 }

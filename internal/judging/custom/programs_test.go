@@ -15,8 +15,8 @@ import (
 
 func TestMain(m *testing.M) { runnertest.Main(m) }
 
-// workshop stores a problem's programs and runs them.
-type workshop struct {
+// fixture stores a problem's programs and runs them.
+type fixture struct {
 	*testing.T
 	files *blob.Store
 	tools custom.Tools
@@ -24,18 +24,18 @@ type workshop struct {
 	checkerSeconds int
 }
 
-func newWorkshop(t *testing.T) workshop {
+func newFixture(t *testing.T) fixture {
 	grader, files := runnertest.Shared(t, "c", "python").Grader, blob.Temporary(t.TempDir())
-	return workshop{T: t, files: files, tools: custom.Tools{Files: files, Grader: func() (*grade.Grader, error) { return grader, nil }}}
+	return fixture{T: t, files: files, tools: custom.Tools{Files: files, Grader: func() (*grade.Grader, error) { return grader, nil }}}
 }
 
 // program takes alternating paths and contents, the main file first.
-func (w workshop) program(pathsAndContents ...string) program.Program {
+func (f fixture) program(pathsAndContents ...string) program.Program {
 	program := program.Program{Name: pathsAndContents[0]}
 	for i := 0; i < len(pathsAndContents); i += 2 {
-		hash, err := w.files.Put([]byte(pathsAndContents[i+1]))
+		hash, err := f.files.Put([]byte(pathsAndContents[i+1]))
 		if err != nil {
-			w.Fatal(err)
+			f.Fatal(err)
 		}
 		program.Files = append(program.Files, blob.File{Path: pathsAndContents[i], Hash: hash})
 	}
@@ -43,19 +43,19 @@ func (w workshop) program(pathsAndContents ...string) program.Program {
 }
 
 // converse runs a solution against an interactor.
-func (w workshop) converse(interactor, solution program.Program, cpuMillis int) grade.Outcome {
+func (f fixture) converse(interactor, solution program.Program, cpuMillis int) grade.Outcome {
 	manifest := problem.Manifest{}
-	manifest.Checking.Seconds = w.checkerSeconds
+	manifest.Checking.Seconds = f.checkerSeconds
 	manifest.Checking.Interactive, manifest.Checking.Checkers = true, []program.Program{interactor}
-	program, err := w.tools.Compile(w.Context(), solution)
+	program, err := f.tools.Compile(f.Context(), solution)
 	if err != nil {
-		w.Fatal(err)
+		f.Fatal(err)
 	}
 	defer program.Close()
 	limits := problem.Limits{CPUMillis: cpuMillis, MemoryMiB: 128, OutputMiB: 1, Flat: true}
-	outcome, err := program.Try(w.Context(), custom.New(manifest, problem.Suite{}, w.tools), problem.Case{}, limits)
+	outcome, err := program.Try(f.Context(), custom.New(manifest, problem.Suite{}, f.tools), problem.Case{}, limits)
 	if err != nil {
-		w.Fatal(err)
+		f.Fatal(err)
 	}
 	return outcome
 }
@@ -77,8 +77,8 @@ func TestTheInteractorsTimeIsNotChargedToTheProgram(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w := newWorkshop(t)
-			if got := w.converse(w.program(name, source), w.program("echo.c", echo), briefMillis); got.Verdict != problem.Accepted {
+			f := newFixture(t)
+			if got := f.converse(f.program(name, source), f.program("echo.c", echo), briefMillis); got.Verdict != problem.Accepted {
 				t.Errorf("a right program gets %s: %s", got.Verdict, got.Cause)
 			}
 		})
@@ -96,8 +96,8 @@ func TestADeadlockIsTheProgramsInAnyLanguageOfTheInteractor(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			runnertest.Source(t, name, nil)
-			w := newWorkshop(t)
-			if got := w.converse(w.program(name, source), w.program("echo.c", echo), briefMillis); got.Verdict != problem.TimeLimit {
+			f := newFixture(t)
+			if got := f.converse(f.program(name, source), f.program("echo.c", echo), briefMillis); got.Verdict != problem.TimeLimit {
 				t.Errorf("got %s, want TLE: %s", got.Verdict, got.Cause)
 			} else if got.Usage.WallMillis > 60_000 {
 				t.Errorf("the deadlock went on for %d ms", got.Usage.WallMillis)
@@ -110,11 +110,11 @@ func TestADeadlockIsTheProgramsInAnyLanguageOfTheInteractor(t *testing.T) {
 func TestADeadlockThatOutlastsTheInteractorIsTheProgramsToo(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
-	w := newWorkshop(t)
-	w.checkerSeconds = 1
-	interactor := w.program("naps.c", cHeaders+`#include <fcntl.h>
+	f := newFixture(t)
+	f.checkerSeconds = 1
+	interactor := f.program("naps.c", cHeaders+`#include <fcntl.h>
 int main(void) { char c; fcntl(0, F_SETFL, O_NONBLOCK); while (read(0, &c, 1) < 0) usleep(200000); return 43; }`)
-	if got := w.converse(interactor, w.program("echo.c", echo), briefMillis); got.Verdict != problem.TimeLimit {
+	if got := f.converse(interactor, f.program("echo.c", echo), briefMillis); got.Verdict != problem.TimeLimit {
 		t.Errorf("got %s, want TLE: %s", got.Verdict, got.Cause)
 	} else if got.Cause.ID != "limit.wall-dialogue-flush" {
 		t.Errorf("the cause does not advise flushing: %s", got.Cause)
@@ -122,25 +122,25 @@ int main(void) { char c; fcntl(0, F_SETFL, O_NONBLOCK); while (read(0, &c, 1) < 
 }
 
 func TestAThreadThatDiesInADialogueIsARunTimeError(t *testing.T) {
-	w := newWorkshop(t)
-	interactor := w.program("hears.c", cHeaders+"int main(void) { getchar(); return 43; }")
-	solution := w.program("dies.py", "import threading\nthreading.Thread(target=lambda: [][1]).start()")
-	if got := w.converse(interactor, solution, 10_000); got.Verdict != problem.RuntimeError {
+	f := newFixture(t)
+	interactor := f.program("hears.c", cHeaders+"int main(void) { getchar(); return 43; }")
+	solution := f.program("dies.py", "import threading\nthreading.Thread(target=lambda: [][1]).start()")
+	if got := f.converse(interactor, solution, 10_000); got.Verdict != problem.RuntimeError {
 		t.Errorf("got %s: %s", got.Verdict, got.Cause)
 	}
 }
 
 func TestAReferenceWhoseThreadDiesGivesNoAnswer(t *testing.T) {
-	w := newWorkshop(t)
-	reference := w.program("dies.py", "import threading\nthreading.Thread(target=lambda: [][1]).start()")
+	f := newFixture(t)
+	reference := f.program("dies.py", "import threading\nthreading.Thread(target=lambda: [][1]).start()")
 	suite := problem.Suite{Limits: problem.Limits{CPUMillis: 10_000, MemoryMiB: 128, OutputMiB: 1}}
-	if answer, err := custom.New(problem.Manifest{Reference: &reference}, suite, w.tools).(problem.Solver).Solve(t.Context(), nil); err == nil {
+	if answer, err := custom.New(problem.Manifest{Reference: &reference}, suite, f.tools).(problem.Solver).Solve(t.Context(), nil); err == nil {
 		t.Errorf("it answered %q", answer)
 	}
 }
 
 func TestAValidatorOpensItsOwnFilesAndWritesNewOnes(t *testing.T) {
-	w := newWorkshop(t)
+	f := newFixture(t)
 	files := []string{"words.txt", "a", "data/more.txt", "b"}
 	for i := range 497 { // A package's program may have 500 files.
 		files = append(files, fmt.Sprintf("one-of-the-many-lists-of-words-%d.txt", i), "")
@@ -149,19 +149,19 @@ func TestAValidatorOpensItsOwnFilesAndWritesNewOnes(t *testing.T) {
 		"__main__.py": "import sys\nopen('new', 'w')\nsys.exit(42 if open('words.txt').read() + open('data/more.txt').read() == 'ab' else 43)",
 		"v.c":         cHeaders + `int main(void) { return fopen("new", "w") && fopen("words.txt", "r") && fopen("data/more.txt", "r") ? 42 : 43; }`,
 	} {
-		validator := problem.ValidatorProgram{Program: w.program(append([]string{name, source}, files...)...)}
-		if err := w.tools.Validate(t.Context(), validator, problem.File{}); err != nil {
+		validator := problem.ValidatorProgram{Program: f.program(append([]string{name, source}, files...)...)}
+		if err := f.tools.Validate(t.Context(), validator, problem.File{}); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
 
 func TestACheckerOpensItsOwnFilesAndStillGivesFeedback(t *testing.T) {
-	w := newWorkshop(t)
+	f := newFixture(t)
 	const source = "import sys\nopen(sys.argv[3] + 'teammessage.txt', 'w').write(open('hint.txt').read())\nsys.exit(43)"
 	manifest := problem.Manifest{}
-	manifest.Checking.Checkers = []program.Program{w.program("check.py", source, "hint.txt", "Add them.", "teammessage.txt", "Left by the author.")}
-	got, err := custom.New(manifest, problem.Suite{}, w.tools).Check(t.Context(), problem.Case{}, nil)
+	manifest.Checking.Checkers = []program.Program{f.program("check.py", source, "hint.txt", "Add them.", "teammessage.txt", "Left by the author.")}
+	got, err := custom.New(manifest, problem.Suite{}, f.tools).Check(t.Context(), problem.Case{}, nil)
 	if err != nil {
 		t.Errorf("the checker failed: %v", err)
 	} else if got.Reason.Error() != "The checker says: Add them." {

@@ -75,8 +75,8 @@ func (t text) lowered(at place, by int) text {
 	return t.with(at, value-int64(by))
 }
 
-// counters finds the numbers before a place that fit, looking where counts are written: at the start of the
-// input, and just before what they count.
+// counters finds the numbers before a place for which fits is true. It looks where counts are usually written: at the
+// start of the input, and just before what they count.
 func (t text) counters(before place, fits func(value int64, at place) bool) (found []place) {
 	const headLines, nearLines, headTokens = 2, 40, 6
 	lines := []int{before.line}
@@ -100,7 +100,8 @@ func (t text) counters(before place, fits func(value int64, at place) bool) (fou
 	return found
 }
 
-// spans yields stretches of 0 to length: halves first, then ever shorter ones, and among few every stretch.
+// spans yields parts of the range from 0 to length: halves first, then ever shorter ones. Of a short range it yields
+// every part.
 func spans(length int) iter.Seq2[int, int] {
 	const few = 6
 	return func(yield func(start, size int) bool) {
@@ -127,7 +128,8 @@ func without[T any](all []T, start, size int) []T {
 	return slices.Concat(all[:start], all[start+size:])
 }
 
-// withoutLines also lowers a count by the lines dropped, or by one for a record of several lines.
+// withoutLines yields the text with some lines dropped. It also tries lowering a count by the number of those lines, or
+// by one where a record takes several lines.
 func (t text) withoutLines(yield func(text) bool) {
 	for start, size := range spans(len(t)) {
 		candidates := []text{t}

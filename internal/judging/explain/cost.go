@@ -18,7 +18,7 @@ const (
 	timeGrows     = "time-grows"
 )
 
-func isCostly(t trial) bool {
+func isCostly(t runResult) bool {
 	return t.Verdict == problem.TimeLimit || t.Verdict == problem.MemoryLimit
 }
 
@@ -26,12 +26,12 @@ func isCostly(t trial) bool {
 func (e *explainer) explainCost(ctx context.Context) error {
 	scaler, ok := e.task.(problem.Scaler)
 	if !ok {
-		return e.climbGenerated(ctx)
+		return e.measureGeneratedScale(ctx)
 	}
 	scales := scaler.Scales(e.test.Family)
 	// The first scale goes before the tiny inputs: one of those may be slow only by the quantity that it raises.
 	for i, scale := range scales {
-		if err := e.climb(ctx, scale); err != nil || e.found.Growth != nil {
+		if err := e.measureScale(ctx, scale); err != nil || e.found.Growth != nil {
 			return err
 		}
 		if i == 0 {
@@ -44,8 +44,9 @@ func (e *explainer) explainCost(ctx context.Context) error {
 	return nil
 }
 
-// climbGenerated is for a problem that knows only that its generator's inputs grow with their size.
-func (e *explainer) climbGenerated(ctx context.Context) (err error) {
+// measureGeneratedScale measures the cost on generated inputs of growing size. It is for a problem that is not a
+// problem.Scaler.
+func (e *explainer) measureGeneratedScale(ctx context.Context) (err error) {
 	generator, ok := e.task.(problem.Generator)
 	if !ok {
 		return nil
@@ -63,23 +64,24 @@ func (e *explainer) climbGenerated(ctx context.Context) (err error) {
 			return input
 		}})
 	}
-	// The first answer includes compiling the reference, which is no part of its time.
+	// The reference is run once beforehand, so that the time to compile it is not measured.
 	if input := scale.Steps[0].Input(); input != nil {
-		_, _ = problem.Answer(ctx, e.solver, input) // The climb meets any failure again.
+		_, _ = problem.Answer(ctx, e.solver, input) // Any failure comes again when the scale is measured.
 	}
-	if climbErr := e.climb(ctx, scale); climbErr != nil || err != nil || e.found.Growth != nil {
-		return cmp.Or(climbErr, err)
+	if scaleErr := e.measureScale(ctx, scale); scaleErr != nil || err != nil || e.found.Growth != nil {
+		return cmp.Or(scaleErr, err)
 	}
 	if least := e.failures(isCostly); len(least) > 0 {
-		e.found.Counterexample, err = shrunk{trial: least[0]}.counterexample()
+		e.found.Counterexample, err = shrunk{runResult: least[0]}.counterexample()
 		return err
 	}
 	e.notice("explain.nothing-slow")
 	return nil
 }
 
-// climb measures a scale's steps until one passes a limit. A first step that does shows no growth.
-func (e *explainer) climb(ctx context.Context, scale problem.Scale) error {
+// measureScale runs a scale's steps until one passes a limit, and records the growth. If the very first step passes the
+// limit, there is no growth to show, and the run is only added to the history.
+func (e *explainer) measureScale(ctx context.Context, scale problem.Scale) error {
 	growth := report.Growth{
 		Title: scale.Title, Axis: scale.Axis, Sketch: string(scale.Sketch),
 		LimitMillis: e.limits.CPU(e.program.TimeFactor()).Milliseconds(), LimitKiB: int64(e.limits.MemoryMiB) << 10,
@@ -103,14 +105,14 @@ func (e *explainer) climb(ctx context.Context, scale problem.Scale) error {
 			continue
 		}
 		if i == 0 {
-			e.notebook = append(e.notebook, t)
+			e.history = append(e.history, t)
 			return nil
 		}
 		growth.Verdict, e.found.Growth, e.found.Diagnosis = t.Verdict, &growth, &report.Diagnosis{ID: scale.ID}
 		if t.Verdict == problem.MemoryLimit {
 			e.found.Diagnosis.ID = memoryGrows
 		}
-		e.found.Counterexample, err = shrunk{trial: t}.counterexample()
+		e.found.Counterexample, err = shrunk{runResult: t}.counterexample()
 		return err
 	}
 	return nil
@@ -142,9 +144,10 @@ func (e *explainer) findEndless(ctx context.Context) error {
 	return nil
 }
 
-// adoptIfCostly makes the input the counterexample if it passes the full limits too, not only a search's.
+// adoptIfCostly makes the input the counterexample if the program exceeds the problem's full limits on it. The search
+// used lower ones.
 func (e *explainer) adoptIfCostly(ctx context.Context, s shrunk) (err error) {
-	if s.trial, err = e.measure(ctx, s.input); err == nil && isCostly(s.trial) {
+	if s.runResult, err = e.measure(ctx, s.input); err == nil && isCostly(s.runResult) {
 		e.found.Counterexample, err = s.counterexample()
 	}
 	return err

@@ -1,5 +1,10 @@
-// Package explain finds out why a program failed: it searches for a small failing input, shrinks it, and asks
-// the problem to name the mistake. It knows nothing of what any problem's inputs mean.
+// Package explain finds out why a program failed. It knows nothing of what any problem's inputs mean, and uses
+// whichever optional interfaces of package problem the problem has.
+//
+// For a wrong answer or a crash, it searches fresh inputs from small to large until some fail (search.go), shrinks
+// those (shrink.go), asks the problem to name the mistake, and runs the best counterexample again to confirm it. For a
+// program that passed the limit on time or memory, it measures the cost on growing inputs (cost.go). All runs share one
+// budget (runner.go). A hidden test is shrunk only if nothing else fails, and that result is shown to staff alone.
 package explain
 
 import (
@@ -35,7 +40,7 @@ func Explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	if _, reduces := task.(problem.Reducer); !generates && !reduces {
 		return nil, nil
 	}
-	e := &explainer{lab: newLab(program, task, solver), test: tests[number-1], verdict: verdict}
+	e := &explainer{budgetedRunner: newBudgetedRunner(program, task, solver), test: tests[number-1], verdict: verdict}
 	var err error
 	if verdict == problem.TimeLimit || verdict == problem.MemoryLimit {
 		err = e.explainCost(ctx)
@@ -58,9 +63,10 @@ func Challenge(ctx context.Context, program *grade.Program, task problem.Problem
 	case !ok || !generates && !probes:
 		return nothingChecked(message.New("coverage.no-inputs")), nil
 	}
-	e := &explainer{lab: newLab(program, task, solver), verdict: problem.WrongAnswer, seed: seed}
+	e := &explainer{budgetedRunner: newBudgetedRunner(program, task, solver), verdict: problem.WrongAnswer, seed: seed}
 	err := e.searchForWrong(ctx)
-	// The count is taken before shrinking, which makes invalid inputs as a matter of course.
+	// The count is taken before shrinking, because shrinking makes many invalid inputs that say nothing about the
+	// generator.
 	e.found.Coverage = new(e.coverage)
 	if e.coverage.Tried+e.coverage.Refused == 0 {
 		e.found.Coverage.Cause = message.New("coverage.out-of-time")
@@ -69,7 +75,7 @@ func Challenge(ctx context.Context, program *grade.Program, task problem.Problem
 		err = e.chooseCounterexample(ctx)
 	}
 	if costly := e.failures(isCostly); err == nil && e.found.Counterexample == nil && len(costly) > 0 {
-		err = e.adoptIfCostly(ctx, shrunk{trial: costly[0]})
+		err = e.adoptIfCostly(ctx, shrunk{runResult: costly[0]})
 	}
 	e.found.Effort = e.effort()
 	return &e.found, err
@@ -80,7 +86,7 @@ func nothingChecked(cause message.Message) *report.Explanation {
 }
 
 type explainer struct {
-	*lab
+	*budgetedRunner
 	// test and verdict are the failure to explain.
 	test    problem.Test
 	verdict problem.Verdict
@@ -89,12 +95,12 @@ type explainer struct {
 	varies  bool
 }
 
-func isWrong(t trial) bool {
+func isWrong(t runResult) bool {
 	return t.Verdict == problem.WrongAnswer || t.Verdict == problem.RuntimeError || t.Verdict == problem.OutputLimit
 }
 
-func hasVerdict(verdict problem.Verdict) func(trial) bool {
-	return func(t trial) bool { return t.Verdict == verdict }
+func hasVerdict(verdict problem.Verdict) func(runResult) bool {
+	return func(t runResult) bool { return t.Verdict == verdict }
 }
 
 func (e *explainer) notice(id string) { e.found.Notices = append(e.found.Notices, message.New(id)) }
@@ -149,7 +155,7 @@ func (e *explainer) chooseCounterexample(ctx context.Context) error {
 	if len(e.failures(isWrong)) == 0 {
 		return nil
 	}
-	// The story is clearest when the counterexample fails in the way that the test did.
+	// Prefer a counterexample that fails in the same way as the test did, since that is the easiest to understand.
 	wanted := hasVerdict(e.verdict)
 	if len(e.failures(wanted)) == 0 || e.verdict == problem.OutputLimit {
 		wanted = isWrong
@@ -166,7 +172,7 @@ func (e *explainer) chooseCounterexample(ctx context.Context) error {
 		if best, err = e.attribute(ctx, mistake, best); err != nil {
 			return err
 		}
-	} else if id := formMistake(best.trial, e.notebook); id != "" && best.Verdict == problem.WrongAnswer {
+	} else if id := presentationMistake(best.runResult, e.history); id != "" && best.Verdict == problem.WrongAnswer {
 		e.found.Diagnosis = &report.Diagnosis{ID: id}
 	}
 	e.found.Counterexample, err = e.confirm(ctx, best)
@@ -182,28 +188,30 @@ func (e *explainer) diagnose(ctx context.Context) (problem.Mistake, error) {
 	return mistake, unlessSpent(err)
 }
 
-// attribute names the mistake only beside a counterexample that it accounts for.
+// attribute records the diagnosis, but only together with a counterexample whose output the mistake explains. It looks
+// for another counterexample if the best one is not explained.
 func (e *explainer) attribute(ctx context.Context, mistake problem.Mistake, best shrunk) (shrunk, error) {
-	accountedFor := func(t trial) bool {
+	accountedFor := func(t runResult) bool {
 		if t.Verdict != problem.WrongAnswer {
 			return false
 		}
 		_, explains := mistake.Explains(t.input, t.Stdout)
 		return explains
 	}
-	if !accountedFor(best.trial) {
+	if !accountedFor(best.runResult) {
 		other, found, err := e.smallest(ctx, accountedFor, enoughStarts)
 		if !found {
 			return best, err
 		}
-		best = shrunk{trial: other.trial}
+		best = shrunk{runResult: other.runResult}
 	}
 	picture, _ := mistake.Explains(best.input, best.Stdout)
 	e.found.Diagnosis = &report.Diagnosis{ID: mistake.ID(), Picture: picture}
 	return best, nil
 }
 
-// confirm runs the input again. A program that then behaves differently is told so, and its failing run stands.
+// confirm runs the counterexample again. If the program now behaves differently, that is noted for the student, and the
+// run that failed is still the one shown.
 func (e *explainer) confirm(ctx context.Context, s shrunk) (*report.Counterexample, error) {
 	for range confirmations {
 		again, err := e.measure(ctx, s.input)
@@ -220,7 +228,8 @@ func (s shrunk) counterexample() (*report.Counterexample, error) {
 	return &report.Counterexample{Verdict: s.Verdict, Input: string(s.input), Evidence: *evidence, Minimal: s.minimal}, err
 }
 
-// shrinkFailedTest is the last resort, and its result is for instructors.
+// shrinkFailedTest shrinks the failed test itself, when no fresh input fails. That test may be hidden, so the result is
+// for staff only.
 func (e *explainer) shrinkFailedTest(ctx context.Context) error {
 	input, err := e.testInput(ctx)
 	if err != nil {
@@ -234,7 +243,8 @@ func (e *explainer) shrinkFailedTest(ctx context.Context) error {
 	}
 	start, err := e.measure(ctx, input)
 	if err != nil || !isWrong(start) {
-		// A package's own answer or checker arguments can be stricter than those for a fresh input.
+		// The test no longer fails. That shows a program that varies only if the problem is not an imported one, whose
+		// stored answer or checker arguments can be stricter than those for a fresh input.
 		if _, vetted := e.task.(problem.Vetter); !vetted {
 			e.varies, e.found.Notices = true, nil
 		}

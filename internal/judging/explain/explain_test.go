@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { runnertest.Main(m) }
 func fixedSuite() problem.Suite {
 	suite, listed := expansion.BuiltIn(1).Suite(), testcases.Suite(1)
 	suite.Tests = slices.DeleteFunc(suite.Tests, func(test problem.Test) bool {
-		return slices.ContainsFunc(listed, func(l testcases.Test) bool { return l.Name == test.Name && l.Seeded })
+		return slices.ContainsFunc(listed, func(r testcases.Test) bool { return r.Name == test.Name && r.Seeded })
 	})
 	return suite
 }

@@ -13,75 +13,78 @@ import (
 )
 
 const (
-	// enoughStarts is how many failures the search looks for, since shrinking any one of them can stick.
+	// enoughStarts is how many failures the search looks for, since shrinking any one of them may stop at a large
+	// input.
 	enoughStarts = 3
-	// smallDraws is how many small inputs are generated before larger ones.
-	smallDraws = 160
-	// unprobedDraws is fewer, since each input then takes several programs to make and answer.
-	unprobedDraws = 60
-	// freshSeeds is far from any seed that a suite would use.
+	// smallInputCount is how many small inputs are generated before larger ones, for a problem that is a problem.Prober.
+	smallInputCount = 160
+	// unprobedInputCount is that number for any other problem. It is lower, since each input then takes several sandboxed
+	// programs to make and answer.
+	unprobedInputCount = 60
+	// freshSeeds is the first seed for generated inputs. It is far from any that a suite would use, so that no hidden
+	// test is generated again.
 	freshSeeds = 4 << 32
 )
 
-// draw is one input to generate.
-type draw struct {
+// inputSpec describes one input to generate.
+type inputSpec struct {
 	family string
 	size   int
 }
 
-// smallInputs goes round the families, from their least sizes up to their usual ones. Probes, where there
-// are any, have covered the very least.
-func smallInputs(families []problem.Family, probed bool) []draw {
-	var draws []draw
-	count, skipped := unprobedDraws, 0
+// smallInputs takes the families in turn, with sizes that rise from their least to their default. If the problem has
+// probes, those have covered the smallest sizes.
+func smallInputs(families []problem.Family, probed bool) []inputSpec {
+	var specs []inputSpec
+	count, skipped := unprobedInputCount, 0
 	if probed {
-		count, skipped = smallDraws, 2
+		count, skipped = smallInputCount, 2
 	}
 	for i := range count {
 		f := families[i%len(families)]
-		draws = append(draws, draw{f.Name, min(f.DefaultSize, f.MinSize+skipped+(f.DefaultSize-f.MinSize)*i*i/(count*count))})
+		specs = append(specs, inputSpec{f.Name, min(f.DefaultSize, f.MinSize+skipped+(f.DefaultSize-f.MinSize)*i*i/(count*count))})
 	}
-	return draws
+	return specs
 }
 
 // growingInputs doubles the size of each family up to its largest, which it tries several times.
-func growingInputs(families []problem.Family, triesAtLargest int) []draw {
-	var draws []draw
+func growingInputs(families []problem.Family, triesAtLargest int) []inputSpec {
+	var specs []inputSpec
 	for _, f := range families {
 		for size := max(1, f.DefaultSize); size < f.MaxSize; size *= 2 {
-			draws = append(draws, draw{f.Name, size}, draw{f.Name, size})
+			specs = append(specs, inputSpec{f.Name, size}, inputSpec{f.Name, size})
 		}
-		draws = append(draws, slices.Repeat([]draw{{f.Name, f.MaxSize}}, triesAtLargest)...)
+		specs = append(specs, slices.Repeat([]inputSpec{{f.Name, f.MaxSize}}, triesAtLargest)...)
 	}
-	slices.SortStableFunc(draws, func(a, b draw) int { return a.size - b.size })
-	return draws
+	slices.SortStableFunc(specs, func(a, b inputSpec) int { return a.size - b.size })
+	return specs
 }
 
-// search tries inputs that owe nothing to a hidden test, from small to large, until some fail in the wanted
-// way. The failures are left in the notebook. family is that of the failed test, or empty.
-func (l *lab) search(ctx context.Context, wanted func(trial) bool, family string, seed uint64) error {
-	prober, probed := l.task.(problem.Prober)
+// search tries fresh inputs, from small to large, until some fail in the wanted way. None of them is derived from a
+// hidden test. The failures are left in the history. family is that of the failed test, or empty.
+func (r *budgetedRunner) search(ctx context.Context, wanted func(runResult) bool, family string, seed uint64) error {
+	prober, probed := r.task.(problem.Prober)
 	if probed {
-		if _, err := l.tryAll(ctx, prober.Probes()); err != nil {
+		if _, err := r.tryAll(ctx, prober.Probes()); err != nil {
 			return err
 		}
 	}
-	generator, ok := l.task.(problem.Generator)
+	generator, ok := r.task.(problem.Generator)
 	if !ok {
 		return nil
 	}
 	families := generator.Families()
 	own := slices.DeleteFunc(slices.Clone(families), func(f problem.Family) bool { return f.Name != family })
 	for i, stage := range []struct {
-		draws  []draw
+		specs  []inputSpec
 		enough int
 	}{{smallInputs(families, probed), enoughStarts}, {growingInputs(own, 4), 1}, {growingInputs(families, 1), 1}} {
-		satisfied := func(trial) bool { return len(l.failures(wanted)) >= stage.enough }
-		if satisfied(trial{}) {
+		satisfied := func(runResult) bool { return len(r.failures(wanted)) >= stage.enough }
+		if satisfied(runResult{}) {
 			continue
 		}
 		var failure error
-		_, _, err := l.first(ctx, l.generated(ctx, generator, stage.draws, freshSeeds+seed+uint64(i)<<16, &failure), satisfied)
+		_, _, err := r.first(ctx, r.generated(ctx, generator, stage.specs, freshSeeds+seed+uint64(i)<<16, &failure), satisfied)
 		if err != nil || failure != nil {
 			return cmp.Or(err, failure)
 		}
@@ -89,26 +92,26 @@ func (l *lab) search(ctx context.Context, wanted func(trial) bool, family string
 	return nil
 }
 
-func (l *lab) generated(ctx context.Context, generator problem.Generator, draws []draw, seed uint64, failure *error) iter.Seq[[]byte] {
+func (r *budgetedRunner) generated(ctx context.Context, generator problem.Generator, specs []inputSpec, seed uint64, failure *error) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for i, d := range draws {
+		for i, d := range specs {
 			var input []byte
 			var err error
-			l.spent += grade.WorkingTime(ctx, func(ctx context.Context) { input, err = generator.Generate(ctx, d.family, seed+uint64(i), d.size) })
+			r.spent += grade.WorkingTime(ctx, func(ctx context.Context) { input, err = generator.Generate(ctx, d.family, seed+uint64(i), d.size) })
 			if refusal, refused := errors.AsType[message.Message](err); refused {
-				l.countRefusal(refusal)
+				r.countRefusal(refusal)
 			}
-			if *failure = unlessRefused(err); *failure != nil || l.budgetSpent() || err == nil && !yield(input) {
+			if *failure = unlessRefused(err); *failure != nil || r.budgetSpent() || err == nil && !yield(input) {
 				return
 			}
 		}
 	}
 }
 
-// failures lists the wanted trials so far.
-func (l *lab) failures(wanted func(trial) bool) []trial {
-	var found []trial
-	for _, t := range l.notebook {
+// failures lists the results in the history that are wanted.
+func (r *budgetedRunner) failures(wanted func(runResult) bool) []runResult {
+	var found []runResult
+	for _, t := range r.history {
 		if wanted(t) {
 			found = append(found, t)
 		}

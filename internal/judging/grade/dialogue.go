@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	// endGrace is how long the end of one side's output is held back from the other, unless that side has ended.
-	// So a program cannot crash on the end of its input before the interactor is known to have gone first.
+	// endGrace is how long one side is kept from seeing that the other has closed its output, unless the other has
+	// exited. Without it, a program could crash on the end of its input before the judge knew that the interactor had
+	// ended first.
 	endGrace = time.Second
 	// dialogueWallFactor allows for the time that the judge takes to pass each line on.
 	dialogueWallFactor = 2
@@ -53,7 +54,8 @@ type dialogue struct {
 	first     bool
 }
 
-// side is one party's pipes: it has theirs, and the dialogue has the other ends.
+// side holds the pipes of the program or of the interactor. That process gets theirs, and the dialogue keeps the other
+// ends.
 type side struct {
 	theirs   sandbox.Pipes
 	to, from *os.File
@@ -74,7 +76,7 @@ func (s side) close() {
 	}
 }
 
-func converse(ctx context.Context, box *sandbox.Sandbox, command sandbox.Command, interaction problem.Interaction, c problem.Case) (sandbox.Result, *dialogue, error) {
+func runDialogue(ctx context.Context, box *sandbox.Sandbox, command sandbox.Command, interaction problem.Interaction, c problem.Case) (sandbox.Result, *dialogue, error) {
 	program, programErr := newSide()
 	defer program.close()
 	interactor, interactorErr := newSide()
@@ -137,8 +139,8 @@ func (d *dialogue) abandon(panicked error, sides ...side) {
 	}
 }
 
-// relay goes on reading when the listener has gone, so that the speaker is never killed by a broken pipe.
-// A negative limit is none.
+// relay copies one side's output to the other side's input. It goes on reading when the listener has gone, so that the
+// speaker is never killed by a broken pipe. A negative limit means no limit.
 func (d *dialogue) relay(mark byte, speaker, listener side, limit int64) {
 	defer listener.to.Close()
 	var to io.Writer = listener.to

@@ -19,8 +19,8 @@ type Options struct {
 	Progress func(report.Report)
 	// Known holds results that need not be run again, by test number, if their toolchain is the one in use.
 	Known report.KnownResults
-	// Exhaustive also runs the tests that no longer count, to learn which others the program fails. It allows
-	// those a small share of the time limit, and runs none after the first that needs more.
+	// Exhaustive also runs the tests that no longer count, to learn which others the program fails. Those tests get
+	// only a small share of the time limit, and none is run after the first that needs more.
 	Exhaustive bool
 }
 
@@ -67,7 +67,7 @@ func (p *Program) Grade(ctx context.Context, task problem.Problem, options Optio
 	return s.conclude(), nil
 }
 
-// session is one program's way through one suite.
+// session is the state of grading one program on one suite.
 type session struct {
 	program *Program
 	task    problem.Problem
@@ -76,7 +76,7 @@ type session struct {
 	report  report.Report
 	scoring problem.Scoring
 	tree    *group
-	// results has a place for each test, and tally is what they amount to.
+	// results has an entry for each test, and tally is the score that they give so far.
 	results []report.TestResult
 	errors  map[int]error
 	tally   tally
@@ -92,8 +92,8 @@ type finishedTest struct {
 	index  int
 	result report.TestResult
 	err    error
-	// hurried means that the test had less than the time limit.
-	hurried bool
+	// shortened means that the test was given less than the time limit.
+	shortened bool
 }
 
 func (s *session) runTests(ctx context.Context) error {
@@ -104,7 +104,7 @@ func (s *session) runTests(ctx context.Context) error {
 	s.prune()
 	for next := 0; ; {
 		for ; next < len(s.suite.Tests) && len(s.running) < s.program.Parallelism() && ctx.Err() == nil; next++ {
-			if !s.pointless(next) {
+			if !s.skippable(next) {
 				s.start(ctx, next, finished)
 			}
 		}
@@ -115,12 +115,13 @@ func (s *session) runTests(ctx context.Context) error {
 		s.running[done.index]()
 		delete(s.running, done.index)
 		switch {
-		case s.pointless(done.index):
+		case s.skippable(done.index):
 		case done.err != nil:
-			// It stops later tests as a verdict would, and is forgotten if an earlier one makes it pointless.
+			// The judge's failure stops later tests as a verdict would. It is forgotten if an earlier test fails, so
+			// that this one no longer counts.
 			s.results[done.index].Verdict, s.errors[done.index] = problem.JudgeError, done.err
 			s.prune()
-		case done.hurried && done.result.Verdict == problem.TimeLimit:
+		case done.shortened && done.result.Verdict == problem.TimeLimit:
 			s.end = done.index
 			s.prune()
 		default:
@@ -133,13 +134,13 @@ func (s *session) runTests(ctx context.Context) error {
 	}
 }
 
-// failure is the judge's, on the first test that counts and that it failed at.
+// failure gives the judge's error on the first test that counts, or nil if there was none.
 func (s *session) failure() error {
 	for index, test := range s.suite.Tests {
 		if err := s.errors[index]; err != nil && s.tally.needed[index] {
 			return fmt.Errorf("test %s: %w", test.Name, err)
 		}
-		if s.tally.overpaid[index] && !s.scoring.Legacy {
+		if s.tally.overscored[index] && !s.scoring.Legacy {
 			return fmt.Errorf("test %s: the checker gives %g points, more than the test is worth", test.Name, *s.results[index].Credit.Points)
 		}
 	}
@@ -149,8 +150,8 @@ func (s *session) failure() error {
 func (s *session) start(ctx context.Context, index int, finished chan<- finishedTest) {
 	ctx, s.running[index] = context.WithCancel(ctx)
 	limits := s.suite.Limits
-	hurried := !s.tally.needed[index]
-	if hurried {
+	shortened := !s.tally.needed[index]
+	if shortened {
 		limits.CPUMillis = max(1, limits.CPUMillis/exhaustiveTimeDivisor)
 	}
 	known, ok := s.options.Known.Tests[index+1]
@@ -158,7 +159,7 @@ func (s *session) start(ctx context.Context, index int, finished chan<- finished
 		known = s.byKey[s.suite.Tests[index].Key]
 	}
 	go func() {
-		done := finishedTest{index: index, hurried: hurried}
+		done := finishedTest{index: index, shortened: shortened}
 		done.err = panics.Catch(func() (err error) {
 			done.result, err = s.runTest(ctx, index, limits, known)
 			return err
@@ -167,7 +168,8 @@ func (s *session) start(ctx context.Context, index int, finished chan<- finished
 	}()
 }
 
-// runTest only relabels a result that already has a verdict.
+// runTest runs one test. If result already has a verdict, from an earlier run of the same test, it is reused under this
+// test's number and name.
 func (s *session) runTest(ctx context.Context, index int, limits problem.Limits, result report.TestResult) (report.TestResult, error) {
 	test := s.suite.Tests[index]
 	result.Number, result.Name, result.Sample, result.Group = index+1, test.Name, test.Sample, test.Group
@@ -189,21 +191,21 @@ func (s *session) runTest(ctx context.Context, index int, limits problem.Limits,
 	return result, err
 }
 
-// pointless reports whether a test need not be run.
-func (s *session) pointless(index int) bool {
+// skippable reports whether a test need not be run.
+func (s *session) skippable(index int) bool {
 	return !s.tally.needed[index] && (!s.options.Exhaustive || index >= s.end)
 }
 
-// prune drops the results and cancels the runs that have become pointless.
+// prune recomputes the tally, and then drops the results and cancels the runs of the tests that have become skippable.
 func (s *session) prune() {
 	s.tally, s.report.Tests = newTally(s.tree, s.results), nil
 	for index, result := range s.results {
-		if result.Verdict != "" && s.errors[index] == nil && !s.pointless(index) {
+		if result.Verdict != "" && s.errors[index] == nil && !s.skippable(index) {
 			s.report.Tests = append(s.report.Tests, result)
 		}
 	}
 	for index, cancel := range s.running {
-		if s.pointless(index) {
+		if s.skippable(index) {
 			cancel()
 		}
 	}

@@ -1,4 +1,12 @@
-// Package grade turns a source and a problem into a report. Commands, the server and workers all use it.
+// Package grade turns a program and a problem into a report. Commands, the server and workers all use it.
+//
+// Grader.Compile builds a program, or finds it in the cache (builds.go). Program.Grade runs the tests in order, several
+// at once, and cancels those whose results can no longer count under the problem's scoring (grade.go, score.go). Each
+// run is judged by how it ended, and then by the problem's checker or interactor (try.go, dialogue.go). Every compile
+// and run first waits for a slot. Slots stand for the machine's cores and memory, and are shared fairly among users,
+// with preemption (slots.go, shares.go).
+//
+// A program's failure is always a verdict. An error means that the judge itself failed.
 package grade
 
 import (
@@ -30,7 +38,7 @@ func New(box *sandbox.Sandbox, languages *language.Table, jobs int) *Grader {
 // Languages are this machine's, as far as they have been checked.
 func (g *Grader) Languages() program.Languages { return g.languages.Languages() }
 
-// Sandbox is for work that needs no compiler.
+// Sandbox gives the sandbox itself, for work that needs no compiler and takes no slot.
 func (g *Grader) Sandbox() *sandbox.Sandbox { return g.box }
 
 // Program is a source after compiling. Close it when done.
@@ -76,15 +84,15 @@ func (g *Grader) Compile(ctx context.Context, code program.Code, priority Priori
 	return &Program{grader: g, build: built, priority: priority}, nil
 }
 
-// Close lets the program's files go.
+// Close ends this use of the program. Its files stay in the cache for a while.
 func (p *Program) Close() { p.grader.builds.release(p.build) }
 
-// Command is for a program that is no solution, and that the caller gives its arguments and input.
+// Command gives the command that runs a checker, validator or generator. The caller adds the arguments and the input.
 func (p *Program) Command(limits language.Limits) sandbox.Command {
 	return p.build.Program.Command(limits)
 }
 
-// Execute runs such a command once a slot is free.
+// Execute runs a command from Command, once a slot is free.
 func (p *Program) Execute(ctx context.Context, command sandbox.Command) (result sandbox.Result, err error) {
 	err = p.grader.slots.do(ctx, need{priority: p.priority, owner: &p.account, memoryBytes: command.Limits.MemoryBytes}, func(ctx context.Context) (err error) {
 		result, err = p.grader.box.Run(ctx, command)

@@ -25,8 +25,8 @@ func TestAPanicInATestIsThatGradingsError(t *testing.T) {
 }
 
 func TestNobodyWaitsForACompileThatAHogHasAskedForFirst(t *testing.T) {
-	engine := runnertest.Shared(t, "c")
-	grader := grade.New(engine.Sandbox, engine.Languages, 1)
+	machine := runnertest.Shared(t, "c")
+	grader := grade.New(machine.Sandbox, machine.Languages, 1)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	var hogging sync.WaitGroup
 	defer hogging.Wait()

@@ -41,7 +41,7 @@ func (s *session) conclude() report.Report {
 	return graded
 }
 
-// FailureNotices are worth saying only after a failed run.
+// FailureNotices are hints from the program's source. Show them only after a failed run.
 func (p *Program) FailureNotices() []message.Message { return p.build.Program.FailureNotices() }
 
 // speedNotices point a program that was too slow to a faster way of running the same source, if this judge offers one.

@@ -52,30 +52,30 @@ func newTree(rules []problem.Rule, tests []problem.Test) *group {
 	return root
 }
 
-// standing is a member's result so far. It has a verdict as soon as it is sure to fail, or has passed.
+// standing is the result so far of a test or a group. It has a verdict as soon as it has passed or is sure to fail.
 type standing struct {
 	verdict problem.Verdict
 	score   float64
-	// open means that some test of it is still to run, and flawed that one has failed.
+	// open means that one of its tests is still to run, and flawed that one of them has failed.
 	open, flawed bool
 }
 
 func (s standing) failed() bool { return s.verdict != "" && s.verdict != problem.Accepted }
 
-// tally is what the results so far amount to.
+// tally is the score and the verdicts that the results so far give.
 type tally struct {
 	results []report.TestResult
 	// needed says, for each test, whether its result can still count.
 	needed []bool
-	// overpaid marks the tests to which a checker gave more than their stated worth.
-	overpaid map[int]bool
-	groups   map[string]standing
-	root     standing
+	// overscored marks the tests to which a checker gave more points than they are worth.
+	overscored map[int]bool
+	groups     map[string]standing
+	root       standing
 }
 
 // newTally takes a result for each test, with no verdict for those that have not run.
 func newTally(root *group, results []report.TestResult) tally {
-	t := tally{results: results, needed: make([]bool, len(results)), overpaid: map[int]bool{}, groups: map[string]standing{}}
+	t := tally{results: results, needed: make([]bool, len(results)), overscored: map[int]bool{}, groups: map[string]standing{}}
 	t.root = t.group(root)
 	return t
 }
@@ -94,7 +94,7 @@ func (t tally) test(g *group, index int) standing {
 			worth = g.Max / float64(len(g.members))
 		}
 		if worth > 0 && result.Credit.Of(worth) > worth+slack {
-			t.overpaid[index] = true
+			t.overscored[index] = true
 		}
 		return standing{verdict: result.Verdict, score: result.Credit.Of(worth)}
 	}
@@ -165,7 +165,7 @@ func (g *group) score(members []standing) float64 {
 	}
 }
 
-// percent is to two decimals.
+// percent gives the score out of 100, rounded to two decimals. most is the score that counts as 100.
 func (t tally) percent(most float64) float64 {
 	switch {
 	case most > 0:

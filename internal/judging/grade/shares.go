@@ -15,8 +15,8 @@ import (
 //  3. Among users who hold equally many, the one who has had least time goes first. That one also preempts a user
 //     who has had far more, which settles what cannot be shared out by count: a single core, more users than slots,
 //     or a run that needs all of the memory.
-//  4. Chores, which are background runs that no user waits for, give way to all but hogs.
-//  5. A run that has the machine alone, to be timed fairly, goes on in company as soon as a user comes who has had
+//  4. Batch runs, which are background runs that no user waits for, give way to everyone but a hog (see hogTime).
+//  5. A run that has the machine alone, to be timed fairly, must share it as soon as a user comes who has had
 //     less time. In a rush, where nobody expects a quick answer, it is left alone for as long as it asked.
 //
 // A preempted run is thrown away and repeated, so preemption never changes a verdict.
@@ -33,22 +33,22 @@ const (
 )
 
 // shares applies the rule at one moment.
-type shares struct{ choresWait bool }
+type shares struct{ batchWaits bool }
 
 func newShares(claims []*claim) shares {
-	return shares{choresWait: slices.ContainsFunc(claims, func(c *claim) bool { return !c.isChore() && c.usage.held < hogTime })}
+	return shares{batchWaits: slices.ContainsFunc(claims, func(c *claim) bool { return !c.isBatch() && c.usage.held < hogTime })}
 }
 
-func (c *claim) isChore() bool { return c.priority == Background && c.user == "" }
+func (c *claim) isBatch() bool { return c.priority == Background && c.user == "" }
 
-// census counts the slots that are held.
-type census struct {
+// slotCounts counts the slots that are held, by user and by priority.
+type slotCounts struct {
 	all, foreground map[*account]int
 	background      int
 }
 
-func newCensus(holders []*claim) census {
-	held := census{all: map[*account]int{}, foreground: map[*account]int{}}
+func countSlots(holders []*claim) slotCounts {
+	held := slotCounts{all: map[*account]int{}, foreground: map[*account]int{}}
 	for _, c := range holders {
 		if held.all[c.usage]++; c.priority == Background {
 			held.background++
@@ -60,7 +60,7 @@ func newCensus(holders []*claim) census {
 }
 
 // counted is how many of the slots count against a claim.
-func (held census) counted(c *claim) int {
+func (held slotCounts) counted(c *claim) int {
 	if c.priority == Background {
 		return held.foreground[c.usage] + held.background
 	}
@@ -68,9 +68,9 @@ func (held census) counted(c *claim) int {
 }
 
 // compareShares is negative if a comes before b by rules 1, 2 and 4.
-func (s shares) compareShares(a, b *claim, held census) int {
+func (s shares) compareShares(a, b *claim, held slotCounts) int {
 	return cmp.Or(
-		falseFirst(s.choresWait && a.isChore(), s.choresWait && b.isChore()),
+		falseFirst(s.batchWaits && a.isBatch(), s.batchWaits && b.isBatch()),
 		cmp.Compare(held.counted(a), held.counted(b)),
 		cmp.Compare(held.all[a.usage], held.all[b.usage]))
 }
@@ -86,7 +86,7 @@ func (c *claim) served() time.Duration {
 // first is the claim in line to serve next. Among one user's, a run that must be alone comes first, or the others
 // would never leave it so, and then the program that has had least time, so that a slow one does not set the pace.
 func (s shares) first(line, holders []*claim) *claim {
-	held := newCensus(holders)
+	held := countSlots(holders)
 	return slices.MinFunc(line, func(a, b *claim) int {
 		return cmp.Or(
 			s.compareShares(a, b, held), cmp.Compare(a.served(), b.served()),
@@ -96,7 +96,7 @@ func (s shares) first(line, holders []*claim) *claim {
 
 // preempts reports whether a waiting claim may have the holder's slot, given who holds the other slots.
 func (s shares) preempts(waiting, holder *claim, others []*claim) bool {
-	if order := s.compareShares(waiting, holder, newCensus(others)); order != 0 {
+	if order := s.compareShares(waiting, holder, countSlots(others)); order != 0 {
 		return order < 0
 	}
 	lead := holder.served() - waiting.served()
@@ -106,9 +106,9 @@ func (s shares) preempts(waiting, holder *claim, others []*claim) bool {
 	return lead > preemptionLead<<min(holder.preemptions, maxDoublings)+waiting.queued
 }
 
-// joins reports whether a waiting claim may end the holder's time alone.
+// joins reports whether a waiting claim may start beside a holder that asked to run alone.
 func (s shares) joins(waiting, holder *claim) bool {
-	if waiting.isReservation() || waiting.isAlone() || s.choresWait && waiting.isChore() {
+	if waiting.isReservation() || waiting.isAlone() || s.batchWaits && waiting.isBatch() {
 		return false
 	}
 	return holder.usage.held-waiting.usage.held > waiting.queued

@@ -51,9 +51,10 @@ type slots struct {
 type need struct {
 	priority    Priority
 	memoryBytes int64
-	// aloneFor, unless 0, waits until nothing else runs, and keeps it so for up to that long. See rule 5.
+	// aloneFor, unless 0, makes the run wait until nothing else runs, and keeps other runs out for up to that long. See
+	// rule 5 in shares.go.
 	aloneFor time.Duration
-	// owner is the program that the run is of.
+	// owner is the account of the program that is run.
 	owner *account
 }
 
@@ -64,13 +65,13 @@ type account struct {
 	lastClaim time.Time
 }
 
-// accountKey tells the installation's chores from its commands, which have no user either.
+// accountKey identifies a user's account. Batch jobs and commands both have no user, and batch tells them apart.
 type accountKey struct {
 	user  string
-	chore bool
+	batch bool
 }
 
-// claim is a run that waits or runs, or the reservation that it leaves.
+// claim is a run that is waiting or running, or the reservation that a run leaves when it ends.
 type claim struct {
 	need
 	requester
@@ -114,7 +115,7 @@ func (s *slots) do(ctx context.Context, n need, work func(context.Context) error
 	}
 }
 
-// update makes a change to current accounts, and then shares the slots out anew.
+// update brings the accounts up to date, makes a change, and then shares the slots out again.
 func (s *slots) update(change func(now time.Time)) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -127,7 +128,8 @@ func (s *slots) update(change func(now time.Time)) {
 	}
 }
 
-// charge counts a reservation like a run, or a stream of tiny runs could keep a slot for next to nothing.
+// charge adds the time since the last call to the accounts. A reservation counts like a run, or a stream of tiny runs
+// could keep a slot for next to nothing.
 func (s *slots) charge(now time.Time) {
 	elapsed := now.Sub(s.charged)
 	s.charged = now
@@ -163,12 +165,13 @@ func (s *slots) usageOf(c *claim) *account {
 	if s.accounts == nil {
 		s.accounts = map[accountKey]*account{}
 	}
-	key := accountKey{c.user, c.isChore()}
+	key := accountKey{c.user, c.isBatch()}
 	s.accounts[key] = cmp.Or(s.accounts[key], &account{})
 	return s.accounts[key]
 }
 
-// redeemReservations drops the one whose place a new claim takes, and those that its user has moved on from.
+// redeemReservations drops the reservation whose place a new claim takes, and all of the same user's that have another
+// priority.
 func (s *slots) redeemReservations(c *claim) {
 	redeemed := false
 	s.waiting = slices.DeleteFunc(s.waiting, func(other *claim) bool {
@@ -195,8 +198,8 @@ func (s *slots) leave(c *claim) {
 	})
 }
 
-// schedule serves the line in the rule's order. Only a user who has had less time may pass a run that does not
-// fit, so that a large need is not passed over for ever.
+// schedule grants slots to the waiting claims, in the order that shares.go gives. When a run does not fit, only users
+// who have had less time may overtake it, so that a large run does not wait for ever.
 func (s *slots) schedule() {
 	rule, line := newShares(slices.Concat(s.running, s.waiting)), slices.Clone(s.waiting)
 	for _, holder := range s.running {
@@ -257,7 +260,8 @@ func (s *slots) makeRoom(rule shares, c *claim, holders []*claim) bool {
 	return true
 }
 
-// fits always lets one run go, however little memory there is.
+// fits reports whether a claim can run beside the holders. With no holders it always can, however little memory there
+// is.
 func (s *slots) fits(c *claim, holders []*claim) bool {
 	if len(holders) == 0 {
 		return true
@@ -269,7 +273,7 @@ func (s *slots) fits(c *claim, holders []*claim) bool {
 	return !alone && len(holders) < s.cores && memory <= s.memoryBytes
 }
 
-// without returns a copy.
+// without returns a copy of claims that lacks one of them.
 func without(claims []*claim, unwanted *claim) []*claim {
 	return slices.DeleteFunc(slices.Clone(claims), func(c *claim) bool { return c == unwanted })
 }

@@ -37,7 +37,8 @@ type Outcome struct {
 	// Dialogue is the start of what both sides said, if the run was interactive.
 	Dialogue    []byte
 	interactive bool
-	// threadCrash is the failure of a thread in a run that ended normally. It is the verdict unless the output is right.
+	// threadCrash is the failure of a thread in a run that ended normally. It becomes the verdict unless the output is
+	// right.
 	threadCrash crash
 	// files are those that the run left in its working folder.
 	files []string
@@ -80,7 +81,8 @@ func (o *Outcome) adopt(j problem.Judgement) {
 	o.Verdict, o.Cause, o.StaffNote, o.Credit = j.Verdict, j.Reason, j.StaffNote, j.Credit
 }
 
-// interact lets the interactor's verdict stand if the program did nothing wrong, or was rejected before it did.
+// interact runs the program against the problem's interactor. The interactor gives the verdict if the program ended
+// normally, or if it rejected the program before the program crashed or passed a limit.
 func (p *Program) interact(ctx context.Context, interactor problem.Interactor, c problem.Case, limits problem.Limits) (Outcome, error) {
 	interaction, err := interactor.Interaction(ctx)
 	if err != nil {
@@ -90,7 +92,7 @@ func (p *Program) interact(ctx context.Context, interactor problem.Interactor, c
 	var d *dialogue
 	wall := dialogueWallFactor * limits.Wall(p.TimeFactor())
 	outcome, err := p.run(ctx, limits, wall, func(ctx context.Context, command sandbox.Command) (result sandbox.Result, err error) {
-		result, d, err = converse(ctx, p.grader.box, command, interaction, c)
+		result, d, err = runDialogue(ctx, p.grader.box, command, interaction, c)
 		return result, err
 	})
 	if err != nil {
@@ -139,7 +141,8 @@ func (p *Program) run(ctx context.Context, limits problem.Limits, wall time.Dura
 	result, err := p.execute(ctx, allowed, 0, start)
 	if err == nil && deservesRerun(result, cpu, wall) {
 		allowed.Wall *= starvedWallFactor
-		// A program that takes longer than this with a core to itself is mostly asleep.
+		// The repeat has the machine to itself, but only for a while: a program that takes longer than this is mostly
+		// asleep.
 		result, err = p.execute(ctx, allowed, 2*allowed.CPU, start)
 		if err == nil && result.End == sandbox.WallLimit && result.Wall-result.CPUWait < wall {
 			err = errHostOverloaded
@@ -151,8 +154,8 @@ func (p *Program) run(ctx context.Context, limits problem.Limits, wall time.Dura
 	return p.judge(result, limits, wall), nil
 }
 
-// deservesRerun is true where neighbours on the same caches and cores may have cost the program a narrow
-// margin, or much of its wall time.
+// deservesRerun reports whether other runs on the same machine may have caused a time-out: the program passed the CPU
+// limit only narrowly, or spent much of its wall time waiting for a core.
 func deservesRerun(result sandbox.Result, cpu, wall time.Duration) bool {
 	return result.Succeeded() && result.CPU > cpu || result.End == sandbox.WallLimit && result.CPUWait > wall/4
 }

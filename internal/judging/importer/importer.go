@@ -1,5 +1,9 @@
-// Package importer reads a problem package and runs its programs, to learn what its files do not say: the time
-// limit, which solution can be the reference, and which validators and generator work.
+// Package importer reads a problem package and runs its programs, to learn what its files do not say: the time limit,
+// which solution can be the reference, and which validators and generator work.
+//
+// An import has up to four steps. Read stores the files and makes a manifest. Calibrate runs the programs and completes
+// the manifest. PrepareStatement converts the statement. Verify, which is optional, runs every example solution. A part
+// that does not work is dropped with a warning, unless verdicts would be false without it.
 package importer
 
 import (
@@ -49,42 +53,43 @@ type Importer struct {
 	reports map[string]report.Report
 }
 
-// Tools are for opening the problem.
-func (e *Importer) Tools() custom.Tools {
-	return custom.Tools{Files: e.Files, Priority: e.Priority, Grader: func() (*grade.Grader, error) { return e.Grader, nil }}
+// Tools gives what catalog.Open needs to run the package's programs.
+func (im *Importer) Tools() custom.Tools {
+	return custom.Tools{Files: im.Files, Priority: im.Priority, Grader: func() (*grade.Grader, error) { return im.Grader, nil }}
 }
 
-func (e *Importer) show(done, total int, id string, namesAndValues ...any) {
-	e.Progress(Step{Doing: message.New(id, namesAndValues...), Done: done, Total: total})
+func (im *Importer) show(done, total int, id string, namesAndValues ...any) {
+	im.Progress(Step{Doing: message.New(id, namesAndValues...), Done: done, Total: total})
 }
 
 // Read stores the package's files and runs nothing.
-func (e *Importer) Read(ctx context.Context, tree bundle.Tree) (err error) {
-	e.Package, err = icpc.Read(ctx, tree, icpc.Options{
-		Store: e.Files.Copy, Languages: e.Languages, Progress: func(done, total int) { e.show(done, total, "step.reading") },
+func (im *Importer) Read(ctx context.Context, tree bundle.Tree) (err error) {
+	im.Package, err = icpc.Read(ctx, tree, icpc.Options{
+		Store: im.Files.Copy, Languages: im.Languages, Progress: func(done, total int) { im.show(done, total, "step.reading") },
 	})
-	stated := e.Manifest.Scoring
-	catalog.Rescore(&e.Manifest)
-	if stated != nil && stated.Max > 0 && math.Abs(stated.Max-e.Manifest.Scoring.Max) > 0.001 {
-		e.Warn("package.other-maximum", "Stated", stated.Max, "Points", e.Manifest.Scoring.Max)
+	stated := im.Manifest.Scoring
+	catalog.Rescore(&im.Manifest)
+	if stated != nil && stated.Max > 0 && math.Abs(stated.Max-im.Manifest.Scoring.Max) > 0.001 {
+		im.Warn("package.other-maximum", "Stated", stated.Max, "Points", im.Manifest.Scoring.Max)
 	}
 	return err
 }
 
 // Calibrate completes the manifest. It refuses, with a message.Message, a package whose checker cannot be built.
-func (e *Importer) Calibrate(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{e.buildCheckers, e.checkInputs, e.runSolutions, e.chooseReference, e.tryGenerator} {
+func (im *Importer) Calibrate(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{im.buildCheckers, im.checkInputs, im.runSolutions, im.chooseReference, im.tryGenerator} {
 		if err := errors.Join(step(ctx), ctx.Err()); err != nil {
 			return err
 		}
 	}
-	e.nameLanguages()
+	im.nameLanguages()
 	return nil
 }
 
-// nameLanguages fixes what the problem's own programs are written in, so that a job goes to a worker that has it.
-func (e *Importer) nameLanguages() {
-	m := &e.Manifest
+// nameLanguages writes the language of each checker, validator, generator and reference into the manifest, so that a
+// job goes only to a worker that has those languages.
+func (im *Importer) nameLanguages() {
+	m := &im.Manifest
 	programs := []*program.Program{m.Reference}
 	for i := range m.Checking.Checkers {
 		programs = append(programs, &m.Checking.Checkers[i])
@@ -96,25 +101,25 @@ func (e *Importer) nameLanguages() {
 		programs = append(programs, &m.Generator.Program)
 	}
 	for _, program := range slices.DeleteFunc(programs, func(p *program.Program) bool { return p == nil }) {
-		language, _ := program.LanguageIn(e.Grader.Languages())
+		language, _ := program.LanguageIn(im.Grader.Languages())
 		program.Language = language.ID
 	}
 }
 
-// PrepareStatement converts what pandoc can. A text that is too costly to render is kept, with a warning, since
-// it can be mended on the Edit page and is shown as plain text until then.
-func (e *Importer) PrepareStatement(ctx context.Context) error {
-	box := statement.Box(func() (*sandbox.Sandbox, error) { return e.Grader.Sandbox(), nil })
-	for i, text := range e.Statement.Texts {
-		e.show(i, len(e.Statement.Texts), "step.statement")
+// PrepareStatement converts the statement's LaTeX and formulas, as far as pandoc can. A text that is too costly to
+// render is kept, with a warning, since it can be mended on the Edit page and is shown as plain text until then.
+func (im *Importer) PrepareStatement(ctx context.Context) error {
+	box := statement.Box(func() (*sandbox.Sandbox, error) { return im.Grader.Sandbox(), nil })
+	for i, text := range im.Statement.Texts {
+		im.show(i, len(im.Statement.Texts), "step.statement")
 		prepared, warning := box.Prepare(ctx, text)
 		if prepared.Format != text.Format {
 			prepared.OriginalLaTeX = text.Source
 		}
-		e.Statement.Texts[i] = prepared
-		e.Warnings = message.AppendOnce(e.Warnings, warning)
+		im.Statement.Texts[i] = prepared
+		im.Warnings = message.AppendOnce(im.Warnings, warning)
 		if err := statement.Check(prepared); isRefusal(err) {
-			e.Warn("package.plain-statement", "Cause", err)
+			im.Warn("package.plain-statement", "Cause", err)
 		} else if err != nil {
 			return err
 		}
@@ -124,16 +129,17 @@ func (e *Importer) PrepareStatement(ctx context.Context) error {
 
 func isRefusal(err error) bool { return errors.As(err, new(message.Message)) }
 
-func (e *Importer) build(ctx context.Context, program program.Program) error {
-	e.show(0, 0, "step.compiling", "Name", program.Name)
-	compiled, err := e.Tools().Compile(ctx, program)
+func (im *Importer) build(ctx context.Context, program program.Program) error {
+	im.show(0, 0, "step.compiling", "Name", program.Name)
+	compiled, err := im.Tools().Compile(ctx, program)
 	if err == nil {
 		compiled.Close()
 	}
 	return WhyNot(program, err)
 }
 
-// WhyNot words a refusal to choose a language for someone who did not write the program.
+// WhyNot rewords the refusal of a program's language for someone who imports the program and did not write it. It
+// returns any other error unchanged.
 func WhyNot(stored program.Program, err error) error {
 	refusal, ok := errors.AsType[message.Message](err)
 	switch {
@@ -146,9 +152,9 @@ func WhyNot(stored program.Program, err error) error {
 	}
 }
 
-func (e *Importer) buildCheckers(ctx context.Context) error {
-	for _, checker := range e.Manifest.Checking.Checkers {
-		if err := e.build(ctx, checker); isRefusal(err) {
+func (im *Importer) buildCheckers(ctx context.Context) error {
+	for _, checker := range im.Manifest.Checking.Checkers {
+		if err := im.build(ctx, checker); isRefusal(err) {
 			return message.New("package.checker-unusable", "Name", checker.Name, "Cause", err)
 		} else if err != nil {
 			return err
@@ -158,39 +164,39 @@ func (e *Importer) buildCheckers(ctx context.Context) error {
 }
 
 // checkInputs drops a validator that cannot run, or that accepts none of the package's own inputs.
-func (e *Importer) checkInputs(ctx context.Context) error {
+func (im *Importer) checkInputs(ctx context.Context) error {
 	var usable []problem.ValidatorProgram
-	for _, validator := range e.Manifest.Validators {
-		if err := e.build(ctx, validator.Program); isRefusal(err) {
-			e.Warn("package.validator-unusable", "Name", validator.Name, "Cause", err)
+	for _, validator := range im.Manifest.Validators {
+		if err := im.build(ctx, validator.Program); isRefusal(err) {
+			im.Warn("package.validator-unusable", "Name", validator.Name, "Cause", err)
 			continue
 		} else if err != nil {
 			return err
 		}
-		refusals, err := e.validateAll(ctx, validator)
+		refusals, err := im.validateAll(ctx, validator)
 		if err != nil {
 			return err
 		}
 		first := slices.IndexFunc(refusals, isRefusal)
 		switch refused := len(slices.DeleteFunc(slices.Clone(refusals), func(err error) bool { return err == nil })); {
 		case refused == len(refusals):
-			e.Warn("package.validator-unusable", "Name", validator.Name, "Cause", refusals[0])
+			im.Warn("package.validator-unusable", "Name", validator.Name, "Cause", refusals[0])
 			continue
 		case refused > 0:
-			e.Warn("package.invalid-tests", "Number", refused, "Name", e.Manifest.Tests[first].Name, "Cause", refusals[first])
+			im.Warn("package.invalid-tests", "Number", refused, "Name", im.Manifest.Tests[first].Name, "Cause", refusals[first])
 		}
 		usable = append(usable, validator)
 	}
-	if e.Manifest.Validators = usable; len(usable) == 0 {
-		e.Warn("package.unchecked-inputs")
+	if im.Manifest.Validators = usable; len(usable) == 0 {
+		im.Warn("package.unchecked-inputs")
 	}
 	return nil
 }
 
 // validateAll gives each test's refusal, or nil.
-func (e *Importer) validateAll(ctx context.Context, validator problem.ValidatorProgram) ([]error, error) {
+func (im *Importer) validateAll(ctx context.Context, validator problem.ValidatorProgram) ([]error, error) {
 	const atOnce = 8
-	tests := e.Manifest.Tests
+	tests := im.Manifest.Tests
 	refusals, firstWith := make([]error, len(tests)), map[string]int{}
 	keys := make([]string, len(tests))
 	group, ctx := errgroup.WithContext(ctx)
@@ -202,11 +208,11 @@ func (e *Importer) validateAll(ctx context.Context, validator problem.ValidatorP
 			continue
 		}
 		firstWith[keys[i]] = i
-		e.show(i, len(tests), "step.validating", "Name", validator.Name)
+		im.show(i, len(tests), "step.validating", "Name", validator.Name)
 		group.Go(func() error {
-			input, err := e.Files.Path(ctx, test.Input)
+			input, err := im.Files.Path(ctx, test.Input)
 			if err == nil {
-				err = e.Tools().Validate(ctx, validator, problem.File{Path: input})
+				err = im.Tools().Validate(ctx, validator, problem.File{Path: input})
 			}
 			if isRefusal(err) {
 				refusals[i], err = err, nil
@@ -221,24 +227,26 @@ func (e *Importer) validateAll(ctx context.Context, validator problem.ValidatorP
 	return refusals, err
 }
 
-// tryGenerator drops one that does not make, when it is called as this judge calls it, an input that can be answered.
-func (e *Importer) tryGenerator(ctx context.Context) error {
-	generator := e.Manifest.Generator
+// tryGenerator drops the generator, with a warning, if it does not make a valid input when it is called with a seed and
+// a size.
+func (im *Importer) tryGenerator(ctx context.Context) error {
+	generator := im.Manifest.Generator
 	if generator == nil {
 		return nil
 	}
-	err := e.build(ctx, generator.Program)
+	err := im.build(ctx, generator.Program)
 	if err == nil {
-		err = TryGenerator(ctx, e.Manifest, e.Tools())
+		err = TryGenerator(ctx, im.Manifest, im.Tools())
 	}
 	if isRefusal(err) {
-		e.Warn("package.generator-unusable", "Name", generator.Name, "Cause", err)
-		e.Manifest.Generator, err = nil, nil
+		im.Warn("package.generator-unusable", "Name", generator.Name, "Cause", err)
+		im.Manifest.Generator, err = nil, nil
 	}
 	return err
 }
 
-// TryGenerator refuses, with a message.Message, a generator that gives no valid input of a few items.
+// TryGenerator runs the generator at two small sizes. It refuses, with a message.Message, a generator that makes no
+// valid input at either.
 func TryGenerator(ctx context.Context, manifest problem.Manifest, tools custom.Tools) (err error) {
 	for seed, size := range []int{3, 10} {
 		var input []byte

@@ -42,39 +42,40 @@ func (r Result) Cause() string {
 	return lines[max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error") }))]
 }
 
-// run gives a Python solution that misses its result by timing out a second try with PyPy, which other judges
-// use for Python. If that helps, the manifest names PyPy as its language from then on. The error is only ctx's.
-func (e *Importer) run(ctx context.Context, manifest problem.Manifest, example problem.Example, options grade.Options) (Result, error) {
-	result, err := e.runOnce(ctx, manifest, example, options)
+// run grades one example. If a Python solution misses its expected result by timing out, it is tried again with PyPy,
+// which other judges use for Python. If that helps, the manifest names PyPy as its language from then on. The only
+// error returned is that of ctx.
+func (im *Importer) run(ctx context.Context, manifest problem.Manifest, example problem.Example, options grade.Options) (Result, error) {
+	result, err := im.runOnce(ctx, manifest, example, options)
 	timedOut := slices.ContainsFunc(result.Report.Tests, func(t report.TestResult) bool { return t.Verdict == problem.TimeLimit })
 	// A package's rules may accept a program that has lost points.
 	missed := !result.OK() || example.Expected.Right() && result.Report.Verdict != problem.Accepted
-	if err != nil || !missed || !timedOut || !e.mayNeedPyPy(example) {
+	if err != nil || !missed || !timedOut || !im.mayNeedPyPy(example) {
 		return result, err
 	}
 	example.Language = program.PyPy
-	retried, err := e.runOnce(ctx, manifest, example, options)
+	retried, err := im.runOnce(ctx, manifest, example, options)
 	if err != nil || retried.Skipped != nil || !retried.OK() || result.OK() && retried.Report.Score <= result.Report.Score {
 		return result, err
 	}
-	e.Manifest.Examples[slices.IndexFunc(e.Manifest.Examples, func(x problem.Example) bool { return x.Path() == example.Path() })] = example
-	e.Warn("package.needs-pypy", "Name", example.Path())
+	im.Manifest.Examples[slices.IndexFunc(im.Manifest.Examples, func(x problem.Example) bool { return x.Path() == example.Path() })] = example
+	im.Warn("package.needs-pypy", "Name", example.Path())
 	return retried, nil
 }
 
-func (e *Importer) mayNeedPyPy(example problem.Example) bool {
-	language, err := example.LanguageIn(e.Languages)
-	_, noPyPy := e.Languages.Choose(program.PyPy, "")
-	return e.Manifest.Limits.Flat && err == nil && language.ID == program.Python && noPyPy == nil
+func (im *Importer) mayNeedPyPy(example problem.Example) bool {
+	language, err := example.LanguageIn(im.Languages)
+	_, noPyPy := im.Languages.Choose(program.PyPy, "")
+	return im.Manifest.Limits.Flat && err == nil && language.ID == program.Python && noPyPy == nil
 }
 
-func (e *Importer) runOnce(ctx context.Context, manifest problem.Manifest, example problem.Example, options grade.Options) (Result, error) {
+func (im *Importer) runOnce(ctx context.Context, manifest problem.Manifest, example problem.Example, options grade.Options) (Result, error) {
 	result := Result{Example: example}
-	task, err := catalog.Open(manifest, e.Tools())
+	task, err := catalog.Open(manifest, im.Tools())
 	if err != nil {
 		return result, err
 	}
-	program, err := e.Grader.Compile(ctx, example.In(e.Files), e.Priority)
+	program, err := im.Grader.Compile(ctx, example.In(im.Files), im.Priority)
 	if isRefusal(err) {
 		result.Skipped = WhyNot(example.Program, err)
 		return result, nil
@@ -91,60 +92,62 @@ func (e *Importer) runOnce(ctx context.Context, manifest problem.Manifest, examp
 
 // runSolutions learns which right solutions pass, and derives the time limit and the best score if the package
 // states none.
-func (e *Importer) runSolutions(ctx context.Context) error {
-	trial, deriving := e.Manifest, e.Manifest.Limits.CPUMillis == 0
-	trial.Limits.CPUMillis = cmp.Or(trial.Limits.CPUMillis, derivingCPUMillis)
-	if err := e.runRightSolutions(ctx, trial, deriving || e.Unbounded); err != nil {
+func (im *Importer) runSolutions(ctx context.Context) error {
+	provisional, deriving := im.Manifest, im.Manifest.Limits.CPUMillis == 0
+	provisional.Limits.CPUMillis = cmp.Or(provisional.Limits.CPUMillis, derivingCPUMillis)
+	if err := im.runRightSolutions(ctx, provisional, deriving || im.Unbounded); err != nil {
 		return err
 	}
 	var mostPoints float64
-	for _, report := range e.reports {
+	for _, report := range im.reports {
 		mostPoints = max(mostPoints, report.Points)
 	}
-	if e.Unbounded && mostPoints > 0 {
-		e.Manifest.Scoring.Max = mostPoints
-		e.Warn("package.unbounded", "Points", math.Round(mostPoints*100)/100)
-		catalog.Rescore(&e.Manifest)
+	if im.Unbounded && mostPoints > 0 {
+		im.Manifest.Scoring.Max = mostPoints
+		im.Warn("package.unbounded", "Points", math.Round(mostPoints*100)/100)
+		catalog.Rescore(&im.Manifest)
 	}
 	if !deriving {
 		return nil
 	}
-	return e.deriveTimeLimit(ctx, trial)
+	return im.deriveTimeLimit(ctx, provisional)
 }
 
-// runRightSolutions, unless all are wanted, runs after the first that passes only those that may need PyPy.
-func (e *Importer) runRightSolutions(ctx context.Context, trial problem.Manifest, all bool) error {
-	right := slices.DeleteFunc(slices.Clone(trial.Examples), func(x problem.Example) bool { return !x.Expected.Right() })
-	slices.SortStableFunc(right, func(a, b problem.Example) int { return e.preference(a) - e.preference(b) })
-	e.reports = map[string]report.Report{}
+// runRightSolutions grades the solutions that should be accepted. Unless all is set, once one has passed it runs only
+// those that may need PyPy.
+func (im *Importer) runRightSolutions(ctx context.Context, provisional problem.Manifest, all bool) error {
+	right := slices.DeleteFunc(slices.Clone(provisional.Examples), func(x problem.Example) bool { return !x.Expected.Right() })
+	slices.SortStableFunc(right, func(a, b problem.Example) int { return im.preference(a) - im.preference(b) })
+	im.reports = map[string]report.Report{}
 	for i, example := range right {
-		if len(e.reports) > 0 && !all && !e.mayNeedPyPy(example) {
+		if len(im.reports) > 0 && !all && !im.mayNeedPyPy(example) {
 			continue
 		}
-		e.show(i, len(right), "step.solving", "Name", example.Path())
-		result, err := e.run(ctx, trial, example, grade.Options{})
+		im.show(i, len(right), "step.solving", "Name", example.Path())
+		result, err := im.run(ctx, provisional, example, grade.Options{})
 		switch report := result.Report; {
 		case err != nil:
 			return err
 		case result.Skipped != nil:
 		case result.Failure != nil:
-			e.Warn("package.judge-failed", "Name", example.Path(), "Cause", result.Failure)
+			im.Warn("package.judge-failed", "Name", example.Path(), "Cause", result.Failure)
 		case report.Verdict != problem.Accepted && report.Ruling == problem.Accepted:
-			e.Warn("package.right-partial", "Name", example.Path(), "Score", report.Score)
+			im.Warn("package.right-partial", "Name", example.Path(), "Score", report.Score)
 		case report.Verdict != problem.Accepted:
-			e.Warn("package.right-fails", "Name", example.Path(), "Verdict", report.Verdict, "Cause", result.Cause())
+			im.Warn("package.right-fails", "Name", example.Path(), "Verdict", report.Verdict, "Cause", result.Cause())
 		default:
-			e.reports[example.Path()] = report
+			im.reports[example.Path()] = report
 		}
 	}
 	return nil
 }
 
-// preference is least for the solution that would make the best reference: the named one, or else a compiled one.
-func (e *Importer) preference(example problem.Example) int {
-	language, err := example.LanguageIn(e.Languages)
+// preference ranks a solution as a candidate for the reference, the lowest first: the one that the package names, and
+// then those in the fastest languages.
+func (im *Importer) preference(example problem.Example) int {
+	language, err := example.LanguageIn(im.Languages)
 	switch {
-	case example.Path() == e.Reference:
+	case example.Path() == im.Reference:
 		return 0
 	case err != nil:
 		return math.MaxInt32
@@ -155,26 +158,26 @@ func (e *Importer) preference(example problem.Example) int {
 
 // chooseReference takes the quickest right solution, if its output can stand for an answer. A checker may read
 // answer files of some other form.
-func (e *Importer) chooseReference(ctx context.Context) error {
-	right := slices.DeleteFunc(slices.Clone(e.Manifest.Examples), func(x problem.Example) bool { return e.reports[x.Path()].Verdict == "" })
-	if len(right) == 0 || e.Manifest.Checking.Interactive {
+func (im *Importer) chooseReference(ctx context.Context) error {
+	right := slices.DeleteFunc(slices.Clone(im.Manifest.Examples), func(x problem.Example) bool { return im.reports[x.Path()].Verdict == "" })
+	if len(right) == 0 || im.Manifest.Checking.Interactive {
 		return nil
 	}
 	best := slices.MinFunc(right, func(a, b problem.Example) int {
-		x, y := e.reports[a.Path()], e.reports[b.Path()]
-		return cmp.Or(min(1, e.preference(a))-min(1, e.preference(b)), cmp.Compare(y.Points, x.Points), cmp.Compare(x.Peak.CPUMillis, y.Peak.CPUMillis))
+		x, y := im.reports[a.Path()], im.reports[b.Path()]
+		return cmp.Or(min(1, im.preference(a))-min(1, im.preference(b)), cmp.Compare(y.Points, x.Points), cmp.Compare(x.Peak.CPUMillis, y.Peak.CPUMillis))
 	})
-	e.Manifest.Reference = &best.Program
-	if len(e.Manifest.Checking.Checkers) > 0 && !e.outputCanBeAnswer(ctx) {
-		e.Manifest.Reference = nil
-		e.Warn("package.no-reference")
+	im.Manifest.Reference = &best.Program
+	if len(im.Manifest.Checking.Checkers) > 0 && !im.outputCanBeAnswer(ctx) {
+		im.Manifest.Reference = nil
+		im.Warn("package.no-reference")
 	}
 	return nil
 }
 
-func (e *Importer) outputCanBeAnswer(ctx context.Context) bool {
+func (im *Importer) outputCanBeAnswer(ctx context.Context) bool {
 	const tried, mostBytes = 3, 1 << 20
-	task, err := catalog.Open(e.Manifest, e.Tools())
+	task, err := catalog.Open(im.Manifest, im.Tools())
 	if err != nil {
 		return false
 	}
@@ -195,11 +198,11 @@ func (e *Importer) outputCanBeAnswer(ctx context.Context) bool {
 	return true
 }
 
-// Verify runs every example under the settled manifest. Exhaustive is as in grade.Options.
-func (e *Importer) Verify(ctx context.Context, exhaustive bool) (results []Result, err error) {
-	for i, example := range e.Manifest.Examples {
-		e.show(i, len(e.Manifest.Examples), "step.solving", "Name", example.Path())
-		result, err := e.run(ctx, e.Manifest, example, grade.Options{Exhaustive: exhaustive, Known: e.known(example)})
+// Verify runs every example under the calibrated manifest. exhaustive is as in grade.Options.
+func (im *Importer) Verify(ctx context.Context, exhaustive bool) (results []Result, err error) {
+	for i, example := range im.Manifest.Examples {
+		im.show(i, len(im.Manifest.Examples), "step.solving", "Name", example.Path())
+		result, err := im.run(ctx, im.Manifest, example, grade.Options{Exhaustive: exhaustive, Known: im.known(example)})
 		if err != nil {
 			return nil, err
 		}
@@ -208,12 +211,13 @@ func (e *Importer) Verify(ctx context.Context, exhaustive bool) (results []Resul
 	return results, nil
 }
 
-// known are the results, from settling, that were within the final time limit.
-func (e *Importer) known(example problem.Example) report.KnownResults {
-	graded := e.reports[example.Path()]
+// known gives those of the example's results from Calibrate that were within the final time limit, so that they need
+// not be run again.
+func (im *Importer) known(example problem.Example) report.KnownResults {
+	graded := im.reports[example.Path()]
 	known := report.KnownResults{Toolchain: graded.Toolchain, Tests: map[int]report.TestResult{}}
 	for _, test := range graded.Tests {
-		if test.Usage.CPUMillis < int64(e.Manifest.Limits.CPUMillis) && test.Usage.WallMillis < e.Manifest.Limits.Wall(1).Milliseconds() {
+		if test.Usage.CPUMillis < int64(im.Manifest.Limits.CPUMillis) && test.Usage.WallMillis < im.Manifest.Limits.Wall(1).Milliseconds() {
 			known.Tests[test.Number] = test
 		}
 	}

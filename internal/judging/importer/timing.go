@@ -17,36 +17,36 @@ const (
 	fallbackCPUMillis = 5000
 )
 
-// deriveTimeLimit goes by the right solutions, which have been run under trial, and by the wrong ones that the
-// package does not permit to time out.
-func (e *Importer) deriveTimeLimit(ctx context.Context, trial problem.Manifest) error {
+// deriveTimeLimit sets the time limit from the slowest run of the right solutions, which have been graded under the
+// provisional manifest, and of the wrong ones that the package does not permit to time out.
+func (im *Importer) deriveTimeLimit(ctx context.Context, provisional problem.Manifest) error {
 	var rightMillis, wrongMillis float64
-	for i, example := range e.Manifest.Examples {
+	for i, example := range im.Manifest.Examples {
 		if !example.Expected.Untimed {
-			rightMillis = max(rightMillis, slowestMillis(e.reports[example.Path()], trial.Limits))
+			rightMillis = max(rightMillis, slowestMillis(im.reports[example.Path()], provisional.Limits))
 		}
-		if !slices.Contains(e.Timed, example.Path()) {
+		if !slices.Contains(im.Timed, example.Path()) {
 			continue
 		}
-		e.show(i, len(e.Manifest.Examples), "step.solving", "Name", example.Path())
-		result, err := e.run(ctx, trial, example, grade.Options{Exhaustive: true})
+		im.show(i, len(im.Manifest.Examples), "step.solving", "Name", example.Path())
+		result, err := im.run(ctx, provisional, example, grade.Options{Exhaustive: true})
 		if err != nil {
 			return err
 		}
-		wrongMillis = max(wrongMillis, slowestMillis(result.Report, trial.Limits))
+		wrongMillis = max(wrongMillis, slowestMillis(result.Report, provisional.Limits))
 	}
-	step := e.TimeResolution * 1000
-	limit := math.Ceil(max(rightMillis, wrongMillis)*e.TimeMultiplier/step) * step
+	step := im.TimeResolution * 1000
+	limit := math.Ceil(max(rightMillis, wrongMillis)*im.TimeMultiplier/step) * step
 	if rightMillis == 0 {
 		limit = min(max(limit, fallbackCPUMillis), problem.MaxCPUMillis)
-		e.Warn("package.no-timing", "Seconds", limit/1000)
+		im.Warn("package.no-timing", "Seconds", limit/1000)
 	}
-	e.Manifest.Limits.CPUMillis = int(math.Round(min(max(limit, problem.MinCPUMillis), problem.MaxCPUMillis)))
+	im.Manifest.Limits.CPUMillis = int(math.Round(min(max(limit, problem.MinCPUMillis), problem.MaxCPUMillis)))
 	return nil
 }
 
-// slowestMillis is the time of the longest run that ended by itself, without its language's allowance. It is 0 if
-// there was none.
+// slowestMillis is the time of the longest run that did not time out, divided by its language's time factor. It is 0 if
+// there was no such run.
 func slowestMillis(report report.Report, limits problem.Limits) (slowest float64) {
 	factor := float64(report.TimeLimitMillis) / float64(limits.CPUMillis)
 	for _, test := range report.Tests {

@@ -16,18 +16,20 @@ import (
 const (
 	// firstShellCode is the lowest of the exit codes by which a shell says that a command was missing or was killed.
 	firstShellCode = 126
-	// selfTestMemory is how long a passed self-test stands for the errors that follow it.
+	// selfTestMemory is how long after a passed self-test a compile error is believed without another self-test.
 	selfTestMemory = time.Minute
 )
 
-// The groups in these patterns are the phrases that cleanSource.heard looks for in the source.
+// The groups in these patterns are the phrases that cleanSource.compilerSaid looks for in the source.
 const (
-	// A compiler's own child is the one that hits a limit, and the compiler then exits normally.
+	// A limit is usually met by a child process of the compiler. The compiler then exits normally, so only its messages
+	// tell.
 	ranOutOfSpace  pattern = `(?i)No space left on device|File size limit exceeded|File too large`
 	ranOutOfMemory pattern = `(?m)^\S*: (out of memory allocating)|^(virtual memory exhausted)|^.{0,40}(java\.lang\.OutOfMemoryError)`
 
-	// compilerAccident is the trouble for which gcc, the JVM, rustc and Go give the exit code of an ordinary error.
-	compilerAccident pattern = `(?m)` +
+	// compilerCrash matches failures of gcc, the JVM, rustc and Go themselves that end with the exit code of an
+	// ordinary compile error.
+	compilerCrash pattern = `(?m)` +
 		`^\S+ (internal compiler error)|^(goroutine \d+ .*\]:)$|` +
 		`^(?:\s+= note: )?\S+: fatal error: .*(signal terminated program|terminated with signal|cannot execute)|` +
 		`^\S.*: (Input/output error|Stale file handle|Too many open files in system|Cannot allocate memory|Resource temporarily unavailable)$|` +
@@ -44,15 +46,16 @@ var (
 	placeInSource = regexp.MustCompile(`(?m)^\W*` + sourceDir + `/`)
 )
 
-// passedSelfTest is when the test program last compiled after a source did not, and with which cache.
+// passedSelfTest records when the test program last compiled after a source had failed to, and with which cache.
 type passedSelfTest struct {
 	at    time.Time
 	cache *cache
 }
 
-// heard reports whether messages match with a phrase that the compiler cannot have quoted from the source. The phrase
-// is the first group that is not empty, or else the whole match.
-func (s cleanSource) heard(p pattern, messages []byte) bool {
+// compilerSaid reports whether the messages match the pattern in the compiler's own words, and not in words that it may
+// have quoted from the source. The phrase that is looked for in the source is the match's first group that is not
+// empty, or else the whole match.
+func (s cleanSource) compilerSaid(p pattern, messages []byte) bool {
 	if p == "" {
 		return false
 	}
@@ -71,15 +74,17 @@ func (s cleanSource) contains(text []byte) bool {
 	return slices.ContainsFunc(s.files(), func(f program.File) bool { return bytes.Contains(f.Content, text) })
 }
 
-// endedBy reports whether the trouble is why a compile failed. Beside an ordinary error no text is believed, since
-// macros and escapes let a source put words into that error which it does not itself contain.
+// endedBy reports whether the failure that a pattern describes is why a compile failed. It is false whenever the
+// messages also hold an ordinary error, since macros and escapes let a source put words into that error which it does
+// not itself contain.
 func (s cleanSource) endedBy(trouble pattern, messages []byte) bool {
-	return !ordinaryError.Match(messages) && s.heard(trouble, messages)
+	return !ordinaryError.Match(messages) && s.compilerSaid(trouble, messages)
 }
 
-// toolFailure is nil if the source is to blame for a failed compile. That takes a compiler that ended in an orderly way
-// and gave a reason, and that can still compile the language's test program: a damaged header or library gives messages
-// that look just like a student's mistake.
+// toolFailure gives an error if the toolchain is to blame for a failed compile, and nil if the source is. The source is
+// blamed only if the compiler ended in an orderly way, gave a reason, and can still compile the language's test
+// program. That last check is needed because a damaged header or library gives messages that look just like a student's
+// mistake.
 func (t *Toolchain) toolFailure(ctx context.Context, result sandbox.Result, source cleanSource, c *cache) error {
 	if t.recipe.ID == scriptID {
 		return nil // The script is the problem's own, and may fail in any way.
@@ -90,7 +95,7 @@ func (t *Toolchain) toolFailure(ctx context.Context, result sandbox.Result, sour
 		return fmt.Errorf("without its cache, the compiler of %s passed a limit: %s", t.recipe.Name, describeFailure(result))
 	case overLimit, result.End == sandbox.OutputLimit:
 	case result.End != sandbox.Exited, result.ExitCode >= firstShellCode, slices.Contains(t.recipe.FailureCodes, result.ExitCode),
-		len(bytes.TrimSpace(messages)) == 0, source.endedBy(compilerAccident, messages):
+		len(bytes.TrimSpace(messages)) == 0, source.endedBy(compilerCrash, messages):
 		return fmt.Errorf("the compiler of %s failed: %s", t.recipe.Name, describeFailure(result))
 	}
 	if last := t.passed.Load(); last != nil && last.cache == c && time.Since(last.at) < selfTestMemory && placeInSource.Match(messages) {
@@ -108,7 +113,7 @@ func (t *Toolchain) toolFailure(ctx context.Context, result sandbox.Result, sour
 
 // refusal is what the judge adds to the messages of a failed compile. It is zero for an ordinary error.
 func (t *Toolchain) refusal(result sandbox.Result, source cleanSource) message.Message {
-	if source.heard(missingMain, result.Stderr) {
+	if source.compilerSaid(missingMain, result.Stderr) {
 		return t.recipe.noMain()
 	}
 	return t.limitPassed(result, source)

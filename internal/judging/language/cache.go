@@ -22,7 +22,8 @@ const (
 	lockRetryPause  = 100 * time.Millisecond
 )
 
-// cache is the files that a recipe's cache.build made.
+// cache is a folder of files that speed up compiling or running, such as precompiled headers. A recipe's cache.build
+// makes them.
 type cache struct {
 	dir string
 	// listing is the size and time of each file when the cache passed its self-test.
@@ -44,7 +45,7 @@ func list(dir string) (string, error) {
 	return listing.String(), err
 }
 
-// intact is false for no cache, and for one that anything has touched since it was built.
+// intact reports whether the cache exists and nothing has changed its files since it was built.
 func (c *cache) intact() bool {
 	if c == nil {
 		return false

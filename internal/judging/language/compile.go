@@ -33,7 +33,8 @@ type Build struct {
 	Notices []message.Message
 }
 
-// Compile builds a program whose first file is the one to start from. An error is the judge's failure.
+// Compile builds a program that starts from the source's first file. A compile error gives a Build with no Program. An
+// error means that the judge failed.
 func (t *Toolchain) Compile(ctx context.Context, source program.Source) (Build, error) {
 	c := t.cache.Load()
 	if !c.intact() {
@@ -42,8 +43,8 @@ func (t *Toolchain) Compile(ctx context.Context, source program.Source) (Build, 
 	return t.compile(ctx, source, c, true)
 }
 
-// compile uses the cache c, unless that is nil. For the self-test, fromUser is false: it must try the toolchain just
-// as it is given, with no resident compiler, no second attempt and no test of its own failure.
+// compile uses the cache c, unless that is nil. fromUser is false for the self-test, which must try the toolchain
+// exactly as it is given: with no resident compiler, no second attempt, and no further self-test if it fails.
 func (t *Toolchain) compile(ctx context.Context, given program.Source, c *cache, fromUser bool) (build Build, err error) {
 	files := given.Files
 	if len(files) == 0 {
@@ -99,7 +100,7 @@ func (t *Toolchain) compileForUser(ctx context.Context, source cleanSource, sour
 	if err != nil || result.Succeeded() {
 		return result, err
 	}
-	if c != nil && result.End == sandbox.Exited && (source.heard(t.recipe.Cache.Unusable, messagesOf(result)) || !c.intact()) {
+	if c != nil && result.End == sandbox.Exited && (source.compilerSaid(t.recipe.Cache.Unusable, messagesOf(result)) || !c.intact()) {
 		return t.compileForUser(ctx, source, sources, into, nil)
 	}
 	err = t.toolFailure(ctx, result, source, c)

@@ -50,8 +50,8 @@ func (p *Program) ThreadCrashed(result sandbox.Result) bool {
 // run of it, so they say nothing of any test.
 func (p *Program) FailureNotices() []message.Message { return slices.Clone(p.failureNotices) }
 
-// CrashCause says in plain words why a run that was not stopped failed. The program controls all that it
-// draws on, so it is as secret as the input.
+// CrashCause says in plain words why a run crashed. It draws on the program's error output and exit code, which the
+// program could use to spell out its input, so it must be kept as secret as the input.
 func (p *Program) CrashCause(result sandbox.Result) message.Message {
 	stderr, advice := errorOutput(result), p.toolchain.recipe.Advice
 	exceptions := p.toolchain.recipe.Exception.captures(stderr)
@@ -79,7 +79,7 @@ func (p *Program) CrashCause(result sandbox.Result) message.Message {
 	}
 }
 
-// explainEnd is for a program that left no word of what went wrong.
+// explainEnd gives the cause from the signal or the exit code alone, for a program whose error output explains nothing.
 func (a advice) explainEnd(result sandbox.Result) message.Message {
 	switch {
 	case result.Signal == "SIGSEGV" && a.MemorySafe:

@@ -88,7 +88,8 @@ func (t tool) installations(ctx context.Context) iter.Seq[string] {
 	}
 }
 
-// resolve runs the operator's own tool on the host. No user's text is involved.
+// resolve gives the real program behind a link or a version manager's shim. It may run that shim outside the sandbox,
+// which is safe because the operator installed it and no user's text is involved.
 func (t tool) resolve(ctx context.Context, found string) (string, error) {
 	if t.Real == "" {
 		return filepath.EvalSymlinks(found)
@@ -130,7 +131,7 @@ func (t tool) hostPaths(program string) []string {
 	return withLinkTargets(paths)
 }
 
-// isInstallation is false where bin and lib hold a person's own files beside the tool.
+// isInstallation is false for a home folder, whose bin and lib hold a person's own files beside the tool.
 func isInstallation(dir string) bool {
 	home, _ := os.UserHomeDir()
 	home, _ = filepath.EvalSymlinks(home)

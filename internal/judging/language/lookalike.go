@@ -39,7 +39,7 @@ func plainForm(r rune) (plain string, mistakable bool) {
 	return plain, !strings.ContainsFunc(plain, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-// lookAlikes names the characters that look like a programmer's own and are not. Those in code explain a compile
+// lookAlikes gives a notice for each character that looks like an ASCII one and is not. Those in code explain a compile
 // error, and those in strings a wrong output. Comments may hold anything.
 func lookAlikes(content []byte, regions []region) (inTheCode, inStrings []message.Message) {
 	type finding struct {

@@ -45,7 +45,8 @@ type Program struct {
 // Remove deletes the program's files. What it cannot delete goes when the sandbox closes.
 func (p *Program) Remove() { _, _ = os.RemoveAll(p.dir), os.RemoveAll(p.sources) }
 
-// inspect learns what running and explaining need. Its message, if any, refuses the program.
+// inspect examines a program that has compiled, to find its main class or its static memory, and the notices for a
+// failure. It returns a message if the program cannot be started.
 func (p *Program) inspect(source cleanSource) (message.Message, error) {
 	r := p.toolchain.recipe
 	var executable []byte
@@ -100,7 +101,7 @@ func (p *Program) Command(limits Limits) sandbox.Command {
 
 	var args []string
 	for _, word := range template {
-		// One of the recipe's own variables, standing alone, is a list of options.
+		// A word that is only one of the recipe's variables holds a list of options, and is split at spaces.
 		if _, isList := r.Variables[strings.TrimPrefix(word, "$")]; isList {
 			args = append(args, strings.Fields(known.expand(word))...)
 		} else {
@@ -120,7 +121,8 @@ func (p *Program) Command(limits Limits) sandbox.Command {
 	}
 }
 
-// memoryVariables size a run-time so that it collects garbage before the limit, and has no lower cap of its own.
+// memoryVariables gives the sizes of heap and stack for a virtual machine. They make it collect garbage before it
+// reaches the memory limit, and lift any lower cap of its own.
 func (t *Toolchain) memoryVariables(limitBytes int64) map[string]string {
 	limit := int(limitBytes >> 20)
 	heap := max(limit-runtimeOverheadMiB, limit/2)

@@ -21,12 +21,14 @@ import (
 var residentSource []byte
 
 const (
-	// residentPatience is for one source. One that needs longer gets the ordinary compiler, whose limits decide.
+	// residentPatience is how long the resident compiler may take over one source. A source that needs longer goes to
+	// the ordinary compiler, whose limits decide.
 	residentPatience = 5 * time.Second
 	residentLifetime = 24 * time.Hour
 	residentCompiles = 1000
 	residentWarmUps  = 12
-	// residentRest keeps one that cannot start from being started for every submission.
+	// residentRest is the pause after a resident compiler has failed to start, so that it is not tried again for every
+	// submission.
 	residentRest = time.Minute
 	maxClasses   = 4000
 )
@@ -36,8 +38,9 @@ var errBadReply = errors.New("the resident compiler's reply is beyond the limits
 // compilerInTrouble is what javac reports as if it were the source's error.
 const compilerInTrouble pattern = `(?m)^(The system is out of resources|An exception has occurred in the compiler|(?:Caused by: )?java\.lang\.(?:OutOfMemory|StackOverflow)Error)`
 
-// resident keeps a warm compiler in a sandbox of its own. It only ever saves time: whenever it is not there,
-// or anything goes wrong with it, the ordinary compiler runs, and a new one is started.
+// resident is a compile server: a javac that stays running, in a sandbox of its own, so that a submission need not wait
+// for a JVM to start. It only ever saves time. Whenever it is not there, or anything goes wrong with it, the ordinary
+// compiler runs, and a new resident is started.
 type resident struct {
 	toolchain *Toolchain
 	ctx       context.Context
@@ -45,11 +48,11 @@ type resident struct {
 
 	// idle holds the compiler while it is warm and free.
 	idle chan *compiler
-	// alive is set from a compiler's start to its end, and warm from when it can be waited for.
+	// alive is set from a compiler's start to its end, and warm from the end of its warm-up.
 	alive, warm atomic.Bool
 }
 
-// compiler is one life of the resident.
+// compiler is one process of the resident compiler.
 type compiler struct {
 	to, from *os.File
 	replies  *bufio.Reader
@@ -57,7 +60,8 @@ type compiler struct {
 	compiles int
 }
 
-// compile is false if the ordinary compiler must be used. Otherwise, after a success, it has put the classes into dir.
+// compile compiles a source and, if that succeeds, puts the classes into dir. ok is false if the ordinary compiler must
+// be used instead.
 func (r *resident) compile(ctx context.Context, source cleanSource, dir string) (result sandbox.Result, ok bool) {
 	if r == nil || len(source.others) > 0 {
 		return result, false
@@ -191,7 +195,7 @@ func (c *compiler) ask(source cleanSource, patience time.Duration) (result sandb
 	for range number(maxClasses) {
 		classes = append(classes, program.File{Path: string(text()), Content: text()})
 	}
-	if err == nil && source.heard(compilerInTrouble, result.Stderr) {
+	if err == nil && source.compilerSaid(compilerInTrouble, result.Stderr) {
 		err = errBadReply
 	}
 	return result, classes, err

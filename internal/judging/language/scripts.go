@@ -19,11 +19,12 @@ var scriptRecipe = recipe{
 	Compile: `cp -R /source/. out/ && cd out && chmod -R u+rwx . && { [ ! -f build ] || ./build; } &&
 		{ [ -f run ] || { echo "There is no file named run." >&2; exit 1; }; } &&
 		echo 'cd /program && exec ./run "$@"' > .start`,
-	// The start is a file because these words cannot hold a shell's "$@".
+	// The program is started through a file, because Run cannot hold a shell's "$@".
 	Run: []string{"/bin/sh", "/program/.start"},
 }
 
-// scriptToolchain has what the package format promises to scripts, cc, c++ and python3, as far as they work here.
+// scriptToolchain makes the toolchain for build and run scripts. It has the tools that the package format promises
+// them, cc, c++ and python3, as far as those work on this machine.
 func (t *Table) scriptToolchain() *Toolchain {
 	scripts := &Toolchain{recipe: scriptRecipe, box: t.box, tools: baseEnvironment(), mounts: mountsOf(withLinkTargets(systemPaths))}
 	var folders []string

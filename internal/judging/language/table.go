@@ -25,8 +25,9 @@ type Config struct {
 	File string
 	// CacheDir defaults to a folder under the user's cache folder.
 	CacheDir string
-	// OneShot suits a command that grades and exits. It trusts a self-test that the same toolchain passed
-	// before, and has Toolchain wait for the cache, since there is no later in which to build it.
+	// OneShot is for a command that grades and exits. It trusts a self-test that the same toolchain passed in an
+	// earlier process. It also makes Toolchain wait for the cache to be built, since the process will not live to build
+	// it in the background.
 	OneShot bool
 }
 
@@ -45,7 +46,7 @@ type Table struct {
 	scripts func() *Toolchain
 }
 
-// entry's toolchain and trouble may be read once checked is closed.
+// entry is one language of a Table. Its toolchain and trouble may be read once checked is closed.
 type entry struct {
 	recipe    recipe
 	begin     sync.Once
@@ -56,7 +57,7 @@ type entry struct {
 	warming sync.Mutex
 }
 
-// NewTable reads the languages and runs nothing. It refuses a bad file with a message.Message.
+// NewTable reads the list of languages, without running any self-test. It refuses a bad file with a message.Message.
 func NewTable(box *sandbox.Sandbox, config Config) (*Table, error) {
 	recipes, err := loadRecipes(config.File)
 	if err != nil {
@@ -79,7 +80,8 @@ func NewTable(box *sandbox.Sandbox, config Config) (*Table, error) {
 
 func notFound(t tool) error { return fmt.Errorf("%s was not found", strings.Join(t.Programs, " or ")) }
 
-// usableCacheDir falls back to a folder that lasts only as long as the sandbox.
+// usableCacheDir gives the folder for caches. If that cannot be made, it gives one that lasts only as long as the
+// sandbox.
 func usableCacheDir(dir string, box *sandbox.Sandbox) string {
 	if user, err := os.UserCacheDir(); dir == "" && err == nil {
 		dir = filepath.Join(user, "judge", "toolchains")
@@ -131,7 +133,7 @@ func (t *Table) Languages() program.Languages {
 	return languages
 }
 
-// Toolchain waits for the language's self-test, and starts it if need be.
+// Toolchain gives a language's toolchain once it has passed its self-test, which it starts if need be.
 func (t *Table) Toolchain(ctx context.Context, id string) (*Toolchain, error) {
 	if id == scriptID {
 		return t.scripts(), nil
@@ -185,7 +187,7 @@ func (t *Table) find(e *entry) (*Toolchain, error) {
 	for program := range e.recipe.Tools[0].installations(t.ctx) {
 		toolchain, err := newToolchain(e.recipe, t.box, slices.Concat([]string{program}, helpers))
 		if err == nil {
-			err = t.prove(e, toolchain)
+			err = t.passSelfTest(e, toolchain)
 		}
 		if err == nil {
 			if e.recipe.Resident != "" && !t.config.OneShot {
@@ -216,7 +218,7 @@ func firstInstallations(ctx context.Context, tools []tool) ([]string, error) {
 	return programs, nil
 }
 
-func (t *Table) prove(e *entry, toolchain *Toolchain) error {
+func (t *Table) passSelfTest(e *entry, toolchain *Toolchain) error {
 	passed := toolchain.storedName(t.config.CacheDir) + ".passed"
 	toolchain.cache.Store(toolchain.storedCache(t.config.CacheDir))
 	if version, err := os.ReadFile(passed); err == nil && len(version) > 0 && t.config.OneShot {
@@ -243,7 +245,8 @@ func (t *Table) prove(e *entry, toolchain *Toolchain) error {
 	return nil
 }
 
-// warm never fails: without its cache a language is only slower.
+// warm loads or builds the toolchain's cache. A failure is only logged, since without its cache a language is merely
+// slower.
 func (t *Table) warm(e *entry, toolchain *Toolchain) {
 	e.warming.Lock()
 	defer e.warming.Unlock()

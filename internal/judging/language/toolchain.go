@@ -122,8 +122,8 @@ func (t *Toolchain) Identity() string { return t.version + " (" + t.fingerprint 
 // CompileMemoryBytes is the most that Compile may use.
 func (t *Toolchain) CompileMemoryBytes() int64 { return int64(t.recipe.CompileMemoryMiB) << 20 }
 
-// script is one of the recipe's shell commands, under the compiler's limits. A user's text reaches it only
-// as the value of a variable or an argument.
+// script makes a sandbox command of one of the recipe's shell scripts, under the compiler's limits. A user's text
+// reaches the script only as the value of a variable or an argument.
 func (t *Toolchain) script(text, sourceName string) sandbox.Command {
 	environment := t.tools.with(t.recipe.Variables)
 	environment["FLAGS"], environment["SOURCE"] = t.recipe.Flags, sourceDir+"/"+sourceName

@@ -1,4 +1,5 @@
-// Package runner starts and stops the parts that run programs: the sandbox, the languages and the grader.
+// Package runner starts and stops the parts that run programs: the sandbox, the table of languages and the grader. A
+// process has one Runner, which its commands and workers share.
 package runner
 
 import (
@@ -9,7 +10,7 @@ import (
 	"judge/sandbox"
 )
 
-// Config sets up an Engine.
+// Config sets up a Runner.
 type Config struct {
 	// Jobs is the most programs that run at once.
 	Jobs      int
@@ -18,14 +19,15 @@ type Config struct {
 	Hide []string
 }
 
-// Runner is one process's means of running programs.
+// Runner holds everything that one process needs to compile and run programs.
 type Runner struct {
 	Sandbox   *sandbox.Sandbox
 	Languages *language.Table
 	Grader    *grade.Grader
 }
 
-// Start tests no language yet.
+// Start opens the sandbox and reads the table of languages. It runs no self-test: a language is tested when it is first
+// used, or when Languages.CheckAll is called.
 func Start(config Config) (*Runner, error) {
 	box, err := sandbox.Open(sandbox.Config{Hide: config.Hide})
 	if err != nil {
@@ -38,8 +40,8 @@ func Start(config Config) (*Runner, error) {
 	return &Runner{Sandbox: box, Languages: languages, Grader: grade.New(box, languages, config.Jobs)}, nil
 }
 
-// Close removes everything that the Engine made, apart from its caches.
-func (e *Runner) Close() error {
-	e.Languages.Close()
-	return e.Sandbox.Close()
+// Close stops the Runner and removes its temporary files. The toolchains' caches stay for the next start.
+func (r *Runner) Close() error {
+	r.Languages.Close()
+	return r.Sandbox.Close()
 }

@@ -41,7 +41,8 @@ func newFileIndex(files []string, base string) fileIndex {
 	return index
 }
 
-// find also takes a name with no extension or folder, as LaTeX writes it.
+// find gives the path of the file that a text refers to. The reference may lack the extension and the folder, as it
+// does in LaTeX.
 func (f fileIndex) find(reference string) (string, bool) {
 	name, err := url.PathUnescape(reference)
 	if err != nil {
@@ -56,8 +57,8 @@ func (f fileIndex) find(reference string) (string, bool) {
 	return "", false
 }
 
-// link points a picture or a link at the problem's own file. A picture that is none, such as one on another
-// host, becomes its description, and one that browsers cannot draw becomes a link.
+// link points a picture or a link at the problem's own file. A picture that is not among the files, such as one on
+// another host, is replaced by its description. A file that browsers cannot draw becomes a link.
 func (f fileIndex) link(node *html.Node) {
 	attribute := func(key string) *string {
 		if at := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == key }); at >= 0 {

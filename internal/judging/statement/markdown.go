@@ -38,7 +38,7 @@ type document struct {
 	Base  string
 }
 
-// page is a document laid out.
+// page is a rendered document.
 type page struct {
 	HTML string
 	// Formulas are those of the text, sorted, each once and with its dollar signs.
@@ -55,7 +55,7 @@ func (p page) size() int {
 	return size
 }
 
-// layOut has no bound on its time or memory, so it runs only as layoutTask.
+// layOut renders the document. Nothing in it bounds its time or memory, so it must run only through layoutTask.
 func (d document) layOut() page {
 	files, formulas := newFileIndex(d.Files, d.Base), formulaRenderer{mathML: d.MathML, written: map[string]string{}}
 	var raw, finished limitedBuffer

@@ -33,7 +33,8 @@ const preamble = `\newcommand{\problemname}[1]{}
 `
 
 var (
-	// Sizes and the numbers of figures are a page's, and minipages only lay figures side by side.
+	// layout matches the sizes of pictures, references to figures by number, and minipages, none of which a web page
+	// needs.
 	layout        = regexp.MustCompile(`(\\includegraphics)\s*\[[^\]]*\]|\\minipage\{[^}]*\}|\\endminipage|~?\\ref\{[^}]*\}`)
 	inlineFormula = regexp.MustCompile(`\$[^$]+\$`)
 	// A bar in a formula would end its cell in a table.
@@ -43,7 +44,7 @@ var (
 	mathBlock     = regexp.MustCompile(`(?s)<math .*</math>`)
 )
 
-// Box starts the sandbox if need be.
+// Box gives the sandbox in which pandoc runs, and starts it if need be.
 type Box func() (*sandbox.Sandbox, error)
 
 func (b Box) pandoc(ctx context.Context, input string, args ...string) (string, error) {
@@ -101,7 +102,8 @@ func simplified(latex string) string {
 	})
 }
 
-// formulasIn gives none for a text that cannot be rendered, which Check then refuses.
+// formulasIn lists the formulas of a Markdown text. It lists none for a text that cannot be rendered, which Check then
+// refuses.
 func formulasIn(source string) []string {
 	if !strings.Contains(source, "$") {
 		return nil
@@ -110,7 +112,7 @@ func formulasIn(source string) []string {
 	return laidOut.Formulas
 }
 
-// typeset gives nothing for a formula that pandoc does not understand.
+// typeset converts formulas to MathML, and leaves out those that pandoc does not understand.
 func (b Box) typeset(ctx context.Context, formulas []string) map[string]string {
 	if len(formulas) == 0 {
 		return nil

@@ -65,7 +65,8 @@ func Render(text problem.StatementText, s problem.Statement, base string) (templ
 	return template.HTML(laidOut.HTML), nil
 }
 
-// cachedPage keeps a refusal too, since finding it out is what costs the most.
+// cachedPage renders a document, or finds it in the cache. A refusal is cached too, since reaching a limit is what
+// costs the most.
 func cachedPage(d document, cpu time.Duration) (page, error) {
 	if d.Source == "" {
 		return page{}, nil

@@ -43,7 +43,7 @@ func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error
 	case job.Challenge:
 		result.Explanation, err = explain.Challenge(ctx, program, task, j.Details.Seed)
 	case job.CustomRun:
-		result.CustomRun, err = try(ctx, program, task, j.Details.Input)
+		result.CustomRun, err = customRun(ctx, program, task, j.Details.Input)
 	default:
 		err = fmt.Errorf("jobs of the kind %q need a newer judge", j.Kind)
 	}
@@ -58,7 +58,7 @@ func (w Worker) codeOf(j job.Job) program.Code {
 	return j.Source
 }
 
-// refusalForStudents drops what the problem's own programs printed, which may quote their source.
+// refusalForStudents leaves out what the validator or the reference printed, which may quote their source.
 func refusalForStudents(refusal message.Message) message.Message {
 	if refusal.ID == "input.rejected" {
 		return message.New("try.invalid-input")
@@ -66,10 +66,10 @@ func refusalForStudents(refusal message.Message) message.Message {
 	return message.New("try.unanswerable")
 }
 
-func try(ctx context.Context, program *grade.Program, task problem.Problem, input string) (*report.CustomRun, error) {
-	trial := &report.CustomRun{Verdict: problem.CompileError, CompileOutput: program.CompileOutput(), Notices: program.Notices()}
+func customRun(ctx context.Context, program *grade.Program, task problem.Problem, input string) (*report.CustomRun, error) {
+	run := &report.CustomRun{Verdict: problem.CompileError, CompileOutput: program.CompileOutput(), Notices: program.Notices()}
 	if !program.Compiled() {
-		return trial, nil
+		return run, nil
 	}
 	solver, ok := task.(problem.Solver)
 	if !ok {
@@ -87,8 +87,8 @@ func try(ctx context.Context, program *grade.Program, task problem.Problem, inpu
 		return nil, err
 	}
 	// These come whatever the verdict, which they would otherwise give away.
-	trial.Notices = append(trial.Notices, program.FailureNotices()...)
+	run.Notices = append(run.Notices, program.FailureNotices()...)
 	evidence, err := outcome.Evidence(c)
-	trial.Verdict, trial.Usage, trial.Evidence = outcome.Verdict, &outcome.Usage, *evidence
-	return trial, err
+	run.Verdict, run.Usage, run.Evidence = outcome.Verdict, &outcome.Usage, *evidence
+	return run, err
 }

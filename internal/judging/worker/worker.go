@@ -14,7 +14,8 @@ import (
 const (
 	// retryPause keeps a worker from spinning on a queue that is failing.
 	retryPause = time.Second
-	// filterLifetime is how soon a waiting loop learns that a language has turned out not to work.
+	// filterLifetime is how long a loop waits for a job before it renews its filter, which drops any language that has
+	// failed its self-test meanwhile.
 	filterLifetime = 2 * time.Second
 	// handBackTimeout bounds the effort to return a job at shutdown.
 	handBackTimeout = 5 * time.Second
@@ -25,13 +26,14 @@ type Worker struct {
 	Queue  Queue
 	Files  grade.Files
 	Grader *grade.Grader
-	// Languages gives the ids of those whose jobs it takes now.
+	// Languages gives the ids of the languages in which the worker can take jobs now.
 	Languages func() []string
 	// Jobs is how many of one user's jobs of each priority are done at once.
 	Jobs int
 }
 
-// spareLoops are beyond what one user, or all rejudges and audits, may have, and so are always there for others.
+// spareLoops is how many loops there are beyond Jobs. One user cannot fill them, and batch jobs never use them, so
+// another user's job is always taken at once.
 const spareLoops = 3
 
 // Loops is how many jobs of each priority class a worker holds at once.
@@ -74,7 +76,7 @@ func pause(ctx context.Context, what string, err error) {
 	}
 }
 
-// attempt turns even a panic into a failure of this one job.
+// attempt does one job. An error, or even a panic, becomes the Failure of its result.
 func (w Worker) attempt(ctx context.Context, j job.Job) (result job.Result) {
 	ctx = grade.OnBehalfOf(ctx, j.User, time.Duration(j.QueuedMillis)*time.Millisecond)
 	err := panics.Catch(func() (err error) {
@@ -87,7 +89,8 @@ func (w Worker) attempt(ctx context.Context, j job.Job) (result job.Result) {
 	return result
 }
 
-// deliver keeps trying, since a full disk or a lost connection may pass, and the result would otherwise be lost.
+// deliver tries to store a result until it succeeds, since a full disk or a lost connection may pass. If the worker is
+// stopped first, it hands the job back instead.
 func (w Worker) deliver(ctx context.Context, result job.Result) {
 	for ctx.Err() == nil {
 		err := w.Queue.Finish(ctx, result)

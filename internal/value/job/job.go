@@ -1,5 +1,6 @@
-// Package job holds the values that pass between the server and its workers. All of them are stored or
-// sent as JSON, so a field's name and meaning are part of the data format.
+// Package job holds the values that pass between the server and its workers: a Job, and the Result of one attempt at
+// it. They are stored and sent as JSON, so a field's name and meaning are part of the data format. A change to them, or
+// to any type that they contain, needs a new cluster.Protocol.
 package job
 
 import (
@@ -11,13 +12,13 @@ import (
 // Kind says what a worker is asked to do.
 type Kind string
 
-// The kinds, each with the part of a Result that it fills.
+// These are the kinds of job. Each comment ends with the field of a Result that the kind fills.
 const (
 	// Grade runs a source on a problem's tests: Report.
 	Grade Kind = "grade"
 	// Explain looks into the test that a source failed: Explanation.
 	Explain Kind = "explain"
-	// CustomRun runs a source on one input: Trial.
+	// CustomRun runs a source on one input of the user's choice: CustomRun.
 	CustomRun Kind = "try"
 	// Challenge looks for a fresh input that an accepted source fails: Explanation.
 	Challenge Kind = "challenge"
@@ -50,18 +51,18 @@ type Details struct {
 	// Known and Exhaustive are for Grade; see grade.Options.
 	Known      report.KnownResults `json:"known,omitzero"`
 	Exhaustive bool                `json:"exhaustive,omitempty"`
-	// Example, for Grade, is the path of one of the manifest's examples, which then stands for the source.
+	// Example is for Grade. Unless it is empty, the manifest's example with this path is graded in place of the source.
 	Example string `json:"example,omitempty"`
 	// FailedTest, a number in the suite, and Verdict are for Explain.
 	FailedTest int             `json:"failed_test,omitempty"`
 	Verdict    problem.Verdict `json:"verdict,omitempty"`
-	// Input is for Try.
+	// Input is for CustomRun.
 	Input string `json:"input,omitempty"`
 	// Seed is for Challenge.
 	Seed uint64 `json:"seed,omitempty"`
 }
 
-// Result ends an attempt.
+// Result is the outcome of one attempt at a job.
 type Result struct {
 	Ticket      Ticket              `json:"ticket"`
 	Report      report.Report       `json:"report,omitzero"`
@@ -77,6 +78,7 @@ type Filter struct {
 	// NoChores passes over rejudges and audits, which no user waits for.
 	NoChores  bool
 	Languages []string
-	// MaxPerUser, if not 0, passes over a user who has that many such jobs running.
+	// MaxPerUser, unless it is 0, passes over the jobs of a user who already has that many running in this priority
+	// class.
 	MaxPerUser int
 }

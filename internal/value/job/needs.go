@@ -7,7 +7,8 @@ import (
 	"judge/internal/value/program"
 )
 
-// Needs gives, for each kind of job, the languages that a worker must have beside that of the job's source.
+// Needs gives, for each kind of job, the languages of the problem's programs that the job runs. A worker must have
+// those as well as the language of the job's source.
 func Needs(m problem.Manifest) map[Kind][]string {
 	needs := map[Kind][]string{}
 	for _, kind := range []Kind{Grade, Explain, CustomRun, Challenge} {

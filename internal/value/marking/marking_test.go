@@ -32,21 +32,21 @@ func TestLateDaysAreCalendarDays(t *testing.T) {
 }
 
 func TestStepsAndExtensionsKeepTheClock(t *testing.T) {
-	steps := func(terms DeadlinePolicy) (text string) {
-		for _, step := range terms.LateSteps(chicago) {
+	steps := func(policy DeadlinePolicy) (text string) {
+		for _, step := range policy.LateSteps(chicago) {
 			text += fmt.Sprint(step.Until.In(chicago).Format("01-02 15:04"), " ", step.Penalty, "; ")
 		}
 		return text
 	}
 	harsh, strict := autumn, autumn
 	harsh.PenaltyPercent, strict.Closes = 60, strict.Due
-	for want, terms := range map[string]DeadlinePolicy{
+	for want, policy := range map[string]DeadlinePolicy{
 		"11-01 23:59 10; 11-02 23:59 20; 11-03 12:00 30; ": autumn,
 		"11-08 23:59 10; 11-09 23:59 20; 11-10 12:00 30; ": autumn.ExtendedTo(at("11-07 23:59:00"), chicago),
 		"11-01 23:59 60; 11-03 12:00 100; ":                harsh,
 		"":                                                 strict,
 	} {
-		if got := steps(terms); got != want {
+		if got := steps(policy); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

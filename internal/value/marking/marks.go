@@ -11,7 +11,8 @@ type Attempt struct {
 	Received time.Time
 	// Score runs from 0 to 100.
 	Score float64
-	// Pending is for one that is queued, or that the judge failed at. Free is for one that uses no attempt.
+	// Pending means that the attempt has no verdict yet, because it is queued or the judge failed at it. Free means
+	// that it does not count against a limit on attempts. Stale means that a rejudge could change its score.
 	Pending, Free, Stale bool
 }
 
@@ -26,23 +27,24 @@ type Mark struct {
 	Used, Outside int
 	// Pending means that an attempt with no verdict yet could still raise the points.
 	Pending bool
-	// Stale means that a rejudge could change them.
+	// Stale means that a rejudge could change the points.
 	Stale bool
 }
 
-// Best takes the best score after its penalty, from attempts listed newest first. Nil terms mean no deadline.
-func Best(attempts []Attempt, points float64, terms *DeadlinePolicy, zone *time.Location) Mark {
+// Best gives the mark of the attempt with the best score after its penalty. The attempts are listed newest first. A nil
+// policy means that there is no deadline.
+func Best(attempts []Attempt, points float64, policy *DeadlinePolicy, zone *time.Location) Mark {
 	var mark Mark
 	var possible float64
 	for _, attempt := range attempts {
 		days, penalty := 0, 0.0
-		if terms != nil {
-			if attempt.Received.Before(terms.Opens) || terms.Closed(attempt.Received) {
+		if policy != nil {
+			if attempt.Received.Before(policy.Opens) || policy.Closed(attempt.Received) {
 				mark.Outside++
 				continue
 			}
-			days = terms.LateDays(attempt.Received, zone)
-			penalty = terms.Penalty(days)
+			days = policy.LateDays(attempt.Received, zone)
+			penalty = policy.Penalty(days)
 		}
 		worth := points * (100 - penalty) / 100
 		if !attempt.Free {

@@ -53,7 +53,8 @@ type Observer func(inputs [][]byte) ([][]byte, error)
 // Mistake is a known misunderstanding. The catalogue describes it under "mistake." and its ID.
 type Mistake interface {
 	ID() string
-	// Explains reports whether this mistake gives that wrong output, and if it can, draws how.
+	// Explains reports whether this mistake gives that wrong output on that input. The picture, which may be nil, shows
+	// how.
 	Explains(input, output []byte) (*Picture, bool)
 }
 
@@ -98,7 +99,8 @@ type Picture struct {
 // Tile is one square of a Picture.
 type Tile struct {
 	Solid bool `json:"solid,omitempty"`
-	// Owner, from 1, holds the tile from Frame on. In that frame it shows Mark too.
+	// Owner is 0 for nobody. Otherwise it holds the tile from Frame on, and in that frame the tile also shows the
+	// number Mark.
 	Owner int `json:"owner,omitempty"`
 	Frame int `json:"frame,omitempty"`
 	Mark  int `json:"mark,omitempty"`

@@ -54,7 +54,7 @@ func ParseComparison(flags []string) (c Comparison, err error) {
 
 var decimal = regexp.MustCompile(`^[+-]?(?:\d*\.\d+|\d+\.?)(?:[Ee][+-]?\d+)?$`)
 
-// ParseNumber takes only finite decimal numbers, so that nan and inf are words like any other.
+// ParseNumber reads a finite decimal number. It does not take nan or inf, which are therefore compared as words.
 func ParseNumber(token []byte) (float64, bool) {
 	if !decimal.Match(token) {
 		return 0, false
@@ -63,7 +63,7 @@ func ParseNumber(token []byte) (float64, bool) {
 	return number, err == nil
 }
 
-// Compare streams the answer, so that it is never all in memory.
+// Compare judges an output against the answer. It streams the answer, which is therefore never all in memory.
 func (c Comparison) Compare(answer File, output []byte) (Judgement, error) {
 	reader, err := answer.Open()
 	if err != nil {
@@ -145,7 +145,7 @@ func newTokens(from io.Reader) tokens {
 	return tokens{scanner}
 }
 
-// next gives an empty token at the end.
+// next gives the next token and the white space before it. At the end of the text the token is empty.
 func (t tokens) next() (space, token []byte) {
 	if !t.Scan() {
 		return nil, nil

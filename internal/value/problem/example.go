@@ -18,20 +18,21 @@ type Example struct {
 // Path is the example's folder and name, such as accepted/bfs.cpp.
 func (e Example) Path() string { return path.Join(e.Folder, e.Name) }
 
-// Expectation is the result that an example must get. Memory and output limits count as run-time errors.
+// Expectation is the result that an example must get. Passing the limit on memory or output counts as a run-time error.
 type Expectation struct {
-	// Required, unless empty, holds a verdict that some test must get, and Permitted all that any may.
+	// Some test must get one of the Required verdicts, and no test may get one outside Permitted. An empty list sets no
+	// condition.
 	Required  []Verdict `json:"required,omitempty"`
 	Permitted []Verdict `json:"permitted,omitempty"`
 	// Partial asks for some of the score and not all of it.
 	Partial bool `json:"partial,omitempty"`
 	// Points are the least and the most that it may score, by the package's rules.
 	Points []float64 `json:"points,omitempty"`
-	// Untimed keeps it out of the derivation of the time limit.
+	// Untimed means that the example's time is not used to derive the time limit.
 	Untimed bool `json:"untimed,omitempty"`
 }
 
-// The folders that need no package to define them.
+// These folders have a meaning of their own, which a package need not define.
 const (
 	AcceptedFolder = "accepted"
 	WrongFolder    = "wrong_answer"
@@ -66,7 +67,8 @@ func (e Expectation) Wrong() bool {
 	return e.Partial || len(e.Required) > 0 && !slices.Contains(e.Required, Accepted)
 }
 
-// String is a verdict's code, several with | between, or "any". A partial solution is accepted, in the format's terms.
+// String gives the expected verdict's code, several codes with | between them, or "any". A partial solution gives AC,
+// as it does in the package format.
 func (e Expectation) String() (text string) {
 	if e.Partial {
 		return string(Accepted)

@@ -26,7 +26,7 @@ const (
 // Kind picks the code that gives a manifest its meaning.
 type Kind string
 
-// ExpansionKind is the built-in problem, and Custom any that was written or imported.
+// ExpansionKind is the built-in problem, and CustomKind is any that was written or imported.
 const (
 	ExpansionKind Kind = "expansion"
 	CustomKind    Kind = "custom"
@@ -42,13 +42,13 @@ type Manifest struct {
 	Tests    []ManifestTest `json:"tests"`
 	Examples []Example      `json:"examples,omitempty"`
 
-	// The rest is for Custom problems.
+	// These four fields are only for problems of CustomKind.
 	Checking   OutputCheck        `json:"checking,omitzero"`
 	Validators []ValidatorProgram `json:"validators,omitempty"`
 	Reference  *program.Program   `json:"reference,omitempty"`
 	Generator  *GeneratorProgram  `json:"generator,omitempty"`
 
-	// ForExport changes nothing here.
+	// ForExport has no effect on grading.
 	ForExport ExportSettings `json:"for_export,omitzero"`
 }
 
@@ -63,7 +63,7 @@ type ExportSettings struct {
 
 // OutputCheck is how outputs are judged.
 type OutputCheck struct {
-	// Checkers must all accept. With none, Args are the flags of a problem.Comparison.
+	// An output is right if all of the Checkers accept it. With no checkers, Args are the flags of a Comparison.
 	Checkers    []program.Program `json:"checkers,omitempty"`
 	Args        []string          `json:"args,omitempty"`
 	Interactive bool              `json:"interactive,omitempty"`
@@ -107,8 +107,8 @@ func (m Manifest) ValidatorsFor(test ManifestTest) (validators []ValidatorProgra
 	return validators
 }
 
-// ReferenceExample gives the reference, which must exist, as a right example in a folder. at is the index of the
-// example that it already is, or -1.
+// ReferenceExample gives the reference solution as an accepted example in the given folder. The manifest must have a
+// reference. at is the index of an accepted example with the same files, or -1.
 func (m Manifest) ReferenceExample(folder string) (example Example, at int) {
 	right, _ := FolderExpectation(AcceptedFolder)
 	at = slices.IndexFunc(m.Examples, func(e Example) bool { return e.Expected.Right() && slices.Equal(e.Files, m.Reference.Files) })
@@ -121,7 +121,7 @@ type GeneratorProgram struct {
 	MaxSize int `json:"max_size"`
 }
 
-// The bounds of Generator.MaxSize.
+// These are the default and the highest value of GeneratorProgram.MaxSize.
 const (
 	DefaultGeneratorSize = 1000
 	MaxGeneratorSize     = 1_000_000_000
@@ -141,7 +141,8 @@ type ManifestTest struct {
 	CheckerArgs []string `json:"checker_args,omitzero"`
 	// ValidatorArgs, unless nil, replace each validator's own Args. They hold the bounds of the test's group.
 	ValidatorArgs ValidatorArgs `json:"validator_args,omitzero"`
-	// Shown are files that the statement shows in a sample's place. Their paths are extensions, such as .out.
+	// Shown holds files that the statement shows in place of a sample's input or answer. Their paths are only
+	// extensions, such as .out.
 	Shown []blob.File `json:"shown,omitempty"`
 }
 

@@ -1,4 +1,9 @@
-// Package problem defines what the judge needs of any problem: tests, limits and a way to check output.
+// Package problem defines what the judge needs of any problem.
+//
+// A problem has two forms. A Manifest is the stored one: an immutable version that names its tests and programs by
+// their hashes. A Problem is the working one, which loads tests and checks output; package catalog makes it from a
+// Manifest. Beyond that interface a Problem may implement Solver, Interactor and those in abilities.go, and the judge
+// uses whichever it finds.
 package problem
 
 import (
@@ -42,8 +47,9 @@ type Interactor interface {
 
 // Interaction is the problem's side of a conversation.
 type Interaction interface {
-	// Judge hears the program on one pipe and speaks on the other, waits at most patience for it, and closes both.
-	Judge(ctx context.Context, c Case, hear, speak *os.File, patience time.Duration) (Judgement, error)
+	// Judge reads the program's output from one pipe, writes its input to the other, and closes both. programWall is
+	// the program's limit on wall time, for which the interactor may have to wait.
+	Judge(ctx context.Context, c Case, fromProgram, toProgram *os.File, programWall time.Duration) (Judgement, error)
 	Close()
 }
 
@@ -89,7 +95,8 @@ type Input struct {
 	Notices []message.Message
 }
 
-// Judgement is Accepted or WrongAnswer. Reason may quote the answer, so it is as secret as the test.
+// Judgement is a checker's decision on an output, whose Verdict is Accepted or WrongAnswer. Reason may quote the
+// answer, so it is as secret as the test.
 type Judgement struct {
 	Verdict Verdict
 	Reason  message.Message

@@ -5,11 +5,12 @@ package problem
 type Scoring struct {
 	// Rules start with the root's, whose Group is empty. A parent comes before its children.
 	Rules []Rule `json:"rules"`
-	// Max is the score that counts as 100. With 0, a program that the root accepts gets 100, and any other 0.
+	// Max is the score that counts as 100. If it is 0, a program gets 100 when the root group accepts it, and otherwise
+	// 0.
 	Max float64 `json:"max,omitempty"`
 	// Counted means that Max follows from the tests, and changes with them.
 	Counted bool `json:"counted,omitempty"`
-	// Legacy says which format the rules can be written in.
+	// Legacy means that the rules are those of the legacy package format, and not of the newest.
 	Legacy bool `json:"legacy,omitempty"`
 }
 
@@ -17,7 +18,7 @@ type Scoring struct {
 type Rule struct {
 	Group  string `json:"group,omitempty"`
 	Parent string `json:"parent,omitempty"`
-	// Continue goes on after a member fails.
+	// Continue means that the remaining members are still run after one has failed.
 	Continue bool        `json:"continue,omitempty"`
 	Verdicts VerdictMode `json:"verdicts"`
 	// AnyAccepts accepts the group if any member is accepted.
@@ -38,7 +39,7 @@ type Rule struct {
 // VerdictMode picks a group's verdict. The values are the legacy format's flags.
 type VerdictMode string
 
-// The modes.
+// A group gets the verdict of its first failure, that of its most severe failure, or Accepted whatever happens.
 const (
 	FirstError   VerdictMode = "first_error"
 	WorstError   VerdictMode = "worst_error"
@@ -48,7 +49,8 @@ const (
 // ScoreMode combines the scores of a group's members. The values are the formats' own.
 type ScoreMode string
 
-// PassFail gives the group's Max if every member is accepted.
+// PassFail gives the group's Max if every member is accepted, and otherwise 0. The other modes are what their names
+// say.
 const (
 	Sum      ScoreMode = "sum"
 	Average  ScoreMode = "avg"
@@ -63,7 +65,7 @@ type Credit struct {
 	Share  *float64 `json:"share,omitempty"`
 }
 
-// Of is what the credit makes of a test's worth.
+// Of gives the points that a test of the given worth earns with this credit.
 func (c Credit) Of(worth float64) float64 {
 	switch {
 	case c.Points != nil:
@@ -75,7 +77,7 @@ func (c Credit) Of(worth float64) float64 {
 	}
 }
 
-// Rules is the suite's Scoring, or the one that its plain groups amount to.
+// Rules gives the suite's Scoring. For a suite that has none, it gives the equivalent of its plain groups.
 func (s Suite) Rules() Scoring {
 	if s.Scoring != nil {
 		return *s.Scoring

@@ -18,7 +18,7 @@ const (
 // ImageExtensions are the kinds of picture that a statement can show, the best first.
 func ImageExtensions() []string { return []string{".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp"} }
 
-// IsImage goes by the name.
+// IsImage reports whether a file's extension is among the ImageExtensions.
 func IsImage(name string) bool {
 	return slices.Contains(ImageExtensions(), strings.ToLower(path.Ext(name)))
 }
@@ -36,7 +36,8 @@ type Statement struct {
 	Titles map[string]string `json:"titles,omitempty"`
 }
 
-// Attribution is whom a package names. It is shown under the statement, and kept in an export.
+// Attribution holds the authors, source and licence that a package states. It is shown under the statement, and kept in
+// an export.
 type Attribution struct {
 	Authors string `json:"authors,omitempty"`
 	Source  string `json:"source,omitempty"`
@@ -47,7 +48,8 @@ type Attribution struct {
 // TextFormat is the extension of a statement's file.
 type TextFormat string
 
-// LaTeX is a statement that could not be turned into Markdown, and is shown as it was written.
+// These are the formats. A statement is kept in LaTeX only if it could not be converted to Markdown, and is then shown
+// as it was written.
 const (
 	Markdown TextFormat = "md"
 	LaTeX    TextFormat = "tex"

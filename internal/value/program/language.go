@@ -49,8 +49,8 @@ func (ls Languages) IDs() []string {
 	return ids
 }
 
-// Choose finds the language with the given id or, if id is empty, the first offered one that claims the
-// file's extension. It refuses with a message.Message.
+// Choose finds the offered language with the given id or, if id is empty, the first that claims the file's extension.
+// If there is none, it refuses with a message.Message.
 func (ls Languages) Choose(id, fileName string) (Language, error) {
 	extension := strings.ToLower(path.Ext(strings.TrimSpace(fileName)))
 	matches := func(l Language) bool {
@@ -73,7 +73,8 @@ func (ls Languages) Choose(id, fileName string) (Language, error) {
 	return Language{}, message.New("source.unknown-language", "Language", id, "Offered", choices)
 }
 
-// Find gives a language that is not in the table, as an old submission's may be, its id for a name.
+// Find gives the language with an id. One that is not in the table, as an old submission's may not be, gets its id as
+// its name.
 func (ls Languages) Find(id string) Language {
 	if at := slices.IndexFunc(ls, func(l Language) bool { return l.ID == id }); at >= 0 {
 		return ls[at]

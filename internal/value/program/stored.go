@@ -5,7 +5,7 @@ import (
 	"judge/internal/base/textfile"
 )
 
-// The languages of a Program that are in no table by default.
+// These languages of a Program are not in the built-in table.
 const (
 	// ScriptLanguage is a folder with its own build and run scripts.
 	ScriptLanguage = "build-and-run"
@@ -31,7 +31,8 @@ type Program struct {
 	Encoding textfile.Encoding `json:"encoding,omitempty"`
 }
 
-// LanguageIn refuses, with a message.Message, a program whose language is not offered.
+// LanguageIn finds the program's language in a table. It refuses, with a message.Message, a language that is not
+// offered.
 func (p Program) LanguageIn(languages Languages) (Language, error) {
 	if p.Language == ScriptLanguage {
 		return Language{ID: ScriptLanguage, Name: "build, run"}, nil

@@ -18,10 +18,10 @@ type CustomRun struct {
 
 // WithoutAnswer keeps what the program did, and drops all that tells whether its output was right.
 // The verdict is then empty for a run that ended normally.
-func (t CustomRun) WithoutAnswer() CustomRun {
-	t.Evidence.Expected = Excerpt{}
-	if t.Verdict == problem.Accepted || t.Verdict == problem.WrongAnswer {
-		t.Verdict, t.Evidence.Cause = "", message.Message{}
+func (r CustomRun) WithoutAnswer() CustomRun {
+	r.Evidence.Expected = Excerpt{}
+	if r.Verdict == problem.Accepted || r.Verdict == problem.WrongAnswer {
+		r.Verdict, r.Evidence.Cause = "", message.Message{}
 	}
-	return t
+	return r
 }

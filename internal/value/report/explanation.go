@@ -39,7 +39,7 @@ type Effort struct {
 // Counterexample is an input on which the program was seen to fail.
 type Counterexample struct {
 	Verdict problem.Verdict `json:"verdict"`
-	// Input is whole, unless the server has put it among its files, under InputHash.
+	// Input is the whole input, unless the server has stored it as a file under InputHash.
 	Input     string    `json:"input,omitempty"`
 	InputHash blob.Hash `json:"input_hash,omitempty"`
 	Evidence  Failure   `json:"evidence"`
@@ -84,7 +84,7 @@ type GrowthPoint struct {
 // ReferenceMillis is the reference's time in the unit of the program's.
 func (p GrowthPoint) ReferenceMillis() float64 { return float64(p.ReferenceMicros) / 1000 }
 
-// ForStudent returns nil if nothing may be shown.
+// ForStudent gives the parts that a student may see at a level of feedback, or nil if there are none.
 func (e *Explanation) ForStudent(level problem.Feedback) *Explanation {
 	if e == nil || level == problem.VerdictOnly {
 		return nil

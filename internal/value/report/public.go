@@ -27,7 +27,7 @@ type Public struct {
 	Effort               *Effort               `json:"explanation_effort,omitempty"`
 }
 
-// PublicCounterexample is a Counterexample in a PublicReport.
+// PublicCounterexample is a Counterexample in a Public report.
 type PublicCounterexample struct {
 	Input    string          `json:"input"`
 	Expected string          `json:"expected"`
@@ -38,20 +38,20 @@ type PublicCounterexample struct {
 	Minimal  bool            `json:"minimal"`
 }
 
-// PublicDiagnosis is a Diagnosis in a PublicReport.
+// PublicDiagnosis is a Diagnosis in a Public report.
 type PublicDiagnosis struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
 }
 
-// PublicGrowth is a Growth in a PublicReport.
+// PublicGrowth is a Growth in a Public report.
 type PublicGrowth struct {
 	Kind   string        `json:"kind"`
 	Axis   string        `json:"axis"`
 	Points []GrowthPoint `json:"points"`
 }
 
-// PublicTest is one test of a PublicReport.
+// PublicTest is one test of a Public report.
 type PublicTest struct {
 	Number  int             `json:"number"`
 	Name    string          `json:"name"`

@@ -28,7 +28,7 @@ func (r Report) ForStudent() Report {
 	return r
 }
 
-// ForStudent is for the evidence from a sample or a fresh input.
+// ForStudent drops the checker's note for staff. The rest may be shown only if it comes from a sample or a fresh input.
 func (f Failure) ForStudent() Failure {
 	f.StaffNote = Excerpt{}
 	return f

@@ -1,4 +1,5 @@
-// Package runnertest gives a package's tests one real engine to share.
+// Package runnertest gives a package's tests one real Runner to share, since starting a sandbox and testing a language
+// are slow.
 package runnertest
 
 import (
@@ -22,7 +23,7 @@ var (
 	startErr error
 )
 
-// Main is the whole of a TestMain.
+// Main runs the tests and then closes the shared Runner. Call it from TestMain.
 func Main(m *testing.M) {
 	code := m.Run()
 	if shared != nil {
@@ -34,7 +35,7 @@ func Main(m *testing.M) {
 	os.Exit(code)
 }
 
-// Shared returns the engine, with the named languages ready.
+// Shared returns the Runner, with the named languages ready. It skips the test if the machine lacks one of them.
 func Shared(t testing.TB, languages ...string) *runner.Runner {
 	t.Helper()
 	once.Do(func() {
@@ -53,7 +54,8 @@ func Shared(t testing.TB, languages ...string) *runner.Runner {
 	return shared
 }
 
-// Source makes a submission of a file, in the language that its name implies, and has that language ready.
+// Source makes a source of one file, in the language that the file's name implies. It skips the test if the machine
+// lacks that language.
 func Source(t testing.TB, name string, content []byte) program.Source {
 	t.Helper()
 	chosen, err := Shared(t).Languages.Languages().Choose("", name)

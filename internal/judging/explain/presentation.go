@@ -23,11 +23,12 @@ var (
 	zeroFraction = regexp.MustCompile(`\.0+$`)
 )
 
-// formMistake is not empty if the counterexample's output holds the right answer, badly presented, and so do
-// most other wrong outputs. The rest may show a second mistake, which is for after this one.
-func formMistake(counterexample trial, trials []trial) string {
+// presentationMistake gives the id of a mistake in presentation, or "". It finds one if the counterexample's output
+// holds the right answer in the wrong form, and so do most other wrong outputs. The rest may show a second mistake,
+// which the student will meet once this one is mended.
+func presentationMistake(counterexample runResult, results []runResult) string {
 	id, answers, balance := presentation(counterexample.answer, counterexample.Stdout), map[string]bool{}, 0
-	for _, t := range trials {
+	for _, t := range results {
 		if t.Verdict != problem.WrongAnswer || len(t.Stdout) >= keptOutputBytes {
 			continue
 		}
@@ -45,7 +46,7 @@ func formMistake(counterexample trial, trials []trial) string {
 
 func isNumber(item string) bool { return item[0] == '-' || item[0] >= '0' && item[0] <= '9' }
 
-// items are a text's numbers and, if asked for, its words, without the punctuation between them.
+// items lists a text's numbers and, if asked for, its words, without the punctuation between them.
 func items(text []byte, withWords bool) []string {
 	var found []string
 	for _, match := range numberOrWord.FindAll(text, -1) {

@@ -1,0 +1,249 @@
+package explain
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"iter"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"judge/internal/base/message"
+	"judge/internal/base/panics"
+	"judge/internal/judging/grade"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
+)
+
+// The budget of one explanation. Time spent waiting for a slot does not count.
+const (
+	maxRuns = 2000
+	// maxTimeLimits is the running time allowed, in multiples of the language's time limit.
+	maxTimeLimits = 15
+)
+
+const (
+	// smallInputBytes is the size up to which an input gets a quarter of the time limit while searching.
+	smallInputBytes = 4 << 10
+	// keptOutputBytes is how much of a run's output stays in memory.
+	keptOutputBytes = 256 << 10
+)
+
+var errBudgetSpent = errors.New("the explanation's budget is spent")
+
+// runResult is one run of the program on one input. It has no verdict if the problem refused the input.
+type runResult struct {
+	grade.Outcome
+	input, answer []byte
+	solveTime     time.Duration
+	// refusal says why the problem refused the input, if it did.
+	refusal message.Message
+}
+
+// budgetedRunner runs one program on many inputs, within the budget of one explanation. It remembers the results, so
+// that no input is run twice by a search.
+type budgetedRunner struct {
+	program *grade.Program
+	task    problem.Problem
+	solver  problem.Solver
+	limits  problem.Limits
+
+	verdicts map[[sha256.Size]byte]problem.Verdict
+	// history holds, in order, the runs that had a small input or that failed.
+	history []runResult
+	runs    int
+	spent   time.Duration
+	began   time.Time
+	// budgetDivisor is 2 while only half of the budget may be used, and otherwise 1.
+	budgetDivisor int
+	// coverage counts the different inputs that were run or refused so far.
+	coverage report.Coverage
+}
+
+func newBudgetedRunner(program *grade.Program, task problem.Problem, solver problem.Solver) *budgetedRunner {
+	return &budgetedRunner{
+		program: program, task: task, solver: solver, limits: task.Suite().Limits,
+		verdicts: map[[sha256.Size]byte]problem.Verdict{}, began: time.Now(), budgetDivisor: 1,
+	}
+}
+
+func (r *budgetedRunner) effort() *report.Effort {
+	return &report.Effort{Runs: r.runs, WallMillis: time.Since(r.began).Milliseconds()}
+}
+
+// run tries one input under the given limits, whatever is left of the budget.
+func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.Limits) (runResult, error) {
+	t := runResult{input: input}
+	var err error
+	t.solveTime = grade.WorkingTime(ctx, func(ctx context.Context) { t.answer, err = problem.Answer(ctx, r.solver, input) })
+	if err != nil {
+		t.refusal, _ = errors.AsType[message.Message](err)
+		return t, unlessRefused(err)
+	}
+	t.Outcome, err = r.program.Try(ctx, r.task, t.asCase(), limits)
+	if len(t.Stdout) > keptOutputBytes {
+		t.Stdout = slices.Clone(t.Stdout[:keptOutputBytes])
+	}
+	return t, err
+}
+
+func (t runResult) asCase() problem.Case {
+	return problem.Case{Input: problem.File{Content: t.input}, Answer: problem.File{Content: t.answer}}
+}
+
+func (r *budgetedRunner) charge(t runResult) {
+	r.runs++
+	r.spent += time.Duration(t.Usage.WallMillis)*time.Millisecond + t.solveTime
+}
+
+func (r *budgetedRunner) budgetSpent() bool {
+	return r.runs*r.budgetDivisor >= maxRuns || r.spent*time.Duration(r.budgetDivisor) >= maxTimeLimits*r.limits.CPU(r.program.TimeFactor())
+}
+
+// withHalfBudget runs a search with half of the budget, so that the rest is left for shrinking.
+func (r *budgetedRunner) withHalfBudget(search func() error) error {
+	r.budgetDivisor = 2
+	defer func() { r.budgetDivisor = 1 }()
+	return unlessSpent(search())
+}
+
+// measure runs an input under the problem's full limits, even if it has been run before.
+func (r *budgetedRunner) measure(ctx context.Context, input []byte) (runResult, error) {
+	t, err := r.run(ctx, input, r.limits)
+	r.charge(t)
+	return t, err
+}
+
+func (r *budgetedRunner) cachedResult(input []byte) (runResult, bool) {
+	verdict, known := r.verdicts[sha256.Sum256(input)]
+	if !known {
+		return runResult{}, false
+	}
+	if at := slices.IndexFunc(r.history, func(t runResult) bool { return string(t.input) == string(input) }); at >= 0 {
+		return r.history[at], true
+	}
+	return runResult{input: input, Outcome: grade.Outcome{Verdict: verdict}}, true
+}
+
+// tryAll gives a result for each input. Inputs that have not been run before are run in parallel.
+func (r *budgetedRunner) tryAll(ctx context.Context, inputs [][]byte) ([]runResult, error) {
+	var results []runResult
+	// The budget is checked between rounds. A round has a few runs for each slot, which keeps the slots busy.
+	for round := range slices.Chunk(inputs, 4*r.program.Parallelism()) {
+		if r.budgetSpent() {
+			return nil, errBudgetSpent
+		}
+		roundResults, known := make([]runResult, len(round)), make([]bool, len(round))
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(r.program.Parallelism())
+		for i, input := range round {
+			if roundResults[i], known[i] = r.cachedResult(input); !known[i] {
+				group.Go(func() error {
+					return panics.Catch(func() (err error) {
+						roundResults[i], err = r.run(ctx, input, r.searchLimits(input))
+						return err
+					})
+				})
+			}
+		}
+		if err := group.Wait(); err != nil {
+			return nil, err
+		}
+		for i, t := range roundResults {
+			if !known[i] {
+				r.record(t)
+			}
+		}
+		results = append(results, roundResults...)
+	}
+	return results, nil
+}
+
+func (r *budgetedRunner) searchLimits(input []byte) problem.Limits {
+	limits := r.limits
+	if len(input) <= smallInputBytes {
+		limits.CPUMillis = max(limits.CPUMillis/4, min(limits.CPUMillis, 250))
+	}
+	return limits
+}
+
+func (r *budgetedRunner) record(t runResult) {
+	r.charge(t)
+	key := sha256.Sum256(t.input)
+	switch _, repeated := r.verdicts[key]; {
+	case repeated:
+	case t.refusal.IsZero():
+		r.coverage.Tried++
+	default:
+		r.countRefusal(t.refusal)
+	}
+	r.verdicts[key] = t.Verdict
+	if len(t.input) <= smallInputBytes || t.Verdict != problem.Accepted && t.Verdict != "" {
+		r.history = append(r.history, t)
+	}
+}
+
+func (r *budgetedRunner) countRefusal(cause message.Message) {
+	if r.coverage.Refused++; r.coverage.Refused == 1 {
+		r.coverage.Cause = cause
+	}
+}
+
+// first finds the earliest input whose result is wanted. It reads only as many inputs ahead as can run at once.
+func (r *budgetedRunner) first(ctx context.Context, inputs iter.Seq[[]byte], wanted func(runResult) bool) (runResult, bool, error) {
+	next, stop := iter.Pull(inputs)
+	defer stop()
+	for {
+		var batch [][]byte
+		for len(batch) < r.program.Parallelism() {
+			input, more := next()
+			if !more {
+				break
+			}
+			if t, known := r.cachedResult(input); !known || wanted(t) {
+				batch = append(batch, input)
+			}
+		}
+		results, err := r.tryAll(ctx, batch)
+		if at := slices.IndexFunc(results, wanted); at >= 0 {
+			return results[at], true, nil
+		}
+		if err != nil || len(batch) == 0 {
+			return runResult{}, false, err
+		}
+	}
+}
+
+// observe runs inputs for a problem.Diagnoser, as a problem.Observer does.
+func (r *budgetedRunner) observe(ctx context.Context, inputs [][]byte) ([][]byte, error) {
+	results, err := r.tryAll(ctx, inputs)
+	outputs := make([][]byte, len(results))
+	for i, t := range results {
+		switch {
+		case t.Verdict == problem.WrongAnswer, t.Verdict == problem.Accepted && t.answer != nil:
+			outputs[i] = t.Stdout
+		case t.Verdict == problem.Accepted:
+			// The history does not keep a large input that passed, so the right answer is given in place of its output.
+			outputs[i], _ = r.solver.Solve(ctx, t.input)
+		}
+	}
+	return outputs, err
+}
+
+// unlessRefused gives nil for an error that only says that the validator, generator or reference refused an input.
+func unlessRefused(err error) error {
+	if errors.As(err, new(message.Message)) {
+		return nil
+	}
+	return err
+}
+
+// unlessSpent gives nil for errBudgetSpent, so that a search that runs out of budget ends with what it has found.
+func unlessSpent(err error) error {
+	if errors.Is(err, errBudgetSpent) {
+		return nil
+	}
+	return err
+}
