@@ -120,7 +120,7 @@ func TestASweepOfOldDataRemovesOnlyWhatNothingNeeds(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if err := u.judge.RemoveUnnamedFiles(t.Context()); err != nil {
+		if err := u.judge.RemoveUnusedFiles(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := os.Stat(unneeded); err == nil {

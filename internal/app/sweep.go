@@ -26,7 +26,7 @@ const (
 	tempPrefix = "judge-temp-"
 )
 
-// StartSweeping removes whatever nothing names, now and then periodically, until stop is called. It returns once the
+// StartSweeping removes unused files, at once and then periodically, until stop is called. It returns once the
 // leftovers of killed processes are gone. It also gives this process a temporary folder of its own, since the files
 // that libraries make for uploads could not otherwise be told from another program's.
 func (a *App) StartSweeping(ctx context.Context) (stop func()) {
@@ -38,7 +38,7 @@ func (a *App) StartSweeping(ctx context.Context) (stop func()) {
 	go func() {
 		defer close(stopped)
 		for {
-			if err := a.RemoveUnnamedFiles(ctx); err != nil && ctx.Err() == nil {
+			if err := a.RemoveUnusedFiles(ctx); err != nil && ctx.Err() == nil {
 				slog.Error("cannot remove the files that nothing names", "cause", err)
 			}
 			select {
@@ -56,7 +56,8 @@ func (a *App) StartSweeping(ctx context.Context) (stop func()) {
 	}
 }
 
-// useOwnTemp does not stop a server that can make no temporary files, since only large uploads need them.
+// useOwnTemp points TMPDIR at a new folder of this process's. If it cannot make one, the server still starts, since
+// only large uploads need temporary files.
 func useOwnTemp(systemTemp string) (leave func()) {
 	own, err := scratch.New(systemTemp, tempPrefix)
 	if err != nil {
@@ -71,9 +72,9 @@ func useOwnTemp(systemTemp string) (leave func()) {
 	}
 }
 
-// RemoveUnnamedFiles removes the stored files that no row names, once their grace is over (see blob.Grace).
-// It does nothing while a problem is being revised or a backup is being made, or if the database cannot be read.
-func (a *App) RemoveUnnamedFiles(ctx context.Context) error {
+// RemoveUnusedFiles removes the stored files that no row refers to, once they are older than blob.Grace. It does
+// nothing while a problem is being revised or a backup is being made, or if the database cannot be read.
+func (a *App) RemoveUnusedFiles(ctx context.Context) error {
 	// Old files beside a database with no accounts belong to another database, which may have been moved by mistake.
 	if names, err := a.db.Read(ctx).AccountNames(); err != nil || len(names) == 0 {
 		return err

@@ -34,7 +34,7 @@ func sweepDaysLater(t *testing.T, judge *apptest.Judge) (left []blob.Hash, err e
 			t.Fatal(err)
 		}
 	}
-	err = judge.RemoveUnnamedFiles(t.Context())
+	err = judge.RemoveUnusedFiles(t.Context())
 	for _, path := range apptest.Must(filepath.Glob(pattern)) {
 		left = append(left, blob.Hash(filepath.Base(path)))
 	}
@@ -70,7 +70,7 @@ func TestOpenPreviewCanBeSavedAfterASweep(t *testing.T) {
 	judge := apptest.Start(t, app.Config{})
 	previewed := previewBoard(t, judge)
 	judge.RemoveLeftovers(t.TempDir())
-	if err := judge.RemoveUnnamedFiles(t.Context()); err != nil {
+	if err := judge.RemoveUnusedFiles(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	if added, err := judge.Authoring.SaveTests(t.Context(), access.Operator, "expansion", []authoring.NewTest{previewed}); err != nil || len(added) != 1 {
@@ -88,7 +88,7 @@ func TestUsingAPreviewedPictureStartsItsGraceAgain(t *testing.T) {
 	}
 	// A save does this first, and a sweep may come before its commit.
 	apptest.Must(judge.Statements.PendingFiles(teacher, pending.Key, nil))
-	if err := judge.RemoveUnnamedFiles(t.Context()); err != nil {
+	if err := judge.RemoveUnusedFiles(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := os.Stat(picture); err != nil {

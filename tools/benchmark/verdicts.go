@@ -29,10 +29,10 @@ func example(path, id string) program.Source {
 	return program.SingleFile(filepath.Base(path), id, content)
 }
 
-// trial is the verdicts part's view of one server.
-type trial struct {
+// verdictTimer is the verdicts part's view of one server.
+type verdictTimer struct {
 	*bench
-	engine *runner.Runner
+	runner *runner.Runner
 	api    client.Client
 	tests  []problem.Case
 	peer   goJudge
@@ -45,11 +45,11 @@ func (b *bench) verdicts(ctx context.Context) error {
 		return err
 	}
 	defer s.stop()
-	t := &trial{bench: b, peer: goJudge{ctx, b.GoJudge}}
-	if t.engine, err = runner.Start(runner.Config{Jobs: 1, Languages: language.Config{OneShot: true}}); err != nil {
+	t := &verdictTimer{bench: b, peer: goJudge{ctx, b.GoJudge}}
+	if t.runner, err = runner.Start(runner.Config{Jobs: 1, Languages: language.Config{OneShot: true}}); err != nil {
 		return err
 	}
-	defer t.engine.Close()
+	defer t.runner.Close()
 	defer func() {
 		for _, input := range t.inputs {
 			t.peer.forget(input)
@@ -77,7 +77,7 @@ func (b *bench) verdicts(ctx context.Context) error {
 }
 
 // prepare gives every contender the server's own tests.
-func (t *trial) prepare(ctx context.Context, s *server) (err error) {
+func (t *verdictTimer) prepare(ctx context.Context, s *server) (err error) {
 	t.api.Server = s.origin
 	if _, err := s.Courses.AddUser(ctx, access.Operator, "student", store.Student); err != nil {
 		return err
@@ -100,7 +100,7 @@ func (t *trial) prepare(ctx context.Context, s *server) (err error) {
 }
 
 // programs sorts the ones on the command line in among the examples.
-func (t *trial) programs(ctx context.Context) (right map[string]program.Source, wrong []program.Source, err error) {
+func (t *verdictTimer) programs(ctx context.Context) (right map[string]program.Source, wrong []program.Source, err error) {
 	right = map[string]program.Source{}
 	for id, name := range map[string]string{"c": "linked.c", "cpp": "frontier.cpp", "go": "slices.go", "rust": "layers.rs", "java": "Queues.java", "python": "layers.py"} {
 		right[id] = example("accepted/"+name, id)
@@ -125,7 +125,7 @@ func (t *trial) programs(ctx context.Context) (right map[string]program.Source, 
 }
 
 // submit also gives the time to the verdict, if it goes on to wait for the explanation.
-func (t *trial) submit(ctx context.Context, source program.Source, explained bool) (s client.Submission, toVerdict time.Duration, err error) {
+func (t *verdictTimer) submit(ctx context.Context, source program.Source, explained bool) (s client.Submission, toVerdict time.Duration, err error) {
 	began := time.Now()
 	id, err := t.api.Submit(ctx, expansion.ID, source)
 	for err == nil {
@@ -140,8 +140,8 @@ func (t *trial) submit(ctx context.Context, source program.Source, explained boo
 	return s, toVerdict, err
 }
 
-func (t *trial) timeRight(ctx context.Context, source program.Source) (map[string]time.Duration, error) {
-	toolchain, err := t.engine.Languages.Toolchain(ctx, source.Language)
+func (t *verdictTimer) timeRight(ctx context.Context, source program.Source) (map[string]time.Duration, error) {
+	toolchain, err := t.runner.Languages.Toolchain(ctx, source.Language)
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +169,7 @@ func (t *trial) timeRight(ctx context.Context, source program.Source) (map[strin
 	return race(t.Repeat, idlePause, contenders)
 }
 
-func (t *trial) timeWrong(ctx context.Context, programs []program.Source, accepted map[string]time.Duration) error {
+func (t *verdictTimer) timeWrong(ctx context.Context, programs []program.Source, accepted map[string]time.Duration) error {
 	rows := [][]string{{"", "Verdict", "Compiling + 3 runs", "Ratio", "Counterexample", "÷ a right one's verdict"}}
 	for _, source := range programs {
 		var verdicts []time.Duration
@@ -194,8 +194,8 @@ func (t *trial) timeWrong(ctx context.Context, programs []program.Source, accept
 	return nil
 }
 
-func (t *trial) compileAndRunThrice(ctx context.Context, source program.Source) error {
-	program, err := t.engine.Grader.Compile(ctx, source, grade.Foreground)
+func (t *verdictTimer) compileAndRunThrice(ctx context.Context, source program.Source) error {
+	program, err := t.runner.Grader.Compile(ctx, source, grade.Foreground)
 	if err != nil {
 		return err
 	}

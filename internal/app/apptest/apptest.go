@@ -95,11 +95,11 @@ func Start(t *testing.T, config app.Config) *Judge {
 
 // Work starts workers that have C, until the test ends.
 func (j *Judge) Work() *Judge {
-	engine := runnertest.Shared(j.t, "c")
+	runner := runnertest.Shared(j.t, "c")
 	ctx, stop := context.WithCancel(context.Background())
 	var working sync.WaitGroup
 	working.Go(func() {
-		worker.Worker{Queue: j.Queue, Files: j.Files(), Grader: engine.Grader, Languages: engine.Languages.Languages().IDs, Jobs: 2}.Run(ctx)
+		worker.Worker{Queue: j.Queue, Files: j.Files(), Grader: runner.Grader, Languages: runner.Languages.Languages().IDs, Jobs: 2}.Run(ctx)
 	})
 	j.t.Cleanup(func() {
 		stop()

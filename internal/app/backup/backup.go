@@ -188,7 +188,7 @@ func checkWhole(ctx context.Context, database string, files *blob.Store) error {
 	return err
 }
 
-// unpack never uses an entry's name as a path.
+// unpack writes an archive's database and files into a folder. It never uses an entry's name as a path.
 func unpack(entry *zip.File, files *blob.Store, database string) error {
 	content, err := entry.Open()
 	if err != nil {

@@ -68,8 +68,8 @@ func (a Actor) MustSeeAll() error { return a.Require(a.SeesAll()) }
 // MustTeach admits instructors.
 func (a Actor) MustTeach() error { return a.Require(a.Teaches()) }
 
-// ProtectedAccounts has the ids of the accounts whose details and password the actor may not change, because they
-// also have a say in a course that the actor does not teach. Resetting such a password would open that course.
+// ProtectedAccounts has the ids of the accounts whose details and password the actor may not change, because they also
+// have rights in a course that the actor does not teach. Resetting such a password would give access to that course.
 func (a Actor) ProtectedAccounts(q store.Queries) (map[string]bool, error) {
 	protected := map[string]bool{}
 	if a == Operator {

@@ -6,8 +6,9 @@ import (
 	"judge/internal/value/report"
 )
 
-// knownResults are those of the submission's current grading that the new version cannot change. The worker
-// uses them only if its toolchain is the one that gave them. A rerun has none.
+// knownResults gives the results of a submission's current grading that the new version cannot change, so that a
+// rejudge need not run those tests again. The worker uses them only if it has the toolchain that gave them. A rerun
+// gets none.
 func knownResults(q store.CourseQueries, regrading store.Job, next problem.Manifest) (known report.KnownResults, err error) {
 	if batch, err := q.Batch(regrading.BatchID); err != nil || batch.Rerun {
 		return known, err

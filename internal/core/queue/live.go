@@ -7,7 +7,7 @@ import (
 	"judge/internal/value/report"
 )
 
-// live is what matters only while the server runs: unfinished reports, and who is waiting for news.
+// live is the queue's state in memory: the unfinished reports, and the pages that are waiting for a change.
 type live struct {
 	mutex    sync.Mutex
 	attempts map[job.Ticket]*attempt

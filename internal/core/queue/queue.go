@@ -22,7 +22,8 @@ import (
 const (
 	// pollInterval is how soon a job is taken once its wait after a failure is over.
 	pollInterval = 500 * time.Millisecond
-	// maxAttempts gives up on a job that was running every time that the server died, since it may be the cause.
+	// maxAttempts bounds how often a job is started. A job that was running each time that the server died may be the
+	// cause.
 	maxAttempts = 100
 )
 
@@ -74,7 +75,8 @@ func (qu *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
 	}
 }
 
-// takeNow counts a failure against each job that it cannot read, and goes on to the next.
+// takeNow starts the next job, if there is one. A job that cannot be read counts as failed, and the one after it is
+// tried.
 func (qu *Queue) takeNow(ctx context.Context, filter job.Filter) (job.Job, error) {
 	for {
 		// An idle worker only reads, and so never holds up a writer.
@@ -148,7 +150,8 @@ func (qu *Queue) Release(ctx context.Context, ticket job.Ticket) error {
 	})
 }
 
-// endAttempt does nothing for a ticket that is not the latest attempt's, or whose job is gone.
+// endAttempt runs change on a ticket's job, in a transaction. It does nothing if the ticket is not the latest
+// attempt's, or if the job is gone.
 func (qu *Queue) endAttempt(ctx context.Context, ticket job.Ticket, end func(store.Queries, store.Job) error) error {
 	defer qu.Wake()
 	err := qu.db.Write(ctx, func(q store.Queries) error {

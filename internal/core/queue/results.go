@@ -65,7 +65,7 @@ func (qu *Queue) finish(ctx context.Context, result job.Result) error {
 	})
 }
 
-// requestExplanation follows the job that gave the report with one that explains it, if it is a failure.
+// requestExplanation queues a job that explains the report, if the report is of a failure.
 func (qu *Queue) requestExplanation(q store.Queries, graded store.Job, report report.Report) error {
 	failed, ok := report.FirstFailure()
 	if !ok {

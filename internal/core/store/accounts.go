@@ -60,8 +60,8 @@ func (q Queries) HasInstructor() (bool, error) {
 	return value[bool](q, `SELECT EXISTS (`+activeInstructors+`)`)
 }
 
-// KeepAdministrator must follow a change of roles. An administrator who no longer teaches loses the office, and if
-// none is left, the longest-standing instructor gets it.
+// KeepAdministrator must be called after any change of roles. An administrator who no longer teaches stops being one.
+// If none is left, the longest-standing instructor becomes one.
 func (q Queries) KeepAdministrator() error {
 	return errors.Join(
 		q.exec(`UPDATE accounts SET administrator = FALSE WHERE administrator AND id NOT IN (`+activeInstructors+`)`),
@@ -69,8 +69,8 @@ func (q Queries) KeepAdministrator() error {
 			AND NOT EXISTS (SELECT 1 FROM accounts WHERE administrator)`))
 }
 
-// AccountsBeyond lists the accounts that have a say in a course which the given user does not teach. An administrator
-// has a say in every course, and so nobody is beyond one.
+// AccountsBeyond lists the accounts whose rights reach beyond the courses that the given user teaches: members of
+// other courses, and administrators. The list is empty if the user is an administrator.
 func (q Queries) AccountsBeyond(userID string) ([]string, error) {
 	return all(q, itself[string], `WITH others AS (
 			SELECT id FROM courses WHERE NOT (SELECT administrator FROM accounts WHERE id = ?1)

@@ -53,7 +53,7 @@ func Inspect(ctx context.Context, path string) ([]blob.Hash, error) {
 	return all(q, itself[blob.Hash], `SELECT DISTINCT hash FROM file_references`)
 }
 
-// hashLength is that of a job.Hash, which is SHA-256 in hexadecimal.
+// hashLength is that of a blob.Hash, which is SHA-256 in hexadecimal.
 const hashLength = 64
 
 // MentionedHashes finds everything that looks like a hash in any text column of the database at path, as of one instant.

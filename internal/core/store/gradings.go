@@ -99,7 +99,7 @@ type Findings struct {
 	Explaining bool
 }
 
-// Findings are zero for a grading that has not ended.
+// Findings reads a grading's report and explanation. They are zero for a grading that has not ended.
 func (q Queries) Findings(gradingID int64) (Findings, error) {
 	return one(q, func(f *Findings) []any { return []any{asJSON(&f.Report), asJSON(&f.Explanation), &f.Explaining} },
 		`SELECT r.report, r.explanation,

@@ -68,7 +68,7 @@ func NewJob(kind job.Kind, priority Priority, s Submission, version int, now tim
 	}
 }
 
-// tolerant notes a column's error instead of failing the query.
+// tolerant scans a column, and records a failure to decode it instead of failing the whole query.
 type tolerant struct {
 	sql.Scanner
 	failure *error
@@ -113,8 +113,8 @@ func (q CourseQueries) Enqueue(j Job) error {
 		orNull(j.GradingID), orNull(j.BatchID), j.Label, at(j.CreatedAt), asJSON(&j.Details), q.courseID)
 }
 
-// neededLanguages selects those of the problem's own programs that a row of jobs needs. It finds none in malformed
-// JSON, which would otherwise fail the query for every job.
+// neededLanguages selects the languages of the problem's own programs that a job needs. It selects none if the JSON is
+// malformed, since an error would fail the query for every job.
 const neededLanguages = `SELECT needed.value FROM versions v, json_tree(iif(json_valid(v.needs), v.needs, '{}')) needed
 	WHERE v.problem_id = jobs.problem_id AND v.number = jobs.version AND needed.path = '$.' || jobs.kind AND needed.type = 'text'`
 
@@ -159,7 +159,7 @@ func (q Queries) SaveJob(j Job, notBefore time.Time) error {
 // DeleteJob removes one whose result is stored elsewhere.
 func (q Queries) DeleteJob(id int64) error { return q.exec(`DELETE FROM jobs WHERE id = ?`, id) }
 
-// deleteJobs also deletes the sources that nothing else refers to.
+// deleteJobs deletes the jobs that match a condition, and any of their sources that nothing else refers to.
 func (q Queries) deleteJobs(condition string, args ...any) error {
 	sources, err := all(q, itself[int64], `DELETE FROM jobs WHERE `+condition+` RETURNING source_id`, args...)
 	if err != nil {
@@ -203,7 +203,7 @@ func (q Queries) CountPending(userID string, priority Priority) (int, error) {
 	return value[int](q, `SELECT count(*) FROM jobs WHERE user_id = ? AND priority = ? AND state IN ('queued', 'running')`, userID, priority)
 }
 
-// PlaceInQueue is 1 for the job that is next.
+// PlaceInQueue gives a queued job's position. The next job to be taken has position 1.
 func (q Queries) PlaceInQueue(id int64) (int, error) {
 	return value[int](q, `SELECT count(*) FROM jobs me JOIN jobs other ON other.state = 'queued' AND other.priority <= me.priority
 		AND (other.priority, other.turn, other.id) <= (me.priority, me.turn, me.id) WHERE me.id = ?`, id)
@@ -215,7 +215,7 @@ type Demand struct {
 	Jobs      int
 }
 
-// Demands may name a language twice in one Demand.
+// Demands groups the queued jobs by the languages that they need. A Demand may name a language twice.
 func (q Queries) Demands() ([]Demand, error) {
 	return all(q, func(d *Demand) []any { return []any{asJSON(&d.Languages), &d.Jobs} },
 		`SELECT json_insert((SELECT json_group_array(value) FROM (`+neededLanguages+`)), '$[#]', language), count(*)
@@ -228,7 +228,7 @@ type QueueDepth struct {
 	Queued, Running, Failed int
 }
 
-// QueueDepths has an entry for every priority.
+// QueueDepths counts the jobs of each priority, including those that have none.
 func (q Queries) QueueDepths() ([]QueueDepth, error) {
 	return all(q, func(d *QueueDepth) []any { return []any{&d.Priority, &d.Queued, &d.Running, &d.Failed} },
 		`WITH RECURSIVE priorities(p) AS (VALUES (0) UNION SELECT p + 1 FROM priorities WHERE p < ?)

@@ -46,10 +46,10 @@ func Upgrade(ctx context.Context, path string) error {
 	return nil
 }
 
-// keepCopy gives the copy its name only once it is whole and on disk.
+// keepCopy copies the database before an upgrade. The copy gets its name only once it is whole and on disk.
 func keepCopy(ctx context.Context, path, to string) error {
 	partial := to + ".partial"
-	// SQLite writes a snapshot into an empty file, which is how the copy comes to be private.
+	// SQLite would create the file readable by everyone. It accepts an empty one, so a private one is made first.
 	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err

@@ -76,7 +76,7 @@ func CheckFormat(ctx context.Context, path string) error {
 	return err
 }
 
-// formatOf is 0 for a database that is missing or empty.
+// formatOf reads a database's format version, which is 0 if the file is missing or empty.
 func formatOf(ctx context.Context, path string) (int, error) {
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		return 0, nil

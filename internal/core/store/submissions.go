@@ -29,7 +29,8 @@ func (s Submission) MarkKey() MarkKey {
 }
 
 const (
-	// isStale is true of a grading g of a problem p whose current version would not grade alike.
+	// isStale is an SQL condition. It holds for a grading g if the current version of its problem p might give another
+	// result.
 	isStale = `g.verdict != '' AND g.version != p.version AND
 		(SELECT verdict_key FROM versions INDEXED BY versions_by_verdict_key WHERE problem_id = p.id AND number = g.version) !=
 		(SELECT verdict_key FROM versions INDEXED BY versions_by_verdict_key WHERE problem_id = p.id AND number = p.version)`
@@ -37,7 +38,8 @@ const (
 		s.source_id, s.language, s.received_at, ` + isStale + `, ` + gradingColumns
 	submissionOwners  = ` CROSS JOIN accounts u ON u.id = s.user_id CROSS JOIN problems p ON p.id = s.problem_id`
 	selectSubmissions = submissionColumns + ` FROM submissions s CROSS JOIN gradings g ON g.id = s.grading_id` + submissionOwners
-	// selectByGradings starts from the other end, so that a rare verdict or diagnosis is found by its index.
+	// selectByGradings selects the same columns with gradings as the first table, so that a rare verdict or diagnosis is
+	// found by its index.
 	selectByGradings = submissionColumns + ` FROM gradings g CROSS JOIN submissions s ON s.number = g.submission AND s.grading_id = g.id` + submissionOwners
 )
 

@@ -51,7 +51,8 @@ func hashPassword(password string) (string, error) {
 	return derive(password, []byte(rand.Text()[:16]), argonMemoryKiB, argonPasses), nil
 }
 
-// passwordMatches takes as long for an account with no password, or none at all, as for any other.
+// passwordMatches checks a password against a hash. It takes just as long for an empty hash, so that its time does not
+// reveal which accounts exist.
 func passwordMatches(hash, password string) bool {
 	var memoryKiB, passes uint32
 	var saltAndKey string

@@ -15,7 +15,7 @@ var (
 	guessesFromAnywhere   = allowance{burst: 100, every: 10 * time.Second}
 )
 
-// forgetAbove is the number of counters at which those that have refilled are dropped.
+// forgetAbove bounds memory: with more counters than this, those that have refilled are dropped.
 const forgetAbove = 10_000
 
 type allowance struct {

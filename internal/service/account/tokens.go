@@ -12,7 +12,7 @@ import (
 	"judge/internal/core/store"
 )
 
-// fingerprint is all that is stored of a secret.
+// fingerprint gives the hash that is stored in place of a secret.
 func fingerprint(secret string) string {
 	sum := sha256.Sum256([]byte(secret))
 	return hex.EncodeToString(sum[:])

@@ -18,8 +18,8 @@ import (
 	"judge/internal/value/problem"
 )
 
-// NewTest is a test to add. Hash names its input, which a Draft has stored. AnswerHash, unless empty, names the
-// answer that a custom problem's Draft stored with it.
+// NewTest is a test to add. Hash names its input, which a preview has stored. AnswerHash names the answer that was
+// stored with it, and is empty for the built-in problem.
 type NewTest struct {
 	Name, Note, Group, Family string
 	Sample                    bool
@@ -39,7 +39,7 @@ func (svc *Service) SaveTests(ctx context.Context, actor access.Actor, problemID
 			if known.withInput(wanted.Hash) != "" {
 				continue
 			}
-			test, err := svc.answerStored(ctx, p, wanted)
+			test, err := svc.testFromPreview(ctx, p, wanted)
 			if err != nil {
 				return message.Message{}, err
 			}
@@ -63,9 +63,9 @@ func (svc *Service) SaveTests(ctx context.Context, actor access.Actor, problemID
 	return added, err
 }
 
-// answerStored makes a test of a draft's files. Unless they were checked under this very version, they are checked
-// again, so that no test gets the answer of a reference that has been replaced since.
-func (svc *Service) answerStored(ctx context.Context, p problemset.View, wanted NewTest) (problem.ManifestTest, error) {
+// testFromPreview makes a test of the files that a preview stored. Unless they were checked under this very version,
+// they are checked again, so that no test gets the answer of a reference that has been replaced since.
+func (svc *Service) testFromPreview(ctx context.Context, p problemset.View, wanted NewTest) (problem.ManifestTest, error) {
 	test := problem.ManifestTest{Name: wanted.Name, Note: wanted.Note, Group: wanted.Group, Sample: wanted.Sample, Input: wanted.Hash, Answer: wanted.AnswerHash}
 	if slices.ContainsFunc(p.Families, func(f problem.Family) bool { return f.Name == wanted.Family }) {
 		test.Family = wanted.Family
@@ -81,7 +81,7 @@ func (svc *Service) answerStored(ctx context.Context, p problemset.View, wanted 
 	if test.Input, test.Answer = checked.Hash, checked.AnswerHash; err != nil || p.Custom() {
 		return test, err
 	}
-	// A draft of the built-in problem stores no answer, since its own is quick to work out.
+	// A preview for the built-in problem stores no answer, since its solver is quick.
 	input, err := svc.files.Read(test.Input)
 	if err != nil {
 		return test, err
@@ -123,7 +123,7 @@ type AddedTest struct {
 	Notices []message.Message
 }
 
-// AddTest drafts and saves one test in a single step. answer may be nil.
+// AddTest checks and saves one test in a single step. answer may be nil.
 func (svc *Service) AddTest(ctx context.Context, actor access.Actor, problemID string, test NewTest, input bundle.Upload, answer *bundle.Upload) (AddedTest, error) {
 	p, err := svc.problems.ForOwner(ctx, actor, problemID)
 	if err != nil {
@@ -136,20 +136,20 @@ func (svc *Service) AddTest(ctx context.Context, actor access.Actor, problemID s
 	if answer != nil {
 		given.Answers = []bundle.File{answer.File()}
 	}
-	draft, err := svc.preview(ctx, p, []bundle.Test{given})
+	preview, err := svc.preview(ctx, p, []bundle.Test{given})
 	if err != nil {
 		return AddedTest{}, err
 	}
-	drafted := draft.Tests[0]
-	if !drafted.Refusal.IsZero() {
-		return AddedTest{}, drafted.Refusal
+	checked := preview.Tests[0]
+	if !checked.Refusal.IsZero() {
+		return AddedTest{}, checked.Refusal
 	}
-	test.Hash, test.AnswerHash, test.FromReference, test.CheckedOn = drafted.Hash, drafted.AnswerHash, drafted.FromReference, p.Version
+	test.Hash, test.AnswerHash, test.FromReference, test.CheckedOn = checked.Hash, checked.AnswerHash, checked.FromReference, p.Version
 	added, err := svc.SaveTests(ctx, actor, problemID, []NewTest{test})
 	if err == nil {
 		p, err = svc.problems.ForMember(ctx, actor, problemID)
 	}
-	return AddedTest{Name: p.Manifest.TestWithInput(test.Hash), Existed: len(added) == 0, TestContent: drafted.TestContent, Notices: drafted.Notices}, err
+	return AddedTest{Name: p.Manifest.TestWithInput(test.Hash), Existed: len(added) == 0, TestContent: checked.TestContent, Notices: checked.Notices}, err
 }
 
 // PreviewAgain previews tests again under the present version, so that a form that was refused can be shown again.
@@ -164,9 +164,9 @@ func (svc *Service) PreviewAgain(ctx context.Context, actor access.Actor, proble
 			return TestPreview{}, err
 		}
 	}
-	draft, err := svc.preview(ctx, p, stored)
-	for i := range draft.Tests {
-		draft.Tests[i].Name, draft.Tests[i].Family = tests[i].Name, tests[i].Family
+	preview, err := svc.preview(ctx, p, stored)
+	for i := range preview.Tests {
+		preview.Tests[i].Name, preview.Tests[i].Family = tests[i].Name, tests[i].Family
 	}
-	return draft, err
+	return preview, err
 }

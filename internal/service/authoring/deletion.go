@@ -8,8 +8,8 @@ import (
 	"judge/internal/core/store"
 )
 
-// DeleteProblem refuses one that a student's work or points depend on. What instructors have submitted goes with the
-// problem, but only once it is hidden, so that an open problem with a history is not lost by one click.
+// DeleteProblem deletes a problem, unless a student's work or points depend on it. Instructors' own submissions are
+// deleted with it. A problem that has some must be hidden first, so that one click cannot lose them.
 func (svc *Service) DeleteProblem(ctx context.Context, actor access.Actor, id string) error {
 	p, err := svc.problems.CustomForOwner(ctx, actor, id)
 	if err != nil {

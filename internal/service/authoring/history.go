@@ -26,7 +26,7 @@ type History struct {
 	StaleSubmissions int
 }
 
-// History is for staff.
+// History lists a problem's versions and statements.
 func (svc *Service) History(ctx context.Context, actor access.Actor, problemID string) (h History, err error) {
 	if h.Problem, err = svc.problems.ForStaff(ctx, actor, problemID); err != nil {
 		return h, err

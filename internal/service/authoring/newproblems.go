@@ -70,7 +70,7 @@ func AddProblem(q store.CourseQueries, wanted NewProblem, title string, manifest
 	return id, err
 }
 
-// CreateProblem adds an empty draft, and returns its id.
+// CreateProblem adds an empty problem that students cannot see yet, and returns its id.
 func (svc *Service) CreateProblem(ctx context.Context, actor access.Actor, wanted NewProblem) (id string, err error) {
 	manifest := problem.Manifest{Kind: problem.CustomKind, Limits: problem.Limits{CPUMillis: 2000, MemoryMiB: 512, OutputMiB: 8}}
 	wanted.Publish = false
@@ -84,7 +84,7 @@ func (svc *Service) CreateProblem(ctx context.Context, actor access.Actor, wante
 	return id, err
 }
 
-// Publish shows a draft to students.
+// Publish lets students see a problem.
 func (svc *Service) Publish(ctx context.Context, actor access.Actor, id string) error {
 	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
 		p, err := svc.problems.Find(q, actor, id)

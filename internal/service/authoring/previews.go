@@ -36,7 +36,7 @@ type TestPreview struct {
 	Ignored []string
 }
 
-// PreviewedTest is one test of a Draft.
+// PreviewedTest is one test of a TestPreview.
 type PreviewedTest struct {
 	NewTest
 	// File is where the input came from, and AnswerFiles the answers that were paired with it. Both are empty
@@ -51,7 +51,7 @@ type PreviewedTest struct {
 	// Refusal is why it cannot be a test, and Supplied the answer that came with it, if that is the reason.
 	Refusal  message.Message
 	Supplied *report.Excerpt
-	// DuplicateOf names a test, old or in this draft, with the same input.
+	// DuplicateOf names a test with the same input, in the problem or earlier in this preview.
 	DuplicateOf string
 }
 
@@ -64,7 +64,7 @@ func (d TestPreview) count(has func(PreviewedTest) bool) (count int) {
 	return count
 }
 
-// Refused counts the tests that keep the draft from being saved.
+// Refused counts the tests that cannot be added. While there is one, the preview cannot be saved.
 func (d TestPreview) Refused() int {
 	return d.count(func(t PreviewedTest) bool { return !t.Refusal.IsZero() })
 }
@@ -74,13 +74,13 @@ func (d TestPreview) Doubtful() int {
 	return d.count(func(t PreviewedTest) bool { return !t.Doubt.IsZero() && t.Refusal.IsZero() })
 }
 
-// PreviewRow is a test and its index in Draft.Tests.
+// PreviewRow is a test and its index in TestPreview.Tests.
 type PreviewRow struct {
 	Index int
 	*PreviewedTest
 }
 
-// PreviewRows divides a draft into the tests that a preview shows with their content and those that it only lists.
+// PreviewRows divides a preview's tests into those shown with their content and those that are only listed.
 type PreviewRows struct{ Detailed, Listed []PreviewRow }
 
 // Rows puts the refused tests first, so that a long preview does not bury them.
@@ -114,12 +114,12 @@ func (svc *Service) PreviewUploads(ctx context.Context, actor access.Actor, prob
 		return TestPreview{}, err
 	}
 	bundle.NameApart(tests)
-	draft, err := svc.preview(ctx, p, tests)
-	draft.Ignored = ignored
-	return draft, err
+	preview, err := svc.preview(ctx, p, tests)
+	preview.Ignored = ignored
+	return preview, err
 }
 
-// PreviewTyped is DraftTests for a test that came in no file. answer may be blank.
+// PreviewTyped is PreviewUploads for a test that was typed into a form. answer may be blank.
 func (svc *Service) PreviewTyped(ctx context.Context, actor access.Actor, problemID, input, answer string) (TestPreview, error) {
 	p, err := svc.problems.ForOwner(ctx, actor, problemID)
 	if err != nil {
@@ -132,7 +132,7 @@ func (svc *Service) PreviewTyped(ctx context.Context, actor access.Actor, proble
 	return svc.preview(ctx, p, []bundle.Test{test})
 }
 
-// PreviewGenerated is DraftTests for one generated input.
+// PreviewGenerated is PreviewUploads for one generated input.
 func (svc *Service) PreviewGenerated(ctx context.Context, actor access.Actor, problemID, family string, seed uint64, size int) (TestPreview, error) {
 	p, err := svc.problems.ForOwner(ctx, actor, problemID)
 	if err != nil {
@@ -147,21 +147,22 @@ func (svc *Service) PreviewGenerated(ctx context.Context, actor access.Actor, pr
 		return TestPreview{}, blameProgram(ctx, p, err)
 	}
 	name := family + "-seed-" + strconv.FormatUint(seed, 10)
-	draft, err := svc.preview(ctx, p, []bundle.Test{{Name: name, Input: new(bundle.TextUpload("", string(input)).File())}})
+	preview, err := svc.preview(ctx, p, []bundle.Test{{Name: name, Input: new(bundle.TextUpload("", string(input)).File())}})
 	if err == nil {
-		draft.Tests[0].Family = family
+		preview.Tests[0].Family = family
 	}
-	return draft, err
+	return preview, err
 }
 
-// preview stages each file as it goes, so that a refused batch leaves none behind and a large one is never all in memory.
-func (svc *Service) preview(ctx context.Context, p problemset.View, tests []bundle.Test) (draft TestPreview, err error) {
+// preview checks tests and stores their files. It stages each file as it goes, so that a refused upload leaves none
+// behind and a large one is never all in memory.
+func (svc *Service) preview(ctx context.Context, p problemset.View, tests []bundle.Test) (preview TestPreview, err error) {
 	stage, err := svc.files.NewStage()
 	if err != nil {
-		return draft, err
+		return preview, err
 	}
 	defer stage.Discard()
-	draft.Problem = p
+	preview.Problem = p
 	known, refused := newTestIndex(p.Manifest.Tests), 0
 	for i, test := range tests {
 		if err := ctx.Err(); err != nil {
@@ -180,15 +181,15 @@ func (svc *Service) preview(ctx context.Context, p problemset.View, tests []bund
 		if !detailed {
 			d.TestContent, d.Supplied = problemset.TestContent{}, nil
 		}
-		draft.Tests = append(draft.Tests, d)
+		preview.Tests = append(preview.Tests, d)
 	}
 	if refused > 0 {
-		return draft, nil
+		return preview, nil
 	}
-	return draft, stage.Commit(func(move func() error) error { return move() })
+	return preview, stage.Commit(func(move func() error) error { return move() })
 }
 
-// previewTest's error is a message.Message if the test is refused.
+// previewTest checks one test and stores its files. Its error is a message.Message if the test is refused.
 func previewTest(ctx context.Context, p problemset.View, test bundle.Test, put catalog.Put) (d PreviewedTest, err error) {
 	name := []rune(strings.Join(strings.Fields(textfile.Printable([]byte(path.Base(test.Name)))), " "))
 	d.Name, d.Sample = string(name[:min(len(name), problem.MaxNameLength-8)]), test.Sample
@@ -222,7 +223,7 @@ func previewTest(ctx context.Context, p problemset.View, test bundle.Test, put c
 	if answer, err = d.chooseAnswer(ctx, p, problem.Case{Input: problem.File{Content: input.Content}, Answer: problem.File{Content: answer}}, test.Answers); err != nil {
 		return d, err
 	}
-	// A failed export leaves an empty file, but a problem may also mean one.
+	// An empty file is often the result of a failed export, but some problems do have an empty input or answer.
 	if len(input.Content) == 0 {
 		d.Notices = append(d.Notices, message.New("pairing.empty-input"))
 	}
@@ -236,8 +237,8 @@ func previewTest(ctx context.Context, p problemset.View, test bundle.Test, put c
 	return d, err
 }
 
-// chooseAnswer refuses a supplied answer that disagrees with the reference's, and otherwise prefers it.
-// With no reference to judge them, several answers must be the same.
+// chooseAnswer decides on a test's answer. A supplied answer is used if it agrees with the reference solution's, and
+// refused if not. If the problem has no reference, all the supplied answers must be the same.
 func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c problem.Case, supplied []bundle.File) (answer []byte, err error) {
 	answer = c.Answer.Content
 	for i, file := range supplied {
@@ -274,7 +275,8 @@ func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c p
 
 var errNoReference = errors.New("the problem has no reference solution")
 
-// blameProgram tells an instructor of a failure that a custom problem's own programs most likely caused.
+// blameProgram turns an unexplained error into a message for the instructor, if the likely cause is one of the
+// problem's own programs.
 func blameProgram(ctx context.Context, p problemset.View, err error) error {
 	if err == nil || !p.Custom() || ctx.Err() != nil || store.OutOfSpace(err) || errors.As(err, new(message.Message)) {
 		return err

@@ -13,7 +13,8 @@ import (
 	"judge/internal/value/problem"
 )
 
-// checkReference refuses, with the message id, a problem whose reference does not pass its tests.
+// checkReference runs the reference solution on every test. If it fails one, the error is the message with the given
+// id.
 func (svc *Service) checkReference(ctx context.Context, m problem.Manifest, id string) error {
 	if m.Reference == nil || len(m.Tests) == 0 {
 		return nil
@@ -61,12 +62,13 @@ func (svc *Service) withDifference(ctx context.Context, refusal message.Message,
 	if !differ {
 		return refusal
 	}
-	// The two spots say what the cause did, and need no translation.
+	// The two spots show the difference, so the report's English description of it is left out.
 	refusal.Args["Cause"] = ""
 	return WrongOutput{Message: refusal, Answer: inAnswer, Output: inOutput}
 }
 
-// checkChecker shows it the first test's answer, which it may reject but must survive.
+// checkChecker runs the checker with the first test's answer as the output. The checker may reject that output, but
+// must not crash.
 func (svc *Service) checkChecker(ctx context.Context, m problem.Manifest) error {
 	task, err := catalog.Open(m, svc.tools())
 	if err != nil || len(m.Tests) == 0 || m.Checking.Interactive {
@@ -83,7 +85,8 @@ func (svc *Service) checkChecker(ctx context.Context, m problem.Manifest) error 
 	return err
 }
 
-// eachInput refuses, naming the test, as do does.
+// eachInput calls do with each test's input, until one call fails. If do refuses an input with a message.Message, the
+// error also names the test.
 func (svc *Service) eachInput(m problem.Manifest, do func(index int, input []byte) error) error {
 	for i, test := range m.Tests {
 		input, err := svc.files.Read(test.Input)

@@ -15,8 +15,8 @@ import (
 // This file decides where a saved program goes among a problem's others, and what it is called there.
 
 func listPrograms(m problem.Manifest) (all []ListedProgram) {
-	add := func(duty ProgramRole, program program.Program) {
-		all = append(all, ListedProgram{Program: program, Role: duty, Path: path.Join(string(duty), program.Name)})
+	add := func(role ProgramRole, program program.Program) {
+		all = append(all, ListedProgram{Program: program, Role: role, Path: path.Join(string(role), program.Name)})
 	}
 	if m.Reference != nil {
 		add(Reference, *m.Reference)
@@ -40,14 +40,14 @@ func listPrograms(m problem.Manifest) (all []ListedProgram) {
 	return all
 }
 
-// Replaced lists the programs that give way to a new one with the duty. edited is the path of the program that it
-// was made from, or empty. A problem can have many validators and examples, so one of those replaces no other.
-func (p Programs) Replaced(duty ProgramRole, edited string) []ListedProgram {
-	alike := p.With(duty)
+// Replaced lists the programs that a new one with the role would replace. edited is the path of the program that it
+// was made from, or empty. A problem can have many validators and examples, so a new one of those replaces no other.
+func (p Programs) Replaced(role ProgramRole, edited string) []ListedProgram {
+	alike := p.With(role)
 	if at := slices.IndexFunc(alike, func(l ListedProgram) bool { return l.Path == edited }); at >= 0 {
 		return alike[at : at+1]
 	}
-	switch duty {
+	switch role {
 	case Checker, Interactor:
 		return p.With(Checker, Interactor)
 	case Reference, Generator:
@@ -81,13 +81,14 @@ func unusedProgramName(others []ListedProgram, wanted string) string {
 	return name
 }
 
-// placement is a program under the name that it gets, with those that give way to it.
+// placement is a new program under its final name, with the programs that it replaces.
 type placement struct {
 	program  program.Program
 	replaced []ListedProgram
 }
 
-// place refuses to put one file in the place of several, unless the instructor has agreed to that.
+// place decides what a new program is called and which programs it replaces. It refuses to replace a program of
+// several files by one file, unless the instructor has agreed to that.
 func (p Programs) place(program program.Program, given NewProgram) (placement, error) {
 	alike, replaced := p.With(given.Role), p.Replaced(given.Role, given.Replaces)
 	if files := FileNames(replaced); len(files) > 1 && !given.DropFiles {

@@ -22,10 +22,11 @@ import (
 
 const maxExamples = 500
 
-// ProgramRole is what one of a problem's programs is for. An example's is the name of its folder.
+// ProgramRole is what one of a problem's programs is for. The role of an example solution is the result that it should
+// get, which is also the name of its folder in a package.
 type ProgramRole string
 
-// The duties that are no folders.
+// The roles of a problem's programs other than its example solutions.
 const (
 	Reference  ProgramRole = problem.ReferenceFolder
 	Checker    ProgramRole = "checker"
@@ -57,9 +58,9 @@ type Programs struct {
 	GeneratorSize    int
 }
 
-// With lists the programs that have any of the duties.
-func (p Programs) With(duties ...ProgramRole) []ListedProgram {
-	return slices.DeleteFunc(slices.Clone(p.All), func(l ListedProgram) bool { return !slices.Contains(duties, l.Role) })
+// With lists the programs that have any of the roles.
+func (p Programs) With(roles ...ProgramRole) []ListedProgram {
+	return slices.DeleteFunc(slices.Clone(p.All), func(l ListedProgram) bool { return !slices.Contains(roles, l.Role) })
 }
 
 // Examples lists the solutions whose results are known.
@@ -67,7 +68,7 @@ func (p Programs) Examples() []ListedProgram {
 	return p.All[len(p.All)-len(p.Problem.Manifest.Examples):]
 }
 
-// Programs is for instructors.
+// Programs lists a custom problem's programs, and how it checks outputs.
 func (svc *Service) Programs(ctx context.Context, actor access.Actor, problemID string) (v Programs, err error) {
 	if v.Problem, err = svc.problems.CustomForOwner(ctx, actor, problemID); err != nil {
 		return v, err
@@ -111,8 +112,8 @@ type NewProgram struct {
 	ReplaceAnswers bool
 }
 
-// revisePrograms makes a version in which edit has changed the programs or the comparison. Trying such a change
-// can take long, so edit runs outside revise, which fails if the problem has changed meanwhile.
+// revisePrograms makes a version in which edit has changed the programs or the comparison. Checking such a change can
+// take long, so edit runs before revise takes its lock. If the problem changes meanwhile, revise refuses.
 func (svc *Service) revisePrograms(ctx context.Context, actor access.Actor, problemID string, edit func(Programs, *problem.Manifest) (message.Message, error)) error {
 	programs, err := svc.Programs(ctx, actor, problemID)
 	if err != nil {
@@ -168,10 +169,10 @@ func (svc *Service) storeProgram(ctx context.Context, p problemset.View, given N
 	return program, err
 }
 
-// unusedExampleName names pasted text.
-func unusedExampleName(m problem.Manifest, duty ProgramRole, extension string) string {
-	if !slices.Contains(ExampleRoles(), duty) {
-		return string(duty) + extension
+// unusedExampleName chooses a file name for a program that was pasted, and so has none.
+func unusedExampleName(m problem.Manifest, role ProgramRole, extension string) string {
+	if !slices.Contains(ExampleRoles(), role) {
+		return string(role) + extension
 	}
 	for n := 1; ; n++ {
 		name := "solution-" + strconv.Itoa(n) + extension
@@ -181,7 +182,7 @@ func unusedExampleName(m problem.Manifest, duty ProgramRole, extension string) s
 	}
 }
 
-// attachProgram puts a program into the manifest, and tries it there.
+// attachProgram puts a program into the manifest, and checks it against the problem's tests.
 func (svc *Service) attachProgram(ctx context.Context, m *problem.Manifest, placed placement, given NewProgram) error {
 	stored := placed.program
 	switch given.Role {
@@ -255,7 +256,8 @@ func (svc *Service) SetComparison(ctx context.Context, actor access.Actor, probl
 	})
 }
 
-// dropChecker refuses to drop the last one where the answers are no outputs to compare with.
+// dropChecker removes a checker. It refuses to remove the last one from a problem whose answer files cannot be
+// compared with outputs.
 func (svc *Service) dropChecker(ctx context.Context, m *problem.Manifest, name string) error {
 	m.Checking.Checkers = slices.DeleteFunc(m.Checking.Checkers, func(c program.Program) bool { return c.Name == name })
 	if len(m.Checking.Checkers) > 0 {

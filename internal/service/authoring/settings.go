@@ -27,8 +27,9 @@ type Settings struct {
 	Hidden   bool
 	// DropScoring replaces a package's rules with Groups, which are otherwise ignored for such a problem.
 	DropScoring bool
-	// Ask refuses, with "settings.moves-tests" or "settings.ungroups-tests", to remove a group that has tests, unless
-	// Agreed is the English text of that very refusal.
+	// If Ask is set, removing a group that has tests is refused with the question "settings.moves-tests" or
+	// "settings.ungroups-tests". To confirm, the caller sends the settings again with that question's English text as
+	// Agreed.
 	Ask    bool
 	Agreed string
 }
@@ -39,7 +40,7 @@ type GroupEdit struct {
 	problem.Group
 }
 
-// SaveSettings puts tests that are left with no group into the first.
+// SaveSettings changes a problem's limits, groups and feedback. Tests that are left with no group join the first.
 func (svc *Service) SaveSettings(ctx context.Context, actor access.Actor, problemID string, basedOn int, settings Settings) error {
 	if !slices.Contains(problem.Feedbacks(), settings.Feedback) {
 		return message.New("settings.bad-feedback")
@@ -86,7 +87,8 @@ func (svc *Service) saveAudience(q store.CourseQueries, actor access.Actor, prob
 	return q.SaveProblem(stored)
 }
 
-// regroup says where the tests of the removed groups went, if they had any.
+// regroup applies the edits to the manifest's groups. If a removed group had tests, it returns a message that says
+// where they went.
 func regroup(manifest *problem.Manifest, edits []GroupEdit) (moved message.Message, err error) {
 	manifest.Groups = nil
 	renamed, total := map[string]string{}, 0.0

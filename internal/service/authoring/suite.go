@@ -87,7 +87,7 @@ func (svc *Service) OpenTest(v TestView, answer bool) (io.ReadCloser, error) {
 	return svc.files.Open(v.Test.Input)
 }
 
-// WriteTests writes a suite as a zip that DraftTests reads back in the same order.
+// WriteTests writes a suite as a zip that PreviewUploads reads back in the same order.
 func (svc *Service) WriteTests(s Suite, to io.Writer) error {
 	archive := zip.NewWriter(to)
 	for _, test := range s.Tests {

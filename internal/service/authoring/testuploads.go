@@ -20,7 +20,8 @@ const (
 // maxTestNameBytes bounds the paths that are compared to pair the files of an upload.
 const maxTestNameBytes = 1 << 20
 
-// unpack pairs the files of all the zips together, and then the loose files. It reads no file's content.
+// unpack pairs inputs with answers: first among the files of all the zips together, and then among the loose files. It
+// reads no file's content.
 func unpack(uploads []bundle.Upload) (tests []bundle.Test, ignored []string, err error) {
 	var zips []bundle.Upload
 	var loose []bundle.File

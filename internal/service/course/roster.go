@@ -111,7 +111,8 @@ func (svc *Service) ImportRoster(ctx context.Context, actor access.Actor, raw []
 	return roster, err
 }
 
-// saveRosterRow logs what an account was called before a settled conflict changed it.
+// saveRosterRow stores one row's account. If the row settles a conflict by changing an account, the log records what
+// the account was called before.
 func (svc *Service) saveRosterRow(q store.CourseQueries, actor access.Actor, row RosterRow) error {
 	if row.Action != Added && row.Action != Updated {
 		return nil

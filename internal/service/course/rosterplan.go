@@ -28,7 +28,8 @@ const (
 
 var roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
 
-// numberKey ignores leading zeros, which a spreadsheet may have dropped. An account's number may not be plain.
+// numberKey gives a student number in the form in which numbers are compared. It drops leading zeros, because a
+// spreadsheet may have dropped them.
 func numberKey(number string) string {
 	return strings.ToLower(strings.TrimLeft(roster.PlainNumber(number), "#0"))
 }
@@ -95,7 +96,8 @@ func (svc *Service) planRoster(q store.CourseQueries, actor access.Actor, roster
 	return nil
 }
 
-// identityOf is the same for two rows of one person. A number is enough; a sign-in name or an email may be another's too.
+// identityOf gives a key that is equal for two rows of the same person. A student number is enough by itself; a
+// sign-in name or an email is not, since two people may have been given the same one.
 func identityOf(person roster.Person) string {
 	return cmp.Or(numberKey(person.Number), strings.ToLower(person.Login+" "+person.Email+" "+person.FullName))
 }
@@ -311,7 +313,8 @@ func (p *rosterPlanner) update(row *RosterRow, account store.User) {
 	}
 }
 
-// setEmail gives an email to one account only, so that nobody is mailed another person's invitation.
+// setEmail sets an account's email, unless another account has it, so that nobody is mailed another person's
+// invitation.
 func (p *rosterPlanner) setEmail(row *RosterRow) {
 	owner := p.byEmail[emailKey(row.Email)]
 	switch {

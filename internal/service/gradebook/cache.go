@@ -35,14 +35,14 @@ func inputsOf(cell Cell, revision int64, zone *time.Location) markInputs {
 	return inputs
 }
 
-// earning is a mark with the verdict of its best submission.
-type earning struct {
+// cachedMark is a mark with the verdict of its best submission.
+type cachedMark struct {
 	marking.Mark
 	verdict problem.Verdict
 }
 
-func newEarning(mark marking.Mark, submissions []store.Submission) earning {
-	earned := earning{Mark: mark}
+func newCachedMark(mark marking.Mark, submissions []store.Submission) cachedMark {
+	earned := cachedMark{Mark: mark}
 	if at := slices.IndexFunc(submissions, func(s store.Submission) bool { return s.ID == mark.Best.ID }); at >= 0 {
 		earned.verdict = submissions[at].Grading.Verdict
 	}

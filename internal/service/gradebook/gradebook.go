@@ -82,9 +82,9 @@ func (svc *Service) book(q store.CourseQueries, actor access.Actor, users []stor
 			assignment := withExtensions[key.AssignmentID]
 			cell := Cell{Column: column, Deadlines: syllabus.DeadlinesFor(assignment, user.ID), Override: overridden[key]}
 			if revision := revisions.Of(user.ID, column.ProblemID); revision > 0 {
-				earned, err := svc.marks.Get(markID{actor.CourseID, key}, inputsOf(cell, revision, syllabus.Zone), func() (earning, error) {
+				earned, err := svc.marks.Get(markID{actor.CourseID, key}, inputsOf(cell, revision, syllabus.Zone), func() (cachedMark, error) {
 					submissions, err := q.SubmissionsFor(key)
-					return newEarning(syllabus.Mark(assignment, user.ID, submissions, column.Points), submissions), err
+					return newCachedMark(syllabus.Mark(assignment, user.ID, submissions, column.Points), submissions), err
 				})
 				if err != nil {
 					return book, err

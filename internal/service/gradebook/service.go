@@ -16,7 +16,7 @@ type Service struct {
 	db       access.Database
 	problems *problemset.Finder
 	runners  runners.Runners
-	marks    versioned.Cache[markID, markInputs, earning]
+	marks    versioned.Cache[markID, markInputs, cachedMark]
 }
 
 // New connects a Service.

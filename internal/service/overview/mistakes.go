@@ -49,7 +49,8 @@ func classMistakes(h explanations.History, records []record) ([]Mistake, error) 
 	return mistakes, nil
 }
 
-// consider makes a submission's counterexample the Example, if it is the smallest so far and still true.
+// consider makes a submission's counterexample the Example, if it is the smallest so far and still holds for the
+// current version.
 func (m *Mistake) consider(h explanations.History, s store.Submission) error {
 	origin, err := h.ExplainedFailure(s.Grading.ID)
 	if errors.Is(err, store.ErrNotFound) {

@@ -41,7 +41,7 @@ type Standing struct {
 	Best *store.Submission
 }
 
-// add takes submissions newest first.
+// add counts a submission. Submissions must be added newest first.
 func (s *Standing) add(submission store.Submission) {
 	s.Attempts++
 	if score := submission.Grading.Score; s.Best == nil || score > 0 && score >= s.Best.Grading.Score {
@@ -145,7 +145,7 @@ type dayCount struct {
 	count   int
 }
 
-// newRecord takes submissions newest first.
+// newRecord sums up one student's submissions, which must be listed newest first.
 func newRecord(submissions []store.Submission, zone *time.Location) record {
 	r := record{failedTests: map[string]int{}}
 	for _, s := range submissions {

@@ -28,7 +28,7 @@ import (
 
 const (
 	maxRunningImports = 4
-	// keptImports is how many stay readable, until the server stops.
+	// keptImports is how many finished imports are kept in memory for their pages.
 	keptImports = 50
 )
 
@@ -52,7 +52,7 @@ type imports struct {
 	running sync.WaitGroup
 }
 
-// begin refuses with TooOften if too many are running.
+// begin registers an import. It refuses with access.TooOften if too many are running.
 func (i *imports) begin(view *ImportView) error {
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
@@ -128,7 +128,7 @@ func (svc *Service) StartImport(ctx context.Context, actor access.Actor, uploads
 	return view.id, nil
 }
 
-// importQuietly turns any failure, even a panic, into something for the instructor to read.
+// importQuietly runs an import, and turns any failure, even a panic, into a message for the instructor.
 func (svc *Service) importQuietly(ctx context.Context, actor access.Actor, stage blob.Stage, tree bundle.Tree, wanted authoring.NewProblem, view *ImportView) (_ Imported, refusal message.Message) {
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -12,7 +12,8 @@ import (
 	"judge/internal/core/store"
 )
 
-// Decide applies, as one step, a finished rejudge that is not superseded, or discards one at any time.
+// Decide applies or discards a rejudge. Applying is one transaction, and needs a rejudge that has finished and is not
+// superseded.
 func (svc *Service) Decide(ctx context.Context, actor access.Actor, id string, apply bool) error {
 	defer svc.queue.Wake()
 	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
@@ -47,7 +48,8 @@ func (svc *Service) Decide(ctx context.Context, actor access.Actor, id string, a
 	})
 }
 
-// applyRegrading keeps an explanation that is still true, unless everything was to be run again.
+// applyRegrading makes a new grading the current one. It keeps the old explanation if that is still true, unless the
+// rejudge is a rerun.
 func (svc *Service) applyRegrading(h explanations.History, r store.Regrading, rerun bool) error {
 	if err := errors.Join(h.Queries.MakeCurrent(r.After.ID, svc.db.Now()), h.Queries.DeleteGradingJobs(r.Before.ID)); err != nil {
 		return err

@@ -104,7 +104,8 @@ func rejudgeBatch(q store.CourseQueries, id string) (store.Batch, []store.Regrad
 	return batch, regradings, err
 }
 
-// replaces is false where the judge failed, or a later rejudge has been applied meanwhile.
+// replaces reports whether the new grading would become the current one. It would not if the judge failed at it, or if
+// a later rejudge has been applied meanwhile.
 func replaces(r store.Regrading) bool {
 	return r.After.Verdict != "" && r.After.Verdict != problem.JudgeError && r.After.ID > r.Before.ID && r.Before.Verdict != ""
 }

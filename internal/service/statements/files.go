@@ -66,8 +66,8 @@ func (svc *Service) openNamed(files []blob.File, name string) (*os.File, error) 
 	return nil, store.ErrNotFound
 }
 
-// PendingFiles were uploaded for a statement and are not saved yet. A form cannot hold files from a preview to the
-// saving, so it holds the Key, which is the hash of their list. Nothing else names them, so they last as a preview does.
+// PendingFiles were uploaded for a statement that is not saved yet. A form cannot carry files from the preview to the
+// save, so it carries Key, the hash of their list. No row refers to them, so they are removed after blob.Grace.
 type PendingFiles struct {
 	Key   blob.Hash
 	Files []blob.File
@@ -137,7 +137,8 @@ func withoutPaths(files []blob.File, paths []string) []blob.File {
 	return slices.DeleteFunc(slices.Clone(files), func(f blob.File) bool { return slices.Contains(paths, f.Path) })
 }
 
-// withFiles makes a picture of each image and an attachment of anything else. A new file replaces one of its name.
+// withFiles adds files to a statement: images as pictures, and the rest as attachments. A new file replaces one of the
+// same name.
 func withFiles(s problem.Statement, added []blob.File, removed []string) problem.Statement {
 	gone := append(pathsOf(added), removed...)
 	s.Files, s.Attachments = withoutPaths(s.Files, gone), withoutPaths(s.Attachments, gone)

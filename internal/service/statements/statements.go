@@ -131,7 +131,7 @@ func (svc *Service) saveStatement(q store.CourseQueries, problemID, title string
 	return entry, errors.Join(q.SaveProblem(stored), q.SaveStatement(problemID, s, svc.db.Now()))
 }
 
-// sameJSON takes an empty list for the same as none.
+// sameJSON compares two values as they would be stored, so an empty list equals a missing one.
 func sameJSON(a, b problem.Statement) bool {
 	first, firstErr := json.Marshal(a)
 	second, secondErr := json.Marshal(b)
@@ -149,7 +149,7 @@ func checkText(text problem.StatementText) error {
 	}
 }
 
-// withText leaves a PDF in place of an empty text.
+// withText sets the statement's text in one language. An empty text does not remove a PDF.
 func withText(s problem.Statement, text problem.StatementText) problem.Statement {
 	empty := strings.TrimSpace(text.Source) == ""
 	s.Texts = slices.Clone(s.Texts)

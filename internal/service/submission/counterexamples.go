@@ -8,7 +8,7 @@ import (
 	"judge/internal/value/report"
 )
 
-// CounterexampleInput opens the whole input of a counterexample that SubmissionExcerpt gave.
+// CounterexampleInput opens the whole input of a counterexample that Excerpt gave.
 func (svc *Service) CounterexampleInput(c report.Counterexample) (io.ReadCloser, error) {
 	if c.InputHash == "" {
 		return io.NopCloser(strings.NewReader(c.Input)), nil
@@ -16,7 +16,7 @@ func (svc *Service) CounterexampleInput(c report.Counterexample) (io.ReadCloser,
 	return svc.files.Open(c.InputHash)
 }
 
-// CounterexampleToTry is CounterexampleInput as text. It refuses an input that is too large for Try.
+// CounterexampleToTry is CounterexampleInput as text. It refuses an input that is too large for a custom run.
 func (svc *Service) CounterexampleToTry(c report.Counterexample) (string, error) {
 	input, err := svc.CounterexampleInput(c)
 	if err != nil {

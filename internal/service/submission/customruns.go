@@ -62,7 +62,8 @@ func (svc *Service) StartCustomRun(ctx context.Context, actor access.Actor, prob
 	})
 }
 
-// checkInput leaves a custom problem's validators to the worker, so that a student's request runs nothing here.
+// checkInput decodes an input, and validates one for the built-in problem. A custom problem's validators are
+// left to the worker, so that a student's request runs no program on the server.
 func checkInput(ctx context.Context, p problemset.View, raw []byte) (problem.Input, error) {
 	if p.Custom() {
 		return custom.Decode(raw)

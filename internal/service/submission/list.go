@@ -7,8 +7,7 @@ import (
 	"judge/internal/core/store"
 )
 
-// CountHidden counts the actor's own submissions to problems that the actor cannot see now.
-// Submissions leaves those out.
+// CountHidden counts the actor's own submissions to problems that the actor cannot see now. List leaves those out.
 func (svc *Service) CountHidden(ctx context.Context, actor access.Actor) (int, error) {
 	q := svc.db.ReadAs(ctx, actor)
 	visible, err := svc.problems.Visible(q, actor)

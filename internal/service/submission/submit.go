@@ -56,7 +56,7 @@ func (svc *Service) Submit(ctx context.Context, actor access.Actor, problemID, a
 	return submission.ID, nil
 }
 
-// admit settles which assignment a submission is for, and refuses one that a student may not make. It runs inside the
+// admit decides which assignment a submission is for, and refuses one that a student may not make. It runs inside the
 // submission's transaction, so that two at once cannot both take the last attempt.
 func (svc *Service) admit(q store.CourseQueries, actor access.Actor, submission *store.Submission) error {
 	syllabus, err := problemset.ReadSyllabus(q)

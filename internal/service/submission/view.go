@@ -25,7 +25,7 @@ type View struct {
 	Past bool
 }
 
-// redactOutline drops what the short columns would tell a student of hidden tests and diagnoses.
+// redactOutline clears the fields of a listed submission that would tell a student about hidden tests and diagnoses.
 func redactOutline(actor access.Actor, s store.Submission) store.Submission {
 	if !actor.SeesAll() {
 		s.Grading.FailedTest, s.Grading.Diagnosis = "", ""
@@ -90,7 +90,8 @@ func (svc *Service) Excerpt(ctx context.Context, actor access.Actor, id string, 
 	return v, explanations.LoadLargeInputs(svc.files, v.Explanation)
 }
 
-// fillFindings reads the job before the report, since the job goes when the report comes.
+// fillFindings adds the grading's progress, report and explanation. It reads the job first, because the job is deleted
+// when the report is stored: in the other order it could find neither.
 func (svc *Service) fillFindings(q store.CourseQueries, actor access.Actor, v *View) error {
 	pending, err := q.GradingJob(v.Grading.ID)
 	if _, err := store.Found(err); err != nil {
