@@ -127,7 +127,7 @@ CREATE INDEX versions_by_verdict_key ON versions (problem_id, number, verdict_ke
 CREATE TABLE sources (
     id       INTEGER PRIMARY KEY,
     language TEXT NOT NULL,
-    -- How to read those of its files that are not Unicode.
+    -- The encoding that its first file is read in. Empty for a file in Unicode.
     encoding TEXT NOT NULL DEFAULT ''
 ) STRICT;
 

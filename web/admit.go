@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 	"judge/internal/core/access"
 )
 
@@ -86,6 +88,7 @@ func (s *Server) admit(c echo.Context, needed audience) error {
 	if err != nil {
 		return err
 	}
+	actor.Encoding = cmp.Or(actor.Encoding, textfile.ForLanguage(string(localeOf(c))))
 	c.Set(actorKey, actor)
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 	switch {

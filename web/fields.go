@@ -16,7 +16,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/base/message"
-	"judge/internal/base/textfile"
 	"judge/internal/core/store"
 	"judge/internal/format/bundle"
 	"judge/internal/value/program"
@@ -170,17 +169,18 @@ func sourceOf(c echo.Context, pasted string) (source program.Source, err error) 
 	if err != nil {
 		return source, err
 	}
-	source = program.SingleFile(files[0].Name, source.Language, content)
+	source = program.SingleFile(files[0].Name, source.Language, content).WithEncoding(actorOf(c).Encoding)
 	// A page cannot fill in a file field, so a refused form offers the file's text instead.
 	if source.Check() == nil {
 		c.Request().Form.Set(pasted, readable(source))
+		c.Request().Form.Set("read-as", string(source.Encoding))
 		uploadIsKept(c, "file")
 	}
 	return source, nil
 }
 
 func readable(source program.Source) string {
-	text, _ := textfile.Decode(source.Main().Content)
+	text, _ := source.Text()
 	return string(text.Content)
 }
 

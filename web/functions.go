@@ -22,6 +22,7 @@ func functions(locale message.Locale) template.FuncMap {
 		"verdicts":     problem.Verdicts,
 		"verdictIcon":  verdictIcon,
 		"groupOptions": groupOptions,
+		"encodings":    encodingOptions,
 		"board":        newBoard,
 		"number":       plainNumber,
 		"seconds":      func(d time.Duration) string { return plainNumber(d.Seconds()) },

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
 	"judge/internal/service/gradebook"
@@ -28,6 +29,14 @@ func problemPath(c echo.Context, rest string) string { return "/problems/" + c.P
 type editor struct {
 	Languages      program.Languages
 	Language, Text string
+	// Encoding is the one that Text was read in, if it comes from a file that is not Unicode.
+	Encoding textfile.Encoding
+}
+
+// with fills the editor with a source.
+func (e editor) with(source program.Source) editor {
+	e.Language, e.Text, e.Encoding = source.Language, readable(source), source.Encoding
+	return e
 }
 
 // newEditor starts from the submission that the address names with from, if any.
@@ -37,8 +46,7 @@ func (s *Server) newEditor(c echo.Context, p problemset.View) (editor, error) {
 		return e, nil
 	}
 	source, err := s.app.Submissions.Source(ctxOf(c), actorOf(c), c.QueryParam("from"))
-	e.Language, e.Text = source.Language, readable(source)
-	return e, err
+	return e.with(source), err
 }
 
 type problemView struct {

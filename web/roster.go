@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 	"judge/internal/core/store"
 	"judge/internal/format/roster"
 	"judge/internal/format/sheet"
@@ -72,6 +73,12 @@ func (s *Server) rosterPage(c echo.Context) error {
 	return s.showRoster(c, nil, nil, course.RosterChoices{})
 }
 
+// rosterEncodingForm is sent only by the preview of a file that is not Unicode.
+type rosterEncodingForm struct {
+	Chosen    string `form:"encoding"`
+	Previewed string `form:"previewed-encoding"`
+}
+
 // rosterOf reads a new upload, whose columns are to be guessed, or else the preview's copy with what was chosen there.
 func rosterOf(c echo.Context) (raw []byte, choices course.RosterChoices, err error) {
 	if files := uploads(c, "file"); len(files) > 0 {
@@ -87,6 +94,17 @@ func rosterOf(c echo.Context) (raw []byte, choices course.RosterChoices, err err
 			choices.Columns[field] = whole(text)
 		}
 	}
+	form, err := bindValues[rosterEncodingForm](c, c.Request().Form)
+	if err == nil {
+		choices.Encoding, err = textfile.ParseEncoding(form.Chosen)
+	}
+	if err != nil {
+		return nil, choices, err
+	}
+	if form.Chosen != form.Previewed && c.FormValue("previewed") == fmt.Sprint(choices.Columns) {
+		// Headings that were garbled may be recognised now.
+		choices.Columns = nil
+	}
 	// The form sends only the rows that were ticked, so that its size does not grow with the class.
 	for _, key := range c.Request().Form["leave-out"] {
 		choices.LeftOut[key] = true
@@ -99,12 +117,13 @@ func rosterOf(c echo.Context) (raw []byte, choices course.RosterChoices, err err
 	return raw, choices, nil
 }
 
-func (s *Server) importRoster(c echo.Context) error {
+func (s *Server) importRoster(c echo.Context, encoding rosterEncodingForm) error {
 	raw, choices, err := rosterOf(c)
 	if err != nil {
 		return err
 	}
-	if checked(c, "apply") && c.Request().Form.Has("previewed") && c.FormValue("previewed") != fmt.Sprint(choices.Columns) {
+	differs := c.FormValue("previewed") != fmt.Sprint(choices.Columns) || encoding.Chosen != encoding.Previewed
+	if checked(c, "apply") && c.Request().Form.Has("previewed") && differs {
 		return message.New("form.preview-renewed")
 	}
 	roster, err := s.app.Courses.ImportRoster(ctxOf(c), actorOf(c), raw, choices, checked(c, "apply"))

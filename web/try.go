@@ -65,6 +65,6 @@ func (s *Server) try(c echo.Context) error {
 func (s *Server) trialPage(c echo.Context) error {
 	return renderLive(s, c, "try", func() (tryView, error) {
 		trial, err := s.app.Submissions.CustomRun(ctxOf(c), actorOf(c), c.Param("run"))
-		return tryView{trial, editor{Languages: trial.Problem.Languages(s.app.Languages()), Language: trial.Source.Language, Text: readable(trial.Source)}}, err
+		return tryView{trial, editor{Languages: trial.Problem.Languages(s.app.Languages())}.with(trial.Source)}, err
 	})
 }

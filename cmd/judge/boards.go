@@ -13,6 +13,7 @@ import (
 
 type solveCommand struct {
 	File string `arg:"" optional:"" default:"-" help:"The board (default: standard input)."`
+	encodingFlag
 }
 
 func (c solveCommand) Run(ctx context.Context) error {
@@ -21,7 +22,7 @@ func (c solveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	task := expansion.BuiltIn(commandSeed)
-	input, err := task.Validate(ctx, raw)
+	input, err := task.Validate(ctx, raw, c.encoding())
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (c gradeCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	source := program.SingleFile(filepath.Base(c.File), "", content)
+	source := program.SingleFile(filepath.Base(c.File), "", content).WithEncoding(c.encoding())
 	if err := source.Check(); err != nil {
 		return err
 	}

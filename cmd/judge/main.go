@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 )
 
 // The exit codes.
@@ -86,6 +88,16 @@ func exitCodeOf(err error) int {
 	default:
 		return exitJudgeFailed
 	}
+}
+
+// encodingFlag is for every command that reads a user's files.
+type encodingFlag struct {
+	Encoding textfile.Encoding `placeholder:"NAME" help:"The encoding of files that are not Unicode, such as CP949, Windows-1250, Shift_JIS or GBK (default: CP949 in a Korean locale, else Windows-1252)."`
+}
+
+// encoding is empty if neither the flag nor the locale asks for one.
+func (f encodingFlag) encoding() textfile.Encoding {
+	return cmp.Or(f.Encoding, textfile.ForLocale(os.Getenv))
 }
 
 // readInput reads a file, or standard input for "-", to at most one byte past the limit.

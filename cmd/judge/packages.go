@@ -33,6 +33,7 @@ type packageFiles struct {
 type packageFlags struct {
 	Package     string `placeholder:"FOLDER" help:"The package to take, from a folder or zip that holds several."`
 	LinksWithin string `placeholder:"FOLDER" help:"Follow the package's links anywhere within this folder, which holds it. In a zip, . is the whole zip."`
+	encodingFlag
 }
 
 func (f packageFlags) openPackage(path string) (files packageFiles, err error) {
@@ -50,8 +51,8 @@ func (f packageFlags) openPackage(path string) (files packageFiles, err error) {
 		return f.openFolder(filepath.Join(path, f.Package))
 	case bundle.IsZip(file):
 		files.name = strings.TrimSuffix(files.name, filepath.Ext(files.name))
-		if files.Tree, err = bundle.ZipTree(file, info.Size()); err == nil {
-			files.Tree, err = files.Choose(bundle.Choice(f))
+		if files.Tree, err = bundle.ZipTree(file, info.Size(), f.encoding()); err == nil {
+			files.Tree, err = files.Choose(bundle.Choice{Package: f.Package, LinksWithin: f.LinksWithin})
 		}
 	default:
 		err = message.New("import.not-zip")
@@ -82,9 +83,9 @@ func (f packageFlags) openFolder(path string) (files packageFiles, err error) {
 	}
 	absolute, _ := filepath.Abs(path)
 	if files.name, files.Closer = filepath.Base(absolute), root; f.LinksWithin == "" {
-		files.Tree, err = bundle.FolderTree(root.FS())
+		files.Tree, err = bundle.FolderTree(root.FS(), f.encoding())
 	} else {
-		files.Tree, err = bundle.SubfolderTree(root.FS(), filepath.ToSlash(within))
+		files.Tree, err = bundle.SubfolderTree(root.FS(), filepath.ToSlash(within), f.encoding())
 	}
 	if err != nil {
 		root.Close()

@@ -24,6 +24,7 @@ type submitCommand struct {
 	Token   string `required:"" help:"An API token from your account page; best given in the environment."`
 	Lang    string `placeholder:"ID" help:"The language, if the extension does not tell it."`
 	JSON    bool   `name:"json" help:"Print the report as JSON."`
+	encodingFlag
 }
 
 func (c submitCommand) Run(ctx context.Context) (err error) {
@@ -32,6 +33,8 @@ func (c submitCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	source := program.SingleFile(filepath.Base(c.File), c.Lang, content)
+	// With none, the server takes the setting of the account.
+	source.Encoding = c.encoding()
 	judge := client.Client{Server: c.Server, Token: c.Token}
 	id, err := judge.Submit(ctx, c.Problem, source)
 	if err != nil {

@@ -51,7 +51,7 @@ func TestRostersAsTheyAreReallyWritten(t *testing.T) {
 		"added oneil@x.example":      "Email\no'neil@x.example\n",
 		"added 1 1 홍길동":              "성|이름|학번\n홍|길동|1\n",
 	} {
-		if got := outcomes(apptest.Must(judge.Courses.ImportRoster(t.Context(), access.Operator, []byte(file), course.RosterChoices{}, false))); !slices.Equal(got, []string{want}) {
+		if got := outcomes(apptest.Must(judge.Courses.ImportRoster(t.Context(), access.Operator, []byte(file), course.RosterChoices{Encoding: "CP949"}, false))); !slices.Equal(got, []string{want}) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -34,7 +34,7 @@ func exportOf(t *testing.T, judge *apptest.Judge, id string, format icpc.Format)
 		t.Fatal(err)
 	}
 	zipped := bytes.NewReader(written.Bytes())
-	return apptest.Must(zip.NewReader(zipped, zipped.Size())), apptest.Must(bundle.ZipTree(zipped, zipped.Size()))
+	return apptest.Must(zip.NewReader(zipped, zipped.Size())), apptest.Must(bundle.ZipTree(zipped, zipped.Size(), ""))
 }
 
 func TestAPackagesCodeLimitAndFeedbackOutliveSettingsAndAnExport(t *testing.T) {

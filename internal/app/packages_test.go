@@ -115,7 +115,7 @@ func TestTheBuiltInProblemExportsAndImportsWithTheSameVerdicts(t *testing.T) {
 	if err := apptest.Must(judge.Packages.Export(ctx, access.Operator, "expansion", "")).Write(&archive); err != nil {
 		t.Fatal(err)
 	}
-	tree := apptest.Must(bundle.ZipTree(bytes.NewReader(archive.Bytes()), int64(archive.Len())))
+	tree := apptest.Must(bundle.ZipTree(bytes.NewReader(archive.Bytes()), int64(archive.Len()), ""))
 	id := apptest.Must(judge.Packages.Import(ctx, access.Operator, tree, authoring.NewProblem{}, func(importer.Step) {})).ID
 	if _, err := judge.Problems.Find(ctx, student.Actor, id); id != "expansion-2" || !errors.Is(err, store.ErrNotFound) {
 		t.Fatalf("the draft %s gives a student %v", id, err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/core/store"
 )
@@ -28,7 +29,11 @@ func upgradeIfOld(ctx context.Context, dir string) error {
 			return err
 		} else if locked {
 			slog.Info("upgrading the database, and keeping a copy of the old one beside it", "path", path, "format", store.FormatVersion)
-			return store.Upgrade(ctx, path)
+			files, err := blob.Open(filepath.Join(dir, FilesName))
+			if err != nil {
+				return err
+			}
+			return store.Upgrade(ctx, path, files)
 		}
 	}
 	return message.New("data.upgrade-in-use", "Path", dir)

@@ -51,7 +51,8 @@ func (c Client) Submit(ctx context.Context, problemID string, source program.Sou
 	if err == nil {
 		_, err = file.Write(source.Main().Content)
 	}
-	if err := errors.Join(err, form.WriteField("problem", problemID), form.WriteField("language", source.Language), form.Close()); err != nil {
+	if err := errors.Join(err, form.WriteField("problem", problemID), form.WriteField("language", source.Language),
+		form.WriteField("encoding", string(source.Encoding)), form.Close()); err != nil {
 		return "", err
 	}
 	accepted, err := c.call(ctx, http.MethodPost, "", form.FormDataContentType(), &body)

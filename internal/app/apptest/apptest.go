@@ -184,7 +184,7 @@ func Package(text string) bundle.Tree {
 			files[file.Name] = &fstest.MapFile{Data: []byte(target), Mode: fs.ModeSymlink}
 		}
 	}
-	return Must(bundle.FolderTree(files))
+	return Must(bundle.FolderTree(files, ""))
 }
 
 // ImportText imports and publishes such a package.

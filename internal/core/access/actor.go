@@ -8,6 +8,7 @@ import (
 	"errors"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 	"judge/internal/core/store"
 )
 
@@ -30,6 +31,9 @@ type Actor struct {
 	Previewing bool
 	// TokenID is that of the session or API token with which the actor came.
 	TokenID string
+	// Encoding is for the files of this request that are not Unicode: the one that the request names, or else the
+	// account's TextEncoding, or else the usual one for the user's language.
+	Encoding textfile.Encoding
 }
 
 // Operator is whoever runs a command on the data folder, and so could change the database anyway. It has no account,

@@ -19,9 +19,10 @@ func (p View) Languages(all program.Languages) program.Languages {
 	return slices.DeleteFunc(all.Offered(), func(l program.Language) bool { return !slices.Contains(p.Assignment.Languages, l.ID) })
 }
 
-// CheckSource cleans a source's file name and settles its language, which may be empty. It refuses, with a
-// message.Message, a source that cannot be graded.
+// CheckSource cleans a source's file name and settles its language and its encoding, which may be empty. It refuses,
+// with a message.Message, a source that cannot be graded.
 func (p View) CheckSource(source program.Source, all program.Languages) (program.Source, error) {
+	source = source.WithEncoding(cmp.Or(source.Encoding, p.actor.Encoding))
 	if source.Main().Path != "" {
 		source = source.WithMainPath(strings.TrimSpace(textfile.Printable([]byte(path.Base(bundle.CleanName(source.Main().Path))))))
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"time"
+
+	"judge/internal/base/textfile"
 )
 
 // Account is a person, whatever courses they are in.
@@ -12,15 +14,18 @@ type Account struct {
 	CreatedAt                                time.Time
 	// CanSignIn is false while the account has no identity, as before its invitation is accepted.
 	CanSignIn bool
+	// TextEncoding is the setting for files that are not Unicode. While it is empty, the user's language decides.
+	TextEncoding textfile.Encoding
 }
 
 // DisplayName is the full name or, if there is none, the sign-in name.
 func (a Account) DisplayName() string { return cmp.Or(a.FullName, a.Name) }
 
-const accountColumns = `a.id, a.name, a.full_name, a.student_number, a.email, a.created_at, EXISTS (SELECT 1 FROM identities WHERE user_id = a.id)`
+const accountColumns = `a.id, a.name, a.full_name, a.student_number, a.email, a.created_at, a.text_encoding,
+	EXISTS (SELECT 1 FROM identities WHERE user_id = a.id)`
 
 func accountFields(a *Account) []any {
-	return []any{&a.ID, &a.Name, &a.FullName, &a.StudentNumber, &a.Email, millis{&a.CreatedAt}, &a.CanSignIn}
+	return []any{&a.ID, &a.Name, &a.FullName, &a.StudentNumber, &a.Email, millis{&a.CreatedAt}, &a.TextEncoding, &a.CanSignIn}
 }
 
 // AccountNamed finds an account by its sign-in name.
@@ -33,11 +38,16 @@ func (q Queries) AccountNames() ([]string, error) {
 	return all(q, itself[string], `SELECT name FROM accounts`)
 }
 
-// SaveAccount adds an account, or changes its details.
+// SaveAccount adds an account, or changes its details. It leaves TextEncoding alone.
 func (q Queries) SaveAccount(a Account) error {
 	return q.exec(`INSERT INTO accounts (id, name, full_name, student_number, email, created_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
 		ON CONFLICT (id) DO UPDATE SET name = ?2, full_name = ?3, student_number = ?4, email = ?5`,
 		a.ID, a.Name, a.FullName, a.StudentNumber, a.Email, at(a.CreatedAt))
+}
+
+// SetTextEncoding changes an account's TextEncoding.
+func (q Queries) SetTextEncoding(userID string, encoding textfile.Encoding) error {
+	return q.exec(`UPDATE accounts SET text_encoding = ? WHERE id = ?`, encoding, userID)
 }
 
 // PasswordHash is empty for an account that has no password, or that does not exist.

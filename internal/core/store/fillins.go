@@ -5,13 +5,18 @@ import (
 	"fmt"
 )
 
+type versionID struct {
+	problemID string
+	number    int
+}
+
+func allVersions(q Queries) ([]versionID, error) {
+	return all(q, func(v *versionID) []any { return []any{&v.problemID, &v.number} }, `SELECT problem_id, number FROM versions`)
+}
+
 // fillVerdictKeys gives a version whose manifest is damaged a key of its own, so that the rest still opens.
 func fillVerdictKeys(q Queries) error {
-	type version struct {
-		problemID string
-		number    int
-	}
-	versions, err := all(q, func(v *version) []any { return []any{&v.problemID, &v.number} }, `SELECT problem_id, number FROM versions`)
+	versions, err := allVersions(q)
 	for _, v := range versions {
 		key := fmt.Sprint("unreadable ", v.number)
 		if manifest, err := q.Manifest(v.problemID, v.number); err == nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
+	"judge/internal/base/blob"
 	"judge/internal/base/message"
 )
 
@@ -21,7 +22,12 @@ import (
 var migrationFiles embed.FS
 
 // fillIns are the parts of migrations that SQL cannot do, by format. Each runs after that format's SQL.
-var fillIns = map[int]func(Queries) error{2: fillVerdictKeys, 3: fillFileReferences}
+var fillIns = map[int]func(Queries, *blob.Store) error{
+	2: func(q Queries, _ *blob.Store) error { return fillVerdictKeys(q) },
+	3: func(q Queries, files *blob.Store) error {
+		return errors.Join(fillFileReferences(q), fillSourceEncodings(q), fillProgramEncodings(q, files))
+	},
+}
 
 // NeedsUpgrade reports whether the database at path has an older format than this judge writes.
 func NeedsUpgrade(ctx context.Context, path string) (bool, error) {
@@ -31,14 +37,14 @@ func NeedsUpgrade(ctx context.Context, path string) (bool, error) {
 
 // Upgrade brings the database at path to the current format, after saving a copy beside it as PATH.format-N.
 // Each step is one transaction, so an upgrade that fails or is killed leaves a database that opens.
-// The caller makes sure that no other judge is using it.
-func Upgrade(ctx context.Context, path string) error {
+// The caller makes sure that no other judge is using it. The stored files are only read.
+func Upgrade(ctx context.Context, path string, files *blob.Store) error {
 	format, err := formatOf(ctx, path)
 	if err != nil || format == 0 || format == FormatVersion {
 		return err
 	}
 	if err = keepCopy(ctx, path, copyPath(path, format)); err == nil {
-		err = migrate(ctx, path, format)
+		err = migrate(ctx, path, files, format)
 	}
 	if err != nil {
 		return message.New("data.upgrade-failed", "Path", path, "Cause", err)
@@ -61,7 +67,7 @@ func keepCopy(ctx context.Context, path, to string) error {
 	return os.Rename(partial, to)
 }
 
-func migrate(ctx context.Context, path string, from int) error {
+func migrate(ctx context.Context, path string, files *blob.Store, from int) error {
 	// A migration may drop a table that others refer to and make it again, so migrateTo checks the references instead.
 	db, err := connect(path, durableOptions+"&_foreign_keys=off")
 	if err != nil {
@@ -71,7 +77,7 @@ func migrate(ctx context.Context, path string, from int) error {
 	var pending []*goose.Migration
 	for format := from + 1; format <= FormatVersion; format++ {
 		pending = append(pending, goose.NewGoMigration(int64(format), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			return migrateTo(Queries{ctx: ctx, db: tx}, format)
+			return migrateTo(Queries{ctx: ctx, db: tx}, files, format)
 		}}, nil))
 	}
 	// The format is SQLite's user_version, which every release reads, so goose keeps no table of its own.
@@ -83,7 +89,7 @@ func migrate(ctx context.Context, path string, from int) error {
 	return err
 }
 
-func migrateTo(q Queries, format int) error {
+func migrateTo(q Queries, files *blob.Store, format int) error {
 	const countBroken = `SELECT count(*) FROM pragma_foreign_key_check`
 	statements, readErr := fs.ReadFile(migrationFiles, fmt.Sprintf("migrations/%d.sql", format))
 	brokenBefore, err := value[int](q, countBroken)
@@ -91,7 +97,7 @@ func migrateTo(q Queries, format int) error {
 		err = q.exec(fmt.Sprintf("%s\nPRAGMA user_version = %d;", statements, format))
 	}
 	if fillIn := fillIns[format]; err == nil && fillIn != nil {
-		err = fillIn(q)
+		err = fillIn(q, files)
 	}
 	if err != nil {
 		return err

@@ -32,8 +32,10 @@ const (
 type File struct {
 	// Path has forward slashes, and is for people: it is never opened.
 	Path string
-	Size int64
-	Open func() (io.ReadCloser, error)
+	// PathEncoding is the one that the path was read in, or empty if it was Unicode.
+	PathEncoding textfile.Encoding
+	Size         int64
+	Open         func() (io.ReadCloser, error)
 }
 
 // Read gives the whole content, or refuses with a message.Message one that is damaged or above the limit.
@@ -80,9 +82,10 @@ func (m *meteredReader) ReadAt(into []byte, offset int64) (int, error) {
 }
 
 // Unzip lists a zip's files in natural order, without the folder that wraps them all, and apart from them
-// the clutter that archivers add. It refuses with a message.Message, before it unpacks anything.
-func Unzip(content io.ReaderAt, size int64) (files []File, ignored []string, err error) {
-	err = eachEntry(content, size, func(file File, entry *zip.File) error {
+// the clutter that archivers add. Names that are not Unicode are read in the encoding. It refuses with a
+// message.Message, before it unpacks anything.
+func Unzip(content io.ReaderAt, size int64, encoding textfile.Encoding) (files []File, ignored []string, err error) {
+	err = eachEntry(content, size, encoding, func(file File, entry *zip.File) error {
 		if IsClutter(file.Path) || !entry.Mode().IsRegular() {
 			ignored = append(ignored, file.Path)
 		} else {
@@ -98,7 +101,7 @@ func Unzip(content io.ReaderAt, size int64) (files []File, ignored []string, err
 }
 
 // eachEntry visits all but the folders of a zip that keeps to the limits.
-func eachEntry(content io.ReaderAt, size int64, visit func(File, *zip.File) error) error {
+func eachEntry(content io.ReaderAt, size int64, encoding textfile.Encoding, visit func(File, *zip.File) error) error {
 	metered := &meteredReader{ReaderAt: content, allowance: maxDirectoryBytes}
 	archive, err := zip.NewReader(metered, size)
 	metered.allowance = -1
@@ -113,7 +116,7 @@ func eachEntry(content io.ReaderAt, size int64, visit func(File, *zip.File) erro
 		if nameBytes += len(entry.Name); nameBytes > maxNameBytes {
 			return message.New("zip.long-names", "LimitMiB", maxNameBytes>>20)
 		}
-		name := CleanName(entry.Name)
+		name, assumed := DecodeName(entry.Name, encoding)
 		switch {
 		case slices.Contains(strings.Split(name, "/"), ".."):
 			return message.New("zip.outside", "Path", name)
@@ -127,7 +130,7 @@ func eachEntry(content io.ReaderAt, size int64, visit func(File, *zip.File) erro
 		default:
 			// The zip reader itself fails on an entry that outgrows its declared size.
 			room -= entry.UncompressedSize64
-			if err := visit(File{Path: name, Size: int64(entry.UncompressedSize64), Open: entry.Open}, entry); err != nil {
+			if err := visit(File{Path: name, PathEncoding: assumed, Size: int64(entry.UncompressedSize64), Open: entry.Open}, entry); err != nil {
 				return err
 			}
 		}
@@ -135,11 +138,28 @@ func eachEntry(content io.ReaderAt, size int64, visit func(File, *zip.File) erro
 	return nil
 }
 
-// CleanName reads a name from Windows (backslashes, CP949) or macOS (decomposed Hangul).
-func CleanName(name string) string {
-	if text, err := textfile.Decode([]byte(name)); err == nil {
-		name = string(text.Content)
+// DecodeName is CleanName for a name that may not be Unicode, as in a zip made by Windows. If it is not, assumed is the
+// encoding that it was read in.
+func DecodeName(raw string, encoding textfile.Encoding) (name string, assumed textfile.Encoding) {
+	text, err := encoding.Decode([]byte(raw))
+	if err != nil || !text.Assumed {
+		return CleanName(raw), ""
 	}
+	return CleanName(string(text.Content)), text.Encoding
+}
+
+// NameNotices says which encoding the names of some files were read in. It is empty if they were all Unicode.
+func NameNotices(files ...File) []message.Message {
+	for _, file := range files {
+		if file.PathEncoding != "" {
+			return []message.Message{message.New("notice.name-encoding", "Encoding", string(file.PathEncoding), "Path", textfile.Printable([]byte(file.Path)))}
+		}
+	}
+	return nil
+}
+
+// CleanName reads a name from Windows (backslashes) or macOS (decomposed Hangul).
+func CleanName(name string) string {
 	name = norm.NFC.String(strings.ToValidUTF8(strings.ReplaceAll(name, `\`, "/"), "\uFFFD"))
 	return strings.TrimLeft(path.Clean(name), "/")
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 )
 
 func unzip(t *testing.T, headers ...zip.FileHeader) ([]File, []string, error) {
@@ -21,7 +22,7 @@ func unzip(t *testing.T, headers ...zip.FileHeader) ([]File, []string, error) {
 		}
 	}
 	writer.Close()
-	return Unzip(bytes.NewReader(archive.Bytes()), int64(archive.Len()))
+	return Unzip(bytes.NewReader(archive.Bytes()), int64(archive.Len()), textfile.CP949)
 }
 
 func named(names ...string) (headers []zip.FileHeader) {
@@ -57,7 +58,7 @@ func TestZipsPastTheLimitsAreRefused(t *testing.T) {
 			t.Errorf("want %s, got %v", want, err)
 		}
 	}
-	if _, _, err := Unzip(strings.NewReader("PK\x03\x04 cut short"), 14); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if _, _, err := Unzip(strings.NewReader("PK\x03\x04 cut short"), 14, ""); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("a cut zip gave %v", err)
 	}
 }

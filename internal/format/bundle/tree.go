@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 )
 
 const (
@@ -22,6 +23,9 @@ const (
 
 // Tree is the files of a folder or a zip, and its symbolic links, which only the Tree itself ever follows.
 type Tree struct {
+	// Encoding is for the names and the texts that are not Unicode.
+	Encoding textfile.Encoding
+
 	files map[string]File
 	// links has each link's target as it was written.
 	links map[string]string
@@ -39,12 +43,19 @@ type Choice struct {
 	LinksWithin string
 }
 
-func newTree() Tree { return Tree{files: map[string]File{}, links: map[string]string{}} }
+func newTree(encoding textfile.Encoding) Tree {
+	return Tree{Encoding: encoding, files: map[string]File{}, links: map[string]string{}}
+}
+
+func (t Tree) decodeName(raw string) string {
+	name, _ := DecodeName(raw, t.Encoding)
+	return name
+}
 
 // ZipTree lists a zip, and refuses one that is damaged or beyond the limits with a message.Message.
-func ZipTree(content io.ReaderAt, size int64) (Tree, error) {
-	t := newTree()
-	err := eachEntry(content, size, func(file File, entry *zip.File) error {
+func ZipTree(content io.ReaderAt, size int64, encoding textfile.Encoding) (Tree, error) {
+	t := newTree(encoding)
+	err := eachEntry(content, size, encoding, func(file File, entry *zip.File) error {
 		switch {
 		case IsClutter(file.Path):
 		case entry.Mode().IsRegular():
@@ -60,16 +71,16 @@ func ZipTree(content io.ReaderAt, size int64) (Tree, error) {
 }
 
 // FolderTree is ZipTree for a folder, which should come from an os.Root so that no change meanwhile leads out of it.
-func FolderTree(folder fs.FS) (Tree, error) {
-	w := newFolderWalk(folder)
+func FolderTree(folder fs.FS, encoding textfile.Encoding) (Tree, error) {
+	w := newFolderWalk(folder, encoding)
 	return w.Tree, w.add(".")
 }
 
 // SubfolderTree is the tree of one package in a larger folder, which its links may stay within. It lists only
 // the package and what those links lead to, so the rest of the folder may be of any size.
-func SubfolderTree(folder fs.FS, subfolder string) (Tree, error) {
-	w := newFolderWalk(folder)
-	w.chosen, w.linksWithin = CleanName(subfolder), "."
+func SubfolderTree(folder fs.FS, subfolder string, encoding textfile.Encoding) (Tree, error) {
+	w := newFolderWalk(folder, encoding)
+	w.chosen, w.linksWithin = w.decodeName(subfolder), "."
 	r := resolver{Tree: w.Tree, top: ".", readLink: w.readLink}
 	err := w.add(subfolder)
 	for i := 0; i < len(w.metLinks) && err == nil; i++ {
@@ -90,8 +101,8 @@ type folderWalk struct {
 	bytes    int64
 }
 
-func newFolderWalk(folder fs.FS) *folderWalk {
-	return &folderWalk{Tree: newTree(), folder: folder, seen: map[string]bool{}}
+func newFolderWalk(folder fs.FS, encoding textfile.Encoding) *folderWalk {
+	return &folderWalk{Tree: newTree(encoding), folder: folder, seen: map[string]bool{}}
 }
 
 // readLink also finds a link that lies outside what has been walked, and adds it to the tree.
@@ -124,7 +135,7 @@ func (w *folderWalk) add(start string) error {
 }
 
 func (w *folderWalk) addEntry(name string, entry fs.DirEntry) (err error) {
-	clean := CleanName(name)
+	clean, assumed := DecodeName(name, w.Encoding)
 	if entry.Type()&fs.ModeSymlink != 0 {
 		w.metLinks = append(w.metLinks, clean)
 		w.links[clean], err = fs.ReadLink(w.folder, name)
@@ -137,7 +148,7 @@ func (w *folderWalk) addEntry(name string, entry fs.DirEntry) (err error) {
 	if w.bytes += info.Size(); w.bytes > MaxUnpackedBytes {
 		return message.New("folder.too-large", "LimitGiB", MaxUnpackedBytes>>30)
 	}
-	w.files[clean] = File{Path: clean, Size: info.Size(), Open: func() (io.ReadCloser, error) { return w.folder.Open(name) }}
+	w.files[clean] = File{Path: clean, PathEncoding: assumed, Size: info.Size(), Open: func() (io.ReadCloser, error) { return w.folder.Open(name) }}
 	return nil
 }
 
@@ -154,7 +165,7 @@ func (t Tree) Choose(choice Choice) (_ Tree, err error) {
 
 // findFolder gives the outermost folder whose path ends in the name.
 func (t Tree) findFolder(name string) (string, error) {
-	if name = CleanName(name); name == "." {
+	if name = t.decodeName(name); name == "." {
 		return name, nil
 	}
 	var found []string
@@ -275,7 +286,7 @@ func (r *resolver) follow(link string) (actual string, inside bool) {
 			return "", false
 		case isLink:
 			r.steps += stepCost*len(rest) + len(target)
-			rest, hops = append(strings.Split(CleanName(target), "/"), rest...), hops+1
+			rest, hops = append(strings.Split(r.decodeName(target), "/"), rest...), hops+1
 		default:
 			actual = next
 		}

@@ -50,6 +50,8 @@ type extras struct {
 type extraProgram struct {
 	Name     string `yaml:"name,omitempty"`
 	Language string `yaml:"language,omitempty"`
+	// Encoding is that of a program that is not Unicode.
+	Encoding textfile.Encoding `yaml:"encoding,omitempty"`
 	// Files has the true names of those that were renamed.
 	Files map[string]string `yaml:"files,omitempty"`
 	// Folder, unless empty, and the rest replace what the package says of a solution.

@@ -86,12 +86,12 @@ func (r *reader) searchable(content []byte) []byte {
 }
 
 // rank is highest for the file that a program starts from.
-func (r *reader) rank(file source, programName, entry string, scripts bool) int {
+func (r *reader) rank(file source, encoding textfile.Encoding, programName, entry string, scripts bool) int {
 	isSource := slices.ContainsFunc(r.Languages, func(l program.Language) bool {
 		return slices.Contains(l.Extensions, strings.ToLower(path.Ext(file.path)))
 	})
 	name := stem(path.Base(file.path))
-	switch _, notText := textfile.Decode(file.content); {
+	switch _, notText := encoding.Decode(file.content); {
 	case notText != nil:
 		return 0
 	case scripts && (file.path == "build" || file.path == "run"):
@@ -120,15 +120,18 @@ func (r *reader) program(at, entry string, scripts bool) (program.Program, error
 		return program.Program{}, err
 	}
 	stored := program.Program{Name: textfile.Printable([]byte(path.Base(at)))}
+	// An export by this judge says which encoding it read the program in.
+	stated := r.extras.Programs[at].Encoding
+	encoding := cmp.Or(stated, r.encoding)
 	ranks := map[string]int{}
 	for _, file := range files {
-		ranks[file.path] = r.rank(file, stored.Name, entry, scripts)
+		ranks[file.path] = r.rank(file, encoding, stored.Name, entry, scripts)
 	}
 	slices.SortStableFunc(files, func(a, b source) int { return ranks[b.path] - ranks[a.path] })
 	if ranks[files[0].path] == 0 {
 		return stored, errNoSource
 	}
-	stored.Language = r.languageOf(files[0], scripts)
+	stored.Language, stored.Encoding = r.languageOf(files[0], scripts), encoding.For(files[0].content)
 	for _, file := range files {
 		isText := ranks[file.path] > 0
 		isData := scripts && !slices.Contains(buildProducts, path.Ext(file.path))
@@ -146,6 +149,9 @@ func (r *reader) program(at, entry string, scripts bool) (program.Program, error
 			return stored, err
 		}
 		stored.Files = append(stored.Files, blob.File{Path: file.path, Hash: hash})
+	}
+	if stored.Encoding != "" && stated == "" {
+		r.assumed[at] = stored.Encoding
 	}
 	return r.restoreProgram(at, stored), nil
 }

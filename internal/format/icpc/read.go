@@ -12,6 +12,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
@@ -76,9 +77,12 @@ type reader struct {
 	broken []string
 	// marked are the test files that start with a byte order mark.
 	marked []string
-	stored map[string]blob.Hash
-	config config
-	extras extras
+	// encoding is for the files that are not Unicode, and assumed has the one that each of those was read in, by path.
+	encoding textfile.Encoding
+	assumed  map[string]textfile.Encoding
+	stored   map[string]blob.Hash
+	config   config
+	extras   extras
 	// parts is the set of extras.Parts, and validatorNames has each input validator's name in the package.
 	parts          map[string]bool
 	validatorNames map[string]string
@@ -93,6 +97,7 @@ type reader struct {
 // Read refuses, with a message.Message, a package that is broken or that could not be graded truly.
 func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, error) {
 	r := &reader{Options: options, ctx: ctx, stored: map[string]blob.Hash{}, parts: map[string]bool{}, validatorNames: map[string]string{}}
+	r.encoding, r.assumed = tree.Encoding, map[string]textfile.Encoding{}
 	r.Manifest.Kind = problem.CustomKind
 	if err := r.open(tree); err != nil {
 		return Package{}, err
@@ -105,6 +110,7 @@ func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, erro
 			return Package{}, err
 		}
 	}
+	r.warnOfEncodings()
 	return r.Package, nil
 }
 
@@ -227,11 +233,40 @@ func (r *reader) head(name string, limit int64) string {
 	defer content.Close()
 	raw, _ := io.ReadAll(io.LimitReader(content, limit))
 	if r.files[name].Size > limit {
-		// The cut may have split a character, which would make the rest look like another encoding.
-		return strings.ToValidUTF8(string(raw), "")
+		// The cut may have split a character, and a file in UTF-8 would then not be taken for Unicode.
+		raw = withoutSplitRune(raw)
 	}
-	text, _ := textfile.Decode(raw)
+	text, _ := r.decode(name, raw)
 	return string(text.Content)
+}
+
+func withoutSplitRune(raw []byte) []byte {
+	for end := len(raw); end >= max(0, len(raw)-utf8.UTFMax+1); end-- {
+		if utf8.Valid(raw[:end]) {
+			return raw[:end]
+		}
+	}
+	return raw
+}
+
+// decode reads a file's text, and notes for the warning that it is not Unicode.
+func (r *reader) decode(name string, raw []byte) (textfile.Text, error) {
+	text, err := r.encoding.Decode(raw)
+	if text.Assumed {
+		r.assumed[name] = text.Encoding
+	}
+	return text, err
+}
+
+func (r *reader) warnOfEncodings() {
+	if names := slices.Sorted(maps.Keys(r.assumed)); len(names) > 0 {
+		r.Warn("package.assumed-encoding", "Encoding", string(r.assumed[names[0]]), "Names", some(names))
+	}
+	files := make([]bundle.File, len(r.paths))
+	for i, name := range r.paths {
+		files[i] = r.files[name]
+	}
+	r.Warnings = append(r.Warnings, bundle.NameNotices(files...)...)
 }
 
 // faultyReader tells a damaged package from a failure of the store.

@@ -14,7 +14,6 @@ import (
 
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
-	"judge/internal/base/textfile"
 	"judge/internal/value/problem"
 )
 
@@ -174,7 +173,7 @@ func (r *reader) readText(folder string, text problem.StatementText) (problem.St
 	if err != nil {
 		return text, err
 	}
-	decoded, err := textfile.Decode(raw)
+	decoded, err := r.decode(name, raw)
 	if err != nil {
 		return text, message.New("package.bad-file", "Path", name, "Cause", err)
 	}

@@ -52,7 +52,7 @@ func (w *writer) addFolder(at string, program program.Program) {
 
 // noteProgram keeps for judge.yaml whatever the written files do not tell.
 func (w *writer) noteProgram(at string, stored program.Program, written []string) {
-	extra := extraProgram{Files: map[string]string{}}
+	extra := extraProgram{Encoding: stored.Encoding, Files: map[string]string{}}
 	if stored.Name != path.Base(at) {
 		extra.Name = stored.Name
 	}
@@ -64,7 +64,7 @@ func (w *writer) noteProgram(at string, stored program.Program, written []string
 			extra.Files[written[i]] = file.Path
 		}
 	}
-	if extra.Name != "" || extra.Language != "" || len(extra.Files) > 0 {
+	if extra.Name != "" || extra.Language != "" || extra.Encoding != "" || len(extra.Files) > 0 {
 		w.extras.Programs[at] = extra
 	}
 }

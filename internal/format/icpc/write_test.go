@@ -37,7 +37,7 @@ func zipOf(t *testing.T, archive icpc.Archive) *bytes.Reader {
 }
 
 func treeOf(zipped *bytes.Reader) bundle.Tree {
-	return apptest.Must(bundle.ZipTree(zipped, zipped.Size()))
+	return apptest.Must(bundle.ZipTree(zipped, zipped.Size(), ""))
 }
 
 // exported gives the files of a package's export, by their paths beneath its short name.

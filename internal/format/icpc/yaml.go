@@ -10,7 +10,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"judge/internal/base/message"
-	"judge/internal/base/textfile"
 	"judge/internal/value/problem"
 )
 
@@ -66,7 +65,7 @@ func (r *reader) parseYAML(name string) (*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := textfile.Decode(raw)
+	text, err := r.decode(name, raw)
 	if err != nil {
 		return nil, message.New("package.bad-file", "Path", name, "Cause", err)
 	}

@@ -84,6 +84,6 @@ func TestAPackageThatWouldTakeUnboundedWorkIsRefused(t *testing.T) {
 }
 
 func TestFoldersNestedTooDeeplyAreRefused(t *testing.T) {
-	_, err := bundle.FolderTree(fstest.MapFS{strings.Repeat("a/", 40) + "x": {}})
+	_, err := bundle.FolderTree(fstest.MapFS{strings.Repeat("a/", 40) + "x": {}}, "")
 	expectSaid(t, err, "nested deeper")
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 )
 
 // The limits on a file that is read.
@@ -41,19 +42,20 @@ func TooLarge() message.Message {
 }
 
 // Read gives the rows of a text file, or of each visible sheet of a workbook. Rows keep the numbers that the user
-// sees, and end with their last filled cell. It refuses with a message.Message.
-func Read(raw []byte) ([][][]string, error) {
+// sees, and end with their last filled cell. The encoding is for a text file that is not Unicode. It refuses with a
+// message.Message.
+func Read(raw []byte, encoding textfile.Encoding) ([][][]string, error) {
 	var into collector
 	var err error
 	switch {
 	case len(raw) > MaxBytes:
 		err = TooLarge()
-	case bytes.HasPrefix(raw, []byte("PK\x03\x04")):
+	case isWorkbook(raw):
 		err = readWorkbook(raw, &into)
 	case bytes.HasPrefix(raw, []byte("\xD0\xCF\x11\xE0")):
 		err = message.New("roster.old-workbook")
 	default:
-		err = readText(raw, &into)
+		err = readText(raw, encoding, &into)
 	}
 	switch {
 	case err == nil:
@@ -63,6 +65,16 @@ func Read(raw []byte) ([][][]string, error) {
 	default:
 		return nil, message.New("roster.unreadable")
 	}
+}
+
+func isWorkbook(raw []byte) bool { return bytes.HasPrefix(raw, []byte("PK\x03\x04")) }
+
+// AssumedEncoding is the one that Read reads a file in. It is empty for a workbook, and for text in Unicode.
+func AssumedEncoding(raw []byte, encoding textfile.Encoding) textfile.Encoding {
+	if isWorkbook(raw) {
+		return ""
+	}
+	return encoding.For(raw)
 }
 
 // collector keeps the tables of one file within the limits.

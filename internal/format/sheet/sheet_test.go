@@ -69,7 +69,7 @@ func TestFarColumnsTakeNoMemory(t *testing.T) {
 	file := workbookParts{rows: numbered(500, `<row r="#"><c r="A#"><v>#</v></c><c r="XFD#"><v>1</v></c></row>`)}.zip()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	tables, err := Read(file)
+	tables, err := Read(file, "")
 	runtime.ReadMemStats(&after)
 	if used := (after.TotalAlloc - before.TotalAlloc) >> 20; err != nil || used > 10 || len(tables[0]) != 500 || tables[0][499][0] != "500" {
 		t.Errorf("reading 500 rows took %d MiB: %v", used, err)
@@ -98,7 +98,7 @@ func TestCellsAreReadAsTheyWereTyped(t *testing.T) {
 			styles: `<numFmts><numFmt numFmtId="164" formatCode="00000000"/><numFmt numFmtId="165" formatCode="0000\-00000"/>` +
 				`<numFmt numFmtId="166" formatCode="&quot;S&quot;0000_ ;@"/></numFmts><cellStyleXfs><xf numFmtId="165"/></cellStyleXfs>` +
 				`<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="3"/><xf numFmtId="11"/></cellXfs>`,
-		}.zip())
+		}.zip(), "")
 		if err != nil || tables[0][0][0] != want {
 			t.Errorf("%s gave %q, %v; want %q", cell, tables, err, want)
 		}
@@ -113,7 +113,7 @@ func TestHiddenSheetsAreNotRead(t *testing.T) {
 	if err := errors.Join(err, book.Write(&file)); err != nil {
 		t.Fatal(err)
 	}
-	if tables, err := Read(file.Bytes()); fmt.Sprintf("%q", tables) != `[[[] ["" "new"]]]` {
+	if tables, err := Read(file.Bytes(), ""); fmt.Sprintf("%q", tables) != `[[[] ["" "new"]]]` {
 		t.Errorf("got %q, %v", tables, err)
 	}
 }
@@ -177,7 +177,7 @@ var extremeFiles = []struct {
 func TestExtremeFilesAreReadOrRefusedWithTheCause(t *testing.T) {
 	testenv.Slow(t)
 	for _, c := range extremeFiles {
-		if _, err := Read(c.file()); refusalID(err) != c.refusal {
+		if _, err := Read(c.file(), ""); refusalID(err) != c.refusal {
 			t.Errorf("%s: want %q, got %v", c.name, c.refusal, err)
 		}
 	}
@@ -188,7 +188,7 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			file := c.file()
 			for b.Loop() {
-				_, _ = Read(file)
+				_, _ = Read(file, "")
 			}
 		})
 	}

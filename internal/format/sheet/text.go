@@ -17,8 +17,8 @@ const sampleBytes = 64 << 10
 // markup starts the web pages and XML that many systems send under the name of a spreadsheet.
 var markup = regexp.MustCompile(`^\s*(?i:<[!?]|<(html|head|meta|body|table|style|div|link|script|title|workbook)\b|MIME-Version:)`)
 
-func readText(raw []byte, into *collector) error {
-	text, err := textfile.Decode(raw)
+func readText(raw []byte, encoding textfile.Encoding, into *collector) error {
+	text, err := encoding.Decode(raw)
 	if err != nil {
 		return err
 	}

@@ -26,8 +26,8 @@ const (
 var generatorLimits = language.Limits{CPU: 10 * time.Second, Wall: 30 * time.Second, MemoryBytes: 1 << 30, OutputBytes: 16 << 20}
 
 // Decode changes only the encoding and the line ends.
-func Decode(raw []byte) (problem.Input, error) {
-	text, err := textfile.Decode(raw)
+func Decode(raw []byte, encoding textfile.Encoding) (problem.Input, error) {
+	text, err := encoding.Decode(raw)
 	if err != nil {
 		return problem.Input{}, message.New("input.binary")
 	}
@@ -35,8 +35,8 @@ func Decode(raw []byte) (problem.Input, error) {
 }
 
 // Validate implements problem.Problem.
-func (p *basic) Validate(ctx context.Context, raw []byte) (problem.Input, error) {
-	input, err := Decode(raw)
+func (p *basic) Validate(ctx context.Context, raw []byte, encoding textfile.Encoding) (problem.Input, error) {
+	input, err := Decode(raw, encoding)
 	if err == nil {
 		err = p.Vet(ctx, input.Content)
 	}

@@ -47,11 +47,11 @@ func answer(board reference.Board) []byte { return reference.FormatAnswer(refere
 func (p *Game) Suite() problem.Suite { return p.suite }
 
 // Validate implements problem.Problem.
-func (*Game) Validate(_ context.Context, raw []byte) (problem.Input, error) {
+func (*Game) Validate(_ context.Context, raw []byte, encoding textfile.Encoding) (problem.Input, error) {
 	if len(raw) > MaxInputBytes {
 		return problem.Input{}, message.New("input.too-large", "LimitMiB", MaxInputBytes>>20)
 	}
-	text, err := textfile.Decode(raw)
+	text, err := encoding.Decode(raw)
 	if err != nil {
 		return problem.Input{}, message.New("input.binary")
 	}

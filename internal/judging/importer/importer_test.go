@@ -90,7 +90,7 @@ func TestInteractiveProblems(t *testing.T) {
 
 func TestTheExampleProblemExplainsItsWrongSolutions(t *testing.T) {
 	testenv.Slow(t)
-	e, results := verify(t, apptest.Must(bundle.FolderTree(judge.Examples())))
+	e, results := verify(t, apptest.Must(bundle.FolderTree(judge.Examples(), "")))
 	if len(e.Warnings) > 0 {
 		t.Errorf("the import warns of %v", e.Warnings)
 	} else if len(results) != 6 {

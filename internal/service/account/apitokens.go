@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 
 	"judge/internal/base/message"
@@ -31,6 +32,10 @@ func (svc *Service) NewAPIToken(ctx context.Context, actor access.Actor, name, l
 		}
 		if len(tokens) >= maxAPITokens && actor != access.Operator {
 			return message.New("account.too-many-tokens", "Limit", maxAPITokens)
+		}
+		// A script's requests name no language, so the encoding that the language stood for becomes the setting.
+		if err := q.SetTextEncoding(user.ID, cmp.Or(user.TextEncoding, actor.Encoding)); err != nil {
+			return err
 		}
 		secret, err = issue(q, store.Token{Kind: store.APIToken, UserID: user.ID, Label: label}, svc.db.Now(), 0)
 		return err

@@ -1,4 +1,4 @@
-// Package account is how people sign in: passwords, sessions, invitations and API tokens.
+// Package account is how people sign in (passwords, sessions, invitations and API tokens), and their own settings.
 //
 // Its functions, unlike the Service's methods, check nobody. They are steps that package course takes within its own
 // transactions, as when it enrols a new student and signs them in.

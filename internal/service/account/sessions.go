@@ -76,7 +76,7 @@ func (svc *Service) actorFor(q store.Queries, kind store.TokenKind, secret strin
 	if errors.Is(err, store.ErrNotFound) {
 		return access.Actor{}, access.ErrSignedOut
 	}
-	return access.Actor{User: user, Previewing: token.Previewing && user.Role != store.Student, TokenID: token.ID}, err
+	return access.Actor{User: user, Previewing: token.Previewing && user.Role != store.Student, TokenID: token.ID, Encoding: user.TextEncoding}, err
 }
 
 // SignOut ends the actor's session.

@@ -12,6 +12,7 @@ import (
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
+	"judge/internal/base/textfile"
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
 	"judge/internal/format/bundle"
@@ -74,7 +75,7 @@ func (svc *Service) testFromPreview(ctx context.Context, p problemset.View, want
 	if err != nil || p.Custom() && wanted.AnswerHash != "" && wanted.CheckedOn == p.Version {
 		return test, err
 	}
-	checked, err := previewTest(ctx, p, stored, svc.files.Put)
+	checked, err := previewTest(ctx, p, stored, textfile.UTF8, svc.files.Put)
 	if errors.As(err, new(message.Message)) {
 		return test, message.New("program.on-test", "Name", wanted.Name, "Cause", err)
 	}
@@ -86,14 +87,14 @@ func (svc *Service) testFromPreview(ctx context.Context, p problemset.View, want
 	if err != nil {
 		return test, err
 	}
-	_, answer, err := validateAndSolve(ctx, p, input)
+	_, answer, err := validateAndSolve(ctx, p, input, textfile.UTF8)
 	if err == nil {
 		test.Answer, err = svc.files.Put(answer)
 	}
 	return test, err
 }
 
-// storedFiles gives a previewed test as if it had just been uploaded.
+// storedFiles gives a previewed test as if it had just been uploaded. Its files are in UTF-8.
 func (svc *Service) storedFiles(test NewTest) (bundle.Test, error) {
 	var files []bundle.File
 	for i, hash := range []blob.Hash{test.Hash, test.AnswerHash} {
@@ -136,7 +137,7 @@ func (svc *Service) AddTest(ctx context.Context, actor access.Actor, problemID s
 	if answer != nil {
 		given.Answers = []bundle.File{answer.File()}
 	}
-	preview, err := svc.preview(ctx, p, []bundle.Test{given})
+	preview, err := svc.preview(ctx, p, []bundle.Test{given}, actor.Encoding)
 	if err != nil {
 		return AddedTest{}, err
 	}
@@ -164,7 +165,7 @@ func (svc *Service) PreviewAgain(ctx context.Context, actor access.Actor, proble
 			return TestPreview{}, err
 		}
 	}
-	preview, err := svc.preview(ctx, p, stored)
+	preview, err := svc.preview(ctx, p, stored, textfile.UTF8)
 	for i := range preview.Tests {
 		preview.Tests[i].Name, preview.Tests[i].Family = tests[i].Name, tests[i].Family
 	}

@@ -2,6 +2,7 @@ package authoring
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -34,6 +35,8 @@ type TestPreview struct {
 	Problem problemset.View
 	Tests   []PreviewedTest
 	Ignored []string
+	// Notices are about the upload as a whole.
+	Notices []message.Message
 }
 
 // PreviewedTest is one test of a TestPreview.
@@ -48,6 +51,8 @@ type PreviewedTest struct {
 	// TestContent is empty for a test that the preview only lists.
 	problemset.TestContent
 	Notices []message.Message
+	// Encoding is the one that its files were read in, or empty if they are Unicode.
+	Encoding textfile.Encoding
 	// Refusal is why it cannot be a test, and Supplied the answer that came with it, if that is the reason.
 	Refusal  message.Message
 	Supplied *report.Excerpt
@@ -109,13 +114,13 @@ func (svc *Service) PreviewUploads(ctx context.Context, actor access.Actor, prob
 	if err != nil {
 		return TestPreview{}, err
 	}
-	tests, ignored, err := unpack(uploads)
+	tests, ignored, err := unpack(uploads, actor.Encoding)
 	if err != nil {
 		return TestPreview{}, err
 	}
 	bundle.NameApart(tests)
-	preview, err := svc.preview(ctx, p, tests)
-	preview.Ignored = ignored
+	preview, err := svc.preview(ctx, p, tests, actor.Encoding)
+	preview.Ignored, preview.Notices = ignored, bundle.NameNotices(filesOf(tests)...)
 	return preview, err
 }
 
@@ -129,7 +134,7 @@ func (svc *Service) PreviewTyped(ctx context.Context, actor access.Actor, proble
 	if strings.TrimSpace(answer) != "" {
 		test.Answers = []bundle.File{bundle.TextUpload("", answer).File()}
 	}
-	return svc.preview(ctx, p, []bundle.Test{test})
+	return svc.preview(ctx, p, []bundle.Test{test}, actor.Encoding)
 }
 
 // PreviewGenerated is PreviewUploads for one generated input.
@@ -147,7 +152,7 @@ func (svc *Service) PreviewGenerated(ctx context.Context, actor access.Actor, pr
 		return TestPreview{}, blameProgram(ctx, p, err)
 	}
 	name := family + "-seed-" + strconv.FormatUint(seed, 10)
-	preview, err := svc.preview(ctx, p, []bundle.Test{{Name: name, Input: new(bundle.TextUpload("", string(input)).File())}})
+	preview, err := svc.preview(ctx, p, []bundle.Test{{Name: name, Input: new(bundle.TextUpload("", string(input)).File())}}, actor.Encoding)
 	if err == nil {
 		preview.Tests[0].Family = family
 	}
@@ -156,7 +161,7 @@ func (svc *Service) PreviewGenerated(ctx context.Context, actor access.Actor, pr
 
 // preview checks tests and stores their files. It stages each file as it goes, so that a refused upload leaves none
 // behind and a large one is never all in memory.
-func (svc *Service) preview(ctx context.Context, p problemset.View, tests []bundle.Test) (preview TestPreview, err error) {
+func (svc *Service) preview(ctx context.Context, p problemset.View, tests []bundle.Test, encoding textfile.Encoding) (preview TestPreview, err error) {
 	stage, err := svc.files.NewStage()
 	if err != nil {
 		return preview, err
@@ -168,7 +173,7 @@ func (svc *Service) preview(ctx context.Context, p problemset.View, tests []bund
 		if err := ctx.Err(); err != nil {
 			return TestPreview{}, err
 		}
-		d, err := previewTest(ctx, p, test, stage.Put)
+		d, err := previewTest(ctx, p, test, encoding, stage.Put)
 		detailed := i-refused < maxDetailedTests
 		if refusal, ok := errors.AsType[message.Message](err); ok {
 			d.Refusal, detailed = refusal, refused < maxDetailedTests
@@ -190,7 +195,7 @@ func (svc *Service) preview(ctx context.Context, p problemset.View, tests []bund
 }
 
 // previewTest checks one test and stores its files. Its error is a message.Message if the test is refused.
-func previewTest(ctx context.Context, p problemset.View, test bundle.Test, put catalog.Put) (d PreviewedTest, err error) {
+func previewTest(ctx context.Context, p problemset.View, test bundle.Test, encoding textfile.Encoding, put catalog.Put) (d PreviewedTest, err error) {
 	name := []rune(strings.Join(strings.Fields(textfile.Printable([]byte(path.Base(test.Name)))), " "))
 	d.Name, d.Sample = string(name[:min(len(name), problem.MaxNameLength-8)]), test.Sample
 	if test.Input == nil {
@@ -210,7 +215,8 @@ func previewTest(ctx context.Context, p problemset.View, test bundle.Test, put c
 	if err != nil {
 		return d, err
 	}
-	input, answer, err := validateAndSolve(ctx, p, raw)
+	d.Encoding = encoding.For(raw)
+	input, answer, err := validateAndSolve(ctx, p, raw, encoding)
 	if errors.Is(err, errNoReference) && (len(test.Answers) > 0 || p.Interactive()) {
 		err = nil
 	} else if errors.Is(err, errNoReference) {
@@ -220,7 +226,7 @@ func previewTest(ctx context.Context, p problemset.View, test bundle.Test, put c
 		return d, err
 	}
 	d.Notices, d.TestContent = input.Notices, p.Content(input.Content, answer)
-	if answer, err = d.chooseAnswer(ctx, p, problem.Case{Input: problem.File{Content: input.Content}, Answer: problem.File{Content: answer}}, test.Answers); err != nil {
+	if answer, err = d.chooseAnswer(ctx, p, problem.Case{Input: problem.File{Content: input.Content}, Answer: problem.File{Content: answer}}, test.Answers, encoding); err != nil {
 		return d, err
 	}
 	// An empty file is often the result of a failed export, but some problems do have an empty input or answer.
@@ -239,14 +245,15 @@ func previewTest(ctx context.Context, p problemset.View, test bundle.Test, put c
 
 // chooseAnswer decides on a test's answer. A supplied answer is used if it agrees with the reference solution's, and
 // refused if not. If the problem has no reference, all the supplied answers must be the same.
-func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c problem.Case, supplied []bundle.File) (answer []byte, err error) {
+func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c problem.Case, supplied []bundle.File, encoding textfile.Encoding) (answer []byte, err error) {
 	answer = c.Answer.Content
 	for i, file := range supplied {
 		raw, err := file.Read(maxTestFileBytes)
 		if err != nil {
 			return nil, err
 		}
-		text, err := textfile.Decode(raw)
+		d.Encoding = cmp.Or(d.Encoding, encoding.For(raw))
+		text, err := encoding.Decode(raw)
 		if err != nil && file.Path == "" {
 			return nil, message.New("pairing.answer-not-text")
 		} else if err != nil {
@@ -257,8 +264,11 @@ func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c p
 		}
 		if answer = text.Content; !p.Custom() {
 			answer = bytes.ReplaceAll(answer, []byte("\u00A0"), []byte(" "))
-		} else if len(d.Notices) == 0 {
-			d.Notices = text.Notices()
+		}
+		if p.Custom() || text.Assumed {
+			for _, notice := range text.Notices() {
+				d.Notices = message.AppendOnce(d.Notices, notice)
+			}
 		}
 		if !p.Solvable {
 			continue
@@ -285,8 +295,8 @@ func blameProgram(ctx context.Context, p problemset.View, err error) error {
 }
 
 // validateAndSolve validates an input, and has the reference answer it.
-func validateAndSolve(ctx context.Context, p problemset.View, raw []byte) (problem.Input, []byte, error) {
-	input, err := p.Task.Validate(ctx, raw)
+func validateAndSolve(ctx context.Context, p problemset.View, raw []byte, encoding textfile.Encoding) (problem.Input, []byte, error) {
+	input, err := p.Task.Validate(ctx, raw, encoding)
 	if err != nil {
 		return input, nil, blameProgram(ctx, p, err)
 	}

@@ -95,7 +95,9 @@ func (svc *Service) ProgramSource(ctx context.Context, actor access.Actor, probl
 	listed = programs.All[at]
 	language, _ := listed.LanguageIn(svc.runners.Languages())
 	content, err := svc.files.Head(listed.Files[0].Hash, program.MaxSourceBytes)
-	return listed, program.SingleFile(path.Base(listed.Files[0].Path), language.ID, content), err
+	source = program.SingleFile(path.Base(listed.Files[0].Path), language.ID, content)
+	source.Encoding = listed.Encoding
+	return listed, source, err
 }
 
 // NewProgram is a program to give a problem. Programs.Replaced says which others give way to it.

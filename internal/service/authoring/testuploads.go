@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 	"judge/internal/format/bundle"
 	"judge/internal/value/problem"
 )
@@ -22,7 +23,7 @@ const maxTestNameBytes = 1 << 20
 
 // unpack pairs inputs with answers: first among the files of all the zips together, and then among the loose files. It
 // reads no file's content.
-func unpack(uploads []bundle.Upload) (tests []bundle.Test, ignored []string, err error) {
+func unpack(uploads []bundle.Upload, encoding textfile.Encoding) (tests []bundle.Test, ignored []string, err error) {
 	var zips []bundle.Upload
 	var loose []bundle.File
 	for _, upload := range uploads {
@@ -32,7 +33,7 @@ func unpack(uploads []bundle.Upload) (tests []bundle.Test, ignored []string, err
 			loose = append(loose, upload.File())
 		}
 	}
-	zipped, clutter, err := unzipAll(zips)
+	zipped, clutter, err := unzipAll(zips, encoding)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -52,10 +53,10 @@ func unpack(uploads []bundle.Upload) (tests []bundle.Test, ignored []string, err
 }
 
 // unzipAll treats each of several zips as a folder of its name, so that inputs.zip pairs with outputs.zip.
-func unzipAll(zips []bundle.Upload) (all []bundle.File, clutter []string, err error) {
+func unzipAll(zips []bundle.Upload, encoding textfile.Encoding) (all []bundle.File, clutter []string, err error) {
 	nameBytes := 0
 	for _, upload := range zips {
-		files, ignored, err := bundle.Unzip(upload.Content, upload.Size)
+		files, ignored, err := bundle.Unzip(upload.Content, upload.Size, encoding)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -75,18 +76,23 @@ func unzipAll(zips []bundle.Upload) (all []bundle.File, clutter []string, err er
 	return all, clutter, nil
 }
 
+func filesOf(tests []bundle.Test) (files []bundle.File) {
+	for _, test := range tests {
+		if test.Input != nil {
+			files = append(files, *test.Input)
+		}
+		files = append(files, test.Answers...)
+	}
+	return files
+}
+
 func checkUnpackedSize(tests []bundle.Test, uploads []bundle.Upload) error {
 	var sent, unpacked int64
 	for _, upload := range uploads {
 		sent += upload.Size
 	}
-	for _, test := range tests {
-		if test.Input != nil {
-			unpacked += test.Input.Size
-		}
-		for _, answer := range test.Answers {
-			unpacked += answer.Size
-		}
+	for _, file := range filesOf(tests) {
+		unpacked += file.Size
 	}
 	switch {
 	case unpacked > bundle.MaxUnpackedBytes:

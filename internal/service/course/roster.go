@@ -1,11 +1,13 @@
 package course
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/format/roster"
@@ -55,6 +57,8 @@ const SeparateAccount = "separate"
 
 // RosterChoices is what the instructor decided in the preview. Its maps are by RosterRow.Key.
 type RosterChoices struct {
+	// Encoding, unless empty, replaces the actor's.
+	Encoding textfile.Encoding
 	// Columns, unless nil, replaces the guessed ones.
 	Columns map[roster.Field]int
 	LeftOut map[string]bool
@@ -65,7 +69,9 @@ type RosterChoices struct {
 
 // Roster is what importing a file does.
 type Roster struct {
-	Layout roster.Layout
+	// Encoding is the one that the file was read in. It is empty for a workbook, and for text in Unicode.
+	Encoding textfile.Encoding
+	Layout   roster.Layout
 	// Headings has the header's text, or else the first row's, for each column.
 	Headings []string
 	Rows     []RosterRow
@@ -90,7 +96,7 @@ func (svc *Service) ImportRoster(ctx context.Context, actor access.Actor, raw []
 	if err := actor.MustTeach(); err != nil {
 		return Roster{}, err
 	}
-	roster, err := readRoster(raw, choices.Columns)
+	roster, err := readRoster(raw, cmp.Or(choices.Encoding, actor.Encoding), choices.Columns)
 	if err != nil || len(roster.Rows) == 0 {
 		return roster, err
 	}
@@ -124,11 +130,12 @@ func (svc *Service) saveRosterRow(q store.CourseQueries, actor access.Actor, row
 }
 
 // readRoster finds the people in a file. Its rows have no action yet, and there are none if no column identifies people.
-func readRoster(raw []byte, columns map[roster.Field]int) (plan Roster, err error) {
-	tables, err := sheet.Read(raw)
+func readRoster(raw []byte, encoding textfile.Encoding, columns map[roster.Field]int) (plan Roster, err error) {
+	tables, err := sheet.Read(raw, encoding)
 	if err != nil {
 		return plan, err
 	}
+	plan.Encoding = sheet.AssumedEncoding(raw, encoding)
 	chosen := -1
 	for i, table := range tables {
 		if layout := roster.Guess(table); len(table) > 0 && (chosen < 0 || layout.Weight() > plan.Layout.Weight()) {

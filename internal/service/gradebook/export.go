@@ -9,7 +9,6 @@ import (
 	"path"
 
 	"judge/internal/base/message"
-	"judge/internal/base/textfile"
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
@@ -83,7 +82,7 @@ func (svc *Service) addSource(q store.CourseQueries, archive *zip.Writer, s stor
 		if err != nil {
 			return err
 		}
-		text, _ := textfile.Decode(file.Content)
+		text, _ := source.Encoding.Decode(file.Content)
 		if _, err := entry.Write(text.Content); err != nil {
 			return err
 		}

@@ -18,6 +18,7 @@ import (
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
+	"judge/internal/base/textfile"
 	"judge/internal/core/access"
 	"judge/internal/core/queue"
 	"judge/internal/core/store"
@@ -104,7 +105,7 @@ func (svc *Service) StartImport(ctx context.Context, actor access.Actor, uploads
 	}
 	var tree bundle.Tree
 	if err == nil {
-		tree, wanted.Name, err = keepUpload(kept, uploads)
+		tree, wanted.Name, err = keepUpload(kept, uploads, actor.Encoding)
 	}
 	if err == nil {
 		tree, err = tree.Choose(wanted.Choice)
@@ -153,9 +154,9 @@ func (svc *Service) importQuietly(ctx context.Context, actor access.Actor, stage
 }
 
 // keepUpload copies an upload, which lasts only as long as its request, into one zip.
-func keepUpload(kept *os.File, uploads []bundle.Upload) (tree bundle.Tree, name string, err error) {
+func keepUpload(kept *os.File, uploads []bundle.Upload, encoding textfile.Encoding) (tree bundle.Tree, name string, err error) {
 	if len(uploads) == 0 {
-		tree, err = bundle.FolderTree(judge.Examples())
+		tree, err = bundle.FolderTree(judge.Examples(), encoding)
 		return tree, judge.ExampleName, err
 	}
 	name, _, inFolder := strings.Cut(bundle.CleanName(uploads[0].Name), "/")
@@ -171,7 +172,7 @@ func keepUpload(kept *os.File, uploads []bundle.Upload) (tree bundle.Tree, name 
 	}
 	size, err := kept.Seek(0, io.SeekEnd)
 	if err == nil {
-		tree, err = bundle.ZipTree(kept, size)
+		tree, err = bundle.ZipTree(kept, size, encoding)
 	}
 	return tree, name, err
 }

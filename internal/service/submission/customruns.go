@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
 	"judge/internal/core/queue"
@@ -39,7 +40,7 @@ func (svc *Service) StartCustomRun(ctx context.Context, actor access.Actor, prob
 	if len(rawInput) > maxRunInputBytes {
 		return "", message.New("input.too-large", "LimitMiB", maxRunInputBytes>>20)
 	}
-	input, err := checkInput(ctx, p, rawInput)
+	input, err := checkInput(ctx, p, rawInput, actor.Encoding)
 	if err != nil {
 		return "", err
 	}
@@ -64,11 +65,11 @@ func (svc *Service) StartCustomRun(ctx context.Context, actor access.Actor, prob
 
 // checkInput decodes an input, and validates one for the built-in problem. A custom problem's validators are
 // left to the worker, so that a student's request runs no program on the server.
-func checkInput(ctx context.Context, p problemset.View, raw []byte) (problem.Input, error) {
+func checkInput(ctx context.Context, p problemset.View, raw []byte, encoding textfile.Encoding) (problem.Input, error) {
 	if p.Custom() {
-		return custom.Decode(raw)
+		return custom.Decode(raw, encoding)
 	}
-	return p.Task.Validate(ctx, raw)
+	return p.Task.Validate(ctx, raw, encoding)
 }
 
 // CustomRunView is a run on a user's own input.

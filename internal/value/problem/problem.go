@@ -12,14 +12,16 @@ import (
 	"time"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 )
 
 // Problem is one version of a task. Its methods are safe for concurrent use. An error that is a
 // message.Message refuses the input; any other is the judge's failure.
 type Problem interface {
 	Suite() Suite
-	// Validate takes an input as a person saved it and returns the form in which it is stored and run.
-	Validate(ctx context.Context, raw []byte) (Input, error)
+	// Validate takes an input as a person saved it and returns the form in which it is stored and run. The
+	// encoding is for an input that is not Unicode.
+	Validate(ctx context.Context, raw []byte, encoding textfile.Encoding) (Input, error)
 	// Check judges the output of a program that ended normally.
 	Check(ctx context.Context, c Case, output []byte) (Judgement, error)
 }

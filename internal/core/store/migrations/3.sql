@@ -92,6 +92,7 @@ INSERT INTO source_files (source_id, position, path, content)
 SELECT id, 0, file_name, content FROM sources;
 ALTER TABLE sources DROP COLUMN file_name;
 ALTER TABLE sources DROP COLUMN content;
+-- fillSourceEncodings fills this column.
 ALTER TABLE sources ADD COLUMN encoding TEXT NOT NULL DEFAULT '';
 
 CREATE TABLE new_assignments (

@@ -1,5 +1,7 @@
 notice.encoding: "The file was read as {{.Encoding}}."
 notice.assumed-encoding: "The file was read as {{.Encoding}}, since it is not Unicode. If its letters look wrong, save it as UTF-8, or choose another encoding on the Account page (in a command, with --encoding) and send it again."
+notice.name-encoding: "File names that are not Unicode were read as {{.Encoding}}, as in “{{.Path}}”. If that looks wrong, choose another encoding on the Account page (in a command, with --encoding) and send the files again."
+package.assumed-encoding: "These files are not Unicode, and were read as {{.Encoding}}: {{.Names}}. If their letters look wrong, save them as UTF-8, or choose another encoding on the Account page (in a command, with --encoding) and import again."
 notice.bom: "A byte order mark at the start of the file was ignored."
 notice.line-ends: "Windows or old Mac line ends were read as plain line ends."
 
@@ -12,6 +14,13 @@ source.unknown-extension: "The language cannot be told from the file name. Choos
 source.language-unavailable: "{{.Language}} is not available on this judge. Choose one of: {{.Offered}}."
 
 encoding.unknown: "There is no encoding “{{.Name}}”. Choose one of: {{.Offered}}."
+encoding.label: "Encoding"
+encoding.read-as: "Read as {{.Encoding}}"
+editor.read-as: "The text below was read as {{.Encoding}}, since its file is not Unicode. If its letters look wrong, choose another encoding on the Account page and upload the file again."
+roster.read-as: "The file was read as {{.Encoding}}, since it is not Unicode. If names look wrong, choose another encoding."
+roster.read-again: "Read it again"
+me.encoding: "Encoding of files"
+me.encoding-intro: "Some editors and spreadsheets do not save files as Unicode. Such a file is read in this encoding when you upload it. Files that you sent earlier keep theirs."
 script.korean: "Korean"
 script.western: "Western European"
 script.japanese: "Japanese"

@@ -1,5 +1,7 @@
 notice.encoding: "파일을 {{.Encoding}} 인코딩으로 읽었습니다."
 notice.assumed-encoding: "파일이 유니코드가 아니어서 {{.Encoding}} 인코딩으로 읽었습니다. 글자가 깨져 보이면 UTF-8로 저장하거나, 계정 페이지에서(명령에서는 --encoding으로) 다른 인코딩을 고른 뒤 다시 보내세요."
+notice.name-encoding: "유니코드가 아닌 파일 이름을 {{.Encoding}} 인코딩으로 읽었습니다(예: “{{.Path}}”). 깨져 보이면 계정 페이지에서(명령에서는 --encoding으로) 다른 인코딩을 고른 뒤 파일을 다시 보내세요."
+package.assumed-encoding: "다음 파일은 유니코드가 아니어서 {{.Encoding}} 인코딩으로 읽었습니다: {{.Names}}. 글자가 깨져 보이면 UTF-8로 저장하거나, 계정 페이지에서(명령에서는 --encoding으로) 다른 인코딩을 고른 뒤 다시 가져오세요."
 notice.bom: "파일 맨 앞의 BOM을 무시했습니다."
 notice.line-ends: "Windows 또는 옛 Mac 방식의 줄바꿈을 일반 줄바꿈으로 읽었습니다."
 
@@ -12,6 +14,13 @@ source.unknown-extension: "파일 이름으로는 언어를 알 수 없습니다
 source.language-unavailable: "이 채점기에서는 {{.Language}}을(를) 쓸 수 없습니다. 다음 중에서 고르세요: {{.Offered}}."
 
 encoding.unknown: "“{{.Name}}” 인코딩은 없습니다. 다음 중에서 고르세요: {{.Offered}}."
+encoding.label: "인코딩"
+encoding.read-as: "{{.Encoding}} 인코딩으로 읽음"
+editor.read-as: "파일이 유니코드가 아니어서 아래 내용을 {{.Encoding}} 인코딩으로 읽었습니다. 글자가 깨져 보이면 계정 페이지에서 다른 인코딩을 고른 뒤 파일을 다시 올리세요."
+roster.read-as: "파일이 유니코드가 아니어서 {{.Encoding}} 인코딩으로 읽었습니다. 이름이 깨져 보이면 다른 인코딩을 고르세요."
+roster.read-again: "다시 읽기"
+me.encoding: "파일 인코딩"
+me.encoding-intro: "일부 편집기와 스프레드시트는 파일을 유니코드로 저장하지 않습니다. 그런 파일을 올리면 이 인코딩으로 읽습니다. 이전에 올린 파일의 인코딩은 바뀌지 않습니다."
 script.korean: "한국어"
 script.western: "서유럽어"
 script.japanese: "일본어"
