@@ -14,27 +14,6 @@ import (
 	"judge/internal/value/program"
 )
 
-// localTimeLayout is that of a datetime-local field.
-const localTimeLayout = "2006-01-02T15:04"
-
-// timeFields reads times in the course's zone. An empty field is the zero time.
-func (s *Server) timeFields(c echo.Context, names ...string) ([]time.Time, error) {
-	details, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
-	if err != nil {
-		return nil, err
-	}
-	times := make([]time.Time, len(names))
-	for i, name := range names {
-		if text := c.FormValue(name); text != "" {
-			// A time that does not come back the same is one that a change of the clocks skips.
-			if times[i], err = time.ParseInLocation(localTimeLayout, text, details.Zone); err != nil || times[i].Format(localTimeLayout) != text {
-				return nil, message.New("assignment.bad-time", "Zone", details.Zone)
-			}
-		}
-	}
-	return times, nil
-}
-
 type assignmentView struct {
 	store.Assignment
 	Choices []problemChoice
@@ -102,17 +81,46 @@ func (s *Server) assignmentPage(c echo.Context) error {
 	return render(s, c, "assignment", v, err)
 }
 
-func (s *Server) saveAssignment(c echo.Context) error {
-	times, err := s.timeFields(c, "opens", "due", "closes")
+type assignmentForm struct {
+	Title     string        `form:"title"`
+	Opens     localTime     `form:"opens"`
+	Due       localTime     `form:"due"`
+	Closes    localTime     `form:"closes"`
+	Penalty   decimalNumber `form:"penalty"`
+	Attempts  wholeNumber   `form:"attempts"`
+	Confirmed checkbox      `form:"confirmed"`
+}
+
+// assignedProblemRow is keyed by the problem's id.
+type assignedProblemRow struct {
+	Assigned checkbox      `form:"problem"`
+	Points   decimalNumber `form:"points"`
+}
+
+// allowedLanguageRow is keyed by the language's id.
+type allowedLanguageRow struct {
+	Allowed checkbox `form:"language"`
+}
+
+func (s *Server) saveAssignment(c echo.Context, form assignmentForm) error {
+	details, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
 	if err != nil {
 		return err
 	}
+	opens, badOpens := form.Opens.in(details.Zone)
+	due, badDue := form.Due.in(details.Zone)
+	closes, badCloses := form.Closes.in(details.Zone)
+	if err := cmp.Or(badOpens, badDue, badCloses); err != nil {
+		return err
+	}
 	assignment := store.Assignment{
-		ID: c.Param("assignment"), Title: c.FormValue("title"), MaxAttempts: whole(c.FormValue("attempts")),
-		DeadlinePolicy: marking.DeadlinePolicy{Opens: times[0], Due: times[1], Closes: times[2], PenaltyPercent: decimal(c.FormValue("penalty"))},
+		ID: c.Param("assignment"), Title: form.Title, MaxAttempts: int(form.Attempts),
+		DeadlinePolicy: marking.DeadlinePolicy{Opens: opens, Due: due, Closes: closes, PenaltyPercent: form.Penalty.or(0)},
 	}
 	for _, id := range s.app.Languages().IDs() {
-		if checked(c, "language-"+id) {
+		if row, err := bindRow[allowedLanguageRow](c, id); err != nil {
+			return err
+		} else if row.Allowed {
 			assignment.Languages = append(assignment.Languages, id)
 		}
 	}
@@ -121,26 +129,40 @@ func (s *Server) saveAssignment(c echo.Context) error {
 		return err
 	}
 	for _, p := range problems {
-		if checked(c, "problem-"+p.ID) {
-			assignment.Problems = append(assignment.Problems, store.AssignedProblem{ProblemID: p.ID, Points: decimal(cmp.Or(c.FormValue("points-"+p.ID), "none"))})
+		if row, err := bindRow[assignedProblemRow](c, p.ID); err != nil {
+			return err
+		} else if row.Assigned {
+			assignment.Problems = append(assignment.Problems, store.AssignedProblem{ProblemID: p.ID, Points: row.Points.or(notANumber)})
 		}
 	}
-	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), assignment, checked(c, "confirmed"))
+	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), assignment, bool(form.Confirmed))
 	return then(c, err, "/assignments/"+id+"?done=saved")
 }
 
-func (s *Server) deleteAssignment(c echo.Context) error {
-	err := error(message.New("assignment.confirm"))
-	if checked(c, "sure") {
-		err = s.app.Courses.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment"))
-	}
-	return then(c, err, "/?done=saved")
+type deletionForm struct {
+	Sure checkbox `form:"sure"`
 }
 
-func (s *Server) extend(c echo.Context) error {
-	times, err := s.timeFields(c, "until")
+func (s *Server) deleteAssignment(c echo.Context, form deletionForm) error {
+	if !form.Sure {
+		return message.New("assignment.confirm")
+	}
+	return then(c, s.app.Courses.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment")), "/?done=saved")
+}
+
+type extensionForm struct {
+	UserID string    `form:"user"`
+	Until  localTime `form:"until"`
+}
+
+func (s *Server) extend(c echo.Context, form extensionForm) error {
+	details, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
+	if err != nil {
+		return err
+	}
+	until, err := form.Until.in(details.Zone)
 	if err == nil {
-		err = s.app.Courses.Extend(ctxOf(c), actorOf(c), c.Param("assignment"), c.FormValue("user"), times[0])
+		err = s.app.Courses.Extend(ctxOf(c), actorOf(c), c.Param("assignment"), form.UserID, until)
 	}
 	return then(c, err, "/assignments/"+c.Param("assignment")+"?done=saved")
 }

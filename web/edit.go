@@ -65,16 +65,30 @@ func (v editView) previewPath() string {
 	return otherFilesPath(v.Problem, string(v.Pending.Key))
 }
 
+type statementForm struct {
+	Title    string             `form:"title"`
+	Language string             `form:"lang"`
+	Format   problem.TextFormat `form:"format"`
+	Text     textarea           `form:"text"`
+	Remove   []string           `form:"remove"`
+	Preview  checkbox           `form:"preview"`
+	// Shown is the language of the text that the form started from. Replace agrees to overwrite another language's.
+	Shown   string   `form:"shown"`
+	Replace checkbox `form:"replace"`
+	// Pending is the key of the files that were uploaded for a preview and are not saved yet.
+	Pending blob.Hash `form:"pending"`
+}
+
 // holdUploads adds the form's uploads to its pending files, which it then names in their place.
-func (s *Server) holdUploads(c echo.Context) (statements.PendingFiles, error) {
-	pending, err := s.app.Statements.PendingFiles(actorOf(c), blob.Hash(c.FormValue("pending")), uploads(c, "files"))
+func (s *Server) holdUploads(c echo.Context, form statementForm) (statements.PendingFiles, error) {
+	pending, err := s.app.Statements.PendingFiles(actorOf(c), form.Pending, uploads(c, "files"))
 	if err == nil {
 		uploadIsKept(c, "files")
 	}
 	return pending, err
 }
 
-func (s *Server) editViewOf(c echo.Context) (v editView, err error) {
+func (s *Server) editViewOf(c echo.Context, form statementForm) (v editView, err error) {
 	if v.Problem, err = s.problemOf(c); err != nil {
 		return v, err
 	}
@@ -84,51 +98,52 @@ func (s *Server) editViewOf(c echo.Context) (v editView, err error) {
 	if v.Saved, err = s.app.Statements.Current(ctxOf(c), v.Problem); err != nil {
 		return v, err
 	}
-	v.Language = cmp.Or(c.FormValue("shown"), v.Saved.Choose(c.FormValue("lang"), string(localeOf(c))).Language)
+	v.Language = cmp.Or(form.Shown, v.Saved.Choose(form.Language, string(localeOf(c))).Language)
 	if sentFormOf(c).again {
 		// An upload that is refused is the reason for showing the form again, or is listed as one to choose again.
-		v.Pending, _ = s.holdUploads(c)
+		v.Pending, _ = s.holdUploads(c, form)
 		c.Request().Form.Set("pending", string(v.Pending.Key))
 	}
 	v.Statement, err = newStatementView(filesPath(v.Problem), v.Saved, v.Saved.Choose(v.Language))
 	return v, err
 }
 
-func (s *Server) editPage(c echo.Context) error {
-	v, err := s.editViewOf(c)
+func (s *Server) editPage(c echo.Context, form statementForm) error {
+	v, err := s.editViewOf(c, form)
 	return render(s, c, "edit", v, err)
 }
 
-func (s *Server) editStatement(c echo.Context) error {
-	pending, err := s.holdUploads(c)
+func (s *Server) editStatement(c echo.Context, form statementForm) error {
+	pending, err := s.holdUploads(c, form)
 	if err != nil {
 		return err
 	}
 	edit := statements.Edit{
-		Title: c.FormValue("title"), Pending: pending.Key, Remove: c.Request().Form["remove"], Preview: c.FormValue("preview") != "",
-		Text: problem.StatementText{Language: strings.TrimSpace(c.FormValue("lang")), Format: problem.TextFormat(c.FormValue("format")), Source: typed(c, "text")},
+		Title: form.Title, Pending: pending.Key, Remove: form.Remove, Preview: bool(form.Preview),
+		Text: problem.StatementText{Language: strings.TrimSpace(form.Language), Format: form.Format, Source: form.Text.text()},
 	}
+	// A client of format 1 has no such field, and expects a preview to save its uploads.
 	edit.KeepFiles = !c.Request().Form.Has("pending")
-	if !checked(c, "replace") {
-		edit.Shown = c.FormValue("shown")
+	if !form.Replace {
+		edit.Shown = form.Shown
 	}
 	edited, err := s.app.Statements.Edit(ctxOf(c), actorOf(c), c.Param("problem"), edit)
 	switch {
 	case err != nil:
 		return err
 	case edit.Preview:
-		return showAgain(c, http.StatusOK, message.Message{}, func(c echo.Context) error { return s.showPreview(c, edit, edited) })
+		return showAgain(c, http.StatusOK, message.Message{}, func(c echo.Context) error { return s.showPreview(c, form, edit, edited) })
 	case edited.Warning.IsZero():
 		return c.Redirect(http.StatusSeeOther, problemPath(c, "/edit?done=saved&lang="+url.QueryEscape(edit.Text.Language)))
 	}
-	c.Request().Form.Set("shown", edit.Text.Language)
-	v, err := s.editViewOf(c)
+	form.Shown = edit.Text.Language
+	v, err := s.editViewOf(c, form)
 	v.Warning = edited.Warning
 	return render(s, c, "edit", v, err)
 }
 
-func (s *Server) showPreview(c echo.Context, edit statements.Edit, edited statements.Edited) error {
-	v, err := s.editViewOf(c)
+func (s *Server) showPreview(c echo.Context, form statementForm, edit statements.Edit, edited statements.Edited) error {
+	v, err := s.editViewOf(c, form)
 	if err == nil {
 		v.Previewing, v.Warning = true, edited.Warning
 		v.Statement, err = newStatementView(v.previewPath(), edited.Statement, edited.Choose(edit.Text.Language))

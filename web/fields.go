@@ -53,7 +53,7 @@ func discardUploads(c echo.Context) {
 }
 
 func tooLarge(limit int64) message.Message {
-	if limit == sourceForm {
+	if limit == sourceBodyLimit {
 		return message.New("error.too-large-source", "Limit", byteSize(limit), "LimitKiB", program.MaxSourceBytes>>10)
 	}
 	return message.New("error.too-large", "Limit", byteSize(limit))

@@ -24,7 +24,7 @@ func TestAFolderAtTheLimitIsReadWithNoFileHeldOpen(t *testing.T) {
 	request.Header.Set("Content-Type", "multipart/form-data; boundary=x")
 	c := echo.New().NewContext(request, httptest.NewRecorder())
 	defer discardUploads(c)
-	if err := readBody(c, packageForm); err != nil {
+	if err := readBody(c, packageBodyLimit); err != nil {
 		t.Fatal(err)
 	}
 	before, end := len(apptest.Must(os.ReadDir("/dev/fd"))), make([]byte, 4)

@@ -36,7 +36,7 @@ func TestBadSourceIsRefusedAndKept(t *testing.T) {
 	}
 	student.post("/problems/expansion/submit", "source", "if (a < b) </textarea>").
 		expect(t, http.StatusUnprocessableEntity, "Choose the language", "if (a &lt; b) &lt;/textarea&gt;")
-	student.post("/api/v1/submissions", "problem", "expansion", "file@main.c", strings.Repeat("x", sourceForm)).expect(t, http.StatusRequestEntityTooLarge, "4 MiB")
+	student.post("/api/v1/submissions", "problem", "expansion", "file@main.c", strings.Repeat("x", sourceBodyLimit)).expect(t, http.StatusRequestEntityTooLarge, "4 MiB")
 	student.post("/api/v1/submissions", "problem", "absent", "file@main.c", "int x;").expect(t, http.StatusNotFound, "no such problem")
 	student.get("/api/v1/submissions").expect(t, http.StatusOK, `"submissions":[]`)
 }

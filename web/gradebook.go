@@ -62,21 +62,31 @@ type cellView struct {
 	Cell gradebook.Cell
 }
 
-func markKeyOf(c echo.Context) store.MarkKey {
-	return store.MarkKey{UserID: c.Param("person"), ProblemID: c.Param("problem"), AssignmentID: c.FormValue("assignment")}
+type overrideForm struct {
+	UserID       string        `param:"person"`
+	ProblemID    string        `param:"problem"`
+	AssignmentID string        `form:"assignment"`
+	Points       decimalNumber `form:"points"`
+	Reason       string        `form:"reason"`
+	Extra        checkbox      `form:"extra"`
+	Remove       checkbox      `form:"remove"`
 }
 
-func (s *Server) cellPage(c echo.Context) error {
-	user, cell, err := s.app.Gradebook.Cell(ctxOf(c), actorOf(c), markKeyOf(c))
+func (f overrideForm) key() store.MarkKey {
+	return store.MarkKey{UserID: f.UserID, ProblemID: f.ProblemID, AssignmentID: f.AssignmentID}
+}
+
+func (s *Server) cellPage(c echo.Context, form overrideForm) error {
+	user, cell, err := s.app.Gradebook.Cell(ctxOf(c), actorOf(c), form.key())
 	return render(s, c, "grade", cellView{user, cell}, err)
 }
 
-func (s *Server) override(c echo.Context) error {
+func (s *Server) override(c echo.Context, form overrideForm) error {
 	var points *float64
-	if !checked(c, "remove") {
-		points = new(decimal(cmp.Or(c.FormValue("points"), "none")))
+	if !form.Remove {
+		points = new(form.Points.or(notANumber))
 	}
-	err := s.app.Gradebook.SetOverride(ctxOf(c), actorOf(c), markKeyOf(c), points, c.FormValue("reason"), checked(c, "extra"))
+	err := s.app.Gradebook.SetOverride(ctxOf(c), actorOf(c), form.key(), points, form.Reason, bool(form.Extra))
 	return then(c, err, "/gradebook?done=saved")
 }
 

@@ -28,35 +28,44 @@ type earlierStatementView struct {
 	Shown statementView
 }
 
-func (s *Server) historyPage(c echo.Context) (err error) {
+// historyForm names a version of the problem or a revision of its statement, to show or to restore.
+type historyForm struct {
+	Version  wholeNumber `form:"version"`
+	Revision wholeNumber `form:"statement"`
+	Language string      `query:"lang"`
+	// From is the revision at which the list of changes starts.
+	From wholeNumber `query:"from"`
+}
+
+func (s *Server) historyPage(c echo.Context, form historyForm) (err error) {
 	var v historyView
 	if v.History, err = s.app.Authoring.History(ctxOf(c), actorOf(c), c.Param("problem")); err != nil {
 		return err
 	}
-	if number := whole(c.FormValue("version")); number != 0 {
+	if number := int(form.Version); number != 0 {
 		earlier, err := s.app.Authoring.EarlierVersion(ctxOf(c), actorOf(c), v.Problem.ID, number)
 		v.Version = &earlier
 		return render(s, c, "history", v, err)
 	}
-	if number := whole(c.FormValue("statement")); number != 0 {
+	if number := int(form.Revision); number != 0 {
 		revision, stored, err := s.app.Statements.Revision(ctxOf(c), actorOf(c), v.Problem.ID, number)
 		if err != nil {
 			return err
 		}
 		v.Statement = &earlierStatementView{StatementRevision: revision}
-		v.Statement.Shown, err = newStatementView(otherFilesPath(v.Problem, strconv.Itoa(number)), stored, stored.Choose(c.QueryParam("lang"), string(localeOf(c))))
+		v.Statement.Shown, err = newStatementView(otherFilesPath(v.Problem, strconv.Itoa(number)), stored, stored.Choose(form.Language, string(localeOf(c))))
 		return render(s, c, "history", v, err)
 	}
-	v.StatementChanges, err = s.app.Statements.Changes(ctxOf(c), actorOf(c), v.Problem.ID, whole(c.QueryParam("from")))
+	v.StatementChanges, err = s.app.Statements.Changes(ctxOf(c), actorOf(c), v.Problem.ID, int(form.From))
 	return render(s, c, "history", v, err)
 }
 
-func (s *Server) restore(c echo.Context) (err error) {
-	switch revision, version := whole(c.FormValue("statement")), whole(c.FormValue("version")); {
-	case revision > 0:
-		err = s.app.Statements.Restore(ctxOf(c), actorOf(c), c.Param("problem"), revision)
-	case version > 0:
-		err = s.app.Authoring.RestoreVersion(ctxOf(c), actorOf(c), c.Param("problem"), version)
+func (s *Server) restore(c echo.Context, form historyForm) (err error) {
+	switch {
+	case form.Revision > 0:
+		err = s.app.Statements.Restore(ctxOf(c), actorOf(c), c.Param("problem"), int(form.Revision))
+	case form.Version > 0:
+		err = s.app.Authoring.RestoreVersion(ctxOf(c), actorOf(c), c.Param("problem"), int(form.Version))
 	default:
 		err = message.New("history.choose")
 	}

@@ -40,7 +40,7 @@ func keep(c echo.Context, refusal message.Message) string {
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(kept); err != nil || encoded.Len() > sourceForm-smallForm {
+	if err := encoder.Encode(kept); err != nil || encoded.Len() > sourceBodyLimit-smallBodyLimit {
 		return ""
 	}
 	return strings.TrimSpace(encoded.String())
@@ -79,14 +79,14 @@ func goOn(c echo.Context) error {
 func readToHandBack(c echo.Context, limit int64) error {
 	request := c.Request()
 	if _, parameters, _ := mime.ParseMediaType(request.Header.Get(echo.HeaderContentType)); parameters["boundary"] != "" {
-		limitBody(c, min(limit, statementForm))
+		limitBody(c, min(limit, statementBodyLimit))
 		body, err := withoutUploads(request.Body, parameters["boundary"])
 		if err != nil {
 			return err
 		}
 		request.Body, request.ContentLength = io.NopCloser(body), int64(body.Len())
 	}
-	return readBody(c, min(limit, sourceForm))
+	return readBody(c, min(limit, sourceBodyLimit))
 }
 
 // withoutUploads copies a multipart body with its uploads emptied. It stops once the copy is too large to keep.
@@ -96,7 +96,7 @@ func withoutUploads(body io.Reader, boundary string) (*bytes.Buffer, error) {
 	if err := writer.SetBoundary(boundary); err != nil {
 		return nil, err
 	}
-	for copied.Len() <= sourceForm {
+	for copied.Len() <= sourceBodyLimit {
 		part, err := reader.NextPart()
 		if errors.Is(err, io.EOF) {
 			break
@@ -106,7 +106,7 @@ func withoutUploads(body io.Reader, boundary string) (*bytes.Buffer, error) {
 		// Writing to a buffer cannot fail.
 		content, _ := writer.CreatePart(part.Header)
 		if part.FileName() == "" || part.FormName() == "file" {
-			if _, err := io.Copy(content, io.LimitReader(part, sourceForm)); err != nil {
+			if _, err := io.Copy(content, io.LimitReader(part, sourceBodyLimit)); err != nil {
 				return nil, err
 			}
 		}

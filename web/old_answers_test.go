@@ -120,4 +120,3 @@ func (u upgraded) expectRecordedAnswers(t *testing.T) {
 		}
 	}
 }
-

@@ -49,12 +49,21 @@ func (s *Server) peoplePage(c echo.Context) (err error) {
 	return render(s, c, "people", view, err)
 }
 
-func (s *Server) saveCourse(c echo.Context) error {
-	return then(c, s.app.Courses.SaveDetails(ctxOf(c), actorOf(c), courseDetailsOf(c)), "/people?done=saved")
+type courseForm struct {
+	Name     string `form:"course"`
+	TimeZone string `form:"zone"`
 }
 
-func (s *Server) setJoining(c echo.Context) error {
-	return then(c, s.app.Courses.SetJoining(ctxOf(c), actorOf(c), checked(c, "open")), "/people?done=saved")
+func (s *Server) saveCourse(c echo.Context, form courseForm) error {
+	return then(c, s.app.Courses.SaveDetails(ctxOf(c), actorOf(c), course.Details(form)), "/people?done=saved")
+}
+
+type joiningForm struct {
+	Open checkbox `form:"open"`
+}
+
+func (s *Server) setJoining(c echo.Context, form joiningForm) error {
+	return then(c, s.app.Courses.SetJoining(ctxOf(c), actorOf(c), bool(form.Open)), "/people?done=saved")
 }
 
 type logView struct {
@@ -63,8 +72,12 @@ type logView struct {
 	Older int64
 }
 
-func (s *Server) logPage(c echo.Context) error {
-	entries, err := s.app.Courses.Log(ctxOf(c), actorOf(c), int64(whole(c.QueryParam("before"))))
+type logQuery struct {
+	Before wholeNumber `query:"before"`
+}
+
+func (s *Server) logPage(c echo.Context, query logQuery) error {
+	entries, err := s.app.Courses.Log(ctxOf(c), actorOf(c), int64(query.Before))
 	view := logView{Entries: entries}
 	if len(entries) == course.LogPageSize {
 		view.Older = entries[len(entries)-1].ID

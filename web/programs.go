@@ -73,22 +73,31 @@ func (s *Server) programsPage(c echo.Context) error {
 	return render(s, c, "programs", programsView{programs, differenceOf(c)}, err)
 }
 
-func (s *Server) chooseComparison(c echo.Context) error {
+type comparisonForm struct {
+	Comparison string `form:"comparison"`
+	Tolerance  string `form:"tolerance"`
+}
+
+func (s *Server) chooseComparison(c echo.Context, form comparisonForm) error {
 	programs, err := s.app.Authoring.Programs(ctxOf(c), actorOf(c), c.Param("problem"))
 	// A package's flags can be finer than the form's choices, so a form that was not changed must not replace them.
-	v, chosen := programsView{Programs: programs}, c.FormValue("comparison")
-	if err != nil || chosen == v.Comparison() && (chosen != "float" || c.FormValue("tolerance") == v.Tolerance()) {
+	v, chosen := programsView{Programs: programs}, form.Comparison
+	if err != nil || chosen == v.Comparison() && (chosen != "float" || form.Tolerance == v.Tolerance()) {
 		return thenPrograms(c, err)
 	}
 	flags := map[string][]string{
 		"case": {"case_sensitive"}, "exact": {"case_sensitive", "space_change_sensitive"},
-		"float": {"float_tolerance", strings.Replace(strings.TrimSpace(c.FormValue("tolerance")), ",", ".", 1)},
+		"float": {"float_tolerance", strings.Replace(strings.TrimSpace(form.Tolerance), ",", ".", 1)},
 	}[chosen]
 	return thenPrograms(c, s.app.Authoring.SetComparison(ctxOf(c), actorOf(c), c.Param("problem"), flags))
 }
 
-func (s *Server) removeProgram(c echo.Context) error {
-	err := s.app.Authoring.RemoveProgram(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("path"))
+type removalForm struct {
+	Path string `form:"path"`
+}
+
+func (s *Server) removeProgram(c echo.Context, form removalForm) error {
+	err := s.app.Authoring.RemoveProgram(ctxOf(c), actorOf(c), c.Param("problem"), form.Path)
 	return thenPrograms(c, err)
 }
 
@@ -122,15 +131,26 @@ func (v programView) Roles() []authoring.ProgramRole {
 	return authoring.ExampleRoles()
 }
 
+type programForm struct {
+	Role authoring.ProgramRole `form:"duty"`
+	// Path is that of the program to edit, and is empty for a new one.
+	Path      string      `form:"path"`
+	FileName  string      `form:"name"`
+	MaxSize   wholeNumber `form:"size"`
+	DropFiles checkbox    `form:"drop-files"`
+	Reanswer  checkbox    `form:"reanswer"`
+	FormID    string      `form:"_form"`
+}
+
 // programPage is for the duty that the address names, or for the program at its path.
-func (s *Server) programPage(c echo.Context) (err error) {
-	v := programView{Role: authoring.ProgramRole(c.FormValue("duty")), Difference: differenceOf(c)}
+func (s *Server) programPage(c echo.Context, form programForm) (err error) {
+	v := programView{Role: form.Role, Difference: differenceOf(c)}
 	if v.Programs, err = s.app.Authoring.Programs(ctxOf(c), actorOf(c), c.Param("problem")); err != nil {
 		return err
 	}
-	if v.Editor.Languages = v.Problem.Languages(s.app.Languages()); c.FormValue("path") != "" {
+	if v.Editor.Languages = v.Problem.Languages(s.app.Languages()); form.Path != "" {
 		var source program.Source
-		v.Current, source, err = s.app.Authoring.ProgramSource(ctxOf(c), actorOf(c), v.Problem.ID, c.FormValue("path"))
+		v.Current, source, err = s.app.Authoring.ProgramSource(ctxOf(c), actorOf(c), v.Problem.ID, form.Path)
 		v.Role, v.Editor.Language, v.Editor.Text = cmp.Or(v.Role, v.Current.Role), source.Language, readable(source)
 		v.FileName = source.Main().Path
 	}
@@ -141,15 +161,15 @@ func (s *Server) programPage(c echo.Context) (err error) {
 	return render(s, c, "program", v, err)
 }
 
-func (s *Server) saveProgram(c echo.Context) error {
+func (s *Server) saveProgram(c echo.Context, form programForm) error {
 	source, err := s.editedSource(c)
 	if err == nil {
-		source = source.WithMainPath(cmp.Or(source.Main().Path, c.FormValue("name")))
+		source = source.WithMainPath(cmp.Or(source.Main().Path, form.FileName))
 		err = s.app.Authoring.SaveProgram(ctxOf(c), actorOf(c), c.Param("problem"), authoring.NewProgram{
-			Role: authoring.ProgramRole(c.FormValue("duty")), Source: source, Replaces: c.FormValue("path"),
+			Role: form.Role, Source: source, Replaces: form.Path,
 			// Only a page can be asked.
-			DropFiles: checked(c, "drop-files") || c.FormValue(idField) == "",
-			MaxSize:   whole(c.FormValue("size")), ReplaceAnswers: checked(c, "reanswer"),
+			DropFiles: bool(form.DropFiles) || form.FormID == "",
+			MaxSize:   int(form.MaxSize), ReplaceAnswers: bool(form.Reanswer),
 		})
 	}
 	return thenPrograms(c, err)

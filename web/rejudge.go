@@ -15,23 +15,28 @@ type newRejudgeView struct {
 	Request rejudge.Request
 }
 
-func rejudgeRequestOf(c echo.Context) rejudge.Request {
-	return rejudge.Request{
-		ProblemID: c.Param("problem"), UserID: c.FormValue("user"), SubmissionID: c.FormValue("submission"),
-		Reason: c.FormValue("reason"), Rerun: checked(c, "rerun"),
-	}
+type rejudgeForm struct {
+	ProblemID    string   `param:"problem"`
+	UserID       string   `form:"user"`
+	SubmissionID string   `form:"submission"`
+	Reason       string   `form:"reason"`
+	Rerun        checkbox `form:"rerun"`
 }
 
-func (s *Server) newRejudgePage(c echo.Context) (err error) {
-	v := newRejudgeView{Request: rejudgeRequestOf(c)}
+func (f rejudgeForm) request() rejudge.Request {
+	return rejudge.Request{ProblemID: f.ProblemID, UserID: f.UserID, SubmissionID: f.SubmissionID, Reason: f.Reason, Rerun: bool(f.Rerun)}
+}
+
+func (s *Server) newRejudgePage(c echo.Context, form rejudgeForm) (err error) {
+	v := newRejudgeView{Request: form.request()}
 	if v.Problem, err = s.problemOf(c); err == nil {
 		v.People, err = s.app.Courses.People(ctxOf(c), actorOf(c))
 	}
 	return render(s, c, "new-rejudge", v, err)
 }
 
-func (s *Server) startRejudge(c echo.Context) error {
-	id, err := s.app.Rejudges.Start(ctxOf(c), actorOf(c), rejudgeRequestOf(c))
+func (s *Server) startRejudge(c echo.Context, form rejudgeForm) error {
+	id, err := s.app.Rejudges.Start(ctxOf(c), actorOf(c), form.request())
 	return then(c, err, "/rejudges/"+id)
 }
 
@@ -48,7 +53,11 @@ func (s *Server) rejudgePage(c echo.Context) error {
 	})
 }
 
-func (s *Server) decideRejudge(c echo.Context) error {
-	err := s.app.Rejudges.Decide(ctxOf(c), actorOf(c), c.Param("rejudge"), checked(c, "apply"))
+type decisionForm struct {
+	Apply checkbox `form:"apply"`
+}
+
+func (s *Server) decideRejudge(c echo.Context, form decisionForm) error {
+	err := s.app.Rejudges.Decide(ctxOf(c), actorOf(c), c.Param("rejudge"), bool(form.Apply))
 	return then(c, err, "/rejudges/"+c.Param("rejudge"))
 }

@@ -79,18 +79,30 @@ type page[V any] struct {
 	V V
 }
 
+// frameQuery is the query parameters that any page takes.
+type frameQuery struct {
+	// Done names the message that reports what the last form did, and Count is the number in it.
+	Done   string      `query:"done"`
+	Count  wholeNumber `query:"count"`
+	FormID string      `query:"_form"`
+}
+
 func (s *Server) newFrame(c echo.Context) (f frame, err error) {
+	query, err := bindValues[frameQuery](c, nil)
+	if err != nil {
+		return f, err
+	}
 	f = frame{Actor: actorOf(c), Locale: localeOf(c), Route: c.Path(), Here: "/"}
 	f.CSRF, f.FormID = s.csrfToken(c), rand.Text()
 	if wantsStream(c) {
 		// A live page's updates have the page's own id, so that they differ only when there is news.
-		f.FormID = cmp.Or(c.QueryParam(idField), f.FormID)
+		f.FormID = cmp.Or(query.FormID, f.FormID)
 	}
 	if c.Request().Method == http.MethodGet {
 		f.Here = c.Request().URL.RequestURI()
 	}
-	if id := "done." + c.QueryParam("done"); c.QueryParam("done") != "" && message.Known(id) {
-		f.Done = message.New(id, "Count", max(0, whole(c.QueryParam("count"))))
+	if id := "done." + query.Done; query.Done != "" && message.Known(id) {
+		f.Done = message.New(id, "Count", max(0, int(query.Count)))
 	}
 	if f.Course, err = s.app.Courses.Summary(ctxOf(c), f.Actor); err != nil {
 		return f, err

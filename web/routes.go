@@ -23,13 +23,13 @@ const (
 
 // The limits on a request's body.
 const (
-	smallForm = 64 << 10
-	// tableForm has a row for each of a problem's tests, or of a course's problems or people.
-	tableForm     = 32 << 20
-	sourceForm    = 4 << 20
-	statementForm = 32 << 20
-	testsForm     = 256 << 20
-	packageForm   = 1 << 30
+	smallBodyLimit = 64 << 10
+	// tableBodyLimit has a row for each of a problem's tests, or of a course's problems or people.
+	tableBodyLimit     = 32 << 20
+	sourceBodyLimit    = 4 << 20
+	statementBodyLimit = 32 << 20
+	testsBodyLimit     = 256 << 20
+	packageBodyLimit   = 1 << 30
 )
 
 type route struct {
@@ -46,7 +46,7 @@ func get(path string, a audience, handler echo.HandlerFunc) route {
 
 // post is for a form, which is on the page. A switch, and the API, have none; see form.
 func post(path string, a audience, handler, page echo.HandlerFunc) route {
-	return route{method: http.MethodPost, path: path, audience: a, handler: handler, maxBody: smallForm, form: form{page: page}}
+	return route{method: http.MethodPost, path: path, audience: a, handler: handler, maxBody: smallBodyLimit, form: form{page: page}}
 }
 
 func (r route) isForm() bool {
@@ -75,22 +75,22 @@ func (s *Server) routes() []route {
 func (s *Server) accountRoutes() []route {
 	return []route{
 		get("/setup/:secret", anyone, s.setupPage),
-		post("/setup/:secret", anyone, s.setup, s.setupPage),
+		post("/setup/:secret", anyone, bind(s.setup), s.setupPage),
 		get("/join", anyone, s.joinPage),
-		post("/join", anyone, s.join, s.joinPage),
-		get("/signin", anyone, s.signInPage),
-		post("/signin", anyone, s.signIn, s.signInPage).upTo(sourceForm),
+		post("/join", anyone, bind(s.join), s.joinPage),
+		get("/signin", anyone, bind(s.signInPage)),
+		post("/signin", anyone, bind(s.signIn), bind(s.signInPage)).upTo(sourceBodyLimit),
 		post("/signout", member, s.signOut, nil),
-		post("/language", anyone, s.switchLanguage, nil).upTo(sourceForm),
-		post("/preview", member, s.preview, nil),
+		post("/language", anyone, bind(s.switchLanguage), nil).upTo(sourceBodyLimit),
+		post("/preview", member, bind(s.preview), nil),
 		get("/account", member, s.accountPage),
 		post("/account/password", member, s.changePassword, s.accountPage),
 		post("/account/tokens", member, s.newToken, s.accountPage),
 		post("/account/tokens/:token/revoke", member, s.revokeToken, s.accountPage),
 		get("/people", staff, s.peoplePage),
-		post("/course", instructor, s.saveCourse, s.peoplePage).overwrites(stateIn(peopleView.CourseState)),
-		post("/course/joining", instructor, s.setJoining, s.peoplePage).overwrites(stateIn(peopleView.JoiningState)),
-		get("/log", instructor, s.logPage),
+		post("/course", instructor, bind(s.saveCourse), s.peoplePage).overwrites(stateIn(peopleView.CourseState)),
+		post("/course/joining", instructor, bind(s.setJoining), s.peoplePage).overwrites(stateIn(peopleView.JoiningState)),
+		get("/log", instructor, bind(s.logPage)),
 	}
 }
 
@@ -98,15 +98,15 @@ func (s *Server) studentRoutes() []route {
 	return []route{
 		get("/", member, s.homePage),
 		get("/problems/:problem", member, s.problemPage),
-		post("/problems/:problem/submit", member, s.submit, s.problemPage).upTo(sourceForm),
+		post("/problems/:problem/submit", member, s.submit, s.problemPage).upTo(sourceBodyLimit),
 		get("/problems/:problem/try", member, s.tryPage),
-		post("/problems/:problem/try", member, s.try, s.tryPage).upTo(sourceForm),
+		post("/problems/:problem/try", member, s.try, s.tryPage).upTo(sourceBodyLimit),
 		get("/problems/:problem/files/*", member, s.statementFile),
 		get("/runs/:run", member, s.trialPage),
-		get("/submissions", member, s.submissionsPage),
-		get("/submissions/:submission", member, s.submissionPage),
+		get("/submissions", member, bind(s.submissionsPage)),
+		get("/submissions/:submission", member, bind(s.submissionPage)),
 		get("/submissions/:submission/source", member, s.downloadSource),
-		get("/submissions/:submission/counterexample", member, s.downloadCounterexample),
+		get("/submissions/:submission/counterexample", member, bind(s.downloadCounterexample)),
 		get("/submissions/:submission/compare", member, s.comparePage),
 	}
 }
@@ -114,28 +114,28 @@ func (s *Server) studentRoutes() []route {
 func (s *Server) workbenchRoutes() []route {
 	return []route{
 		get("/problems/:problem/tests", staff, s.testsPage),
-		post("/problems/:problem/tests", instructor, s.editTests, s.testsPage).overwrites(stateIn(testsView.State)).upTo(tableForm),
+		post("/problems/:problem/tests", instructor, bind(s.editTests), s.testsPage).overwrites(stateIn(testsView.State)).upTo(tableBodyLimit),
 		get("/problems/:problem/tests.zip", staff, s.downloadTests),
-		get("/problems/:problem/tests/:number", staff, s.testPage),
-		get("/problems/:problem/tests/:number/:file", staff, s.downloadTest),
+		get("/problems/:problem/tests/:number", staff, bind(s.testPage)),
+		get("/problems/:problem/tests/:number/:file", staff, bind(s.downloadTest)),
 		get("/problems/:problem/add", instructor, s.addTestsPage),
-		post("/problems/:problem/add", instructor, s.draftTests, s.addTestsPage).upTo(testsForm),
-		post("/problems/:problem/add/save", instructor, s.saveTests, s.redraftPage).overwrites(stateIn(addTestsView.State)).upTo(tableForm),
+		post("/problems/:problem/add", instructor, s.draftTests, s.addTestsPage).upTo(testsBodyLimit),
+		post("/problems/:problem/add/save", instructor, s.saveTests, s.redraftPage).overwrites(stateIn(addTestsView.State)).upTo(tableBodyLimit),
 		get("/problems/:problem/settings", instructor, s.settingsPage),
-		post("/problems/:problem/settings", instructor, s.saveSettings, s.settingsPage).overwrites(stateIn(settingsView.State)).upTo(tableForm),
-		get("/problems/:problem/history", staff, s.historyPage),
-		post("/problems/:problem/restore", instructor, s.restore, s.historyPage).overwrites(stateIn(historyView.State)),
+		post("/problems/:problem/settings", instructor, bind(s.saveSettings), s.settingsPage).overwrites(stateIn(settingsView.State)).upTo(tableBodyLimit),
+		get("/problems/:problem/history", staff, bind(s.historyPage)),
+		post("/problems/:problem/restore", instructor, bind(s.restore), bind(s.historyPage)).overwrites(stateIn(historyView.State)),
 		get("/problems/:problem/other-files/:which/*", staff, s.otherStatementFile),
 		get("/problems/:problem/strength", staff, s.strengthPage),
 		post("/problems/:problem/verify", instructor, s.verify, s.strengthPage),
 		post("/problems/:problem/challenge", instructor, s.challenge, s.strengthPage),
-		post("/problems/:problem/challenge/:break", instructor, s.adoptBreak, s.strengthPage),
+		post("/problems/:problem/challenge/:break", instructor, bind(s.addFailingInput), s.strengthPage),
 		get("/problems/:problem/class", staff, s.overviewPage),
 		get("/problems/:problem/class/:mistake", staff, s.lecturePage),
-		get("/problems/:problem/rejudge", instructor, s.newRejudgePage),
-		post("/problems/:problem/rejudge", instructor, s.startRejudge, s.newRejudgePage),
+		get("/problems/:problem/rejudge", instructor, bind(s.newRejudgePage)),
+		post("/problems/:problem/rejudge", instructor, bind(s.startRejudge), bind(s.newRejudgePage)),
 		get("/rejudges/:rejudge", staff, s.rejudgePage),
-		post("/rejudges/:rejudge", instructor, s.decideRejudge, s.rejudgePage).overwrites(stateIn(rejudgeView.DecisionState)),
+		post("/rejudges/:rejudge", instructor, bind(s.decideRejudge), s.rejudgePage).overwrites(stateIn(rejudgeView.DecisionState)),
 		get("/status", staff, s.statusPage),
 		post("/jobs/:job/retry", instructor, s.retry, s.statusPage),
 	}
@@ -145,17 +145,17 @@ func (s *Server) authorRoutes() []route {
 	return []route{
 		get("/new-problem", instructor, s.newProblemPage),
 		post("/new-problem", instructor, s.createProblem, s.newProblemPage),
-		post("/imports", instructor, s.startImport, s.newProblemPage).upTo(packageForm),
+		post("/imports", instructor, s.startImport, s.newProblemPage).upTo(packageBodyLimit),
 		get("/imports/:import", instructor, s.importPage),
 		post("/imports/:import/cancel", instructor, s.cancelImport, s.importPage),
 		get("/problems/:problem/package.zip", staff, s.exportProblem),
-		get("/problems/:problem/edit", instructor, s.editPage),
-		post("/problems/:problem/edit", instructor, s.editStatement, s.editPage).overwrites(stateIn(editView.State)).upTo(statementForm),
+		get("/problems/:problem/edit", instructor, bind(s.editPage)),
+		post("/problems/:problem/edit", instructor, bind(s.editStatement), bind(s.editPage)).overwrites(stateIn(editView.State)).upTo(statementBodyLimit),
 		get("/problems/:problem/programs", instructor, s.programsPage),
-		post("/problems/:problem/programs", instructor, s.chooseComparison, s.programsPage).overwrites(stateIn(programsView.ComparisonState)),
-		get("/problems/:problem/program", instructor, s.programPage),
-		post("/problems/:problem/program", instructor, s.saveProgram, s.programPage).overwrites(stateIn(programView.State)).upTo(sourceForm),
-		post("/problems/:problem/remove-program", instructor, s.removeProgram, s.programsPage).overwrites(stateIn(programsView.RemovalState)).upTo(tableForm),
+		post("/problems/:problem/programs", instructor, bind(s.chooseComparison), s.programsPage).overwrites(stateIn(programsView.ComparisonState)),
+		get("/problems/:problem/program", instructor, bind(s.programPage)),
+		post("/problems/:problem/program", instructor, bind(s.saveProgram), bind(s.programPage)).overwrites(stateIn(programView.State)).upTo(sourceBodyLimit),
+		post("/problems/:problem/remove-program", instructor, bind(s.removeProgram), s.programsPage).overwrites(stateIn(programsView.RemovalState)).upTo(tableBodyLimit),
 		post("/problems/:problem/publish", instructor, s.publish, s.problemPage),
 		post("/problems/:problem/delete", instructor, s.deleteProblem, s.settingsPage).overwrites(stateIn(settingsView.DeletionState)),
 	}
@@ -167,22 +167,22 @@ func (s *Server) classRoutes() []route {
 		post("/invitation/:secret", anyone, s.acceptInvitation, s.invitationPage),
 		post("/invitations", instructor, s.invite, s.peoplePage),
 		get("/roster", instructor, s.rosterPage),
-		post("/roster", instructor, s.importRoster, s.rosterPage).overwrites(stateIn(rosterView.State)).upTo(tableForm),
+		post("/roster", instructor, s.importRoster, s.rosterPage).overwrites(stateIn(rosterView.State)).upTo(tableBodyLimit),
 		get("/people/new", instructor, s.personPage),
 		post("/people/new", instructor, s.savePerson, s.personPage),
 		get("/people/:person", instructor, s.personPage),
 		post("/people/:person", instructor, s.savePerson, s.personPage).overwrites(stateIn(personView.State)),
 		post("/people/:person/reset", instructor, s.reinvite, s.personPage),
 		get("/assignments/new", instructor, s.assignmentPage),
-		post("/assignments/new", instructor, s.saveAssignment, s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableForm),
+		post("/assignments/new", instructor, bind(s.saveAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableBodyLimit),
 		get("/assignments/:assignment", instructor, s.assignmentPage),
-		post("/assignments/:assignment", instructor, s.saveAssignment, s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableForm),
-		post("/assignments/:assignment/delete", instructor, s.deleteAssignment, s.assignmentPage).overwrites(stateIn(assignmentView.DeletionState)).upTo(tableForm),
-		post("/assignments/:assignment/extensions", instructor, s.extend, s.assignmentPage).overwrites(stateIn(assignmentView.ExtensionsState)).upTo(tableForm),
+		post("/assignments/:assignment", instructor, bind(s.saveAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableBodyLimit),
+		post("/assignments/:assignment/delete", instructor, bind(s.deleteAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.DeletionState)).upTo(tableBodyLimit),
+		post("/assignments/:assignment/extensions", instructor, bind(s.extend), s.assignmentPage).overwrites(stateIn(assignmentView.ExtensionsState)).upTo(tableBodyLimit),
 		get("/gradebook", staff, s.gradebookPage),
 		get("/exports/:export", staff, s.exportGradebook),
-		get("/gradebook/:person/:problem", staff, s.cellPage),
-		post("/gradebook/:person/:problem", instructor, s.override, s.cellPage).overwrites(stateIn(cellView.State)),
+		get("/gradebook/:person/:problem", staff, bind(s.cellPage)),
+		post("/gradebook/:person/:problem", instructor, bind(s.override), bind(s.cellPage)).overwrites(stateIn(cellView.State)),
 	}
 }
 
@@ -191,9 +191,9 @@ func (s *Server) apiRoutes() []route {
 		get("/api/v1/openapi.json", asset, serveOpenAPI),
 		get("/api/v1/gradebook", staff, s.apiGradebook),
 		get("/api/v1/problems", member, s.apiProblems),
-		post("/api/v1/problems/:problem/tests", instructor, s.apiAddTest, nil).upTo(testsForm),
+		post("/api/v1/problems/:problem/tests", instructor, s.apiAddTest, nil).upTo(testsBodyLimit),
 		get("/api/v1/submissions", member, s.apiSubmissions),
-		post("/api/v1/submissions", member, s.apiSubmit, nil).upTo(sourceForm),
+		post("/api/v1/submissions", member, s.apiSubmit, nil).upTo(sourceBodyLimit),
 		get("/api/v1/submissions/:submission", member, s.apiSubmission),
 	}
 }

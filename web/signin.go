@@ -13,12 +13,10 @@ import (
 
 const languageLifetime = 365 * 24 * time.Hour
 
-func newUserOf(c echo.Context) account.Registration {
-	return account.Registration{Name: c.FormValue("name"), FullName: c.FormValue("full_name"), Password: c.FormValue("password")}
-}
-
-func courseDetailsOf(c echo.Context) course.Details {
-	return course.Details{Name: c.FormValue("course"), TimeZone: c.FormValue("zone")}
+type registrationFields struct {
+	Name     string `form:"name"`
+	FullName string `form:"full_name"`
+	Password string `form:"password"`
 }
 
 // enter ends a form that signs someone in.
@@ -34,17 +32,27 @@ func (s *Server) setupPage(c echo.Context) error {
 	return render(s, c, "setup", c.Param("secret"), s.app.Courses.CheckSetupSecret(ctxOf(c), c.Param("secret")))
 }
 
-func (s *Server) setup(c echo.Context) error {
-	session, err := s.app.Courses.Setup(ctxOf(c), c.Param("secret"), courseDetailsOf(c), newUserOf(c))
+type setupForm struct {
+	Course  courseForm
+	Account registrationFields
+}
+
+func (s *Server) setup(c echo.Context, form setupForm) error {
+	session, err := s.app.Courses.Setup(ctxOf(c), c.Param("secret"), course.Details(form.Course), account.Registration(form.Account))
 	return s.enter(c, session, err)
+}
+
+type joinForm struct {
+	Code    string `form:"code"`
+	Account registrationFields
 }
 
 func (s *Server) joinPage(c echo.Context) error {
 	return render(s, c, "join", c.QueryParam("code"), nil)
 }
 
-func (s *Server) join(c echo.Context) error {
-	session, err := s.app.Courses.Join(ctxOf(c), c.FormValue("code"), newUserOf(c))
+func (s *Server) join(c echo.Context, form joinForm) error {
+	session, err := s.app.Courses.Join(ctxOf(c), form.Code, account.Registration(form.Account))
 	return s.enter(c, session, err)
 }
 
@@ -56,17 +64,24 @@ type signInView struct {
 	Typed []string
 }
 
-func (s *Server) signInPage(c echo.Context) error {
+type signInForm struct {
+	Name     string `form:"name"`
+	Password string `form:"password"`
+	Next     string `form:"next"`
+	Kept     string `form:"_kept"`
+}
+
+func (s *Server) signInPage(c echo.Context, form signInForm) error {
 	needsSetup, err := s.app.Courses.NeedsSetup(ctxOf(c))
-	v := signInView{Next: localPath(c.FormValue("next")), NeedsSetup: needsSetup}
+	v := signInView{Next: localPath(form.Next), NeedsSetup: needsSetup}
 	if kept, ok := carried(c); ok && c.Request().Method == http.MethodPost {
-		v.Kept, v.Typed = c.FormValue(keptField), typedTexts(kept.Fields)
+		v.Kept, v.Typed = form.Kept, typedTexts(kept.Fields)
 	}
 	return render(s, c, "signin", v, err)
 }
 
-func (s *Server) signIn(c echo.Context) error {
-	session, err := s.app.Accounts.SignIn(ctxOf(c), c.FormValue("name"), c.FormValue("password"), c.RealIP())
+func (s *Server) signIn(c echo.Context, form signInForm) error {
+	session, err := s.app.Accounts.SignIn(ctxOf(c), form.Name, form.Password, c.RealIP())
 	return s.enter(c, session, err)
 }
 
@@ -75,11 +90,19 @@ func (s *Server) signOut(c echo.Context) error {
 	return then(c, s.app.Accounts.SignOut(ctxOf(c), actorOf(c)), "/signin")
 }
 
-func (s *Server) switchLanguage(c echo.Context) error {
-	s.setCookie(c, languageCookie, string(message.Choose(c.FormValue("locale"))), languageLifetime)
+type languageForm struct {
+	Locale string `form:"locale"`
+}
+
+func (s *Server) switchLanguage(c echo.Context, form languageForm) error {
+	s.setCookie(c, languageCookie, string(message.Choose(form.Locale)), languageLifetime)
 	return goOn(c)
 }
 
-func (s *Server) preview(c echo.Context) error {
-	return then(c, s.app.Accounts.Preview(ctxOf(c), actorOf(c), checked(c, "on")), "/")
+type studentViewForm struct {
+	On checkbox `form:"on"`
+}
+
+func (s *Server) preview(c echo.Context, form studentViewForm) error {
+	return then(c, s.app.Accounts.Preview(ctxOf(c), actorOf(c), bool(form.On)), "/")
 }

@@ -71,8 +71,12 @@ func (s *Server) challenge(c echo.Context) error {
 	return then(c, s.app.Audits.Challenge(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength"))
 }
 
-func (s *Server) adoptBreak(c echo.Context) error {
-	added, err := s.app.Audits.AddFailingInput(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("break"), c.FormValue("group"))
+type failingInputForm struct {
+	Group string `form:"group"`
+}
+
+func (s *Server) addFailingInput(c echo.Context, form failingInputForm) error {
+	added, err := s.app.Audits.AddFailingInput(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("break"), form.Group)
 	if added.Existed {
 		return then(c, err, problemPath(c, "/strength"))
 	}

@@ -139,13 +139,18 @@ func newExampleView(p problemset.View, found report.Counterexample, diagnosis *r
 	return view
 }
 
-func (s *Server) submissionOf(c echo.Context) (submission.View, error) {
-	return s.app.Submissions.Excerpt(ctxOf(c), actorOf(c), c.Param("submission"), int64(whole(c.QueryParam("grading"))))
+// gradingQuery names an earlier grading of the submission. Without one, the current grading is meant.
+type gradingQuery struct {
+	Grading wholeNumber `query:"grading"`
 }
 
-func (s *Server) submissionPage(c echo.Context) error {
+func (s *Server) submissionOf(c echo.Context, query gradingQuery) (submission.View, error) {
+	return s.app.Submissions.Excerpt(ctxOf(c), actorOf(c), c.Param("submission"), int64(query.Grading))
+}
+
+func (s *Server) submissionPage(c echo.Context, query gradingQuery) error {
 	return renderLive(s, c, "submission", func() (v submissionView, err error) {
-		if v.View, err = s.submissionOf(c); err != nil || wantsStream(c) {
+		if v.View, err = s.submissionOf(c, query); err != nil || wantsStream(c) {
 			return v, err
 		}
 		source, err := s.app.Submissions.Source(ctxOf(c), actorOf(c), v.ID)
@@ -176,8 +181,8 @@ func (s *Server) downloadSource(c echo.Context) error {
 	return err
 }
 
-func (s *Server) downloadCounterexample(c echo.Context) error {
-	v, err := s.submissionOf(c)
+func (s *Server) downloadCounterexample(c echo.Context, query gradingQuery) error {
+	v, err := s.submissionOf(c, query)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,22 @@ import (
 	"judge/internal/value/program"
 )
 
+type submissionsQuery struct {
+	User      string          `query:"user"`
+	ProblemID string          `query:"problem"`
+	Language  string          `query:"language"`
+	Verdict   problem.Verdict `query:"verdict"`
+	Mistake   string          `query:"mistake"`
+	Before    string          `query:"before"`
+	Limit     wholeNumber     `query:"limit"`
+}
+
+func (q submissionsQuery) filter() store.SubmissionFilter {
+	return store.SubmissionFilter{
+		UserID: q.User, ProblemID: q.ProblemID, Language: q.Language, Verdict: q.Verdict, Diagnosis: q.Mistake, Before: q.Before, Limit: int(q.Limit),
+	}
+}
+
 func filterOf(c echo.Context) store.SubmissionFilter {
 	return store.SubmissionFilter{
 		UserID: c.QueryParam("user"), ProblemID: c.QueryParam("problem"), Language: c.QueryParam("language"),
@@ -38,8 +54,8 @@ func (v submissionsView) Filtered() bool {
 // LanguageName falls back to the id of a language that the judge no longer has.
 func (v submissionsView) LanguageName(id string) string { return v.Languages.Find(id).Name }
 
-func (s *Server) submissionsPage(c echo.Context) (err error) {
-	v := submissionsView{Filter: filterOf(c), Languages: s.app.Languages()}
+func (s *Server) submissionsPage(c echo.Context, query submissionsQuery) (err error) {
+	v := submissionsView{Filter: query.filter(), Languages: s.app.Languages()}
 	var next string
 	if v.Submissions, next, err = s.app.Submissions.List(ctxOf(c), actorOf(c), v.Filter); err != nil {
 		return err
@@ -48,9 +64,9 @@ func (s *Server) submissionsPage(c echo.Context) (err error) {
 		return err
 	}
 	if next != "" {
-		query := c.Request().URL.Query()
-		query.Set("before", next)
-		v.Older = "/submissions?" + query.Encode()
+		older := c.Request().URL.Query()
+		older.Set("before", next)
+		v.Older = "/submissions?" + older.Encode()
 	}
 	if v.Problems, err = s.app.Problems.List(ctxOf(c), actorOf(c)); err == nil && actorOf(c).SeesAll() {
 		v.People, err = s.app.Courses.People(ctxOf(c), actorOf(c))

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -32,23 +33,37 @@ func (s *Server) testsPage(c echo.Context) (err error) {
 	return render(s, c, "tests", v, err)
 }
 
-// basedOn is the version that a form was made from. A form that does not say matches none.
-func basedOn(c echo.Context) int { return cmp.Or(whole(c.FormValue("version")), -1) }
+// basedOn returns the version of the problem that a form was made from. If the form names none, no version matches.
+func basedOn(version wholeNumber) int { return int(cmp.Or(version, notANumber)) }
 
-func (s *Server) editTests(c echo.Context) error {
+type testsForm struct {
+	Version wholeNumber `form:"version"`
+	Count   wholeNumber `form:"count"`
+}
+
+// testRow is keyed by the test's number.
+type testRow struct {
+	Position decimalNumber `form:"position"`
+	Name     string        `form:"name"`
+	Note     string        `form:"note"`
+	Group    string        `form:"group"`
+	Sample   checkbox      `form:"sample"`
+	Retire   checkbox      `form:"retire"`
+}
+
+func (s *Server) editTests(c echo.Context, form testsForm) error {
 	var edits []authoring.TestEdit
-	for number := 1; number <= min(whole(c.FormValue("count")), problem.MaxTests); number++ {
-		field := indexed(c, number)
-		edit := authoring.TestEdit{
-			Number: number, Name: field("name"), Note: field("note"), Group: field("group"),
-			Sample: field("sample") != "", Retire: field("retire") != "", Position: decimal(field("position")),
+	for number := 1; number <= min(int(form.Count), problem.MaxTests); number++ {
+		row, err := bindRow[testRow](c, strconv.Itoa(number))
+		if err != nil {
+			return err
 		}
-		if field("position") == "" {
-			edit.Position = float64(number)
-		}
-		edits = append(edits, edit)
+		edits = append(edits, authoring.TestEdit{
+			Number: number, Name: row.Name, Note: row.Note, Group: row.Group,
+			Sample: bool(row.Sample), Retire: bool(row.Retire), Position: row.Position.or(float64(number)),
+		})
 	}
-	err := s.app.Authoring.EditTests(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), edits)
+	err := s.app.Authoring.EditTests(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(form.Version), edits)
 	return then(c, err, problemPath(c, "/tests?done=saved"))
 }
 
@@ -60,17 +75,22 @@ func (s *Server) downloadTests(c echo.Context) error {
 	return s.app.Authoring.WriteTests(suite, download(c, suite.Problem.ID+"-tests.zip", "application/zip"))
 }
 
-func (s *Server) testOf(c echo.Context) (authoring.TestView, error) {
-	return s.app.Authoring.Test(ctxOf(c), actorOf(c), c.Param("problem"), whole(c.QueryParam("version")), whole(c.Param("number")))
+type testQuery struct {
+	Number  wholeNumber `param:"number"`
+	Version wholeNumber `query:"version"`
 }
 
-func (s *Server) testPage(c echo.Context) error {
-	test, err := s.testOf(c)
+func (s *Server) testOf(c echo.Context, query testQuery) (authoring.TestView, error) {
+	return s.app.Authoring.Test(ctxOf(c), actorOf(c), c.Param("problem"), int(query.Version), int(query.Number))
+}
+
+func (s *Server) testPage(c echo.Context, query testQuery) error {
+	test, err := s.testOf(c, query)
 	return render(s, c, "test", test, err)
 }
 
-func (s *Server) downloadTest(c echo.Context) error {
-	test, err := s.testOf(c)
+func (s *Server) downloadTest(c echo.Context, query testQuery) error {
+	test, err := s.testOf(c, query)
 	if err != nil {
 		return err
 	}
@@ -101,25 +121,46 @@ func (s *Server) settingsPage(c echo.Context) error {
 		return err
 	}
 	untried, err := s.app.Audits.LimitsUntried(ctxOf(c), actorOf(c), p.ID)
-	groups := append(append([]problem.Group{}, p.Groups...), make([]problem.Group, blankGroupRows)...)
+	groups := slices.Concat(p.Groups, make([]problem.Group, blankGroupRows))
 	return render(s, c, "settings", settingsView{Problem: p, Groups: groups, Feedbacks: problem.Feedbacks(), LimitsUntried: untried}, err)
 }
 
-func (s *Server) saveSettings(c echo.Context) error {
+type settingsForm struct {
+	Version     wholeNumber      `form:"version"`
+	Hidden      checkbox         `form:"hidden"`
+	Seconds     decimalNumber    `form:"seconds"`
+	MemoryMiB   wholeNumber      `form:"memory"`
+	OutputMiB   wholeNumber      `form:"output"`
+	Flat        checkbox         `form:"flat"`
+	Feedback    problem.Feedback `form:"feedback"`
+	DropScoring checkbox         `form:"drop-scoring"`
+	Agreed      string           `form:"agreed"`
+	// FormID is nil for a script, which cannot be asked to confirm a change.
+	FormID *string `form:"_form"`
+}
+
+// groupRow is keyed by its index. Was is the group's name before the edit.
+type groupRow struct {
+	Was    string        `form:"was"`
+	Name   string        `form:"group"`
+	Points decimalNumber `form:"points"`
+}
+
+func (s *Server) saveSettings(c echo.Context, form settingsForm) error {
 	settings := authoring.Settings{
-		Hidden: checked(c, "hidden"), DropScoring: checked(c, "drop-scoring"),
-		Ask: c.Request().Form.Has(idField), Agreed: c.FormValue("agreed"),
-		Feedback: problem.Feedback(c.FormValue("feedback")),
+		Hidden: bool(form.Hidden), DropScoring: bool(form.DropScoring), Ask: form.FormID != nil, Agreed: form.Agreed, Feedback: form.Feedback,
 		Limits: problem.Limits{
-			CPUMillis: int(math.Round(decimal(c.FormValue("seconds")) * 1000)), MemoryMiB: whole(c.FormValue("memory")), OutputMiB: whole(c.FormValue("output")),
-			Flat: checked(c, "flat"),
+			CPUMillis: int(math.Round(form.Seconds.or(0) * 1000)), MemoryMiB: int(form.MemoryMiB), OutputMiB: int(form.OutputMiB), Flat: bool(form.Flat),
 		},
 	}
-	for row := range authoring.MaxGroups + blankGroupRows {
-		field := indexed(c, row)
-		settings.Groups = append(settings.Groups, authoring.GroupEdit{Was: field("was"), Group: problem.Group{Name: field("group"), Points: decimal(field("points"))}})
+	for i := range authoring.MaxGroups + blankGroupRows {
+		row, err := bindRow[groupRow](c, strconv.Itoa(i))
+		if err != nil {
+			return err
+		}
+		settings.Groups = append(settings.Groups, authoring.GroupEdit{Was: row.Was, Group: problem.Group{Name: row.Name, Points: row.Points.or(0)}})
 	}
-	err := s.app.Authoring.SaveSettings(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(c), settings)
+	err := s.app.Authoring.SaveSettings(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(form.Version), settings)
 	return then(c, err, problemPath(c, "/settings?done=saved"))
 }
 
