@@ -39,47 +39,71 @@ linters:
           deny:
             - {pkg: github.com/mattn/go-sqlite3, desc: all SQL lives in internal/core/store}
             - {pkg: database/sql, desc: all SQL lives in internal/core/store}
+        # The floors, from the lowest up. Each imports only itself and those beneath it: see docs/architecture.md.
         foundations:
-          files: ["**/reference/*.go", "**/sandbox/*.go", "**/internal/base/message/*.go"]
-          allow: [judge/internal/base/testenv]
+          files: ["**/reference/*.go", "**/sandbox/*.go"]
           list-mode: lax
+          allow: [judge/internal/base/testenv]
           deny:
-            - {pkg: judge/, desc: this package imports none of ours}
+            - {pkg: judge/, desc: "this package imports none of ours"}
         testcases:
           files: ["**/testcases/*.go"]
+          list-mode: lax
           allow: [judge/reference, judge/testcases, judge/internal/base/testenv]
+          deny:
+            - {pkg: judge/, desc: "testcases builds on reference alone"}
+        base:
+          files: ["**/internal/base/**", "!$test"]
           list-mode: lax
+          allow: [judge/internal/base/]
           deny:
-            - {pkg: judge/, desc: testcases builds on reference alone}
-        values:
-          files: ["**/internal/base/textfile/*.go", "**/internal/value/problem/*.go", "**/internal/value/job/*.go", "**/internal/format/roster/*.go"]
-          allow: [judge/internal/base/message, judge/internal/base/textfile, judge/internal/value/problem$, judge/internal/value/job]
+            - {pkg: judge/, desc: "base knows nothing of judging"}
+        value:
+          files: ["**/internal/value/**", "!$test"]
           list-mode: lax
+          allow: [judge/internal/base/, judge/internal/value/]
           deny:
-            - {pkg: judge/, desc: value types import only one another}
-        grading-knows-no-boards:
-          files: ["**/internal/judging/language/*.go", "**/internal/judging/grade/*.go", "**/internal/judging/explain/*.go", "!$test"]
+            - {pkg: judge/, desc: "values import only base and one another"}
+        format:
+          files: ["**/internal/format/**", "!$test"]
+          list-mode: lax
+          allow: [judge/internal/base/, judge/internal/value/, judge/internal/format/]
           deny:
-            - {pkg: judge/reference, desc: grading works for any problem}
-            - {pkg: judge/testcases, desc: grading works for any problem}
-            - {pkg: judge/internal/value/problem/, desc: grading works for any problem}
-        workers-hold-no-database:
-          files: ["**/internal/judging/language/**", "**/internal/value/problem/**", "**/internal/judging/catalog/**", "**/internal/judging/grade/**",
-                  "**/internal/judging/explain/**", "**/internal/judging/worker/**", "**/internal/judging/importer/**", "**/internal/judging/cluster/**", "!$test"]
+            - {pkg: judge/, desc: "file formats read into values, and run nothing"}
+        judging:
+          files: ["**/internal/judging/**", "!$test"]
           deny:
-            - {pkg: judge/internal/core/store, desc: a worker gets everything from its queue}
-            - {pkg: judge/internal/app, desc: a worker gets everything from its queue}
-            - {pkg: judge/web, desc: a worker gets everything from its queue}
-        store:
-          files: ["**/internal/core/store/**"]
+            - {pkg: judge/internal/core/, desc: a worker holds no database and gets everything from its queue}
+            - {pkg: judge/internal/service/, desc: a worker holds no database and gets everything from its queue}
+            - {pkg: judge/internal/app, desc: a worker holds no database and gets everything from its queue}
+            - {pkg: judge/web, desc: a worker holds no database and gets everything from its queue}
+        core:
+          files: ["**/internal/core/**", "!$test"]
           deny:
-            - {pkg: judge/internal/app, desc: the store is below the use cases}
-            - {pkg: judge/web, desc: the store is below the use cases}
+            - {pkg: judge/internal/service/, desc: core is beneath the services}
+            - {pkg: judge/internal/app, desc: core is beneath the services}
+            - {pkg: judge/web, desc: core is beneath the services}
+        service:
+          files: ["**/internal/service/**", "!$test"]
+          list-mode: lax
+          allow: [judge/internal/service/account, judge/internal/service/authoring]
+          deny:
+            - {pkg: judge/internal/service/, desc: what several services need belongs in core}
+            - {pkg: judge/internal/app, desc: a service is given what it needs by app}
+            - {pkg: judge/web, desc: a service knows nothing of pages}
         web:
           files: ["**/web/**", "!$test"]
           deny:
-            - {pkg: judge/internal/core/store, desc: "pages go through app, where authorisation lives"}
             - {pkg: judge/sandbox, desc: pages run nothing}
+            - {pkg: judge/internal/judging/grade, desc: pages run nothing}
+        grading-works-for-any-problem:
+          files: ["**/internal/judging/language/*.go", "**/internal/judging/grade/*.go", "**/internal/judging/explain/*.go", "!$test"]
+          deny:
+            - {pkg: judge/reference, desc: grading knows no kind of problem}
+            - {pkg: judge/testcases, desc: grading knows no kind of problem}
+            - {pkg: judge/internal/judging/expansion, desc: grading knows no kind of problem}
+            - {pkg: judge/internal/judging/custom, desc: grading knows no kind of problem}
+            - {pkg: judge/internal/judging/catalog, desc: grading knows no kind of problem}
   exclusions:
     presets: [std-error-handling]
 
