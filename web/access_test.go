@@ -40,7 +40,7 @@ var whoMay = map[string]string{
 	"GET /signin": everyone, "POST /signin": everyone, "POST /language": everyone,
 
 	"GET /": signedIn, "POST /signout": signedIn, "GET /account": signedIn, "POST /account/password": signedIn,
-	"POST /account/tokens": signedIn, "POST /account/tokens/:token/revoke": signedIn,
+	"POST /account/encoding": signedIn, "POST /account/tokens": signedIn, "POST /account/tokens/:token/revoke": signedIn,
 	"GET /problems/:problem": signedIn, "POST /problems/:problem/submit": signedIn,
 	"GET /problems/:problem/try": signedIn, "POST /problems/:problem/try": signedIn, "GET /submissions": signedIn,
 	"GET /api/v1/problems": signedIn, "GET /api/v1/submissions": signedIn, "POST /api/v1/submissions": signedIn,

@@ -3,33 +3,45 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
+	"judge/internal/base/textfile"
 	"judge/internal/core/store"
 )
 
 type accountView struct {
-	Tokens []store.Token
+	// Encoding is the one that the user's files are read in, if they are not Unicode.
+	Encoding textfile.Encoding
+	Tokens   []store.Token
 	// NewToken is shown once, just after it is made.
 	NewToken, Origin string
 }
 
 func (s *Server) showAccount(c echo.Context, newToken string) error {
 	tokens, err := s.app.Accounts.APITokens(ctxOf(c), actorOf(c))
-	return render(s, c, "account", accountView{Tokens: tokens, NewToken: newToken, Origin: s.origin(c)}, err)
+	return render(s, c, "account", accountView{Encoding: actorOf(c).Encoding, Tokens: tokens, NewToken: newToken, Origin: s.origin(c)}, err)
 }
 
 func (s *Server) accountPage(c echo.Context) error { return s.showAccount(c, "") }
 
-func (s *Server) changePassword(c echo.Context) error {
-	revoke := checked(c, "revoke-tokens")
-	err := s.app.Accounts.ChangePassword(ctxOf(c), actorOf(c), c.FormValue("current"), c.FormValue("password"), c.RealIP(), revoke)
-	if revoke {
+type passwordForm struct {
+	Current      string   `form:"current"`
+	New          string   `form:"password"`
+	RevokeTokens checkbox `form:"revoke-tokens"`
+}
+
+func (s *Server) changePassword(c echo.Context, form passwordForm) error {
+	err := s.app.Accounts.ChangePassword(ctxOf(c), actorOf(c), form.Current, form.New, c.RealIP(), bool(form.RevokeTokens))
+	if form.RevokeTokens {
 		return then(c, err, "/account?done=password-and-tokens")
 	}
 	return then(c, err, "/account?done=password")
 }
 
-func (s *Server) newToken(c echo.Context) error {
-	secret, err := s.app.Accounts.NewAPIToken(ctxOf(c), actorOf(c), actorOf(c).Name, c.FormValue("label"))
+type tokenForm struct {
+	Label string `form:"label"`
+}
+
+func (s *Server) newToken(c echo.Context, form tokenForm) error {
+	secret, err := s.app.Accounts.NewAPIToken(ctxOf(c), actorOf(c), actorOf(c).Name, form.Label)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ import (
 	"judge/internal/value/problem"
 )
 
-// maxOpenPreviews is the most tests whose pictures a draft shows without being asked.
+// maxOpenPreviews is the most tests whose pictures a preview shows without being asked.
 const maxOpenPreviews = 3
 
 type addTestsView struct {
@@ -38,19 +38,40 @@ func (v addTestsView) UsualGroup() string {
 	return v.Problem.Groups[0].Name
 }
 
-// Few reports whether the draft is small enough to show whole.
+// Few reports whether the preview is small enough to show whole.
 func (v addTestsView) Few() bool { return len(v.Preview.Tests) <= maxOpenPreviews }
 
-func (s *Server) showDraft(c echo.Context, draft *authoring.TestPreview) (err error) {
-	v := addTestsView{Preview: draft, Seed: rand.Uint32N(1e9)}
-	if draft != nil {
-		v.Problem = draft.Problem
+// addTestsForm is the three forms that lead to a preview: typed text, uploads (named files) and a generator.
+type addTestsForm struct {
+	Input  textarea `form:"input"`
+	Answer textarea `form:"answer"`
+	// How is "generate" for the generator's form.
+	How    string      `form:"how"`
+	Family string      `form:"family"`
+	Seed   string      `form:"seed"`
+	Size   wholeNumber `form:"size"`
+}
+
+type addTestsQuery struct {
+	// From is a submission whose counterexample starts the form.
+	From string `query:"from"`
+}
+
+// showTestPreview renders the page for adding tests. The preview may be nil.
+func (s *Server) showTestPreview(c echo.Context, preview *authoring.TestPreview) error {
+	query, err := bindValues[addTestsQuery](c, nil)
+	if err != nil {
+		return err
+	}
+	v := addTestsView{Preview: preview, Seed: rand.Uint32N(1e9)}
+	if preview != nil {
+		v.Problem = preview.Problem
 	} else if v.Problem, err = s.problemOf(c); err != nil {
 		return err
 	}
-	if from := c.QueryParam("from"); from != "" {
+	if query.From != "" {
 		var submission submission.View
-		submission, err = s.app.Submissions.Find(ctxOf(c), actorOf(c), from, 0)
+		submission, err = s.app.Submissions.Find(ctxOf(c), actorOf(c), query.From, 0)
 		if found := shownCounterexample(submission); found != nil {
 			v.Input = found.Input
 		}
@@ -58,31 +79,31 @@ func (s *Server) showDraft(c echo.Context, draft *authoring.TestPreview) (err er
 	return render(s, c, "add-tests", v, err)
 }
 
-func (s *Server) addTestsPage(c echo.Context) error { return s.showDraft(c, nil) }
+func (s *Server) addTestsPage(c echo.Context) error { return s.showTestPreview(c, nil) }
 
-func (s *Server) draftTests(c echo.Context) error {
-	draft, err := s.draftOf(c)
+func (s *Server) previewTests(c echo.Context, form addTestsForm) error {
+	preview, err := s.testPreviewOf(c, form)
 	if err != nil {
 		return err
 	}
 	uploadIsKept(c, "files")
-	page := func(c echo.Context) error { return s.showDraft(c, &draft) }
-	if draft.Refused() > 0 {
-		return orAgain(c, message.New("tests.batch-refused", "Count", draft.Refused()), page)
+	page := func(c echo.Context) error { return s.showTestPreview(c, &preview) }
+	if preview.Refused() > 0 {
+		return orAgain(c, message.New("tests.batch-refused", "Count", preview.Refused()), page)
 	}
 	return showAgain(c, http.StatusOK, message.Message{}, page)
 }
 
-func (s *Server) draftOf(c echo.Context) (authoring.TestPreview, error) {
-	if c.FormValue("how") == "generate" {
-		seed, err := strconv.ParseUint(strings.TrimSpace(c.FormValue("seed")), 10, 64)
+func (s *Server) testPreviewOf(c echo.Context, form addTestsForm) (authoring.TestPreview, error) {
+	if form.How == "generate" {
+		seed, err := strconv.ParseUint(strings.TrimSpace(form.Seed), 10, 64)
 		if err != nil {
 			return authoring.TestPreview{}, message.New("generate.bad-seed")
 		}
-		return s.app.Authoring.PreviewGenerated(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("family"), seed, whole(c.FormValue("size")))
+		return s.app.Authoring.PreviewGenerated(ctxOf(c), actorOf(c), c.Param("problem"), form.Family, seed, int(form.Size))
 	}
 	files := uploads(c, "files")
-	if input, answer := typedLines(c, "input"), typedLines(c, "answer"); strings.TrimSpace(input) != "" {
+	if input, answer := form.Input.lines(), form.Answer.lines(); strings.TrimSpace(input) != "" {
 		if len(files) == 0 {
 			return s.app.Authoring.PreviewTyped(ctxOf(c), actorOf(c), c.Param("problem"), input, answer)
 		}
@@ -95,33 +116,62 @@ func (s *Server) draftOf(c echo.Context) (authoring.TestPreview, error) {
 	return s.app.Authoring.PreviewUploads(ctxOf(c), actorOf(c), c.Param("problem"), files)
 }
 
-// previewedTests reads the rows of a preview's form.
-func previewedTests(c echo.Context) (tests []authoring.NewTest) {
-	for row := range min(whole(c.FormValue("count")), problem.MaxTests) {
-		if field := indexed(c, row); field("hash") != "" {
+// testPreviewForm saves the tests of a preview.
+type testPreviewForm struct {
+	Count wholeNumber `form:"count"`
+	Group string      `form:"group"`
+	// Version is the one that the tests were checked on.
+	Version wholeNumber `form:"version"`
+}
+
+// previewedTestRow is keyed by its index. A test that cannot be saved has no Hash. A flag is set by any text.
+type previewedTestRow struct {
+	Hash          blob.Hash `form:"hash"`
+	AnswerHash    blob.Hash `form:"answer-hash"`
+	FromReference string    `form:"from-reference"`
+	Name          string    `form:"name"`
+	Family        string    `form:"family"`
+	Sample        string    `form:"sample"`
+}
+
+func (form testPreviewForm) tests(c echo.Context) (tests []authoring.NewTest, err error) {
+	for i := range min(int(form.Count), problem.MaxTests) {
+		row, err := bindRow[previewedTestRow](c, strconv.Itoa(i))
+		if err != nil {
+			return nil, err
+		}
+		if row.Hash != "" {
 			tests = append(tests, authoring.NewTest{
-				Hash: blob.Hash(field("hash")), AnswerHash: blob.Hash(field("answer-hash")), FromReference: field("from-reference") != "",
-				Name: field("name"), Family: field("family"), Sample: field("sample") != "", Group: c.FormValue("group"), CheckedOn: whole(c.FormValue("version")),
+				Hash: row.Hash, AnswerHash: row.AnswerHash, FromReference: row.FromReference != "", Name: row.Name, Family: row.Family,
+				Sample: row.Sample != "", Group: form.Group, CheckedOn: int(form.Version),
 			})
 		}
 	}
-	return tests
+	return tests, nil
 }
 
-func (s *Server) saveTests(c echo.Context) error {
-	added, err := s.app.Authoring.SaveTests(ctxOf(c), actorOf(c), c.Param("problem"), previewedTests(c))
+func (s *Server) saveTests(c echo.Context, form testPreviewForm) error {
+	tests, err := form.tests(c)
+	if err != nil {
+		return err
+	}
+	added, err := s.app.Authoring.SaveTests(ctxOf(c), actorOf(c), c.Param("problem"), tests)
 	return then(c, err, problemPath(c, fmt.Sprintf("/tests?done=added&count=%d", len(added))))
 }
 
-// redraftPage shows a preview that was not saved, with the answers that the problem gives now.
-func (s *Server) redraftPage(c echo.Context) error {
-	// Checking the form's state needs no answers.
+// testPreviewPage shows a preview that was not saved, with the answers that the problem gives now.
+func (s *Server) testPreviewPage(c echo.Context, form testPreviewForm) error {
+	// The page is also built to check whether the form is stale, and that needs no answers.
 	if !sentFormOf(c).again {
 		return s.addTestsPage(c)
 	}
-	draft, err := s.app.Authoring.PreviewAgain(ctxOf(c), actorOf(c), c.Param("problem"), previewedTests(c))
+	tests, err := form.tests(c)
+	if err != nil {
+		return err
+	}
+	preview, err := s.app.Authoring.PreviewAgain(ctxOf(c), actorOf(c), c.Param("problem"), tests)
 	if err != nil {
 		return orAgain(c, err, s.addTestsPage)
 	}
-	return s.showDraft(c, &draft)
+	return s.showTestPreview(c, &preview)
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/base/message"
+	"judge/internal/core/problemset"
 	"judge/internal/core/queue"
 	"judge/internal/core/store"
 	"judge/internal/format/bundle"
@@ -23,6 +25,22 @@ type apiProblem struct {
 	Version   int            `json:"version"`
 	Limits    problem.Limits `json:"limits"`
 	Languages []string       `json:"languages"`
+	// Assignments is given only for a problem that is in several, since only then is there a choice.
+	Assignments []apiAssignment `json:"assignments,omitempty"`
+}
+
+type apiAssignment struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+}
+
+func assignmentChoices(p problemset.View) (choices []apiAssignment) {
+	if assignments := p.Assignments(); len(assignments) > 1 {
+		for _, a := range assignments {
+			choices = append(choices, apiAssignment{ID: a.ID, Title: a.Title})
+		}
+	}
+	return choices
 }
 
 type apiProblemList struct {
@@ -42,6 +60,7 @@ func (s *Server) apiProblems(c echo.Context) error {
 		}
 		list.Problems = append(list.Problems, apiProblem{
 			ID: p.ID, Title: localeOf(c).Text(p.Name()), Version: p.Version, Limits: p.Limits, Languages: p.Languages(s.app.Languages()).IDs(),
+			Assignments: assignmentChoices(p),
 		})
 	}
 	return c.JSON(http.StatusOK, list)
@@ -53,19 +72,26 @@ type apiAccepted struct {
 
 func missingField(name string) error { return message.New("api.missing-field", "Name", name) }
 
-func (s *Server) apiSubmit(c echo.Context) error {
-	problemID := c.FormValue("problem")
-	if problemID == "" {
+type apiSubmitForm struct {
+	ProblemID    string `form:"problem"`
+	AssignmentID string `form:"assignment"`
+	Language     string `form:"language"`
+	// Text is the source, if the field was sent as text and not as a file.
+	Text *textarea `form:"file"`
+}
+
+func (s *Server) apiSubmit(c echo.Context, form apiSubmitForm) error {
+	if form.ProblemID == "" {
 		return missingField("problem")
 	}
-	if len(fileHeaders(c, "file")) == 0 && !c.Request().Form.Has("file") {
+	if len(fileHeaders(c, "file")) == 0 && form.Text == nil {
 		return missingField("file")
 	}
-	source, err := sourceOf(c, "file")
+	source, err := sourceOf(c, form.Language, *cmp.Or(form.Text, new(textarea)))
 	if err != nil {
 		return err
 	}
-	id, err := s.app.Submissions.Submit(ctxOf(c), actorOf(c), problemID, c.FormValue("assignment"), source)
+	id, err := s.app.Submissions.Submit(ctxOf(c), actorOf(c), form.ProblemID, form.AssignmentID, source)
 	if errors.Is(err, store.ErrNotFound) {
 		return &httpError{http.StatusNotFound, message.New("api.unknown-problem")}
 	} else if err != nil {
@@ -121,12 +147,13 @@ type apiSubmissionList struct {
 	Next string `json:"next,omitempty"`
 }
 
-func (s *Server) apiSubmissions(c echo.Context) error {
-	filter := filterOf(c)
+func (s *Server) apiSubmissions(c echo.Context, query submissionsQuery) error {
+	filter := query.filter()
 	if filter.Limit < 0 || filter.Limit > submission.MaxPageSize {
 		return message.New("api.bad-limit", "Max", submission.MaxPageSize)
 	}
-	filter.UserID, filter.UserName = "", c.QueryParam("user")
+	// The API names a user by sign-in name, where the pages use the account's id.
+	filter.UserID, filter.UserName = "", query.User
 	page, next, err := s.app.Submissions.List(ctxOf(c), actorOf(c), filter)
 	if err != nil {
 		return err
@@ -148,24 +175,33 @@ type apiTest struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
-// uploadOrText takes a field that was sent as a file or as plain text, and is nil for one that was not sent.
-func uploadOrText(c echo.Context, name string) *bundle.Upload {
+type apiTestForm struct {
+	// Input and Answer are empty if they were sent as files.
+	Input  string   `form:"input"`
+	Answer string   `form:"answer"`
+	Name   string   `form:"name"`
+	Group  string   `form:"group"`
+	Sample checkbox `form:"sample"`
+}
+
+// uploadOrText returns a field that was sent as a file or as text, and nil for one that was not sent.
+func uploadOrText(c echo.Context, name, text string) *bundle.Upload {
 	switch files := uploads(c, name); {
 	case len(files) > 0:
 		return &files[0]
-	case c.FormValue(name) != "":
-		return new(bundle.TextUpload(name, c.FormValue(name)))
+	case text != "":
+		return new(bundle.TextUpload(name, text))
 	default:
 		return nil
 	}
 }
 
-func (s *Server) apiAddTest(c echo.Context) error {
-	input, answer := uploadOrText(c, "input"), uploadOrText(c, "answer")
+func (s *Server) apiAddTest(c echo.Context, form apiTestForm) error {
+	input, answer := uploadOrText(c, "input", form.Input), uploadOrText(c, "answer", form.Answer)
 	if input == nil {
 		return missingField("input")
 	}
-	test := authoring.NewTest{Name: c.FormValue("name"), Sample: checked(c, "sample"), Group: c.FormValue("group")}
+	test := authoring.NewTest{Name: form.Name, Sample: bool(form.Sample), Group: form.Group}
 	added, err := s.app.Authoring.AddTest(ctxOf(c), actorOf(c), c.Param("problem"), test, *input, answer)
 	if err != nil {
 		return err

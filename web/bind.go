@@ -42,6 +42,17 @@ func bindRow[T any](c echo.Context, key string) (T, error) {
 	return bindValues[T](c, row)
 }
 
+// fieldsWithPrefix returns the fields whose names are not known in advance, by the rest of each name.
+func fieldsWithPrefix(c echo.Context, prefix string) map[string]string {
+	fields := map[string]string{}
+	for name := range c.Request().Form {
+		if key, ok := strings.CutPrefix(name, prefix); ok {
+			fields[key] = c.Request().Form.Get(name)
+		}
+	}
+	return fields
+}
+
 // bindValues gives the binder the form's values in a request of their own. c.Bind would read the body as it was sent,
 // and so miss a form that was resumed (kept.go) or given a newer version (stale.go).
 func bindValues[T any](c echo.Context, values url.Values) (fields T, err error) {

@@ -93,7 +93,7 @@ func (d doubling) strength() audit.SuiteAudit {
 	return apptest.Must(d.Audits.Latest(d.t.Context(), access.Operator, "doubling"))
 }
 
-// audit starts the challenge or the verification, and gives the Strength page once it has ended.
+// audit starts the challenge or the verification, and gives the Test audit page once it has ended.
 func (d doubling) audit(kind string) reply {
 	d.t.Helper()
 	d.teacher.post(doublingPath+"/"+kind).expect(d.t, http.StatusSeeOther)

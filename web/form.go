@@ -55,7 +55,7 @@ func (s *Server) serveForm(r route) echo.HandlerFunc {
 	act := s.once(r, s.unlessStale(r))
 	return func(c echo.Context) error {
 		c.Set(sentFormKey, &sentForm{form: r.form})
-		read, refused := readBody, s.admit(c, r.audience)
+		read, refused := readBody, s.authorise(c, r.audience)
 		if errors.As(refused, new(access.TooOften)) || refused != nil && r.page == nil {
 			return refused
 		} else if refused != nil {

@@ -72,10 +72,10 @@ func (r *room) ownProblem() *room {
 	return r
 }
 
-func (r *room) saveProgram(duty authoring.ProgramRole, source string) {
+func (r *room) saveProgram(role authoring.ProgramRole, source string) {
 	r.t.Helper()
 	runnertest.Shared(r.t, "c")
-	r.must(r.Authoring.SaveProgram(r.t.Context(), access.Operator, "own", authoring.NewProgram{Role: duty, Source: program.SingleFile("main.c", "", []byte(source)), MaxSize: 10, ReplaceAnswers: true}))
+	r.must(r.Authoring.SaveProgram(r.t.Context(), access.Operator, "own", authoring.NewProgram{Role: role, Source: program.SingleFile("main.c", "", []byte(source)), MaxSize: 10, ReplaceAnswers: true}))
 }
 
 func (r *room) person(name string) string {
@@ -181,7 +181,8 @@ var formCases = map[string]formCase{
 	"/account/password": {chosen: newPassword, prepare: func(r *room) func() tab {
 		return func() tab { return r.form("/account", "/account/password").with("current", r.teacher.who.Password) }
 	}},
-	"/account/tokens": {prepare: onPage("/account", "/account/tokens"), typed: []string{"label", "my laptop"}},
+	"/account/encoding": {prepare: onPage("/account", "/account/encoding"), typed: []string{"encoding", "GBK"}, meanwhile: inAnotherTab("encoding", "Big5")},
+	"/account/tokens":   {prepare: onPage("/account", "/account/tokens"), typed: []string{"label", "my laptop"}},
 	"/account/tokens/:token/revoke": {prepare: func(r *room) func() tab {
 		return func() tab { return r.formUnder("/account", "/account/tokens/") }
 	}},

@@ -19,8 +19,13 @@ func (s *Server) newProblemPage(c echo.Context) error {
 	return render(s, c, "new-problem", struct{}{}, nil)
 }
 
-func (s *Server) createProblem(c echo.Context) error {
-	id, err := s.app.Authoring.CreateProblem(ctxOf(c), actorOf(c), authoring.NewProblem{ID: c.FormValue("id"), Name: c.FormValue("title")})
+type newProblemForm struct {
+	ID    string `form:"id"`
+	Title string `form:"title"`
+}
+
+func (s *Server) createProblem(c echo.Context, form newProblemForm) error {
+	id, err := s.app.Authoring.CreateProblem(ctxOf(c), actorOf(c), authoring.NewProblem{ID: form.ID, Name: form.Title})
 	return then(c, err, "/problems/"+id+"/edit")
 }
 
@@ -32,18 +37,31 @@ func (s *Server) deleteProblem(c echo.Context) error {
 	return then(c, s.app.Authoring.DeleteProblem(ctxOf(c), actorOf(c), c.Param("problem")), "/?done=deleted")
 }
 
-func (s *Server) exportProblem(c echo.Context) error {
-	archive, err := s.app.Packages.Export(ctxOf(c), actorOf(c), c.Param("problem"), icpc.Format(c.QueryParam("format")))
+type exportQuery struct {
+	Format icpc.Format `query:"format"`
+}
+
+func (s *Server) exportProblem(c echo.Context, query exportQuery) error {
+	archive, err := s.app.Packages.Export(ctxOf(c), actorOf(c), c.Param("problem"), query.Format)
 	if err != nil {
 		return err
 	}
 	return archive.Write(download(c, archive.Name+".zip", "application/zip"))
 }
 
-// packageUploads are a zip or, failing that, a folder's files under their paths.
-func packageUploads(c echo.Context) ([]bundle.Upload, error) {
+// importForm also has the uploads zip and folder.
+type importForm struct {
+	ProblemID   string `form:"import-id"`
+	Package     string `form:"package"`
+	LinksWithin string `form:"links-within"`
+	// Example imports the package that comes with the judge, in place of an upload.
+	Example checkbox `form:"example"`
+}
+
+// packageUploads returns the zip or, if there is none, the folder's files under their paths.
+func packageUploads(c echo.Context) []bundle.Upload {
 	if archive := uploads(c, "zip"); len(archive) > 0 {
-		return archive, nil
+		return archive
 	}
 	files := uploads(c, "folder")
 	for i, header := range fileHeaders(c, "folder") {
@@ -51,19 +69,16 @@ func packageUploads(c echo.Context) ([]bundle.Upload, error) {
 		_, parameters, _ := mime.ParseMediaType(header.Header.Get(echo.HeaderContentDisposition))
 		files[i].Name = parameters["filename"]
 	}
-	if len(files) == 0 && !checked(c, "example") {
-		return nil, message.New("import.nothing")
-	}
-	return files, nil
+	return files
 }
 
-func (s *Server) startImport(c echo.Context) error {
-	var id string
-	files, err := packageUploads(c)
-	if err == nil {
-		choice := bundle.Choice{Package: strings.TrimSpace(c.FormValue("package")), LinksWithin: strings.TrimSpace(c.FormValue("links-within"))}
-		id, err = s.app.Packages.StartImport(ctxOf(c), actorOf(c), files, authoring.NewProblem{ID: c.FormValue("import-id"), Choice: choice})
+func (s *Server) startImport(c echo.Context, form importForm) error {
+	files := packageUploads(c)
+	if len(files) == 0 && !form.Example {
+		return message.New("import.nothing")
 	}
+	choice := bundle.Choice{Package: strings.TrimSpace(form.Package), LinksWithin: strings.TrimSpace(form.LinksWithin)}
+	id, err := s.app.Packages.StartImport(ctxOf(c), actorOf(c), files, authoring.NewProblem{ID: form.ProblemID, Choice: choice})
 	return then(c, err, "/imports/"+id)
 }
 

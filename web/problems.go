@@ -6,13 +6,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"judge/internal/base/message"
-	"judge/internal/base/textfile"
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
 	"judge/internal/service/gradebook"
 	"judge/internal/value/problem"
-	"judge/internal/value/program"
 	"judge/internal/value/report"
 )
 
@@ -24,30 +21,6 @@ func (s *Server) problemOf(c echo.Context) (problemset.View, error) {
 
 // problemPath is for a problem that is known to exist.
 func problemPath(c echo.Context, rest string) string { return "/problems/" + c.Param("problem") + rest }
-
-// editor is the part of a form in which a program is given.
-type editor struct {
-	Languages      program.Languages
-	Language, Text string
-	// Encoding is the one that Text was read in, if it comes from a file that is not Unicode.
-	Encoding textfile.Encoding
-}
-
-// with fills the editor with a source.
-func (e editor) with(source program.Source) editor {
-	e.Language, e.Text, e.Encoding = source.Language, readable(source), source.Encoding
-	return e
-}
-
-// newEditor starts from the submission that the address names with from, if any.
-func (s *Server) newEditor(c echo.Context, p problemset.View) (editor, error) {
-	e := editor{Languages: p.Languages(s.app.Languages())}
-	if c.QueryParam("from") == "" {
-		return e, nil
-	}
-	source, err := s.app.Submissions.Source(ctxOf(c), actorOf(c), c.QueryParam("from"))
-	return e.with(source), err
-}
 
 type problemView struct {
 	Problem   problemset.View
@@ -86,16 +59,25 @@ func (v problemView) Illustration() *problem.Picture {
 	return fallback
 }
 
-func (s *Server) problemPage(c echo.Context) (err error) {
+// submitForm is the problem page's form, apart from its editor.
+type submitForm struct {
+	AssignmentID string `form:"assignment"`
+	// From is a submission whose source starts the editor.
+	From string `query:"from"`
+	// StatementLanguage replaces the reader's own language.
+	StatementLanguage string `query:"lang"`
+}
+
+func (s *Server) problemPage(c echo.Context, form submitForm) (err error) {
 	var v problemView
 	if v.Problem, err = s.problemOf(c); err != nil {
 		return err
 	}
 	// A link to an assignment that no longer has the problem still shows the problem.
-	if chosen, err := v.Problem.InAssignment(c.FormValue("assignment")); err == nil {
+	if chosen, err := v.Problem.InAssignment(form.AssignmentID); err == nil {
 		v.Problem = chosen
 	}
-	if v.Statement, err = s.statementOf(c, v.Problem); err != nil {
+	if v.Statement, err = s.statementOf(c, v.Problem, form.StatementLanguage); err != nil {
 		return err
 	}
 	if v.Dialogues, err = s.app.Statements.Dialogues(v.Statement.Statement); err != nil {
@@ -104,7 +86,7 @@ func (s *Server) problemPage(c echo.Context) (err error) {
 	if v.Samples, err = s.app.Problems.Samples(v.Problem); err != nil {
 		return err
 	}
-	if v.Editor, err = s.newEditor(c, v.Problem); err != nil {
+	if v.Editor, err = s.newEditor(c, v.Problem, form.From); err != nil {
 		return err
 	}
 	if _, v.Cell, err = s.app.Gradebook.Cell(ctxOf(c), actorOf(c), store.MarkKey{UserID: actorOf(c).ID, ProblemID: v.Problem.ID, AssignmentID: v.Problem.AssignmentID()}); err != nil {
@@ -114,25 +96,11 @@ func (s *Server) problemPage(c echo.Context) (err error) {
 	return render(s, c, "problem", v, err)
 }
 
-// editedSource reads an editor's fields.
-func (s *Server) editedSource(c echo.Context) (program.Source, error) {
-	source, err := sourceOf(c, "source")
-	if err == nil && source.Main().Path == "" && source.Language == "" && source.Check() == nil {
-		err = message.New("source.choose-language")
-	}
-	// A refused form offers the file's text, which then needs what the file's name told.
-	if language, unknown := s.app.Languages().Choose(source.Language, source.Main().Path); source.Main().Path != "" && unknown == nil {
-		c.Request().Form.Set("language", language.ID)
-		c.Request().Form.Set("name", source.Main().Path)
-	}
-	return source, err
-}
-
-func (s *Server) submit(c echo.Context) error {
+func (s *Server) submit(c echo.Context, form submitForm) error {
 	var id string
 	source, err := s.editedSource(c)
 	if err == nil {
-		id, err = s.app.Submissions.Submit(ctxOf(c), actorOf(c), c.Param("problem"), c.FormValue("assignment"), source)
+		id, err = s.app.Submissions.Submit(ctxOf(c), actorOf(c), c.Param("problem"), form.AssignmentID, source)
 	}
 	return then(c, err, "/submissions/"+id)
 }

@@ -17,7 +17,7 @@ import (
 
 const usualTolerance = 1e-6
 
-// differenceKey holds the app.WrongOutput of a request that was refused with one.
+// differenceKey holds the authoring.WrongOutput of a request that was refused with one.
 const differenceKey = "difference"
 
 func differenceOf(c echo.Context) *authoring.WrongOutput {
@@ -25,7 +25,7 @@ func differenceOf(c echo.Context) *authoring.WrongOutput {
 	return difference
 }
 
-// thenPrograms is then for a change to the programs or the comparison.
+// thenPrograms ends a change to the programs or the comparison. It keeps a wrong output for the page to show.
 func thenPrograms(c echo.Context, err error) error {
 	if difference, ok := errors.AsType[authoring.WrongOutput](err); ok {
 		c.Set(differenceKey, &difference)
@@ -63,7 +63,7 @@ func (v programsView) Tolerance() string {
 // Flags are the arguments as a package writes them.
 func (v programsView) Flags() string { return strings.Join(v.Args, " ") }
 
-// Helpers are the duties that get a plain section each.
+// Helpers are the roles that get a plain section each.
 func (programsView) Helpers() []authoring.ProgramRole {
 	return []authoring.ProgramRole{authoring.Reference, authoring.Validator, authoring.Generator}
 }
@@ -123,7 +123,7 @@ func (v programView) DroppedFiles() string {
 	return ""
 }
 
-// Roles are those that the form can choose among, or none if the duty is fixed.
+// Roles are those that the form can choose among, or none if the role is fixed.
 func (v programView) Roles() []authoring.ProgramRole {
 	if slices.Contains([]authoring.ProgramRole{authoring.Reference, authoring.Checker, authoring.Interactor, authoring.Validator, authoring.Generator}, v.Role) {
 		return nil
@@ -142,7 +142,7 @@ type programForm struct {
 	FormID    string      `form:"_form"`
 }
 
-// programPage is for the duty that the address names, or for the program at its path.
+// programPage is for the role that the address names, or for the program at its path.
 func (s *Server) programPage(c echo.Context, form programForm) (err error) {
 	v := programView{Role: form.Role, Difference: differenceOf(c)}
 	if v.Programs, err = s.app.Authoring.Programs(ctxOf(c), actorOf(c), c.Param("problem")); err != nil {
@@ -151,8 +151,7 @@ func (s *Server) programPage(c echo.Context, form programForm) (err error) {
 	if v.Editor.Languages = v.Problem.Languages(s.app.Languages()); form.Path != "" {
 		var source program.Source
 		v.Current, source, err = s.app.Authoring.ProgramSource(ctxOf(c), actorOf(c), v.Problem.ID, form.Path)
-		v.Role, v.Editor.Language, v.Editor.Text = cmp.Or(v.Role, v.Current.Role), source.Language, readable(source)
-		v.FileName = source.Main().Path
+		v.Role, v.Editor, v.FileName = cmp.Or(v.Role, v.Current.Role), v.Editor.with(source), source.Main().Path
 	}
 	if errors.Is(err, store.ErrNotFound) && sentFormOf(c).page != nil {
 		// The program was removed while it was being edited. What was typed can still be saved as a new one.
@@ -167,7 +166,7 @@ func (s *Server) saveProgram(c echo.Context, form programForm) error {
 		source = source.WithMainPath(cmp.Or(source.Main().Path, form.FileName))
 		err = s.app.Authoring.SaveProgram(ctxOf(c), actorOf(c), c.Param("problem"), authoring.NewProgram{
 			Role: form.Role, Source: source, Replaces: form.Path,
-			// Only a page can be asked.
+			// A script sends no form id, and cannot be asked to confirm.
 			DropFiles: bool(form.DropFiles) || form.FormID == "",
 			MaxSize:   int(form.MaxSize), ReplaceAnswers: bool(form.Reanswer),
 		})

@@ -8,8 +8,8 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-// audience is who may use a route. It only saves reading a stranger's upload and gives a
-// friendlier refusal: the use cases check for themselves.
+// audience is who may use a route. The services make the check that counts. This earlier one only avoids reading a
+// stranger's upload, and gives a friendlier refusal.
 type audience int
 
 const (
@@ -44,7 +44,8 @@ func get(path string, a audience, handler echo.HandlerFunc) route {
 	return route{method: http.MethodGet, path: path, audience: a, handler: handler}
 }
 
-// post is for a form, which is on the page. A switch, and the API, have none; see form.
+// post is the route of a form. page is the handler of the page that has the form; it is nil for the API and for a
+// switch (see form.page).
 func post(path string, a audience, handler, page echo.HandlerFunc) route {
 	return route{method: http.MethodPost, path: path, audience: a, handler: handler, maxBody: smallBodyLimit, form: form{page: page}}
 }
@@ -65,7 +66,7 @@ func (r route) upTo(bytes int64) route {
 }
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.workbenchRoutes(), s.authorRoutes(), s.classRoutes(), s.apiRoutes(), []route{
+	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.testRoutes(), s.authorRoutes(), s.classRoutes(), s.apiRoutes(), []route{
 		get("/healthz", asset, s.health),
 		get(metricsPath, staff, s.serveMetrics),
 		get("/static/:name", asset, serveStatic),
@@ -76,16 +77,17 @@ func (s *Server) accountRoutes() []route {
 	return []route{
 		get("/setup/:secret", anyone, s.setupPage),
 		post("/setup/:secret", anyone, bind(s.setup), s.setupPage),
-		get("/join", anyone, s.joinPage),
-		post("/join", anyone, bind(s.join), s.joinPage),
+		get("/join", anyone, bind(s.joinPage)),
+		post("/join", anyone, bind(s.join), bind(s.joinPage)),
 		get("/signin", anyone, bind(s.signInPage)),
 		post("/signin", anyone, bind(s.signIn), bind(s.signInPage)).upTo(sourceBodyLimit),
 		post("/signout", member, s.signOut, nil),
 		post("/language", anyone, bind(s.switchLanguage), nil).upTo(sourceBodyLimit),
-		post("/preview", member, bind(s.preview), nil),
+		post("/preview", member, bind(s.switchStudentView), nil),
 		get("/account", member, s.accountPage),
-		post("/account/password", member, s.changePassword, s.accountPage),
-		post("/account/tokens", member, s.newToken, s.accountPage),
+		post("/account/password", member, bind(s.changePassword), s.accountPage),
+		post("/account/encoding", member, bind(s.saveEncoding), s.accountPage).overwrites(stateIn(accountView.EncodingState)),
+		post("/account/tokens", member, bind(s.newToken), s.accountPage),
 		post("/account/tokens/:token/revoke", member, s.revokeToken, s.accountPage),
 		get("/people", staff, s.peoplePage),
 		post("/course", instructor, bind(s.saveCourse), s.peoplePage).overwrites(stateIn(peopleView.CourseState)),
@@ -97,21 +99,21 @@ func (s *Server) accountRoutes() []route {
 func (s *Server) studentRoutes() []route {
 	return []route{
 		get("/", member, s.homePage),
-		get("/problems/:problem", member, s.problemPage),
-		post("/problems/:problem/submit", member, s.submit, s.problemPage).upTo(sourceBodyLimit),
-		get("/problems/:problem/try", member, s.tryPage),
-		post("/problems/:problem/try", member, s.try, s.tryPage).upTo(sourceBodyLimit),
+		get("/problems/:problem", member, bind(s.problemPage)),
+		post("/problems/:problem/submit", member, bind(s.submit), bind(s.problemPage)).upTo(sourceBodyLimit),
+		get("/problems/:problem/try", member, bind(s.newCustomRunPage)),
+		post("/problems/:problem/try", member, bind(s.startCustomRun), bind(s.newCustomRunPage)).upTo(sourceBodyLimit),
 		get("/problems/:problem/files/*", member, s.statementFile),
-		get("/runs/:run", member, s.trialPage),
+		get("/runs/:run", member, s.customRunPage),
 		get("/submissions", member, bind(s.submissionsPage)),
 		get("/submissions/:submission", member, bind(s.submissionPage)),
 		get("/submissions/:submission/source", member, s.downloadSource),
 		get("/submissions/:submission/counterexample", member, bind(s.downloadCounterexample)),
-		get("/submissions/:submission/compare", member, s.comparePage),
+		get("/submissions/:submission/compare", member, bind(s.comparePage)),
 	}
 }
 
-func (s *Server) workbenchRoutes() []route {
+func (s *Server) testRoutes() []route {
 	return []route{
 		get("/problems/:problem/tests", staff, s.testsPage),
 		post("/problems/:problem/tests", instructor, bind(s.editTests), s.testsPage).overwrites(stateIn(testsView.State)).upTo(tableBodyLimit),
@@ -119,17 +121,17 @@ func (s *Server) workbenchRoutes() []route {
 		get("/problems/:problem/tests/:number", staff, bind(s.testPage)),
 		get("/problems/:problem/tests/:number/:file", staff, bind(s.downloadTest)),
 		get("/problems/:problem/add", instructor, s.addTestsPage),
-		post("/problems/:problem/add", instructor, s.draftTests, s.addTestsPage).upTo(testsBodyLimit),
-		post("/problems/:problem/add/save", instructor, s.saveTests, s.redraftPage).overwrites(stateIn(addTestsView.State)).upTo(tableBodyLimit),
+		post("/problems/:problem/add", instructor, bind(s.previewTests), s.addTestsPage).upTo(testsBodyLimit),
+		post("/problems/:problem/add/save", instructor, bind(s.saveTests), bind(s.testPreviewPage)).overwrites(stateIn(addTestsView.State)).upTo(tableBodyLimit),
 		get("/problems/:problem/settings", instructor, s.settingsPage),
 		post("/problems/:problem/settings", instructor, bind(s.saveSettings), s.settingsPage).overwrites(stateIn(settingsView.State)).upTo(tableBodyLimit),
 		get("/problems/:problem/history", staff, bind(s.historyPage)),
 		post("/problems/:problem/restore", instructor, bind(s.restore), bind(s.historyPage)).overwrites(stateIn(historyView.State)),
 		get("/problems/:problem/other-files/:which/*", staff, s.otherStatementFile),
-		get("/problems/:problem/strength", staff, s.strengthPage),
-		post("/problems/:problem/verify", instructor, s.verify, s.strengthPage),
-		post("/problems/:problem/challenge", instructor, s.challenge, s.strengthPage),
-		post("/problems/:problem/challenge/:break", instructor, bind(s.addFailingInput), s.strengthPage),
+		get("/problems/:problem/strength", staff, s.auditPage),
+		post("/problems/:problem/verify", instructor, s.verify, s.auditPage),
+		post("/problems/:problem/challenge", instructor, s.challenge, s.auditPage),
+		post("/problems/:problem/challenge/:break", instructor, bind(s.addFailingInput), s.auditPage),
 		get("/problems/:problem/class", staff, s.overviewPage),
 		get("/problems/:problem/class/:mistake", staff, s.lecturePage),
 		get("/problems/:problem/rejudge", instructor, bind(s.newRejudgePage)),
@@ -144,11 +146,11 @@ func (s *Server) workbenchRoutes() []route {
 func (s *Server) authorRoutes() []route {
 	return []route{
 		get("/new-problem", instructor, s.newProblemPage),
-		post("/new-problem", instructor, s.createProblem, s.newProblemPage),
-		post("/imports", instructor, s.startImport, s.newProblemPage).upTo(packageBodyLimit),
+		post("/new-problem", instructor, bind(s.createProblem), s.newProblemPage),
+		post("/imports", instructor, bind(s.startImport), s.newProblemPage).upTo(packageBodyLimit),
 		get("/imports/:import", instructor, s.importPage),
 		post("/imports/:import/cancel", instructor, s.cancelImport, s.importPage),
-		get("/problems/:problem/package.zip", staff, s.exportProblem),
+		get("/problems/:problem/package.zip", staff, bind(s.exportProblem)),
 		get("/problems/:problem/edit", instructor, bind(s.editPage)),
 		post("/problems/:problem/edit", instructor, bind(s.editStatement), bind(s.editPage)).overwrites(stateIn(editView.State)).upTo(statementBodyLimit),
 		get("/problems/:problem/programs", instructor, s.programsPage),
@@ -156,7 +158,7 @@ func (s *Server) authorRoutes() []route {
 		get("/problems/:problem/program", instructor, bind(s.programPage)),
 		post("/problems/:problem/program", instructor, bind(s.saveProgram), bind(s.programPage)).overwrites(stateIn(programView.State)).upTo(sourceBodyLimit),
 		post("/problems/:problem/remove-program", instructor, bind(s.removeProgram), s.programsPage).overwrites(stateIn(programsView.RemovalState)).upTo(tableBodyLimit),
-		post("/problems/:problem/publish", instructor, s.publish, s.problemPage),
+		post("/problems/:problem/publish", instructor, s.publish, bind(s.problemPage)),
 		post("/problems/:problem/delete", instructor, s.deleteProblem, s.settingsPage).overwrites(stateIn(settingsView.DeletionState)),
 	}
 }
@@ -164,14 +166,14 @@ func (s *Server) authorRoutes() []route {
 func (s *Server) classRoutes() []route {
 	return []route{
 		get("/invitation/:secret", anyone, s.invitationPage),
-		post("/invitation/:secret", anyone, s.acceptInvitation, s.invitationPage),
-		post("/invitations", instructor, s.invite, s.peoplePage),
-		get("/roster", instructor, s.rosterPage),
-		post("/roster", instructor, s.importRoster, s.rosterPage).overwrites(stateIn(rosterView.State)).upTo(tableBodyLimit),
+		post("/invitation/:secret", anyone, bind(s.acceptInvitation), s.invitationPage),
+		post("/invitations", instructor, bind(s.invite), s.peoplePage),
+		get("/roster", instructor, bind(s.rosterPage)),
+		post("/roster", instructor, bind(s.importRoster), bind(s.rosterPage)).overwrites(stateIn(rosterView.State)).upTo(tableBodyLimit),
 		get("/people/new", instructor, s.personPage),
-		post("/people/new", instructor, s.savePerson, s.personPage),
+		post("/people/new", instructor, bind(s.savePerson), s.personPage),
 		get("/people/:person", instructor, s.personPage),
-		post("/people/:person", instructor, s.savePerson, s.personPage).overwrites(stateIn(personView.State)),
+		post("/people/:person", instructor, bind(s.savePerson), s.personPage).overwrites(stateIn(personView.State)),
 		post("/people/:person/reset", instructor, s.reinvite, s.personPage),
 		get("/assignments/new", instructor, s.assignmentPage),
 		post("/assignments/new", instructor, bind(s.saveAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableBodyLimit),
@@ -191,9 +193,9 @@ func (s *Server) apiRoutes() []route {
 		get("/api/v1/openapi.json", asset, serveOpenAPI),
 		get("/api/v1/gradebook", staff, s.apiGradebook),
 		get("/api/v1/problems", member, s.apiProblems),
-		post("/api/v1/problems/:problem/tests", instructor, s.apiAddTest, nil).upTo(testsBodyLimit),
-		get("/api/v1/submissions", member, s.apiSubmissions),
-		post("/api/v1/submissions", member, s.apiSubmit, nil).upTo(sourceBodyLimit),
+		post("/api/v1/problems/:problem/tests", instructor, withEncodingField(bind(s.apiAddTest)), nil).upTo(testsBodyLimit),
+		get("/api/v1/submissions", member, bind(s.apiSubmissions)),
+		post("/api/v1/submissions", member, withEncodingField(bind(s.apiSubmit)), nil).upTo(sourceBodyLimit),
 		get("/api/v1/submissions/:submission", member, s.apiSubmission),
 	}
 }

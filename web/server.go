@@ -92,7 +92,7 @@ func New(a *app.App, config Config) (*Server, error) {
 // serve is for pages and the API. A body is read only once its sender is known to be allowed to send one of that size.
 func (s *Server) serve(r route) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if err := s.admit(c, r.audience); err != nil {
+		if err := s.authorise(c, r.audience); err != nil {
 			return err
 		}
 		if r.method == http.MethodPost {

@@ -47,8 +47,8 @@ type joinForm struct {
 	Account registrationFields
 }
 
-func (s *Server) joinPage(c echo.Context) error {
-	return render(s, c, "join", c.QueryParam("code"), nil)
+func (s *Server) joinPage(c echo.Context, form joinForm) error {
+	return render(s, c, "join", form.Code, nil)
 }
 
 func (s *Server) join(c echo.Context, form joinForm) error {
@@ -103,6 +103,6 @@ type studentViewForm struct {
 	On checkbox `form:"on"`
 }
 
-func (s *Server) preview(c echo.Context, form studentViewForm) error {
+func (s *Server) switchStudentView(c echo.Context, form studentViewForm) error {
 	return then(c, s.app.Accounts.Preview(ctxOf(c), actorOf(c), bool(form.On)), "/")
 }

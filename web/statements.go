@@ -31,7 +31,7 @@ func (v statementView) URL(name string) string { return statement.FileURL(v.base
 
 func filesPath(p problemset.View) string { return "/problems/" + p.ID + "/files/" }
 
-// otherFilesPath is where the files of an earlier revision or of a preview are; see app.OtherStatementFile.
+// otherFilesPath is where the files of an earlier revision or of a preview are; see statements.Service.UnpublishedFile.
 func otherFilesPath(p problemset.View, which string) string {
 	return "/problems/" + p.ID + "/other-files/" + which + "/"
 }
@@ -45,13 +45,13 @@ func newStatementView(base string, s problem.Statement, text problem.StatementTe
 	return v, err
 }
 
-// statementOf is in the language that the address asks for, or else the reader's.
-func (s *Server) statementOf(c echo.Context, p problemset.View) (statementView, error) {
+// statementOf returns the statement in the wanted language if it has it, or else in the reader's.
+func (s *Server) statementOf(c echo.Context, p problemset.View, wanted string) (statementView, error) {
 	stored, err := s.app.Statements.Current(ctxOf(c), p)
 	if err != nil {
 		return statementView{}, err
 	}
-	return newStatementView(filesPath(p), stored, stored.Choose(c.QueryParam("lang"), string(localeOf(c))))
+	return newStatementView(filesPath(p), stored, stored.Choose(wanted, string(localeOf(c))))
 }
 
 func (s *Server) statementFile(c echo.Context) error {

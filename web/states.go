@@ -227,3 +227,8 @@ func (v peopleView) JoiningState() formState {
 	}
 	return stateOf(fact("join.code", v.Joining.Code))
 }
+
+// EncodingState is the setting for files that are not Unicode.
+func (v accountView) EncodingState() formState {
+	return stateOf(textValue("encoding", "me.encoding", v.Encoding))
+}

@@ -204,10 +204,15 @@ type compareView struct {
 	comparison
 }
 
-func (s *Server) comparePage(c echo.Context) error {
+type compareQuery struct {
+	SubmissionID string `param:"submission"`
+	OtherID      string `query:"with"`
+}
+
+func (s *Server) comparePage(c echo.Context, query compareQuery) error {
 	var views [2]submission.View
 	var sources [2]program.Source
-	for i, id := range []string{c.QueryParam("with"), c.Param("submission")} {
+	for i, id := range []string{query.OtherID, query.SubmissionID} {
 		var err error
 		if views[i], err = s.app.Submissions.Excerpt(ctxOf(c), actorOf(c), id, 0); err != nil {
 			return err

@@ -25,14 +25,6 @@ func (q submissionsQuery) filter() store.SubmissionFilter {
 	}
 }
 
-func filterOf(c echo.Context) store.SubmissionFilter {
-	return store.SubmissionFilter{
-		UserID: c.QueryParam("user"), ProblemID: c.QueryParam("problem"), Language: c.QueryParam("language"),
-		Verdict: problem.Verdict(c.QueryParam("verdict")), Diagnosis: c.QueryParam("mistake"),
-		Before: c.QueryParam("before"), Limit: whole(c.QueryParam("limit")),
-	}
-}
-
 type submissionsView struct {
 	Submissions []store.Submission
 	Filter      store.SubmissionFilter

@@ -16,6 +16,12 @@ const maxListedLines = 10_000
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+// readable is a source's text in UTF-8. It is empty for a file that is not text.
+func readable(source program.Source) string {
+	text, _ := source.Text()
+	return string(text.Content)
+}
+
 // shownText is a source as a page shows it: printable, and with every line ended by \n.
 func shownText(source program.Source) string {
 	return strings.TrimSuffix(lineEnds.Replace(textfile.Printable([]byte(readable(source)))), "\n") + "\n"

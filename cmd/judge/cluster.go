@@ -134,7 +134,7 @@ func (r remote) close() {
 type workerCommand struct {
 	LogFormat string `default:"text" enum:"text,json" help:"How to write logs: text or json."`
 	natsFlags
-	engineFlags
+	runnerFlags
 }
 
 func (c workerCommand) Run(ctx context.Context) error {
@@ -158,19 +158,19 @@ func (c workerCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer queue.Close()
-	return c.withEngine(runner.Config{Hide: []string{dir}}, func(e *runner.Runner) error {
-		e.Languages.CheckAll()
+	return c.withRunner(runner.Config{Hide: []string{dir}}, func(r *runner.Runner) error {
+		r.Languages.CheckAll()
 		host, _ := os.Hostname()
 		// The worker leaves only once it has handed its jobs back.
 		announcing, leave := context.WithCancel(context.WithoutCancel(ctx))
 		var announcer sync.WaitGroup
 		announcer.Go(func() {
 			queue.Announce(announcing, func() cluster.Member {
-				return cluster.Member{Name: host, Accounting: string(e.Sandbox.Isolation().Accounting), Jobs: c.Jobs, Languages: e.Languages.Languages()}
+				return cluster.Member{Name: host, Accounting: string(r.Sandbox.Isolation().Accounting), Jobs: c.Jobs, Languages: r.Languages.Languages()}
 			})
 		})
-		takes := func() []string { return e.Languages.Languages().Offered().IDs() }
-		worker.Worker{Queue: queue, Files: queue, Grader: e.Grader, Languages: takes, Jobs: c.Jobs}.Run(ctx)
+		takes := func() []string { return r.Languages.Languages().Offered().IDs() }
+		worker.Worker{Queue: queue, Files: queue, Grader: r.Grader, Languages: takes, Jobs: c.Jobs}.Run(ctx)
 		leave()
 		announcer.Wait()
 		return nil

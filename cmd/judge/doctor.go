@@ -13,22 +13,22 @@ import (
 )
 
 type doctorCommand struct {
-	engineFlags
+	runnerFlags
 }
 
 func (c doctorCommand) Run(ctx context.Context) error {
-	return c.withEngine(runner.Config{}, func(e *runner.Runner) error {
+	return c.withRunner(runner.Config{}, func(r *runner.Runner) error {
 		const indent = "\n                       "
 		colours := painterFor(os.Stdout)
 		fmt.Println(colours.paint(bold, "Sandbox"))
-		fmt.Print(describeIsolation(e.Sandbox.Isolation()))
+		fmt.Print(describeIsolation(r.Sandbox.Isolation()))
 
 		fmt.Println(colours.paint(bold, "\nLanguages"))
-		for i, listed := range e.Languages.Languages() {
-			if _, _ = e.Languages.Toolchain(ctx, listed.ID); ctx.Err() != nil {
+		for i, listed := range r.Languages.Languages() {
+			if _, _ = r.Languages.Toolchain(ctx, listed.ID); ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if l := e.Languages.Languages()[i]; l.State == program.Ready {
+			if l := r.Languages.Languages()[i]; l.State == program.Ready {
 				fmt.Printf("  %-11s %s  %s\n", l.ID, colours.paint(green, "ready  "), l.Version)
 			} else {
 				fmt.Printf("  %-11s %s  %s%sFix: %s\n", l.ID, colours.paint(red, "missing"), strings.ReplaceAll(l.Trouble, "\n", indent), indent, l.Fix)
@@ -36,7 +36,7 @@ func (c doctorCommand) Run(ctx context.Context) error {
 		}
 
 		fmt.Println(colours.paint(bold, "\nStatements"))
-		if err := statement.Box(func() (*sandbox.Sandbox, error) { return e.Sandbox, nil }).Check(ctx); err != nil {
+		if err := statement.Box(func() (*sandbox.Sandbox, error) { return r.Sandbox, nil }).Check(ctx); err != nil {
 			fmt.Printf("  %-11s %s  %v%sLaTeX statements are shown as their source, and formulas in a plain form.%sFix: %s\n",
 				statement.Converter, colours.paint(red, "missing"), err, indent, indent, statement.PandocFix)
 		} else {

@@ -24,7 +24,7 @@ type gradeCommand struct {
 	Explain bool   `default:"true" negatable:"" help:"Look for a counterexample after a failure."`
 	Save    string `placeholder:"FILE" help:"Write the counterexample's input to this file."`
 	packageFlags
-	engineFlags
+	runnerFlags
 }
 
 func (c gradeCommand) Run(ctx context.Context) (err error) {
@@ -36,18 +36,18 @@ func (c gradeCommand) Run(ctx context.Context) (err error) {
 	if err := source.Check(); err != nil {
 		return err
 	}
-	err = c.withEngine(oneShot, func(e *runner.Runner) error {
-		if source.Language, err = readyLanguage(ctx, e, c.Lang, source.Main().Path); err != nil {
+	err = c.withRunner(oneShot, func(r *runner.Runner) error {
+		if source.Language, err = readyLanguage(ctx, r, c.Lang, source.Main().Path); err != nil {
 			return err
 		}
-		task, err := c.openProblem(ctx, e, c.Problem)
+		task, err := c.openProblem(ctx, r, c.Problem)
 		if err == nil {
 			err = task.Suite().Limits.CheckCode(source)
 		}
 		if err != nil {
 			return err
 		}
-		return c.grade(ctx, e.Grader, source, task)
+		return c.grade(ctx, r.Grader, source, task)
 	})
 	if c.JSON && exitCodeOf(err) == exitJudgeFailed {
 		_ = printJSON(report.Public{Verdict: problem.JudgeError, Language: source.Language, Notices: []string{err.Error()}})
@@ -55,8 +55,8 @@ func (c gradeCommand) Run(ctx context.Context) (err error) {
 	return err
 }
 
-func readyLanguage(ctx context.Context, e *runner.Runner, id, fileName string) (string, error) {
-	return e.Languages.Ready(ctx, func(languages program.Languages) (program.Language, error) {
+func readyLanguage(ctx context.Context, r *runner.Runner, id, fileName string) (string, error) {
+	return r.Languages.Ready(ctx, func(languages program.Languages) (program.Language, error) {
 		chosen, err := languages.Choose(id, fileName)
 		if err != nil {
 			err = fmt.Errorf("%w `judge doctor` shows what was found", err)
@@ -81,7 +81,7 @@ func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source pr
 		return err
 	}
 	status.clear()
-	out := newStory(os.Stdout, task)
+	out := newReportPrinter(os.Stdout, task)
 	if !c.JSON {
 		out.report(graded)
 	}

@@ -119,64 +119,64 @@ func printWarnings(warnings []message.Message) {
 	}
 }
 
-// readProblem gives an examiner of a package or of the built-in problem, whose files last as long as the engine.
-func (f packageFlags) readProblem(ctx context.Context, e *runner.Runner, name string, status statusLine) (*importer.Importer, error) {
-	dir, err := os.MkdirTemp(e.Sandbox.WorkDir(), "package-")
+// readProblem returns an importer that has read a package or the built-in problem. Its files last as long as the runner.
+func (f packageFlags) readProblem(ctx context.Context, r *runner.Runner, name string, status statusLine) (*importer.Importer, error) {
+	dir, err := os.MkdirTemp(r.Sandbox.WorkDir(), "package-")
 	if err != nil {
 		return nil, err
 	}
-	examiner := &importer.Importer{Grader: e.Grader, Languages: e.Languages.Languages(), Files: blob.Temporary(dir), Progress: status.showStep}
+	imp := &importer.Importer{Grader: r.Grader, Languages: r.Languages.Languages(), Files: blob.Temporary(dir), Progress: status.showStep}
 	if name == expansion.ID {
-		examiner.Manifest, err = catalog.BuiltIn(ctx, commandSeed, examiner.Files.Put)
-		return examiner, err
+		imp.Manifest, err = catalog.BuiltIn(ctx, commandSeed, imp.Files.Put)
+		return imp, err
 	}
 	files, err := f.openPackage(name)
 	if err != nil {
 		return nil, err
 	}
 	defer files.Close()
-	return examiner, examiner.Read(ctx, files.Tree)
+	return imp, imp.Read(ctx, files.Tree)
 }
 
 // openProblem gives the built-in problem, or a package's.
-func (f packageFlags) openProblem(ctx context.Context, e *runner.Runner, name string) (problem.Problem, error) {
+func (f packageFlags) openProblem(ctx context.Context, r *runner.Runner, name string) (problem.Problem, error) {
 	if name == expansion.ID {
 		return expansion.BuiltIn(commandSeed), nil
 	}
 	status := newStatusLine()
 	defer status.clear()
-	examiner, err := f.readProblem(ctx, e, name, status)
+	imp, err := f.readProblem(ctx, r, name, status)
 	if err == nil {
-		err = settleOnce(ctx, examiner)
+		err = calibrateOnce(ctx, imp)
 	}
 	if err != nil {
 		return nil, err
 	}
 	status.clear()
-	printWarnings(examiner.Warnings)
-	return catalog.Open(examiner.Manifest, examiner.Tools())
+	printWarnings(imp.Warnings)
+	return catalog.Open(imp.Manifest, imp.Tools())
 }
 
-// settleOnce remembers what the package's programs showed, so that only the first grading waits for them, and
-// every later one has the same time limit.
-func settleOnce(ctx context.Context, examiner *importer.Importer) error {
+// calibrateOnce caches the result of running the package's own programs, so that only the first grading waits for them,
+// and every later one has the same time limit.
+func calibrateOnce(ctx context.Context, imp *importer.Importer) error {
 	identity := sha256.New()
 	cache, err := os.UserCacheDir()
-	if err != nil || json.NewEncoder(identity).Encode(examiner.Package) != nil {
-		return examiner.Calibrate(ctx)
+	if err != nil || json.NewEncoder(identity).Encode(imp.Package) != nil {
+		return imp.Calibrate(ctx)
 	}
-	fmt.Fprint(identity, examiner.Languages.Offered().IDs())
+	fmt.Fprint(identity, imp.Languages.Offered().IDs())
 	path := filepath.Join(cache, "judge", "packages", fmt.Sprintf("%x.json", identity.Sum(nil)))
-	var settled icpc.Package
-	if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &settled) == nil && settled.Manifest.Limits.CPUMillis > 0 {
-		examiner.Package = settled
+	var calibrated icpc.Package
+	if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &calibrated) == nil && calibrated.Manifest.Limits.CPUMillis > 0 {
+		imp.Package = calibrated
 		return nil
 	}
-	if err := examiner.Calibrate(ctx); err != nil {
+	if err := imp.Calibrate(ctx); err != nil {
 		return err
 	}
-	if content, err := json.Marshal(examiner.Package); err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		_ = os.WriteFile(path, content, 0o600) // Without it, the next grading settles again.
+	if content, err := json.Marshal(imp.Package); err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = os.WriteFile(path, content, 0o600) // Without it, the next grading calibrates again.
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ const (
 var superscript = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
 
 // rows draws a frame. With marks, a tile taken in that frame shows its mark as a raised number.
-func (s story) rows(picture problem.Picture, frame int, marks bool) []string {
+func (s reportPrinter) rows(picture problem.Picture, frame int, marks bool) []string {
 	var rows []string
 	for tiles := range slices.Chunk(picture.Tiles, picture.Cols) {
 		var row strings.Builder
@@ -38,13 +38,13 @@ func (s story) rows(picture problem.Picture, frame int, marks bool) []string {
 	return rows
 }
 
-func (s story) frame(picture problem.Picture, frame int) {
+func (s reportPrinter) frame(picture problem.Picture, frame int) {
 	for _, row := range s.rows(picture, frame, true) {
 		s.line("    " + strings.TrimRight(row, " "))
 	}
 }
 
-func (s story) replay(picture problem.Picture) {
+func (s reportPrinter) replay(picture problem.Picture) {
 	s.heading("Turn by turn (a raised number is a new cell's distance)")
 	last := len(picture.Frames) - 1
 	for i, frame := range picture.Frames {
@@ -58,7 +58,7 @@ func (s story) replay(picture problem.Picture) {
 }
 
 // sideBySide shows the last frame of each picture, under its title.
-func (s story) sideBySide(titles []string, pictures ...problem.Picture) {
+func (s reportPrinter) sideBySide(titles []string, pictures ...problem.Picture) {
 	drawn := pictures[0].Cols * tileWidth
 	width := max(drawn, 20) + 2
 	lines := make([]string, len(pictures[0].Tiles)/pictures[0].Cols+2)

@@ -28,7 +28,7 @@ type importCommand struct {
 	Publish bool   `help:"Show it to students at once, rather than keep it as a draft."`
 	packageFlags
 	dataFlags
-	engineFlags
+	runnerFlags
 }
 
 func (c importCommand) Run(ctx context.Context) error {
@@ -41,8 +41,8 @@ func (c importCommand) Run(ctx context.Context) error {
 	return c.withApp(ctx, true, m, func(a *app.App) error {
 		config := oneShot
 		config.Hide = []string{c.Data}
-		return c.withEngine(config, func(e *runner.Runner) error {
-			m.use(e)
+		return c.withRunner(config, func(r *runner.Runner) error {
+			m.use(r)
 			status := newStatusLine()
 			imported, err := a.Packages.Import(ctx, access.Operator, files.Tree, authoring.NewProblem{ID: c.ID, Name: files.name, Publish: c.Publish}, status.showStep)
 			if status.clear(); err != nil {

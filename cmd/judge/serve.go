@@ -28,7 +28,7 @@ type serveCommand struct {
 	PublicURL string `name:"public-url" placeholder:"URL" help:"Where users reach the judge, if it is behind a proxy."`
 	LogFormat string `default:"text" enum:"text,json" help:"How to write logs: text or json."`
 	dataFlags
-	engineFlags
+	runnerFlags
 	clusterFlags
 }
 
@@ -43,16 +43,16 @@ func (c serveCommand) Run(ctx context.Context) error {
 		if c.Jobs == 0 {
 			return c.serveWithoutWorkers(ctx, a, config, m)
 		}
-		return c.withEngine(runner.Config{Hide: []string{c.Data}}, func(e *runner.Runner) error {
+		return c.withRunner(runner.Config{Hide: []string{c.Data}}, func(r *runner.Runner) error {
 			host, _ := os.Hostname()
-			takes := func() []string { return c.languagesToTake(e.Languages.Languages()) }
-			m.use(e)
+			takes := func() []string { return c.languagesToTake(r.Languages.Languages()) }
+			m.use(r)
 			m.local = func() runners.Worker {
-				return runners.Worker{Name: host, Jobs: c.Jobs, Accounting: string(e.Sandbox.Isolation().Accounting), Languages: takes()}
+				return runners.Worker{Name: host, Jobs: c.Jobs, Accounting: string(r.Sandbox.Isolation().Accounting), Languages: takes()}
 			}
 			return c.serve(ctx, a, config, m, func(ctx context.Context) {
-				e.Languages.CheckAll()
-				worker.Worker{Queue: a.Queue, Files: a.Files(), Grader: e.Grader, Languages: takes, Jobs: c.Jobs}.Run(ctx)
+				r.Languages.CheckAll()
+				worker.Worker{Queue: a.Queue, Files: a.Files(), Grader: r.Grader, Languages: takes, Jobs: c.Jobs}.Run(ctx)
 			})
 		})
 	})

@@ -18,12 +18,13 @@ import (
 )
 
 type submitCommand struct {
-	File    string `arg:"" help:"The source to submit."`
-	Problem string `default:"expansion" placeholder:"ID" help:"The problem (default: expansion)."`
-	Server  string `required:"" placeholder:"URL" help:"The judge's address."`
-	Token   string `required:"" help:"An API token from your account page; best given in the environment."`
-	Lang    string `placeholder:"ID" help:"The language, if the extension does not tell it."`
-	JSON    bool   `name:"json" help:"Print the report as JSON."`
+	File       string `arg:"" help:"The source to submit."`
+	Problem    string `default:"expansion" placeholder:"ID" help:"The problem (default: expansion)."`
+	Assignment string `placeholder:"ID" help:"The assignment that it counts for, if the problem is in several (default: the open one that is due next)."`
+	Server     string `required:"" placeholder:"URL" help:"The judge's address."`
+	Token      string `required:"" help:"An API token from your account page; best given in the environment."`
+	Lang       string `placeholder:"ID" help:"The language, if the extension does not tell it."`
+	JSON       bool   `name:"json" help:"Print the report as JSON."`
 	encodingFlag
 }
 
@@ -33,10 +34,10 @@ func (c submitCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	source := program.SingleFile(filepath.Base(c.File), c.Lang, content)
-	// With none, the server takes the setting of the account.
+	// If this is empty, the server uses the account's setting.
 	source.Encoding = c.encoding()
 	judge := client.Client{Server: c.Server, Token: c.Token}
-	id, err := judge.Submit(ctx, c.Problem, source)
+	id, err := judge.Submit(ctx, c.Problem, c.Assignment, source)
 	if err != nil {
 		return err
 	}
@@ -46,7 +47,7 @@ func (c submitCommand) Run(ctx context.Context) (err error) {
 	if c.Problem == expansion.ID {
 		task = expansion.New(problem.Suite{})
 	}
-	status, out, told := newStatusLine(), newStory(os.Stdout, task), c.JSON
+	status, out, told := newStatusLine(), newReportPrinter(os.Stdout, task), c.JSON
 	final, err := judge.Follow(ctx, id, func(s client.Submission) {
 		if status.clear(); s.Status == "done" && !told {
 			told = true
@@ -83,17 +84,17 @@ func progressOf(s client.Submission) string {
 	}
 }
 
-// worded wraps text that a server has already put into words.
-func worded(text string) message.Message {
+// serverText wraps text from the server, which is already translated, as a message.
+func serverText(text string) message.Message {
 	return message.New("text", "Text", textfile.Printable([]byte(text)))
 }
 
 func failureOf(cause, input, expected, got, stderr string) report.Failure {
 	excerpt := func(text string) report.Excerpt { return report.NewExcerpt([]byte(text)) }
-	return report.Failure{Cause: worded(cause), Input: excerpt(input), Expected: excerpt(expected), Got: excerpt(got), Stderr: excerpt(stderr)}
+	return report.Failure{Cause: serverText(cause), Input: excerpt(input), Expected: excerpt(expected), Got: excerpt(got), Stderr: excerpt(stderr)}
 }
 
-// reportOf rebuilds enough of a report for a story.
+// reportOf rebuilds as much of a report as a reportPrinter needs.
 func reportOf(public report.Public) report.Report {
 	graded := report.Report{Verdict: public.Verdict, CompileOutput: textfile.Printable([]byte(public.CompileOutput)), TestCount: public.TestCount, Peak: public.Peak}
 	if graded.Groups = public.Groups; public.Score != nil {
@@ -110,16 +111,16 @@ func reportOf(public report.Public) report.Report {
 	return graded
 }
 
-func (s story) remoteExplanation(r report.Public) {
+func (s reportPrinter) remoteExplanation(r report.Public) {
 	for _, notice := range r.Notices {
-		s.notices([]message.Message{worded(notice)})
+		s.notices([]message.Message{serverText(notice)})
 	}
 	if d := r.Diagnosis; d != nil {
-		s.heading("Likely mistake: " + worded(d.ID).Error())
-		s.line(worded(d.Text).Error())
+		s.heading("Likely mistake: " + serverText(d.ID).Error())
+		s.line(serverText(d.Text).Error())
 	}
 	if c := r.Counterexample; r.Growth != nil {
-		s.line(worded(r.Growth.Kind).Error() + ": the submission's page has the plot and the input.")
+		s.line(serverText(r.Growth.Kind).Error() + ": the submission's page has the plot and the input.")
 	} else if c != nil {
 		s.counterexample(report.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: failureOf(c.Cause, c.Input, c.Expected, c.Got, c.Stderr)}, nil)
 	}

@@ -22,7 +22,7 @@ type verifyCommand struct {
 	Problem string `arg:"" help:"expansion, or a package: a folder or a zip."`
 	JSON    bool   `name:"json" help:"Print the results as JSON."`
 	packageFlags
-	engineFlags
+	runnerFlags
 }
 
 type verification struct {
@@ -52,27 +52,27 @@ type verifiedExample struct {
 func (v verifiedExample) failed() bool { return v.OK != nil && !*v.OK }
 
 func (c verifyCommand) Run(ctx context.Context) error {
-	return c.withEngine(oneShot, func(e *runner.Runner) error {
+	return c.withRunner(oneShot, func(r *runner.Runner) error {
 		status := newStatusLine()
 		defer status.clear()
-		examiner, err := c.readProblem(ctx, e, c.Problem, status)
-		if err == nil && examiner.Manifest.Kind == problem.CustomKind {
-			if err = examiner.Calibrate(ctx); err == nil {
-				err = examiner.PrepareStatement(ctx)
+		imp, err := c.readProblem(ctx, r, c.Problem, status)
+		if err == nil && imp.Manifest.Kind == problem.CustomKind {
+			if err = imp.Calibrate(ctx); err == nil {
+				err = imp.PrepareStatement(ctx)
 			}
 		}
 		if err != nil {
 			return err
 		}
-		results, err := examiner.Verify(ctx, len(examiner.Manifest.Tests) <= maxMatrixTests)
+		results, err := imp.Verify(ctx, len(imp.Manifest.Tests) <= maxMatrixTests)
 		if status.clear(); err != nil {
 			return err
 		}
-		v := newVerification(examiner, results)
+		v := newVerification(imp, results)
 		if c.JSON {
 			err = printJSON(v)
 		} else {
-			v.print(examiner.Manifest.Tests)
+			v.print(imp.Manifest.Tests)
 		}
 		if err == nil && slices.ContainsFunc(v.Submissions, verifiedExample.failed) {
 			return errNotAccepted
@@ -81,8 +81,8 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	})
 }
 
-func newVerification(examiner *importer.Importer, results []importer.Result) verification {
-	v := verification{Warnings: append([]string{}, message.English.Texts(examiner.Warnings)...), Limits: examiner.Manifest.Limits, Submissions: []verifiedExample{}}
+func newVerification(imp *importer.Importer, results []importer.Result) verification {
+	v := verification{Warnings: append([]string{}, message.English.Texts(imp.Warnings)...), Limits: imp.Manifest.Limits, Submissions: []verifiedExample{}}
 	for _, r := range results {
 		verified := verifiedExample{Path: r.Path(), Language: r.Report.Language, Expected: r.Expected.String(), Partial: r.Expected.Partial, Verdict: r.Report.VerdictAgainst(r.Expected), tests: r.Report.Tests}
 		if r.Skipped != nil {

@@ -43,16 +43,17 @@ type Submission struct {
 	report.Public
 }
 
-// Submit sends the source's first file, and returns the id of the new submission.
-func (c Client) Submit(ctx context.Context, problemID string, source program.Source) (string, error) {
+// Submit sends the source's first file, and returns the id of the new submission. With an empty assignmentID, the
+// server chooses among the assignments that have the problem.
+func (c Client) Submit(ctx context.Context, problemID, assignmentID string, source program.Source) (string, error) {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	file, err := form.CreateFormFile("file", source.Main().Path)
 	if err == nil {
 		_, err = file.Write(source.Main().Content)
 	}
-	if err := errors.Join(err, form.WriteField("problem", problemID), form.WriteField("language", source.Language),
-		form.WriteField("encoding", string(source.Encoding)), form.Close()); err != nil {
+	if err := errors.Join(err, form.WriteField("problem", problemID), form.WriteField("assignment", assignmentID),
+		form.WriteField("language", source.Language), form.WriteField("encoding", string(source.Encoding)), form.Close()); err != nil {
 		return "", err
 	}
 	accepted, err := c.call(ctx, http.MethodPost, "", form.FormDataContentType(), &body)

@@ -164,7 +164,7 @@ func (s student) await(ctx context.Context, id string, wanted func(submission.Vi
 
 // submit returns at the verdict.
 func (s student) submit(ctx context.Context, source program.Source, want problem.Verdict) (id string, err error) {
-	if id, err = s.api.Submit(ctx, expansion.ID, unseen(source)); err != nil {
+	if id, err = s.api.Submit(ctx, expansion.ID, "", unseen(source)); err != nil {
 		return "", err
 	}
 	v, err := s.await(ctx, id, func(v submission.View) bool { return v.Status == queue.Done })

@@ -127,7 +127,7 @@ func (t *verdictTimer) programs(ctx context.Context) (right map[string]program.S
 // submit also gives the time to the verdict, if it goes on to wait for the explanation.
 func (t *verdictTimer) submit(ctx context.Context, source program.Source, explained bool) (s client.Submission, toVerdict time.Duration, err error) {
 	began := time.Now()
-	id, err := t.api.Submit(ctx, expansion.ID, source)
+	id, err := t.api.Submit(ctx, expansion.ID, "", source)
 	for err == nil {
 		time.Sleep(pollPause)
 		if s, err = t.api.Get(ctx, id); s.Status == "done" && toVerdict == 0 {

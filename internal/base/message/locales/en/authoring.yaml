@@ -1,7 +1,7 @@
 add.intro-interactive: "The input, and the answer if there is one, go to the interactor alone. You see a preview before anything is saved."
 add.intro-plain: "The problem has no reference solution, so each input needs its answer. You see a preview before anything is saved."
 
-tab.edit: "Edit"
+tab.edit: "Edit statement"
 
 edit.language: "Language"
 edit.format: "Format"
@@ -55,7 +55,7 @@ generator.rejected: "The input validator {{.Name}} did not accept what the gener
 program.reanswer: "Replace the answers of all tests with this solution's"
 program.tried: "It is compiled and tried first, which takes a moment."
 program.untried: "It is only compiled, since the problem has nothing to try it with yet."
-program.example-untried: "It is only compiled now. The Strength tab runs it on the tests."
+program.example-untried: "It is only compiled now. The Test audit tab runs it on the tests."
 program.replaces: "Saving replaces {{.Name}}."
 program.drop-files: "Replace all of these files with this one: {{.Names}}"
 program.drops-files: "This one file would take the place of several: {{.Names}}. If you mean that, tick the box below and save again."
@@ -66,7 +66,7 @@ difference.answer: "The test's answer, line {{.Line}}"
 difference.output: "The reference's output, line {{.Line}}"
 difference.key: "The box marks the first difference. The sign · is a space, ⇥ a tab, ↵ a line end and ␍ a carriage return."
 
-tab.programs: "Programs"
+tab.programs: "Solutions and checker"
 
 programs.add: "Add one"
 programs.comparison: "How outputs are judged"

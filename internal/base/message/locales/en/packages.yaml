@@ -160,7 +160,7 @@ contract.checker: "For problems with several right outputs. It is called as “c
 contract.interactor: "A checker that talks to the program while it runs: what one prints, the other reads. It is called and exits as a checker does."
 contract.validator: "It reads an input on standard input, and exits with 42 if it is valid. It guards new tests, and lets counterexamples be shrunk."
 contract.generator: "It is called as “generator SEED SIZE” and prints one input. With a reference solution, it gives failing students a small counterexample."
-contract.example: "The Strength tab runs these, and shows any wrong one that no test catches."
+contract.example: "The Test audit tab runs these, and shows any wrong one that no test catches."
 
 package.right-partial: "{{.Name}} is among the accepted solutions, and scores only {{.Score}}."
 package.other-maximum: "The package says that the best score is {{.Stated}}, but its groups come to {{.Points}}, which counts as 100."

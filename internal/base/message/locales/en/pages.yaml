@@ -58,7 +58,7 @@ tab.statement: "Statement"
 tab.try: "Run on my input"
 tab.class: "Class"
 tab.tests: "Tests"
-tab.strength: "Strength"
+tab.strength: "Test audit"
 tab.settings: "Settings"
 
 editor.file: "Source file"

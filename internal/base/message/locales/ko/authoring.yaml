@@ -1,7 +1,7 @@
 add.intro-interactive: "입력과 정답(있다면)은 인터랙터에게만 전달됩니다. 저장하기 전에 미리 볼 수 있습니다."
 add.intro-plain: "이 문제에는 기준 풀이가 없어 입력마다 정답이 필요합니다. 저장하기 전에 미리 볼 수 있습니다."
 
-tab.edit: "편집"
+tab.edit: "지문 편집"
 
 edit.language: "언어"
 edit.format: "형식"
@@ -66,7 +66,7 @@ difference.answer: "테스트의 정답, {{.Line}}번째 줄"
 difference.output: "기준 풀이의 출력, {{.Line}}번째 줄"
 difference.key: "네모는 처음으로 다른 곳입니다. ·는 공백, ⇥는 탭, ↵는 줄 바꿈, ␍는 캐리지 리턴입니다."
 
-tab.programs: "프로그램"
+tab.programs: "풀이와 채점 방법"
 
 programs.add: "추가"
 programs.comparison: "출력을 판정하는 방법"

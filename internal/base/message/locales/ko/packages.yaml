@@ -160,7 +160,7 @@ contract.checker: "정답이 여러 개인 문제에 씁니다. “checker INPUT
 contract.interactor: "실행 중인 프로그램과 대화하는 채점기입니다. 한쪽이 출력한 것을 다른 쪽이 읽습니다. 채점기와 같은 방식으로 불리고 종료합니다."
 contract.validator: "표준 입력으로 입력을 읽고 올바르면 42로 종료합니다. 새 테스트를 검사하고 반례를 줄일 수 있게 합니다."
 contract.generator: "“generator SEED SIZE”로 불려 입력 하나를 출력합니다. 기준 풀이가 함께 있으면 틀린 학생에게 작은 반례를 줍니다."
-contract.example: "강도 탭에서 이 풀이들을 실행해, 어느 테스트에도 걸리지 않는 틀린 풀이를 보여 줍니다."
+contract.example: "테스트 점검 탭에서 이 풀이들을 실행해, 어느 테스트에도 걸리지 않는 틀린 풀이를 보여 줍니다."
 
 package.right-partial: "{{.Name}}은(는) 정답 풀이 폴더에 있지만 {{.Score}}점만 받습니다."
 package.other-maximum: "패키지는 최고 점수가 {{.Stated}}이라고 하지만 그룹의 합은 {{.Points}}입니다. 이 값을 100점으로 칩니다."

@@ -82,8 +82,8 @@ func (s *Server) identify(c echo.Context) (access.Actor, error) {
 	return actor, err
 }
 
-// admit finds out who is asking, and refuses anyone with less access than is needed.
-func (s *Server) admit(c echo.Context, needed audience) error {
+// authorise finds out who is asking, and refuses anyone with less access than is needed.
+func (s *Server) authorise(c echo.Context, needed audience) error {
 	actor, err := s.identify(c)
 	if err != nil {
 		return err

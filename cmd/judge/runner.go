@@ -14,14 +14,14 @@ const (
 	commandSeed = 1
 )
 
-// engineFlags are for every command that runs programs.
-type engineFlags struct {
+// runnerFlags are for every command that runs programs.
+type runnerFlags struct {
 	Jobs      int    `default:"${cores}" placeholder:"N" help:"Programs to run at once (default: the ${cores} cores)."`
 	Languages string `placeholder:"FILE" help:"A YAML file that adds or changes languages."`
 }
 
-// withEngine starts an engine for the length of use.
-func (f engineFlags) withEngine(config runner.Config, use func(*runner.Runner) error) error {
+// withRunner starts a runner, calls use with it, and stops it.
+func (f runnerFlags) withRunner(config runner.Config, use func(*runner.Runner) error) error {
 	if f.Jobs < 0 || f.Jobs > maxJobs {
 		return message.New("command.bad-jobs", "Max", maxJobs)
 	}

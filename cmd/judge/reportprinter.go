@@ -19,29 +19,29 @@ const (
 	barWidth      = 40
 )
 
-// story tells a report and its explanation in the terminal.
-type story struct {
+// reportPrinter prints a report and its explanation in the terminal.
+type reportPrinter struct {
 	painter
 	out io.Writer
 	// drawer is nil for a problem with no pictures.
 	drawer problem.Drawer
 }
 
-func newStory(file *os.File, task problem.Problem) story {
+func newReportPrinter(file *os.File, task problem.Problem) reportPrinter {
 	drawer, _ := task.(problem.Drawer)
-	return story{painter: painterFor(file), out: file, drawer: drawer}
+	return reportPrinter{painter: painterFor(file), out: file, drawer: drawer}
 }
 
-func (s story) line(text string)    { fmt.Fprintln(s.out, text) }
-func (s story) heading(text string) { s.line("\n" + s.paint(bold, text)) }
+func (s reportPrinter) line(text string)    { fmt.Fprintln(s.out, text) }
+func (s reportPrinter) heading(text string) { s.line("\n" + s.paint(bold, text)) }
 
-func (s story) notices(notices []message.Message) {
+func (s reportPrinter) notices(notices []message.Message) {
 	for _, notice := range notices {
 		s.line("Note: " + notice.Error())
 	}
 }
 
-func (s story) block(title string, excerpt report.Excerpt) {
+func (s reportPrinter) block(title string, excerpt report.Excerpt) {
 	s.line(title + ":")
 	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(excerpt.Text, "\r", ""), "\n"), "\n")
 	cut := excerpt.Cut || len(lines) > maxShownLines
@@ -59,7 +59,7 @@ func (s story) block(title string, excerpt report.Excerpt) {
 	}
 }
 
-func (s story) evidence(f report.Failure) {
+func (s reportPrinter) evidence(f report.Failure) {
 	if f.Dialogue.Text != "" {
 		s.block("The conversation (< to the program, > from it)", f.Dialogue)
 	} else if f.Input.Text+f.Expected.Text+f.Got.Text != "" {
@@ -72,7 +72,7 @@ func (s story) evidence(f report.Failure) {
 	}
 }
 
-func (s story) report(r report.Report) {
+func (s reportPrinter) report(r report.Report) {
 	title := r.Verdict.Title().Error()
 	failed, ok := r.FirstFailure()
 	switch {
@@ -100,7 +100,7 @@ func (s story) report(r report.Report) {
 	}
 }
 
-func (s story) explanation(e *report.Explanation) {
+func (s reportPrinter) explanation(e *report.Explanation) {
 	if e == nil {
 		return
 	}
@@ -117,7 +117,7 @@ func (s story) explanation(e *report.Explanation) {
 	s.line(s.paint(faint, fmt.Sprintf("\nExplained in %.1f s and %d runs.", float64(e.Effort.WallMillis)/1000, e.Effort.Runs)))
 }
 
-func (s story) counterexample(c report.Counterexample, diagnosis *report.Diagnosis) {
+func (s reportPrinter) counterexample(c report.Counterexample, diagnosis *report.Diagnosis) {
 	title := "The smallest failing input found"
 	var picture *problem.Picture
 	if s.drawer != nil {
@@ -143,7 +143,7 @@ func (s story) counterexample(c report.Counterexample, diagnosis *report.Diagnos
 	}
 }
 
-func (s story) growth(g report.Growth) {
+func (s reportPrinter) growth(g report.Growth) {
 	s.heading(g.Title.Error())
 	if s.drawer != nil {
 		if picture := s.drawer.Draw([]byte(g.Sketch)); picture != nil {

@@ -3,13 +3,11 @@ package web
 import (
 	"errors"
 	"io"
-	"math"
 	"mime"
 	"mime/multipart"
 	"net/http"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -82,55 +80,6 @@ func limitBody(c echo.Context, limit int64) {
 	_ = http.NewResponseController(c.Response().Writer).SetReadDeadline(time.Now().Add(allowed))
 }
 
-// typed is a textarea's text as it was typed; browsers send its line ends as CRLF.
-func typed(c echo.Context, name string) string {
-	return strings.ReplaceAll(c.FormValue(name), "\r\n", "\n")
-}
-
-// typedLines ends the last line, which nobody does in a textarea, and which strict validators demand.
-func typedLines(c echo.Context, name string) string {
-	if text := strings.TrimRight(typed(c, name), "\n"); text != "" {
-		return text + "\n"
-	}
-	return ""
-}
-
-func checked(c echo.Context, name string) bool {
-	switch strings.ToLower(c.FormValue(name)) {
-	case "1", "true", "on", "yes":
-		return true
-	default:
-		return false
-	}
-}
-
-// whole is -1 for anything but a whole number, and 0 for nothing, so that the use case words the refusal.
-func whole(text string) int {
-	if text = strings.TrimSpace(text); text == "" {
-		return 0
-	}
-	if number, err := strconv.ParseInt(text, 10, 32); err == nil {
-		return int(number)
-	}
-	return -1
-}
-
-// decimal is like whole, and takes a decimal comma too.
-func decimal(text string) float64 {
-	if text = strings.TrimSpace(text); text == "" {
-		return 0
-	}
-	if number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil && math.Abs(number) < math.MaxInt32 {
-		return number
-	}
-	return -1
-}
-
-// indexed reads the fields of one row of a table of fields, which are named like name-3.
-func indexed(c echo.Context, row int) func(name string) string {
-	return func(name string) string { return c.FormValue(name + "-" + strconv.Itoa(row)) }
-}
-
 func fileHeaders(c echo.Context, name string) []*multipart.FileHeader {
 	if form := c.Request().MultipartForm; form != nil {
 		return form.File[name]
@@ -156,32 +105,6 @@ func (u uploadContent) ReadAt(buffer []byte, offset int64) (int, error) {
 	}
 	defer file.Close()
 	return file.ReadAt(buffer, offset)
-}
-
-// sourceOf takes the uploaded file if there is one, and otherwise the text of the field pasted.
-func sourceOf(c echo.Context, pasted string) (source program.Source, err error) {
-	source = program.SingleFile("", c.FormValue("language"), []byte(typed(c, pasted)))
-	files := uploads(c, "file")
-	if len(files) == 0 {
-		return source, nil
-	}
-	content, err := io.ReadAll(io.NewSectionReader(files[0].Content, 0, program.MaxSourceBytes+1))
-	if err != nil {
-		return source, err
-	}
-	source = program.SingleFile(files[0].Name, source.Language, content).WithEncoding(actorOf(c).Encoding)
-	// A page cannot fill in a file field, so a refused form offers the file's text instead.
-	if source.Check() == nil {
-		c.Request().Form.Set(pasted, readable(source))
-		c.Request().Form.Set("read-as", string(source.Encoding))
-		uploadIsKept(c, "file")
-	}
-	return source, nil
-}
-
-func readable(source program.Source) string {
-	text, _ := source.Text()
-	return string(text.Content)
 }
 
 // localPath keeps a redirect on this site.

@@ -9,57 +9,57 @@ import (
 	"judge/internal/service/audit"
 )
 
-type strengthView struct{ audit.SuiteAudit }
+type auditView struct{ audit.SuiteAudit }
 
 // Changing implements liveView.
-func (v strengthView) Changing() bool   { return v.Verification.Remaining+v.Challenge.Remaining > 0 }
-func (strengthView) topic() queue.Topic { return unannounced }
+func (v auditView) Changing() bool   { return v.Verification.Remaining+v.Challenge.Remaining > 0 }
+func (auditView) topic() queue.Topic { return unannounced }
 
-func (v strengthView) examplesThat(wanted func(audit.ExampleResult) bool) []audit.ExampleResult {
+func (v auditView) examplesThat(wanted func(audit.ExampleResult) bool) []audit.ExampleResult {
 	return slices.DeleteFunc(slices.Clone(v.Examples), func(e audit.ExampleResult) bool { return !wanted(e) })
 }
 
 // Escapes lists the wrong programs that no test catches.
-func (v strengthView) Escapes() []audit.ExampleResult {
+func (v auditView) Escapes() []audit.ExampleResult {
 	return v.examplesThat(func(e audit.ExampleResult) bool { return e.Escapes })
 }
 
 // FailingRight lists the right programs that the tests reject.
-func (v strengthView) FailingRight() []audit.ExampleResult {
+func (v auditView) FailingRight() []audit.ExampleResult {
 	return v.examplesThat(func(e audit.ExampleResult) bool { return e.Unexpected && e.Expected.Right() })
 }
 
 // Surprising lists the other programs whose results were not the expected ones.
-func (v strengthView) Surprising() []audit.ExampleResult {
+func (v auditView) Surprising() []audit.ExampleResult {
 	return v.examplesThat(func(e audit.ExampleResult) bool { return e.Unexpected && !e.Expected.Right() && !e.Escapes })
 }
 
 // NotRun lists the programs of which nothing was learnt.
-func (v strengthView) NotRun() []audit.ExampleResult {
+func (v auditView) NotRun() []audit.ExampleResult {
 	return v.examplesThat(func(e audit.ExampleResult) bool { return !e.NotRun.IsZero() })
 }
 
 // WrongRun counts the wrong programs that were run on the tests.
-func (v strengthView) WrongRun() int {
+func (v auditView) WrongRun() int {
 	return len(v.examplesThat(func(e audit.ExampleResult) bool { return e.Expected.Wrong() && e.Verdict != "" }))
 }
 
 // AllAsExpected reports whether every known program got its expected result on the current version.
-func (v strengthView) AllAsExpected() bool {
+func (v auditView) AllAsExpected() bool {
 	return v.Verification.Version == v.Problem.Version &&
 		!slices.ContainsFunc(v.Examples, func(e audit.ExampleResult) bool { return e.Verdict == "" || e.Unexpected })
 }
 
 // Ended counts the accepted submissions whose challenge has ended.
-func (v strengthView) Ended() int { return v.Challenged - v.Challenge.Remaining }
+func (v auditView) Ended() int { return v.Challenged - v.Challenge.Remaining }
 
 // AllHold reports whether every submission that is accepted now has held, under the problem as it is now.
-func (v strengthView) AllHold() bool { return v.Held == v.Challenged && v.LeftOut == 0 && !v.Outdated }
+func (v auditView) AllHold() bool { return v.Held == v.Challenged && v.LeftOut == 0 && !v.Outdated }
 
-func (s *Server) strengthPage(c echo.Context) error {
-	return renderLive(s, c, "strength", func() (strengthView, error) {
-		strength, err := s.app.Audits.Latest(ctxOf(c), actorOf(c), c.Param("problem"))
-		return strengthView{strength}, err
+func (s *Server) auditPage(c echo.Context) error {
+	return renderLive(s, c, "audit", func() (auditView, error) {
+		latest, err := s.app.Audits.Latest(ctxOf(c), actorOf(c), c.Param("problem"))
+		return auditView{latest}, err
 	})
 }
 
