@@ -101,7 +101,8 @@ func (f formTrial) stateOf(form tab) formState {
 	request.Form = form.fields
 	c := server.echo.NewContext(request, httptest.NewRecorder())
 	server.echo.Router().Find(http.MethodPost, request.URL.Path, c)
-	c.Set(actorKey, f.teacher.who.Actor)
+	request.AddCookie(&http.Cookie{Name: sessionCookie, Value: f.teacher.who.Session})
+	f.must(server.authorise(c, member))
 	return f.route.state(apptest.Must(viewOf(c, f.route.page)))
 }
 

@@ -43,6 +43,7 @@ func TestBadSourceIsRefusedAndKept(t *testing.T) {
 
 func TestSourceComesBackByteForByte(t *testing.T) {
 	_, student := signedInAs(t, store.Student)
+	student.post("/account/encoding", "encoding", "CP949").expect(t, http.StatusSeeOther)
 	const legacy = "// \xc7\xd1\xb1\xdb <script>\r\nint main(void) {}\r\n"
 	page := student.post("/problems/expansion/submit", "file@과제 <1>.C", legacy).expect(t, http.StatusSeeOther).header.Get("Location")
 	student.get(page).expect(t, http.StatusOK, "한글 &lt;script&gt;", "과제 &lt;1&gt;.C")

@@ -37,11 +37,23 @@ func isElement(node *html.Node, selector string) bool {
 		selector[0] == '.' && slices.Contains(strings.Fields(attributeOr(node, "class", "")), selector[1:]))
 }
 
+// isSuggestion reports whether a field holds the points of a problem that is not in the assignment, which are not stored.
+func isSuggestion(field *html.Node) bool {
+	problemID, isPoints := strings.CutPrefix(attributeOr(field, "name", ""), "points-")
+	for node := range field.Parent.Parent.Descendants() {
+		if attributeOr(node, "name", "") == "problem-"+problemID {
+			_, ticked := fieldValue(node)
+			return isPoints && !ticked
+		}
+	}
+	return false
+}
+
 // shownIn is an element's text, or the name and value of a field that the user can see.
 func shownIn(element *html.Node) string {
 	if element.Data == "input" {
 		name := attributeOr(element, "name", "")
-		if value, sends := fieldValue(element); sends && attributeOr(element, "type", "") != "hidden" {
+		if value, sends := fieldValue(element); sends && attributeOr(element, "type", "") != "hidden" && !isSuggestion(element) {
 			return name + "=" + value + "\n"
 		}
 		return ""

@@ -36,7 +36,7 @@ func NeedsUpgrade(ctx context.Context, path string) (bool, error) {
 }
 
 // Upgrade brings the database at path to the current format, after saving a copy beside it as PATH.format-N.
-// Each step is one transaction, so an upgrade that fails or is killed leaves a database that opens.
+// All the steps share one transaction, so an upgrade that fails or is killed leaves a database that the old judge opens.
 // The caller makes sure that no other judge is using it. The stored files are only read.
 func Upgrade(ctx context.Context, path string, files *blob.Store) error {
 	format, err := formatOf(ctx, path)
@@ -74,15 +74,19 @@ func migrate(ctx context.Context, path string, files *blob.Store, from int) erro
 		return err
 	}
 	defer db.Close()
-	var pending []*goose.Migration
-	for format := from + 1; format <= FormatVersion; format++ {
-		pending = append(pending, goose.NewGoMigration(int64(format), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			return migrateTo(Queries{ctx: ctx, db: tx}, files, format)
-		}}, nil))
-	}
+	// goose commits each migration by itself. Stopping between two would leave a format that the operator's old judge
+	// refuses, so the steps run as one migration.
+	steps := goose.NewGoMigration(FormatVersion, &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+		for format := from + 1; format <= FormatVersion; format++ {
+			if err := migrateTo(Queries{ctx: ctx, db: tx}, files, format); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}, nil)
 	// The format is SQLite's user_version, which every release reads, so goose keeps no table of its own.
 	provider, err := goose.NewProvider(goose.DialectSQLite3, db, nil,
-		goose.WithGoMigrations(pending...), goose.WithDisableVersioning(true), goose.WithDisableGlobalRegistry(true))
+		goose.WithGoMigrations(steps), goose.WithDisableVersioning(true), goose.WithDisableGlobalRegistry(true))
 	if err == nil {
 		_, err = provider.Up(ctx)
 	}

@@ -36,7 +36,7 @@ func TestAPackageThatIsNotUnicodeIsReadInTheNamedEncoding(t *testing.T) {
 	for what, c := range map[string]struct{ got, want string }{
 		"the title":                        {p.Title, "Łódź"},
 		"the statement":                    {p.Statement.Texts[0].Source, "Dvořák\n"},
-		"the test's name":                  {p.Manifest.Tests[0].Name, "ł"},
+		"the test's name":                  {p.Manifest.Tests[0].Name, "secret-ł"},
 		"the Polish program's encoding":    {string(p.Manifest.Examples[0].Encoding), "Windows-1250"},
 		"the encoding of the one in UTF-8": {string(p.Manifest.Examples[1].Encoding), ""},
 	} {

@@ -60,7 +60,7 @@ func TestATextFileIsSplitAtItsOwnSeparator(t *testing.T) {
 		"blank rows and cells":  {"a,b,,\n\n,,,\n1,2, ,\n\n", [][]string{{"a", "b"}, nil, nil, {"1", "2"}}},
 		"quotes":                {"\"Kim, Ann\",5'6\"\n", [][]string{{"Kim, Ann", "5'6\""}}},
 	} {
-		if tables, err := Read([]byte(c.file)); err != nil {
+		if tables, err := Read([]byte(c.file), ""); err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if !reflect.DeepEqual(tables, [][][]string{c.want}) {
 			t.Errorf("%s: got %q, want %q", name, tables, c.want)
