@@ -192,8 +192,10 @@ func TestStudentsGetOnlyWhatTheProblemAllows(t *testing.T) {
 			}
 		}
 		shown := student.get("/runs/" + run).body
-		if strings.Contains(shown, "THE ANSWER") != (level >= 1) || strings.Contains(shown, "Wrong answer") != (level >= 1) || strings.Contains(shown, "data-replay") != (level >= 1) {
-			t.Errorf("a run at the level %s:\n%s", feedback, shown)
+		for _, part := range []string{"THE ANSWER", "Wrong answer", "data-replay"} {
+			if has := strings.Contains(shown, part); has != (level >= 1) {
+				t.Errorf("at the level %s, a run's page has %q: %t", feedback, part, has)
+			}
 		}
 		if got := student.get("/submissions/" + id + "/counterexample").status; (got == http.StatusOK) != (level >= 1) {
 			t.Errorf("the download at the level %s gave %d", feedback, got)

@@ -74,6 +74,15 @@ func openBrowser(t *testing.T, judge *apptest.Judge) *browser {
 	return b
 }
 
+// step runs one part of a scenario as a subtest, so that a failure says which. Later steps build on it, so they are not run then.
+func (b *browser) step(name string, do func()) {
+	scenario := b.t
+	defer func() { b.t = scenario }()
+	if !scenario.Run(name, func(t *testing.T) { b.t = t; do() }) {
+		scenario.FailNow()
+	}
+}
+
 func (b *browser) run(what string, actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	if err := chromedp.Do(b.ctx, actions...); err != nil {

@@ -171,8 +171,13 @@ func (f formTrial) actsOnce() {
 	for _, again := range []reply{answers[1], form.submit()} {
 		first := answers[0]
 		preview := f.storesNothing && first.status == http.StatusOK
-		if again.status != first.status || again.header.Get("Location") != first.header.Get("Location") || again.session() != first.session() || again.body != first.body && !preview {
+		switch {
+		case again.status != first.status || again.header.Get("Location") != first.header.Get("Location"):
 			f.t.Errorf("sent again, the form gave %d to %q, and not its first answer, %d to %q", again.status, again.header.Get("Location"), first.status, first.header.Get("Location"))
+		case again.session() != first.session():
+			f.t.Error("sent again, the form began another session")
+		case again.body != first.body && !preview:
+			f.t.Error("sent again, the form gave another page")
 		}
 	}
 	f.expectUnchanged(after, "sent again")

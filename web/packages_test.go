@@ -54,8 +54,14 @@ func TestAPackageIsTakenFromAContestAndExportedInBothFormats(t *testing.T) {
 		got := teacher.get(address+query).expect(t, http.StatusOK)
 		files := apptest.Must(zip.NewReader(strings.NewReader(got.body), int64(len(got.body))))
 		config, input := apptest.Must(fs.ReadFile(files, "twosums/problem.yaml")), apptest.Must(fs.ReadFile(files, "twosums/data/secret/1-secret-1.in"))
-		if !bytes.Contains(config, []byte("version: "+version)) || string(input) != "shared" || !strings.HasSuffix(got.header.Get("Content-Disposition"), "=twosums.zip") {
-			t.Errorf("%q gives %v with the input %q and\n%s", query, got.header, input, config)
+		if !bytes.Contains(config, []byte("version: "+version)) {
+			t.Errorf("%q does not give the format %s:\n%s", query, version, config)
+		}
+		if string(input) != "shared" {
+			t.Errorf("%q gives the input %q", query, input)
+		}
+		if name := got.header.Get("Content-Disposition"); !strings.HasSuffix(name, "=twosums.zip") {
+			t.Errorf("%q is sent as %q", query, name)
 		}
 	}
 	teacher.get(address+"?format=other").expect(t, http.StatusUnprocessableEntity, "2025-09 or legacy")

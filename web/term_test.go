@@ -60,44 +60,51 @@ func TestATermInABrowser(t *testing.T) {
 	judge.KeepTests(func(test authoring.ListedTest) bool { return test.Sample })
 	b, teacher := openBrowser(t, judge), judge.User("instructor", store.Instructor)
 	apptest.Must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "America/Chicago"}))
-	b.become(teacher)
-	links := b.prepareTheTerm()
-
-	// 001 is on time; 002 is two days late; 003 hands in as late, with an extension; 004 hands in nothing.
-	for i, received := range []string{"08T23:59", "10T00:00", "10T00:00"} {
-		b.visit(links[i])
-		b.look("invitation")
-		b.fill("[name=password]", password)
-		if b.follow("main button"); i == 0 {
-			b.expect("main", "No problem is open yet")
+	var links []string
+	b.step("the instructor prepares the term", func() {
+		b.become(teacher)
+		links = b.prepareTheTerm()
+	})
+	b.step("students hand in", func() {
+		// 001 is on time; 002 is two days late; 003 hands in as late, with an extension; 004 hands in nothing.
+		for i, received := range []string{"08T23:59", "10T00:00", "10T00:00"} {
+			b.visit(links[i])
+			b.look("invitation")
+			b.fill("[name=password]", password)
+			if b.follow("main button"); i == 0 {
+				b.expect("main", "No problem is open yet")
+			}
+			setClock(received)
+			b.submit("main.c", apptest.Example("accepted/linked.c").Main().Content, "AC")
+			if i == 1 {
+				b.visit("/")
+				b.click(".late summary")
+				b.expect("main", "28 of 40", "less 30% for 2 late days", "Mar 8, 2027, 23:59 KST", "08:59 CST", "45%")
+				b.look("home-assignment")
+				b.follow("form[action='/language'] button")
+				b.look("home-korean")
+				b.follow(".list .name")
+				b.look("problem-korean")
+				b.follow("form[action='/language'] button")
+			}
 		}
-		setClock(received)
-		b.submit("main.c", apptest.Example("accepted/linked.c").Main().Content, "AC")
-		if i == 1 {
-			b.visit("/")
-			b.click(".late summary")
-			b.expect("main", "28 of 40", "less 30% for 2 late days", "Mar 8, 2027, 23:59 KST", "08:59 CST", "45%")
-			b.look("home-assignment")
-			b.follow("form[action='/language'] button")
-			b.look("home-korean")
-			b.follow(".list .name")
-			b.look("problem-korean")
-			b.follow("form[action='/language'] button")
-		}
-	}
-
-	b.become(teacher)
-	b.visit("/gradebook")
-	b.follow("#grades tbody tr:last-child .more")
-	b.fill("[name=points]", "12.5", "[name=reason]", "Handed in on paper.")
-	b.look("override")
-	b.follow("#override button")
-	b.look("gradebook")
-	b.follow("form[action='/language'] button")
-	b.look("gradebook-korean")
-	b.visit("/log")
-	b.expect("main", "Handed in on paper.", "Week 1")
-	checkExports(t, visitor{apptest.Must(New(judge.App, Config{})), teacher})
+	})
+	b.step("the instructor overrides a mark", func() {
+		b.become(teacher)
+		b.visit("/gradebook")
+		b.follow("#grades tbody tr:last-child .more")
+		b.fill("[name=points]", "12.5", "[name=reason]", "Handed in on paper.")
+		b.look("override")
+		b.follow("#override button")
+		b.look("gradebook")
+		b.follow("form[action='/language'] button")
+		b.look("gradebook-korean")
+		b.visit("/log")
+		b.expect("main", "Handed in on paper.", "Week 1")
+	})
+	b.step("the exports agree", func() {
+		checkExports(b.t, visitor{apptest.Must(New(judge.App, Config{})), teacher})
+	})
 }
 
 func checkExports(t *testing.T, teacher visitor) {

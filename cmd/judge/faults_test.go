@@ -61,8 +61,13 @@ func TestKilledServerLosesNothingAndLeavesNothing(t *testing.T) {
 	submit := i.command("submit", "wrong.c", "--server", "http://"+i.address)
 	submit.Env = append(submit.Env, "JUDGE_TOKEN="+i.token)
 	out, _ := submit.Output()
-	if submit.ProcessState.ExitCode() != exitNotAccepted || !strings.Contains(string(out), "straight-lines") || !strings.Contains(string(out), "2 × 2 board") {
+	if submit.ProcessState.ExitCode() != exitNotAccepted {
 		t.Errorf("submit ended with %v:\n%s", submit.ProcessState, out)
+	}
+	for _, want := range []string{"straight-lines", "2 × 2 board"} {
+		if !strings.Contains(string(out), want) {
+			t.Errorf("submit does not print %q:\n%s", want, out)
+		}
 	}
 	i.stopGracefully(server)
 	apptest.Eventually(t, "no work folder is left", func() bool { return len(apptest.Must(filepath.Glob(i.dir+"/judge-sandbox-*"))) == 0 })

@@ -160,11 +160,14 @@ func sizeOf(path string) int64 {
 func (i oldInstallation) killWhen(name string, growth int64) bool {
 	path := filepath.Join(i.data, name)
 	limit := sizeOf(path) + growth
-	upgrade, ended := i.command(opening...), make(chan error, 1)
+	upgrade, ended := i.command(opening...), make(chan struct{}, 1)
 	if err := upgrade.Start(); err != nil {
 		i.t.Fatal(err)
 	}
-	go func() { ended <- upgrade.Wait() }()
+	go func() {
+		_ = upgrade.Wait()
+		ended <- struct{}{}
+	}()
 	for len(ended) == 0 && sizeOf(path) <= limit {
 		time.Sleep(100 * time.Microsecond)
 	}

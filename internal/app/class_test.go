@@ -93,54 +93,119 @@ func TestInvitationsWorkOnceAndDeactivationEndsEverything(t *testing.T) {
 	refused(t, err, "account.not-yourself")
 }
 
-func TestAssignmentRules(t *testing.T) {
-	var c clock
-	judge, ctx := apptest.Start(t, app.Config{Now: c.now}), t.Context()
+// homeworkRules is a student who has solved the built-in problem as practice, and an assignment of it that is not saved
+// yet. It opens in an hour, is due in three, and allows one attempt, in C.
+type homeworkRules struct {
+	*apptest.Judge
+	t        *testing.T
+	clock    *clock
+	student  apptest.Account
+	early    string
+	homework store.Assignment
+}
+
+func newHomeworkRules(t *testing.T) homeworkRules {
+	c := new(clock)
+	judge := apptest.Start(t, app.Config{Now: c.now})
 	student := judge.User("s", store.Student)
-	try := func(language string) error {
-		_, err := judge.Submissions.Submit(ctx, student.Actor, "expansion", "", program.SingleFile("", language, []byte("x")))
-		return err
-	}
 	early := submit(t, judge, student, "x")
 	finish(t, judge, take(t, judge, false), problem.Accepted)
-	homework := store.Assignment{
+	return homeworkRules{judge, t, c, student, early, store.Assignment{
 		Title: "Homework", MaxAttempts: 1, Languages: []string{"c"}, Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 10}},
 		DeadlinePolicy: marking.DeadlinePolicy{Opens: c.now().Add(time.Hour), Due: c.now().Add(3 * time.Hour)},
-	}
-	_, err := judge.Courses.SaveAssignment(ctx, access.Operator, homework, false)
-	refused(t, err, "assignment.lowers")
-	check(t, judge.Courses.DeleteAssignment(ctx, access.Operator, apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework, true))))
-	if !errors.Is(try("c"), store.ErrNotFound) {
-		t.Error("deleting an unopened assignment shows its problem")
-	}
-	apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework, true))
-	listed, _, _ := judge.Submissions.List(ctx, student.Actor, store.SubmissionFilter{})
-	_, readErr := judge.Submissions.Find(ctx, student.Actor, early, 0)
-	if len(listed)+len(apptest.Must(judge.Problems.List(ctx, student.Actor)))+len(apptest.Must(judge.Gradebook.Marks(ctx, student.Actor, student.ID)).Columns) > 0 ||
-		!errors.Is(readErr, store.ErrNotFound) || !errors.Is(try("c"), store.ErrNotFound) {
-		t.Error("the problem shows before its assignment opens")
-	}
+	}}
+}
 
-	c.pass(2 * time.Hour)
-	refused(t, try("java"), "submit.language")
+func (h homeworkRules) save() string {
+	return apptest.Must(h.Courses.SaveAssignment(h.t.Context(), access.Operator, h.homework, true))
+}
+
+func (h homeworkRules) opened() homeworkRules {
+	h.save()
+	h.clock.pass(2 * time.Hour)
+	return h
+}
+
+func (h homeworkRules) try(language string) error {
+	_, err := h.Submissions.Submit(h.t.Context(), h.student.Actor, "expansion", "", program.SingleFile("", language, []byte("x")))
+	return err
+}
+
+func (h homeworkRules) judgeNext(verdict problem.Verdict) {
+	finish(h.t, h.Judge, take(h.t, h.Judge, false), verdict)
+}
+
+func TestAnAssignmentThatLowersAMarkMustBeConfirmed(t *testing.T) {
+	h := newHomeworkRules(t)
+	_, err := h.Courses.SaveAssignment(t.Context(), access.Operator, h.homework, false)
+	refused(t, err, "assignment.lowers")
+}
+
+func TestDeletingAnUnopenedAssignmentDoesNotShowItsProblem(t *testing.T) {
+	h := newHomeworkRules(t)
+	check(t, h.Courses.DeleteAssignment(t.Context(), access.Operator, h.save()))
+	if err := h.try("c"); !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("submitting gives %v", err)
+	}
+}
+
+func TestAProblemIsHiddenUntilItsAssignmentOpens(t *testing.T) {
+	h, ctx := newHomeworkRules(t), t.Context()
+	h.save()
+	if listed, _, _ := h.Submissions.List(ctx, h.student.Actor, store.SubmissionFilter{}); len(listed) > 0 {
+		t.Error("the student's earlier submission is listed")
+	}
+	if len(apptest.Must(h.Problems.List(ctx, h.student.Actor))) > 0 {
+		t.Error("the problem is listed")
+	}
+	if len(apptest.Must(h.Gradebook.Marks(ctx, h.student.Actor, h.student.ID)).Columns) > 0 {
+		t.Error("the student's marks have a column for it")
+	}
+	if _, err := h.Submissions.Find(ctx, h.student.Actor, h.early, 0); !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("opening the earlier submission gives %v", err)
+	}
+	if err := h.try("c"); !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("submitting gives %v", err)
+	}
+}
+
+func TestAnAssignmentTakesOnlyItsLanguages(t *testing.T) {
+	refused(t, newHomeworkRules(t).opened().try("java"), "submit.language")
+}
+
+func TestRacingSubmissionsShareOneAttempt(t *testing.T) {
+	h := newHomeworkRules(t).opened()
 	var racing sync.WaitGroup
 	for range 8 {
-		racing.Go(func() { _ = try("c") })
+		racing.Go(func() { _ = h.try("c") })
 	}
 	racing.Wait()
-	refused(t, try("c"), "submit.no-attempts")
-	finish(t, judge, take(t, judge, false), problem.CompileError)
-	check(t, try("c"))
-	finish(t, judge, take(t, judge, false), problem.JudgeError)
-	if row := apptest.Must(judge.Gradebook.Class(ctx, access.Operator)).Table(message.English)[1]; row[4].Text != "pending" || row[5].Text != "pending" {
+	refused(t, h.try("c"), "submit.no-attempts")
+	// A compile error costs no attempt, so another is free only if just one of the eight was taken.
+	h.judgeNext(problem.CompileError)
+	check(t, h.try("c"))
+}
+
+func TestAJudgeErrorIsPendingAndCostsNoAttempt(t *testing.T) {
+	h := newHomeworkRules(t).opened()
+	check(t, h.try("c"))
+	h.judgeNext(problem.JudgeError)
+	if row := apptest.Must(h.Gradebook.Class(t.Context(), access.Operator)).Table(message.English)[1]; row[4].Text != "pending" || row[5].Text != "pending" {
 		t.Errorf("a judge error is exported as %+v", row[4:])
 	}
-	check(t, try("c"))
-	c.pass(2 * time.Hour)
-	refused(t, try("c"), "submit.closed")
-	finish(t, judge, take(t, judge, false), problem.Accepted)
-	if got := apptest.Must(judge.Gradebook.Class(ctx, access.Operator)).Rows[0]; got.Total != 10 || got.Undecided {
-		t.Errorf("received in time and judged late, it earns %v", got.Total)
+	check(t, h.try("c"))
+}
+
+func TestWorkReceivedInTimeCountsThoughJudgedLate(t *testing.T) {
+	h := newHomeworkRules(t).opened()
+	check(t, h.try("c"))
+	h.judgeNext(problem.JudgeError)
+	check(t, h.try("c"))
+	h.clock.pass(2 * time.Hour)
+	refused(t, h.try("c"), "submit.closed")
+	h.judgeNext(problem.Accepted)
+	if got := apptest.Must(h.Gradebook.Class(t.Context(), access.Operator)).Rows[0]; got.Total != 10 || got.Undecided {
+		t.Errorf("it earns %v, and is undecided: %t", got.Total, got.Undecided)
 	}
 }
 

@@ -58,8 +58,13 @@ func TestACheckerThatCrashesGivesJEAndTheQueueMovesOn(t *testing.T) {
 		t.Errorf("the student sees %+v", got)
 	}
 	failed := apptest.Must(judge.Status.Health(t.Context(), teacher.Actor)).Failed
-	if len(failed) != 1 || failed[0].Attempt != 3 || !strings.Contains(failed[0].LastError, "check.c ended with SIGABRT") {
-		t.Errorf("the instructor sees %+v", failed)
+	switch {
+	case len(failed) != 1:
+		t.Errorf("the instructor sees %d failed jobs, want 1", len(failed))
+	case failed[0].Attempt != 3:
+		t.Errorf("it was given up after %d attempts, want 3", failed[0].Attempt)
+	case !strings.Contains(failed[0].LastError, "check.c ended with SIGABRT"):
+		t.Errorf("the cause %q does not blame the checker", failed[0].LastError)
 	}
 }
 
@@ -75,8 +80,15 @@ func TestACheckersMessagesReachOnlyTheirReaders(t *testing.T) {
 			tests := judge.Settled(who, submission).Report.Public(message.English, nil).Tests
 			return tests[len(tests)-1]
 		}
-		if own, staff := seen(student), seen(teacher); own.StaffNote != "" || strings.Contains(own.Cause, "FOR TEAM") != onSample || staff.StaffNote != "FOR STAFF" {
-			t.Errorf("the student sees %+v, and the instructor %+v", own, staff)
+		own, staff := seen(student), seen(teacher)
+		if own.StaffNote != "" {
+			t.Errorf("the student sees the note for staff %q", own.StaffNote)
+		}
+		if strings.Contains(own.Cause, "FOR TEAM") != onSample {
+			t.Errorf("on a sample: %t, and the student is told %q", onSample, own.Cause)
+		}
+		if staff.StaffNote != "FOR STAFF" {
+			t.Errorf("the instructor sees the note %q", staff.StaffNote)
 		}
 	}
 }
@@ -92,9 +104,14 @@ func TestAFailedImportLeavesNothingAndABackupMissesNothing(t *testing.T) {
 	}
 	before := files(judge.Dir)
 	_, err := judge.ImportText(checkedPackage + "not C")
-	if !errors.As(err, new(message.Message)) || !strings.Contains(err.Error(), "check.c does not compile") ||
-		!slices.Equal(files(judge.Dir), before) || len(apptest.Must(judge.Problems.List(t.Context(), access.Operator))) != 1 {
-		t.Fatalf("%v left %d files of %d", err, len(files(judge.Dir)), len(before))
+	if !errors.As(err, new(message.Message)) || !strings.Contains(err.Error(), "check.c does not compile") {
+		t.Fatalf("want a refusal that blames check.c, got %v", err)
+	}
+	if after := files(judge.Dir); !slices.Equal(after, before) {
+		t.Errorf("the refused import left %d stored files, where there were %d", len(after), len(before))
+	}
+	if problems := apptest.Must(judge.Problems.List(t.Context(), access.Operator)); len(problems) != 1 {
+		t.Errorf("the refused import left %d problems, want the built-in one alone", len(problems))
 	}
 
 	apptest.Must(judge.ImportText(checkedPackage + string(programInC("return 42;").Main().Content)))

@@ -82,8 +82,14 @@ func TestALongDraftKeepsTheContentOfItsFirstTestsOnly(t *testing.T) {
 		files = append(files, fmt.Sprintf("%d/1.in", i), fmt.Sprint(i), fmt.Sprintf("%d/1.out", i), "0")
 	}
 	draft := apptest.Must(testDrafter(t)(zippedUpload("t.zip", files...)))
-	if last := draft.Tests[149]; draft.Tests[99].Input.Text == "" || draft.Tests[100].Input.Text != "" || last.Hash == "" || last.Name != "149-1" {
-		t.Errorf("the hundredth test is %+v, and the last %+v", draft.Tests[99], last)
+	if draft.Tests[99].Input.Text == "" {
+		t.Error("the hundredth test is not shown in detail")
+	}
+	if draft.Tests[100].Input.Text != "" {
+		t.Error("more than a hundred tests are shown in detail")
+	}
+	if last := draft.Tests[149]; last.Hash == "" || last.Name != "149-1" {
+		t.Errorf("the last test cannot be saved as 149-1: %+v", last)
 	}
 }
 

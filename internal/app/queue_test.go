@@ -92,8 +92,15 @@ func TestRestartJudgesAgainAndIgnoresTheLateResult(t *testing.T) {
 	finish(t, judge, lost, problem.CompileError)
 	finish(t, judge, again, problem.Accepted)
 	finish(t, judge, again, problem.CompileError)
-	if v := judge.Settled(student, id); v.Report.Verdict != problem.Accepted || len(v.History) != 1 || !v.ReceivedAt.Equal(received) {
-		t.Errorf("got %s, with the history %v", v.Report.Verdict, v.History)
+	v := judge.Settled(student, id)
+	if v.Report.Verdict != problem.Accepted {
+		t.Errorf("the verdict is %s, want that of the first result of the latest attempt", v.Report.Verdict)
+	}
+	if len(v.History) != 1 {
+		t.Errorf("it has the gradings %v, want one", v.History)
+	}
+	if !v.ReceivedAt.Equal(received) {
+		t.Errorf("it was received at %v, and now says %v", received, v.ReceivedAt)
 	}
 }
 
@@ -107,8 +114,15 @@ func TestRepeatedFailureIsAJudgeErrorThatCanBeRetried(t *testing.T) {
 		c.pass(time.Minute)
 	}
 	failed := apptest.Must(judge.Status.Health(t.Context(), teacher.Actor)).Failed
-	if v := judge.Settled(student, id); v.Report.Verdict != problem.JudgeError || v.JudgeFailure != "" || len(failed) != 1 || failed[0].LastError != "the disk is on fire" {
-		t.Fatalf("the student sees %+v, and the instructor %+v", v.Progress, failed)
+	v := judge.Settled(student, id)
+	if v.Report.Verdict != problem.JudgeError {
+		t.Errorf("the verdict is %s, want JE", v.Report.Verdict)
+	}
+	if v.JudgeFailure != "" {
+		t.Errorf("the student sees the cause %q", v.JudgeFailure)
+	}
+	if len(failed) != 1 || failed[0].LastError != "the disk is on fire" {
+		t.Fatalf("the instructor sees the failed jobs %+v", failed)
 	}
 	check(t, judge.Status.Retry(t.Context(), teacher.Actor, failed[0].PublicID))
 	finish(t, judge, take(t, judge, false), problem.Accepted)

@@ -184,8 +184,14 @@ func TestAStaffMembersNamesakeGetsOnlyASeparateAccount(t *testing.T) {
 	}{{prof.ID, course.Conflicting, ""}, {course.SeparateAccount, course.Added, "prof-2"}, {"", course.Unchanged, "prof-2"}} {
 		choices := course.RosterChoices{Settled: map[string]string{"1.2": c.choice}}
 		row := apptest.Must(judge.Courses.ImportRoster(t.Context(), access.Operator, []byte(file), choices, true)).Rows[0]
-		if row.Action != c.want || row.User.Name != c.name || row.Conflict != nil && row.Conflict.MayBeSame {
-			t.Errorf("choosing %q gave %+v", c.choice, row)
+		if row.Action != c.want {
+			t.Errorf("choosing %q gave the action %s, want %s", c.choice, row.Action, c.want)
+		}
+		if row.User.Name != c.name {
+			t.Errorf("choosing %q gave the account %q, want %q", c.choice, row.User.Name, c.name)
+		}
+		if row.Conflict != nil && row.Conflict.MayBeSame {
+			t.Errorf("choosing %q still offers to treat the two as one person", c.choice)
 		}
 	}
 }

@@ -213,10 +213,9 @@ func (c *twoCourses) addFirstProblems(t *testing.T) {
 func sourceWith(text string) program.Source { return program.SingleFile("", "c", []byte(text)) }
 
 // submitAccepted, like the rest of the fixture, plays the worker itself, so that nothing is compiled.
-func (c *twoCourses) submitAccepted(t *testing.T, who apptest.Account, problemID, label string) string {
-	id := apptest.Must(c.Submissions.Submit(t.Context(), who.Actor, problemID, "", sourceWith(label)))
+func (c *twoCourses) submitAccepted(t *testing.T, who apptest.Account, problemID, label string) {
+	apptest.Must(c.Submissions.Submit(t.Context(), who.Actor, problemID, "", sourceWith(label)))
 	finish(t, c.Judge, take(t, c.Judge, false), problem.Accepted)
-	return id
 }
 
 // submitWrong fails the hidden test. The submission gets a counterexample with the label, and a diagnosis.

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"database/sql"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/store"
 )
 
 // ask runs SQL that gives one text on a database, with no judge in between.
@@ -53,7 +55,7 @@ func TestAnUpgradeKeepsACopyOfTheOldDatabase(t *testing.T) {
 	const submissions = "SELECT group_concat(id) FROM submissions"
 	before := ask(t, path, submissions)
 	apptest.Start(t, app.Config{Dir: dir})
-	expectFormat(t, path, "3")
+	expectFormat(t, path, fmt.Sprint(store.FormatVersion))
 	expectFormat(t, path+".format-1", "1")
 	if kept := ask(t, path+".format-1", submissions); kept != before {
 		t.Errorf("the copy has the submissions %s, want %s", kept, before)
@@ -80,7 +82,7 @@ func TestAFailedUpgradeChangesNothingAndCanBeRetried(t *testing.T) {
 	}
 	alter("DROP TABLE form_receipts")
 	apptest.Start(t, app.Config{Dir: dir})
-	expectFormat(t, path, "3")
+	expectFormat(t, path, fmt.Sprint(store.FormatVersion))
 }
 
 func TestNothingIsUpgradedWhileAnOlderJudgeServes(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"testing"
 
 	"judge/internal/app"
@@ -69,7 +70,14 @@ var withoutActor = map[string]string{
 
 // useCases calls every method that takes an Actor. The ids that it passes are the first course's.
 func (c *twoCourses) useCases() []useCase {
-	roster := []byte("Student number,Name\n1,Newcomer\n")
+	return slices.Concat(
+		c.accountUseCases(), c.courseUseCases(), c.problemUseCases(), c.statementUseCases(),
+		c.authoringUseCases(), c.packageUseCases(), c.auditUseCases(), c.submissionUseCases(),
+		c.rejudgeUseCases(), c.gradebookUseCases(), c.overviewUseCases(), c.statusUseCases(),
+	)
+}
+
+func (c *twoCourses) accountUseCases() []useCase {
 	return []useCase{
 		{name: "Accounts.APITokens", allowed: members, about: ownAccount, call: func(r request) (any, error) {
 			return r.Accounts.APITokens(r.ctx, r.actor)
@@ -98,7 +106,12 @@ func (c *twoCourses) useCases() []useCase {
 		{name: "Accounts.SignOut", allowed: members, about: ownAccount, call: func(r request) (any, error) {
 			return nil, r.Accounts.SignOut(r.ctx, r.actor)
 		}},
+	}
+}
 
+func (c *twoCourses) courseUseCases() []useCase {
+	roster := []byte("Student number,Name\n1,Newcomer\n")
+	return []useCase{
 		{name: "Courses.AddUser", allowed: instructors, about: ownCourse, call: func(r request) (any, error) {
 			return r.Courses.AddUser(r.ctx, r.actor, "newcomer", store.Instructor)
 		}},
@@ -157,7 +170,11 @@ func (c *twoCourses) useCases() []useCase {
 		{name: "Courses.Summary", allowed: everyone, about: ownCourse, call: func(r request) (any, error) {
 			return r.Courses.Summary(r.ctx, r.actor)
 		}},
+	}
+}
 
+func (c *twoCourses) problemUseCases() []useCase {
+	return []useCase{
 		{name: "Problems.Find", allowed: members, about: firstProblem, call: func(r request) (any, error) {
 			return r.Problems.Find(r.ctx, r.actor, openProblem)
 		}},
@@ -167,7 +184,11 @@ func (c *twoCourses) useCases() []useCase {
 		{name: "Problems.List", allowed: members, about: ownCourse, call: func(r request) (any, error) {
 			return r.Problems.List(r.ctx, r.actor)
 		}},
+	}
+}
 
+func (c *twoCourses) statementUseCases() []useCase {
+	return []useCase{
 		{name: "Statements.Changes", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
 			return r.Statements.Changes(r.ctx, r.actor, openProblem, 0)
 		}},
@@ -195,7 +216,11 @@ func (c *twoCourses) useCases() []useCase {
 		{name: "Statements.UnpublishedFile pending", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
 			return contentOf(r.Statements.UnpublishedFile(r.ctx, r.actor, openProblem, "", pictureName))
 		}},
+	}
+}
 
+func (c *twoCourses) authoringUseCases() []useCase {
+	return []useCase{
 		{name: "Authoring.AddTest", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
 			return r.Authoring.AddTest(r.ctx, r.actor, openProblem, authoring.NewTest{}, bundle.TextUpload("", "5\n"), new(bundle.TextUpload("", "5\n")))
 		}},
@@ -261,7 +286,11 @@ func (c *twoCourses) useCases() []useCase {
 		{name: "Authoring.Test", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
 			return r.Authoring.Test(r.ctx, r.actor, openProblem, 0, 2)
 		}},
+	}
+}
 
+func (c *twoCourses) packageUseCases() []useCase {
+	return []useCase{
 		{name: "Packages.Export", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
 			archive, err := r.Packages.Export(r.ctx, r.actor, openProblem, icpc.Newest)
 			if err != nil {
@@ -283,7 +312,11 @@ func (c *twoCourses) useCases() []useCase {
 			files, _ := smallPackage()
 			return r.runImport(r.actor, files)
 		}},
+	}
+}
 
+func (c *twoCourses) auditUseCases() []useCase {
+	return []useCase{
 		{name: "Audits.AddFailingInput", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
 			return r.Audits.AddFailingInput(r.ctx, r.actor, expansion.ID, c.failingInput, "")
 		}},
@@ -300,7 +333,11 @@ func (c *twoCourses) useCases() []useCase {
 		{name: "Audits.Verify", allowed: instructors, about: firstProblem, call: func(r request) (any, error) {
 			return nil, r.Audits.Verify(r.ctx, r.actor, openProblem)
 		}},
+	}
+}
 
+func (c *twoCourses) submissionUseCases() []useCase {
+	return []useCase{
 		{name: "Submissions.CountHidden", allowed: members, about: ownCourse, call: func(r request) (any, error) {
 			count, err := r.Submissions.CountHidden(r.ctx, r.actor)
 			return labelIf(count > 0, ofStudent), err
@@ -335,7 +372,11 @@ func (c *twoCourses) useCases() []useCase {
 		{name: "Submissions.Submit draft", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
 			return r.Submissions.Submit(r.ctx, r.actor, draftProblem, "", sourceWith("x"))
 		}},
+	}
+}
 
+func (c *twoCourses) rejudgeUseCases() []useCase {
+	return []useCase{
 		{name: "Rejudges.Decide apply", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
 			return nil, r.Rejudges.Decide(r.ctx, r.actor, c.rejudge, true)
 		}},
@@ -351,7 +392,11 @@ func (c *twoCourses) useCases() []useCase {
 		{name: "Rejudges.Undecided", allowed: staff, about: ownCourse, call: func(r request) (any, error) {
 			return r.Rejudges.Undecided(r.ctx, r.actor, openProblem)
 		}},
+	}
+}
 
+func (c *twoCourses) gradebookUseCases() []useCase {
+	return []useCase{
 		{name: "Gradebook.Cell", allowed: theStudent | staff, about: firstCourse, call: func(r request) (any, error) {
 			return both(r.Gradebook.Cell(r.ctx, r.actor, c.studentsMark()))
 		}},
@@ -371,11 +416,19 @@ func (c *twoCourses) useCases() []useCase {
 			book := apptest.Must(r.Gradebook.Class(r.ctx, c.instructor.Actor))
 			return unzipped(func(to io.Writer) error { return r.Gradebook.WriteSources(r.ctx, r.actor, book, true, to) })
 		}},
+	}
+}
 
+func (c *twoCourses) overviewUseCases() []useCase {
+	return []useCase{
 		{name: "Overviews.Of", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
 			return r.Overviews.Of(r.ctx, r.actor, openProblem)
 		}},
+	}
+}
 
+func (c *twoCourses) statusUseCases() []useCase {
+	return []useCase{
 		{name: "Status.Health", allowed: staff, about: ownCourse, call: func(r request) (any, error) {
 			return r.Status.Health(r.ctx, r.actor)
 		}},

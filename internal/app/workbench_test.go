@@ -68,7 +68,7 @@ func TestEditsMakeVersionsAndBadOnesDoNot(t *testing.T) {
 	judge.EditTests(func(test authoring.ListedTest, edit *authoring.TestEdit) {
 		edit.Retire, edit.Position = test.Number > 4, map[int]float64{1: 2, 2: 2, 3: 3, 4: 1}[test.Number]
 	})
-	refused(t, judge.App.Authoring.EditTests(ctx, access.Operator, "expansion", 1, nil), "problem.changed-meanwhile")
+	refused(t, judge.Authoring.EditTests(ctx, access.Operator, "expansion", 1, nil), "problem.changed-meanwhile")
 	refused(t, settings(t, judge, func(s *authoring.Settings) { s.Limits.CPUMillis = 0 }), "settings.bad-time")
 	refused(t, settings(t, judge, func(s *authoring.Settings) { s.Groups = []authoring.GroupEdit{{Group: problem.Group{Name: "free"}}} }), "settings.bad-groups")
 	suite := apptest.Must(judge.Authoring.Suite(ctx, access.Operator, "expansion"))
@@ -92,8 +92,11 @@ func TestNewTestsUnderOldNamesAndPartialCredit(t *testing.T) {
 	first := judge.Judged(student, slides)
 	judge.KeepTests(func(test authoring.ListedTest) bool { return test.Name != "mine" })
 	addBoard(t, judge, "mine", "1 2 1\n1\n1.\n")
-	if second := judge.Judged(student, slides); first.Report.Verdict != problem.WrongAnswer || second.Report.Verdict != problem.Accepted || second.Report.TestCount != 2 {
-		t.Errorf("got %s, then %s", first.Report.Verdict, second.Report.Verdict)
+	if first.Report.Verdict != problem.WrongAnswer {
+		t.Errorf("before the test was replaced it got %s, want WA", first.Report.Verdict)
+	}
+	if second := judge.Judged(student, slides).Report; second.Verdict != problem.Accepted || second.TestCount != 2 {
+		t.Errorf("afterwards it got %s on %d tests, want AC on 2", second.Verdict, second.TestCount)
 	}
 	if !judge.Settled(student, first.ID).Stale {
 		t.Error("the old verdict is not marked")
@@ -127,8 +130,14 @@ func TestRejudgeReusesOnlyWhatStillHolds(t *testing.T) {
 	judge.KeepTests(func(test authoring.ListedTest) bool { return test.Number > 1 })
 	moved, rerun := known(rejudge.Request{}), known(rejudge.Request{Rerun: true})
 	check(t, settings(t, judge, func(s *authoring.Settings) { s.Limits.MemoryMiB = 256 }))
-	if tighter := known(rejudge.Request{SubmissionID: id}); moved != "gcc[2]" || rerun != "[]" || tighter != "[]" {
-		t.Errorf("known after a move: %s; on a rerun: %s; under new limits: %s", moved, rerun, tighter)
+	if moved != "gcc[2]" {
+		t.Errorf("after a move, the reused results are %s", moved)
+	}
+	if rerun != "[]" {
+		t.Errorf("a rerun reuses %s", rerun)
+	}
+	if tighter := known(rejudge.Request{SubmissionID: id}); tighter != "[]" {
+		t.Errorf("under new limits it reuses %s", tighter)
 	}
 	if v := judge.Settled(student, id); v.Report.Verdict != problem.Accepted || len(v.History) != 1 {
 		t.Errorf("discarded rejudges left %s and %v", v.Report.Verdict, v.History)
@@ -147,7 +156,11 @@ func TestNewSubmissionsGoBeforeARejudgeAndStaffStayOutOfStatistics(t *testing.T)
 	if next := take(t, judge, false); string(next.Source.Main().Content) != "new" || next.Background {
 		t.Errorf("the next job is %q", next.Source.Main().Content)
 	}
-	if o := apptest.Must(judge.Overviews.Of(ctx, access.Operator, "expansion")); o.Submissions != 2 || o.Solved != 1 || len(o.Students) != 1 {
-		t.Errorf("%d submissions, solved by %d of %d", o.Submissions, o.Solved, len(o.Students))
+	o := apptest.Must(judge.Overviews.Of(ctx, access.Operator, "expansion"))
+	if o.Submissions != 2 {
+		t.Errorf("the overview counts %d submissions, want 2", o.Submissions)
+	}
+	if o.Solved != 1 || len(o.Students) != 1 {
+		t.Errorf("it is solved by %d of %d students, want 1 of 1", o.Solved, len(o.Students))
 	}
 }

@@ -49,8 +49,17 @@ func TestBackupUnderLoadRestoresWhole(t *testing.T) {
 	actor := apptest.Must(again.Accounts.TokenActor(ctx, teacher.Token))
 	submissions, _, err := again.Submissions.List(ctx, actor, store.SubmissionFilter{Limit: submission.MaxPageSize})
 	suite := apptest.Must(again.Authoring.Suite(ctx, actor, "expansion"))
-	if err != nil || len(submissions) < before || len(suite.Tests) < 50+before || again.Authoring.WriteTests(suite, io.Discard) != nil {
-		t.Fatalf("of %d, %d submissions and %d tests came back, with %v", before, len(submissions), len(suite.Tests)-50, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(submissions) < before {
+		t.Errorf("%d submissions came back, of %d that were acknowledged", len(submissions), before)
+	}
+	if len(suite.Tests) < 50+before {
+		t.Errorf("%d added tests came back, of %d that were acknowledged", len(suite.Tests)-50, before)
+	}
+	if err := again.Authoring.WriteTests(suite, io.Discard); err != nil {
+		t.Errorf("the tests' files did not all come back: %v", err)
 	}
 	for _, s := range submissions {
 		if got := string(apptest.Must(again.Submissions.Source(ctx, actor, s.ID)).Main().Content); got != fmt.Sprint("source ", s.Number) {
@@ -58,6 +67,12 @@ func TestBackupUnderLoadRestoresWhole(t *testing.T) {
 		}
 	}
 
+	expectUnsafeRequestsRefused(t, judge.Dir, archive, restored)
+}
+
+// expectUnsafeRequestsRefused takes a data folder, a whole backup of it, and a folder that the backup was restored to.
+func expectUnsafeRequestsRefused(t *testing.T, dir, archive, restored string) {
+	ctx := t.Context()
 	damaged, empty := apptest.Must(os.ReadFile(archive)), t.TempDir()
 	damaged[len(damaged)/2] ^= 0xFF
 	if err := os.WriteFile(archive+".damaged", damaged, 0o600); err != nil {
@@ -70,10 +85,13 @@ func TestBackupUnderLoadRestoresWhole(t *testing.T) {
 	}
 	for want, err := range map[string]error{
 		"is missing":     Restore(ctx, partial.Name(), empty),
-		"exists already": Write(ctx, judge.Dir, archive), "never overwrites": Restore(ctx, archive, restored), "not a whole backup": Restore(ctx, archive+".damaged", empty),
+		"exists already": Write(ctx, dir, archive), "never overwrites": Restore(ctx, archive, restored), "not a whole backup": Restore(ctx, archive+".damaged", empty),
 	} {
-		if err == nil || !strings.Contains(err.Error(), want) || len(apptest.Must(os.ReadDir(empty))) > 0 {
-			t.Errorf("want %q and nothing left, got %v", want, err)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
 		}
+	}
+	if left := apptest.Must(os.ReadDir(empty)); len(left) > 0 {
+		t.Errorf("the refused restores left %v", left)
 	}
 }

@@ -62,8 +62,11 @@ func TestRestoreKeepsFilesThatAreNotAKilledRestores(t *testing.T) {
 	for _, others := range [][]string{{".restoring/files/a", ".restoring/judge.db"}, {".restoring/judge.db", "judge.db"}, nil} {
 		dir := folderOf(t, append(others, "files/mine")...)
 		err := Restore(t.Context(), archive, dir)
-		if _, missing := os.Stat(filepath.Join(dir, "files/mine")); missing != nil || err == nil || !strings.Contains(err.Error(), "is not empty") {
-			t.Errorf("beside %v, restoring gave %v, and the file: %v", others, err, missing)
+		if err == nil || !strings.Contains(err.Error(), "is not empty") {
+			t.Errorf("beside %v, restoring gave %v", others, err)
+		}
+		if _, err := os.Stat(filepath.Join(dir, "files/mine")); err != nil {
+			t.Errorf("beside %v, restoring removed the user's file: %v", others, err)
 		}
 	}
 }

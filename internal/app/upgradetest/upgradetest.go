@@ -158,7 +158,8 @@ func (f Fixture) Answers() (answers []Answer) {
 			return answers
 		}
 		request := must(http.ReadRequest(recording))
-		response := must(http.ReadResponse(recording, request))
+		response, err := http.ReadResponse(recording, request)
+		check(err)
 		body := must(io.ReadAll(response.Body))
 		check(response.Body.Close())
 		answers = append(answers, Answer{request.Header.Get("From"), request.RequestURI, response.StatusCode, response.Header, string(body)})

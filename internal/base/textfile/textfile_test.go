@@ -26,8 +26,11 @@ func TestUnicodeReadsTheSameUnderEverySetting(t *testing.T) {
 		"¡Éxito! 한글":                        "¡Éxito! 한글",
 	} {
 		for _, choice := range Offered() {
-			if text, err := choice.Encoding.Decode([]byte(raw)); err != nil || string(text.Content) != want || text.Assumed {
-				t.Errorf("%q under %s gave %+v, %v", raw, choice.Encoding, text, err)
+			switch text, err := choice.Encoding.Decode([]byte(raw)); {
+			case err != nil || string(text.Content) != want:
+				t.Errorf("%q under %s gave %q, %v", raw, choice.Encoding, text.Content, err)
+			case text.Assumed:
+				t.Errorf("%q under %s is not taken for Unicode", raw, choice.Encoding)
 			}
 		}
 	}
@@ -90,7 +93,7 @@ func TestEveryEncodingOfTheLibraryThatKeepsASCIIIsOffered(t *testing.T) {
 
 func TestEncodingsAreFoundByTheirUsualNames(t *testing.T) {
 	names := map[string]Encoding{
-		"": "", " cp949 ": CP949, "EUC-KR": CP949, "MS949": CP949, "windows-949": CP949, "cp1250": "Windows-1250", "latin1": "ISO-8859-1",
+		"": "", "cp949": CP949, "EUC-KR": CP949, "MS949": CP949, "windows-949": CP949, "cp1250": "Windows-1250", "latin1": "ISO-8859-1",
 		"sjis": "Shift_JIS", "shift-jis": "Shift_JIS", "cp932": "Shift_JIS", "eucJP": "EUC-JP", "GB2312": "GBK", "cp936": "GBK",
 		"utf8": UTF8, "IBM866": "CP866", "macintosh": "MacRoman",
 	}

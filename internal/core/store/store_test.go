@@ -38,8 +38,11 @@ func TestOtherDatabasesAreRefusedUntouched(t *testing.T) {
 		db.Close()
 		before, _ := os.ReadFile(path)
 		_, err := Open(t.Context(), path)
-		if after, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(before, after) {
-			t.Errorf("%s: got %v", want, err)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+		if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+			t.Errorf("the file that was refused with %q has changed", want)
 		}
 	}
 }

@@ -40,8 +40,17 @@ func TestZipsAsArchiversMakeThem(t *testing.T) {
 	for _, test := range tests {
 		got = append(got, fmt.Sprint(test.Name, " ", len(test.Answers), " ", test.Sample))
 	}
-	if err != nil || !slices.Equal(got, []string{"1 1 false", "2 0 false", "10 0 false", "sample/한 1 true"}) || len(clutter) != 2 || !slices.Equal(others, []string{"README"}) {
-		t.Errorf("got %q, ignoring %q and %q, with %v", got, clutter, others, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"1 1 false", "2 0 false", "10 0 false", "sample/한 1 true"}; !slices.Equal(got, want) {
+		t.Errorf("the tests are %q, want %q", got, want)
+	}
+	if len(clutter) != 2 {
+		t.Errorf("the clutter is %q, want two files", clutter)
+	}
+	if !slices.Equal(others, []string{"README"}) {
+		t.Errorf("the files that are no tests are %q, want README", others)
 	}
 }
 

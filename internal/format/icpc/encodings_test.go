@@ -68,6 +68,6 @@ func TestAnExportKeepsTheEncodingOfAProgram(t *testing.T) {
 func TestAnUnknownEncodingInAnExportIsRefused(t *testing.T) {
 	_, err := read(t, blob.Temporary(t.TempDir()), apptest.Package(oneTest+"-- judge.yaml --\nprograms: {a.py: {encoding: klingon}}\n"))
 	if err == nil || !strings.Contains(err.Error(), "judge.yaml") || !strings.Contains(err.Error(), "encoding") {
-		t.Errorf("got %v", err)
+		t.Errorf("want a refusal that names judge.yaml and the encoding, got %v", err)
 	}
 }

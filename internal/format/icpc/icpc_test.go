@@ -207,8 +207,14 @@ func TestAnExportReadsBackTheSame(t *testing.T) {
 		if s := after.Manifest.Scoring; s != nil && s.Counted {
 			s.Rules[0].Max = before.Manifest.Scoring.Rules[0].Max
 		}
-		if !reflect.DeepEqual(after.Manifest, before.Manifest) || !reflect.DeepEqual(after.Statement, before.Statement) || after.Title != before.Title {
+		if !reflect.DeepEqual(after.Manifest, before.Manifest) {
 			t.Errorf("%s:\n%+v\n%+v\nbecame\n%+v\n%+v", name, before.Manifest, before.Manifest.Scoring, after.Manifest, after.Manifest.Scoring)
+		}
+		if !reflect.DeepEqual(after.Statement, before.Statement) {
+			t.Errorf("%s: the statement\n%+v\nbecame\n%+v", name, before.Statement, after.Statement)
+		}
+		if after.Title != before.Title {
+			t.Errorf("%s: the title %q became %q", name, before.Title, after.Title)
 		}
 	}
 }

@@ -41,8 +41,13 @@ func TestFilesWhoseNamesTheFormatForbidsAreIgnored(t *testing.T) {
 	} {
 		t.Run(stray, func(t *testing.T) {
 			p := mustRead(t, blob.Temporary(t.TempDir()), testdata("ignorednames")+text)
-			if m := p.Manifest; len(m.Tests) != 1 || len(m.Examples) != 1 || len(m.Checking.Checkers) != 0 {
-				t.Errorf("the file was used: %+v", m)
+			switch m := p.Manifest; {
+			case len(m.Tests) != 1:
+				t.Errorf("the tests are %+v, want one", m.Tests)
+			case len(m.Examples) != 1:
+				t.Errorf("the solutions are %+v, want one", m.Examples)
+			case len(m.Checking.Checkers) != 0:
+				t.Errorf("the checkers are %+v, want none", m.Checking.Checkers)
 			}
 			expectSaid(t, together(p.Warnings), stray)
 		})

@@ -154,8 +154,15 @@ func TestNamesThatMeanSomethingToAReaderSurviveAnExport(t *testing.T) {
 			}
 			back, err := read(t, files, treeOf(zipOf(t, apptest.Must(pack(files, p, format)))))
 			got := back.Manifest
-			if err != nil || got.Tests[0].Group != name || len(got.Validators) != 1 || got.Validators[0].Name != name+".py" || len(got.Checking.Checkers) != 1 {
-				t.Errorf("%s in %s comes back with %v, %v and %v: %v", name, format, got.Groups, got.Validators, got.Checking.Checkers, err)
+			switch {
+			case err != nil:
+				t.Errorf("%s in %s cannot be read back: %v", name, format, err)
+			case got.Tests[0].Group != name:
+				t.Errorf("%s in %s comes back with the groups %v", name, format, got.Groups)
+			case len(got.Validators) != 1 || got.Validators[0].Name != name+".py":
+				t.Errorf("%s in %s comes back with the validators %v", name, format, got.Validators)
+			case len(got.Checking.Checkers) != 1:
+				t.Errorf("%s in %s comes back with the checkers %v", name, format, got.Checking.Checkers)
 			}
 		}
 	}

@@ -71,8 +71,14 @@ func TestFarColumnsTakeNoMemory(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	tables, err := Read(file, "")
 	runtime.ReadMemStats(&after)
-	if used := (after.TotalAlloc - before.TotalAlloc) >> 20; err != nil || used > 10 || len(tables[0]) != 500 || tables[0][499][0] != "500" {
-		t.Errorf("reading 500 rows took %d MiB: %v", used, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if used := (after.TotalAlloc - before.TotalAlloc) >> 20; used > 10 {
+		t.Errorf("reading 500 rows took %d MiB", used)
+	}
+	if rows := tables[0]; len(rows) != 500 || rows[499][0] != "500" {
+		t.Errorf("got %d rows that end in %q, want 500", len(rows), rows[len(rows)-1])
 	}
 }
 
@@ -130,8 +136,20 @@ func TestAnExportedWorkbookKeepsTextAsText(t *testing.T) {
 	rows, _ := book.GetRows("Sheet1")
 	formula, _ := book.GetCellFormula("Sheet1", "C1")
 	panes, _ := book.GetPanes("Sheet1")
-	if len(rows) != 3 || fmt.Sprint(rows[0][:3], rows[2]) != "[007  =1+1] [32.5]" || !strings.HasPrefix(rows[0][3], "<a> & ") || formula != "" || !panes.Freeze {
-		t.Errorf("got %q, the formula %q and %+v", rows, formula, panes)
+	if len(rows) != 3 {
+		t.Fatalf("the rows are %q, want 3", rows)
+	}
+	if got := fmt.Sprint(rows[0][:3], rows[2]); got != "[007  =1+1] [32.5]" {
+		t.Errorf("the cells are %s", got)
+	}
+	if !strings.HasPrefix(rows[0][3], "<a> & ") {
+		t.Errorf("text with markup became %q", rows[0][3])
+	}
+	if formula != "" {
+		t.Errorf("a text became the formula %q", formula)
+	}
+	if !panes.Freeze {
+		t.Error("the header is not frozen")
 	}
 }
 

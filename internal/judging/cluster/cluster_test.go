@@ -134,7 +134,7 @@ func TestARemoteWorkerRunsEveryKindOfJob(t *testing.T) {
 		t.Errorf("a right program got %s", got)
 	}
 	// With this input and this source, the job is too large for one message.
-	right.Files[0].Content = append(right.Main().Content, strings.Repeat("\n", 100_000)...)
+	right.Files[0].Content = append(right.Files[0].Content, strings.Repeat("\n", 100_000)...)
 	large := "1000 1000 1\n1\n1" + strings.Repeat(strings.Repeat(".", 1000)+"\n", 1000)[1:]
 	trial := apptest.Must(s.Submissions.StartCustomRun(ctx, student.Actor, "expansion", right, []byte(large)))
 	apptest.Eventually(t, "the run ends", func() bool {
@@ -220,8 +220,15 @@ func TestAJobThatKeepsKillingWorkersEndsAsJE(t *testing.T) {
 		}
 	})
 	v := s.Settled(apptest.Account{Actor: access.Operator}, id)
-	if stop(); v.Report.Verdict != problem.JudgeError || !strings.Contains(v.JudgeFailure, "worker") || deaths < 3 || deaths > 6 {
-		t.Errorf("got %s (%s) after %d deaths", v.Report.Verdict, v.JudgeFailure, deaths)
+	stop()
+	if v.Report.Verdict != problem.JudgeError {
+		t.Errorf("the verdict is %s, want JE", v.Report.Verdict)
+	}
+	if !strings.Contains(v.JudgeFailure, "worker") {
+		t.Errorf("the cause %q does not mention the worker", v.JudgeFailure)
+	}
+	if deaths < 3 || deaths > 6 {
+		t.Errorf("it was given up after %d deaths, want 3 to 6", deaths)
 	}
 }
 

@@ -74,8 +74,19 @@ func TestCommentsLeaveTheSameCodeUnderEveryEncoding(t *testing.T) {
 			}
 			for _, choice := range textfile.Offered() {
 				source, err := r.clean(program.SingleFile("", r.ID, []byte(raw)).WithEncoding(choice.Encoding))
-				if err != nil || !utf8.Valid(source.content) || refusedAnyway.Match(source.content) || codeOf(source.content, r.LineComment) != want {
-					t.Fatalf("in %s under %s, %q became %q, %v", r.ID, choice.Encoding, raw, source.content, err)
+				fault := ""
+				switch {
+				case err != nil:
+					fault = "is refused: " + err.Error()
+				case !utf8.Valid(source.content):
+					fault = "is not UTF-8"
+				case refusedAnyway.Match(source.content):
+					fault = "has what the compiler refuses even in a comment"
+				case codeOf(source.content, r.LineComment) != want:
+					fault = "has other code"
+				}
+				if fault != "" {
+					t.Fatalf("in %s under %s, %q became %q, which %s", r.ID, choice.Encoding, raw, source.content, fault)
 				}
 			}
 		}
