@@ -116,10 +116,13 @@ func (f *Finder) Visible(q store.CourseQueries, actor access.Actor) ([]store.Pro
 	if err := actor.MustBeSignedIn(); err != nil {
 		return nil, err
 	}
+	rows, err := q.Problems()
+	if err != nil || actor.SeesAll() {
+		return rows, err
+	}
 	syllabus, err := ReadSyllabus(q)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := q.Problems()
-	return slices.DeleteFunc(rows, func(p store.ProblemRow) bool { return !syllabus.showsProblem(actor, p, f.db.Now()) }), err
+	return slices.DeleteFunc(rows, func(p store.ProblemRow) bool { return !syllabus.showsProblem(actor, p, f.db.Now()) }), nil
 }
