@@ -155,6 +155,8 @@ CREATE TABLE submissions (
     received_at   INTEGER NOT NULL,
     -- The current grading.
     grading_id    INTEGER REFERENCES gradings,
+    -- The first assignment that it counted for, to which it returns if the problem does. That one may have been deleted.
+    first_assignment_id TEXT,
     FOREIGN KEY (course_id, user_id) REFERENCES enrolments,
     FOREIGN KEY (course_id, problem_id) REFERENCES course_problems,
     FOREIGN KEY (assignment_id, problem_id) REFERENCES assignment_problems

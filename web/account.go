@@ -31,9 +31,9 @@ type passwordForm struct {
 func (s *Server) changePassword(c echo.Context, form passwordForm) error {
 	err := s.app.Accounts.ChangePassword(ctxOf(c), actorOf(c), form.Current, form.New, c.RealIP(), bool(form.RevokeTokens))
 	if form.RevokeTokens {
-		return then(c, err, "/account?done=password-and-tokens")
+		return redirectOnSuccess(c, err, "/account?done=password-and-tokens")
 	}
-	return then(c, err, "/account?done=password")
+	return redirectOnSuccess(c, err, "/account?done=password")
 }
 
 type tokenForm struct {
@@ -51,7 +51,7 @@ func (s *Server) newToken(c echo.Context, form tokenForm) error {
 // revokeToken takes "all" in place of one token's id.
 func (s *Server) revokeToken(c echo.Context) error {
 	if c.Param("token") == "all" {
-		return then(c, s.app.Accounts.RevokeAPITokens(ctxOf(c), actorOf(c)), "/account?done=all-revoked")
+		return redirectOnSuccess(c, s.app.Accounts.RevokeAPITokens(ctxOf(c), actorOf(c)), "/account?done=all-revoked")
 	}
-	return then(c, s.app.Accounts.RevokeAPIToken(ctxOf(c), actorOf(c), c.Param("token")), "/account?done=revoked")
+	return redirectOnSuccess(c, s.app.Accounts.RevokeAPIToken(ctxOf(c), actorOf(c), c.Param("token")), "/account?done=revoked")
 }

@@ -89,7 +89,7 @@ func (s *Server) previewTests(c echo.Context, form addTestsForm) error {
 	uploadIsKept(c, "files")
 	page := func(c echo.Context) error { return s.showTestPreview(c, &preview) }
 	if preview.Refused() > 0 {
-		return orAgain(c, message.New("tests.batch-refused", "Count", preview.Refused()), page)
+		return showAgainIfRefused(c, message.New("tests.batch-refused", "Count", preview.Refused()), page)
 	}
 	return showAgain(c, http.StatusOK, message.Message{}, page)
 }
@@ -156,7 +156,7 @@ func (s *Server) saveTests(c echo.Context, form testPreviewForm) error {
 		return err
 	}
 	added, err := s.app.Authoring.SaveTests(ctxOf(c), actorOf(c), c.Param("problem"), tests)
-	return then(c, err, problemPath(c, fmt.Sprintf("/tests?done=added&count=%d", len(added))))
+	return redirectOnSuccess(c, err, problemPath(c, fmt.Sprintf("/tests?done=added&count=%d", len(added))))
 }
 
 // testPreviewPage shows a preview that was not saved, with the answers that the problem gives now.
@@ -171,7 +171,7 @@ func (s *Server) testPreviewPage(c echo.Context, form testPreviewForm) error {
 	}
 	preview, err := s.app.Authoring.PreviewAgain(ctxOf(c), actorOf(c), c.Param("problem"), tests)
 	if err != nil {
-		return orAgain(c, err, s.addTestsPage)
+		return showAgainIfRefused(c, err, s.addTestsPage)
 	}
 	return s.showTestPreview(c, &preview)
 }

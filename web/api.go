@@ -109,10 +109,16 @@ type apiOutline struct {
 	ReceivedAt time.Time `json:"received_at"`
 	Version    int       `json:"problem_version"`
 	Stale      bool      `json:"stale,omitempty"`
+	// Assignment is given only for a problem that is in several.
+	Assignment *apiAssignment `json:"assignment,omitempty"`
 }
 
 func outlineOf(s store.Submission) apiOutline {
-	return apiOutline{ID: s.ID, Problem: s.ProblemID, User: s.UserName, ReceivedAt: s.ReceivedAt, Version: s.Grading.Version, Stale: s.Stale}
+	outline := apiOutline{ID: s.ID, Problem: s.ProblemID, User: s.UserName, ReceivedAt: s.ReceivedAt, Version: s.Grading.Version, Stale: s.Stale}
+	if s.AssignmentTitle != "" {
+		outline.Assignment = &apiAssignment{ID: s.AssignmentID, Title: s.AssignmentTitle}
+	}
+	return outline
 }
 
 type apiSubmission struct {

@@ -136,7 +136,7 @@ func (s *Server) saveAssignment(c echo.Context, form assignmentForm) error {
 		}
 	}
 	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), assignment, bool(form.Confirmed))
-	return then(c, err, "/assignments/"+id+"?done=saved")
+	return redirectOnSuccess(c, err, "/assignments/"+id+"?done=saved")
 }
 
 type deletionForm struct {
@@ -147,7 +147,7 @@ func (s *Server) deleteAssignment(c echo.Context, form deletionForm) error {
 	if !form.Sure {
 		return message.New("assignment.confirm")
 	}
-	return then(c, s.app.Courses.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment")), "/?done=saved")
+	return redirectOnSuccess(c, s.app.Courses.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment")), "/?done=saved")
 }
 
 type extensionForm struct {
@@ -164,5 +164,5 @@ func (s *Server) extend(c echo.Context, form extensionForm) error {
 	if err == nil {
 		err = s.app.Courses.Extend(ctxOf(c), actorOf(c), c.Param("assignment"), form.UserID, until)
 	}
-	return then(c, err, "/assignments/"+c.Param("assignment")+"?done=saved")
+	return redirectOnSuccess(c, err, "/assignments/"+c.Param("assignment")+"?done=saved")
 }

@@ -59,3 +59,11 @@ func TestAnAssignmentWithoutTheProblemIsRefused(t *testing.T) {
 	r.teacher.post("/api/v1/submissions", "problem", "expansion", "assignment", "another", "file@main.c", "int main(void) {}").
 		expect(t, http.StatusUnprocessableEntity, "assignment")
 }
+
+func TestASubmissionSaysWhichAssignmentItCountsFor(t *testing.T) {
+	r := newRoom(t).withTeacher()
+	id := apptest.Must(r.Submissions.Submit(t.Context(), r.teacher.who.Actor, "expansion", r.twoAssignments()[1], anySource))
+	for _, address := range []string{"/submissions", "/submissions/" + id, "/api/v1/submissions", "/api/v1/submissions/" + id} {
+		t.Run(address, func(t *testing.T) { r.teacher.get(address).expect(t, http.StatusOK, "Week 2").lacks(t, "Week 1") })
+	}
+}

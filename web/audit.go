@@ -64,11 +64,11 @@ func (s *Server) auditPage(c echo.Context) error {
 }
 
 func (s *Server) verify(c echo.Context) error {
-	return then(c, s.app.Audits.Verify(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength#verification"))
+	return redirectOnSuccess(c, s.app.Audits.Verify(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength#verification"))
 }
 
 func (s *Server) challenge(c echo.Context) error {
-	return then(c, s.app.Audits.Challenge(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength"))
+	return redirectOnSuccess(c, s.app.Audits.Challenge(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "/strength"))
 }
 
 type failingInputForm struct {
@@ -78,7 +78,7 @@ type failingInputForm struct {
 func (s *Server) addFailingInput(c echo.Context, form failingInputForm) error {
 	added, err := s.app.Audits.AddFailingInput(ctxOf(c), actorOf(c), c.Param("problem"), c.Param("break"), form.Group)
 	if added.Existed {
-		return then(c, err, problemPath(c, "/strength"))
+		return redirectOnSuccess(c, err, problemPath(c, "/strength"))
 	}
-	return then(c, err, problemPath(c, "/strength?done=added&count=1"))
+	return redirectOnSuccess(c, err, problemPath(c, "/strength?done=added&count=1"))
 }

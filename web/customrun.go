@@ -64,7 +64,7 @@ func (s *Server) startCustomRun(c echo.Context, form customRunForm) error {
 	if err == nil {
 		id, err = s.app.Submissions.StartCustomRun(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(form.Input.lines()))
 	}
-	return then(c, err, "/runs/"+id)
+	return redirectOnSuccess(c, err, "/runs/"+id)
 }
 
 func (s *Server) customRunPage(c echo.Context) error {

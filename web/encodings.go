@@ -14,7 +14,7 @@ type encodingForm struct {
 }
 
 func (s *Server) saveEncoding(c echo.Context, form encodingForm) error {
-	return then(c, s.app.Accounts.SetTextEncoding(ctxOf(c), actorOf(c), form.Name), "/account?done=saved")
+	return redirectOnSuccess(c, s.app.Accounts.SetTextEncoding(ctxOf(c), actorOf(c), form.Name), "/account?done=saved")
 }
 
 // withEncodingField lets a request to the API name the encoding of its files, in place of the account's setting.

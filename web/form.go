@@ -110,8 +110,8 @@ func showAgain(c echo.Context, status int, refusal message.Message, page echo.Ha
 	return page(c)
 }
 
-// orAgain is for a refusal that needs more than the form's usual page. Any other error passes on.
-func orAgain(c echo.Context, err error, page echo.HandlerFunc) error {
+// showAgainIfRefused is for a refusal that needs more than the form's usual page. Any other error passes on.
+func showAgainIfRefused(c echo.Context, err error, page echo.HandlerFunc) error {
 	if !errors.As(err, new(message.Message)) {
 		return err
 	}
@@ -119,8 +119,8 @@ func orAgain(c echo.Context, err error, page echo.HandlerFunc) error {
 	return showAgain(c, status, text, page)
 }
 
-// then ends a form's handler by going to the path, unless there is an error, for which serveForm shows the form again.
-func then(c echo.Context, err error, path string) error {
+// redirectOnSuccess ends a form's handler. It returns an error as it is, and serveForm shows the form again with it.
+func redirectOnSuccess(c echo.Context, err error, path string) error {
 	if err != nil {
 		return err
 	}

@@ -110,6 +110,7 @@ func (r *room) formUnder(page, prefix string) tab {
 type formCase struct {
 	// prepare makes what the form needs, and gives a function that opens it in a new tab.
 	prepare func(*room) func() tab
+	// typed and chosen each alternate names and values.
 	// typed must all come back if the form is not acted on. chosen are buttons, files and passwords, which do not.
 	typed, chosen []string
 	// meanwhile changes what the form rests on, from elsewhere. Only a form that overwrites something has it.
@@ -117,6 +118,7 @@ type formCase struct {
 	// storesNothing marks a form that leads to a preview, or that acts outside the database.
 	storesNothing bool
 	// newFields are those that the form did not have in format 1, apart from the ones that every form has.
+	// A form that format 1 did not have at all lists none.
 	newFields []string
 }
 

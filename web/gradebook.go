@@ -22,7 +22,8 @@ type gradebookView struct{ gradebook.Book }
 // StaleColumns lists the problems for which a rejudge could change someone's points.
 func (v gradebookView) StaleColumns() (columns []gradebook.Column) {
 	for i, column := range v.Columns {
-		if slices.ContainsFunc(v.Rows, func(row gradebook.Row) bool { return row.Cells[i].Stale }) {
+		listed := slices.ContainsFunc(columns, func(other gradebook.Column) bool { return other.ProblemID == column.ProblemID })
+		if !listed && slices.ContainsFunc(v.Rows, func(row gradebook.Row) bool { return row.Cells[i].Stale }) {
 			columns = append(columns, column)
 		}
 	}
@@ -87,7 +88,7 @@ func (s *Server) override(c echo.Context, form overrideForm) error {
 		points = new(form.Points.or(notANumber))
 	}
 	err := s.app.Gradebook.SetOverride(ctxOf(c), actorOf(c), form.key(), points, form.Reason, bool(form.Extra))
-	return then(c, err, "/gradebook?done=saved")
+	return redirectOnSuccess(c, err, "/gradebook?done=saved")
 }
 
 type apiGradebook struct {

@@ -69,5 +69,5 @@ func (s *Server) restore(c echo.Context, form historyForm) (err error) {
 	default:
 		err = message.New("history.choose")
 	}
-	return then(c, err, problemPath(c, "/history?done=restored"))
+	return redirectOnSuccess(c, err, problemPath(c, "/history?done=restored"))
 }

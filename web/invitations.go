@@ -49,5 +49,5 @@ type acceptanceForm struct {
 
 func (s *Server) acceptInvitation(c echo.Context, form acceptanceForm) error {
 	session, err := s.app.Accounts.AcceptInvitation(ctxOf(c), c.Param("secret"), form.Password)
-	return s.enter(c, session, err)
+	return s.beginSession(c, session, err)
 }

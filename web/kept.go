@@ -65,8 +65,8 @@ func (s *Server) showResumed(c echo.Context, kept keptForm) error {
 	return showAgain(c, http.StatusOK, kept.Refusal, sentFormOf(c).page)
 }
 
-// goOn ends the sign-in form and the language switch: with the form that they carry, or else at their field next.
-func goOn(c echo.Context) error {
+// continueToNext ends the sign-in form and the language switch: with the form that they carry, or else at their field next.
+func continueToNext(c echo.Context) error {
 	if kept, ok := carried(c); ok && localPath(kept.Path) == kept.Path {
 		// This status makes the browser post the same fields again.
 		return c.Redirect(http.StatusTemporaryRedirect, kept.Path)

@@ -90,18 +90,18 @@ func restored(t *testing.T, archive string) string {
 	return dir
 }
 
-func TestAnOldFolderGivesTheAnswersThatItGave(t *testing.T) {
+func TestOldDataGivesTheAnswersThatItGave(t *testing.T) {
 	eachUpgraded(t, func(t *testing.T, u upgraded) { u.expectRecordedAnswers(t) })
 }
 
-func TestAnOldBackupGivesTheAnswersOfItsFolder(t *testing.T) {
+func TestOldDataFromABackupGivesTheSameAnswers(t *testing.T) {
 	testenv.Slow(t)
 	upgradetest.Each(t, func(t *testing.T, fixture upgradetest.Fixture) {
 		upgrade(t, fixture, restored(t, fixture.Backup(t))).expectRecordedAnswers(t)
 	})
 }
 
-func TestASweepOfOldDataRemovesOnlyWhatNothingNeeds(t *testing.T) {
+func TestOldDataLosesOnlyUnusedFilesInASweep(t *testing.T) {
 	upgradetest.Each(t, func(t *testing.T, fixture upgradetest.Fixture) {
 		dir := fixture.Folder(t)
 		unneeded := filepath.Join(dir, "files", strings.Repeat("0", 64))
@@ -134,7 +134,7 @@ func TestASweepOfOldDataRemovesOnlyWhatNothingNeeds(t *testing.T) {
 	})
 }
 
-func TestOldSecretsOpenWhatTheyOpened(t *testing.T) {
+func TestOldDataKeepsItsPasswordsAndTokens(t *testing.T) {
 	fixture := upgradetest.Of(1)
 	u := upgrade(t, fixture, fixture.Folder(t))
 	// These were chosen at the set-up, made by a command, and chosen on an invitation.
@@ -169,7 +169,7 @@ func TestOldSecretsOpenWhatTheyOpened(t *testing.T) {
 	})
 }
 
-func TestOldJobsAreJudged(t *testing.T) {
+func TestOldDataHasItsWaitingJobsJudged(t *testing.T) {
 	testenv.Slow(t)
 	eachUpgraded(t, func(t *testing.T, u upgraded) {
 		u.judge.Work()
@@ -198,7 +198,7 @@ func TestOldJobsAreJudged(t *testing.T) {
 	})
 }
 
-func TestAnOldOpenRejudgeCanBeApplied(t *testing.T) {
+func TestOldDataHasARejudgeThatCanBeApplied(t *testing.T) {
 	eachUpgraded(t, func(t *testing.T, u upgraded) {
 		u.expectPoints(t, "student-2", "twice", "7.5")
 		u.as("teacher").open(t, "/rejudges/"+u.Rejudges["open"]).with("apply", "1").submit().expect(t, http.StatusSeeOther)
@@ -207,14 +207,14 @@ func TestAnOldOpenRejudgeCanBeApplied(t *testing.T) {
 	})
 }
 
-func TestAnOldRerunSearchesForItsCounterexampleAgain(t *testing.T) {
+func TestOldDataHasARerunThatSearchesAgain(t *testing.T) {
 	fixture := upgradetest.Of(2)
 	u := upgrade(t, fixture, fixture.Folder(t))
 	u.as("teacher").post("/rejudges/"+u.Rejudges["rerun"], "apply", "1").expect(t, http.StatusSeeOther)
 	u.reportOf("large-counterexample").expect(t, http.StatusOK, `"explaining":true`)
 }
 
-func TestAnOldStatementCanBeEditedAndRestored(t *testing.T) {
+func TestOldDataHasAStatementThatCanBeEditedAndRestored(t *testing.T) {
 	eachUpgraded(t, func(t *testing.T, u upgraded) {
 		teacher := u.as("teacher")
 		form := teacher.open(t, "/problems/sum/edit")

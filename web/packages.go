@@ -26,15 +26,15 @@ type newProblemForm struct {
 
 func (s *Server) createProblem(c echo.Context, form newProblemForm) error {
 	id, err := s.app.Authoring.CreateProblem(ctxOf(c), actorOf(c), authoring.NewProblem{ID: form.ID, Name: form.Title})
-	return then(c, err, "/problems/"+id+"/edit")
+	return redirectOnSuccess(c, err, "/problems/"+id+"/edit")
 }
 
 func (s *Server) publish(c echo.Context) error {
-	return then(c, s.app.Authoring.Publish(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "?done=published"))
+	return redirectOnSuccess(c, s.app.Authoring.Publish(ctxOf(c), actorOf(c), c.Param("problem")), problemPath(c, "?done=published"))
 }
 
 func (s *Server) deleteProblem(c echo.Context) error {
-	return then(c, s.app.Authoring.DeleteProblem(ctxOf(c), actorOf(c), c.Param("problem")), "/?done=deleted")
+	return redirectOnSuccess(c, s.app.Authoring.DeleteProblem(ctxOf(c), actorOf(c), c.Param("problem")), "/?done=deleted")
 }
 
 type exportQuery struct {
@@ -79,7 +79,7 @@ func (s *Server) startImport(c echo.Context, form importForm) error {
 	}
 	choice := bundle.Choice{Package: strings.TrimSpace(form.Package), LinksWithin: strings.TrimSpace(form.LinksWithin)}
 	id, err := s.app.Packages.StartImport(ctxOf(c), actorOf(c), files, authoring.NewProblem{ID: form.ProblemID, Choice: choice})
-	return then(c, err, "/imports/"+id)
+	return redirectOnSuccess(c, err, "/imports/"+id)
 }
 
 type importView struct {

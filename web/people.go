@@ -55,7 +55,7 @@ type courseForm struct {
 }
 
 func (s *Server) saveCourse(c echo.Context, form courseForm) error {
-	return then(c, s.app.Courses.SaveDetails(ctxOf(c), actorOf(c), course.Details(form)), "/people?done=saved")
+	return redirectOnSuccess(c, s.app.Courses.SaveDetails(ctxOf(c), actorOf(c), course.Details(form)), "/people?done=saved")
 }
 
 type joiningForm struct {
@@ -63,7 +63,7 @@ type joiningForm struct {
 }
 
 func (s *Server) setJoining(c echo.Context, form joiningForm) error {
-	return then(c, s.app.Courses.SetJoining(ctxOf(c), actorOf(c), bool(form.Open)), "/people?done=saved")
+	return redirectOnSuccess(c, s.app.Courses.SetJoining(ctxOf(c), actorOf(c), bool(form.Open)), "/people?done=saved")
 }
 
 type logView struct {

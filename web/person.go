@@ -33,5 +33,5 @@ func (s *Server) savePerson(c echo.Context, form personForm) error {
 		Account:   store.Account{ID: c.Param("person"), Name: form.Name, FullName: form.FullName, StudentNumber: form.StudentNumber, Email: form.Email},
 		Enrolment: store.Enrolment{Role: form.Role, Active: bool(form.Active)},
 	})
-	return then(c, err, "/people?done=saved")
+	return redirectOnSuccess(c, err, "/people?done=saved")
 }

@@ -28,8 +28,10 @@ type problemView struct {
 	Dialogues []report.Excerpt
 	Samples   []problemset.TestContent
 	Editor    editor
-	Recent    []store.Submission
-	Cell      gradebook.Cell
+	// From is the submission that the editor starts from, if any.
+	From   string
+	Recent []store.Submission
+	Cell   gradebook.Cell
 }
 
 // ShowsShares reports whether the groups' points need a second column to say what they are of a score of 100.
@@ -69,7 +71,7 @@ type submitForm struct {
 }
 
 func (s *Server) problemPage(c echo.Context, form submitForm) (err error) {
-	var v problemView
+	v := problemView{From: form.From}
 	if v.Problem, err = s.problemOf(c); err != nil {
 		return err
 	}
@@ -102,5 +104,5 @@ func (s *Server) submit(c echo.Context, form submitForm) error {
 	if err == nil {
 		id, err = s.app.Submissions.Submit(ctxOf(c), actorOf(c), c.Param("problem"), form.AssignmentID, source)
 	}
-	return then(c, err, "/submissions/"+id)
+	return redirectOnSuccess(c, err, "/submissions/"+id)
 }

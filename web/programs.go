@@ -25,12 +25,12 @@ func differenceOf(c echo.Context) *authoring.WrongOutput {
 	return difference
 }
 
-// thenPrograms ends a change to the programs or the comparison. It keeps a wrong output for the page to show.
-func thenPrograms(c echo.Context, err error) error {
+// redirectToPrograms ends a change to the programs or the comparison. It keeps a wrong output for the page to show.
+func redirectToPrograms(c echo.Context, err error) error {
 	if difference, ok := errors.AsType[authoring.WrongOutput](err); ok {
 		c.Set(differenceKey, &difference)
 	}
-	return then(c, err, problemPath(c, "/programs?done=saved"))
+	return redirectOnSuccess(c, err, problemPath(c, "/programs?done=saved"))
 }
 
 type programsView struct {
@@ -83,13 +83,13 @@ func (s *Server) chooseComparison(c echo.Context, form comparisonForm) error {
 	// A package's flags can be finer than the form's choices, so a form that was not changed must not replace them.
 	v, chosen := programsView{Programs: programs}, form.Comparison
 	if err != nil || chosen == v.Comparison() && (chosen != "float" || form.Tolerance == v.Tolerance()) {
-		return thenPrograms(c, err)
+		return redirectToPrograms(c, err)
 	}
 	flags := map[string][]string{
 		"case": {"case_sensitive"}, "exact": {"case_sensitive", "space_change_sensitive"},
 		"float": {"float_tolerance", strings.Replace(strings.TrimSpace(form.Tolerance), ",", ".", 1)},
 	}[chosen]
-	return thenPrograms(c, s.app.Authoring.SetComparison(ctxOf(c), actorOf(c), c.Param("problem"), flags))
+	return redirectToPrograms(c, s.app.Authoring.SetComparison(ctxOf(c), actorOf(c), c.Param("problem"), flags))
 }
 
 type removalForm struct {
@@ -98,7 +98,7 @@ type removalForm struct {
 
 func (s *Server) removeProgram(c echo.Context, form removalForm) error {
 	err := s.app.Authoring.RemoveProgram(ctxOf(c), actorOf(c), c.Param("problem"), form.Path)
-	return thenPrograms(c, err)
+	return redirectToPrograms(c, err)
 }
 
 type programView struct {
@@ -171,5 +171,5 @@ func (s *Server) saveProgram(c echo.Context, form programForm) error {
 			MaxSize:   int(form.MaxSize), ReplaceAnswers: bool(form.Reanswer),
 		})
 	}
-	return thenPrograms(c, err)
+	return redirectToPrograms(c, err)
 }

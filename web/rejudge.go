@@ -37,7 +37,7 @@ func (s *Server) newRejudgePage(c echo.Context, form rejudgeForm) (err error) {
 
 func (s *Server) startRejudge(c echo.Context, form rejudgeForm) error {
 	id, err := s.app.Rejudges.Start(ctxOf(c), actorOf(c), form.request())
-	return then(c, err, "/rejudges/"+id)
+	return redirectOnSuccess(c, err, "/rejudges/"+id)
 }
 
 type rejudgeView struct{ rejudge.View }
@@ -59,5 +59,5 @@ type decisionForm struct {
 
 func (s *Server) decideRejudge(c echo.Context, form decisionForm) error {
 	err := s.app.Rejudges.Decide(ctxOf(c), actorOf(c), c.Param("rejudge"), bool(form.Apply))
-	return then(c, err, "/rejudges/"+c.Param("rejudge"))
+	return redirectOnSuccess(c, err, "/rejudges/"+c.Param("rejudge"))
 }

@@ -151,7 +151,7 @@ func (s *Server) importRoster(c echo.Context, form rosterForm) error {
 		err = s.app.Courses.SetJoining(ctxOf(c), actorOf(c), false)
 	}
 	if unsettled := plan.Count(course.Conflicting); unsettled > 0 {
-		return then(c, err, fmt.Sprint("/people?done=imported-but-conflicts&count=", unsettled))
+		return redirectOnSuccess(c, err, fmt.Sprint("/people?done=imported-but-conflicts&count=", unsettled))
 	}
-	return then(c, err, fmt.Sprint("/people?done=imported&count=", plan.Count(course.Added)))
+	return redirectOnSuccess(c, err, fmt.Sprint("/people?done=imported&count=", plan.Count(course.Added)))
 }

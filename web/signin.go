@@ -19,13 +19,13 @@ type registrationFields struct {
 	Password string `form:"password"`
 }
 
-// enter ends a form that signs someone in.
-func (s *Server) enter(c echo.Context, session string, err error) error {
+// beginSession ends a form that signs someone in.
+func (s *Server) beginSession(c echo.Context, session string, err error) error {
 	if err != nil {
 		return err
 	}
 	s.setCookie(c, sessionCookie, session, account.SessionLifetime)
-	return goOn(c)
+	return continueToNext(c)
 }
 
 func (s *Server) setupPage(c echo.Context) error {
@@ -39,7 +39,7 @@ type setupForm struct {
 
 func (s *Server) setup(c echo.Context, form setupForm) error {
 	session, err := s.app.Courses.Setup(ctxOf(c), c.Param("secret"), course.Details(form.Course), account.Registration(form.Account))
-	return s.enter(c, session, err)
+	return s.beginSession(c, session, err)
 }
 
 type joinForm struct {
@@ -53,7 +53,7 @@ func (s *Server) joinPage(c echo.Context, form joinForm) error {
 
 func (s *Server) join(c echo.Context, form joinForm) error {
 	session, err := s.app.Courses.Join(ctxOf(c), form.Code, account.Registration(form.Account))
-	return s.enter(c, session, err)
+	return s.beginSession(c, session, err)
 }
 
 type signInView struct {
@@ -82,12 +82,12 @@ func (s *Server) signInPage(c echo.Context, form signInForm) error {
 
 func (s *Server) signIn(c echo.Context, form signInForm) error {
 	session, err := s.app.Accounts.SignIn(ctxOf(c), form.Name, form.Password, c.RealIP())
-	return s.enter(c, session, err)
+	return s.beginSession(c, session, err)
 }
 
 func (s *Server) signOut(c echo.Context) error {
 	s.setCookie(c, sessionCookie, "", 0)
-	return then(c, s.app.Accounts.SignOut(ctxOf(c), actorOf(c)), "/signin")
+	return redirectOnSuccess(c, s.app.Accounts.SignOut(ctxOf(c), actorOf(c)), "/signin")
 }
 
 type languageForm struct {
@@ -96,7 +96,7 @@ type languageForm struct {
 
 func (s *Server) switchLanguage(c echo.Context, form languageForm) error {
 	s.setCookie(c, languageCookie, string(message.Choose(form.Locale)), languageLifetime)
-	return goOn(c)
+	return continueToNext(c)
 }
 
 type studentViewForm struct {
@@ -104,5 +104,5 @@ type studentViewForm struct {
 }
 
 func (s *Server) switchStudentView(c echo.Context, form studentViewForm) error {
-	return then(c, s.app.Accounts.Preview(ctxOf(c), actorOf(c), bool(form.On)), "/")
+	return redirectOnSuccess(c, s.app.Accounts.Preview(ctxOf(c), actorOf(c), bool(form.On)), "/")
 }

@@ -41,7 +41,8 @@ type stateRow struct {
 	values []stateValue
 }
 
-// stateValue is one field of a row or, with no field, a fact that the form rests on.
+// stateValue is one field of a row. With no field, it is a stored value that the form does not send, but whose change
+// must also make the form stale, such as the time zone in which its times are read.
 type stateValue struct {
 	field string
 	label message.Message

@@ -23,7 +23,7 @@ func (s *Server) statusPage(c echo.Context) error {
 }
 
 func (s *Server) retry(c echo.Context) error {
-	return then(c, s.app.Status.Retry(ctxOf(c), actorOf(c), c.Param("job")), "/status?done=retried")
+	return redirectOnSuccess(c, s.app.Status.Retry(ctxOf(c), actorOf(c), c.Param("job")), "/status?done=retried")
 }
 
 func (s *Server) health(c echo.Context) error {

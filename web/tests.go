@@ -64,7 +64,7 @@ func (s *Server) editTests(c echo.Context, form testsForm) error {
 		})
 	}
 	err := s.app.Authoring.EditTests(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(form.Version), edits)
-	return then(c, err, problemPath(c, "/tests?done=saved"))
+	return redirectOnSuccess(c, err, problemPath(c, "/tests?done=saved"))
 }
 
 func (s *Server) downloadTests(c echo.Context) error {
@@ -161,7 +161,7 @@ func (s *Server) saveSettings(c echo.Context, form settingsForm) error {
 		settings.Groups = append(settings.Groups, authoring.GroupEdit{Was: row.Was, Group: problem.Group{Name: row.Name, Points: row.Points.or(0)}})
 	}
 	err := s.app.Authoring.SaveSettings(ctxOf(c), actorOf(c), c.Param("problem"), basedOn(form.Version), settings)
-	return then(c, err, problemPath(c, "/settings?done=saved"))
+	return redirectOnSuccess(c, err, problemPath(c, "/settings?done=saved"))
 }
 
 // groupOptions are the options of a list of groups. They are made here, since a template is slow at 5,000 such lists.

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"judge/internal/base/message"
 	"judge/internal/core/runners"
 	"judge/internal/judging/cluster"
 	"judge/internal/judging/grade"
@@ -67,6 +68,14 @@ func (m *machines) Workers() (workers []runners.Worker) {
 		}
 	}
 	return workers
+}
+
+// TurnedAway implements runners.Runners.
+func (m *machines) TurnedAway() []message.Message {
+	if m.dispatcher == nil {
+		return nil
+	}
+	return m.dispatcher.TurnedAway()
 }
 
 // Grader implements runners.Runners.

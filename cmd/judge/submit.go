@@ -50,7 +50,9 @@ func (c submitCommand) Run(ctx context.Context) (err error) {
 	status, out, told := newStatusLine(), newReportPrinter(os.Stdout, task), c.JSON
 	final, err := judge.Follow(ctx, id, func(s client.Submission) {
 		if status.clear(); s.Status == "done" && !told {
-			told = true
+			if told = true; s.Assignment != nil {
+				out.line("Assignment: " + serverText(s.Assignment.Title).Error())
+			}
 			out.report(reportOf(s.Public))
 		}
 		status.show(progressOf(s))

@@ -1,7 +1,10 @@
 package app_test
 
 import (
+	"io"
+	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -9,6 +12,7 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
+	"judge/internal/service/authoring"
 	"judge/internal/value/marking"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -68,6 +72,13 @@ func (c *oneStudent) expectMarks(after string, want ...float64) {
 	}
 }
 
+func refusedAmongSeveral(t *testing.T, err error, cause string) {
+	t.Helper()
+	if refused(t, err, "submit.among-several"); err != nil && !strings.Contains(err.Error(), cause) {
+		t.Errorf("the refusal does not say %q: %v", cause, err)
+	}
+}
+
 func TestEachAssignmentHasItsOwnMarkForAProblem(t *testing.T) {
 	c := startOneStudent(t)
 	first, second := c.save(c.homework("Homework", 10, -1, 1, 1)), c.save(c.homework("Exam", 40, -1, 2, 2))
@@ -84,7 +95,7 @@ func TestEachAssignmentCountsItsOwnAttempts(t *testing.T) {
 	first, second := c.save(limited), c.save(limited)
 	c.solve(first)
 	_, err := c.handIn(first)
-	refused(t, err, "submit.no-attempts")
+	refusedAmongSeveral(t, err, "used every attempt")
 	if _, err := c.handIn(second); err != nil {
 		t.Errorf("an attempt in one assignment was counted in the other: %v", err)
 	}
@@ -106,7 +117,7 @@ func TestASubmissionThatNamesNoAssignmentCountsForTheOneDueNext(t *testing.T) {
 	}
 	c.pass(time.Hour)
 	_, err := c.handIn("")
-	refused(t, err, "submit.closed")
+	refusedAmongSeveral(t, err, "closed at")
 }
 
 func TestAStudentCannotChooseAnAssignmentThatHasNotOpened(t *testing.T) {
@@ -159,4 +170,85 @@ func TestASecondAssignmentTakesNoSubmissionFromTheFirst(t *testing.T) {
 	c.solve(c.save(c.homework("Homework", 10, -1, 1, 1)))
 	c.save(c.homework("Exam", 40, -1, 2, 2))
 	c.expectMarks("adding a second assignment", 10, 0)
+}
+
+// withOtherProblem is the assignment after the built-in problem has been unticked in favour of another.
+func (c *oneStudent) withOtherProblem(a store.Assignment) store.Assignment {
+	a.Problems = []store.AssignedProblem{{ProblemID: apptest.Must(c.Authoring.CreateProblem(c.t.Context(), access.Operator, authoring.NewProblem{Name: a.Title}))}}
+	return a
+}
+
+// homeworkAndExam are two assignments with the built-in problem, which the student has solved in the homework alone.
+func (c *oneStudent) homeworkAndExam() (homework, exam store.Assignment) {
+	homework, exam = c.homework("Homework", 10, -1, 1, 1), c.homework("Exam", 40, -1, 2, 2)
+	homework.ID = c.save(homework)
+	exam.ID = c.save(exam)
+	c.solve(homework.ID)
+	return homework, exam
+}
+
+func (c *oneStudent) expectCountsFor(a store.Assignment) {
+	c.t.Helper()
+	submissions, _, err := c.Submissions.List(c.t.Context(), c.student.Actor, store.SubmissionFilter{})
+	if check(c.t, err); submissions[0].AssignmentID != a.ID {
+		c.t.Errorf("the submission counts for %q, and not for %s", submissions[0].AssignmentID, a.Title)
+	}
+}
+
+func TestSubmissionsReturnToTheirAssignmentWithTheProblem(t *testing.T) {
+	c := startOneStudent(t)
+	homework, exam := c.homeworkAndExam()
+	c.save(c.withOtherProblem(homework))
+	c.save(c.withOtherProblem(exam))
+	c.save(exam)
+	c.expectCountsFor(exam)
+	_, err := c.Courses.SaveAssignment(t.Context(), access.Operator, homework, false)
+	refused(t, err, "assignment.lowers")
+	c.save(homework)
+	c.expectCountsFor(homework)
+}
+
+func TestADeletedAssignmentsWorkEarnsNothingInAThirdWhileASecondHasTheProblem(t *testing.T) {
+	c := startOneStudent(t)
+	homework, _ := c.homeworkAndExam()
+	check(t, c.Courses.DeleteAssignment(t.Context(), access.Operator, homework.ID))
+	c.save(c.homework("Resit", 40, -1, 3, 3))
+	c.expectMarks("adding a third assignment", 0, 0)
+}
+
+func TestAnExtensionDecidesWhichAssignmentIsDueNext(t *testing.T) {
+	c := startOneStudent(t)
+	homework, exam := c.homeworkAndExam()
+	check(t, c.Courses.Extend(t.Context(), access.Operator, homework.ID, c.student.ID, c.now().AddDate(0, 0, 7)))
+	c.solve("")
+	c.expectCountsFor(exam)
+}
+
+func TestASubmissionNamesItsAssignmentOnlyAmongThoseThatHaveOpened(t *testing.T) {
+	c := startOneStudent(t)
+	id := apptest.Must(c.handIn(c.save(c.homework("Homework", 10, -1, 9, 9))))
+	c.save(c.homework("Exam", 40, 1, 2, 2))
+	title := func() string {
+		return apptest.Must(c.Submissions.Find(t.Context(), c.student.Actor, id, 0)).AssignmentTitle
+	}
+	if got := title(); got != "" {
+		t.Errorf("the title %q tells the student that a later assignment repeats the problem", got)
+	}
+	if c.pass(2 * time.Hour); title() != "Homework" {
+		t.Errorf("once both have opened, the title is %q", title())
+	}
+}
+
+func TestExportedSourcesHaveAFolderForEachAssignmentOfAProblem(t *testing.T) {
+	c := startOneStudent(t)
+	c.solve(c.save(c.homework("Week 1/2", 10, -1, 1, 1)))
+	c.solve(c.save(c.homework("Week 1:2", 10, -1, 2, 2)))
+	book := apptest.Must(c.Gradebook.Class(t.Context(), access.Operator))
+	files := apptest.Must(unzipped(func(to io.Writer) error {
+		return c.Gradebook.WriteSources(t.Context(), access.Operator, book, false, to)
+	}))
+	got := slices.Sorted(maps.Keys(files.(map[string][]byte)))
+	if want := []string{"expansion-Week-1-2-2/c/s/main.c", "expansion-Week-1-2/c/s/main.c"}; !slices.Equal(got, want) {
+		t.Errorf("the zip has %q, want %q", got, want)
+	}
 }

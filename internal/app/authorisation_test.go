@@ -236,3 +236,14 @@ func TestEveryServiceMethodIsAmongTheUseCases(t *testing.T) {
 		}
 	}
 }
+
+// Whoever became the administrator could reset the passwords of another course.
+func TestAnInstructorCannotDemoteTheAdministrator(t *testing.T) {
+	c := newTwoCourses(t)
+	demoted, deactivated := c.administrator.User, c.administrator.User
+	demoted.Role, deactivated.Active = store.Assistant, false
+	for _, wanted := range []store.User{demoted, deactivated} {
+		_, err := c.Courses.SavePerson(t.Context(), c.instructor.Actor, wanted)
+		refused(t, err, "account.protected")
+	}
+}

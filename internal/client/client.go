@@ -40,7 +40,15 @@ type Submission struct {
 	Status     string `json:"status"`
 	Place      int    `json:"queue_place,omitempty"`
 	Explaining bool   `json:"explaining"`
+	// Assignment is nil unless the problem is in several.
+	Assignment *Assignment `json:"assignment,omitempty"`
 	report.Public
+}
+
+// Assignment is the one that a submission counts for.
+type Assignment struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
 }
 
 // Submit sends the source's first file, and returns the id of the new submission. With an empty assignmentID, the

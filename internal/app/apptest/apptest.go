@@ -63,12 +63,12 @@ var newFolder = sync.OnceValue(func() fs.FS {
 
 // sharedRunner gives a judge every language, and the grader that the package's tests share.
 type sharedRunner struct {
+	runners.None
 	t         *testing.T
 	languages program.Languages
 }
 
 func (r sharedRunner) Languages() program.Languages   { return r.languages }
-func (sharedRunner) Workers() []runners.Worker        { return nil }
 func (r sharedRunner) Grader() (*grade.Grader, error) { return runnertest.Shared(r.t).Grader, nil }
 
 // Start opens a judge with no workers. An empty Dir is a new folder.
@@ -80,7 +80,9 @@ func Start(t *testing.T, config app.Config) *Judge {
 			t.Fatal(err)
 		}
 	}
-	config.Runners = sharedRunner{t, Must(language.Listed(""))}
+	if config.Runners == nil {
+		config.Runners = sharedRunner{t: t, languages: Must(language.Listed(""))}
+	}
 	a := Must(app.Open(t.Context(), config))
 	release := Must(a.Serve(t.Context()))
 	j := &Judge{App: a, Dir: config.Dir, t: t, Stop: sync.OnceFunc(func() {

@@ -32,7 +32,7 @@ type Actor struct {
 	// TokenID is that of the session or API token with which the actor came.
 	TokenID string
 	// Encoding is for the files of this request that are not Unicode: the one that the request names, or else the
-	// account's TextEncoding, or else the usual one for the user's language.
+	// account's TextEncoding, or else the usual one for the user's language. TextEncoding is only the stored setting.
 	Encoding textfile.Encoding
 }
 

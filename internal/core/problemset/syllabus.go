@@ -71,7 +71,7 @@ func (s Syllabus) showsProblem(actor access.Actor, p store.ProblemRow, now time.
 
 // AssignmentFor gives the assignment that the actor's work on a problem counts for, or nil for practice. If wanted is
 // not empty, it must be the id of an assignment that has the problem. Otherwise the choice is the open assignment that
-// is due next; failing that, one that still takes late work; and failing that, the last that closed.
+// is due next for the actor; failing that, one that still takes late work; and failing that, the last that closed.
 func (s Syllabus) AssignmentFor(actor access.Actor, problemID, wanted string, now time.Time) (*store.Assignment, error) {
 	candidates := s.shownWithProblem(actor, problemID, now)
 	if wanted != "" {
@@ -80,7 +80,7 @@ func (s Syllabus) AssignmentFor(actor access.Actor, problemID, wanted string, no
 		}
 		return nil, message.New("submit.other-assignment")
 	}
-	var late, closed, unopened *store.Assignment
+	var open, late, closed, unopened *store.Assignment
 	for i := range candidates {
 		a := &candidates[i]
 		switch deadlines := s.DeadlinesFor(a, actor.ID); {
@@ -90,11 +90,21 @@ func (s Syllabus) AssignmentFor(actor access.Actor, problemID, wanted string, no
 			closed = a
 		case deadlines.LateDays(now, s.Zone) > 0:
 			late = cmp.Or(late, a)
-		default:
-			return a, nil
+		case open == nil || deadlines.Due.Before(s.DeadlinesFor(open, actor.ID).Due):
+			open = a
 		}
 	}
-	return cmp.Or(late, closed, unopened), nil
+	return cmp.Or(open, late, closed, unopened), nil
+}
+
+// TitleAmongSeveral returns the title of the assignment that a submission counts for, if the actor knows of others with
+// its problem. Otherwise there is nothing to tell apart, and it is empty.
+func (s Syllabus) TitleAmongSeveral(actor access.Actor, submission store.Submission, now time.Time) string {
+	shown := s.shownWithProblem(actor, submission.ProblemID, now)
+	if at := slices.IndexFunc(shown, func(a store.Assignment) bool { return a.ID == submission.AssignmentID }); at >= 0 && len(shown) > 1 {
+		return shown[at].Title
+	}
+	return ""
 }
 
 // DeadlinesFor gives an assignment's deadlines with the user's extension, unless the deadline has since been moved

@@ -71,6 +71,11 @@ func (p View) Assignments() []store.Assignment {
 	return assignments
 }
 
+// AssignmentTitleOf is Syllabus.TitleAmongSeveral for a submission to this problem.
+func (p View) AssignmentTitleOf(submission store.Submission) string {
+	return p.syllabus.TitleAmongSeveral(p.actor, submission, p.now)
+}
+
 // Title gives a stored title as a message. The built-in problem stores none, since its title is translated.
 func Title(stored string) message.Message {
 	if stored == "" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"judge/internal/base/blob"
+	"judge/internal/base/message"
 	"judge/internal/judging/custom"
 	"judge/internal/judging/grade"
 	"judge/internal/judging/statement"
@@ -17,6 +18,8 @@ type Runners interface {
 	// Languages lists every language with its state, over all machines.
 	Languages() program.Languages
 	Workers() []Worker
+	// TurnedAway says, of each machine that has joined but is of another version, what to do about it.
+	TurnedAway() []message.Message
 	// Grader runs on this machine what an instructor waits for, such as a problem's validator.
 	Grader() (*grade.Grader, error)
 }
@@ -38,6 +41,9 @@ func (None) Languages() program.Languages { return nil }
 
 // Workers implements Runners.
 func (None) Workers() []Worker { return nil }
+
+// TurnedAway implements Runners.
+func (None) TurnedAway() []message.Message { return nil }
 
 // Grader implements Runners.
 func (None) Grader() (*grade.Grader, error) { return nil, errors.New("this command runs no programs") }

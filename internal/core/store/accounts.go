@@ -70,6 +70,11 @@ func (q Queries) HasInstructor() (bool, error) {
 	return value[bool](q, `SELECT EXISTS (`+activeInstructors+`)`)
 }
 
+// IsAdministrator reports whether an account administers the installation.
+func (q Queries) IsAdministrator(userID string) (bool, error) {
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM accounts WHERE id = ? AND administrator)`, userID)
+}
+
 // KeepAdministrator must be called after any change of roles. An administrator who no longer teaches stops being one.
 // If none is left, the longest-standing instructor becomes one.
 func (q Queries) KeepAdministrator() error {

@@ -44,8 +44,8 @@ func (q CourseQueries) Assignments() ([]Assignment, error) {
 		FROM assignments a WHERE course_id = ? ORDER BY due_at, title`, q.courseID)
 }
 
-// SaveAssignment adds or changes an assignment, apart from its extensions. A problem that joins it brings the course's
-// practice submissions along. The submissions to a problem that leaves it become practice, and its overrides go.
+// SaveAssignment adds or changes an assignment, apart from its extensions. A problem that joins it brings submissions
+// along, as adoptSubmissions says. The submissions to a problem that leaves it become practice, and its overrides go.
 func (q CourseQueries) SaveAssignment(a Assignment) error {
 	had, err := all(q.Queries, itself[string], `SELECT problem_id FROM assignment_problems WHERE assignment_id = ?`, a.ID)
 	err = errors.Join(err, q.exec(`INSERT INTO assignments (id, course_id, title, opens_at, due_at, closes_at, penalty_percent, max_attempts, languages)
@@ -56,7 +56,7 @@ func (q CourseQueries) SaveAssignment(a Assignment) error {
 		err = errors.Join(err, q.exec(`INSERT INTO assignment_problems (assignment_id, problem_id, position, points) VALUES (?1, ?2, ?3, ?4)
 			ON CONFLICT DO UPDATE SET position = ?3, points = ?4`, a.ID, p.ProblemID, position, p.Points))
 		if !slices.Contains(had, p.ProblemID) {
-			err = errors.Join(err, q.moveSubmissions(p.ProblemID, Practice, a.ID))
+			err = errors.Join(err, q.adoptSubmissions(a.ID, p.ProblemID))
 		}
 	}
 	for _, problemID := range slices.DeleteFunc(had, a.Has) {
@@ -74,13 +74,18 @@ func (q CourseQueries) DeleteAssignment(a Assignment) (err error) {
 }
 
 func (q CourseQueries) unassign(assignmentID, problemID string) error {
-	return errors.Join(q.moveSubmissions(problemID, assignmentID, Practice),
+	return errors.Join(q.exec(`UPDATE submissions SET assignment_id = NULL WHERE assignment_id = ? AND problem_id = ?`, assignmentID, problemID),
 		q.exec(`DELETE FROM assignment_problems WHERE assignment_id = ? AND problem_id = ?`, assignmentID, problemID))
 }
 
-func (q CourseQueries) moveSubmissions(problemID, from, to string) error {
-	return q.exec(`UPDATE submissions SET assignment_id = ? WHERE course_id = ? AND problem_id = ? AND assignment_id IS ?`,
-		orNull(to), q.courseID, problemID, orNull(from))
+// adoptSubmissions gives an assignment the submissions to a problem that has just joined it. It gets back those that
+// first counted for it, so that unticking a problem can be undone. It gets the practice ones only if no other assignment
+// has the problem, so that a problem can be moved, but old homework earns nothing in an exam that repeats it.
+func (q CourseQueries) adoptSubmissions(assignmentID, problemID string) error {
+	return q.exec(`UPDATE submissions SET assignment_id = ?1, first_assignment_id = coalesce(first_assignment_id, ?1)
+		WHERE course_id = ?2 AND problem_id = ?3 AND (first_assignment_id = ?1 OR assignment_id IS NULL AND NOT EXISTS (
+			SELECT 1 FROM assignments a JOIN assignment_problems p ON p.assignment_id = a.id
+			WHERE a.course_id = ?2 AND p.problem_id = ?3 AND a.id != ?1))`, assignmentID, q.courseID, problemID)
 }
 
 // SetExtension gives a user a deadline of their own, or removes it if due is zero.

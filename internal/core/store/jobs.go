@@ -124,7 +124,7 @@ func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
 	if filter.Background {
 		low, high = Explaining, Auditing
 	}
-	if filter.NoChores {
+	if filter.OnlyAwaited {
 		high = min(high, Explaining)
 	}
 	return value[int64](q, `SELECT id FROM jobs WHERE state = 'queued' AND priority BETWEEN ?1 AND ?2 AND not_before <= ?3

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"unicode/utf8"
@@ -129,8 +128,16 @@ func encodingOfProgram(p program.Program, files *blob.Store, known map[blob.Hash
 // since its only purpose is to agree with those formats.
 func encodingInFormat2(raw []byte) textfile.Encoding {
 	// A file with zero bytes was kept only if it was UTF-16, in which they are the high halves of ASCII characters.
-	if zero := bytes.IndexByte(raw, 0); zero >= 0 {
-		return [2]textfile.Encoding{textfile.UTF16BE, textfile.UTF16LE}[zero%2]
+	var zeros [2]int
+	for i, b := range raw {
+		if b == 0 {
+			zeros[i%2]++
+		}
+	}
+	if zeros[0] > zeros[1] {
+		return textfile.UTF16BE
+	} else if zeros[1] > 0 {
+		return textfile.UTF16LE
 	}
 	// Each of these counts the non-ASCII characters that fit an encoding, less those that do not.
 	korean, unicode := 0, 0

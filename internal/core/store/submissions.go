@@ -15,10 +15,14 @@ type Submission struct {
 	ProblemID, ProblemTitle    string
 	// AssignmentID is that of the assignment that it counts for, or Practice.
 	AssignmentID string
-	SourceID     int64
-	Language     string
-	ReceivedAt   time.Time
-	Grading      Grading
+	// FirstAssignmentID is that of the first assignment that it ever counted for, or Practice.
+	FirstAssignmentID string
+	// AssignmentTitle is not stored. The services fill it in if the reader knows of several assignments with the problem.
+	AssignmentTitle string
+	SourceID        int64
+	Language        string
+	ReceivedAt      time.Time
+	Grading         Grading
 	// Stale means that the problem has changed since the verdict, in a way that could change it.
 	Stale bool
 }
@@ -35,7 +39,7 @@ const (
 		(SELECT verdict_key FROM versions INDEXED BY versions_by_verdict_key WHERE problem_id = p.id AND number = g.version) !=
 		(SELECT verdict_key FROM versions INDEXED BY versions_by_verdict_key WHERE problem_id = p.id AND number = p.version)`
 	submissionColumns = `SELECT s.number, s.id, u.id, u.name, u.full_name, p.id, p.title, coalesce(s.assignment_id, ''),
-		s.source_id, s.language, s.received_at, ` + isStale + `, ` + gradingColumns
+		coalesce(s.first_assignment_id, ''), s.source_id, s.language, s.received_at, ` + isStale + `, ` + gradingColumns
 	submissionOwners  = ` CROSS JOIN accounts u ON u.id = s.user_id CROSS JOIN problems p ON p.id = s.problem_id`
 	selectSubmissions = submissionColumns + ` FROM submissions s CROSS JOIN gradings g ON g.id = s.grading_id` + submissionOwners
 	// selectByGradings selects the same columns with gradings as the first table, so that a rare verdict or diagnosis is
@@ -45,13 +49,15 @@ const (
 
 func submissionFields(s *Submission) []any {
 	return append([]any{&s.Number, &s.ID, &s.UserID, &s.UserName, &s.FullName, &s.ProblemID, &s.ProblemTitle, &s.AssignmentID,
-		&s.SourceID, &s.Language, millis{&s.ReceivedAt}, &s.Stale}, gradingFields(&s.Grading)...)
+		&s.FirstAssignmentID, &s.SourceID, &s.Language, millis{&s.ReceivedAt}, &s.Stale}, gradingFields(&s.Grading)...)
 }
 
 // AddSubmission stores one with its first, unfinished grading, and returns that grading's id.
 func (q CourseQueries) AddSubmission(s Submission, version int) (int64, error) {
-	number, err := value[int64](q.Queries, `INSERT INTO submissions (id, course_id, user_id, problem_id, assignment_id, source_id, language, received_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING number`, s.ID, q.courseID, s.UserID, s.ProblemID, orNull(s.AssignmentID), s.SourceID, s.Language, at(s.ReceivedAt))
+	number, err := value[int64](q.Queries, `INSERT INTO submissions
+		(id, course_id, user_id, problem_id, assignment_id, first_assignment_id, source_id, language, received_at)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7, ?8) RETURNING number`,
+		s.ID, q.courseID, s.UserID, s.ProblemID, orNull(s.AssignmentID), s.SourceID, s.Language, at(s.ReceivedAt))
 	if err != nil {
 		return 0, err
 	}

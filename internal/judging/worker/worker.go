@@ -45,7 +45,7 @@ func (w Worker) Run(ctx context.Context) {
 	for i := range Loops(w.Jobs) {
 		// Background jobs have loops of their own, so that a verdict never waits for one to end.
 		for _, background := range []bool{false, true} {
-			loops.Go(func() { w.loop(ctx, job.Filter{Background: background, NoChores: i >= w.Jobs, MaxPerUser: w.Jobs}) })
+			loops.Go(func() { w.loop(ctx, job.Filter{Background: background, OnlyAwaited: i >= w.Jobs, MaxPerUser: w.Jobs}) })
 		}
 	}
 	loops.Wait()

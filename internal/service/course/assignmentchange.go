@@ -69,7 +69,10 @@ func (c assignmentChange) lowers(key store.MarkKey, submissions []store.Submissi
 	case key.AssignmentID == store.Practice:
 		return !c.before.Has(key.ProblemID) && !c.elsewhere(key.ProblemID) && share(&c.after) < share(nil)
 	case key.AssignmentID != c.after.ID:
-		return false
+		// Another assignment loses those that first counted for this one, if the problem returns to it.
+		other, _ := c.syllabus.Find(key.AssignmentID)
+		staying := slices.DeleteFunc(slices.Clone(submissions), func(s store.Submission) bool { return s.FirstAssignmentID == c.after.ID })
+		return c.after.Has(key.ProblemID) && c.syllabus.Mark(&other, key.UserID, staying, 100).Points < share(&other)
 	case c.after.Has(key.ProblemID):
 		return share(&c.after) < share(&c.before)
 	default:

@@ -45,12 +45,15 @@ func (svc *Service) SavePerson(ctx context.Context, actor access.Actor, wanted s
 		if err := cmp.Or(applyDetails(&user, wanted), checkDistinct(q, user)); err != nil {
 			return entry, err
 		}
-		if user.Account != before.Account {
-			if err := actor.MustManage(q.Queries, user.Account); err != nil {
-				return entry, err
-			}
-		}
 		changed := user.Role != before.Role || user.Active != before.Active
+		// Demoting the administrator would make another instructor one, with rights in every course.
+		administrator, err := q.IsAdministrator(user.ID)
+		if err == nil && (user.Account != before.Account || changed && administrator) {
+			err = actor.MustManage(q.Queries, user.Account)
+		}
+		if err != nil {
+			return entry, err
+		}
 		switch {
 		case wanted.ID == "":
 			return message.New("log.added-"+string(user.Role), "Name", user.Name), svc.enrolNewcomer(q, account.Newcomer{Account: user.Account}, user.Enrolment)

@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"strings"
+	"unicode"
 
 	"judge/internal/base/message"
+	"judge/internal/base/naming"
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
@@ -45,22 +48,23 @@ func (g Book) Table(locale message.Locale) [][]sheet.Cell {
 
 // WriteSources zips students' sources in UTF-8 as PROBLEM/LANGUAGE/STUDENT/FILE, since JPlag and MOSS compare
 // sibling folders in one language. It takes the submission that counts for each cell of the book or, with every, all
-// submissions. A file's name starts with its submission's number if its folder may hold several.
+// submissions. With every, a file's name starts with its submission's number.
 func (svc *Service) WriteSources(ctx context.Context, actor access.Actor, book Book, every bool, to io.Writer) error {
 	if err := actor.MustSeeAll(); err != nil {
 		return err
 	}
-	counted := map[string]Cell{}
+	counted, folders := map[string]bool{}, book.assignmentFolders()
 	for _, row := range book.Rows {
 		for _, cell := range row.Cells {
-			counted[cell.Best.ID] = cell
+			counted[cell.Best.ID] = true
 		}
 	}
 	q, archive := svc.db.ReadAs(ctx, actor), zip.NewWriter(to)
 	submissions, err := q.Submissions(store.SubmissionFilter{StudentsOnly: true})
 	for i := 0; i < len(submissions) && err == nil; i++ {
-		if cell, counts := counted[submissions[i].ID]; counts || every {
-			err = svc.addSource(q, archive, submissions[i], every || cell.Repeated)
+		if s := submissions[i]; counted[s.ID] || every {
+			folder := cmp.Or(folders[store.MarkKey{ProblemID: s.ProblemID, AssignmentID: s.AssignmentID}], s.ProblemID)
+			err = svc.addSource(q, archive, folder, s, every)
 		}
 	}
 	if err != nil {
@@ -69,21 +73,43 @@ func (svc *Service) WriteSources(ctx context.Context, actor access.Actor, book B
 	return archive.Close()
 }
 
-func (svc *Service) addSource(q store.CourseQueries, archive *zip.Writer, s store.Submission, numbered bool) error {
+// assignmentFolders names a folder PROBLEM-TITLE for each assignment of a problem that is in several, since JPlag would
+// take a student's two programs in one folder for one. Its keys have no user.
+func (g Book) assignmentFolders() map[store.MarkKey]string {
+	folders, taken := map[store.MarkKey]string{}, naming.Set{}
+	for _, column := range g.Columns {
+		taken.Add(column.ProblemID)
+	}
+	for _, column := range g.Columns {
+		if column.Repeated {
+			words := strings.FieldsFunc(column.Assignment.Title, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) })
+			name := strings.Join(append([]string{column.ProblemID}, words...), "-")
+			// File systems allow a name 255 bytes.
+			name = strings.ToValidUTF8(name[:min(len(name), 200)], "")
+			folders[store.MarkKey{ProblemID: column.ProblemID, AssignmentID: column.Assignment.ID}] = taken.Take(name, "")
+		}
+	}
+	return folders
+}
+
+func (svc *Service) addSource(q store.CourseQueries, archive *zip.Writer, folder string, s store.Submission, numbered bool) error {
 	source, err := q.Source(s.SourceID)
 	if err != nil {
 		return err
 	}
-	for _, file := range source.WithMainPath("main" + cmp.Or(svc.runners.Languages().Find(s.Language).Extensions...)).Files {
+	for i, file := range source.WithMainPath("main" + cmp.Or(svc.runners.Languages().Find(s.Language).Extensions...)).Files {
 		if numbered {
 			file.Path = fmt.Sprintf("%06d-%s", s.Number, file.Path)
 		}
-		entry, err := archive.CreateHeader(&zip.FileHeader{Name: path.Join(s.ProblemID, s.Language, s.UserName, file.Path), Method: zip.Deflate, Modified: s.ReceivedAt})
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: path.Join(folder, s.Language, s.UserName, file.Path), Method: zip.Deflate, Modified: s.ReceivedAt})
 		if err != nil {
 			return err
 		}
-		text, _ := source.Encoding.Decode(file.Content)
-		if _, err := entry.Write(text.Content); err != nil {
+		// As for compiling, only the first file is decoded.
+		if text, notText := source.Text(); i == 0 && notText == nil {
+			file.Content = text.Content
+		}
+		if _, err := entry.Write(file.Content); err != nil {
 			return err
 		}
 	}

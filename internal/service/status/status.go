@@ -23,6 +23,8 @@ type Health struct {
 	Languages       program.Languages
 	Running, Failed []JobView
 	Rejudges        []store.Batch
+	// TurnedAway has a message for each worker of another version.
+	TurnedAway []message.Message
 	// Stranded is the waiting jobs that none of the Workers can take.
 	Stranded []store.Demand
 }
@@ -44,7 +46,7 @@ func (svc *Service) Health(ctx context.Context, actor access.Actor) (h Health, e
 	if h.Rejudges, err = q.UndecidedBatches(store.Rejudge, ""); err != nil {
 		return h, err
 	}
-	h.Workers, h.Languages = svc.runners.Workers(), svc.runners.Languages()
+	h.Workers, h.TurnedAway, h.Languages = svc.runners.Workers(), svc.runners.TurnedAway(), svc.runners.Languages()
 	if h.Queue, err = q.QueueDepths(); err != nil {
 		return h, err
 	}

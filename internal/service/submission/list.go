@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"judge/internal/core/access"
+	"judge/internal/core/problemset"
 	"judge/internal/core/store"
 )
 
@@ -35,6 +36,10 @@ func (svc *Service) List(ctx context.Context, actor access.Actor, filter store.S
 	if err != nil {
 		return nil, "", err
 	}
+	syllabus, err := problemset.ReadSyllabus(q)
+	if err != nil {
+		return nil, "", err
+	}
 	if !actor.SeesAll() {
 		filter.UserID, filter.Diagnosis, filter.StudentsOnly, filter.ProblemIDs = actor.ID, "", false, []string{}
 		for _, p := range problems {
@@ -52,6 +57,7 @@ func (svc *Service) List(ctx context.Context, actor access.Actor, filter store.S
 	}
 	for i := range page {
 		page[i] = redactOutline(actor, page[i])
+		page[i].AssignmentTitle = syllabus.TitleAmongSeveral(actor, page[i], svc.db.Now())
 	}
 	return page, next, err
 }

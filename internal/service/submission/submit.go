@@ -2,6 +2,7 @@ package submission
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -78,7 +79,11 @@ func (svc *Service) admit(q store.CourseQueries, actor access.Actor, submission 
 	if assignment == nil {
 		return nil
 	}
-	return checkRules(q, syllabus, assignment, *submission)
+	err = checkRules(q, syllabus, assignment, *submission)
+	if refusal, refused := errors.AsType[message.Message](err); refused && syllabus.TitleAmongSeveral(actor, *submission, svc.db.Now()) != "" {
+		return message.New("submit.among-several", "Title", assignment.Title, "Cause", refusal)
+	}
+	return err
 }
 
 // checkRules refuses a submission that is too late, in a language that is not allowed, or one too many.

@@ -45,6 +45,7 @@ func (svc *Service) submissionFor(q store.CourseQueries, actor access.Actor, id 
 		return store.Submission{}, problemset.View{}, err
 	}
 	p, err := svc.problems.Find(q, actor, submission.ProblemID)
+	submission.AssignmentTitle = p.AssignmentTitleOf(submission)
 	return submission, p, err
 }
 

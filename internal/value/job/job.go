@@ -75,9 +75,9 @@ type Result struct {
 // Filter says which jobs a worker can take now.
 type Filter struct {
 	Background bool
-	// NoChores passes over rejudges and audits, which no user waits for.
-	NoChores  bool
-	Languages []string
+	// OnlyAwaited skips rejudges and audits, which no user waits for.
+	OnlyAwaited bool
+	Languages   []string
 	// MaxPerUser, unless it is 0, passes over the jobs of a user who already has that many running in this priority
 	// class.
 	MaxPerUser int

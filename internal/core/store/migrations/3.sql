@@ -123,6 +123,7 @@ CREATE TABLE new_submissions (
     language      TEXT NOT NULL,
     received_at   INTEGER NOT NULL,
     grading_id    INTEGER REFERENCES gradings,
+    first_assignment_id TEXT,
     FOREIGN KEY (course_id, user_id) REFERENCES enrolments,
     FOREIGN KEY (course_id, problem_id) REFERENCES course_problems,
     FOREIGN KEY (assignment_id, problem_id) REFERENCES assignment_problems
@@ -130,6 +131,7 @@ CREATE TABLE new_submissions (
 INSERT INTO new_submissions (number, id, course_id, user_id, problem_id, assignment_id, source_id, language, received_at, grading_id)
 SELECT number, id, 1, user_id, problem_id, (SELECT assignment_id FROM assignment_problems WHERE problem_id = old.problem_id),
     source_id, language, received_at, grading_id FROM submissions old;
+UPDATE new_submissions SET first_assignment_id = assignment_id;
 DROP TABLE submissions;
 ALTER TABLE new_submissions RENAME TO submissions;
 CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number);
