@@ -147,7 +147,7 @@ func (s *Server) deleteAssignment(c echo.Context, form deletionForm) error {
 	if !form.Sure {
 		return message.New("assignment.confirm")
 	}
-	return redirectOnSuccess(c, s.app.Courses.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment")), "/?done=saved")
+	return redirectOnSuccess(c, s.app.Courses.DeleteAssignment(ctxOf(c), actorOf(c), c.Param("assignment")), "/?done=assignment-deleted")
 }
 
 type extensionForm struct {

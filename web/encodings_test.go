@@ -178,3 +178,15 @@ func TestWhoeverSentKoreanSourcesBeforeAnUpgradeStillCan(t *testing.T) {
 		}
 	})
 }
+
+func TestBytesThatDoNotFitTheEncodingAreCalledOut(t *testing.T) {
+	r := newRoom(t).withTeacher().ownProblem()
+	r.chooseEncoding("CP949")
+	const notKorean = "\xA3 \xFF"
+	t.Run("in a test", func(t *testing.T) {
+		r.teacher.post(own+"/add", "files@x.in", "4\n", "files@x.ans", notKorean+"\n").expect(t, http.StatusOK, "bytes mean nothing")
+	})
+	t.Run("in a roster", func(t *testing.T) {
+		r.previewRoster("Student number,Name\n2024001,"+notKorean+"\n").expect(t, http.StatusOK, "bytes mean nothing")
+	})
+}

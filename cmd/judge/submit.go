@@ -20,7 +20,7 @@ import (
 type submitCommand struct {
 	File       string `arg:"" help:"The source to submit."`
 	Problem    string `default:"expansion" placeholder:"ID" help:"The problem (default: expansion)."`
-	Assignment string `placeholder:"ID" help:"The assignment that it counts for, if the problem is in several (default: the open one that is due next)."`
+	Assignment string `placeholder:"TITLE" help:"The title or id of the assignment that it counts for, if the problem is in several (default: the open one that is due next)."`
 	Server     string `required:"" placeholder:"URL" help:"The judge's address."`
 	Token      string `required:"" help:"An API token from your account page; best given in the environment."`
 	Lang       string `placeholder:"ID" help:"The language, if the extension does not tell it."`

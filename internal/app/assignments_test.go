@@ -252,3 +252,15 @@ func TestExportedSourcesHaveAFolderForEachAssignmentOfAProblem(t *testing.T) {
 		t.Errorf("the zip has %q, want %q", got, want)
 	}
 }
+
+func TestAnAssignmentCanBeNamedByItsTitleUnlessTwoShareIt(t *testing.T) {
+	c := startOneStudent(t)
+	_, exam := c.homeworkAndExam()
+	c.solve("exam")
+	c.expectCountsFor(exam)
+	c.save(c.homework("Exam", 40, -1, 3, 3))
+	_, err := c.handIn("exam")
+	if refused(t, err, "submit.other-assignment"); err != nil && !strings.Contains(err.Error(), exam.ID) {
+		t.Errorf("the refusal does not offer the ids: %v", err)
+	}
+}

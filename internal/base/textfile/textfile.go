@@ -85,10 +85,15 @@ func (e Encoding) Decode(raw []byte) (Text, error) {
 	return text, nil
 }
 
+// HasInvalidBytes reports whether some bytes meant nothing in the encoding, which is then probably the wrong one.
+func (t Text) HasInvalidBytes() bool { return bytes.Contains(t.Content, []byte("\uFFFD")) }
+
 // Notices says what Decode changed; it is empty for a clean file.
 func (t Text) Notices() []message.Message {
 	var notices []message.Message
 	switch {
+	case t.Assumed && t.HasInvalidBytes():
+		notices = append(notices, message.New("notice.invalid-bytes", "Encoding", string(t.Encoding)))
 	case t.Assumed:
 		notices = append(notices, message.New("notice.assumed-encoding", "Encoding", string(t.Encoding)))
 	case t.Encoding != UTF8:

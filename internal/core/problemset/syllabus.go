@@ -3,6 +3,7 @@ package problemset
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 	_ "time/tzdata" // A course's zone must not depend on what the host has installed.
@@ -70,15 +71,12 @@ func (s Syllabus) showsProblem(actor access.Actor, p store.ProblemRow, now time.
 }
 
 // AssignmentFor gives the assignment that the actor's work on a problem counts for, or nil for practice. If wanted is
-// not empty, it must be the id of an assignment that has the problem. Otherwise the choice is the open assignment that
+// not empty, it must be the id or the title of an assignment that has the problem. Otherwise the choice is the open assignment that
 // is due next for the actor; failing that, one that still takes late work; and failing that, the last that closed.
 func (s Syllabus) AssignmentFor(actor access.Actor, problemID, wanted string, now time.Time) (*store.Assignment, error) {
 	candidates := s.shownWithProblem(actor, problemID, now)
 	if wanted != "" {
-		if at := slices.IndexFunc(candidates, func(a store.Assignment) bool { return a.ID == wanted }); at >= 0 {
-			return &candidates[at], nil
-		}
-		return nil, message.New("submit.other-assignment")
+		return namedAssignment(candidates, problemID, wanted)
 	}
 	var open, late, closed, unopened *store.Assignment
 	for i := range candidates {
@@ -95,6 +93,22 @@ func (s Syllabus) AssignmentFor(actor access.Actor, problemID, wanted string, no
 		}
 	}
 	return cmp.Or(open, late, closed, unopened), nil
+}
+
+// namedAssignment refuses a title that several candidates have, as it does one that none has.
+func namedAssignment(candidates []store.Assignment, problemID, name string) (*store.Assignment, error) {
+	named := slices.DeleteFunc(slices.Clone(candidates), func(a store.Assignment) bool { return a.ID != name && !strings.EqualFold(a.Title, name) })
+	if len(named) == 1 {
+		return &named[0], nil
+	}
+	if len(candidates) == 0 {
+		return nil, message.New("submit.no-assignment", "Problem", problemID)
+	}
+	var choices []string
+	for _, a := range candidates {
+		choices = append(choices, "“"+a.Title+"” ("+a.ID+")")
+	}
+	return nil, message.New("submit.other-assignment", "Problem", problemID, "Choices", strings.Join(choices, ", "))
 }
 
 // TitleAmongSeveral returns the title of the assignment that a submission counts for, if the actor knows of others with

@@ -32,8 +32,10 @@ const (
 type File struct {
 	// Path has forward slashes, and is for people: it is never opened.
 	Path string
-	// PathEncoding is the one that the path was read in, or empty if it was Unicode.
+	// PathEncoding is the one that the path was read in, or empty if it was Unicode. FullPath is all of it as it was
+	// read, with the folders that Path may lose.
 	PathEncoding textfile.Encoding
+	FullPath     string
 	Size         int64
 	Open         func() (io.ReadCloser, error)
 }
@@ -130,7 +132,7 @@ func eachEntry(content io.ReaderAt, size int64, encoding textfile.Encoding, visi
 		default:
 			// The zip reader itself fails on an entry that outgrows its declared size.
 			room -= entry.UncompressedSize64
-			if err := visit(File{Path: name, PathEncoding: assumed, Size: int64(entry.UncompressedSize64), Open: entry.Open}, entry); err != nil {
+			if err := visit(File{Path: name, PathEncoding: assumed, FullPath: name, Size: int64(entry.UncompressedSize64), Open: entry.Open}, entry); err != nil {
 				return err
 			}
 		}
@@ -150,12 +152,12 @@ func DecodeName(raw string, encoding textfile.Encoding) (name string, assumed te
 
 // NameNotices says which encoding the names of some files were read in. It is empty if they were all Unicode.
 func NameNotices(files ...File) []message.Message {
-	for _, file := range files {
-		if file.PathEncoding != "" {
-			return []message.Message{message.New("notice.name-encoding", "Encoding", string(file.PathEncoding), "Path", textfile.Printable([]byte(file.Path)))}
-		}
+	assumed := slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.PathEncoding == "" })
+	if len(assumed) == 0 {
+		return nil
 	}
-	return nil
+	first := slices.MinFunc(assumed, func(a, b File) int { return strings.Compare(a.FullPath, b.FullPath) })
+	return []message.Message{message.New("notice.name-encoding", "Encoding", string(first.PathEncoding), "Path", textfile.Printable([]byte(first.FullPath)))}
 }
 
 // CleanName reads a name from Windows (backslashes) or macOS (decomposed Hangul).

@@ -148,7 +148,7 @@ func (w *folderWalk) addEntry(name string, entry fs.DirEntry) (err error) {
 	if w.bytes += info.Size(); w.bytes > MaxUnpackedBytes {
 		return message.New("folder.too-large", "LimitGiB", MaxUnpackedBytes>>30)
 	}
-	w.files[clean] = File{Path: clean, PathEncoding: assumed, Size: info.Size(), Open: func() (io.ReadCloser, error) { return w.folder.Open(name) }}
+	w.files[clean] = File{Path: clean, PathEncoding: assumed, FullPath: clean, Size: info.Size(), Open: func() (io.ReadCloser, error) { return w.folder.Open(name) }}
 	return nil
 }
 

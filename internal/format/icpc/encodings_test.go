@@ -71,3 +71,15 @@ func TestAnUnknownEncodingInAnExportIsRefused(t *testing.T) {
 		t.Errorf("want a refusal that names judge.yaml and the encoding, got %v", err)
 	}
 }
+
+func TestTestFilesThatAreNotUTF8AreNamed(t *testing.T) {
+	// The second file is in UTF-8, with a character across the end of the part that is checked.
+	p := mustRead(t, blob.Temporary(t.TempDir()), oneTest+"-- data/secret/polish.in --\n"+strings.Repeat("한", 10_000)+"\n-- data/secret/polish.ans --\n\xB3\n")
+	expectSaid(t, together(p.Warnings), "import again: data/secret/polish.ans.")
+}
+
+// In Shift_JIS this name ends in the byte of a backslash, so under another encoding its files look hidden.
+func TestANameThatIsLostToTheWrongEncodingIsStillReported(t *testing.T) {
+	p := mustRead(t, blob.Temporary(t.TempDir()), oneTest+"-- data/secret/\x83\x5C.in --\n1\n-- data/secret/\x83\x5C.ans --\n1\n")
+	expectSaid(t, together(p.Warnings), "read as Windows-1252, as in “data/secret/ƒ/.ans”")
+}

@@ -4,6 +4,7 @@ package icpc
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -75,8 +76,8 @@ type reader struct {
 	paths []string
 	// broken are the links that were not followed.
 	broken []string
-	// marked are the test files that start with a byte order mark.
-	marked []string
+	// marked are the test files that start with a byte order mark, and notUTF8 those in some other encoding.
+	marked, notUTF8 []string
 	// encoding is for the files that are not Unicode, and assumed has the one that each of those was read in, by path.
 	encoding textfile.Encoding
 	assumed  map[string]textfile.Encoding
@@ -148,6 +149,8 @@ func (r *reader) open(tree bundle.Tree) error {
 	if r.files, r.broken, err = tree.Resolve(top); err != nil {
 		return err
 	}
+	// A name that was read in the wrong encoding may be ignored for that very reason, so this comes first.
+	r.Warnings = bundle.NameNotices(slices.Collect(maps.Values(r.files))...)
 	maps.DeleteFunc(r.files, func(name string, _ bundle.File) bool { return isIgnored(name) })
 	r.paths, r.broken = slices.Sorted(maps.Keys(r.files)), slices.DeleteFunc(r.broken, isIgnored)
 	return nil
@@ -262,11 +265,9 @@ func (r *reader) warnOfEncodings() {
 	if names := slices.Sorted(maps.Keys(r.assumed)); len(names) > 0 {
 		r.Warn("package.assumed-encoding", "Encoding", string(r.assumed[names[0]]), "Names", some(names))
 	}
-	files := make([]bundle.File, len(r.paths))
-	for i, name := range r.paths {
-		files[i] = r.files[name]
+	if len(r.notUTF8) > 0 {
+		r.Warn("package.tests-not-utf8", "Names", some(r.notUTF8))
 	}
-	r.Warnings = append(r.Warnings, bundle.NameNotices(files...)...)
 }
 
 // faultyReader tells a damaged package from a failure of the store.
@@ -284,10 +285,11 @@ func (f *faultyReader) Read(into []byte) (int, error) {
 	return n, cmp.Or(f.ctx.Err(), err)
 }
 
-const utf8Mark = "\uFEFF"
+// checkedHeadBytes is how much of a test file is checked for being UTF-8.
+const checkedHeadBytes = 16 << 10
 
-func hasByteOrderMark(head string) bool {
-	return head == utf8Mark || strings.HasPrefix(head, "\xFF\xFE") || strings.HasPrefix(head, "\xFE\xFF")
+func hasByteOrderMark(head []byte) bool {
+	return slices.ContainsFunc([]string{"\uFEFF", "\xFF\xFE", "\xFE\xFF"}, func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) })
 }
 
 // store streams a file as it is, and once however many links lead to it.
@@ -302,9 +304,13 @@ func (r *reader) store(name string) (blob.Hash, error) {
 	}
 	defer content.Close()
 	source := &faultyReader{Reader: content, ctx: r.ctx}
-	buffered := bufio.NewReader(source)
-	if head, _ := buffered.Peek(len(utf8Mark)); hasTop(name, "data") && hasByteOrderMark(string(head)) {
+	buffered := bufio.NewReaderSize(source, checkedHeadBytes)
+	switch head, _ := buffered.Peek(checkedHeadBytes); {
+	case !hasTop(name, "data"):
+	case hasByteOrderMark(head):
 		r.marked = append(r.marked, name)
+	case !utf8.Valid(head) && (len(head) < checkedHeadBytes || !utf8.Valid(withoutSplitRune(head))):
+		r.notUTF8 = append(r.notUTF8, name)
 	}
 	r.stored[file.Path], err = r.Store(buffered)
 	if source.fault != nil {

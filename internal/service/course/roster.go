@@ -71,7 +71,9 @@ type RosterChoices struct {
 type Roster struct {
 	// Encoding is the one that the file was read in. It is empty for a workbook, and for text in Unicode.
 	Encoding textfile.Encoding
-	Layout   roster.Layout
+	// Garbled means that some of its bytes meant nothing in that encoding.
+	Garbled bool
+	Layout  roster.Layout
 	// Headings has the header's text, or else the first row's, for each column.
 	Headings []string
 	Rows     []RosterRow
@@ -135,7 +137,10 @@ func readRoster(raw []byte, encoding textfile.Encoding, columns map[roster.Field
 	if err != nil {
 		return plan, err
 	}
-	plan.Encoding = sheet.AssumedEncoding(raw, encoding)
+	if plan.Encoding = sheet.AssumedEncoding(raw, encoding); plan.Encoding != "" {
+		text, _ := encoding.Decode(raw) // sheet.Read has decoded it without an error.
+		plan.Garbled = text.HasInvalidBytes()
+	}
 	chosen := -1
 	for i, table := range tables {
 		if layout := roster.Guess(table); len(table) > 0 && (chosen < 0 || layout.Weight() > plan.Layout.Weight()) {

@@ -3,6 +3,7 @@ package program
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 
 	"judge/internal/base/message"
@@ -53,8 +54,17 @@ func (s Source) WithMainPath(path string) Source {
 	return s
 }
 
-// WithEncoding gives the source a user's encoding, or none if its first file is Unicode.
+// codingDeclaration is how a Python file names its own encoding, in a comment on its first or second line (PEP 263).
+var codingDeclaration = regexp.MustCompile(`^(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)`)
+
+// WithEncoding gives the source the encoding that its first file declares, or else the user's, or none if that file is
+// Unicode. Editors' templates declare UTF-8 whatever they save in, so that declaration counts for nothing.
 func (s Source) WithEncoding(setting textfile.Encoding) Source {
+	if match := codingDeclaration.FindSubmatch(s.Main().Content); match != nil {
+		if declared, _ := textfile.ParseEncoding(string(match[1])); declared != "" && declared != textfile.UTF8 {
+			setting = declared
+		}
+	}
 	s.Encoding = setting.For(s.Main().Content)
 	return s
 }

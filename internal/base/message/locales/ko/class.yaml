@@ -51,6 +51,7 @@ extension.do: "연장"
 extension.hint: "지각 일수와 최종 마감도 그만큼 미뤄집니다."
 
 assignment.delete: "과제 삭제"
+done.assignment-deleted: "과제를 삭제했습니다."
 assignment.sure: "다른 과제에 없는 문제는 연습 문제가 됩니다(공개 전이면 숨김). 제출은 남지만, 같은 문제가 이미 들어 있는 다른 과제로 옮겨지지는 않습니다. 이 과제의 점수 조정과 기한 연장은 없어집니다."
 
 grade.title: "성적부"
@@ -129,7 +130,8 @@ assignment.bad-attempts: "제출 횟수는 0 이상 {{.Max}} 이하여야 합니
 assignment.also-in: "함께 들어 있는 과제:"
 assignment.instead: "다른 과제로 제출하기:"
 submit.among-several: "{{.Title}}: {{.Cause}} 이 문제는 다른 과제에도 들어 있습니다. 문제 페이지에서(명령에서는 --assignment로) 과제를 고를 수 있습니다."
-submit.other-assignment: "이 문제는 그 과제에 들어 있지 않거나 과제에서 빠졌습니다. 어느 과제로 제출하는지 확인하고 다시 제출하세요."
+submit.other-assignment: "지정한 과제에는 {{.Problem}} 문제가 없거나, 이제는 없습니다. 어느 과제에 제출하는지 확인하고 다시 제출하세요. 이 문제가 있는 과제: {{.Choices}}."
+submit.no-assignment: "{{.Problem}} 문제는 어느 과제에도 없거나, 이제는 없습니다. 과제를 지정하지 않고 다시 제출하면 연습으로 기록됩니다."
 account.protected: "{{.Name}} 계정은 담당하지 않는 다른 강좌에도 속해 있어 관리자만 바꿀 수 있습니다."
 log.override-ended: "문제가 과제에 들어가거나 과제에서 빠져 {{.Name}}의 점수 조정이 없어졌습니다. 조정한 점수는 {{.Points}}점이었습니다: {{.Reason}}"
 assignment.choose-student: "학생을 고르세요."
