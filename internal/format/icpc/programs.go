@@ -131,7 +131,7 @@ func (r *reader) program(at, entry string, scripts bool) (program.Program, error
 	if ranks[files[0].path] == 0 {
 		return stored, errNoSource
 	}
-	stored.Language, stored.Encoding = r.languageOf(files[0], scripts), program.SingleFile("", "", files[0].content).WithEncoding(encoding).Encoding
+	stored.Language, stored.Encoding = r.languageOf(files[0], scripts), program.EncodingOf(files[0].content, encoding)
 	for _, file := range files {
 		isText := ranks[file.path] > 0
 		isData := scripts && !slices.Contains(buildProducts, path.Ext(file.path))

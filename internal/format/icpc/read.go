@@ -292,6 +292,19 @@ func hasByteOrderMark(head []byte) bool {
 	return slices.ContainsFunc([]string{"\uFEFF", "\xFF\xFE", "\xFE\xFF"}, func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) })
 }
 
+// checkTestEncoding notes, for the warnings, a test file whose start is not plain UTF-8.
+func (r *reader) checkTestEncoding(name string, head []byte) {
+	if len(head) == checkedHeadBytes {
+		head = withoutSplitRune(head)
+	}
+	switch {
+	case hasByteOrderMark(head):
+		r.marked = append(r.marked, name)
+	case !utf8.Valid(head):
+		r.notUTF8 = append(r.notUTF8, name)
+	}
+}
+
 // store streams a file as it is, and once however many links lead to it.
 func (r *reader) store(name string) (blob.Hash, error) {
 	file := r.files[name]
@@ -305,12 +318,9 @@ func (r *reader) store(name string) (blob.Hash, error) {
 	defer content.Close()
 	source := &faultyReader{Reader: content, ctx: r.ctx}
 	buffered := bufio.NewReaderSize(source, checkedHeadBytes)
-	switch head, _ := buffered.Peek(checkedHeadBytes); {
-	case !hasTop(name, "data"):
-	case hasByteOrderMark(head):
-		r.marked = append(r.marked, name)
-	case !utf8.Valid(head) && (len(head) < checkedHeadBytes || !utf8.Valid(withoutSplitRune(head))):
-		r.notUTF8 = append(r.notUTF8, name)
+	if hasTop(name, "data") {
+		head, _ := buffered.Peek(checkedHeadBytes)
+		r.checkTestEncoding(name, head)
 	}
 	r.stored[file.Path], err = r.Store(buffered)
 	if source.fault != nil {

@@ -57,15 +57,20 @@ func (s Source) WithMainPath(path string) Source {
 // codingDeclaration is how a Python file names its own encoding, in a comment on its first or second line (PEP 263).
 var codingDeclaration = regexp.MustCompile(`^(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)`)
 
-// WithEncoding gives the source the encoding that its first file declares, or else the user's, or none if that file is
-// Unicode. Editors' templates declare UTF-8 whatever they save in, so that declaration counts for nothing.
-func (s Source) WithEncoding(setting textfile.Encoding) Source {
-	if match := codingDeclaration.FindSubmatch(s.Main().Content); match != nil {
+// EncodingOf gives the encoding that a source file declares, or else the user's setting, or none if the file is Unicode.
+// Editors' templates declare UTF-8 whatever they save in, so that declaration counts for nothing.
+func EncodingOf(content []byte, setting textfile.Encoding) textfile.Encoding {
+	if match := codingDeclaration.FindSubmatch(content); match != nil {
 		if declared, _ := textfile.ParseEncoding(string(match[1])); declared != "" && declared != textfile.UTF8 {
 			setting = declared
 		}
 	}
-	s.Encoding = setting.For(s.Main().Content)
+	return setting.For(content)
+}
+
+// WithEncoding gives the source the encoding of its first file.
+func (s Source) WithEncoding(setting textfile.Encoding) Source {
+	s.Encoding = EncodingOf(s.Main().Content, setting)
 	return s
 }
 
