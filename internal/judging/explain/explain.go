@@ -25,30 +25,71 @@ const (
 	maxShrunkBytes = 2 << 20
 )
 
-// Explain looks into a program's failure on the test with the given number. It returns nil for a problem
-// that cannot make and answer fresh inputs.
+// Explain looks into a program's failure on the test with the given number. It returns nil if the problem cannot make
+// and answer fresh inputs, and the test is a hidden one.
 func Explain(ctx context.Context, program *grade.Program, task problem.Problem, number int, verdict problem.Verdict) (*report.Explanation, error) {
-	solver, ok := task.(problem.Solver)
 	tests := task.Suite().Tests
-	if !ok || !program.Compiled() {
+	if !program.Compiled() {
 		return nil, nil
 	}
 	if number < 1 || number > len(tests) {
 		return nil, fmt.Errorf("there is no test %d to explain", number)
 	}
+	solver, solves := task.(problem.Solver)
 	_, generates := task.(problem.Generator)
-	if _, reduces := task.(problem.Reducer); !generates && !reduces {
-		return nil, nil
-	}
+	_, reduces := task.(problem.Reducer)
 	e := &explainer{budgetedRunner: newBudgetedRunner(program, task, solver), test: tests[number-1], verdict: verdict}
 	var err error
-	if verdict == problem.TimeLimit || verdict == problem.MemoryLimit {
+	switch searches := solves && (generates || reduces); {
+	case !searches && !e.test.Sample:
+		return nil, nil
+	case searches && (verdict == problem.TimeLimit || verdict == problem.MemoryLimit):
 		err = e.explainCost(ctx)
-	} else {
+	case searches:
 		err = e.explainWrong(ctx)
+	}
+	if err == nil {
+		err = e.examineShownRun(ctx)
 	}
 	e.found.Effort = e.effort()
 	return &e.found, err
+}
+
+// examineShownRun names a slip in the output, and finds the line, for the run that the student sees: the one on the
+// counterexample, or else the one on the failed sample.
+func (e *explainer) examineShownRun(ctx context.Context) (err error) {
+	if e.shown.Verdict == "" && e.test.Sample {
+		if e.shown, err = e.runSample(ctx); err != nil {
+			return err
+		}
+	}
+	if e.shown.Verdict == problem.WrongAnswer && e.found.Diagnosis == nil && !e.varies {
+		if id := presentationMistake(e.shown, e.history); id != "" {
+			e.found.Diagnosis = &report.Diagnosis{ID: id}
+		}
+	}
+	if e.shown.Verdict == "" || e.shown.Verdict == problem.Accepted {
+		return nil
+	}
+	e.found.Location, err = e.locate(ctx, e.shown)
+	return err
+}
+
+// runSample runs the failed sample against its stored answer. The result has no verdict if the sample is too large.
+func (e *explainer) runSample(ctx context.Context) (t runResult, err error) {
+	c, err := e.test.Load(ctx)
+	if err != nil {
+		return t, err
+	}
+	if t.input, err = c.Input.Head(maxShrunkBytes + 1); err != nil || len(t.input) > maxShrunkBytes {
+		return t, err
+	}
+	if t.answer, err = c.Answer.Head(keptOutputBytes); err != nil {
+		return t, err
+	}
+	t.Outcome, err = e.program.Try(ctx, e.task, c, e.limits)
+	e.charge(t)
+	return t, err
 }
 
 // Challenge looks for a fresh input on which a program fails. Each seed tries other inputs. The
@@ -92,7 +133,9 @@ type explainer struct {
 	verdict problem.Verdict
 	seed    uint64
 	found   report.Explanation
-	varies  bool
+	// shown is the run whose evidence the student sees. It has no verdict until one is chosen.
+	shown  runResult
+	varies bool
 }
 
 func isWrong(t runResult) bool {
@@ -172,42 +215,10 @@ func (e *explainer) chooseCounterexample(ctx context.Context) error {
 		if best, err = e.attribute(ctx, mistake, best); err != nil {
 			return err
 		}
-	} else if id := presentationMistake(best.runResult, e.history); id != "" && best.Verdict == problem.WrongAnswer {
-		e.found.Diagnosis = &report.Diagnosis{ID: id}
 	}
+	e.shown = best.runResult
 	e.found.Counterexample, err = e.confirm(ctx, best)
 	return err
-}
-
-func (e *explainer) diagnose(ctx context.Context) (problem.Mistake, error) {
-	diagnoser, ok := e.task.(problem.Diagnoser)
-	if !ok {
-		return nil, nil
-	}
-	mistake, err := diagnoser.Diagnose(func(inputs [][]byte) ([][]byte, error) { return e.observe(ctx, inputs) })
-	return mistake, unlessSpent(err)
-}
-
-// attribute records the diagnosis, but only together with a counterexample whose output the mistake explains. It looks
-// for another counterexample if the best one is not explained.
-func (e *explainer) attribute(ctx context.Context, mistake problem.Mistake, best shrunk) (shrunk, error) {
-	accountedFor := func(t runResult) bool {
-		if t.Verdict != problem.WrongAnswer {
-			return false
-		}
-		_, explains := mistake.Explains(t.input, t.Stdout)
-		return explains
-	}
-	if !accountedFor(best.runResult) {
-		other, found, err := e.smallest(ctx, accountedFor, enoughStarts)
-		if !found {
-			return best, err
-		}
-		best = shrunk{runResult: other.runResult}
-	}
-	picture, _ := mistake.Explains(best.input, best.Stdout)
-	e.found.Diagnosis = &report.Diagnosis{ID: mistake.ID(), Picture: picture}
-	return best, nil
 }
 
 // confirm runs the counterexample again. If the program now behaves differently, that is noted for the student, and the

@@ -13,6 +13,7 @@ type Explanation struct {
 	// FromHidden comes from a hidden test, when nothing else failed. Students never see it.
 	FromHidden *Counterexample   `json:"from_hidden,omitempty"`
 	Diagnosis  *Diagnosis        `json:"diagnosis,omitempty"`
+	Location   *Location         `json:"location,omitempty"`
 	Growth     *Growth           `json:"growth,omitempty"`
 	Notices    []message.Message `json:"notices,omitempty"`
 	Effort     *Effort           `json:"effort,omitempty"`
@@ -96,7 +97,7 @@ func (e *Explanation) ForStudent(level problem.Feedback) *Explanation {
 		shown.Counterexample.Evidence = e.Counterexample.Evidence.ForStudent()
 	}
 	if level == problem.WithDiagnosis {
-		shown.Diagnosis = e.Diagnosis
+		shown.Diagnosis, shown.Location = e.Diagnosis, e.Location
 	}
 	return shown
 }

@@ -23,6 +23,7 @@ type Public struct {
 	// HiddenCounterexample was shrunk from a hidden test.
 	HiddenCounterexample *PublicCounterexample `json:"hidden_counterexample,omitempty"`
 	Diagnosis            *PublicDiagnosis      `json:"diagnosis,omitempty"`
+	Location             *PublicLocation       `json:"location,omitempty"`
 	Growth               *PublicGrowth         `json:"growth,omitempty"`
 	Effort               *Effort               `json:"explanation_effort,omitempty"`
 }
@@ -97,6 +98,7 @@ func (r Report) Public(locale message.Locale, explanation *Explanation) Public {
 func (p *Public) explain(locale message.Locale, e Explanation) {
 	p.Notices = append(p.Notices, locale.Texts(e.Notices)...)
 	p.Counterexample, p.HiddenCounterexample, p.Effort = e.Counterexample.public(locale), e.FromHidden.public(locale), e.Effort
+	p.Location = e.Location.public(locale)
 	if d := e.Diagnosis; d != nil {
 		p.Diagnosis = &PublicDiagnosis{ID: d.ID, Text: locale.Text(d.Text())}
 	}

@@ -1,0 +1,26 @@
+package report
+
+import "judge/internal/base/message"
+
+// Location is the line of a program at which it went wrong, on the counterexample or else on the failed sample.
+type Location struct {
+	// File is the path under which the student sent the file, and Line counts from 1.
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// What says in plain words what happened there.
+	What message.Message `json:"what"`
+}
+
+// PublicLocation is a Location in a Public report.
+type PublicLocation struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+func (l *Location) public(locale message.Locale) *PublicLocation {
+	if l == nil {
+		return nil
+	}
+	return &PublicLocation{File: l.File, Line: l.Line, Text: locale.Text(l.What)}
+}
