@@ -48,7 +48,7 @@ func TestEveryLocaleHasEveryText(t *testing.T) {
 
 func TestEveryIDInTheSourceHasAText(t *testing.T) {
 	english, root, used := argumentsByID(t, English), os.DirFS("../../.."), 0
-	mention := regexp.MustCompile(`(?:message\.New\(|[{(]t |fileRefusal\(|\.notice\(|\bwrong\(|\b[er]\.Warn\()"([\w.-]*\w)"[,) }]`)
+	mention := regexp.MustCompile(`(?:message\.New\(|[{(]t |fileRefusal\(|\.notice\(|\bwrong\(|\b[er]\.Warn\(|\.fault\()"([\w.-]*\w)"[,) }]`)
 	err := fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, ".html") {
 			return err

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"judge/internal/base/shrinking"
 )
 
 // maxCounters bounds how many numbers are tried as the count of any one thing.
@@ -16,16 +18,8 @@ const maxCounters = 4
 // by the validators.
 type reducer struct{}
 
-// Complexity implements problem.Reducer: tokens, then bytes, then the sizes of the numbers.
-func (reducer) Complexity(input []byte) []int {
-	tokens, magnitude := bytes.Fields(input), 0
-	for _, token := range tokens {
-		if value, err := strconv.ParseInt(string(token), 10, 64); err == nil {
-			magnitude += int(min(math.Abs(float64(value)), 1<<40))
-		}
-	}
-	return []int{len(tokens), len(input), magnitude}
-}
+// Complexity implements problem.Reducer.
+func (reducer) Complexity(input []byte) []int { return shrinking.Complexity(input) }
 
 // Reductions implements problem.Reducer.
 func (r reducer) Reductions(input []byte) iter.Seq[[]byte] {
@@ -100,30 +94,6 @@ func (t text) counters(before place, fits func(value int64, at place) bool) (fou
 	return found
 }
 
-// spans yields parts of the range from 0 to length: halves first, then ever shorter ones. Of a short range it yields
-// every part.
-func spans(length int) iter.Seq2[int, int] {
-	const few = 6
-	return func(yield func(start, size int) bool) {
-		for size := (length + 1) / 2; size > 0; {
-			step := size
-			if length <= 2*few {
-				step = 1
-			}
-			for start := length - size; start >= 0; start -= step {
-				if !yield(start, size) {
-					return
-				}
-			}
-			if size > few/2 {
-				size = (size + 1) / 2
-			} else {
-				size--
-			}
-		}
-	}
-}
-
 func without[T any](all []T, start, size int) []T {
 	return slices.Concat(all[:start], all[start+size:])
 }
@@ -131,7 +101,7 @@ func without[T any](all []T, start, size int) []T {
 // withoutLines yields the text with some lines dropped. It also tries lowering a count by the number of those lines, or
 // by one where a record takes several lines.
 func (t text) withoutLines(yield func(text) bool) {
-	for start, size := range spans(len(t)) {
+	for start, size := range shrinking.Spans(len(t)) {
 		candidates := []text{t}
 		for _, at := range t.counters(place{start, 0}, func(v int64, at place) bool { return v > 0 && v <= int64(len(t)-at.line) }) {
 			count, _ := t.number(at)
@@ -169,7 +139,7 @@ func (t text) withoutColumns(from, length, start, size int) text {
 func (t text) withoutTokens(yield func(text) bool) {
 	for line, tokens := range t {
 		likeIt := func(other []string) bool { return len(other) == len(tokens) }
-		for start, size := range spans(len(tokens)) {
+		for start, size := range shrinking.Spans(len(tokens)) {
 			alone := slices.Clone(t)
 			alone[line] = without(tokens, start, size)
 			var candidates []text
@@ -201,7 +171,7 @@ func (t text) withoutCharacters(yield func(text) bool) {
 		if _, isNumber := t.number(place{line, 0}); len(counters) == 0 && isNumber || len(counters) > 0 && line > 1 && isRow(t[line-1]) {
 			continue
 		}
-		for start, size := range spans(len(word)) {
+		for start, size := range shrinking.Spans(len(word)) {
 			alone, grid := slices.Clone(t), slices.Clone(t)
 			alone[line] = []string{string(without(word, start, size))}
 			for row := line; row < len(t) && isRow(t[row]); row++ {
@@ -232,7 +202,7 @@ func (t text) withLowerNumbers(yield func(text) bool) {
 	const mostTogether = 64
 	for _, at := range order {
 		value, _ := t.number(at)
-		for _, lower := range lowerThan(value) {
+		for _, lower := range shrinking.LowerThan(value) {
 			candidates := []text{t.with(at, lower)}
 			if equal := places[value]; len(equal) > 1 && len(equal) <= mostTogether && equal[0] == at {
 				together := t
@@ -246,29 +216,6 @@ func (t text) withLowerNumbers(yield func(text) bool) {
 			}
 		}
 	}
-}
-
-// lowerThan lists a few numbers nearer to 0, the nearest first, and favours round ones.
-func lowerThan(value int64) (lower []int64) {
-	const countDownBelow = 100
-	size, unit := max(value, -value), int64(1)
-	for unit <= size/10 {
-		unit *= 10
-	}
-	choices := []int64{0, 1, unit / 10, size / 2, unit, size / unit * unit, size - unit}
-	if size < countDownBelow {
-		choices = append(choices, size-1)
-	}
-	slices.Sort(choices)
-	for _, choice := range slices.Compact(choices) {
-		if choice < size {
-			lower = append(lower, choice*(value/size))
-		}
-	}
-	if value < 0 {
-		lower = append(lower, size)
-	}
-	return lower
 }
 
 func yieldAll(yield func(text) bool, candidates []text) bool {
