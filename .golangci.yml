@@ -49,9 +49,9 @@ linters:
         testcases:
           files: ["**/testcases/*.go"]
           list-mode: lax
-          allow: [judge/reference, judge/testcases, judge/internal/base/testenv]
+          allow: [judge/reference, judge/testcases, judge/internal/base/resemblance, judge/internal/base/testenv]
           deny:
-            - {pkg: judge/, desc: "testcases builds on reference alone"}
+            - {pkg: judge/, desc: "testcases builds on reference and the matcher alone"}
         base:
           files: ["**/internal/base/**", "!$test"]
           list-mode: lax

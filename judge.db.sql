@@ -191,11 +191,14 @@ CREATE TABLE gradings (
     verdict     TEXT NOT NULL DEFAULT '',
     score       REAL NOT NULL DEFAULT 0,
     failed_test TEXT NOT NULL DEFAULT '',
+    -- The diagnosis's id, after 'named.' if the mistake is an instructor's.
     diagnosis   TEXT NOT NULL DEFAULT '',
     -- When it became the current grading; NULL in a rejudge that has not been applied.
     current_at  INTEGER,
     -- The grading that it replaced then.
-    replaced_id INTEGER REFERENCES gradings
+    replaced_id INTEGER REFERENCES gradings,
+    -- Equal for wrong programs that behave alike. It is empty until the explanation has one.
+    fingerprint TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX gradings_by_submission ON gradings (submission);
 CREATE INDEX gradings_by_batch ON gradings (batch_id) WHERE batch_id IS NOT NULL;
@@ -337,4 +340,4 @@ CREATE TABLE form_receipts (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX form_receipts_by_age ON form_receipts (created_at);
 
-PRAGMA user_version = 3;
+PRAGMA user_version = 4;

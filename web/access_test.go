@@ -70,6 +70,9 @@ var whoMay = map[string]string{
 	"POST /problems/:problem/program": teaching, "POST /problems/:problem/remove-program": teaching,
 	"POST /problems/:problem/publish": teaching, "POST /problems/:problem/delete": teaching,
 
+	"GET /problems/:problem/mistakes": allStaff, "GET /problems/:problem/mistake": teaching, "POST /problems/:problem/mistake": teaching,
+	"POST /problems/:problem/remove-mistake": teaching, "POST /problems/:problem/class": teaching,
+
 	"GET /invitation/:secret": everyone, "POST /invitation/:secret": everyone,
 	"GET /gradebook": allStaff, "GET /gradebook/:person/:problem": allStaff, "GET /exports/:export": allStaff,
 	"GET /api/v1/gradebook": allStaff, "GET /metrics": allStaff,
@@ -163,7 +166,7 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 			if route.Path == "/signout" && letter != "N" {
 				who.Session = apptest.Must(judge.Accounts.SignIn(ctx, who.Name, who.Password, "test"))
 			}
-			got := visitor{server, who}.send(route.Method, fill.Replace(route.Path)+"?with="+accepted)
+			got := visitor{server, who}.send(route.Method, fill.Replace(route.Path)+"?with="+accepted+"&solution="+namedSolution)
 			sentToSignIn := letter == "N" && strings.HasPrefix(got.header.Get("Location"), "/signin")
 			refused := sentToSignIn || got.status == http.StatusUnauthorized || got.status == http.StatusForbidden || got.status == http.StatusNotFound
 			if refused == strings.Contains(allowed, letter) || got.status >= 500 {

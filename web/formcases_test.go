@@ -268,6 +268,17 @@ var formCases = map[string]formCase{
 				return r.form(own+"/programs", own+"/remove-program").with("path", apptest.Must(r.Authoring.Programs(r.t.Context(), access.Operator, "own")).All[0].Path)
 			}
 		}},
+	"/problems/:problem/mistake": {prepare: onPage(mistakeAt, builtIn+"/mistake"), typed: []string{"name", "Turn order", "hint", "Who moves first?\nPlayer 1."},
+		meanwhile: inAnotherTab("name", "Theirs", "hint", "Their hint.")},
+	"/problems/:problem/remove-mistake": {meanwhile: func(r *room, _ func() tab) { r.nameMistake("Theirs") }, prepare: func(r *room) func() tab {
+		r.nameMistake("Mine")
+		return onPage(mistakeAt, builtIn+"/remove-mistake")(r)
+	}},
+	"/problems/:problem/class": {typed: []string{"name", "Stops early", "hint", "Go on.\nTo the end."}, prepare: func(r *room) func() tab {
+		r.groupedSubmission("student", "a group")
+		form := r.form(builtIn+"/class", builtIn+"/class")
+		return func() tab { return form }
+	}},
 	"/problems/:problem/publish": {prepare: onOwnPage("", "/publish")},
 	"/problems/:problem/delete":  {prepare: onOwnPage("/settings", "/delete"), chosen: []string{"sure", "on"}, meanwhile: savingAt(own+"/tests", "name-1", "first")},
 

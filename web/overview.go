@@ -8,16 +8,23 @@ import (
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
 	"judge/internal/service/overview"
+	"judge/internal/value/report"
 )
 
 type overviewView struct {
 	overview.Overview
+	wordingForm
 	Bars []dayBar
+}
+
+// Offers reports whether the page has a form for a submission's group. If not, what was typed into one is shown by itself.
+func (v overviewView) Offers(submissionID string) bool {
+	return slices.ContainsFunc(v.Groups, func(g overview.Group) bool { return g.Has(submissionID) && g.Behaviour.CanBeNamed() })
 }
 
 func (s *Server) overviewPage(c echo.Context) error {
 	overview, err := s.app.Overviews.Of(ctxOf(c), actorOf(c), c.Param("problem"))
-	return render(s, c, "overview", overviewView{overview, newDayBars(overview.Days)}, err)
+	return render(s, c, "overview", overviewView{Overview: overview, Bars: newDayBars(overview.Days)}, err)
 }
 
 // lectureView shows one mistake, and no student's name.
@@ -32,7 +39,7 @@ func (s *Server) lecturePage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(class.Mistakes, func(m overview.Mistake) bool { return m.Diagnosis.ID == c.Param("mistake") })
+	at := slices.IndexFunc(class.Mistakes, func(m overview.Mistake) bool { return m.Diagnosis.Key() == report.KeyFor(c.Param("mistake")) })
 	if at < 0 {
 		return store.ErrNotFound
 	}

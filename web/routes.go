@@ -66,7 +66,7 @@ func (r route) upTo(bytes int64) route {
 }
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.testRoutes(), s.authorRoutes(), s.classRoutes(), s.apiRoutes(), []route{
+	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.testRoutes(), s.authorRoutes(), s.mistakeRoutes(), s.classRoutes(), s.apiRoutes(), []route{
 		get("/healthz", asset, s.health),
 		get(metricsPath, staff, s.serveMetrics),
 		get("/static/:name", asset, serveStatic),
@@ -160,6 +160,16 @@ func (s *Server) authorRoutes() []route {
 		post("/problems/:problem/remove-program", instructor, bind(s.removeProgram), s.programsPage).overwrites(stateIn(programsView.RemovalState)).upTo(tableBodyLimit),
 		post("/problems/:problem/publish", instructor, s.publish, bind(s.problemPage)),
 		post("/problems/:problem/delete", instructor, s.deleteProblem, s.settingsPage).overwrites(stateIn(settingsView.DeletionState)),
+	}
+}
+
+func (s *Server) mistakeRoutes() []route {
+	return []route{
+		get("/problems/:problem/mistakes", staff, s.mistakesPage),
+		get("/problems/:problem/mistake", instructor, bind(s.mistakePage)),
+		post("/problems/:problem/mistake", instructor, bind(s.nameMistake), bind(s.mistakePage)).overwrites(stateIn(mistakeView.State)),
+		post("/problems/:problem/remove-mistake", instructor, bind(s.removeMistake), bind(s.mistakePage)).overwrites(stateIn(mistakeView.RemovalState)),
+		post("/problems/:problem/class", instructor, bind(s.nameGroup), s.overviewPage),
 	}
 }
 

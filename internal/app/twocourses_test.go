@@ -54,6 +54,8 @@ const (
 
 const (
 	examplePath = problem.AcceptedFolder + "/example.c"
+	// wrongPath is one of the built-in problem's solutions.
+	wrongPath   = problem.WrongFolder + "/turn-order.c"
 	pictureName = "picture.png"
 	smallBoard  = "1 3 1\n77\n1..\n"
 )
@@ -233,6 +235,7 @@ func (c *twoCourses) explainNext(t *testing.T, input, staffLabel string) {
 		Counterexample: &report.Counterexample{Verdict: problem.WrongAnswer, Input: input, Evidence: report.Failure{StaffNote: report.Excerpt{Text: staffLabel}}},
 		FromHidden:     &report.Counterexample{Verdict: problem.WrongAnswer, Input: staffLabel},
 		Diagnosis:      &report.Diagnosis{ID: "overflow"},
+		Behaviour:      &report.Behaviour{Fingerprint: staffLabel},
 	}
 	check(t, c.Queue.Finish(t.Context(), job.Result{Ticket: take(t, c.Judge, true).Ticket, Explanation: found}))
 }

@@ -72,7 +72,7 @@ var withoutActor = map[string]string{
 func (c *twoCourses) useCases() []useCase {
 	return slices.Concat(
 		c.accountUseCases(), c.courseUseCases(), c.problemUseCases(), c.statementUseCases(),
-		c.authoringUseCases(), c.packageUseCases(), c.auditUseCases(), c.submissionUseCases(),
+		c.authoringUseCases(), c.mistakeUseCases(), c.packageUseCases(), c.auditUseCases(), c.submissionUseCases(),
 		c.rejudgeUseCases(), c.gradebookUseCases(), c.overviewUseCases(), c.statusUseCases(),
 	)
 }
@@ -415,6 +415,27 @@ func (c *twoCourses) gradebookUseCases() []useCase {
 		{name: "Gradebook.WriteSources", allowed: staff, about: ownCourse, call: func(r request) (any, error) {
 			book := apptest.Must(r.Gradebook.Class(r.ctx, c.instructor.Actor))
 			return unzipped(func(to io.Writer) error { return r.Gradebook.WriteSources(r.ctx, r.actor, book, true, to) })
+		}},
+	}
+}
+
+func (c *twoCourses) mistakeUseCases() []useCase {
+	wording := authoring.Wording{Name: "A mistake", Hint: "A hint."}
+	return []useCase{
+		{name: "Authoring.NameGroup", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
+			return nil, r.Authoring.NameGroup(r.ctx, r.actor, openProblem, c.submission, wording)
+		}},
+		{name: "Authoring.NameMistake", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
+			return nil, r.Authoring.NameMistake(r.ctx, r.actor, expansion.ID, wrongPath, wording)
+		}},
+		{name: "Authoring.RemoveMistake", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
+			return nil, r.Authoring.RemoveMistake(r.ctx, r.actor, expansion.ID, wrongPath, true)
+		}},
+		{name: "Authoring.WrongSolution", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
+			return r.Authoring.WrongSolution(r.ctx, r.actor, expansion.ID, wrongPath)
+		}},
+		{name: "Authoring.WrongSolutions", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
+			return r.Authoring.WrongSolutions(r.ctx, r.actor, openProblem)
 		}},
 	}
 }

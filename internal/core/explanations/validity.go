@@ -60,8 +60,7 @@ func (h History) ExplainedFailure(gradingID int64) (Failure, error) {
 // Explains reports whether f's counterexample is as true of another failure of the same program.
 // Time and memory are always measured again.
 func (f Failure) Explains(other Failure) bool {
-	wrong := f.result.Verdict == problem.WrongAnswer || f.result.Verdict == problem.RuntimeError
-	return wrong && f.Explanation != nil && f.Explanation.Counterexample != nil &&
+	return Comparable(f.result.Verdict) && f.Explanation != nil && f.Explanation.Counterexample != nil &&
 		f.result.Verdict == other.result.Verdict && f.result.Sample == other.result.Sample &&
 		f.test.Key() == other.test.Key() && f.test.Family == other.test.Family &&
 		f.Report.Toolchain == other.Report.Toolchain && f.Report.TimeLimitMillis == other.Report.TimeLimitMillis &&

@@ -16,6 +16,7 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/value/job"
+	"judge/internal/value/problem"
 	"judge/internal/value/report"
 )
 
@@ -131,10 +132,23 @@ func (qu *Queue) assemble(q store.Queries, row store.Job) (j job.Job, err error)
 	if j.Details.Example != "" {
 		j.Manifest.Examples = j.Manifest.KnownSolutions()
 	}
+	if row.Kind == job.Explain {
+		j.Manifest, err = withCurrentMistakes(q.In(row.CourseID), row, j.Manifest)
+	}
 	if row.Priority == store.Rejudging {
 		j.Details.Known, err = knownResults(q.In(row.CourseID), row, j.Manifest)
 	}
 	return j, err
+}
+
+// withCurrentMistakes lets a failure on an earlier version be matched with the mistakes that have been named since.
+func withCurrentMistakes(q store.CourseQueries, row store.Job, manifest problem.Manifest) (problem.Manifest, error) {
+	p, err := q.Problem(row.ProblemID)
+	if err != nil || p.Version == row.Version {
+		return manifest, err
+	}
+	current, err := q.Manifest(p.ID, p.Version)
+	return manifest.WithMistakesOf(current), err
 }
 
 // Progress implements worker.Queue.

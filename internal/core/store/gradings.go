@@ -12,19 +12,21 @@ import (
 
 // Grading is the outline of one submission's result on one version. Its Verdict is empty until it ends.
 type Grading struct {
-	ID                    int64
-	Version               int
-	BatchID               string
-	Verdict               problem.Verdict
-	Score                 float64
-	FailedTest, Diagnosis string
-	CurrentAt             time.Time
+	ID         int64
+	Version    int
+	BatchID    string
+	Verdict    problem.Verdict
+	Score      float64
+	FailedTest string
+	// Diagnosis is the Key of the explanation's, and Fingerprint that of its behaviour.
+	Diagnosis, Fingerprint string
+	CurrentAt              time.Time
 }
 
-const gradingColumns = `g.id, g.version, coalesce(g.batch_id, ''), g.verdict, g.score, g.failed_test, g.diagnosis, g.current_at`
+const gradingColumns = `g.id, g.version, coalesce(g.batch_id, ''), g.verdict, g.score, g.failed_test, g.diagnosis, g.fingerprint, g.current_at`
 
 func gradingFields(g *Grading) []any {
-	return []any{&g.ID, &g.Version, &g.BatchID, &g.Verdict, &g.Score, &g.FailedTest, &g.Diagnosis, millis{&g.CurrentAt}}
+	return []any{&g.ID, &g.Version, &g.BatchID, &g.Verdict, &g.Score, &g.FailedTest, &g.Diagnosis, &g.Fingerprint, millis{&g.CurrentAt}}
 }
 
 // AddGrading starts one, for a rejudge if batchID is not empty.
@@ -53,15 +55,23 @@ func (q Queries) SaveReport(gradingID int64, version int, report report.Report) 
 	return errors.Join(q.forgetExplanationFiles(gradingID), q.exec(`INSERT OR REPLACE INTO reports (grading_id, report) VALUES (?, ?)`, gradingID, asJSON(&report)))
 }
 
-// SaveExplanation adds to a grading that has a report.
+// SaveExplanation adds to a grading that has a report, in place of any earlier explanation.
 func (q Queries) SaveExplanation(gradingID int64, explanation *report.Explanation) error {
-	if explanation != nil && explanation.Diagnosis != nil {
-		if err := q.exec(`UPDATE gradings SET diagnosis = ? WHERE id = ?`, explanation.Diagnosis.ID, gradingID); err != nil {
-			return err
-		}
-	}
-	return errors.Join(q.referTo(byGrading, gradingID, blob.HashesIn(explanation)),
+	return errors.Join(q.outlineExplanation(gradingID, explanation), q.forgetExplanationFiles(gradingID),
+		q.referTo(byGrading, gradingID, blob.HashesIn(explanation)),
 		q.exec(`UPDATE reports SET explanation = ? WHERE grading_id = ?`, asJSON(&explanation), gradingID))
+}
+
+// outlineExplanation repeats what lists need of an explanation, which may be nil.
+func (q Queries) outlineExplanation(gradingID int64, e *report.Explanation) error {
+	var diagnosis, fingerprint string
+	if e != nil && e.Diagnosis != nil {
+		diagnosis = e.Diagnosis.Key()
+	}
+	if e != nil && e.Behaviour != nil {
+		fingerprint = e.Behaviour.Fingerprint
+	}
+	return q.exec(`UPDATE gradings SET diagnosis = ?1, fingerprint = ?2 WHERE id = ?3 AND (diagnosis, fingerprint) != (?1, ?2)`, diagnosis, fingerprint, gradingID)
 }
 
 func (q Queries) forgetExplanationFiles(gradingID int64) error {
@@ -79,7 +89,7 @@ func (q Queries) WithdrawExplanation(gradingID int64) (bool, error) {
 	if err != nil || len(stored) == 0 {
 		return len(jobs) > 0, err
 	}
-	return true, errors.Join(q.forgetExplanationFiles(gradingID), q.exec(`UPDATE gradings SET diagnosis = '' WHERE id = ?`, gradingID))
+	return true, errors.Join(q.forgetExplanationFiles(gradingID), q.outlineExplanation(gradingID, nil))
 }
 
 // ExplanationOrigin finds the submission's first grading that had the same explanation as the given one.

@@ -246,3 +246,14 @@ func (q Queries) DeleteGradingJobs(gradingID int64) error {
 func (q CourseQueries) CountJobs(state JobState) (int, error) {
 	return value[int](q.Queries, `SELECT count(*) FROM jobs WHERE course_id = ? AND state = ?`, q.courseID, state)
 }
+
+// RestartExplaining puts a problem's running searches back in the queue. Their present attempts' results will be ignored.
+func (q Queries) RestartExplaining(problemID string) error {
+	return q.exec(`UPDATE jobs SET state = 'queued' WHERE state = 'running' AND kind = ? AND problem_id = ?`, job.Explain, problemID)
+}
+
+// CountExplaining counts the explanations of a problem that are still to come.
+func (q CourseQueries) CountExplaining(problemID string) (int, error) {
+	return value[int](q.Queries, `SELECT count(*) FROM jobs WHERE state IN ('queued', 'running') AND kind = ? AND course_id = ? AND problem_id = ?`,
+		job.Explain, q.courseID, problemID)
+}

@@ -22,7 +22,7 @@ import (
 )
 
 // FormatVersion is the user_version that judge.db.sql sets.
-const FormatVersion = 3
+const FormatVersion = 4
 
 const (
 	maxReaders = 8

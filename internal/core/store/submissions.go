@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"judge/internal/base/message"
 	"judge/internal/value/problem"
 )
 
@@ -19,10 +20,12 @@ type Submission struct {
 	FirstAssignmentID string
 	// AssignmentTitle is not stored. The services fill it in if the reader knows of several assignments with the problem.
 	AssignmentTitle string
-	SourceID        int64
-	Language        string
-	ReceivedAt      time.Time
-	Grading         Grading
+	// MistakeTitle is not stored either. A list fills it in for staff, if the grading has a diagnosis.
+	MistakeTitle message.Message
+	SourceID     int64
+	Language     string
+	ReceivedAt   time.Time
+	Grading      Grading
 	// Stale means that the problem has changed since the verdict, in a way that could change it.
 	Stale bool
 }

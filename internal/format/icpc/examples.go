@@ -112,6 +112,7 @@ func (r *reader) readExamples() error {
 		}
 		program.Language = cmp.Or(r.extras.Programs["submissions/"+at].Language, languageIDs[config.Language], config.Language, program.Language)
 		example := problem.Example{Program: program, Folder: textfile.Printable([]byte(folder)), Expected: expected}
+		r.exampleAt[at] = len(r.Manifest.Examples)
 		if r.Manifest.Examples = append(r.Manifest.Examples, example); at == r.extras.Reference {
 			r.Reference = example.Path()
 		}

@@ -31,6 +31,9 @@ type extras struct {
 	// ValidatorArgs are for an input that belongs to no group.
 	ValidatorArgs *validatorArgs `yaml:"validator_args,omitempty,flow"`
 
+	// Mistakes name what is wrong with some of the solutions.
+	Mistakes []writtenMistake `yaml:"mistakes,omitempty"`
+
 	// Names has, by path, what a group's folder or a statement's file is really called. It is empty for a validator that
 	// is only there for other judges.
 	Names map[string]string `yaml:"names,omitempty"`
@@ -93,6 +96,7 @@ func (r *reader) readExtras() error {
 	if err != nil {
 		return err
 	}
+	r.extrasTop = top
 	e, credit := r.extras, &r.Statement.Credit
 	if e.Feedback != "" && !slices.Contains(problem.Feedbacks(), e.Feedback) {
 		return placeOf(extrasFile, top, "feedback").fault("yaml.needs-choice", "Choices", problem.Feedbacks())

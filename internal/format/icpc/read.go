@@ -15,6 +15,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"go.yaml.in/yaml/v3"
+
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
@@ -87,6 +89,9 @@ type reader struct {
 	// parts is the set of extras.Parts, and validatorNames has each input validator's name in the package.
 	parts          map[string]bool
 	validatorNames map[string]string
+	// extrasTop is judge.yaml as it was parsed, and exampleAt has each example's index by its path under submissions.
+	extrasTop *yaml.Node
+	exampleAt map[string]int
 	// testPaths has each test's path under data, without its extension.
 	testPaths []string
 
@@ -99,13 +104,13 @@ type reader struct {
 func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, error) {
 	r := &reader{Options: options, ctx: ctx, stored: map[string]blob.Hash{}, parts: map[string]bool{}, validatorNames: map[string]string{}}
 	r.encoding, r.assumed = tree.Encoding, map[string]textfile.Encoding{}
-	r.Manifest.Kind = problem.CustomKind
+	r.Manifest.Kind, r.exampleAt = problem.CustomKind, map[string]int{}
 	if err := r.open(tree); err != nil {
 		return Package{}, err
 	}
 	for _, step := range []func() error{
 		r.readConfig, r.readExtras, r.dropForbiddenNames, r.refuseUnsupported, r.checkLinks, r.readCheckers, r.readValidators,
-		r.readTests, r.applyExtras, r.settleValidatorArgs, r.readExamples, r.readGenerator, r.readStatement,
+		r.readTests, r.applyExtras, r.settleValidatorArgs, r.readExamples, r.readMistakes, r.readGenerator, r.readStatement,
 	} {
 		if err := cmp.Or(ctx.Err(), step()); err != nil {
 			return Package{}, err

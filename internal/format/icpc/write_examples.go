@@ -64,6 +64,9 @@ func (w *writer) addExamples() {
 		if i == reference {
 			w.extras.Reference = written
 		}
+		if m := example.Mistake; example.Named() {
+			w.extras.Mistakes = append(w.extras.Mistakes, writtenMistake{ID: m.ID, Solution: written, Name: m.Name, Hint: m.Hint})
+		}
 		usual, known := problem.FolderExpectation(folder)
 		config := w.entryFor(example, known)
 		if !reflect.DeepEqual(config, writtenExample{}) {

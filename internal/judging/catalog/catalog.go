@@ -20,7 +20,7 @@ import (
 
 // Open makes the problem that a manifest describes. It reads no file until a test is loaded.
 func Open(manifest problem.Manifest, tools custom.Tools) (problem.Problem, error) {
-	suite := problem.Suite{Limits: manifest.Limits, Groups: manifest.Groups, Scoring: manifest.Scoring}
+	suite := problem.Suite{Limits: manifest.Limits, Groups: manifest.Groups, Scoring: manifest.Scoring, Matching: manifest.Matching(tools.Files)}
 	for _, test := range manifest.Tests {
 		suite.Tests = append(suite.Tests, problem.Test{
 			Name: test.Name, Sample: test.Sample, Group: test.Group, Family: test.Family, Key: test.Key(),

@@ -5,6 +5,9 @@
 // those (shrink.go), asks the problem to name the mistake, and runs the best counterexample again to confirm it. For a
 // program that passed the limit on time or memory, it measures the cost on growing inputs (cost.go). All runs share one
 // budget (runner.go). A hidden test is shrunk only if nothing else fails, and that result is shown to staff alone.
+//
+// A wrong program is then compared with the solutions of the mistakes that an instructor has named (match.go), on
+// inputs that are chosen once for each version of the problem (panel.go), and within a budget of its own (subject.go).
 package explain
 
 import (
@@ -26,8 +29,17 @@ const (
 )
 
 // Explain looks into a program's failure on the test with the given number. It returns nil if the problem cannot make
-// and answer fresh inputs, and the test is a hidden one.
+// and answer fresh inputs, the test is a hidden one, and no named mistake fits.
 func Explain(ctx context.Context, program *grade.Program, task problem.Problem, number int, verdict problem.Verdict) (*report.Explanation, error) {
+	return explain(ctx, program, task, number, verdict, false)
+}
+
+// ForClass is Explain for one program among many. It also records the program's Behaviour, which takes more runs.
+func ForClass(ctx context.Context, program *grade.Program, task problem.Problem, number int, verdict problem.Verdict) (*report.Explanation, error) {
+	return explain(ctx, program, task, number, verdict, true)
+}
+
+func explain(ctx context.Context, program *grade.Program, task problem.Problem, number int, verdict problem.Verdict, forClass bool) (*report.Explanation, error) {
 	tests := task.Suite().Tests
 	if !program.Compiled() {
 		return nil, nil
@@ -38,11 +50,10 @@ func Explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	solver, solves := task.(problem.Solver)
 	_, generates := task.(problem.Generator)
 	_, reduces := task.(problem.Reducer)
-	e := &explainer{budgetedRunner: newBudgetedRunner(program, task, solver), test: tests[number-1], verdict: verdict}
+	e := &explainer{budgetedRunner: newBudgetedRunner(program, task, solver), test: tests[number-1], verdict: verdict, testNumber: number, forClass: forClass}
 	var err error
-	switch searches := solves && (generates || reduces); {
-	case !searches && !e.test.Sample:
-		return nil, nil
+	searches := solves && (generates || reduces)
+	switch {
 	case searches && (verdict == problem.TimeLimit || verdict == problem.MemoryLimit):
 		err = e.explainCost(ctx)
 	case searches:
@@ -51,17 +62,23 @@ func Explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	if err == nil {
 		err = e.examineShownRun(ctx)
 	}
+	if !searches && !e.test.Sample && e.found.Diagnosis == nil && e.found.Behaviour == nil {
+		return nil, err
+	}
 	e.found.Effort = e.effort()
 	return &e.found, err
 }
 
-// examineShownRun names a slip in the output, and finds the line, for the run that the student sees: the one on the
+// examineShownRun names the mistake or a slip in the output, and finds the line, for the run that the student sees: the one on the
 // counterexample, or else the one on the failed sample.
 func (e *explainer) examineShownRun(ctx context.Context) (err error) {
 	if e.shown.Verdict == "" && e.test.Sample {
 		if e.shown, err = e.runSample(ctx); err != nil {
 			return err
 		}
+	}
+	if err := e.matchMistakes(ctx); err != nil {
+		return err
 	}
 	if e.shown.Verdict == problem.WrongAnswer && e.found.Diagnosis == nil && !e.varies {
 		if id := presentationMistake(e.shown, e.history); id != "" {
@@ -136,6 +153,10 @@ type explainer struct {
 	// shown is the run whose evidence the student sees. It has no verdict until one is chosen.
 	shown  runResult
 	varies bool
+	// testNumber is the test's place in the suite.
+	testNumber int
+	// forClass asks for the program's behaviour, even if there is no mistake to compare it with.
+	forClass bool
 }
 
 func isWrong(t runResult) bool {

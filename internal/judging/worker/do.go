@@ -39,7 +39,7 @@ func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error
 			Progress: func(report report.Report) { w.Queue.Progress(ctx, j.Ticket, report) },
 		})
 	case job.Explain:
-		result.Explanation, err = explain.Explain(ctx, program, task, j.Details.FailedTest, j.Details.Verdict)
+		result.Explanation, err = explain.ForClass(ctx, program, task, j.Details.FailedTest, j.Details.Verdict)
 	case job.Challenge:
 		result.Explanation, err = explain.Challenge(ctx, program, task, j.Details.Seed)
 	case job.CustomRun:

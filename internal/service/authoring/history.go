@@ -63,7 +63,8 @@ func (svc *Service) EarlierVersion(ctx context.Context, actor access.Actor, prob
 		return EarlierVersion{}, err
 	}
 	v := EarlierVersion{Number: number, GradesOtherwise: earlier.VerdictKey() != p.Manifest.VerdictKey(), LacksTests: len(earlier.Tests) == 0 && p.NeedsTests()}
-	v.Differences = slices.Concat(testDifferences(p.Manifest, earlier), settingDifferences(p.Manifest, earlier), programDifferences(p.Manifest, earlier))
+	v.Differences = slices.Concat(testDifferences(p.Manifest, earlier), settingDifferences(p.Manifest, earlier), programDifferences(p.Manifest, earlier),
+		mistakeDifferences(p.Manifest, earlier))
 	if len(v.Differences) == 0 && !reflect.DeepEqual(p.Manifest, earlier) {
 		v.Differences = append(v.Differences, message.New("history.details"))
 	}
@@ -150,6 +151,22 @@ func programDifferences(now, then problem.Manifest) (differences []message.Messa
 	for _, program := range present {
 		if find(earlier, program.Path) < 0 {
 			differences = append(differences, message.New("history.program-goes", "Name", program.Path))
+		}
+	}
+	return differences
+}
+
+func mistakeDifferences(now, then problem.Manifest) (differences []message.Message) {
+	for _, example := range then.NamedExamples() {
+		if present, found := now.MistakeWithID(example.Mistake.ID); !found {
+			differences = append(differences, message.New("history.mistake-returns", "Name", example.Mistake.Name))
+		} else if present.Mistake != example.Mistake {
+			differences = append(differences, message.New("history.mistake-reverts", "Name", example.Mistake.Name))
+		}
+	}
+	for _, example := range now.NamedExamples() {
+		if _, found := then.MistakeWithID(example.Mistake.ID); !found {
+			differences = append(differences, message.New("history.mistake-goes", "Name", example.Mistake.Name))
 		}
 	}
 	return differences

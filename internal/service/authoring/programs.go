@@ -92,12 +92,16 @@ func (svc *Service) ProgramSource(ctx context.Context, actor access.Actor, probl
 	if err != nil || at < 0 {
 		return listed, source, cmp.Or(err, store.ErrNotFound)
 	}
-	listed = programs.All[at]
-	language, _ := listed.LanguageIn(svc.runners.Languages())
-	content, err := svc.files.Head(listed.Files[0].Hash, program.MaxSourceBytes)
-	source = program.SingleFile(path.Base(listed.Files[0].Path), language.ID, content)
-	source.Encoding = listed.Encoding
-	return listed, source, err
+	source, err = svc.mainFile(programs.All[at].Program)
+	return programs.All[at], source, err
+}
+
+func (svc *Service) mainFile(stored program.Program) (program.Source, error) {
+	language, _ := stored.LanguageIn(svc.runners.Languages())
+	content, err := svc.files.Head(stored.Files[0].Hash, program.MaxSourceBytes)
+	source := program.SingleFile(path.Base(stored.Files[0].Path), language.ID, content)
+	source.Encoding = stored.Encoding
+	return source, err
 }
 
 // NewProgram is a program to give a problem. Programs.Replaced says which others give way to it.

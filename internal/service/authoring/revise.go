@@ -15,16 +15,30 @@ import (
 	"judge/internal/core/store"
 	"judge/internal/judging/catalog"
 	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // revise makes a new version of a problem, unless edit changes nothing. A basedOn other than 0 is the version
 // that the instructor was looking at, which must still be current.
 func (svc *Service) revise(ctx context.Context, actor access.Actor, id string, basedOn int, edit func(problemset.View, *problem.Manifest) (message.Message, error)) error {
-	return svc.reviseAnd(ctx, actor, id, basedOn, edit, func(store.CourseQueries) error { return nil })
+	return svc.applyRevision(ctx, actor, id, revision{basedOn: basedOn, edit: edit})
 }
 
 // reviseAnd is revise with a further change in the same transaction, which is made even if there is no new version.
 func (svc *Service) reviseAnd(ctx context.Context, actor access.Actor, id string, basedOn int, edit func(problemset.View, *problem.Manifest) (message.Message, error), also func(store.CourseQueries) error) error {
+	return svc.applyRevision(ctx, actor, id, revision{basedOn: basedOn, edit: edit, also: also})
+}
+
+// revision has the arguments of revise and reviseAnd.
+type revision struct {
+	basedOn int
+	edit    func(problemset.View, *problem.Manifest) (message.Message, error)
+	// also and model may be nil. model is called after edit, for the Model of an explanations.MistakeChange.
+	also  func(store.CourseQueries) error
+	model func() *report.Explanation
+}
+
+func (svc *Service) applyRevision(ctx context.Context, actor access.Actor, id string, r revision) error {
 	svc.editing.Lock()
 	defer svc.editing.Unlock()
 	p, err := svc.problems.ForOwner(ctx, actor, id)
@@ -32,12 +46,12 @@ func (svc *Service) reviseAnd(ctx context.Context, actor access.Actor, id string
 		return err
 	}
 	conflict := message.New("problem.changed-meanwhile")
-	if basedOn != 0 && basedOn != p.Version {
+	if r.basedOn != 0 && r.basedOn != p.Version {
 		return conflict
 	}
 	manifest := p.Manifest
 	manifest.Tests, manifest.Groups, manifest.Examples = slices.Clone(manifest.Tests), slices.Clone(manifest.Groups), slices.Clone(manifest.Examples)
-	change, err := edit(p, &manifest)
+	change, err := r.edit(p, &manifest)
 	if err == nil {
 		catalog.Rescore(&manifest)
 		err = checkManifest(&manifest)
@@ -50,20 +64,39 @@ func (svc *Service) reviseAnd(ctx context.Context, actor access.Actor, id string
 	}
 	defer svc.queue.Wake()
 	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (message.Message, error) {
-		if err := also(q); err != nil || reflect.DeepEqual(manifest, p.Manifest) {
-			return message.Message{}, err
+		if r.also != nil {
+			if err := r.also(q); err != nil {
+				return message.Message{}, err
+			}
+		}
+		if reflect.DeepEqual(manifest, p.Manifest) {
+			return message.Message{}, nil
 		}
 		number, err := q.AddVersion(id, manifest, change, svc.db.Now())
 		if err == nil && number != p.Version+1 {
 			err = conflict
 		}
-		if err == nil && !explanations.SameInputPrograms(p.Manifest, manifest) {
-			err = explanations.Renew(q.Queries, id, svc.db.Now())
+		if err == nil {
+			err = svc.updateExplanations(q.Queries, p, manifest, r)
 		}
 		entry := message.New(change.ID, "Problem", id)
 		maps.Copy(entry.Args, change.Args)
 		return entry, err
 	})
+}
+
+// updateExplanations renews those that the next version makes false, and rematches those that its mistakes may change.
+func (svc *Service) updateExplanations(q store.Queries, p problemset.View, next problem.Manifest, r revision) error {
+	if !explanations.SameInputPrograms(p.Manifest, next) {
+		if err := explanations.Renew(q, p.ID, svc.db.Now()); err != nil {
+			return err
+		}
+	}
+	change := explanations.MistakeChange{Before: p.Manifest, After: next}
+	if r.model != nil {
+		change.Model = r.model()
+	}
+	return explanations.Rematch(q, p.ID, change, svc.db.Now())
 }
 
 func checkTestName(name string) (string, error) {
@@ -85,6 +118,8 @@ func checkManifest(m *problem.Manifest) (err error) {
 		return message.New("settings.bad-output", "Max", problem.MaxOutputMiB)
 	case len(m.Tests) > problem.MaxTests:
 		return message.New("tests.too-many", "Limit", problem.MaxTests)
+	case len(m.NamedExamples()) > problem.MaxMistakes:
+		return message.New("mistakes.too-many", "Limit", problem.MaxMistakes)
 	}
 	names := map[string]bool{}
 	for i := range m.Tests {

@@ -2,7 +2,6 @@ package overview
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 
@@ -19,7 +18,7 @@ type Mistake struct {
 	Makers []store.Submission
 	// Unsolved counts those of them with nothing accepted yet.
 	Unsolved int
-	// Example is a small counterexample that holds for the current version, if there is one.
+	// Example is a small counterexample or failed sample that holds for the current version, if there is one.
 	// Diagnosis.Picture belongs to it.
 	Example *report.Counterexample
 }
@@ -28,18 +27,22 @@ func classMistakes(h explanations.History, records []record) ([]Mistake, error) 
 	byID := map[string]Mistake{}
 	for _, r := range records {
 		for _, s := range r.mistakes {
+			diagnosis, current := report.DiagnosisWithKey(s.Grading.Diagnosis, h.Current)
+			if !current {
+				continue
+			}
 			mistake := byID[s.Grading.Diagnosis]
-			if mistake.Diagnosis.ID, mistake.Makers = s.Grading.Diagnosis, append(mistake.Makers, s); !r.Solved() {
+			if mistake.Diagnosis, mistake.Makers = diagnosis, append(mistake.Makers, s); !r.Solved() {
 				mistake.Unsolved++
 			}
 			byID[s.Grading.Diagnosis] = mistake
 		}
 	}
 	mistakes := slices.SortedFunc(maps.Values(byID), func(a, b Mistake) int {
-		return cmp.Or(len(b.Makers)-len(a.Makers), cmp.Compare(a.Diagnosis.ID, b.Diagnosis.ID))
+		return cmp.Or(len(b.Makers)-len(a.Makers), cmp.Compare(a.Diagnosis.Key(), b.Diagnosis.Key()))
 	})
 	for i, mistake := range mistakes {
-		slices.SortFunc(mistake.Makers, func(a, b store.Submission) int { return cmp.Compare(b.Number, a.Number) })
+		slices.SortFunc(mistake.Makers, newestFirst)
 		for _, s := range mistake.Makers[:min(len(mistake.Makers), exampleCandidates)] {
 			if err := mistakes[i].consider(h, s); err != nil {
 				return nil, err
@@ -49,23 +52,33 @@ func classMistakes(h explanations.History, records []record) ([]Mistake, error) 
 	return mistakes, nil
 }
 
-// consider makes a submission's counterexample the Example, if it is the smallest so far and still holds for the
-// current version.
+// consider makes a submission's failure the Example, if it is the smallest so far, may be shown to students, and still
+// holds for the current version.
 func (m *Mistake) consider(h explanations.History, s store.Submission) error {
 	origin, err := h.ExplainedFailure(s.Grading.ID)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
-	e := origin.Explanation
-	if err != nil || e.Diagnosis == nil || e.Counterexample == nil || e.Counterexample.Input == "" {
+	if found, err := store.Found(err); !found || origin.Explanation.Diagnosis == nil {
 		return err
 	}
-	// A wrong answer is wrong under any limits.
-	if e.Counterexample.Verdict == problem.WrongAnswer {
-		origin.Manifest.Limits = h.Current.Limits
+	example := smallestFailure(origin)
+	if example == nil || example.Hidden || example.Evidence.Input.Cut || example.InputHash != "" || !holdsNow(h, origin, example.Counterexample) {
+		return nil
 	}
-	if explanations.JudgeFreshInputsAlike(origin.Manifest, h.Current) && (m.Example == nil || len(e.Counterexample.Input) < len(m.Example.Input)) {
-		m.Example, m.Diagnosis = e.Counterexample, *e.Diagnosis
+	if m.Example == nil || len(example.Input) < len(m.Example.Input) {
+		example.Evidence = example.Evidence.ForStudent()
+		m.Example, m.Diagnosis.Picture = &example.Counterexample, origin.Explanation.Diagnosis.Picture
 	}
 	return nil
+}
+
+// holdsNow reports whether a failure that was found for an earlier version is one under the current version too.
+func holdsNow(h explanations.History, origin explanations.Failure, c report.Counterexample) bool {
+	// A wrong answer is wrong under any limits.
+	if c.Verdict == problem.WrongAnswer {
+		origin.Manifest.Limits = h.Current.Limits
+	}
+	// An explanation that compared programs is new enough to have been renewed with the problem's input programs.
+	if origin.Explanation.Behaviour != nil {
+		return origin.Manifest.JudgesLike(h.Current)
+	}
+	return explanations.JudgeFreshInputsAlike(origin.Manifest, h.Current)
 }

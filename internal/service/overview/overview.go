@@ -32,6 +32,9 @@ type Overview struct {
 	Days         []Day
 	FailingTests []FailingTest
 	Mistakes     []Mistake
+	Grouping
+	// Explaining counts the explanations that are still to come, which may change the mistakes and the groups.
+	Explaining int
 }
 
 // Standing is how far one user has got with one problem.
@@ -109,8 +112,12 @@ func (svc *Service) Of(ctx context.Context, actor access.Actor, problemID string
 		}
 	}
 	o.Tried, o.Days, o.FailingTests = len(records), countByDay(records, syllabus.Zone), failingTests(records, o.Problem.Manifest)
-	o.Mistakes, err = classMistakes(explanations.NewHistory(q, o.Problem.ProblemRow, o.Problem.Manifest), records)
-	return o, err
+	history := explanations.NewHistory(q, o.Problem.ProblemRow, o.Problem.Manifest)
+	var mistakesErr, groupsErr error
+	o.Mistakes, mistakesErr = classMistakes(history, records)
+	o.Grouping, groupsErr = groupByBehaviour(history, records)
+	o.Explaining, err = q.CountExplaining(problemID)
+	return o, cmp.Or(mistakesErr, groupsErr, err)
 }
 
 // record is what the overview needs of one student's submissions.
@@ -122,6 +129,8 @@ type record struct {
 	failedTests map[string]int
 	// mistakes has the latest submission with each diagnosis.
 	mistakes []store.Submission
+	// latestWrong is the latest wrong answer or crash, or nil.
+	latestWrong *store.Submission
 }
 
 type recordID struct {
@@ -157,6 +166,9 @@ func newRecord(submissions []store.Submission, zone *time.Location) record {
 		}
 		if id := s.Grading.Diagnosis; id != "" && !slices.ContainsFunc(r.mistakes, func(m store.Submission) bool { return m.Grading.Diagnosis == id }) {
 			r.mistakes = append(r.mistakes, s)
+		}
+		if r.latestWrong == nil && explanations.Comparable(s.Grading.Verdict) {
+			r.latestWrong = &s
 		}
 		year, month, day := s.ReceivedAt.In(zone).Date()
 		counted := dayCount{date: time.Date(year, month, day, 0, 0, 0, 0, zone), verdict: s.Grading.Verdict, count: 1}

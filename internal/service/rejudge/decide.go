@@ -51,7 +51,7 @@ func (svc *Service) Decide(ctx context.Context, actor access.Actor, id string, a
 // applyRegrading makes a new grading the current one. It keeps the old explanation if that is still true, unless the
 // rejudge is a rerun.
 func (svc *Service) applyRegrading(h explanations.History, r store.Regrading, rerun bool) error {
-	if err := errors.Join(h.Queries.MakeCurrent(r.After.ID, svc.db.Now()), h.Queries.DeleteGradingJobs(r.Before.ID)); err != nil {
+	if err := h.Queries.MakeCurrent(r.After.ID, svc.db.Now()); err != nil {
 		return err
 	}
 	before, err := h.ExplainedFailure(r.Before.ID)
@@ -62,7 +62,12 @@ func (svc *Service) applyRegrading(h explanations.History, r store.Regrading, re
 	if err != nil {
 		return err
 	}
-	if !rerun && before.Explains(after) && explanations.SameInputPrograms(after.Manifest, h.Current) {
+	// An explanation that is being searched for again may lack a mistake that was named since.
+	pending, err := h.Queries.Findings(r.Before.ID)
+	if err = errors.Join(err, h.Queries.DeleteGradingJobs(r.Before.ID)); err != nil {
+		return err
+	}
+	if !rerun && !pending.Explaining && before.Explains(after) && explanations.SameInputPrograms(after.Manifest, h.Current) {
 		return h.Queries.SaveExplanation(r.After.ID, before.Explanation)
 	}
 	regraded := store.Submission{UserID: r.UserID, ProblemID: h.Problem.ID, SourceID: r.SourceID, Language: r.Language, Grading: r.After}

@@ -6,6 +6,8 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // CountHidden counts the actor's own submissions to problems that the actor cannot see now. List leaves those out.
@@ -50,7 +52,7 @@ func (svc *Service) List(ctx context.Context, actor access.Actor, filter store.S
 	if filter.Limit > 0 {
 		size = min(filter.Limit, MaxPageSize)
 	}
-	filter.Limit = size + 1
+	filter.Limit, filter.Diagnosis = size+1, report.KeyFor(filter.Diagnosis)
 	page, err = q.Submissions(filter)
 	if len(page) > size {
 		page, next = page[:size], page[size-1].ID
@@ -59,5 +61,26 @@ func (svc *Service) List(ctx context.Context, actor access.Actor, filter store.S
 		page[i] = redactOutline(actor, page[i])
 		page[i].AssignmentTitle = syllabus.TitleAmongSeveral(actor, page[i], svc.db.Now())
 	}
+	if err == nil {
+		err = svc.titleMistakes(q, actor, page)
+	}
 	return page, next, err
+}
+
+// titleMistakes reads a problem only if one of its named mistakes is in the list.
+func (svc *Service) titleMistakes(q store.CourseQueries, actor access.Actor, list []store.Submission) error {
+	manifests := map[string]problem.Manifest{}
+	for i, s := range list {
+		if _, read := manifests[s.ProblemID]; !read && report.IsNamedKey(s.Grading.Diagnosis) {
+			p, err := svc.problems.Find(q, actor, s.ProblemID)
+			if err != nil {
+				return err
+			}
+			manifests[s.ProblemID] = p.Manifest
+		}
+		if diagnosis, found := report.DiagnosisWithKey(s.Grading.Diagnosis, manifests[s.ProblemID]); found && diagnosis.ID != "" {
+			list[i].MistakeTitle = diagnosis.Title()
+		}
+	}
+	return nil
 }

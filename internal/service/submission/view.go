@@ -28,9 +28,14 @@ type View struct {
 // redactOutline clears the fields of a listed submission that would tell a student about hidden tests and diagnoses.
 func redactOutline(actor access.Actor, s store.Submission) store.Submission {
 	if !actor.SeesAll() {
-		s.Grading.FailedTest, s.Grading.Diagnosis = "", ""
+		s.Grading = redactGrading(s.Grading)
 	}
 	return s
+}
+
+func redactGrading(g store.Grading) store.Grading {
+	g.FailedTest, g.Diagnosis, g.Fingerprint = "", "", ""
+	return g
 }
 
 func (svc *Service) submissionFor(q store.CourseQueries, actor access.Actor, id string) (store.Submission, problemset.View, error) {
@@ -78,11 +83,12 @@ func (svc *Service) Excerpt(ctx context.Context, actor access.Actor, id string, 
 	if err := svc.fillFindings(q, actor, &v); err != nil {
 		return v, err
 	}
+	v.Explanation.Reword(v.Problem.Manifest)
 	if v.Submission = redactOutline(actor, v.Submission); !actor.SeesAll() {
 		v.Report, v.Explanation = v.Report.ForStudent(), v.Explanation.ForStudent(v.Problem.Feedback)
 		v.Explaining = v.Explaining && v.Problem.Feedback != problem.VerdictOnly
 		for i := range v.History {
-			v.History[i].FailedTest, v.History[i].Diagnosis = "", ""
+			v.History[i].Grading = redactGrading(v.History[i].Grading)
 		}
 	}
 	if v.Problem.Drawer == nil {

@@ -8,7 +8,8 @@ import (
 )
 
 // Needs gives, for each kind of job, the languages of the problem's programs that the job runs. A worker must have
-// those as well as the language of the job's source.
+// those as well as the language of the job's source. The solutions of named mistakes are left out: a worker that
+// cannot run one explains without it.
 func Needs(m problem.Manifest) map[Kind][]string {
 	needs := map[Kind][]string{}
 	for _, kind := range []Kind{Grade, Explain, CustomRun, Challenge} {

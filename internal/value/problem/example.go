@@ -13,6 +13,8 @@ type Example struct {
 	// Folder is named for that result, such as accepted.
 	Folder   string      `json:"folder"`
 	Expected Expectation `json:"expected"`
+	// Mistake is zero unless an instructor has named what is wrong with it.
+	Mistake NamedMistake `json:"mistake,omitzero"`
 }
 
 // Path is the example's folder and name, such as accepted/bfs.cpp.

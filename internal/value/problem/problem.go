@@ -63,6 +63,8 @@ type Suite struct {
 	// Scoring, if set, shares it out instead.
 	Scoring *Scoring
 	Tests   []Test
+	// Matching has no effect on grading.
+	Matching Matching
 }
 
 // Group is a set of tests whose points are earned by passing all of them.

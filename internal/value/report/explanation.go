@@ -19,6 +19,8 @@ type Explanation struct {
 	Effort     *Effort           `json:"effort,omitempty"`
 	// Coverage is set by a challenge. Students never see it.
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// Behaviour is for grouping the program with others. Students never see it.
+	Behaviour *Behaviour `json:"behaviour,omitempty"`
 }
 
 // Coverage says how much a challenge really checked, so that finding nothing is not mistaken for a pass.
@@ -47,19 +49,6 @@ type Counterexample struct {
 	// Minimal means that no single reduction of it still fails.
 	Minimal bool `json:"minimal,omitempty"`
 }
-
-// Diagnosis names a mistake.
-type Diagnosis struct {
-	ID string `json:"id"`
-	// Picture is the counterexample as a program with this mistake plays it.
-	Picture *problem.Picture `json:"picture,omitempty"`
-}
-
-// Title is the mistake's name in a few words.
-func (d Diagnosis) Title() message.Message { return message.New("mistake." + d.ID + ".title") }
-
-// Text says what the program seems to do, and which rule it misses.
-func (d Diagnosis) Text() message.Message { return message.New("mistake." + d.ID + ".text") }
 
 // Growth is the program's cost, measured on growing inputs of one kind.
 type Growth struct {
