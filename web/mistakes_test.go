@@ -52,7 +52,7 @@ func TestNamingAGroupReachesItsMembersAndEveryoneLater(t *testing.T) {
 	d.Work()
 	d.equip(doubles)
 	first := d.Settled(d.teacher.who, apptest.Must(d.Submissions.Submit(t.Context(), d.student.who.Actor, "doubling", "",
-		program.SingleFile("student-hw1.c", "", []byte(readingProgram(squaresIt+" // A PRIVATE REMARK")))))).ID
+		program.SingleFile("student-hw1.c", "", []byte(readingProgram(squaresIt+" /* A PRIVATE REMARK */")))))).ID
 	twin := d.classmate("twin")
 	second, other := d.judged(twin, `int s = n; printf("%d", s *= n);`).ID, d.judged(d.classmate("other"), printsZero).ID
 

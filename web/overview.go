@@ -17,6 +17,9 @@ type overviewView struct {
 	Bars []dayBar
 }
 
+// OpenGroups is how many groups are shown before the rest are folded away.
+func (overviewView) OpenGroups() int { return 4 }
+
 // Offers reports whether the page has a form for a submission's group. If not, what was typed into one is shown by itself.
 func (v overviewView) Offers(submissionID string) bool {
 	return slices.ContainsFunc(v.Groups, func(g overview.Group) bool { return g.Has(submissionID) && g.Behaviour.CanBeNamed() })

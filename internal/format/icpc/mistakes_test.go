@@ -8,6 +8,7 @@ import (
 
 	"judge/internal/app/apptest"
 	"judge/internal/base/blob"
+	"judge/internal/base/message"
 	"judge/internal/format/bundle"
 	"judge/internal/format/icpc"
 	"judge/internal/judging/language"
@@ -23,14 +24,14 @@ limits: {time_limit: 1}
 1
 -- submissions/accepted/right.c --
 right
--- submissions/wrong_answer/a b.c --
+-- submissions/wrong_answer/zero.c --
 wrong
 -- submissions/wrong_answer/other.c --
 other
 -- judge.yaml --
 mistakes:
   - id: extra-output
-    solution: wrong_answer/a b.c
+    solution: wrong_answer/zero.c
     name: "<b>Zero</b>"
     hint: |
       첫 줄: {{n}}
@@ -46,13 +47,16 @@ func TestMistakesSurviveExportAndImport(t *testing.T) {
 	files := blob.Temporary(t.TempDir())
 	first := apptest.Must(readInto(t, files, apptest.Package(withSolutions)))
 	want := problem.NamedMistake{ID: "extra-output", Name: "<b>Zero</b>", Hint: "첫 줄: {{n}}\n  and an indented one"}
+	// The formats forbid this name, so the solution is written under another.
+	first.Manifest.Examples[2].Name = "a b.c"
 	for _, format := range []icpc.Format{icpc.Legacy, icpc.Newest} {
 		var zipped bytes.Buffer
 		open := func(hash blob.Hash) (io.ReadCloser, error) { return files.Open(hash) }
-		if err := apptest.Must(icpc.Pack(icpc.Export{ID: "echo", Format: format, Manifest: first.Manifest, Open: open})).Write(&zipped); err != nil {
+		toLaTeX := func(text string) (string, message.Message) { return text, message.Message{} }
+		if err := apptest.Must(icpc.Pack(icpc.Export{ID: "echo", Format: format, Manifest: first.Manifest, Open: open, ToLaTeX: toLaTeX})).Write(&zipped); err != nil {
 			t.Fatal(err)
 		}
-		tree := apptest.Must(bundle.UploadedTree([]bundle.Upload{bundle.TextUpload("echo.zip", zipped.String())}))
+		tree := apptest.Must(bundle.ZipTree(bytes.NewReader(zipped.Bytes()), int64(zipped.Len()), ""))
 		named := apptest.Must(readInto(t, files, tree)).Manifest.NamedExamples()
 		if len(named) != 1 || named[0].Mistake != want || named[0].Path() != "wrong_answer/a b.c" {
 			t.Errorf("in the format %s, the mistakes came back as %+v", format, named)
@@ -64,7 +68,7 @@ func TestAFaultyMistakeIsRefusedWithItsLine(t *testing.T) {
 	for entry, want := range map[string]string{
 		"id: b|solution: wrong_answer/gone.c|name: B|hint: H":                             "line 9 (mistakes.solution): There is no solution wrong_answer/gone.c",
 		"id: b|solution: accepted/right.c|name: B|hint: H":                                "line 9 (mistakes.solution): accepted/right.c is an accepted",
-		"id: b|solution: submissions/wrong_answer/a b.c|name: B|hint: H":                  "already stands for the mistake extra-output",
+		"id: b|solution: submissions/wrong_answer/zero.c|name: B|hint: H":                  "already stands for the mistake extra-output",
 		"name: B|id: extra-output|solution: wrong_answer/other.c|hint: H":                 "line 9 (mistakes.id): The mistake on line 2",
 		"id: a/b|solution: wrong_answer/other.c|name: B|hint: H":                          "line 8 (mistakes.id): An id starts",
 		"id: b|solution: wrong_answer/other.c|name: B":                                    "line 8 (mistakes.hint): This mistake has no hint",

@@ -3,6 +3,7 @@ package explain_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,6 +110,7 @@ func TestAMistakeIsMatchedByBehaviourAlone(t *testing.T) {
 	if found := e.expect("overflow", "int square = (unsigned)n * (unsigned)n; "+printing("square")); found.ForStudent(problem.WithDiagnosis).Counterexample != nil {
 		t.Error("a mistake that only a hidden test shows has a counterexample")
 	}
+	e.manifest.Examples = slices.DeleteFunc(e.manifest.Examples, func(x problem.Example) bool { return x.Mistake.ID == "broken" })
 	e.expect("crash", "if (n * n == 25) abort(); "+printing("n * n"))
 	for _, lookAlike := range []string{
 		printing("n == 11 ? 0 : 2 * n"), printing("n < 6 ? 2 * n : n * n"), printing("n == 2 ? 4 : 3 * n"),

@@ -53,6 +53,9 @@ behaviour.name: "Name this mistake"
 behaviour.becomes-known: "One member's program becomes a known wrong solution: a part of this problem and of its exports. Its file is renamed, but its text is kept, with any name in it."
 behaviour.read-first: "Read that program"
 behaviour.do-name: "Give the hint to this group"
+behaviour.smaller:
+  one: "One more group"
+  other: "{{.Count}} more groups"
 behaviour.others:
   one: "One more student's program is not in these groups:"
   other: "{{.Count}} more students' programs are not in these groups:"

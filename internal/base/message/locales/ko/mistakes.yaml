@@ -51,6 +51,7 @@ behaviour.name: "이 실수에 이름 붙이기"
 behaviour.becomes-known: "이 묶음의 프로그램 하나가 오답 풀이로 등록되어, 이 문제와 내보낸 패키지에 들어갑니다. 파일 이름은 바뀌지만 내용은 그대로이므로, 코드에 적힌 이름도 남습니다."
 behaviour.read-first: "그 프로그램 보기"
 behaviour.do-name: "이 묶음에 힌트 주기"
+behaviour.smaller: "묶음 {{.Count}}개 더 보기"
 behaviour.others: "이 묶음들에 들지 않은 학생 {{.Count}}명:"
 
 yaml.mistakes-too-many: "{{.Path}} {{.Line}}번째 줄{{.Key}}: 한 문제에서 이름을 붙일 수 있는 실수는 {{.Limit}}개까지입니다."
