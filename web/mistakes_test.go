@@ -100,8 +100,8 @@ func TestChangesToAMistakeReachEarlierSubmissions(t *testing.T) {
 	name := func(name string) {
 		d.teacher.open(t, doublingPath+"/mistake?solution="+url.QueryEscape(solution)).with("name", name, "hint", "A hint.").submit().expect(t, http.StatusSeeOther)
 	}
-	name("Sqaure")
-	expect("naming it", "Sqaure")
+	name("First try")
+	expect("naming it", "First try")
 	name("Square")
 	if view := apptest.Must(d.Submissions.Find(t.Context(), access.Operator, id, 0)); view.Explaining || view.Stale {
 		t.Errorf("after a new name the submission is being explained: %t, and stale: %t", view.Explaining, view.Stale)

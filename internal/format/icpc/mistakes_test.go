@@ -68,7 +68,7 @@ func TestAFaultyMistakeIsRefusedWithItsLine(t *testing.T) {
 	for entry, want := range map[string]string{
 		"id: b|solution: wrong_answer/gone.c|name: B|hint: H":                             "line 9 (mistakes.solution): There is no solution wrong_answer/gone.c",
 		"id: b|solution: accepted/right.c|name: B|hint: H":                                "line 9 (mistakes.solution): accepted/right.c is an accepted",
-		"id: b|solution: submissions/wrong_answer/zero.c|name: B|hint: H":                  "already stands for the mistake extra-output",
+		"id: b|solution: submissions/wrong_answer/zero.c|name: B|hint: H":                 "already stands for the mistake extra-output",
 		"name: B|id: extra-output|solution: wrong_answer/other.c|hint: H":                 "line 9 (mistakes.id): The mistake on line 2",
 		"id: a/b|solution: wrong_answer/other.c|name: B|hint: H":                          "line 8 (mistakes.id): An id starts",
 		"id: b|solution: wrong_answer/other.c|name: B":                                    "line 8 (mistakes.hint): This mistake has no hint",

@@ -173,7 +173,12 @@ func (svc *Service) exampleFrom(q store.CourseQueries, s store.Submission, m pro
 	}
 	extension := cmp.Or(cmp.Or(svc.runners.Languages().Find(source.Language).Extensions...), path.Ext(source.Main().Path))
 	name := unusedProgramName(listPrograms(m), mistake.ID+extension)
-	example.Program, err = catalog.Put(svc.files.Put).Program(source.WithMainPath(name))
+	if source = source.WithMainPath(name); extension == ".java" {
+		// Other judges take a Java file's name for its class's.
+		source = source.WithMainPath("Main.java")
+	}
+	example.Program, err = catalog.Put(svc.files.Put).Program(source)
+	example.Name = name
 	return example, err
 }
 

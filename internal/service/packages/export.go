@@ -42,14 +42,14 @@ func (svc *Service) Export(ctx context.Context, actor access.Actor, problemID st
 }
 
 // completeBuiltIn adds what the built-in problem has only as part of the judge: its titles, and its check of inputs.
-// It keeps the solutions in the languages that every judge has. The others only repeat them, and one in JavaScript
-// cannot even start where the memory limit is on address space.
+// It keeps the solutions in the languages that every judge has, and those of named mistakes. The others only repeat
+// them, and one in JavaScript cannot even start where the memory limit is on address space.
 func completeBuiltIn(export *icpc.Export, title message.Message) {
 	export.Statement.Titles = map[string]string{}
 	for _, locale := range message.Locales() {
 		export.Statement.Titles[string(locale)] = locale.Text(title)
 	}
-	export.Manifest.Examples = slices.DeleteFunc(slices.Clone(export.Manifest.Examples), func(e problem.Example) bool { return !icpc.RunsEverywhere(e.Program) })
+	export.Manifest.Examples = slices.DeleteFunc(slices.Clone(export.Manifest.Examples), func(e problem.Example) bool { return !icpc.RunsEverywhere(e.Program) && !e.Named() })
 	name, source := expansion.Validator()
 	file, openStored := blob.File{Path: name, Hash: blob.Sum(source)}, export.Open
 	export.Manifest.Validators = []problem.ValidatorProgram{{Program: program.Program{Name: name, Files: []blob.File{file}}}}
