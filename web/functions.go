@@ -24,6 +24,7 @@ func functions(locale message.Locale) template.FuncMap {
 		"groupOptions": groupOptions,
 		"encodings":    encodingOptions,
 		"board":        newBoard,
+		"figureViews":  newFigureViews,
 		"number":       plainNumber,
 		"seconds":      func(d time.Duration) string { return plainNumber(d.Seconds()) },
 		"kib":          func(kib int64) string { return byteSize(kib << 10) },

@@ -104,6 +104,15 @@ func (p View) Draw(input string) *problem.Picture {
 	return p.Drawer.Draw([]byte(input))
 }
 
+// Figures are the grids, trees and graphs in an input. There are none unless the problem is an Illustrator.
+func (p View) Figures(input string) []problem.Figure {
+	illustrator, ok := p.Task.(problem.Illustrator)
+	if !ok || input == "" {
+		return nil
+	}
+	return illustrator.Figures([]byte(input))
+}
+
 // Describe gives an input's size in a few words. The problem must have a Drawer.
 func (p View) Describe(input string) message.Message { return p.Drawer.Describe([]byte(input)) }
 

@@ -1,0 +1,7 @@
+figure.grid: "격자"
+figure.tree: "트리"
+figure.graph: "그래프"
+figure.rows: "{{.Count}}행"
+figure.columns: "{{.Count}}열"
+figure.nodes: "정점 {{.Count}}개"
+figure.edges: "간선 {{.Count}}개"
