@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,6 +37,12 @@ func (v addTestsView) UsualGroup() string {
 		return v.Problem.Groups[len(v.Problem.Groups)-1].Name
 	}
 	return v.Problem.Groups[0].Name
+}
+
+// UsualSize starts the generator's form, for a problem that has families.
+func (v addTestsView) UsualSize() int {
+	const readable = 12
+	return min(readable, slices.MaxFunc(v.Problem.Families, func(a, b problem.Family) int { return a.MaxSize - b.MaxSize }).MaxSize)
 }
 
 // Few reports whether the preview is small enough to show whole.

@@ -13,6 +13,7 @@ import (
 
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
+	"judge/internal/core/store"
 	"judge/internal/format/bundle"
 	"judge/internal/format/icpc"
 	"judge/internal/judging/catalog"
@@ -165,7 +166,7 @@ func calibrateOnce(ctx context.Context, imp *importer.Importer) error {
 	if err != nil || json.NewEncoder(identity).Encode(imp.Package) != nil {
 		return imp.Calibrate(ctx)
 	}
-	fmt.Fprint(identity, imp.Languages.Offered().IDs())
+	fmt.Fprint(identity, store.FormatVersion, imp.Languages.Offered().IDs())
 	path := filepath.Join(cache, "judge", "packages", fmt.Sprintf("%x.json", identity.Sum(nil)))
 	var calibrated icpc.Package
 	if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &calibrated) == nil && calibrated.Manifest.Limits.CPUMillis > 0 {

@@ -19,6 +19,7 @@ import (
 type problemCommand struct {
 	Import importCommand `cmd:"" help:"Add the problem in a package, and print its id."`
 	Export exportCommand `cmd:"" help:"Write a problem as a package."`
+	Format formatCommand `cmd:"" help:"Print an input format that fits a package's tests, to save as its input.format."`
 	Verify verifyCommand `cmd:"" help:"Run a problem's example programs, and compare each with its expected verdict."`
 }
 

@@ -13,9 +13,10 @@ import (
 	"judge/internal/value/report"
 )
 
-// SameInputPrograms reports whether two versions make, validate and answer fresh inputs with the same programs.
+// SameInputPrograms reports whether two versions make, validate and answer fresh inputs with the same programs and
+// input format. A proposed format does not count, since it is the validators that vouch for its inputs.
 func SameInputPrograms(a, b problem.Manifest) bool {
-	return reflect.DeepEqual(a.Reference, b.Reference) && reflect.DeepEqual(a.Generator, b.Generator) &&
+	return a.Format.Accepted() == b.Format.Accepted() && reflect.DeepEqual(a.Reference, b.Reference) && reflect.DeepEqual(a.Generator, b.Generator) &&
 		slices.EqualFunc(a.Validators, b.Validators, func(a, b problem.ValidatorProgram) bool { return reflect.DeepEqual(a, b) })
 }
 

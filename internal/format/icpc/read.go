@@ -110,7 +110,7 @@ func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, erro
 	}
 	for _, step := range []func() error{
 		r.readConfig, r.readExtras, r.dropForbiddenNames, r.refuseUnsupported, r.checkLinks, r.readCheckers, r.readValidators,
-		r.readTests, r.applyExtras, r.settleValidatorArgs, r.readExamples, r.readMistakes, r.readGenerator, r.readStatement,
+		r.readTests, r.applyExtras, r.settleValidatorArgs, r.readExamples, r.readMistakes, r.readGenerator, r.readFormat, r.readStatement,
 	} {
 		if err := cmp.Or(ctx.Err(), step()); err != nil {
 			return Package{}, err

@@ -70,10 +70,15 @@ func (f *Format) Families() (families []problem.Family) {
 	}
 	_, most := f.mainSize()
 	for _, name := range names {
-		families = append(families, problem.Family{Name: name, MinSize: 1, DefaultSize: min(smallSize, int(most)), MaxSize: int(most)})
+		families = append(families, problem.Family{
+			Name: name, Title: Title(name), MinSize: 1, DefaultSize: min(smallSize, int(most)), MaxSize: int(most),
+		})
 	}
 	return families
 }
+
+// Title describes a family in a few words.
+func Title(family string) message.Message { return message.New("format-family." + family) }
 
 // mainSize gives the name and the upper bound of the count or length that can be largest. The name is empty for one
 // that the input does not state, and the bound is 1 if nothing varies in size.
@@ -204,7 +209,7 @@ func (f *Format) Scales(first string) (scales []problem.Scale) {
 		}}
 	}
 	for _, family := range f.Families() {
-		scale := problem.Scale{ID: growsWithSize, Title: message.New("format-family." + family.Name), Axis: axis}
+		scale := problem.Scale{ID: growsWithSize, Title: family.Title, Axis: axis}
 		for _, size := range ladder(most) {
 			scale.Steps = append(scale.Steps, step(size, recipe{family: family.Name, size: size, exact: true}))
 		}

@@ -61,6 +61,11 @@ func (f *Format) Check(input []byte) error {
 	return located
 }
 
+// IsFault reports whether a refusal is one from Check, which quotes nothing but the input and the format.
+func IsFault(refusal message.Message) bool {
+	return strings.HasPrefix(refusal.ID, "input.") && refusal.Args["Column"] != ""
+}
+
 func (f *Format) newReader(input []byte) *reader {
 	return &reader{
 		input: input, contentEnd: len(bytes.TrimRight(input, " \t\r\n")), values: make(values, len(f.fields)), series: map[*field]*series{},

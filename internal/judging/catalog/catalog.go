@@ -37,7 +37,7 @@ func Open(manifest problem.Manifest, tools custom.Tools) (problem.Problem, error
 	case problem.ExpansionKind:
 		return expansion.New(suite), nil
 	case problem.CustomKind:
-		return custom.New(manifest, suite, tools), nil
+		return custom.New(manifest, suite, tools)
 	default:
 		return nil, fmt.Errorf("problems of the kind %q need a newer judge", manifest.Kind)
 	}

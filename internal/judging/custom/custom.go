@@ -1,8 +1,8 @@
 // Package custom implements problem.Problem for a problem that was written or imported, and so is made of uploaded
 // programs: checkers, input validators, a reference solution and a generator. They are called as the ICPC package
 // format prescribes. Each is compiled and run in the sandbox through package grade, so it shares the slots and the
-// cache of compiled programs with submissions. New returns a value that has only those optional interfaces for which
-// the manifest has the programs.
+// cache of compiled programs with submissions. An input format does the work of a validator and a generator with no
+// program (formatted.go). New returns a value that has only those optional interfaces that the manifest has the means for.
 package custom
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
+	"judge/internal/format/inputformat"
 	"judge/internal/judging/grade"
 	"judge/internal/judging/language"
 	"judge/internal/value/problem"
@@ -64,36 +65,46 @@ func (t Tools) run(ctx context.Context, program program.Program, limits language
 	return compiled.Execute(ctx, command)
 }
 
-// basic implements only problem.Problem. The types that embed it add the optional interfaces.
+// basic implements problem.Problem, and draws what its format describes. The types that embed it add the other optional
+// interfaces.
 type basic struct {
 	manifest problem.Manifest
 	suite    problem.Suite
 	tools    Tools
+	// format is nil unless the manifest has one that is in use.
+	format *inputformat.Format
 }
 
-// New gives the problem each ability that the manifest has the programs for.
-func New(manifest problem.Manifest, suite problem.Suite, tools Tools) problem.Problem {
+// New gives the problem each ability that the manifest has the programs or the input format for.
+func New(manifest problem.Manifest, suite problem.Suite, tools Tools) (_ problem.Problem, err error) {
 	p := &basic{manifest: manifest, suite: suite, tools: tools}
-	generates, reduces := manifest.Generator != nil, len(manifest.Validators) > 0
+	if manifest.UsesFormat() {
+		if p.format, err = inputformat.Parse(manifest.Format.Text); err != nil {
+			return nil, fmt.Errorf("the input format needs a newer judge: %s", err.Error())
+		}
+	}
+	generates, reduces := manifest.Generator != nil || manifest.VariesSamples(), manifest.HasUsefulValidator()
 	switch {
 	case manifest.Checking.Interactive:
-		return interactive{p}
+		return interactive{p}, nil
 	case manifest.Reference == nil:
-		return p
+		return p, nil
+	case p.format != nil:
+		return newFormatted(generating{solving{p}})
 	case generates && reduces:
 		return struct {
 			generating
 			reducer
-		}{generating: generating{solving{p}}}
+		}{generating: generating{solving{p}}}, nil
 	case generates:
-		return generating{solving{p}}
+		return generating{solving{p}}, nil
 	case reduces:
 		return struct {
 			solving
 			reducer
-		}{solving: solving{p}}
+		}{solving: solving{p}}, nil
 	default:
-		return solving{p}
+		return solving{p}, nil
 	}
 }
 

@@ -7,14 +7,15 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
+	"judge/internal/format/inputformat"
 	"judge/internal/judging/language"
 	"judge/internal/value/problem"
 	"judge/sandbox"
 )
 
 const (
-	// GeneratorFamily is the one family of a custom problem's inputs.
-	GeneratorFamily = "generator"
+	// GeneratorFamily is the inputs of the problem's generator, and VariedFamily its samples with small changes.
+	GeneratorFamily, VariedFamily = "generator", "varied"
 	// smallSize is the size up to which a search tries many inputs.
 	smallSize = 12
 	// ReferenceLeeway multiplies the time limit for the reference, which may be a slow and simple program.
@@ -43,8 +44,13 @@ func (p *basic) Validate(ctx context.Context, raw []byte, encoding textfile.Enco
 	return input, err
 }
 
-// Vet implements problem.Vetter.
+// Vet implements problem.Vetter. A proposed format has no say, since the validators may allow more than the tests show.
 func (p *basic) Vet(ctx context.Context, input []byte) error {
+	if p.format != nil && !p.manifest.Format.Proposed {
+		if err := p.format.Check(input); err != nil {
+			return err
+		}
+	}
 	return p.tools.Vet(ctx, p.manifest.Validators, input)
 }
 
@@ -86,18 +92,35 @@ func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
 	return outcome.Stdout, err
 }
 
-// generating has a generator too.
+// generating can make fresh inputs too, in each way that the manifest allows.
 type generating struct{ solving }
 
 // Families implements problem.Generator.
-func (p generating) Families() []problem.Family {
-	most := p.manifest.Generator.MaxSize
-	return []problem.Family{{Name: GeneratorFamily, MinSize: 1, DefaultSize: min(smallSize, most), MaxSize: most}}
+func (p generating) Families() (families []problem.Family) {
+	if generator := p.manifest.Generator; generator != nil {
+		families = append(families, problem.Family{
+			Name: GeneratorFamily, Title: message.New("family.generator"), MinSize: 1, DefaultSize: min(smallSize, generator.MaxSize), MaxSize: generator.MaxSize,
+		})
+	}
+	if p.format != nil {
+		families = append(families, p.format.Families()...)
+	}
+	if p.manifest.VariesSamples() {
+		families = append(families, problem.Family{Name: VariedFamily, Title: inputformat.Title(VariedFamily), MinSize: 1, DefaultSize: 1, MaxSize: 1})
+	}
+	return families
 }
 
 // Generate implements problem.Generator.
-func (p generating) Generate(ctx context.Context, _ string, seed uint64, size int) ([]byte, error) {
-	return p.tools.Generate(ctx, *p.manifest.Generator, seed, size)
+func (p generating) Generate(ctx context.Context, family string, seed uint64, size int) ([]byte, error) {
+	switch generator := p.manifest.Generator; {
+	case p.manifest.VariesSamples() && (family == VariedFamily || p.format == nil && generator == nil):
+		return p.varySample(ctx, seed)
+	case generator != nil && (family == GeneratorFamily || p.format == nil):
+		return p.tools.Generate(ctx, *generator, seed, size)
+	default:
+		return p.format.Generate(family, seed, size)
+	}
 }
 
 // Generate refuses, with a message.Message, a size that is out of range or that the generator fails at.

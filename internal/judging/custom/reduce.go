@@ -23,11 +23,7 @@ func (reducer) Complexity(input []byte) []int { return shrinking.Complexity(inpu
 
 // Reductions implements problem.Reducer.
 func (r reducer) Reductions(input []byte) iter.Seq[[]byte] {
-	var t text
-	for line := range strings.Lines(string(input)) {
-		t = append(t, strings.Fields(line))
-	}
-	before := r.Complexity(input)
+	t, before := textOf(input), r.Complexity(input)
 	return func(yield func([]byte) bool) {
 		for _, kind := range []iter.Seq[text]{t.withoutLines, t.withoutTokens, t.withoutCharacters, t.withLowerNumbers} {
 			for candidate := range kind {
@@ -44,6 +40,13 @@ type text [][]string
 
 type place struct{ line, token int }
 
+func textOf(input []byte) (t text) {
+	for line := range strings.Lines(string(input)) {
+		t = append(t, strings.Fields(line))
+	}
+	return t
+}
+
 func (t text) bytes() []byte {
 	var all bytes.Buffer
 	for _, line := range t {
@@ -57,10 +60,12 @@ func (t text) number(at place) (int64, bool) {
 	return value, err == nil
 }
 
-func (t text) with(at place, value int64) text {
+func (t text) with(at place, value int64) text { return t.withToken(at, strconv.FormatInt(value, 10)) }
+
+func (t text) withToken(at place, token string) text {
 	changed := slices.Clone(t)
 	changed[at.line] = slices.Clone(t[at.line])
-	changed[at.line][at.token] = strconv.FormatInt(value, 10)
+	changed[at.line][at.token] = token
 	return changed
 }
 

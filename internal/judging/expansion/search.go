@@ -32,7 +32,9 @@ func formatted(boards []reference.Board) [][]byte {
 func (*Game) Families() []problem.Family {
 	var families []problem.Family
 	for _, f := range testcases.Families() {
-		families = append(families, problem.Family{Name: f.Name, MinSize: f.MinSize, DefaultSize: f.DefaultSize, MaxSize: f.MaxSize})
+		families = append(families, problem.Family{
+			Name: f.Name, Title: message.New("family." + f.Name), MinSize: f.MinSize, DefaultSize: f.DefaultSize, MaxSize: f.MaxSize,
+		})
 	}
 	return families
 }

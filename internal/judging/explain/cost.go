@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 
 	"judge/internal/base/message"
@@ -24,59 +25,69 @@ func isCostly(t runResult) bool {
 
 // explainCost tells a program that never ends from one whose cost grows, and finds what it grows with.
 func (e *explainer) explainCost(ctx context.Context) error {
-	scaler, ok := e.task.(problem.Scaler)
-	if !ok {
-		return e.measureGeneratedScale(ctx)
+	var failure error
+	scales := e.scales(ctx, &failure)
+	// The reference is run once beforehand, so that the time to compile it is not measured.
+	if input := scales[0].Steps[0].Input(); input != nil {
+		_, _ = problem.Answer(ctx, e.solver, input) // Any failure comes again when the scale is measured.
 	}
-	scales := scaler.Scales(e.test.Family)
 	// The first scale goes before the tiny inputs: one of those may be slow only by the quantity that it raises.
 	for i, scale := range scales {
-		if err := e.measureScale(ctx, scale); err != nil || e.found.Growth != nil {
-			return err
+		promising, err := i == 0, error(nil)
+		if !promising {
+			promising, err = e.passesLimitAtLargest(ctx, scale)
 		}
-		if i == 0 {
-			if err := e.findEndless(ctx); err != nil || e.found.Counterexample != nil {
-				return err
-			}
+		if promising {
+			err = e.measureScale(ctx, scale)
+		}
+		if i == 0 && err == nil && e.found.Growth == nil {
+			err = e.findEndless(ctx)
+		}
+		if err = cmp.Or(err, failure); err != nil || e.found.Counterexample != nil {
+			return err
 		}
 	}
 	e.notice("explain.nothing-slow")
 	return nil
 }
 
-// measureGeneratedScale measures the cost on generated inputs of growing size. It is for a problem that is not a
-// problem.Scaler.
-func (e *explainer) measureGeneratedScale(ctx context.Context) (err error) {
-	generator, ok := e.task.(problem.Generator)
-	if !ok {
-		return nil
+// scales gives at least one, with at least one step. For a problem that has none of its own, that is its generator's
+// inputs at growing sizes, and a failure of the judge to make one is then put into failure.
+func (e *explainer) scales(ctx context.Context, failure *error) []problem.Scale {
+	if scaler, ok := e.task.(problem.Scaler); ok {
+		if scales := scaler.Scales(e.test.Family); len(scales) > 0 {
+			return scales
+		}
 	}
 	const factor = 4
+	generator := e.task.(problem.Generator)
 	family := generator.Families()[0]
 	scale := problem.Scale{ID: timeGrows, Title: message.New("scale.generated"), Axis: message.New("scale.generated-size")}
 	for size := family.MinSize; size < factor*family.MaxSize; size *= factor {
 		size := min(size, family.MaxSize)
 		scale.Steps = append(scale.Steps, problem.Step{Value: int64(size), Input: func() []byte {
-			input, failure := generator.Generate(ctx, family.Name, freshSeeds, size)
-			if failure != nil {
-				err, input = unlessRefused(failure), nil
-			}
+			input, err := generator.Generate(ctx, family.Name, freshSeeds, size)
+			*failure = cmp.Or(*failure, unlessRefused(err))
 			return input
 		}})
 	}
-	// The reference is run once beforehand, so that the time to compile it is not measured.
-	if input := scale.Steps[0].Input(); input != nil {
-		_, _ = problem.Answer(ctx, e.solver, input) // Any failure comes again when the scale is measured.
+	return []problem.Scale{scale}
+}
+
+// passesLimitAtLargest tries a scale's largest valid input, so that the budget is not spent on climbing a scale that
+// shows nothing.
+func (e *explainer) passesLimitAtLargest(ctx context.Context, scale problem.Scale) (bool, error) {
+	for _, step := range slices.Backward(scale.Steps[max(0, len(scale.Steps)-2):]) {
+		if e.budgetSpent() {
+			break
+		}
+		if input := step.Input(); input != nil {
+			if t, err := e.measure(ctx, input); err != nil || t.Verdict != "" {
+				return err == nil && isCostly(t), err
+			}
+		}
 	}
-	if scaleErr := e.measureScale(ctx, scale); scaleErr != nil || err != nil || e.found.Growth != nil {
-		return cmp.Or(scaleErr, err)
-	}
-	if least := e.failures(isCostly); len(least) > 0 {
-		e.found.Counterexample, err = shrunk{runResult: least[0]}.counterexample()
-		return err
-	}
-	e.notice("explain.nothing-slow")
-	return nil
+	return false, nil
 }
 
 // measureScale runs a scale's steps until one passes a limit, and records the growth. If the very first step passes the
@@ -86,17 +97,19 @@ func (e *explainer) measureScale(ctx context.Context, scale problem.Scale) error
 		Title: scale.Title, Axis: scale.Axis, Sketch: string(scale.Sketch),
 		LimitMillis: e.limits.CPU(e.program.TimeFactor()).Milliseconds(), LimitKiB: int64(e.limits.MemoryMiB) << 10,
 	}
-	for i, step := range scale.Steps {
+	for _, step := range scale.Steps {
 		if e.budgetSpent() {
 			return nil
 		}
 		input := step.Input()
 		if input == nil {
-			return nil
+			continue
 		}
 		t, err := e.measure(ctx, input)
-		if err != nil || t.Verdict == "" {
+		if err != nil {
 			return err
+		} else if t.Verdict == "" {
+			continue
 		}
 		growth.Points = append(growth.Points, report.GrowthPoint{
 			Value: step.Value, Verdict: t.Verdict, Usage: t.Usage, ReferenceMicros: t.solveTime.Microseconds(),
@@ -104,7 +117,7 @@ func (e *explainer) measureScale(ctx context.Context, scale problem.Scale) error
 		if !isCostly(t) {
 			continue
 		}
-		if i == 0 {
+		if len(growth.Points) == 1 {
 			e.history = append(e.history, t)
 			return nil
 		}
@@ -134,7 +147,8 @@ func (e *explainer) findEndless(ctx context.Context) error {
 	if !found {
 		return err
 	}
-	if err := e.adoptIfCostly(ctx, best); err != nil || e.found.Counterexample == nil {
+	// A short input with a large number may well end, only too late.
+	if err := e.adoptIfCostly(ctx, best); err != nil || e.found.Counterexample == nil || !isTiny(best.input) {
 		return err
 	}
 	e.found.Diagnosis = &report.Diagnosis{ID: neverEnds}
@@ -142,6 +156,14 @@ func (e *explainer) findEndless(ctx context.Context) error {
 		e.found.Diagnosis.ID = endlessMemory
 	}
 	return nil
+}
+
+var largeNumber = regexp.MustCompile(`[1-9]\d{3}`)
+
+// isTiny reports whether no reasonable program can have much to do on an input.
+func isTiny(input []byte) bool {
+	const mostBytes = 60
+	return len(input) <= mostBytes && !largeNumber.Match(input)
 }
 
 // adoptIfCostly makes the input the counterexample if the program exceeds the problem's full limits on it. The search

@@ -4,7 +4,8 @@
 // For a wrong answer or a crash, it searches fresh inputs from small to large until some fail (search.go), shrinks
 // those (shrink.go), asks the problem to name the mistake, and runs the best counterexample again to confirm it. For a
 // program that passed the limit on time or memory, it measures the cost on growing inputs (cost.go). All runs share one
-// budget (runner.go). A hidden test is shrunk only if nothing else fails, and that result is shown to staff alone.
+// budget (runner.go), and an input on which the problem's own solutions disagree is discarded (fairness.go). A hidden test
+// is shrunk only if nothing else fails, and that result is shown to staff alone.
 //
 // A wrong program is then compared with the solutions of the mistakes that an instructor has named (match.go), on
 // inputs that are chosen once for each version of the problem (panel.go), and within a budget of its own (subject.go).
@@ -12,6 +13,7 @@ package explain
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 
@@ -52,11 +54,11 @@ func explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	_, reduces := task.(problem.Reducer)
 	e := &explainer{budgetedRunner: newBudgetedRunner(program, task, solver), test: tests[number-1], verdict: verdict, testNumber: number, forClass: forClass}
 	var err error
-	searches := solves && (generates || reduces)
+	searches, passedLimit := solves && (generates || reduces), verdict == problem.TimeLimit || verdict == problem.MemoryLimit
 	switch {
-	case searches && (verdict == problem.TimeLimit || verdict == problem.MemoryLimit):
+	case searches && generates && passedLimit:
 		err = e.explainCost(ctx)
-	case searches:
+	case searches && !passedLimit:
 		err = e.explainWrong(ctx)
 	}
 	if err == nil {
@@ -65,7 +67,7 @@ func explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	if !searches && !e.test.Sample && e.found.Diagnosis == nil && e.found.Behaviour == nil {
 		return nil, err
 	}
-	e.found.Effort = e.effort()
+	e.found.Effort, e.found.Discarded = e.effort(), e.discarded
 	return &e.found, err
 }
 
@@ -135,7 +137,7 @@ func Challenge(ctx context.Context, program *grade.Program, task problem.Problem
 	if costly := e.failures(isCostly); err == nil && e.found.Counterexample == nil && len(costly) > 0 {
 		err = e.adoptIfCostly(ctx, shrunk{runResult: costly[0]})
 	}
-	e.found.Effort = e.effort()
+	e.found.Effort, e.found.Discarded = e.effort(), e.discarded
 	return &e.found, err
 }
 
@@ -189,9 +191,6 @@ func (e *explainer) trySample(ctx context.Context) error {
 }
 
 func (e *explainer) explainWrong(ctx context.Context) error {
-	if err := e.trySample(ctx); err != nil {
-		return err
-	}
 	if err := e.searchForWrong(ctx); err != nil {
 		return err
 	}
@@ -211,7 +210,14 @@ func (e *explainer) explainWrong(ctx context.Context) error {
 }
 
 func (e *explainer) searchForWrong(ctx context.Context) error {
-	return e.withHalfBudget(func() error { return e.search(ctx, isWrong, e.test.Family, e.seed) })
+	// A program that has failed a test is known to be wrong, so its search is worth the whole budget.
+	persists := e.test.Load != nil
+	return e.withHalfBudget(func() error {
+		if err := e.trySample(ctx); err != nil {
+			return err
+		}
+		return e.search(ctx, isWrong, e.test.Family, e.seed, persists)
+	})
 }
 
 // chooseCounterexample shrinks, diagnoses and confirms the failures that the search found, if there are any.
@@ -231,6 +237,12 @@ func (e *explainer) chooseCounterexample(ctx context.Context) error {
 	best, _, err := e.smallest(ctx, wanted, mostStarts)
 	if err != nil {
 		return err
+	}
+	if again, err := e.startsAgainIfDisputed(ctx, best.runResult); err != nil || again {
+		if err = cmp.Or(err, e.searchForWrong(ctx)); err != nil {
+			return err
+		}
+		return e.chooseCounterexample(ctx)
 	}
 	if mistake != nil && e.verdict != problem.RuntimeError {
 		if best, err = e.attribute(ctx, mistake, best); err != nil {

@@ -20,8 +20,10 @@ import (
 // The budget of one explanation. Time spent waiting for a slot does not count.
 const (
 	maxRuns = 2000
-	// maxTimeLimits is the running time allowed, in multiples of the language's time limit.
+	// maxTimeLimits is the running time allowed, in multiples of the language's time limit. It is at least leastTime,
+	// since a problem's own programs take no less for a short limit.
 	maxTimeLimits = 15
+	leastTime     = 30 * time.Second
 )
 
 const (
@@ -58,8 +60,15 @@ type budgetedRunner struct {
 	began   time.Time
 	// budgetDivisor is 2 while only half of the budget may be used, and otherwise 1.
 	budgetDivisor int
+	// forgivenRuns and forgivenTime were used before the budget was renewed.
+	forgivenRuns int
+	forgivenTime time.Duration
 	// coverage counts the different inputs that were run or refused so far.
 	coverage report.Coverage
+	// crossChecks means that every failure is put to the problem's other right solutions. discarded is the smallest valid
+	// input on which they and the reference did not all agree.
+	crossChecks bool
+	discarded   *report.Discarded
 }
 
 func newBudgetedRunner(program *grade.Program, task problem.Problem, solver problem.Solver) *budgetedRunner {
@@ -86,6 +95,9 @@ func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.L
 	if len(t.Stdout) > keptOutputBytes {
 		t.Stdout = slices.Clone(t.Stdout[:keptOutputBytes])
 	}
+	if err == nil && r.crossChecks && isWrong(t) {
+		return r.crossCheck(ctx, t)
+	}
 	return t, err
 }
 
@@ -96,10 +108,12 @@ func (t runResult) asCase() problem.Case {
 func (r *budgetedRunner) charge(t runResult) {
 	r.runs++
 	r.spent += time.Duration(t.Usage.WallMillis)*time.Millisecond + t.solveTime
+	r.noteIfDiscarded(t)
 }
 
 func (r *budgetedRunner) budgetSpent() bool {
-	return r.runs*r.budgetDivisor >= maxRuns || r.spent*time.Duration(r.budgetDivisor) >= maxTimeLimits*r.limits.CPU(r.program.TimeFactor())
+	allowed := max(leastTime, maxTimeLimits*r.limits.CPU(r.program.TimeFactor()))
+	return (r.runs-r.forgivenRuns)*r.budgetDivisor >= maxRuns || (r.spent-r.forgivenTime)*time.Duration(r.budgetDivisor) >= allowed
 }
 
 // withHalfBudget runs a search with half of the budget, so that the rest is left for shrinking.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"time"
 
 	"judge/internal/base/message"
 	"judge/internal/judging/grade"
@@ -61,35 +62,105 @@ func growingInputs(families []problem.Family, triesAtLargest int) []inputSpec {
 }
 
 // search tries fresh inputs, from small to large, until some fail in the wanted way. None of them is derived from a
-// hidden test. The failures are left in the history. family is that of the failed test, or empty.
-func (r *budgetedRunner) search(ctx context.Context, wanted func(runResult) bool, family string, seed uint64) error {
+// hidden test. The failures are left in the history. family is that of the failed test, or empty. With persists, the
+// search goes on while there is budget, if the problem's inputs are not made by hand for its mistakes.
+func (r *budgetedRunner) search(ctx context.Context, wanted func(runResult) bool, family string, seed uint64, persists bool) error {
+	s := &searcher{budgetedRunner: r, wanted: wanted, seed: freshSeeds + seed}
+	_, vetted := r.task.(problem.Vetter)
 	prober, probed := r.task.(problem.Prober)
-	if probed {
+	if probed && vetted {
+		// Each input is costly, and there is no Diagnoser that needs them all.
+		if _, _, err := r.first(ctx, slices.Values(prober.Probes()), s.has(enoughStarts)); err != nil {
+			return err
+		}
+	} else if probed {
 		if _, err := r.tryAll(ctx, prober.Probes()); err != nil {
 			return err
 		}
 	}
-	generator, ok := r.task.(problem.Generator)
-	if !ok {
+	var generates bool
+	if s.generator, generates = r.task.(problem.Generator); !generates {
 		return nil
 	}
-	families := generator.Families()
+	families := s.generator.Families()
 	own := slices.DeleteFunc(slices.Clone(families), func(f problem.Family) bool { return f.Name != family })
-	for i, stage := range []struct {
-		specs  []inputSpec
-		enough int
-	}{{smallInputs(families, probed), enoughStarts}, {growingInputs(own, 4), 1}, {growingInputs(families, 1), 1}} {
-		satisfied := func(runResult) bool { return len(r.failures(wanted)) >= stage.enough }
-		if satisfied(runResult{}) {
-			continue
+	if err := s.try(ctx, smallInputs(families, probed), enoughStarts); err != nil {
+		return err
+	}
+	if err := s.nextStage().try(ctx, growingInputs(own, 4), 1); err != nil {
+		return err
+	}
+	if persists && vetted {
+		return s.nextStage().persist(ctx, families)
+	}
+	return s.nextStage().try(ctx, growingInputs(families, 1), 1)
+}
+
+// searcher is one stage of a search.
+type searcher struct {
+	*budgetedRunner
+	generator problem.Generator
+	wanted    func(runResult) bool
+	// seed is that of the next input.
+	seed uint64
+}
+
+func (s *searcher) nextStage() *searcher {
+	const seedsOfStage = 1 << 16
+	s.seed += seedsOfStage
+	return s
+}
+
+func (s *searcher) has(enough int) func(runResult) bool {
+	return func(runResult) bool { return len(s.failures(s.wanted)) >= enough }
+}
+
+// try runs the inputs in order, until there are enough failures.
+func (s *searcher) try(ctx context.Context, specs []inputSpec, enough int) error {
+	if s.has(enough)(runResult{}) {
+		return nil
+	}
+	var failure error
+	_, _, err := s.first(ctx, s.generated(ctx, s.generator, specs, s.seed, &failure), s.has(enough))
+	return cmp.Or(err, failure)
+}
+
+// persist shares the rest of the budget's time equally between growing inputs and further small ones. Some mistakes show
+// only on large inputs, and others on one small input in hundreds.
+func (s *searcher) persist(ctx context.Context, families []problem.Family) error {
+	const smallAtOnce, largestSmall = 16, 4
+	var onLarge, onSmall time.Duration
+	growing, tried := sparselyGrowingInputs(families), 0
+	// The bound on tried ends the search of a problem with so few inputs that all have been run.
+	for !s.has(1)(runResult{}) && !s.budgetSpent() && (tried < maxRuns || len(growing) > 0) {
+		var specs []inputSpec
+		account, before := &onSmall, s.spent
+		if count := min(len(growing), s.program.Parallelism()); count > 0 && (onLarge <= onSmall || tried >= maxRuns) {
+			specs, growing, account = growing[:count], growing[count:], &onLarge
 		}
-		var failure error
-		_, _, err := r.first(ctx, r.generated(ctx, generator, stage.specs, freshSeeds+seed+uint64(i)<<16, &failure), satisfied)
-		if err != nil || failure != nil {
-			return cmp.Or(err, failure)
+		for ; account == &onSmall && len(specs) < smallAtOnce; tried++ {
+			f := families[tried%len(families)]
+			specs = append(specs, inputSpec{f.Name, min(f.MaxSize, f.MinSize+tried/len(families)*7%(largestSmall*f.DefaultSize))})
 		}
+		if err := s.try(ctx, specs, 1); err != nil {
+			return err
+		}
+		*account, s.seed = *account+s.spent-before, s.seed+uint64(len(specs))
 	}
 	return nil
+}
+
+// sparselyGrowingInputs takes each family up to its largest size in few steps.
+func sparselyGrowingInputs(families []problem.Family) (specs []inputSpec) {
+	const factor = 5
+	for _, f := range families {
+		for size := max(1, f.DefaultSize); size < f.MaxSize; {
+			size = min(factor*size, f.MaxSize)
+			specs = append(specs, inputSpec{f.Name, size})
+		}
+	}
+	slices.SortStableFunc(specs, func(a, b inputSpec) int { return a.size - b.size })
+	return specs
 }
 
 func (r *budgetedRunner) generated(ctx context.Context, generator problem.Generator, specs []inputSpec, seed uint64, failure *error) iter.Seq[[]byte] {

@@ -18,7 +18,7 @@ const (
 // shrunk is a failure after shrinking.
 type shrunk struct {
 	runResult
-	// minimal means that every reduction of it was tried.
+	// minimal means that every reduction of it was tried. A problem need not list them all for a large input.
 	minimal bool
 }
 
@@ -38,7 +38,7 @@ func (r *budgetedRunner) shrink(ctx context.Context, start runResult, wanted fun
 	for current := start; ; {
 		next, found, err := r.first(ctx, reducer.Reductions(current.input), wanted)
 		if !found {
-			return shrunk{runResult: current, minimal: !errors.Is(err, errBudgetSpent)}, unlessSpent(err)
+			return shrunk{runResult: current, minimal: !errors.Is(err, errBudgetSpent) && len(current.input) <= smallInputBytes}, unlessSpent(err)
 		}
 		current = next
 	}

@@ -75,9 +75,12 @@ func (im *Importer) Read(ctx context.Context, tree bundle.Tree) (err error) {
 	return err
 }
 
-// Calibrate completes the manifest. It refuses, with a message.Message, a package whose checker cannot be built.
+// Calibrate completes the manifest. It refuses, with a message.Message, a package whose checker cannot be built, or whose
+// input format is faulty.
 func (im *Importer) Calibrate(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{im.buildCheckers, im.checkInputs, im.runSolutions, im.chooseReference, im.tryGenerator} {
+	for _, step := range []func(context.Context) error{
+		im.checkFormat, im.buildCheckers, im.checkInputs, im.runSolutions, im.chooseReference, im.tryGenerator, im.prepareExplanations,
+	} {
 		if err := errors.Join(step(ctx), ctx.Err()); err != nil {
 			return err
 		}
@@ -187,7 +190,7 @@ func (im *Importer) checkInputs(ctx context.Context) error {
 		}
 		usable = append(usable, validator)
 	}
-	if im.Manifest.Validators = usable; len(usable) == 0 {
+	if im.Manifest.Validators = usable; len(usable) == 0 && im.Manifest.Format.Text == "" {
 		im.Warn("package.unchecked-inputs")
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"judge/internal/base/message"
+	"judge/internal/format/inputformat"
 	"judge/internal/judging/catalog"
 	"judge/internal/judging/custom"
 	"judge/internal/judging/explain"
@@ -60,10 +61,14 @@ func (w Worker) codeOf(j job.Job) program.Code {
 
 // refusalForStudents leaves out what the validator or the reference printed, which may quote their source.
 func refusalForStudents(refusal message.Message) message.Message {
-	if refusal.ID == "input.rejected" {
+	switch {
+	case inputformat.IsFault(refusal):
+		return refusal
+	case refusal.ID == "input.rejected":
 		return message.New("try.invalid-input")
+	default:
+		return message.New("try.unanswerable")
 	}
-	return message.New("try.unanswerable")
 }
 
 func customRun(ctx context.Context, program *grade.Program, task problem.Problem, input string) (*report.CustomRun, error) {

@@ -16,6 +16,12 @@ type Vetter interface {
 	Vet(ctx context.Context, input []byte) error
 }
 
+// CrossChecker is a Problem that has further right solutions beside the one that answers fresh inputs.
+type CrossChecker interface {
+	// CrossCheck refuses, with a message.Message, a case on which one of them is wrong or crashes.
+	CrossCheck(ctx context.Context, c Case) error
+}
+
 // Generator is a Problem that can make fresh inputs.
 type Generator interface {
 	Families() []Family
@@ -25,6 +31,7 @@ type Generator interface {
 // Family is a kind of input, and the sizes in which it comes.
 type Family struct {
 	Name                          string
+	Title                         message.Message
 	MinSize, DefaultSize, MaxSize int
 }
 

@@ -42,11 +42,13 @@ type Manifest struct {
 	Tests    []ManifestTest `json:"tests"`
 	Examples []Example      `json:"examples,omitempty"`
 
-	// These four fields are only for problems of CustomKind.
+	// These fields are only for problems of CustomKind.
 	Checking   OutputCheck        `json:"checking,omitzero"`
 	Validators []ValidatorProgram `json:"validators,omitempty"`
 	Reference  *program.Program   `json:"reference,omitempty"`
 	Generator  *GeneratorProgram  `json:"generator,omitempty"`
+	Format     InputFormat        `json:"format,omitzero"`
+	Vetting    Vetting            `json:"vetting,omitempty"`
 
 	// ForExport has no effect on grading.
 	ForExport ExportSettings `json:"for_export,omitzero"`

@@ -19,8 +19,16 @@ type Explanation struct {
 	Effort     *Effort           `json:"effort,omitempty"`
 	// Coverage is set by a challenge. Students never see it.
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// Discarded is for staff, who should mend a solution or describe the input more strictly. Students never see it.
+	Discarded *Discarded `json:"discarded,omitempty"`
 	// Behaviour is for grouping the program with others. Students never see it.
 	Behaviour *Behaviour `json:"behaviour,omitempty"`
+}
+
+// Discarded is a valid fresh input on which the problem's own solutions fail or disagree.
+type Discarded struct {
+	Input Excerpt         `json:"input"`
+	Cause message.Message `json:"cause"`
 }
 
 // Coverage says how much a challenge really checked, so that finding nothing is not mistaken for a pass.

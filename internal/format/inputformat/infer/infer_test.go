@@ -81,11 +81,11 @@ func TestAProposalFindsTheRulesBehindTheTests(t *testing.T) {
 
 func TestProposalsForFirstYearExercises(t *testing.T) {
 	for want, inputs := range map[string][]string{
-		"a, b, c: 0..9":                                               {"2 9 8\n", "0 0 0", "9 2 0\r\n", "1 0 9 \n\n"},
-		"s: text of 1..8 from \"abc! \"":                              {"a b c\n", "b\n", "cab! cab\n"},
-		"s: text of 3..4 from \"ab \", any spacing":                   {"a b\n", "a  b\n", " ab\n"},
-		"a: 80..90, b: 70..80, where a > b\nc: 45..95":                {"80 70\n45\n", "90 80 95\n", "90 70 50\n"},
-		"n: 0..3\na[n]: 1..7":                                         {"3\n4 7 1\n", "0\n", "2\n5 5\n"},
+		"a, b, c: 0..9":                                              {"2 9 8\n", "0 0 0", "9 2 0\r\n", "1 0 9 \n\n"},
+		"s: text of 1..8 from \"abc! \"":                             {"a b c\n", "b\n", "cab! cab\n"},
+		"s: text of 3..4 from \"ab \", any spacing":                  {"a b\n", "a  b\n", " ab\n"},
+		"a: 80..90, b: 70..80, where a > b\nc: 45..95":               {"80 70\n45\n", "90 80 95\n", "90 70 50\n"},
+		"n: 0..3\na[n]: 1..7":                                        {"3\n4 7 1\n", "0\n", "2\n5 5\n"},
 		"1..2 lines until the end: s: text of 2..5 from \"deh-ko \"": {"joke\n", "hi ho\nod\n"},
 	} {
 		if got := propose(t, inputs...); got != want {
@@ -115,7 +115,7 @@ func TestWhenNothingFitsTheReasonIsGiven(t *testing.T) {
 	for want, inputs := range map[string][]string{
 		"There is no test with any input":     {"", ""},
 		"the test t2 is not plain UTF-8 text": {"1\n", "\x00\x01"},
-		"the tests share no pattern of lines": {"{1: [2,\n3]}\n", "(x 1\n2) 3 4\n5 (6)\n7\n"},
+		"the tests share no pattern of lines": {"{1: [2,\n3]}\n", "(x 1\n2) 3 4\n5 (6)\n7\n", "[1, [2]]\n"},
 	} {
 		if _, err := Propose(context.Background(), testsOf(inputs...)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", inputs, err, want)

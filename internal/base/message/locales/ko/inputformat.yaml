@@ -92,3 +92,11 @@ infer.not-text: "맞는 형식이 없습니다. 테스트 {{.Name}}이(가) 일�
 infer.no-shape: "맞는 형식이 없습니다. {{.Name}}의 {{.Line}}번째 줄부터는 테스트들에 공통된 줄과 개수의 규칙이 없습니다."
 infer.misfit: "맞는 형식이 없습니다. 테스트 {{.Name}}이(가) 다른 테스트와 다릅니다. {{.Cause}}"
 infer.unwritable: "맞는 형식이 없습니다. 테스트에 탭이나 너무 다양한 글자가 든 글이 있거나, 줄의 종류가 너무 많습니다."
+
+input.solutions-disagree: "정답 풀이 {{.Name}}이(가) 이 입력에서 기준 풀이의 답에 대해 {{.Verdict}}을(를) 받습니다."
+input.no-sample: "바꿔 볼 만큼 작은 예제가 없습니다."
+step.inferring: "입력 형식을 알아내는 중"
+package.bad-format: "input.format: {{.Cause}}"
+format.fits-no-test: "입력 형식에 맞는 테스트가 하나도 없습니다. {{.Name}}: {{.Cause}}"
+format.misfits: "테스트 {{.Total}}개 중 {{.Number}}개가 입력 형식에 맞지 않습니다. 첫 번째는 {{.Name}}입니다. {{.Cause}}"
+package.lax-validator: "입력 검사기가 엉망인 입력까지 받아들이므로 반례가 올바른지 보증할 수 없습니다. input.format을 넣거나, 입력 형식 탭에서 제안된 형식을 채택하세요."

@@ -1,0 +1,58 @@
+package custom
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"judge/internal/base/message"
+	"judge/internal/judging/grade"
+	"judge/internal/value/problem"
+)
+
+// secondOpinions is how many accepted solutions beside the reference are asked about an input. Each has to be compiled.
+const secondOpinions = 2
+
+// CrossCheck implements problem.CrossChecker. It passes over a solution that cannot run here or is too slow for the case.
+func (p solving) CrossCheck(ctx context.Context, c problem.Case) error {
+	asked := 0
+	for _, example := range p.manifest.Examples {
+		if !example.Expected.Right() || slices.Equal(example.Files, p.manifest.Reference.Files) || asked == secondOpinions {
+			continue
+		}
+		solution, err := p.tools.Compile(ctx, example.Program)
+		if errors.As(err, new(message.Message)) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		verdict, err := p.opinionOf(ctx, solution, c)
+		if solution.Close(); err != nil {
+			return err
+		}
+		switch verdict {
+		case problem.Accepted:
+			asked++
+		case problem.WrongAnswer, problem.RuntimeError:
+			return message.New("input.solutions-disagree", "Name", example.Path(), "Verdict", verdict)
+		}
+	}
+	return nil
+}
+
+// opinionOf gives the solution's verdict on the case. It gives none for a solution that fails the first test as well,
+// such as one for another version of its language.
+func (p solving) opinionOf(ctx context.Context, solution *grade.Program, c problem.Case) (problem.Verdict, error) {
+	outcome, err := solution.Try(ctx, p, c, p.suite.Limits)
+	if err != nil || outcome.Verdict == problem.Accepted || len(p.suite.Tests) == 0 {
+		return outcome.Verdict, err
+	}
+	first, err := p.suite.Tests[0].Load(ctx)
+	if err != nil {
+		return "", err
+	}
+	if onFirst, err := solution.Try(ctx, p, first, p.suite.Limits); err != nil || onFirst.Verdict != problem.Accepted {
+		return "", err
+	}
+	return outcome.Verdict, nil
+}

@@ -1,0 +1,60 @@
+package explain
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"slices"
+
+	"judge/internal/base/message"
+	"judge/internal/judging/grade"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
+)
+
+// An input on which a problem's own solutions disagree is probably one that its statement forbids, so no student is shown
+// it. Asking the other solutions is slow and seldom matters. At first they are asked only about the finished
+// counterexample. If they reject that, the search starts again, and asks them about every failure.
+
+// crossCheck gives the run as it is, or as a refusal if another right solution fails its input too.
+func (r *budgetedRunner) crossCheck(ctx context.Context, t runResult) (runResult, error) {
+	checker, ok := r.task.(problem.CrossChecker)
+	if !ok {
+		return t, nil
+	}
+	var err error
+	t.solveTime += grade.WorkingTime(ctx, func(ctx context.Context) { err = checker.CrossCheck(ctx, t.asCase()) })
+	if refusal, refused := errors.AsType[message.Message](err); refused {
+		return runResult{input: t.input, solveTime: t.solveTime, refusal: refusal}, nil
+	}
+	return t, err
+}
+
+// startsAgainIfDisputed reports whether other solutions dispute the counterexample. It then forgets all failures, and
+// renews the budget. That happens at most once.
+func (r *budgetedRunner) startsAgainIfDisputed(ctx context.Context, counterexample runResult) (bool, error) {
+	if r.crossChecks {
+		return false, nil
+	}
+	checked, err := r.crossCheck(ctx, counterexample)
+	if err != nil || checked.refusal.IsZero() {
+		return false, err
+	}
+	r.noteIfDiscarded(checked)
+	for _, t := range r.failures(isWrong) {
+		delete(r.verdicts, sha256.Sum256(t.input))
+	}
+	r.history = slices.DeleteFunc(r.history, isWrong)
+	r.crossChecks, r.forgivenRuns, r.forgivenTime = true, r.runs, r.spent
+	return true, nil
+}
+
+// noteIfDiscarded keeps for staff an input that was valid, and on which their own solutions failed or disagreed.
+func (r *budgetedRunner) noteIfDiscarded(t runResult) {
+	if t.refusal.ID != "input.reference-failed" && t.refusal.ID != "input.solutions-disagree" {
+		return
+	}
+	if input := report.NewExcerpt(t.input); r.discarded == nil || len(input.Text) < len(r.discarded.Input.Text) {
+		r.discarded = &report.Discarded{Input: input, Cause: t.refusal}
+	}
+}
