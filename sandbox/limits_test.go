@@ -124,8 +124,8 @@ func TestStderrKeepsBothEnds(t *testing.T) {
 		t.Errorf("ended with %s, and the exit code %d", got.End, got.ExitCode)
 	case len(got.Stderr) != stderrStartBytes:
 		t.Errorf("%d bytes of the start were kept, want %d", len(got.Stderr), stderrStartBytes)
-	case len(got.StderrEnd) != stderrEndBytes:
-		t.Errorf("%d bytes of the end were kept, want %d", len(got.StderrEnd), stderrEndBytes)
+	case len(got.StderrEnd) != StderrEndBytes:
+		t.Errorf("%d bytes of the end were kept, want %d", len(got.StderrEnd), StderrEndBytes)
 	case !bytes.HasSuffix(got.StderrEnd, []byte("end")):
 		t.Error("what was kept as the end lacks the last bytes written")
 	}

@@ -19,6 +19,9 @@ const (
 	Stopped End = "stopped"
 )
 
+// StderrEndBytes is the most that Result.StderrEnd holds. If it holds less, nothing of standard error was dropped.
+const StderrEndBytes = 8 << 10
+
 // Result is what a run did. The sandbox's own failure is never a Result, but an error.
 type Result struct {
 	End      End

@@ -13,10 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const (
-	stderrStartBytes = 64 << 10
-	stderrEndBytes   = 8 << 10
-)
+const stderrStartBytes = 64 << 10
 
 // streams are a run's standard input, output and error.
 type streams struct {
@@ -94,7 +91,7 @@ func (s *streams) readStderr(from io.Reader) {
 	for {
 		n, err := from.Read(chunk)
 		s.stderrEnd = append(s.stderrEnd, chunk[:n]...)
-		if excess := len(s.stderrEnd) - stderrEndBytes; excess > 0 {
+		if excess := len(s.stderrEnd) - StderrEndBytes; excess > 0 {
 			s.stderrEnd = append(s.stderrEnd[:0], s.stderrEnd[excess:]...)
 		}
 		if err != nil {

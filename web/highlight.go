@@ -30,7 +30,6 @@ const (
 type span struct{ length, kind int32 }
 
 var (
-	formatter = chromahtml.New(chromahtml.WithClasses(true), chromahtml.WithLineNumbers(true))
 	// cachedSpans spares the lexer, which is most of a submission page's cost, when waiting students reload.
 	cachedSpans = bounded.NewCache(maxCachedSpanBytes, func(spans []span) int { return 8 * cap(spans) })
 	// impatientLexers has, for each language, a function that makes its lexer once.
@@ -43,17 +42,65 @@ func highlight(ctx context.Context, source program.Source) (template.HTML, error
 	if strings.Count(text, "\n") > maxListedLines {
 		return template.HTML(`<pre tabindex="0"><code>` + template.HTMLEscapeString(text) + "</code></pre>"), nil
 	}
-	spans, err := cachedSpans.Get(ctx, []byte(source.Language+"\n"+text), func() ([]span, error) { return lex(ctx, source.Language, text) })
+	tokens, err := tokensOf(ctx, source.Language, text)
 	if err != nil {
 		return "", err
+	}
+	return listing(tokens, 1)
+}
+
+// highlightLines gives the lines of a source from first to last, as far as it has them, in the form that highlight does.
+func highlightLines(ctx context.Context, source program.Source, first, last int) (template.HTML, error) {
+	tokens, err := tokensOf(ctx, source.Language, shownText(source))
+	if err != nil {
+		return "", err
+	}
+	var wanted []chroma.Token
+	number := 1
+	for _, token := range tokens {
+		for part := range strings.Lines(token.Value) {
+			if first <= number && number <= last {
+				wanted = append(wanted, chroma.Token{Type: token.Type, Value: part})
+			}
+			number += strings.Count(part, "\n")
+		}
+	}
+	return listing(wanted, first)
+}
+
+func tokensOf(ctx context.Context, language, text string) ([]chroma.Token, error) {
+	spans, err := cachedSpans.Get(ctx, []byte(language+"\n"+text), func() ([]span, error) { return lex(ctx, language, text) })
+	if err != nil {
+		return nil, err
 	}
 	tokens := make([]chroma.Token, 0, len(spans)+1)
 	for _, s := range spans {
 		tokens, text = append(tokens, chroma.Token{Type: chroma.TokenType(s.kind), Value: text[:s.length]}), text[s.length:]
 	}
+	return append(tokens, chroma.Token{Type: chroma.Text, Value: text}), nil
+}
+
+func listing(tokens []chroma.Token, firstLine int) (template.HTML, error) {
 	var html strings.Builder
-	err = formatter.Format(&html, styles.Fallback, chroma.Literator(append(tokens, chroma.Token{Type: chroma.Text, Value: text})...))
+	formatter := chromahtml.New(chromahtml.WithClasses(true), chromahtml.WithLineNumbers(true), chromahtml.BaseLineNumber(firstLine))
+	err := formatter.Format(&html, styles.Fallback, chroma.Literator(tokens...))
 	return template.HTML(html.String()), err
+}
+
+// markLine marks a listing's line, counted from 1, and gives it the id if there is one. static/page.js does the same
+// after a live update.
+func markLine(listing template.HTML, line int, id string) template.HTML {
+	// The source's own text is escaped, so only the formatter can have written this.
+	const plain = `<span class="line">`
+	parts := strings.SplitN(string(listing), plain, line+1)
+	if line < 1 || len(parts) <= line {
+		return listing
+	}
+	marked := `<span class="line marked" role="mark"`
+	if id != "" {
+		marked += ` id="` + id + `"`
+	}
+	return template.HTML(strings.Join(parts[:line], plain) + marked + ">" + parts[line])
 }
 
 // lex gives no spans for a text that is to stay plain. It stops with an error when ctx ends.

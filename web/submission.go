@@ -20,11 +20,13 @@ import (
 
 type submissionView struct {
 	submission.View
-	LanguageName string
+	// Line is nil unless the explanation has one.
+	Line *lineView
 	// The rest is left out of live updates.
-	FileName string
-	Source   template.HTML
-	Attempts []store.Submission
+	LanguageName string
+	FileName     string
+	Source       template.HTML
+	Attempts     []store.Submission
 }
 
 // Changing implements liveView.
@@ -150,16 +152,22 @@ func (s *Server) submissionOf(c echo.Context, query gradingQuery) (submission.Vi
 
 func (s *Server) submissionPage(c echo.Context, query gradingQuery) error {
 	return renderLive(s, c, "submission", func() (v submissionView, err error) {
-		if v.View, err = s.submissionOf(c, query); err != nil || wantsStream(c) {
+		if v.View, err = s.submissionOf(c, query); err != nil || wantsStream(c) && locationOf(v.View) == nil {
 			return v, err
 		}
 		source, err := s.app.Submissions.Source(ctxOf(c), actorOf(c), v.ID)
 		if err != nil {
 			return v, err
 		}
+		if v.Line, err = newLineView(ctxOf(c), v.View, source); err != nil || wantsStream(c) {
+			return v, err
+		}
 		v.LanguageName, v.FileName = s.app.Languages().Find(v.Language).Name, source.Main().Path
 		if v.Source, err = highlight(ctxOf(c), source); err != nil {
 			return v, err
+		}
+		if v.Line != nil && v.Line.Listed {
+			v.Source = markLine(v.Source, v.Line.Line, markedLineID)
 		}
 		v.Attempts, err = s.otherAttempts(c, v.Submission)
 		return v, err

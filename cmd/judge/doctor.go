@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"judge/internal/judging/language"
 	"judge/internal/judging/runner"
 	"judge/internal/judging/statement"
 	"judge/internal/value/program"
@@ -35,6 +36,18 @@ func (c doctorCommand) Run(ctx context.Context) error {
 			}
 		}
 
+		fmt.Println(colours.paint(bold, "\nSecond builds, which find the line of a mistake"))
+		for _, l := range r.Languages.Languages().Offered() {
+			switch status, has := r.Languages.TrySecondBuild(ctx, l.ID); {
+			case ctx.Err() != nil:
+				return ctx.Err()
+			case has && status.Trouble == nil:
+				fmt.Printf("  %-11s %s  %s\n", l.ID, colours.paint(green, "ready  "), status.Checks)
+			case has:
+				fmt.Printf("  %-11s %s  %s\n", l.ID, colours.paint(red, "missing"), strings.ReplaceAll(describeTrouble(status), "\n", indent))
+			}
+		}
+
 		fmt.Println(colours.paint(bold, "\nStatements"))
 		if err := statement.Box(func() (*sandbox.Sandbox, error) { return r.Sandbox, nil }).Check(ctx); err != nil {
 			fmt.Printf("  %-11s %s  %v%sLaTeX statements are shown as their source, and formulas in a plain form.%sFix: %s\n",
@@ -44,6 +57,14 @@ func (c doctorCommand) Run(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+func describeTrouble(status language.SecondBuildStatus) string {
+	text := fmt.Sprintf("%s: %v\nVerdicts are the same, but students are shown the line of a mistake less often.", status.Checks, status.Trouble)
+	if status.Fix != "" {
+		text += "\nFix: " + status.Fix
+	}
+	return text
 }
 
 func describeIsolation(isolation sandbox.Isolation) string {

@@ -30,7 +30,25 @@ function addOwnTime(time) {
   }
 }
 
+// The whole source is not part of a live update, so a line that arrives with one is marked here.
+function markLine(card) {
+  const line = document.querySelectorAll("#source .line")[card.dataset.marksLine - 1];
+  if (!line) return;
+  line.id = "marked-line";
+  line.classList.add("marked");
+  line.setAttribute("role", "mark");
+}
+
+function unmarkLine() {
+  const line = document.getElementById("marked-line");
+  line?.classList.remove("marked");
+  line?.removeAttribute("role");
+  line?.removeAttribute("id");
+}
+
 function enhance(root) {
+  if (root.id === "line") unmarkLine();
+  root.querySelectorAll("[data-marks-line]").forEach(markLine);
   root.querySelectorAll("[data-replay]").forEach(setUpReplay);
   root.querySelectorAll("[data-paints]").forEach(setUpPainter);
   root.querySelectorAll("[data-copy]").forEach(setUpCopy);

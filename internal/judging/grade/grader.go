@@ -4,7 +4,7 @@
 // at once, and cancels those whose results can no longer count under the problem's scoring (grade.go, score.go). Each
 // run is judged by how it ended, and then by the problem's checker or interactor (try.go, dialogue.go). Every compile
 // and run first waits for a slot. Slots stand for the machine's cores and memory, and are shared fairly among users,
-// with preemption (slots.go, shares.go).
+// with preemption (slots.go, shares.go). Program.Locate finds the line at which a failed run went wrong (locate.go).
 //
 // A program's failure is always a verdict. An error means that the judge itself failed.
 package grade
@@ -44,6 +44,7 @@ func (g *Grader) Sandbox() *sandbox.Sandbox { return g.box }
 // Program is a source after compiling. Close it when done.
 type Program struct {
 	grader   *Grader
+	code     program.Code
 	build    *build
 	priority Priority
 	account  account
@@ -81,7 +82,7 @@ func (g *Grader) Compile(ctx context.Context, code program.Code, priority Priori
 		g.builds.release(built)
 		return nil, err
 	}
-	return &Program{grader: g, build: built, priority: priority}, nil
+	return &Program{grader: g, code: code, build: built, priority: priority}, nil
 }
 
 // Close ends this use of the program. Its files stay in the cache for a while.

@@ -42,6 +42,8 @@ type Outcome struct {
 	threadCrash crash
 	// files are those that the run left in its working folder.
 	files []string
+	// ending is the signal that ended the run, and all that was kept of its standard error.
+	ending sandbox.Result
 }
 
 // crash is RuntimeError or MemoryLimit, with its cause. Its zero value is no crash.
@@ -165,6 +167,7 @@ func (p *Program) judge(result sandbox.Result, limits problem.Limits, wall time.
 	o := Outcome{
 		Usage:  report.Usage{CPUMillis: result.CPU.Milliseconds(), WallMillis: result.Wall.Milliseconds(), MemoryKiB: result.MemoryBytes >> 10},
 		Stdout: result.Stdout, Stderr: result.Stderr, files: result.Files,
+		ending: sandbox.Result{Signal: result.Signal, Stderr: result.Stderr, StderrEnd: result.StderrEnd},
 	}
 	if len(result.StderrEnd) > 0 {
 		o.Stderr = result.StderrEnd

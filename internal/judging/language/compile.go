@@ -43,8 +43,8 @@ func (t *Toolchain) Compile(ctx context.Context, source program.Source) (Build, 
 	return t.compile(ctx, source, c, true)
 }
 
-// compile uses the cache c, unless that is nil. fromUser is false for the self-test, which must try the toolchain
-// exactly as it is given: with no resident compiler, no second attempt, and no further self-test if it fails.
+// compile uses the cache c, unless that is nil. fromUser is false for the self-test and the second build, which try
+// the toolchain exactly as it is given: with no resident compiler, no second attempt, and no self-test if it fails.
 func (t *Toolchain) compile(ctx context.Context, given program.Source, c *cache, fromUser bool) (build Build, err error) {
 	files := given.Files
 	if len(files) == 0 {

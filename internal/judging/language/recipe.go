@@ -52,8 +52,10 @@ type recipe struct {
 	LineComment      string            `yaml:"line_comment"`
 	Advice           advice            `yaml:"advice"`
 	SelfTest         string            `yaml:"self_test"`
-	// FailureCodes change nothing that is built, so they are no part of a toolchain's fingerprint.
-	FailureCodes []int `yaml:"failure_codes" json:"-"`
+	// These change nothing that is built for a verdict, so they are no part of a toolchain's fingerprint.
+	FailureCodes []int        `yaml:"failure_codes" json:"-"`
+	Trace        traceRecipe  `yaml:"trace" json:"-"`
+	SecondBuild  secondRecipe `yaml:"second_build" json:"-"`
 }
 
 // tool says how to find one program and what it needs of the host.
@@ -105,6 +107,11 @@ type pattern string
 
 func (p pattern) matches(text []byte) bool {
 	return p != "" && regexp.MustCompile(string(p)).Match(text)
+}
+
+func (p pattern) check() error {
+	_, err := regexp.Compile(string(p))
+	return err
 }
 
 // capture is the first group of a match that is not empty, and where the match starts.
@@ -179,8 +186,8 @@ func overlay(recipes []recipe, content []byte) ([]recipe, error) {
 		if at < 0 {
 			at, recipes = len(recipes), append(recipes, recipe{TimeFactor: 1, CompileSeconds: 30, CompileMemoryMiB: 1024})
 		} else if row.Compile != "" || row.Run != nil {
-			// The cache's commands would otherwise stand in for the operator's.
-			recipes[at].Cache, recipes[at].Resident = cacheRecipe{}, ""
+			// These commands would otherwise stand in for the operator's.
+			recipes[at].Cache, recipes[at].Resident, recipes[at].SecondBuild = cacheRecipe{}, "", secondRecipe{}
 		}
 		if err := nodes[i].Decode(&recipes[at]); err != nil {
 			return nil, err
@@ -213,9 +220,12 @@ func (r *recipe) check() error {
 		return fmt.Errorf("%s: each tool needs variable and programs", r.ID)
 	}
 	for _, p := range []pattern{r.Exception, r.OutOfMemory, r.ThreadCrash, r.OpensFile, r.WritesFile, r.Cache.Unusable} {
-		if _, err := regexp.Compile(string(p)); err != nil {
+		if err := p.check(); err != nil {
 			return fmt.Errorf("%s: %w", r.ID, err)
 		}
+	}
+	if err := errors.Join(r.Trace.check(), r.SecondBuild.check()); err != nil {
+		return fmt.Errorf("%s: %w", r.ID, err)
 	}
 	return nil
 }

@@ -111,6 +111,11 @@ func (t *Table) CheckAll() {
 				t.warm(e, e.toolchain)
 			}
 		}
+		for _, e := range t.entries {
+			if t.ctx.Err() == nil && e.toolchain != nil {
+				t.warmSecond(e.toolchain)
+			}
+		}
 	})
 }
 
@@ -221,6 +226,9 @@ func firstInstallations(ctx context.Context, tools []tool) ([]string, error) {
 func (t *Table) passSelfTest(e *entry, toolchain *Toolchain) error {
 	passed := toolchain.storedName(t.config.CacheDir) + ".passed"
 	toolchain.cache.Store(toolchain.storedCache(t.config.CacheDir))
+	if second := toolchain.second; second != nil {
+		second.cache.Store(second.storedCache(t.config.CacheDir))
+	}
 	if version, err := os.ReadFile(passed); err == nil && len(version) > 0 && t.config.OneShot {
 		toolchain.version = string(version)
 		t.warm(e, toolchain)

@@ -47,6 +47,8 @@ type Toolchain struct {
 	passed      atomic.Pointer[passedSelfTest]
 	// resident is nil unless the recipe has one and the process is long-lived.
 	resident *resident
+	// second makes the second build. It is nil unless the recipe has one.
+	second *Toolchain
 }
 
 // variables are what a recipe's commands can refer to.
@@ -98,7 +100,12 @@ func newToolchain(r recipe, box *sandbox.Sandbox, programs []string) (*Toolchain
 	}
 	t.mounts = mountsOf(paths)
 	t.fingerprint = hex.EncodeToString(identity.Sum(nil)[:8])
-	return t, nil
+	if !r.SecondBuild.exists() {
+		return t, nil
+	}
+	var err error
+	t.second, err = newToolchain(r.forSecondBuild(), box, programs)
+	return t, err
 }
 
 // ID is the language's id.

@@ -4,7 +4,8 @@ import "judge/internal/base/message"
 
 // Location is the line of a program at which it went wrong, on the counterexample or else on the failed sample.
 type Location struct {
-	// File is the path under which the student sent the file, and Line counts from 1.
+	// File is the path under which the student sent the file, or for pasted text the name that the judge gave it. Line
+	// counts from 1.
 	File string `json:"file"`
 	Line int    `json:"line"`
 	// What says in plain words what happened there.
