@@ -100,7 +100,7 @@ func TestTheLineIsTheOneThatTheStudentSees(t *testing.T) {
 		file     string
 		line     int
 	}{
-		"a byte order mark and CRLF": {"c", []program.File{file("과제 1.c", "\uFEFF// 1\r\r\nint main(void) {\r\n\u00A0int a[2] = {0}, i = 2;\rreturn a[i] * 0 + 1; }")}, "과제 1.c", 4},
+		"a byte order mark and CRLF": {"c", []program.File{file("과제 1.c", "\uFEFF// 1\r\r\nint main(void) {\r\n\u00A0int a[2] = {0}, i = 2;\rreturn a[i] | 1; }")}, "과제 1.c", 4},
 		"pasted text":                {"python", []program.File{file("", "\n1 / 0")}, "main.py", 2},
 		"a module":                   {"python", []program.File{file("a.py", "import lib.b"), file("lib/b.py", "\n\n[][0]")}, "lib/b.py", 3},
 		"a header": {"c", []program.File{

@@ -34,7 +34,7 @@
     environment: &sanitizer_options
       ASAN_OPTIONS: >-
         detect_leaks=0 handle_abort=1 handle_sigill=1 allocator_may_return_null=1 alloc_dealloc_mismatch=0 new_delete_type_mismatch=0
-        detect_odr_violation=0 detect_stack_use_after_return=0 quarantine_size_mb=32 malloc_context_size=0 print_legend=0 stack_trace_format='@ %s:%l'
+        detect_odr_violation=0 detect_stack_use_after_return=0 quarantine_size_mb=32 print_legend=0 stack_trace_format='@ %s:%l'
       UBSAN_OPTIONS: print_stacktrace=1 stack_trace_format='@ %s:%l'
     unset: {variables: true, results: true}
     trace: &sanitizer_trace
@@ -187,7 +187,8 @@
   out_of_memory: &jvm_out_of_memory 'java\.lang\.OutOfMemoryError(?:: (?:Java heap|GC overhead|Requested array|Cannot reserve)| thrown from the Uncaught)'
   thread_crash: &jvm_thread_crash 'Exception in thread "|thrown from the UncaughtExceptionHandler'
   trace: &jvm_trace
-    report: '(?m)(?:(?P<opening>Exception in thread )".*?" |^(?P<cause>Caused by: ))(?:[a-z0-9_]+\.)*(?P<error>.*)\n(?:[^\t\n].*\n){0,5}?(?P<frames>(?:\t.*\n)+)'
+    # A message may go on for a few lines, but not into a "Caused by".
+    report: '(?m)(?:(?P<opening>Exception in thread )".*?" |^(?P<cause>Caused by: ))(?:[a-z0-9_]+\.)*(?P<error>.*)\n(?:(?:[^\tC\n]|C[^a]).*\n){0,5}?(?P<frames>(?:\t.*\n)+)'
     # The frames of Java's own classes name their module, before a slash.
     frame: '(?m)^\tat [^/(\n]+\((?P<file>[^:()\n]+):(?P<line>\d+)\)'
     kinds:

@@ -18,8 +18,11 @@ import (
 	"judge/sandbox"
 )
 
-// maxQuotedBytes bounds each value or message that is quoted from a trace.
-const maxQuotedBytes = 200
+const (
+	// maxQuotedBytes bounds each value or message that is quoted from a trace.
+	maxQuotedBytes = 200
+	maxFrameBytes  = 500
+)
 
 // The texts that are chosen here, and not only by a recipe.
 const (
@@ -182,7 +185,9 @@ func (r traceReader) read(result sandbox.Result) Finding {
 func keptErrorOutput(result sandbox.Result) (text string, gap int) {
 	start, end := result.Stderr, result.StderrEnd
 	if len(end) == sandbox.StderrEndBytes {
-		start, end = start[:bytes.LastIndexByte(start, '\n')+1], end[bytes.IndexByte(end, '\n')+1:]
+		start = start[:bytes.LastIndexByte(start, '\n')+1]
+		// A longer line is no frame but the program's own output, at whose end a report may begin.
+		end = end[bytes.IndexByte(end[:maxFrameBytes], '\n')+1:]
 		gap = len(start)
 	}
 	return string(start) + string(end), gap
