@@ -44,15 +44,15 @@ func TestTheLineArrivesOnAnOpenPageInABrowser(t *testing.T) {
 	b.visit(page)
 	b.wait("#verdict[data-status=queued]")
 	d.Work()
-	b.expect("#line", "on the sample", "Line 8", "2000000000 + 2000000000 does not fit in an int", "may not be the reason")
+	b.expect("#line .located", "on the sample", "Line 8", "2000000000 + 2000000000 does not fit in an int", "may not be the reason")
 	b.expect("#line .marked", "8", "int twice")
-	b.expect("#source #marked-line.marked", "8", "int twice")
+	b.expect("figure.source #marked-line.marked", "8", "int twice")
 	b.look("line")
 
 	b.eval("(document.cookie = '" + languageCookie + "=ko; path=/')")
 	b.visit(page)
-	b.expect("#line", "8번째 줄")
-	b.expect("#source #marked-line.marked", "8", "int twice")
+	b.expect("#line .located", "8번째 줄")
+	b.expect("figure.source #marked-line.marked", "8", "int twice")
 	b.look("line-ko")
 }
 

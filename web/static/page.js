@@ -32,7 +32,7 @@ function addOwnTime(time) {
 
 // The whole source is not part of a live update, so a line that arrives with one is marked here.
 function markLine(card) {
-  const line = document.querySelectorAll("#source .line")[card.dataset.marksLine - 1];
+  const line = document.querySelectorAll("figure.source .line")[card.dataset.marksLine - 1];
   if (!line) return;
   line.id = "marked-line";
   line.classList.add("marked");
