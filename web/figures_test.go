@@ -179,7 +179,7 @@ func TestFiguresInABrowser(t *testing.T) {
 	b.look("figures")
 	for expression, want := range map[string]string{
 		`document.querySelectorAll("svg[role=img]").length`: fmt.Sprint(len(figures)),
-		`document.querySelectorAll(".drawings").length`:      "1",
+		`document.querySelectorAll(".drawings").length`:     "1",
 		`document.querySelectorAll("script, b").length`:     "0",
 		`document.querySelectorAll(".solid").length`:        "4",
 		`document.querySelector(".grid-figure").ariaLabel`:  "Grid · 3 rows · 5 columns: S..#., .#.#., .#..E",

@@ -13,29 +13,30 @@ import (
 	"judge/internal/service/authoring"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 const usualTolerance = 1e-6
 
-// differenceKey holds the authoring.WrongOutput of a request that was refused with one.
+// differenceKey holds the Difference of a request that was refused with an authoring.WrongOutput.
 const differenceKey = "difference"
 
-func differenceOf(c echo.Context) *authoring.WrongOutput {
-	difference, _ := c.Get(differenceKey).(*authoring.WrongOutput)
+func differenceOf(c echo.Context) *report.Difference {
+	difference, _ := c.Get(differenceKey).(*report.Difference)
 	return difference
 }
 
 // redirectToPrograms ends a change to the programs or the comparison. It keeps a wrong output for the page to show.
 func redirectToPrograms(c echo.Context, err error) error {
-	if difference, ok := errors.AsType[authoring.WrongOutput](err); ok {
-		c.Set(differenceKey, &difference)
+	if wrong, ok := errors.AsType[authoring.WrongOutput](err); ok {
+		c.Set(differenceKey, wrong.Difference)
 	}
 	return redirectOnSuccess(c, err, problemPath(c, "/programs?done=saved"))
 }
 
 type programsView struct {
 	authoring.Programs
-	Difference *authoring.WrongOutput
+	Difference *report.Difference
 }
 
 // Comparison names the choice that the problem's flags amount to, and is empty while it has a checker.
@@ -109,7 +110,7 @@ type programView struct {
 	// FileName is that of its first file, which an edit of its text keeps.
 	FileName   string
 	Editor     editor
-	Difference *authoring.WrongOutput
+	Difference *report.Difference
 }
 
 // Replaces lists the programs that saving the form would replace.

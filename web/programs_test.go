@@ -115,12 +115,12 @@ func TestRemovingAProgramThatIsGoneRemovesNoOther(t *testing.T) {
 
 func TestAComparisonThatTheReferenceFailsIsRefused(t *testing.T) {
 	for name, c := range map[string]struct{ answer, reference, comparison, expected, got string }{
-		"a space at the end": {"2\n", `puts("2 ");`, "exact", "2<mark>↵</mark>", "2<mark>·↵</mark>"},
-		"no line end":        {"2\n", `printf("2");`, "exact", "2<mark>↵</mark>", "2<mark></mark>"},
-		"a tab":              {"1 2\n", `puts("1\t2");`, "exact", "1<mark>·</mark>2↵", "1<mark>⇥</mark>2↵"},
-		"case":               {"a b YES\n", `puts("a  b yes");`, "case", "a·b·<mark>YES</mark>↵", "a··b·<mark>yes</mark>↵"},
+		"a space at the end": {"2\n", `puts("2 ");`, "exact", `2<mark><span class="line-end">`, `2<mark><span class="space">`},
+		"no line end":        {"2\n", `printf("2");`, "exact", `2<mark><span class="line-end">`, "2<mark></mark>"},
+		"a tab":              {"1 2\n", `puts("1\t2");`, "exact", `1<mark><span class="space">`, `1<mark><span class="tab"`},
+		"case":               {"a b YES\n", `puts("a  b yes");`, "case", "<mark>YES</mark>", "<mark>yes</mark>"},
 		"far into the output": {
-			strings.Repeat("1\n", 5000) + "NO\n", `for (int i = 0; i < 5000; i++) puts("1"); puts("No");`, "case", "<mark>NO</mark>↵", "line 5001",
+			strings.Repeat("1\n", 5000) + "NO\n", `for (int i = 0; i < 5000; i++) puts("1"); puts("No");`, "case", "<mark>NO</mark>", `data-number="5001"`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

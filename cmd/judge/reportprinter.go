@@ -64,12 +64,24 @@ func (s reportPrinter) evidence(f report.Failure) {
 		s.block("The conversation (< to the program, > from it)", f.Dialogue)
 	} else if f.Input.Text+f.Expected.Text+f.Got.Text != "" {
 		s.block("Input", f.Input)
-		s.block("Expected", f.Expected)
-		s.block("Got", f.Got)
+		s.outputs(f)
 	}
 	if f.Stderr.Text != "" {
 		s.block("Standard error", f.Stderr)
 	}
+}
+
+func (s reportPrinter) outputs(f report.Failure) {
+	switch {
+	case f.Difference != nil:
+		s.difference(*f.Difference)
+		return
+	case f.JudgedByChecker():
+		s.block("One right output (others may be right too)", f.Expected)
+	default:
+		s.block("Expected", f.Expected)
+	}
+	s.block("Got", f.Got)
 }
 
 func (s reportPrinter) report(r report.Report) {

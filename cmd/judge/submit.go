@@ -91,9 +91,9 @@ func serverText(text string) message.Message {
 	return message.New("text", "Text", textfile.Printable([]byte(text)))
 }
 
-func failureOf(cause, input, expected, got, stderr string) report.Failure {
+func failureOf(cause, input, expected, got, stderr string, difference *report.Difference) report.Failure {
 	excerpt := func(text string) report.Excerpt { return report.NewExcerpt([]byte(text)) }
-	return report.Failure{Cause: serverText(cause), Input: excerpt(input), Expected: excerpt(expected), Got: excerpt(got), Stderr: excerpt(stderr)}
+	return report.Failure{Cause: serverText(cause), Input: excerpt(input), Expected: excerpt(expected), Got: excerpt(got), Stderr: excerpt(stderr), Difference: difference}
 }
 
 // reportOf rebuilds as much of a report as a reportPrinter needs.
@@ -104,7 +104,7 @@ func reportOf(public report.Public) report.Report {
 	}
 	if at := slices.IndexFunc(public.Tests, func(t report.PublicTest) bool { return t.Verdict != problem.Accepted }); at >= 0 {
 		t := public.Tests[at]
-		failure := failureOf(t.Cause, t.Input, t.Expected, t.Got, t.Stderr)
+		failure := failureOf(t.Cause, t.Input, t.Expected, t.Got, t.Stderr, t.Difference)
 		if failure.Dialogue = report.NewExcerpt([]byte(t.Dialogue)); t.Cause == "" {
 			t.Name, failure.Cause = "hidden", message.New("meaning."+string(t.Verdict))
 		}
@@ -124,6 +124,6 @@ func (s reportPrinter) remoteExplanation(r report.Public) {
 	if c := r.Counterexample; r.Growth != nil {
 		s.line(serverText(r.Growth.Kind).Error() + ": the submission's page has the plot and the input.")
 	} else if c != nil {
-		s.counterexample(report.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: failureOf(c.Cause, c.Input, c.Expected, c.Got, c.Stderr)}, nil)
+		s.counterexample(report.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: failureOf(c.Cause, c.Input, c.Expected, c.Got, c.Stderr, c.Difference)}, nil)
 	}
 }

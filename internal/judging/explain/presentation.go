@@ -9,29 +9,90 @@ import (
 	"judge/internal/value/problem"
 )
 
-// The ids of the two mistakes that any problem can have.
+// The ids of the mistakes in presentation, or slips, that any problem can have.
 const (
-	outputFormat = "output-format"
-	extraOutput  = "extra-output"
+	spacing            = "spacing"
+	letterCase         = "letter-case"
+	invisibleCharacter = "invisible-character"
+	punctuation        = "punctuation"
+	extraPrompt        = "extra-prompt"
+	missingPrompt      = "missing-prompt"
+	promptWording      = "prompt-wording"
+	rounding           = "rounding"
+	missingLine        = "missing-line"
+	extraLine          = "extra-line"
+	wrongOrder         = "wrong-order"
+	outputFormat       = "output-format"
+	extraOutput        = "extra-output"
 )
 
-// minDistinctAnswers keeps a program that happens to print one right answer from being told that it is right.
-const minDistinctAnswers = 5
+const (
+	// minDistinctAnswers keeps a program that happens to print one right answer from being told that it is right.
+	minDistinctAnswers = 5
+	// maxConsultedBytes bounds the output that is read from other runs, to see whether a slip is a habit.
+	maxConsultedBytes = 1 << 20
+)
 
 var (
 	numberOrWord = regexp.MustCompile(`-?\d+(?:\.\d+)?|\pL+`)
 	zeroFraction = regexp.MustCompile(`\.0+$`)
 )
 
-// presentationMistake gives the id of a mistake in presentation, or "". It finds one if the counterexample's output
-// holds the right answer in the wrong form, and so do most other wrong outputs. The rest may show a second mistake,
-// which the student will meet once this one is mended.
-func presentationMistake(counterexample runResult, results []runResult) string {
-	id, answers, balance := presentation(counterexample.answer, counterexample.Stdout), map[string]bool{}, 0
-	for _, t := range results {
-		if t.Verdict != problem.WrongAnswer || len(t.Stdout) >= keptOutputBytes {
-			continue
+// presentationMistake gives the id of a slip that accounts for all that is wrong with the shown output, or "".
+//
+// Some slips are plain from that one output. Others are what a wrong result can look like by chance, above all on an
+// input that was shrunk, so the program's other wrong outputs, if there are any, must bear them out.
+func presentationMistake(shown runResult, history []runResult) string {
+	if !isWhollyKept(shown) {
+		return ""
+	}
+	others := otherWrongRuns(shown, history)
+	o, compared := outputsOf(shown)
+	if !compared {
+		// A checker may accept other outputs than the answer, so one difference from it shows nothing.
+		return habitualPresentation(shown, others)
+	}
+	if id := o.plainSlip(); id != "" {
+		return id
+	}
+	id := o.likelySlip()
+	if habit := habitualPresentation(shown, others); habit != "" && id != rounding {
+		return habit
+	}
+	alike := 1
+	for _, t := range others {
+		if other, compared := outputsOf(t); id != "" && compared && other.likelySlip() == id {
+			alike++
 		}
+	}
+	if 2*alike <= 1+len(others) {
+		return ""
+	}
+	return id
+}
+
+func isWhollyKept(t runResult) bool { return max(len(t.answer), len(t.Stdout)) < keptOutputBytes }
+
+func otherWrongRuns(shown runResult, history []runResult) (others []runResult) {
+	room := maxConsultedBytes
+	for _, t := range history {
+		if size := len(t.answer) + len(t.Stdout); t.Verdict == problem.WrongAnswer && isWhollyKept(t) && size <= room && !bytes.Equal(t.input, shown.input) {
+			others, room = append(others, t), room-size
+		}
+	}
+	return others
+}
+
+// habitualPresentation gives outputFormat, extraOutput or "". It finds one if the shown output holds the right answer in
+// the wrong form, and so do most other wrong outputs. The rest may show a second mistake, which the student will meet
+// once this one is mended.
+func habitualPresentation(shown runResult, others []runResult) string {
+	id := presentation(shown.answer, shown.Stdout)
+	if id == "" {
+		return ""
+	}
+	answers, balance := map[string]bool{string(shown.answer): true}, 1
+	for _, t := range others {
 		if presentation(t.answer, t.Stdout) == "" {
 			balance--
 		} else {

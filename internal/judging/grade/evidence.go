@@ -2,6 +2,7 @@ package grade
 
 import (
 	"errors"
+	"reflect"
 
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
@@ -18,5 +19,21 @@ func (o Outcome) Evidence(c problem.Case) (*report.Failure, error) {
 	input, inputErr := c.Input.Head(report.MaxExcerptBytes + 1)
 	answer, answerErr := c.Answer.Head(report.MaxExcerptBytes + 1)
 	evidence.Input, evidence.Expected, evidence.Got = report.NewExcerpt(input), report.NewExcerpt(answer), report.NewExcerpt(o.Stdout)
-	return evidence, errors.Join(inputErr, answerErr)
+	var differenceErr error
+	evidence.Difference, differenceErr = o.difference(c.Answer)
+	return evidence, errors.Join(inputErr, answerErr, differenceErr)
+}
+
+// difference is nil unless the problem's own comparison rejected the output.
+func (o Outcome) difference(answer problem.File) (*report.Difference, error) {
+	comparison, compared := problem.ComparisonBehind(o.Cause)
+	if !compared {
+		return nil, nil
+	}
+	mismatch, err := comparison.FirstMismatch(answer, o.Stdout)
+	// A caller may have kept only the start of a long output, whose end must not be taken for the fault.
+	if err != nil || mismatch == nil || !reflect.DeepEqual(mismatch.Reason, o.Cause) {
+		return nil, err
+	}
+	return report.NewDifference(comparison, *mismatch, answer, o.Stdout)
 }

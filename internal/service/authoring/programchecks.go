@@ -1,7 +1,6 @@
 package authoring
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -11,7 +10,17 @@ import (
 	"judge/internal/judging/custom"
 	"judge/internal/judging/grade"
 	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
+
+// WrongOutput is a refusal that comes with the place at which the reference's output fails a comparison.
+type WrongOutput struct {
+	message.Message
+	Difference *report.Difference
+}
+
+// Unwrap gives the text for the user.
+func (w WrongOutput) Unwrap() error { return w.Message }
 
 // checkReference runs the reference solution on every test. If it fails one, the error is the message with the given
 // id.
@@ -29,42 +38,18 @@ func (svc *Service) checkReference(ctx context.Context, m problem.Manifest, id s
 		return err
 	}
 	defer reference.Close()
-	report, err := reference.Grade(ctx, task, grade.Options{})
-	failed, ok := report.FirstFailure()
+	graded, err := reference.Grade(ctx, task, grade.Options{})
+	failed, ok := graded.FirstFailure()
 	if !ok {
 		return err
 	}
 	refusal := message.New(id, "Name", failed.Name, "Verdict", failed.Verdict, "Cause", strings.TrimSpace(failed.Failure.Cause.Error()+" "+failed.Failure.StaffNote.Text))
-	if failed.Verdict != problem.WrongAnswer || len(m.Checking.Checkers) > 0 {
+	if failed.Failure.Difference == nil {
 		return refusal
 	}
-	return svc.withDifference(ctx, refusal, reference, m, m.Tests[failed.Number-1])
-}
-
-// withDifference adds to a refusal the place at which the reference's output fails a test's comparison.
-// A report keeps only the start of an output, so the reference is run once more.
-func (svc *Service) withDifference(ctx context.Context, refusal message.Message, reference *grade.Program, m problem.Manifest, test problem.ManifestTest) error {
-	flags := m.Checking.Args
-	if test.CheckerArgs != nil {
-		flags = test.CheckerArgs
-	}
-	comparison, flagsErr := problem.ParseComparison(flags)
-	input, inputErr := svc.files.Read(test.Input)
-	answer, answerErr := svc.files.Read(test.Answer)
-	if err := cmp.Or(flagsErr, inputErr, answerErr); err != nil {
-		return err
-	}
-	outcome, err := reference.Run(ctx, problem.File{Content: input}, m.Limits)
-	if err != nil {
-		return err
-	}
-	inAnswer, inOutput, differ := firstDifference(comparison, answer, outcome.Stdout)
-	if !differ {
-		return refusal
-	}
-	// The two spots show the difference, so the report's English description of it is left out.
+	// The page shows the difference, so the report's English description of it is left out.
 	refusal.Args["Cause"] = ""
-	return WrongOutput{Message: refusal, Answer: inAnswer, Output: inOutput}
+	return WrongOutput{Message: refusal, Difference: failed.Failure.Difference}
 }
 
 // checkChecker runs the checker with the first test's answer as the output. The checker may reject that output, but

@@ -8,12 +8,9 @@ import (
 	"math"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"judge/internal/base/message"
 )
-
-const maxQuotedToken = 40
 
 // Comparison is the default output validator of the ICPC package format. The zero value compares tokens,
 // ignoring white space and the case of ASCII letters.
@@ -65,37 +62,49 @@ func ParseNumber(token []byte) (float64, bool) {
 
 // Compare judges an output against the answer. It streams the answer, which is therefore never all in memory.
 func (c Comparison) Compare(answer File, output []byte) (Judgement, error) {
-	reader, err := answer.Open()
-	if err != nil {
-		return Judgement{}, err
+	mismatch, err := c.FirstMismatch(answer, output)
+	if mismatch == nil {
+		return Judgement{Verdict: Accepted}, err
 	}
-	defer reader.Close()
-	expected, got := newTokens(reader), newTokens(bytes.NewReader(output))
-	return c.compare(expected, got), expected.Err()
+	return Judgement{Verdict: WrongAnswer, Reason: mismatch.Reason}, err
 }
 
-func (c Comparison) compare(answer, output tokens) Judgement {
-	for position := 1; ; position++ {
-		expectedSpace, expected := answer.next()
-		gotSpace, got := output.next()
-		switch {
-		case len(got) == 0 && len(expected) > 0 && position == 1:
-			return wrong("compare.no-output")
-		case len(got) == 0 && len(expected) > 0:
-			return wrong("compare.too-short", "Position", position, "Expected", quote(expected))
-		case len(got) > 0 && len(expected) == 0:
-			return wrong("compare.too-long", "Got", quote(got))
-		case !c.same(expected, got):
-			return wrong("compare.different", "Position", position, "Expected", quote(expected), "Got", quote(got))
-		case c.SpaceSensitive && !bytes.Equal(expectedSpace, gotSpace):
-			return wrong("compare.spacing", "Position", position-1, "Expected", strconv.Quote(quote(expectedSpace)), "Got", strconv.Quote(quote(gotSpace)))
-		case len(got) == 0:
-			return Judgement{Verdict: Accepted}
+// Accepts is Compare for an answer that is in memory.
+func (c Comparison) Accepts(answer, output []byte) bool {
+	return c.firstMismatch(newTokens(bytes.NewReader(answer)), newTokens(bytes.NewReader(output))) == nil
+}
+
+// FirstMismatch is nil for an output that is accepted.
+func (c Comparison) FirstMismatch(answer File, output []byte) (*Mismatch, error) {
+	reader, err := answer.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	expected := newTokens(reader)
+	mismatch := c.firstMismatch(expected, newTokens(bytes.NewReader(output)))
+	return mismatch, expected.Err()
+}
+
+func (c Comparison) firstMismatch(answer, output *tokens) *Mismatch {
+	for {
+		switch expected, got := answer.next(), output.next(); {
+		case len(got.text) == 0 && len(expected.text) > 0:
+			return c.endsEarly(expected, got)
+		case len(got.text) > 0 && len(expected.text) == 0:
+			return c.goesOn(expected, got)
+		case c.SpaceSensitive && !bytes.Equal(expected.space, got.space):
+			return c.otherSpacing(expected, got)
+		case !c.SameToken(expected.text, got.text):
+			return c.otherToken(expected, got)
+		case len(got.text) == 0:
+			return nil
 		}
 	}
 }
 
-func (c Comparison) same(expected, got []byte) bool {
+// SameToken compares two words or numbers.
+func (c Comparison) SameToken(expected, got []byte) bool {
 	if bytes.Equal(expected, got) {
 		return true
 	}
@@ -110,15 +119,30 @@ func (c Comparison) same(expected, got []byte) bool {
 		return false
 	}
 	for i, b := range expected {
-		if isLetter := b|0x20 >= 'a' && b|0x20 <= 'z'; b != got[i] && (!isLetter || b^0x20 != got[i]) {
+		if !c.sameByte(b, got[i]) {
 			return false
 		}
 	}
 	return true
 }
 
-// tokens reads a text as pairs of some white space and the token after it.
-type tokens struct{ *bufio.Scanner }
+func (c Comparison) sameByte(a, b byte) bool {
+	isLetter := a|0x20 >= 'a' && a|0x20 <= 'z'
+	return a == b || !c.CaseSensitive && isLetter && a^0x20 == b
+}
+
+// token is a word or number with the white space before it. At the end of a text, only that space is left.
+type token struct {
+	space, text []byte
+	// offset and line say where the space starts.
+	offset, line int
+}
+
+// tokens reads a text token by token.
+type tokens struct {
+	*bufio.Scanner
+	offset, line int
+}
 
 func isSpace(b byte) bool { return b == ' ' || b >= '\t' && b <= '\r' }
 
@@ -129,7 +153,7 @@ func spaceLength(text []byte) (n int) {
 	return n
 }
 
-func newTokens(from io.Reader) tokens {
+func newTokens(from io.Reader) *tokens {
 	scanner := bufio.NewScanner(from)
 	scanner.Buffer(nil, math.MaxInt32)
 	scanner.Split(func(text []byte, atEnd bool) (int, []byte, error) {
@@ -142,26 +166,16 @@ func newTokens(from io.Reader) tokens {
 		}
 		return end, text[:end], nil
 	})
-	return tokens{scanner}
+	return &tokens{Scanner: scanner, line: 1}
 }
 
-// next gives the next token and the white space before it. At the end of the text the token is empty.
-func (t tokens) next() (space, token []byte) {
-	if !t.Scan() {
-		return nil, nil
+// next gives a token that is valid until the following call.
+func (t *tokens) next() token {
+	next := token{offset: t.offset, line: t.line}
+	if t.Scan() {
+		split := spaceLength(t.Bytes())
+		next.space, next.text = t.Bytes()[:split], t.Bytes()[split:]
+		t.offset, t.line = t.offset+len(t.Bytes()), t.line+countLineEnds(next.space)
 	}
-	split := spaceLength(t.Bytes())
-	return t.Bytes()[:split], t.Bytes()[split:]
-}
-
-func wrong(id string, namesAndValues ...any) Judgement {
-	return Judgement{Verdict: WrongAnswer, Reason: message.New(id, namesAndValues...)}
-}
-
-func quote(token []byte) string {
-	text := strings.ToValidUTF8(string(token[:min(len(token), maxQuotedToken)]), "\uFFFD")
-	if len(token) > maxQuotedToken {
-		text += "…"
-	}
-	return text
+	return next
 }

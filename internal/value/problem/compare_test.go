@@ -43,7 +43,7 @@ func TestComparison(t *testing.T) {
 		switch {
 		case err != nil:
 			t.Errorf("comparing %.30q with %.30q under %q: %v", c.output, c.answer, c.flags, err)
-		case strings.TrimPrefix(got.Reason.ID, "compare.") != c.want:
+		case got.Reason.ID[strings.Index(got.Reason.ID, ".")+1:] != c.want:
 			t.Errorf("%.30q against %.30q under %q has the reason %q, want %q", c.output, c.answer, c.flags, got.Reason.ID, c.want)
 		case (got.Verdict == Accepted) != (c.want == ""):
 			t.Errorf("%.30q against %.30q under %q got %s, with the reason %q", c.output, c.answer, c.flags, got.Verdict, got.Reason.ID)

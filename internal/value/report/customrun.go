@@ -19,7 +19,7 @@ type CustomRun struct {
 // WithoutAnswer keeps what the program did, and drops all that tells whether its output was right.
 // The verdict is then empty for a run that ended normally.
 func (r CustomRun) WithoutAnswer() CustomRun {
-	r.Evidence.Expected = Excerpt{}
+	r.Evidence.Expected, r.Evidence.Difference = Excerpt{}, nil
 	if r.Verdict == problem.Accepted || r.Verdict == problem.WrongAnswer {
 		r.Verdict, r.Evidence.Cause = "", message.Message{}
 	}

@@ -37,6 +37,8 @@ type PublicCounterexample struct {
 	Cause    string          `json:"cause,omitempty"`
 	Stderr   string          `json:"stderr,omitempty"`
 	Minimal  bool            `json:"minimal"`
+	// Difference is absent unless the problem's own comparison rejected the output.
+	Difference *Difference `json:"difference,omitempty"`
 }
 
 // PublicDiagnosis is a Diagnosis in a Public report.
@@ -69,6 +71,8 @@ type PublicTest struct {
 	StaffNote string `json:"staff_note,omitempty"`
 	// Cut means that at least one of the texts above is only the start.
 	Cut bool `json:"cut,omitempty"`
+	// Difference is absent unless the problem's own comparison rejected the output.
+	Difference *Difference `json:"difference,omitempty"`
 }
 
 // Public words the report and its explanation, if any, in a locale. It hides nothing: call ForStudent on
@@ -113,7 +117,7 @@ func (c *Counterexample) public(locale message.Locale) *PublicCounterexample {
 	}
 	return &PublicCounterexample{
 		Input: c.Input, Expected: c.Evidence.Expected.Text, Got: c.Evidence.Got.Text, Verdict: c.Verdict,
-		Cause: locale.Text(c.Evidence.Cause), Stderr: c.Evidence.Stderr.Text, Minimal: c.Minimal,
+		Cause: locale.Text(c.Evidence.Cause), Stderr: c.Evidence.Stderr.Text, Minimal: c.Minimal, Difference: c.Evidence.Difference,
 	}
 }
 
@@ -126,7 +130,7 @@ func (t TestResult) public(locale message.Locale) PublicTest {
 		public.Cause = locale.Text(f.Cause)
 		public.Input, public.Expected, public.Got, public.Stderr = f.Input.Text, f.Expected.Text, f.Got.Text, f.Stderr.Text
 		public.Cut = f.Input.Cut || f.Expected.Cut || f.Got.Cut || f.Stderr.Cut || f.Dialogue.Cut
-		public.Dialogue, public.StaffNote = f.Dialogue.Text, f.StaffNote.Text
+		public.Dialogue, public.StaffNote, public.Difference = f.Dialogue.Text, f.StaffNote.Text, f.Difference
 	}
 	return public
 }

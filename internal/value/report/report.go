@@ -77,6 +77,8 @@ type Failure struct {
 	Expected Excerpt         `json:"expected,omitzero"`
 	Got      Excerpt         `json:"got,omitzero"`
 	Stderr   Excerpt         `json:"stderr,omitzero"`
+	// Difference is absent unless the problem's own comparison rejected the output. It quotes the answer.
+	Difference *Difference `json:"difference,omitempty"`
 	// Dialogue stands for Input, Expected and Got in an interactive problem. A line starts with < if the
 	// program was told it, and with > if the program said it.
 	Dialogue Excerpt `json:"dialogue,omitzero"`

@@ -62,9 +62,8 @@ program.drops-files: "This one file would take the place of several: {{.Names}}.
 program.renews: "Counterexamples rest on this program. Saving withdraws those that students have been given, and searches for them again in the background."
 program.gone: "The problem has no program {{.Name}} any more, so nothing was removed."
 program.comparison-disagrees: "The comparison was not saved: under it, the reference solution gets {{.Verdict}} on the test “{{.Name}}”. {{.Cause}}"
-difference.answer: "The test's answer, line {{.Line}}"
-difference.output: "The reference's output, line {{.Line}}"
-difference.key: "The box marks the first difference. The sign · is a space, ⇥ a tab, ↵ a line end and ␍ a carriage return."
+difference.test-answer: "The test's answer"
+difference.reference-output: "The reference's output"
 
 tab.programs: "Solutions and checker"
 

@@ -62,9 +62,8 @@ program.drops-files: "이 파일 하나가 여러 파일({{.Names}})을 대체�
 program.renews: "반례는 이 프로그램에 따라 달라집니다. 저장하면 학생에게 보여 준 반례를 거두고 백그라운드에서 다시 찾습니다."
 program.gone: "이 문제에는 이제 {{.Name}} 프로그램이 없어 아무것도 지우지 않았습니다."
 program.comparison-disagrees: "비교 방법을 저장하지 않았습니다. 이 방법으로는 기준 풀이가 “{{.Name}}” 테스트에서 {{.Verdict}}을(를) 받습니다. {{.Cause}}"
-difference.answer: "테스트의 정답, {{.Line}}번째 줄"
-difference.output: "기준 풀이의 출력, {{.Line}}번째 줄"
-difference.key: "네모는 처음으로 다른 곳입니다. ·는 공백, ⇥는 탭, ↵는 줄 바꿈, ␍는 캐리지 리턴입니다."
+difference.test-answer: "테스트의 정답"
+difference.reference-output: "기준 풀이의 출력"
 
 tab.programs: "풀이와 채점 방법"
 

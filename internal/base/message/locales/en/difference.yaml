@@ -1,0 +1,18 @@
+mismatch.different: "Line {{.Line}} of the output has “{{.Got}}” where “{{.Expected}}” was expected."
+mismatch.too-short: "The output ends too early. “{{.Expected}}” should come next, as on line {{.Line}} of the expected output."
+mismatch.too-long: "The output goes on after the answer is complete, with “{{.Got}}” on line {{.Line}}."
+mismatch.spacing: "On line {{.Line}} of the output, a space or a line end is not as expected. In this problem they must match exactly."
+
+difference.no-line: "no such line"
+difference.no-line-end: "no line end"
+difference.spacing-is-free: "Extra spaces and line ends do not count here."
+difference.one-answer: "One right output"
+difference.checker: "This problem can have more than one right output, so a difference between these two need not be the mistake."
+difference.from-start: "Both outputs from the start"
+
+sign.mark: "first difference"
+sign.space: "space"
+sign.tab: "tab"
+sign.line-end: "line end"
+sign.return: "carriage return"
+sign.invisible: "invisible character, by its code"

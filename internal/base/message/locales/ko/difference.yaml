@@ -1,0 +1,18 @@
+mismatch.different: "출력의 {{.Line}}번째 줄에서 “{{.Expected}}”이(가) 나와야 할 자리에 “{{.Got}}”이(가) 나왔습니다."
+mismatch.too-short: "출력이 너무 일찍 끝났습니다. 정답의 {{.Line}}번째 줄에 있는 “{{.Expected}}”이(가) 이어서 나와야 합니다."
+mismatch.too-long: "정답을 다 출력한 뒤에 {{.Line}}번째 줄에서 “{{.Got}}”이(가) 더 나왔습니다."
+mismatch.spacing: "출력의 {{.Line}}번째 줄에서 공백이나 줄 바꿈이 정답과 다릅니다. 이 문제에서는 공백과 줄 바꿈까지 똑같아야 합니다."
+
+difference.no-line: "이 줄 없음"
+difference.no-line-end: "줄 바꿈 없음"
+difference.spacing-is-free: "여기서는 공백과 줄 바꿈이 더 있어도 괜찮습니다."
+difference.one-answer: "정답의 한 예"
+difference.checker: "이 문제는 정답이 여러 가지일 수 있으므로, 두 출력이 다른 곳이 꼭 틀린 곳은 아닙니다."
+difference.from-start: "두 출력을 처음부터 보기"
+
+sign.mark: "처음으로 다른 곳"
+sign.space: "공백"
+sign.tab: "탭"
+sign.line-end: "줄 바꿈"
+sign.return: "캐리지 리턴"
+sign.invisible: "보이지 않는 문자의 코드"
