@@ -31,7 +31,7 @@ func TestTheDifferenceInABrowser(t *testing.T) {
 		evidenceOf(exact, "\na b c\n<b>\n\nend\n", odd),
 		evidenceOf(problem.Comparison{}, asks+"Student has an A grade\nBye\n", asks+" Student has an A grade\nBye\n"),
 		evidenceOf(problem.Comparison{}, "4\n3\n2\n1\n", "4\n2\n1\n"),
-		evidenceOf(problem.Comparison{}, many+"NO\n2\n", many+"YES\n2\n"),
+		evidenceOf(problem.Comparison{}, many+"NO\n"+many, many+"YES\n"+many),
 		evidenceOf(problem.Comparison{}, strings.Repeat("12 ", 5000)+"7 8\n", strings.Repeat("12 ", 5000)+"9 8\n"),
 		evidenceOf(exact, "합계: 3\n", "합계: 3"), evidenceOf(exact, "1\n2\n", ""), byChecker, stored,
 	}

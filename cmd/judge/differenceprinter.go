@@ -16,7 +16,7 @@ const charactersBeforeMark, charactersAfterMark = 40, 20
 
 // difference prints matching lines once, and the others in pairs, with a pointer under the first difference.
 func (s reportPrinter) difference(d report.Difference) {
-	s.line("Output (· is a space, ⇥ a tab, ␍ a carriage return, ↵ a line end):")
+	s.line("Output (· is a space, ⇥ a tab, \\r a carriage return, ↵ a line end):")
 	digits := 1
 	for _, row := range d.Rows {
 		for _, line := range []*report.Line{row.Expected, row.Got} {

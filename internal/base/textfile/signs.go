@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-var spaceSigns = map[rune]string{' ': "·", '\t': "⇥", '\n': "↵", '\r': "␍"}
+var spaceSigns = map[rune]string{' ': "·", '\t': "⇥", '\n': "↵", '\r': `\r`}
 
 // IsInvisible reports whether a character leaves no mark, and is not a plain space, a tab or a part of a line end.
 func IsInvisible(r rune) bool {

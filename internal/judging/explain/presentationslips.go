@@ -62,6 +62,12 @@ func (o outputs) plainSlip() string {
 // likelySlip names a slip that a wrong result can imitate.
 func (o outputs) likelySlip() string {
 	answerLines, gotLines := filledLines(o.answer), filledLines(o.got)
+	wanted, answer := splitPrompts(o.answer)
+	printed, results := splitPrompts(o.got)
+	// Whether a line ends after a right prompt does not matter here, unless it does to the comparison.
+	if !o.comparison.SpaceSensitive && o.sameTokens(strings.Join(wanted, " "), strings.Join(printed, " ")) {
+		answerLines, gotLines = filledLines(answer), filledLines(results)
+	}
 	switch {
 	case len(answerLines) == 0 || len(gotLines) == 0:
 		return ""
@@ -75,7 +81,6 @@ func (o outputs) likelySlip() string {
 		return wrongOrder
 	default:
 		// A number in a prompt is no answer.
-		_, results := splitPrompts(o.got)
 		return o.decoration(o.answer, results)
 	}
 }

@@ -69,6 +69,7 @@ func TestTheSlipInOneOutput(t *testing.T) {
 
 		{"", "1\n2\n3\n", "1\n3\n", missingLine},
 		{"", "1\n2\n3\n", "0\n1\n2\n3\n", extraLine},
+		{"", "Enter n:\n8\nBye\n", "Enter n: 8\n0\nBye\n", extraLine},
 		{"", "1\n2\n3\n", "1\n4\n", ""},
 		{"", "1\n", "", ""},
 		{"", "1 2 3\n", "3 1 2\n", wrongOrder},
@@ -87,7 +88,7 @@ func TestTheSlipInOneOutput(t *testing.T) {
 		got := presentationMistake(comparedRun(t, c.flags, "bob ann", c.answer, c.output), nil)
 		if got != c.want {
 			t.Errorf("%q for %q under %q is %q, not %q", c.output, c.answer, c.flags, got, c.want)
-		} else if got != "" && !(message.Known("mistake."+got+".title") && message.Known("mistake."+got+".text")) {
+		} else if got != "" && (!message.Known("mistake."+got+".title") || !message.Known("mistake."+got+".text")) {
 			t.Errorf("the catalogue does not describe %s", got)
 		}
 	}

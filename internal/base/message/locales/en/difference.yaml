@@ -5,7 +5,7 @@ mismatch.spacing: "On line {{.Line}} of the output, a space or a line end is not
 
 difference.no-line: "no such line"
 difference.no-line-end: "no line end"
-difference.spacing-is-free: "Extra spaces and line ends do not count here."
+difference.spacing-is-free: "Here several spaces, or a line end, count as one space."
 difference.one-answer: "One right output"
 difference.checker: "This problem can have more than one right output, so a difference between these two need not be the mistake."
 difference.from-start: "Both outputs from the start"

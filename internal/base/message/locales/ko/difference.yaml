@@ -5,7 +5,7 @@ mismatch.spacing: "출력의 {{.Line}}번째 줄에서 공백이나 줄 바꿈�
 
 difference.no-line: "이 줄 없음"
 difference.no-line-end: "줄 바꿈 없음"
-difference.spacing-is-free: "여기서는 공백과 줄 바꿈이 더 있어도 괜찮습니다."
+difference.spacing-is-free: "여기서는 연속된 공백이나 줄 바꿈을 공백 하나로 봅니다."
 difference.one-answer: "정답의 한 예"
 difference.checker: "이 문제는 정답이 여러 가지일 수 있으므로, 두 출력이 다른 곳이 꼭 틀린 곳은 아닙니다."
 difference.from-start: "두 출력을 처음부터 보기"
