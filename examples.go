@@ -5,11 +5,11 @@ import (
 	"io/fs"
 )
 
-// ExampleName is the folder of the example problem.
+// ExampleName is the folder of the first example problem.
 const ExampleName = "best-stretch"
 
 //go:embed examples
 var examples embed.FS
 
-// Examples holds the example problem's package.
+// Examples holds the example problems' packages, each in a folder under examples.
 func Examples() fs.FS { return examples }

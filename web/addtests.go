@@ -48,11 +48,11 @@ func (v addTestsView) UsualSize() int {
 // Few reports whether the preview is small enough to show whole.
 func (v addTestsView) Few() bool { return len(v.Preview.Tests) <= maxOpenPreviews }
 
-// addTestsForm is the three forms that lead to a preview: typed text, uploads (named files) and a generator.
+// addTestsForm is the forms that lead to a preview: typed text, uploads (named files), a generator and a proposed suite.
 type addTestsForm struct {
 	Input  textarea `form:"input"`
 	Answer textarea `form:"answer"`
-	// How is "generate" for the generator's form.
+	// How is "generate" or "suite" for the last two.
 	How    string      `form:"how"`
 	Family string      `form:"family"`
 	Seed   string      `form:"seed"`
@@ -102,6 +102,10 @@ func (s *Server) previewTests(c echo.Context, form addTestsForm) error {
 }
 
 func (s *Server) testPreviewOf(c echo.Context, form addTestsForm) (authoring.TestPreview, error) {
+	if form.How == "suite" {
+		// The seed is one that students cannot guess.
+		return s.app.Authoring.PreviewSuite(ctxOf(c), actorOf(c), c.Param("problem"), uint64(rand.Uint32()))
+	}
 	if form.How == "generate" {
 		seed, err := strconv.ParseUint(strings.TrimSpace(form.Seed), 10, 64)
 		if err != nil {

@@ -54,7 +54,7 @@ type importForm struct {
 	ProblemID   string `form:"import-id"`
 	Package     string `form:"package"`
 	LinksWithin string `form:"links-within"`
-	// Example imports the package that comes with the judge, in place of an upload.
+	// Example imports a package that comes with the judge, in place of an upload. Package then says which.
 	Example checkbox `form:"example"`
 }
 

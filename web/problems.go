@@ -9,6 +9,7 @@ import (
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
 	"judge/internal/service/gradebook"
+	"judge/internal/service/overview"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
 )
@@ -32,6 +33,17 @@ type problemView struct {
 	From   string
 	Recent []store.Submission
 	Cell   gradebook.Cell
+	// Outlook is only for staff.
+	Outlook overview.Outlook
+}
+
+// NextPath is the problem's page on which the outlook's next step is taken.
+func (v problemView) NextPath() string {
+	return map[overview.Step]string{
+		overview.RaiseFeedback: "/settings", overview.ShowDiagnoses: "/settings", overview.AddReference: "/program?duty=reference",
+		overview.DescribeInput: "/format", overview.AcceptProposal: "/format", overview.MendSolutions: "/format",
+		overview.AddWrong: "/program?duty=wrong_answer", overview.NameMistakes: "/mistakes", overview.AddSecondRight: "/program?duty=accepted",
+	}[v.Outlook.Next]
 }
 
 // ShowsShares reports whether the groups' points need a second column to say what they are of a score of 100.
@@ -93,6 +105,11 @@ func (s *Server) problemPage(c echo.Context, form submitForm) (err error) {
 	}
 	if _, v.Cell, err = s.app.Gradebook.Cell(ctxOf(c), actorOf(c), store.MarkKey{UserID: actorOf(c).ID, ProblemID: v.Problem.ID, AssignmentID: v.Problem.AssignmentID()}); err != nil {
 		return err
+	}
+	if actorOf(c).SeesAll() {
+		if v.Outlook, err = s.app.Overviews.Outlook(ctxOf(c), actorOf(c), v.Problem.ID); err != nil {
+			return err
+		}
 	}
 	v.Recent, _, err = s.app.Submissions.List(ctxOf(c), actorOf(c), store.SubmissionFilter{UserID: actorOf(c).ID, ProblemID: v.Problem.ID, Limit: recentSubmissions})
 	return render(s, c, "problem", v, err)

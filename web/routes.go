@@ -153,6 +153,8 @@ func (s *Server) authorRoutes() []route {
 		get("/problems/:problem/package.zip", staff, bind(s.exportProblem)),
 		get("/problems/:problem/edit", instructor, bind(s.editPage)),
 		post("/problems/:problem/edit", instructor, bind(s.editStatement), bind(s.editPage)).overwrites(stateIn(editView.State)).upTo(statementBodyLimit),
+		get("/problems/:problem/format", instructor, bind(s.inputFormatPage)),
+		post("/problems/:problem/format", instructor, bind(s.saveInputFormat), bind(s.inputFormatPage)).overwrites(stateIn(inputFormatView.State)).upTo(sourceBodyLimit),
 		get("/problems/:problem/programs", instructor, s.programsPage),
 		post("/problems/:problem/programs", instructor, bind(s.chooseComparison), s.programsPage).overwrites(stateIn(programsView.ComparisonState)),
 		get("/problems/:problem/program", instructor, bind(s.programPage)),

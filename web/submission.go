@@ -128,12 +128,16 @@ func (v submissionView) Chart() growthChart { return newGrowthChart(*v.Explanati
 type exampleView struct {
 	report.Counterexample
 	Right, Mistaken *problem.Picture
+	Figures         []problem.Figure
 }
+
+// InputExcerpt is for an interactor's input, which the evidence leaves out.
+func (v exampleView) InputExcerpt() report.Excerpt { return report.NewExcerpt([]byte(v.Input)) }
 
 func newExampleView(p problemset.View, found report.Counterexample, diagnosis *report.Diagnosis) *exampleView {
 	view := &exampleView{Counterexample: found}
 	if !found.Evidence.Input.Cut {
-		view.Right = p.Draw(found.Input)
+		view.Right, view.Figures = p.Draw(found.Input), p.Figures(found.Input)
 	}
 	if diagnosis != nil && view.Right != nil {
 		view.Mistaken = diagnosis.Picture
@@ -195,7 +199,7 @@ func (s *Server) downloadCounterexample(c echo.Context, query gradingQuery) erro
 		return err
 	}
 	found := shownCounterexample(v)
-	if found == nil {
+	if found == nil || found.ForInteractor && !actorOf(c).SeesAll() {
 		return store.ErrNotFound
 	}
 	input, err := s.app.Submissions.CounterexampleInput(*found)

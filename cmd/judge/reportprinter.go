@@ -125,8 +125,21 @@ func (s reportPrinter) explanation(e *report.Explanation) {
 	} else if c != nil {
 		s.counterexample(*c, e.Diagnosis)
 	}
+	if e.Location != nil {
+		s.location(*e.Location)
+	}
 	s.notices(e.Notices)
+	if d := e.Discarded; d != nil {
+		s.heading(message.New("discarded.title").Error())
+		s.line(d.Cause.Error())
+		s.block("Input", d.Input)
+	}
 	s.line(s.paint(faint, fmt.Sprintf("\nExplained in %.1f s and %d runs.", float64(e.Effort.WallMillis)/1000, e.Effort.Runs)))
+}
+
+func (s reportPrinter) location(at report.Location) {
+	s.heading(fmt.Sprintf("Line %d of %s", at.Line, textfile.Printable([]byte(at.File))))
+	s.line(at.What.Error())
 }
 
 func (s reportPrinter) counterexample(c report.Counterexample, diagnosis *report.Diagnosis) {
@@ -139,6 +152,9 @@ func (s reportPrinter) counterexample(c report.Counterexample, diagnosis *report
 	s.heading(title)
 	if c.Verdict != problem.WrongAnswer {
 		s.line(c.Evidence.Cause.Error())
+	}
+	if c.ForInteractor {
+		s.block("The interactor's input", report.NewExcerpt([]byte(c.Input)))
 	}
 	s.evidence(c.Evidence)
 	if s.drawer == nil {

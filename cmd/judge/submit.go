@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -118,12 +119,18 @@ func (s reportPrinter) remoteExplanation(r report.Public) {
 		s.notices([]message.Message{serverText(notice)})
 	}
 	if d := r.Diagnosis; d != nil {
-		s.heading("Likely mistake: " + serverText(d.ID).Error())
+		// An older server sends no name.
+		s.heading("Likely mistake: " + serverText(cmp.Or(d.Name, d.ID)).Error())
 		s.line(serverText(d.Text).Error())
 	}
 	if c := r.Counterexample; r.Growth != nil {
 		s.line(serverText(r.Growth.Kind).Error() + ": the submission's page has the plot and the input.")
 	} else if c != nil {
-		s.counterexample(report.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: failureOf(c.Cause, c.Input, c.Expected, c.Got, c.Stderr, c.Difference)}, nil)
+		evidence := failureOf(c.Cause, c.Input, c.Expected, c.Got, c.Stderr, c.Difference)
+		evidence.Dialogue = report.NewExcerpt([]byte(c.Dialogue))
+		s.counterexample(report.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: evidence}, nil)
+	}
+	if at := r.Location; at != nil {
+		s.location(report.Location{File: at.File, Line: at.Line, What: serverText(at.Text)})
 	}
 }

@@ -1,5 +1,6 @@
-// Every page works without this script. It adds live updates, replays, painting, copying and local times.
+// Every page works without this script. It adds live updates and previews, replays, painting, copying and local times.
 import { setUpPainter } from "./painter.js";
+import { setUpPreview } from "./preview.js";
 import { setUpReplay } from "./replay.js";
 
 function setUpCopy(button) {
@@ -113,7 +114,14 @@ document.getElementById("language")?.addEventListener("submit", ({ target }) => 
 });
 
 document.querySelectorAll("[data-live]").forEach(follow);
+document.querySelectorAll("[data-previews]").forEach(setUpPreview);
 enhance(document);
+// A button whose form takes long says so. A page that is come back to shows its usual label.
+for (const button of document.querySelectorAll("[data-busy]")) {
+  const label = button.textContent;
+  button.form.addEventListener("submit", () => (button.textContent = button.dataset.busy));
+  addEventListener("pageshow", () => (button.textContent = label));
+}
 for (const field of document.querySelectorAll("[data-own-zone]")) {
   field.value = Intl.DateTimeFormat().resolvedOptions().timeZone ?? field.value;
 }

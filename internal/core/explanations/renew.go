@@ -49,7 +49,8 @@ func renewInCourse(q store.CourseQueries, problemID string, now time.Time) error
 	}
 	for _, s := range submissions {
 		withdrawn, err := q.WithdrawExplanation(s.Grading.ID)
-		if err == nil && withdrawn {
+		// A failure that could not be explained before may be explained now.
+		if err == nil && (withdrawn || s.Grading.FailedTest != "") {
 			// There may be thousands, so they wait behind new submissions' explanations and behind rejudges.
 			err = h.ExplainAgain(s, store.Auditing, now)
 		}

@@ -11,13 +11,14 @@ type TestContent struct {
 	Input, Answer report.Excerpt
 	// Picture is nil for an input that cannot be drawn.
 	Picture *problem.Picture
+	Figures []problem.Figure
 }
 
 // Content gives the start of an input and its answer.
 func (p View) Content(input, answer []byte) TestContent {
 	content := TestContent{Input: report.NewExcerpt(input), Answer: report.NewExcerpt(answer)}
 	if !content.Input.Cut {
-		content.Picture = p.Draw(string(input))
+		content.Picture, content.Figures = p.Draw(string(input)), p.Figures(string(input))
 	}
 	return content
 }

@@ -2,12 +2,14 @@ package problemset
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
+	"judge/internal/judging/custom"
 	"judge/internal/judging/expansion"
 	"judge/internal/value/problem"
 )
@@ -22,7 +24,7 @@ type View struct {
 	Drawer problem.Drawer
 	// Families is empty for a problem that generates no inputs.
 	Families []problem.Family
-	// Solvable means that the problem can answer inputs other than its tests.
+	// Solvable means that the problem can answer inputs other than its tests. An interactive one has no answers to give.
 	Solvable bool
 	// Assignment is the one that the actor's submission would count for, or nil for practice. It has no Extensions.
 	Assignment *store.Assignment
@@ -39,7 +41,8 @@ type View struct {
 func newView(row store.ProblemRow, manifest problem.Manifest, task problem.Problem) View {
 	p := View{ProblemRow: row, Manifest: manifest, Task: task, Limits: manifest.Limits, Groups: manifest.Groups, TestCount: len(manifest.Tests)}
 	p.Drawer, _ = task.(problem.Drawer)
-	_, p.Solvable = task.(problem.Solver)
+	_, solves := task.(problem.Solver)
+	p.Solvable = solves && !p.Interactive()
 	if generator, ok := task.(problem.Generator); ok {
 		p.Families = generator.Families()
 	}
@@ -129,7 +132,16 @@ func (p View) AnswerSources() []AnswerSource {
 		return string(encoded)
 	}
 	m := p.Manifest
-	return []AnswerSource{{"duty.reference", identity(m.Reference)}, {"duty.validator", identity(m.Validators)}, {"programs.comparison", identity(m.Checking)}}
+	return []AnswerSource{
+		{"duty.reference", identity(m.Reference)}, {"duty.validator", identity(m.Validators)}, {"programs.comparison", identity(m.Checking)},
+		{"tab.format", m.Format.Accepted()},
+	}
+}
+
+// SuiteFamilies are those from which a whole suite can be proposed. Varied samples make none, the built-in problem
+// has its own, and each test needs an answer.
+func (p View) SuiteFamilies() []problem.Family {
+	return slices.DeleteFunc(slices.Clone(p.Families), func(f problem.Family) bool { return !p.Custom() || !p.Solvable || f.Name == custom.VariedFamily })
 }
 
 // NeedsTests reports whether a version with no test is refused.

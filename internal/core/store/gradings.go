@@ -101,6 +101,14 @@ func (q Queries) ExplanationOrigin(gradingID int64) (Grading, error) {
 		ORDER BY g.id LIMIT 1`, gradingID)
 }
 
+// LatestDiscarded finds the newest discarded input in the explanations of a problem's last so many submissions.
+func (q CourseQueries) LatestDiscarded(problemID string, submissions int) (report.Discarded, error) {
+	return one(q.Queries, func(d *report.Discarded) []any { return []any{asJSON(d)} },
+		`SELECT json_extract(CAST(r.explanation AS TEXT), '$.discarded') AS discarded
+		FROM (SELECT number, grading_id FROM submissions WHERE course_id = ? AND problem_id = ? ORDER BY number DESC LIMIT ?) s
+		JOIN reports r ON r.grading_id = s.grading_id WHERE discarded IS NOT NULL ORDER BY s.number DESC LIMIT 1`, q.courseID, problemID, submissions)
+}
+
 // Findings are all that is known of one grading, read at one instant.
 type Findings struct {
 	Report      report.Report

@@ -34,6 +34,10 @@ type generator struct {
 	retrying bool
 	// recent holds some of the integers written so far.
 	recent []int64
+	// needle is the first word written, which other fields borrow if borrows is set.
+	needle      []rune
+	needleField *field
+	borrows     bool
 	// work counts what was done that left no bytes in out.
 	work     int
 	tooLarge bool
@@ -51,6 +55,7 @@ type frame struct {
 
 func newGenerator(f *Format, r recipe, random *rand.Rand) *generator {
 	g := &generator{recipe: r, format: f, random: random, values: make(values, len(f.fields)), room: map[*field]int64{}}
+	g.borrows = !r.plain && !r.exact && g.chance(0.3)
 	common := g.newStyle()
 	for range f.fields {
 		// Most fields share a style, so that their values are of one magnitude and often meet.

@@ -9,6 +9,9 @@ func (g *generator) writing(f *field, s *style) []rune {
 	if f.kind == wordKind && high > 0 {
 		low = max(low, 1)
 	}
+	if text := g.borrowed(f, low, high); text != nil {
+		return text
+	}
 	most := g.size
 	if !g.exact && g.size > 2 && g.frame == nil && f.list == nil {
 		most *= pick[int64](g, 1, 2, 3) // A text of a few characters shows little.
@@ -32,7 +35,24 @@ func (g *generator) writing(f *field, s *style) []rune {
 	if f.noLeadingZero && length > 1 && text[0] == '0' {
 		text[0] = slices.Max(f.alphabet.characters(g.values))
 	}
-	s.lastText = text
+	if s.lastText = text; g.needle == nil && f.list == nil {
+		g.needle, g.needleField = text, f
+	}
+	return text
+}
+
+// borrowed is sometimes the input's first word again, in another field and with up to two characters changed. Many
+// problems search for that word among the others.
+func (g *generator) borrowed(f *field, low, high int64) []rune {
+	length, free := int64(len(g.needle)), f.alphabet.characters(g.values)
+	usable := f.kind == wordKind && f != g.needleField && len(f.tallies) == 0 && length >= max(1, low) && length <= high
+	if !usable || !g.borrows || g.retrying || !g.chance(0.7) || slices.ContainsFunc(g.needle, func(c rune) bool { return !slices.Contains(free, c) }) {
+		return nil
+	}
+	text := slices.Clone(g.needle)
+	for range pick(g, 0, 0, 1, 2) {
+		text[g.random.IntN(len(text))] = pick(g, free...)
+	}
 	return text
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"iter"
 	"slices"
+	"strings"
 
 	"judge/internal/base/shrinking"
 )
@@ -15,14 +16,24 @@ const maxShrinkBytes = 96 << 20
 // candidates yields the edits for one changed input after another.
 type candidates = iter.Seq[[]edit]
 
-// Complexity implements problem.Reducer. After the measures of any text, it counts how far characters and choices are
-// from the first that the format lists.
-func (f *Format) Complexity(input []byte) []int {
+// Complexity implements problem.Reducer. It has the measures of any text, in which the odd digits of a long number count
+// twice, since a round one is easier to work with. Last comes how far characters and choices are from the first that the
+// format lists.
+func (f *Format) Complexity(input []byte) []int { return complexityOf(input, f.outlineOf(input)) }
+
+// complexityOf takes a nil outline for an invalid input.
+func complexityOf(input []byte, o *outline) []int {
+	const length = 1
 	complexity := shrinking.Complexity(input)
-	if o := f.outlineOf(input); o != nil {
-		return append(complexity, o.distanceFromFirst())
+	if o == nil {
+		return complexity
 	}
-	return complexity
+	for _, t := range o.tokens {
+		if t.field.kind == integerKind && !t.field.isSize && max(t.value.whole, -t.value.whole) >= longNumber {
+			complexity[length] += len(strings.Trim(o.text(t), "-0")) - 1
+		}
+	}
+	return append(complexity, o.distanceFromFirst())
 }
 
 func (o *outline) distanceFromFirst() (distance int) {
@@ -44,7 +55,7 @@ func (f *Format) Reductions(input []byte) iter.Seq[[]byte] {
 		if o == nil {
 			return
 		}
-		before, seen, read := append(shrinking.Complexity(input), o.distanceFromFirst()), map[[sha256.Size]byte]bool{}, 0
+		before, seen, read := complexityOf(input, o), map[[sha256.Size]byte]bool{}, 0
 		for _, kind := range []candidates{o.withSmallerSizes, o.withoutElements, o.withFieldsSimpler, o.withMergedNodes, o.withValuesSimpler, o.withSmallerSizesAndLargestValues} {
 			for edits := range kind {
 				if read += len(input); read > maxShrinkBytes {

@@ -1,6 +1,7 @@
 package inputformat
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -49,13 +50,37 @@ func (o *outline) withFieldsSimpler(yield func([]edit) bool) {
 			func(int64) int64 { return 0 }, rank, func(n int64) int64 { return rank(n) + 1 },
 			func(n int64) int64 { return n - sorted[0] }, func(n int64) int64 { return n - sorted[0] + 1 },
 			func(n int64) int64 { return n / 1000 }, func(n int64) int64 { return n / 10 }, func(n int64) int64 { return n / 2 },
-			stepDown,
+			roundDown, roundUp, stepDown,
 		} {
 			if !yield(changeEach(tokens, change)) {
 				return
 			}
 		}
 	}
+}
+
+// longNumber is the size from which a number is worth rounding.
+const longNumber = 1000
+
+// roundDown keeps only the first digit of a long number.
+func roundDown(n int64) int64 { return n - n%leadingUnit(n) }
+
+// roundUp moves a long number away from 0, to the next that has only a first digit.
+func roundUp(n int64) int64 {
+	const largest = 9e18
+	if down := roundDown(n); down != n && max(down, -down) < largest {
+		return down + leadingUnit(n)*int64(cmp.Compare(n, 0))
+	}
+	return n
+}
+
+// leadingUnit is the place value of a long number's first digit, and 1 for any other.
+func leadingUnit(n int64) int64 {
+	unit, size := int64(1), max(n, -n)
+	for size >= longNumber && unit <= size/10 {
+		unit *= 10
+	}
+	return unit
 }
 
 // stepDown takes 1 from a small number. Doing so to large ones could go on for millions of steps.
@@ -98,7 +123,7 @@ func (o *outline) simplerThan(t token) (texts []string) {
 	switch f := t.field; {
 	case f.isSize:
 	case f.kind == integerKind && t.value.whole != 0 && t.value.whole != math.MinInt64:
-		for _, n := range shrinking.LowerThan(t.value.whole) {
+		for _, n := range append(shrinking.LowerThan(t.value.whole), roundUp(t.value.whole)) {
 			texts = append(texts, drawnInteger(n).text)
 		}
 	case f.kind == realKind:

@@ -125,7 +125,7 @@ func (k checker) interpret(result sandbox.Result) (j problem.Judgement, err erro
 			j.Reason = message.New("checker.said", "Text", said)
 		}
 	default:
-		err = fmt.Errorf("the checker %s ended with %s, and must exit with 42 or 43: %s %s", k.name, describeEnd(result),
+		err = fmt.Errorf("%w: %s ended with %s, and must exit with 42 or 43: %s %s", problem.ErrCheckerFailed, k.name, describeEnd(result),
 			truncated(append(result.Collected[errorFile], result.Collected[forStaff]...), maxQuotedReason), outputTail(result))
 	}
 	return j, err

@@ -15,6 +15,14 @@ const secondOpinions = 2
 
 // CrossCheck implements problem.CrossChecker. It passes over a solution that cannot run here or is too slow for the case.
 func (p solving) CrossCheck(ctx context.Context, c problem.Case) error {
+	if len(p.manifest.Checking.Checkers) > 0 && !p.manifest.Checking.Interactive {
+		// An input that breaks a promise of the statement may have no right output, which makes every program wrong.
+		if judgement, err := p.Check(ctx, c, c.Answer.Content); err != nil {
+			return err
+		} else if judgement.Verdict != problem.Accepted {
+			return message.New("input.reference-failed", "Verdict", judgement.Verdict, "Said", judgement.StaffNote)
+		}
+	}
 	asked := 0
 	for _, example := range p.manifest.Examples {
 		if !example.Expected.Right() || slices.Equal(example.Files, p.manifest.Reference.Files) || asked == secondOpinions {
@@ -43,7 +51,7 @@ func (p solving) CrossCheck(ctx context.Context, c problem.Case) error {
 // opinionOf gives the solution's verdict on the case. It gives none for a solution that fails the first test as well,
 // such as one for another version of its language.
 func (p solving) opinionOf(ctx context.Context, solution *grade.Program, c problem.Case) (problem.Verdict, error) {
-	outcome, err := solution.Try(ctx, p, c, p.suite.Limits)
+	outcome, err := solution.Try(ctx, p.judged(), c, p.suite.Limits)
 	if err != nil || outcome.Verdict == problem.Accepted || len(p.suite.Tests) == 0 {
 		return outcome.Verdict, err
 	}
@@ -51,7 +59,7 @@ func (p solving) opinionOf(ctx context.Context, solution *grade.Program, c probl
 	if err != nil {
 		return "", err
 	}
-	if onFirst, err := solution.Try(ctx, p, first, p.suite.Limits); err != nil || onFirst.Verdict != problem.Accepted {
+	if onFirst, err := solution.Try(ctx, p.judged(), first, p.suite.Limits); err != nil || onFirst.Verdict != problem.Accepted {
 		return "", err
 	}
 	return outcome.Verdict, nil

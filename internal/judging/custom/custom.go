@@ -85,26 +85,29 @@ func New(manifest problem.Manifest, suite problem.Suite, tools Tools) (_ problem
 	}
 	generates, reduces := manifest.Generator != nil || manifest.VariesSamples(), manifest.HasUsefulValidator()
 	switch {
+	case manifest.Checking.Interactive && p.canRehearse():
+		f, err := newFormatted(generating{solving{basic: p}})
+		return rehearsed{f}, err
 	case manifest.Checking.Interactive:
 		return interactive{p}, nil
 	case manifest.Reference == nil:
 		return p, nil
 	case p.format != nil:
-		return newFormatted(generating{solving{p}})
+		return newFormatted(generating{solving{basic: p}})
 	case generates && reduces:
 		return struct {
 			generating
 			reducer
-		}{generating: generating{solving{p}}}, nil
+		}{generating: generating{solving{basic: p}}}, nil
 	case generates:
-		return generating{solving{p}}, nil
+		return generating{solving{basic: p}}, nil
 	case reduces:
 		return struct {
 			solving
 			reducer
-		}{solving: solving{p}}, nil
+		}{solving: solving{basic: p}}, nil
 	default:
-		return solving{p}, nil
+		return solving{basic: p}, nil
 	}
 }
 

@@ -24,7 +24,7 @@ type formatted struct {
 	probes   func() [][]byte
 }
 
-func newFormatted(p generating) (_ problem.Problem, err error) {
+func newFormatted(p generating) (_ formatted, err error) {
 	shrinker := p.format
 	if p.manifest.Format.Proposed {
 		shrinker, err = inputformat.Loosened(p.manifest.Format.Text)

@@ -74,10 +74,20 @@ func (t Tools) Validate(ctx context.Context, validator problem.ValidatorProgram,
 }
 
 // solving is a Problem with a reference solution.
-type solving struct{ *basic }
+type solving struct {
+	*basic
+	// hurry, unless it is 0, is a shorter time limit for the reference.
+	hurry time.Duration
+}
+
+// Hurried implements problem.Hurrier.
+func (p solving) Hurried(cpu time.Duration) problem.Solver { return solving{p.basic, cpu} }
 
 // Solve implements problem.Solver. It refuses an input on which the reference fails.
 func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
+	if p.manifest.Checking.Interactive {
+		return p.rehearse(ctx, input)
+	}
 	reference, err := p.tools.compileAccepted(ctx, *p.manifest.Reference)
 	if err != nil {
 		return nil, err
@@ -85,8 +95,14 @@ func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
 	defer reference.Close()
 	limits := p.suite.Limits
 	limits.CPUMillis *= ReferenceLeeway
+	hurried := p.hurry > 0 && p.hurry < limits.CPU(reference.TimeFactor())
+	if hurried {
+		limits.CPUMillis, limits.Flat = int(p.hurry.Milliseconds()), true
+	}
 	outcome, err := reference.Run(ctx, problem.File{Content: input}, limits)
-	if err == nil && outcome.Verdict != problem.Accepted {
+	if err == nil && hurried && outcome.Verdict == problem.TimeLimit {
+		err = message.New("input.reference-slow")
+	} else if err == nil && outcome.Verdict != problem.Accepted {
 		err = message.New("input.reference-failed", "Verdict", outcome.Verdict, "Said", outputTail(sandbox.Result{Stderr: outcome.Stderr}))
 	}
 	return outcome.Stdout, err

@@ -42,6 +42,14 @@ func (f fixture) program(pathsAndContents ...string) program.Program {
 	return program
 }
 
+func (f fixture) open(manifest problem.Manifest, suite problem.Suite) problem.Problem {
+	task, err := custom.New(manifest, suite, f.tools)
+	if err != nil {
+		f.Fatal(err)
+	}
+	return task
+}
+
 // converse runs a solution against an interactor.
 func (f fixture) converse(interactor, solution program.Program, cpuMillis int) grade.Outcome {
 	manifest := problem.Manifest{}
@@ -53,7 +61,7 @@ func (f fixture) converse(interactor, solution program.Program, cpuMillis int) g
 	}
 	defer program.Close()
 	limits := problem.Limits{CPUMillis: cpuMillis, MemoryMiB: 128, OutputMiB: 1, Flat: true}
-	outcome, err := program.Try(f.Context(), custom.New(manifest, problem.Suite{}, f.tools), problem.Case{}, limits)
+	outcome, err := program.Try(f.Context(), f.open(manifest, problem.Suite{}), problem.Case{}, limits)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -134,7 +142,7 @@ func TestAReferenceWhoseThreadDiesGivesNoAnswer(t *testing.T) {
 	f := newFixture(t)
 	reference := f.program("dies.py", "import threading\nthreading.Thread(target=lambda: [][1]).start()")
 	suite := problem.Suite{Limits: problem.Limits{CPUMillis: 10_000, MemoryMiB: 128, OutputMiB: 1}}
-	if answer, err := custom.New(problem.Manifest{Reference: &reference}, suite, f.tools).(problem.Solver).Solve(t.Context(), nil); err == nil {
+	if answer, err := f.open(problem.Manifest{Reference: &reference}, suite).(problem.Solver).Solve(t.Context(), nil); err == nil {
 		t.Errorf("it answered %q", answer)
 	}
 }
@@ -161,7 +169,7 @@ func TestACheckerOpensItsOwnFilesAndStillGivesFeedback(t *testing.T) {
 	const source = "import sys\nopen(sys.argv[3] + 'teammessage.txt', 'w').write(open('hint.txt').read())\nsys.exit(43)"
 	manifest := problem.Manifest{}
 	manifest.Checking.Checkers = []program.Program{f.program("check.py", source, "hint.txt", "Add them.", "teammessage.txt", "Left by the author.")}
-	got, err := custom.New(manifest, problem.Suite{}, f.tools).Check(t.Context(), problem.Case{}, nil)
+	got, err := f.open(manifest, problem.Suite{}).Check(t.Context(), problem.Case{}, nil)
 	if err != nil {
 		t.Errorf("the checker failed: %v", err)
 	} else if got.Reason.Error() != "The checker says: Add them." {

@@ -125,7 +125,7 @@ func (e *explainer) measureScale(ctx context.Context, scale problem.Scale) error
 		if t.Verdict == problem.MemoryLimit {
 			e.found.Diagnosis.ID = memoryGrows
 		}
-		e.found.Counterexample, err = shrunk{runResult: t}.counterexample()
+		e.found.Counterexample, err = e.counterexample(shrunk{runResult: t})
 		return err
 	}
 	return nil
@@ -170,7 +170,7 @@ func isTiny(input []byte) bool {
 // used lower ones.
 func (e *explainer) adoptIfCostly(ctx context.Context, s shrunk) (err error) {
 	if s.runResult, err = e.measure(ctx, s.input); err == nil && isCostly(s.runResult) {
-		e.found.Counterexample, err = s.counterexample()
+		e.found.Counterexample, err = e.counterexample(s)
 	}
 	return err
 }

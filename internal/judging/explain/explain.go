@@ -56,7 +56,7 @@ func explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	var err error
 	searches, passedLimit := solves && (generates || reduces), verdict == problem.TimeLimit || verdict == problem.MemoryLimit
 	switch {
-	case searches && generates && passedLimit:
+	case searches && generates && passedLimit && !e.interactive():
 		err = e.explainCost(ctx)
 	case searches && !passedLimit:
 		err = e.explainWrong(ctx)
@@ -159,6 +159,11 @@ type explainer struct {
 	testNumber int
 	// forClass asks for the program's behaviour, even if there is no mistake to compare it with.
 	forClass bool
+}
+
+func (r *budgetedRunner) interactive() bool {
+	_, interacts := r.task.(problem.Interactor)
+	return interacts
 }
 
 func isWrong(t runResult) bool {
@@ -264,12 +269,12 @@ func (e *explainer) confirm(ctx context.Context, s shrunk) (*report.Counterexamp
 		}
 		e.varies = e.varies || again.Verdict != s.Verdict || s.Verdict == problem.WrongAnswer && !bytes.Equal(again.Stdout, s.Stdout)
 	}
-	return s.counterexample()
+	return e.counterexample(s)
 }
 
-func (s shrunk) counterexample() (*report.Counterexample, error) {
+func (r *budgetedRunner) counterexample(s shrunk) (*report.Counterexample, error) {
 	evidence, err := s.Evidence(s.asCase())
-	return &report.Counterexample{Verdict: s.Verdict, Input: string(s.input), Evidence: *evidence, Minimal: s.minimal}, err
+	return &report.Counterexample{Verdict: s.Verdict, Input: string(s.input), Evidence: *evidence, Minimal: s.minimal, ForInteractor: r.interactive()}, err
 }
 
 // shrinkFailedTest shrinks the failed test itself, when no fresh input fails. That test may be hidden, so the result is
@@ -298,6 +303,6 @@ func (e *explainer) shrinkFailedTest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	e.found.FromHidden, err = best.counterexample()
+	e.found.FromHidden, err = e.counterexample(best)
 	return err
 }

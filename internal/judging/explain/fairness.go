@@ -27,7 +27,7 @@ func (r *budgetedRunner) crossCheck(ctx context.Context, t runResult) (runResult
 	if refusal, refused := errors.AsType[message.Message](err); refused {
 		return runResult{input: t.input, solveTime: t.solveTime, refusal: refusal}, nil
 	}
-	return t, err
+	return t.unlessCheckerFailed(err)
 }
 
 // startsAgainIfDisputed reports whether other solutions dispute the counterexample. It then forgets all failures, and
@@ -51,7 +51,7 @@ func (r *budgetedRunner) startsAgainIfDisputed(ctx context.Context, counterexamp
 
 // noteIfDiscarded keeps for staff an input that was valid, and on which their own solutions failed or disagreed.
 func (r *budgetedRunner) noteIfDiscarded(t runResult) {
-	if t.refusal.ID != "input.reference-failed" && t.refusal.ID != "input.solutions-disagree" {
+	if !slices.Contains([]string{"input.reference-failed", "input.solutions-disagree", "input.checker-failed"}, t.refusal.ID) {
 		return
 	}
 	if input := report.NewExcerpt(t.input); r.discarded == nil || len(input.Text) < len(r.discarded.Input.Text) {

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -118,7 +119,7 @@ func freshPanel(ctx context.Context, task problem.Problem, solver problem.Solver
 				p = append(p, freshTrial(input, answer))
 			}
 		})
-		if err = unlessRefused(err); err != nil {
+		if err = unlessRefused(err); err != nil && !errors.Is(err, problem.ErrCheckerFailed) {
 			return nil, fmt.Errorf("choose the inputs that programs are compared on: %w", err)
 		}
 		if spent > panelTime {

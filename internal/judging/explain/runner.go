@@ -29,6 +29,9 @@ const (
 const (
 	// smallInputBytes is the size up to which an input gets a quarter of the time limit while searching.
 	smallInputBytes = 4 << 10
+	// On such an input, the reference gets hurryFactor times as long as its slowest answer to one so far, and at least
+	// leastHurry. It may never end on an input that breaks a rule which the validator does not check.
+	hurryFactor, leastHurry = 4, 300 * time.Millisecond
 	// keptOutputBytes is how much of a run's output stays in memory.
 	keptOutputBytes = 256 << 10
 )
@@ -58,6 +61,8 @@ type budgetedRunner struct {
 	runs    int
 	spent   time.Duration
 	began   time.Time
+	// slowestSmallAnswer is the longest that the problem has taken to answer a small input in a search.
+	slowestSmallAnswer time.Duration
 	// budgetDivisor is 2 while only half of the budget may be used, and otherwise 1.
 	budgetDivisor int
 	// forgivenRuns and forgivenTime were used before the budget was renewed.
@@ -84,12 +89,15 @@ func (r *budgetedRunner) effort() *report.Effort {
 
 // run tries one input under the given limits, whatever is left of the budget.
 func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.Limits) (runResult, error) {
-	t := runResult{input: input}
+	t, solver := runResult{input: input}, r.solver
+	if hurrier, ok := solver.(problem.Hurrier); ok && limits != r.limits && r.slowestSmallAnswer > 0 {
+		solver = hurrier.Hurried(max(leastHurry, hurryFactor*r.slowestSmallAnswer))
+	}
 	var err error
-	t.solveTime = grade.WorkingTime(ctx, func(ctx context.Context) { t.answer, err = problem.Answer(ctx, r.solver, input) })
+	t.solveTime = grade.WorkingTime(ctx, func(ctx context.Context) { t.answer, err = problem.Answer(ctx, solver, input) })
 	if err != nil {
 		t.refusal, _ = errors.AsType[message.Message](err)
-		return t, unlessRefused(err)
+		return t.unlessCheckerFailed(unlessRefused(err))
 	}
 	t.Outcome, err = r.program.Try(ctx, r.task, t.asCase(), limits)
 	if len(t.Stdout) > keptOutputBytes {
@@ -98,7 +106,16 @@ func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.L
 	if err == nil && r.crossChecks && isWrong(t) {
 		return r.crossCheck(ctx, t)
 	}
-	return t, err
+	return t.unlessCheckerFailed(err)
+}
+
+// unlessCheckerFailed turns the run into a refusal if the checker could not judge it. Checkers often stop when the answer
+// that they are given is impossible.
+func (t runResult) unlessCheckerFailed(err error) (runResult, error) {
+	if !errors.Is(err, problem.ErrCheckerFailed) {
+		return t, err
+	}
+	return runResult{input: t.input, solveTime: t.solveTime, refusal: message.New("input.checker-failed", "Cause", err)}, nil
 }
 
 func (t runResult) asCase() problem.Case {
@@ -194,6 +211,9 @@ func (r *budgetedRunner) record(t runResult) {
 		r.countRefusal(t.refusal)
 	}
 	r.verdicts[key] = t.Verdict
+	if len(t.input) <= smallInputBytes && t.refusal.IsZero() {
+		r.slowestSmallAnswer = max(r.slowestSmallAnswer, t.solveTime)
+	}
 	if len(t.input) <= smallInputBytes || t.Verdict != problem.Accepted && t.Verdict != "" {
 		r.history = append(r.history, t)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"judge/internal/value/problem"
 )
@@ -11,8 +12,9 @@ import (
 const (
 	mostStarts = 8
 	// tinyInputBytes is the size of a counterexample that is small enough to stop at, once enoughStarts failures have
-	// been shrunk.
+	// been shrunk, or the runs have taken longer than patience.
 	tinyInputBytes = 28
+	patience       = 8 * time.Second
 )
 
 // shrunk is a failure after shrinking.
@@ -49,7 +51,8 @@ func (r *budgetedRunner) smallest(ctx context.Context, wanted func(runResult) bo
 	failures := r.failures(wanted)
 	slices.SortStableFunc(failures, r.compare)
 	for i, start := range failures[:min(len(failures), starts)] {
-		if i >= enoughStarts && len(best.input) <= tinyInputBytes || i > 0 && len(start.input) > smallInputBytes {
+		enough := i >= enoughStarts || i > 0 && r.spent > patience
+		if enough && len(best.input) <= tinyInputBytes || i > 0 && len(start.input) > smallInputBytes {
 			break
 		}
 		result, err := r.shrink(ctx, start, wanted)

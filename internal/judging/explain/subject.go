@@ -182,6 +182,8 @@ func (o *observer) run(ctx context.Context, s *subject, t trial) (resemblance.Ou
 		// A checker may break on a wrong solution's output, which is no reason to fail a student's explanation.
 		slog.Warn("the solution of a named mistake cannot be judged", "mistake", s.mistake.Mistake.ID, "cause", err)
 		return "", errUnusable
+	} else if errors.Is(err, problem.ErrCheckerFailed) && t.test == 0 {
+		return resemblance.Unknown, nil
 	} else if err != nil {
 		return "", err
 	}

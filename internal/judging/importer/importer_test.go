@@ -88,9 +88,13 @@ func TestInteractiveProblems(t *testing.T) {
 	}
 }
 
+func exampleTree(name string) bundle.Tree {
+	return apptest.Must(apptest.Must(bundle.FolderTree(judge.Examples(), "")).Choose(bundle.Choice{Package: name}))
+}
+
 func TestTheExampleProblemExplainsItsWrongSolutions(t *testing.T) {
 	testenv.Slow(t)
-	e, results := verify(t, apptest.Must(bundle.FolderTree(judge.Examples(), "")))
+	e, results := verify(t, exampleTree(judge.ExampleName))
 	if len(e.Warnings) > 0 {
 		t.Errorf("the import warns of %v", e.Warnings)
 	} else if len(results) != 6 {

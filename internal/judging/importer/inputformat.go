@@ -44,6 +44,15 @@ func ProposeFormat(ctx context.Context, m problem.Manifest, files *blob.Store) (
 	return infer.Propose(ctx, tests)
 }
 
+// CompileFormat refuses, with a message.Message, a format that is faulty or from which no input can be made.
+func CompileFormat(text string) (*inputformat.Format, error) {
+	format, err := inputformat.Parse(text)
+	if err == nil {
+		_, err = format.Generate(inputformat.Random, 1, format.Families()[0].DefaultSize)
+	}
+	return format, err
+}
+
 // Fit is how well a problem's tests fit an input format.
 type Fit struct {
 	// Checked counts the different inputs that were read, of Total, and Misfits those that break the format.
@@ -95,10 +104,7 @@ func (im *Importer) checkFormat(ctx context.Context) error {
 	if im.Manifest.Format.Text == "" {
 		return nil
 	}
-	format, err := inputformat.Parse(im.Manifest.Format.Text)
-	if err == nil {
-		_, err = format.Generate(inputformat.Random, 1, format.Families()[0].DefaultSize)
-	}
+	format, err := CompileFormat(im.Manifest.Format.Text)
 	if err != nil {
 		return message.New("package.bad-format", "Cause", err)
 	}
@@ -121,10 +127,7 @@ func RenewProposal(ctx context.Context, m *problem.Manifest, files *blob.Store) 
 	if m.Format.Accepted() != "" {
 		return nil
 	}
-	// An interactive problem's tests are read by its interactor, and never by a student's program.
-	if m.Format = (problem.InputFormat{}); m.Checking.Interactive {
-		return nil
-	}
+	m.Format = problem.InputFormat{}
 	text, err := ProposeFormat(ctx, *m, files)
 	if err == nil {
 		m.Format = problem.InputFormat{Text: text, Proposed: true}

@@ -160,7 +160,7 @@ func (im *Importer) preference(example problem.Example) int {
 // answer files of some other form.
 func (im *Importer) chooseReference(ctx context.Context) error {
 	right := slices.DeleteFunc(slices.Clone(im.Manifest.Examples), func(x problem.Example) bool { return im.reports[x.Path()].Verdict == "" })
-	if len(right) == 0 || im.Manifest.Checking.Interactive {
+	if len(right) == 0 {
 		return nil
 	}
 	best := slices.MinFunc(right, func(a, b problem.Example) int {
@@ -168,7 +168,7 @@ func (im *Importer) chooseReference(ctx context.Context) error {
 		return cmp.Or(min(1, im.preference(a))-min(1, im.preference(b)), cmp.Compare(y.Points, x.Points), cmp.Compare(x.Peak.CPUMillis, y.Peak.CPUMillis))
 	})
 	im.Manifest.Reference = &best.Program
-	if len(im.Manifest.Checking.Checkers) > 0 && !im.outputCanBeAnswer(ctx) {
+	if len(im.Manifest.Checking.Checkers) > 0 && !im.Manifest.Checking.Interactive && !im.outputCanBeAnswer(ctx) {
 		im.Manifest.Reference = nil
 		im.Warn("package.no-reference")
 	}

@@ -133,6 +133,11 @@ func settingDifferences(now, then problem.Manifest) (differences []message.Messa
 	if !slices.Equal(now.Checking.Args, then.Checking.Args) {
 		differences = append(differences, message.New("history.comparison"))
 	}
+	if format := then.Format.Accepted(); format != now.Format.Accepted() && format == "" {
+		differences = append(differences, message.New("history.format-goes"))
+	} else if format != now.Format.Accepted() {
+		differences = append(differences, message.New("history.format-returns"))
+	}
 	return differences
 }
 
@@ -174,8 +179,9 @@ func mistakeDifferences(now, then problem.Manifest) (differences []message.Messa
 
 // RestoreVersion makes a copy of an earlier version the next one, so that the restore can itself be undone.
 func (svc *Service) RestoreVersion(ctx context.Context, actor access.Actor, problemID string, number int) error {
-	return svc.revise(ctx, actor, problemID, 0, func(_ problemset.View, manifest *problem.Manifest) (_ message.Message, err error) {
+	edit := func(_ problemset.View, manifest *problem.Manifest) (_ message.Message, err error) {
 		*manifest, err = svc.db.ReadAs(ctx, actor).Manifest(problemID, number)
 		return message.New("change.restored", "Version", number), err
-	})
+	}
+	return svc.applyRevision(ctx, actor, problemID, revision{edit: edit, restores: true})
 }

@@ -37,6 +37,8 @@ type TestPreview struct {
 	Ignored []string
 	// Notices are about the upload as a whole.
 	Notices []message.Message
+	// Catches is only for a proposed suite.
+	Catches []Catch
 }
 
 // PreviewedTest is one test of a TestPreview.
@@ -77,6 +79,11 @@ func (d TestPreview) Refused() int {
 // Doubtful counts the tests that the instructor should check before saving.
 func (d TestPreview) Doubtful() int {
 	return d.count(func(t PreviewedTest) bool { return !t.Doubt.IsZero() && t.Refusal.IsZero() })
+}
+
+// Caught counts the Catches in which a test was failed.
+func (d TestPreview) Caught() int {
+	return len(slices.DeleteFunc(slices.Clone(d.Catches), func(c Catch) bool { return c.Test == "" }))
 }
 
 // PreviewRow is a test and its index in TestPreview.Tests.
@@ -301,7 +308,7 @@ func validateAndSolve(ctx context.Context, p problemset.View, raw []byte, encodi
 		return input, nil, blameProgram(ctx, p, err)
 	}
 	solver, ok := p.Task.(problem.Solver)
-	if !ok {
+	if !ok || !p.Solvable {
 		return input, nil, errNoReference
 	}
 	answer, err := solver.Solve(ctx, input.Content)

@@ -36,6 +36,8 @@ type revision struct {
 	// also and model may be nil. model is called after edit, for the Model of an explanations.MistakeChange.
 	also  func(store.CourseQueries) error
 	model func() *report.Explanation
+	// restores means that edit gives an earlier version, to which nothing is to be added.
+	restores bool
 }
 
 func (svc *Service) applyRevision(ctx context.Context, actor access.Actor, id string, r revision) error {
@@ -58,6 +60,9 @@ func (svc *Service) applyRevision(ctx context.Context, actor access.Actor, id st
 	}
 	if err == nil && len(manifest.Tests) == 0 && p.NeedsTests() {
 		err = message.New("tests.none-left")
+	}
+	if err == nil && !r.restores {
+		err = svc.renewInference(ctx, p.Manifest, &manifest)
 	}
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package packages
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -86,7 +87,7 @@ func (svc *Service) Close() {
 }
 
 // StartImport takes one zip, or the files of a folder with their paths as names, and returns the import's id.
-// With no upload it imports the example problem.
+// With no upload it imports the example problem that the choice names, or else the first.
 func (svc *Service) StartImport(ctx context.Context, actor access.Actor, uploads []bundle.Upload, wanted authoring.NewProblem) (string, error) {
 	if err := actor.MustTeach(); err != nil {
 		return "", err
@@ -104,7 +105,11 @@ func (svc *Service) StartImport(ctx context.Context, actor access.Actor, uploads
 		stage.Discard()
 	}
 	var tree bundle.Tree
-	if err == nil {
+	if err == nil && len(uploads) == 0 {
+		wanted.Name = cmp.Or(wanted.Choice.Package, judge.ExampleName)
+		wanted.Choice = bundle.Choice{Package: wanted.Name}
+		tree, err = bundle.FolderTree(judge.Examples(), actor.Encoding)
+	} else if err == nil {
 		tree, wanted.Name, err = keepUpload(kept, uploads, actor.Encoding)
 	}
 	if err == nil {
@@ -155,10 +160,6 @@ func (svc *Service) importQuietly(ctx context.Context, actor access.Actor, stage
 
 // keepUpload copies an upload, which lasts only as long as its request, into one zip.
 func keepUpload(kept *os.File, uploads []bundle.Upload, encoding textfile.Encoding) (tree bundle.Tree, name string, err error) {
-	if len(uploads) == 0 {
-		tree, err = bundle.FolderTree(judge.Examples(), encoding)
-		return tree, judge.ExampleName, err
-	}
 	name, _, inFolder := strings.Cut(bundle.CleanName(uploads[0].Name), "/")
 	if name = shorttext.Brief([]byte(name)); inFolder {
 		err = zipUp(kept, uploads)

@@ -3,6 +3,7 @@ package problem
 import (
 	"context"
 	"iter"
+	"time"
 
 	"judge/internal/base/message"
 )
@@ -16,9 +17,16 @@ type Vetter interface {
 	Vet(ctx context.Context, input []byte) error
 }
 
+// Hurrier is a Solver whose solution may never end on an input that only seems valid.
+type Hurrier interface {
+	// Hurried gives the same Solver, except that it refuses an input that takes longer than this.
+	Hurried(cpu time.Duration) Solver
+}
+
 // CrossChecker is a Problem that has further right solutions beside the one that answers fresh inputs.
 type CrossChecker interface {
-	// CrossCheck refuses, with a message.Message, a case on which one of them is wrong or crashes.
+	// CrossCheck refuses, with a message.Message, a case on which one of them is wrong or crashes, or whose
+	// own answer the problem would reject.
 	CrossCheck(ctx context.Context, c Case) error
 }
 

@@ -8,6 +8,7 @@ package problem
 
 import (
 	"context"
+	"errors"
 	"os"
 	"time"
 
@@ -25,6 +26,9 @@ type Problem interface {
 	// Check judges the output of a program that ended normally.
 	Check(ctx context.Context, c Case, output []byte) (Judgement, error)
 }
+
+// ErrCheckerFailed is wrapped by the error of a check whose program gave no verdict.
+var ErrCheckerFailed = errors.New("the checker failed")
 
 // Solver is a Problem that can supply the answer to any valid input.
 type Solver interface {

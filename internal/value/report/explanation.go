@@ -56,6 +56,8 @@ type Counterexample struct {
 	Evidence  Failure   `json:"evidence"`
 	// Minimal means that no single reduction of it still fails.
 	Minimal bool `json:"minimal,omitempty"`
+	// ForInteractor means that Input is what the interactor read. Students see only the conversation.
+	ForInteractor bool `json:"for_interactor,omitempty"`
 }
 
 // Growth is the program's cost, measured on growing inputs of one kind.
@@ -92,6 +94,9 @@ func (e *Explanation) ForStudent(level problem.Feedback) *Explanation {
 	if e.Counterexample != nil {
 		shown.Counterexample = new(*e.Counterexample)
 		shown.Counterexample.Evidence = e.Counterexample.Evidence.ForStudent()
+		if e.Counterexample.ForInteractor {
+			shown.Counterexample.Input, shown.Counterexample.InputHash = "", ""
+		}
 	}
 	if level == problem.WithDiagnosis {
 		shown.Diagnosis, shown.Location = e.Diagnosis, e.Location

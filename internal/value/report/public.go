@@ -26,6 +26,15 @@ type Public struct {
 	Location             *PublicLocation       `json:"location,omitempty"`
 	Growth               *PublicGrowth         `json:"growth,omitempty"`
 	Effort               *Effort               `json:"explanation_effort,omitempty"`
+	Discarded            *PublicDiscarded      `json:"discarded,omitempty"`
+}
+
+// PublicDiscarded is a Discarded in a Public report.
+type PublicDiscarded struct {
+	Input string `json:"input"`
+	Cause string `json:"cause"`
+	// Cut means that Input is only the start.
+	Cut bool `json:"cut,omitempty"`
 }
 
 // PublicCounterexample is a Counterexample in a Public report.
@@ -37,6 +46,8 @@ type PublicCounterexample struct {
 	Cause    string          `json:"cause,omitempty"`
 	Stderr   string          `json:"stderr,omitempty"`
 	Minimal  bool            `json:"minimal"`
+	// Dialogue is for an interactive problem, whose Input is the interactor's and is empty for students.
+	Dialogue string `json:"dialogue,omitempty"`
 	// Difference is absent unless the problem's own comparison rejected the output.
 	Difference *Difference `json:"difference,omitempty"`
 }
@@ -44,6 +55,7 @@ type PublicCounterexample struct {
 // PublicDiagnosis is a Diagnosis in a Public report.
 type PublicDiagnosis struct {
 	ID   string `json:"id"`
+	Name string `json:"name"`
 	Text string `json:"text"`
 }
 
@@ -104,7 +116,10 @@ func (p *Public) explain(locale message.Locale, e Explanation) {
 	p.Counterexample, p.HiddenCounterexample, p.Effort = e.Counterexample.public(locale), e.FromHidden.public(locale), e.Effort
 	p.Location = e.Location.public(locale)
 	if d := e.Diagnosis; d != nil {
-		p.Diagnosis = &PublicDiagnosis{ID: d.ID, Text: locale.Text(d.Text())}
+		p.Diagnosis = &PublicDiagnosis{ID: d.ID, Name: locale.Text(d.Title()), Text: locale.Text(d.Text())}
+	}
+	if d := e.Discarded; d != nil {
+		p.Discarded = &PublicDiscarded{Input: d.Input.Text, Cause: locale.Text(d.Cause), Cut: d.Input.Cut}
 	}
 	if g := e.Growth; g != nil {
 		p.Growth = &PublicGrowth{Kind: locale.Text(g.Title), Axis: locale.Text(g.Axis), Points: g.Points}
@@ -118,6 +133,7 @@ func (c *Counterexample) public(locale message.Locale) *PublicCounterexample {
 	return &PublicCounterexample{
 		Input: c.Input, Expected: c.Evidence.Expected.Text, Got: c.Evidence.Got.Text, Verdict: c.Verdict,
 		Cause: locale.Text(c.Evidence.Cause), Stderr: c.Evidence.Stderr.Text, Minimal: c.Minimal, Difference: c.Evidence.Difference,
+		Dialogue: c.Evidence.Dialogue.Text,
 	}
 }
 

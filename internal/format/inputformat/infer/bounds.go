@@ -131,7 +131,12 @@ func (k *column) alphabet(byUse bool) string {
 
 // choices gives the column's words if they are a small vocabulary, each of which is in a sample or in several tests.
 func (k *column) choices() (quoted []string) {
-	const severalTests = 3
+	// A column with very few words holds keywords, even if some are rare.
+	const veryFew = 4
+	severalTests := 3
+	if len(k.vocabulary) <= veryFew {
+		severalTests = 2
+	}
 	if len(k.vocabulary) > maxVocabulary || k.count < 2*len(k.vocabulary) {
 		return nil
 	}

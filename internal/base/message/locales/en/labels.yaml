@@ -8,7 +8,7 @@ language.unavailable: "Not available"
 
 feedback.verdict: "The verdict only. “Run on my input” shows no right answer."
 feedback.counterexample: "The verdict and a small input that fails."
-feedback.diagnosis: "The verdict, a small input that fails, and the likely mistake."
+feedback.diagnosis: "The verdict, a small input that fails, the line, and the likely mistake."
 
 meaning.WA: "Its output was not the right answer."
 meaning.TLE: "It did not finish within the time limit."

@@ -128,7 +128,7 @@ family.generator: "The problem's generator"
 
 tests.no-reference: "No answer came with this input, and the problem has no reference solution to supply one."
 
-strength.no-generator: "A challenge needs a reference solution and a generator."
+strength.no-generator: "A challenge needs a reference solution, and an input format or a generator."
 
 try.invalid-input: "This is not a valid input for the problem. Check it against the statement's format and bounds, down to the spaces and line ends."
 try.unanswerable: "The reference solution cannot answer this input. Check it against the statement's format and bounds."
@@ -158,8 +158,8 @@ duty.run_time_error: "A solution that crashes"
 contract.reference: "It supplies the answer to every added input, and lets students run their programs on inputs of their own."
 contract.checker: "For problems with several right outputs. It is called as “checker INPUT ANSWER FOLDER/” with the output on standard input, and exits with 42 to accept or 43 to reject. It may write teammessage.txt for the student, and judgemessage.txt for staff, into the folder."
 contract.interactor: "A checker that talks to the program while it runs: what one prints, the other reads. It is called and exits as a checker does."
-contract.validator: "It reads an input on standard input, and exits with 42 if it is valid. It guards new tests, and lets counterexamples be shrunk."
-contract.generator: "It is called as “generator SEED SIZE” and prints one input. With a reference solution, it gives failing students a small counterexample."
+contract.validator: "It reads an input on standard input, and exits with 42 if it is valid. It guards new tests and counterexamples, and can add any rule to an input format."
+contract.generator: "It is called as “generator SEED SIZE” and prints one input. It is needed only for inputs that an input format cannot describe."
 contract.example: "The Test audit tab runs these, and shows any wrong one that no test catches."
 
 package.right-partial: "{{.Name}} is among the accepted solutions, and scores only {{.Score}}."

@@ -8,7 +8,7 @@ language.unavailable: "사용 불가"
 
 feedback.verdict: "채점 결과만. ‘내 입력으로 실행’에서도 정답을 보여 주지 않습니다."
 feedback.counterexample: "채점 결과와 작은 반례."
-feedback.diagnosis: "채점 결과, 작은 반례, 의심되는 실수."
+feedback.diagnosis: "채점 결과, 작은 반례, 문제가 된 줄, 의심되는 실수."
 
 meaning.WA: "출력이 정답과 달랐습니다."
 meaning.TLE: "제한 시간 안에 끝나지 않았습니다."

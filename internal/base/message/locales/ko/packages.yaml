@@ -128,7 +128,7 @@ family.generator: "문제의 생성기"
 
 tests.no-reference: "이 입력에는 정답이 함께 오지 않았고, 정답을 만들 기준 풀이도 없습니다."
 
-strength.no-generator: "도전에는 기준 풀이와 생성기가 필요합니다."
+strength.no-generator: "정답 처리된 풀이를 검증하려면 기준 풀이와, 입력 형식 또는 생성기가 필요합니다."
 
 try.invalid-input: "이 문제의 올바른 입력이 아닙니다. 공백과 줄 바꿈까지 문제의 형식과 범위에 맞는지 확인하세요."
 try.unanswerable: "기준 풀이가 이 입력에 답하지 못합니다. 문제의 형식과 범위에 맞는지 확인하세요."
@@ -158,8 +158,8 @@ duty.run_time_error: "비정상 종료하는 풀이"
 contract.reference: "추가하는 모든 입력의 정답을 만들고, 학생이 자기 입력으로 프로그램을 실행할 수 있게 합니다."
 contract.checker: "정답이 여러 개인 문제에 씁니다. “checker INPUT ANSWER FOLDER/”로 불리고 표준 입력으로 출력을 받으며, 맞으면 42, 틀리면 43으로 종료합니다. 폴더에 학생용 teammessage.txt와 교직원용 judgemessage.txt를 쓸 수 있습니다."
 contract.interactor: "실행 중인 프로그램과 대화하는 채점기입니다. 한쪽이 출력한 것을 다른 쪽이 읽습니다. 채점기와 같은 방식으로 불리고 종료합니다."
-contract.validator: "표준 입력으로 입력을 읽고 올바르면 42로 종료합니다. 새 테스트를 검사하고 반례를 줄일 수 있게 합니다."
-contract.generator: "“generator SEED SIZE”로 불려 입력 하나를 출력합니다. 기준 풀이가 함께 있으면 틀린 학생에게 작은 반례를 줍니다."
+contract.validator: "표준 입력으로 입력을 읽고 올바르면 42로 종료합니다. 새 테스트와 반례를 검사하며, 입력 형식에 어떤 규칙이든 더할 수 있습니다."
+contract.generator: "“generator SEED SIZE”로 불려 입력 하나를 출력합니다. 입력 형식으로 설명할 수 없는 입력에만 필요합니다."
 contract.example: "테스트 점검 탭에서 이 풀이들을 실행해, 어느 테스트에도 걸리지 않는 틀린 풀이를 보여 줍니다."
 
 package.right-partial: "{{.Name}}은(는) 정답 풀이 폴더에 있지만 {{.Score}}점만 받습니다."
