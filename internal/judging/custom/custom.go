@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
@@ -26,6 +27,8 @@ type Tools struct {
 	// Grader is called only when a program has to run, so a problem can be opened on a machine that has no sandbox.
 	Grader   func() (*grade.Grader, error)
 	Priority grade.Priority
+	// hurry, unless it is 0, is a shorter time limit for the validators and the reference.
+	hurry time.Duration
 }
 
 // Compile builds one of the problem's programs, which the caller must close. It refuses, with a message.Message, a
@@ -86,28 +89,28 @@ func New(manifest problem.Manifest, suite problem.Suite, tools Tools) (_ problem
 	generates, reduces := manifest.Generator != nil || manifest.VariesSamples(), manifest.HasUsefulValidator()
 	switch {
 	case manifest.Checking.Interactive && p.canRehearse():
-		f, err := newFormatted(generating{solving{basic: p}})
+		f, err := newFormatted(generating{solving{p}})
 		return rehearsed{f}, err
 	case manifest.Checking.Interactive:
 		return interactive{p}, nil
 	case manifest.Reference == nil:
 		return p, nil
 	case p.format != nil:
-		return newFormatted(generating{solving{basic: p}})
+		return newFormatted(generating{solving{p}})
 	case generates && reduces:
 		return struct {
 			generating
 			reducer
-		}{generating: generating{solving{basic: p}}}, nil
+		}{generating: generating{solving{p}}}, nil
 	case generates:
-		return generating{solving{basic: p}}, nil
+		return generating{solving{p}}, nil
 	case reduces:
 		return struct {
 			solving
 			reducer
-		}{solving: solving{basic: p}}, nil
+		}{solving: solving{p}}, nil
 	default:
-		return solving{basic: p}, nil
+		return solving{p}, nil
 	}
 }
 

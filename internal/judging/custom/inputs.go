@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"time"
@@ -66,7 +67,9 @@ func (t Tools) Vet(ctx context.Context, validators []problem.ValidatorProgram, i
 
 // Validate refuses, with a message.Message, an input that the validator does not accept.
 func (t Tools) Validate(ctx context.Context, validator problem.ValidatorProgram, input problem.File) error {
-	result, err := t.run(ctx, validator.Program, (&basic{}).toolLimits(), validator.Args, input)
+	limits := (&basic{}).toolLimits()
+	limits.CPU = cmp.Or(t.hurry, limits.CPU)
+	result, err := t.run(ctx, validator.Program, limits, validator.Args, input)
 	if err != nil || result.End == sandbox.Exited && result.ExitCode == exitAccepted {
 		return err
 	}
@@ -74,14 +77,14 @@ func (t Tools) Validate(ctx context.Context, validator problem.ValidatorProgram,
 }
 
 // solving is a Problem with a reference solution.
-type solving struct {
-	*basic
-	// hurry, unless it is 0, is a shorter time limit for the reference.
-	hurry time.Duration
-}
+type solving struct{ *basic }
 
 // Hurried implements problem.Hurrier.
-func (p solving) Hurried(cpu time.Duration) problem.Solver { return solving{p.basic, cpu} }
+func (p solving) Hurried(cpu time.Duration) problem.Solver {
+	hurried := *p.basic
+	hurried.tools.hurry = cpu
+	return solving{&hurried}
+}
 
 // Solve implements problem.Solver. It refuses an input on which the reference fails.
 func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
@@ -95,9 +98,9 @@ func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
 	defer reference.Close()
 	limits := p.suite.Limits
 	limits.CPUMillis *= ReferenceLeeway
-	hurried := p.hurry > 0 && p.hurry < limits.CPU(reference.TimeFactor())
+	hurried := p.tools.hurry > 0 && p.tools.hurry < limits.CPU(reference.TimeFactor())
 	if hurried {
-		limits.CPUMillis, limits.Flat = int(p.hurry.Milliseconds()), true
+		limits.CPUMillis, limits.Flat = int(p.tools.hurry.Milliseconds()), true
 	}
 	outcome, err := reference.Run(ctx, problem.File{Content: input}, limits)
 	if err == nil && hurried && outcome.Verdict == problem.TimeLimit {

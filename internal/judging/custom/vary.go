@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"judge/internal/base/message"
+	"judge/internal/value/problem"
 )
 
 // Samples beyond this many, or larger than this, are not varied.
@@ -38,6 +39,16 @@ func (p *basic) varySample(ctx context.Context, seed uint64) ([]byte, error) {
 	return vary(rand.New(rand.NewPCG(seed, 0)), samples).bytes(), nil
 }
 
+// Vary implements problem.Varier.
+func (p generating) Vary(input []byte, seed uint64) []byte {
+	t := textOf(input)
+	if p.manifest.Format.Accepted() != "" || p.manifest.Vetting != problem.Strict || len(t.places()) == 0 {
+		return nil
+	}
+	v := varier{rand.New(rand.NewPCG(seed, 0)), t}
+	return v.change(t).bytes()
+}
+
 func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 func vary(random *rand.Rand, samples []text) text {
@@ -45,10 +56,7 @@ func vary(random *rand.Rand, samples []text) text {
 	t := v.donor
 	for range oneOf(random, 1, 1, 2, 2, 3, 4, 6) {
 		v.donor = oneOf(random, samples...)
-		change := oneOf(random, v.changeToken, v.changeToken, v.changeToken, v.copyToken, v.swapTokens, v.copyLine, v.repeatLine, v.repeatToken, v.dropSomething)
-		if places := t.places(); len(places) > 0 {
-			t = change(t, oneOf(random, places...))
-		}
+		t = v.change(t)
 	}
 	return t
 }
@@ -58,6 +66,14 @@ type varier struct {
 	random *rand.Rand
 	// donor is a sample from which values are borrowed.
 	donor text
+}
+
+func (v varier) change(t text) text {
+	change := oneOf(v.random, v.changeToken, v.changeToken, v.changeToken, v.changeToken, v.copyToken, v.swapTokens, v.copyLine, v.repeatLine, v.repeatToken, v.dropSomething)
+	if places := t.places(); len(places) > 0 {
+		return change(t, oneOf(v.random, places...))
+	}
+	return t
 }
 
 func (t text) places() (all []place) {

@@ -23,8 +23,8 @@ const (
 	panelInputBytes = 16 << 10
 	// scannedTests is how far into the suite tests are looked for.
 	scannedTests = 200
-	// panelTime bounds the making and answering of the fresh inputs.
-	panelTime = 30 * time.Second
+	// panelTime bounds the making and answering of the fresh inputs, and panelHurry each program's run on one.
+	panelTime, panelHurry = 30 * time.Second, 2 * time.Second
 	// panelSeeds is far from the seeds of a suite and of a search.
 	panelSeeds = 6 << 32
 )
@@ -108,6 +108,9 @@ func (p panel) hasInput(input []byte) bool {
 
 // freshPanel answers the problem's probes, and then generated inputs. It leaves out those that the problem refuses.
 func freshPanel(ctx context.Context, task problem.Problem, solver problem.Solver) (p panel, err error) {
+	if hurrier, ok := solver.(problem.Hurrier); ok {
+		solver = hurrier.Hurried(panelHurry)
+	}
 	var spent time.Duration
 	for _, makeInput := range panelInputs(task) {
 		spent += grade.WorkingTime(ctx, func(ctx context.Context) {

@@ -29,9 +29,9 @@ const (
 const (
 	// smallInputBytes is the size up to which an input gets a quarter of the time limit while searching.
 	smallInputBytes = 4 << 10
-	// On such an input, the reference gets hurryFactor times as long as its slowest answer to one so far, and at least
+	// On such an input, the reference gets hurryFactor times as long as its quickest answer to one so far, and at least
 	// leastHurry. It may never end on an input that breaks a rule which the validator does not check.
-	hurryFactor, leastHurry = 4, 300 * time.Millisecond
+	hurryFactor, leastHurry = 8, 500 * time.Millisecond
 	// keptOutputBytes is how much of a run's output stays in memory.
 	keptOutputBytes = 256 << 10
 )
@@ -61,8 +61,8 @@ type budgetedRunner struct {
 	runs    int
 	spent   time.Duration
 	began   time.Time
-	// slowestSmallAnswer is the longest that the problem has taken to answer a small input in a search.
-	slowestSmallAnswer time.Duration
+	// quickestAnswer is the least that the problem has taken to answer an input in a search, or 0 before the first.
+	quickestAnswer time.Duration
 	// budgetDivisor is 2 while only half of the budget may be used, and otherwise 1.
 	budgetDivisor int
 	// forgivenRuns and forgivenTime were used before the budget was renewed.
@@ -90,8 +90,8 @@ func (r *budgetedRunner) effort() *report.Effort {
 // run tries one input under the given limits, whatever is left of the budget.
 func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.Limits) (runResult, error) {
 	t, solver := runResult{input: input}, r.solver
-	if hurrier, ok := solver.(problem.Hurrier); ok && limits != r.limits && r.slowestSmallAnswer > 0 {
-		solver = hurrier.Hurried(max(leastHurry, hurryFactor*r.slowestSmallAnswer))
+	if hurrier, ok := solver.(problem.Hurrier); ok && limits != r.limits && r.quickestAnswer > 0 {
+		solver = hurrier.Hurried(max(leastHurry, hurryFactor*r.quickestAnswer))
 	}
 	var err error
 	t.solveTime = grade.WorkingTime(ctx, func(ctx context.Context) { t.answer, err = problem.Answer(ctx, solver, input) })
@@ -211,8 +211,8 @@ func (r *budgetedRunner) record(t runResult) {
 		r.countRefusal(t.refusal)
 	}
 	r.verdicts[key] = t.Verdict
-	if len(t.input) <= smallInputBytes && t.refusal.IsZero() {
-		r.slowestSmallAnswer = max(r.slowestSmallAnswer, t.solveTime)
+	if t.refusal.IsZero() && (r.quickestAnswer == 0 || t.solveTime < r.quickestAnswer) {
+		r.quickestAnswer = t.solveTime
 	}
 	if len(t.input) <= smallInputBytes || t.Verdict != problem.Accepted && t.Verdict != "" {
 		r.history = append(r.history, t)

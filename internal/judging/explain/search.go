@@ -6,7 +6,6 @@ import (
 	"errors"
 	"iter"
 	"slices"
-	"time"
 
 	"judge/internal/base/message"
 	"judge/internal/judging/grade"
@@ -17,11 +16,11 @@ const (
 	// enoughStarts is how many failures the search looks for, since shrinking any one of them may stop at a large
 	// input.
 	enoughStarts = 3
-	// smallInputCount is how many small inputs are generated before larger ones, for a problem that is a problem.Prober.
+	// smallInputCount is how many small inputs are generated before larger ones.
 	smallInputCount = 160
-	// unprobedInputCount is that number for any other problem. It is lower, since each input then takes several sandboxed
+	// vettedInputCount is that number for a problem.Vetter. It is lower, since each input then takes several sandboxed
 	// programs to make and answer.
-	unprobedInputCount = 60
+	vettedInputCount = 60
 	// freshSeeds is the first seed for generated inputs. It is far from any that a suite would use, so that no hidden
 	// test is generated again.
 	freshSeeds = 4 << 32
@@ -35,11 +34,14 @@ type inputSpec struct {
 
 // smallInputs takes the families in turn, with sizes that rise from their least to their default. If the problem has
 // probes, those have covered the smallest sizes.
-func smallInputs(families []problem.Family, probed bool) []inputSpec {
+func smallInputs(families []problem.Family, probed, vetted bool) []inputSpec {
 	var specs []inputSpec
-	count, skipped := unprobedInputCount, 0
+	count, skipped := smallInputCount, 0
 	if probed {
-		count, skipped = smallInputCount, 2
+		skipped = 2
+	}
+	if vetted {
+		count = vettedInputCount
 	}
 	for i := range count {
 		f := families[i%len(families)]
@@ -84,7 +86,11 @@ func (r *budgetedRunner) search(ctx context.Context, wanted func(runResult) bool
 	}
 	families := s.generator.Families()
 	own := slices.DeleteFunc(slices.Clone(families), func(f problem.Family) bool { return f.Name != family })
-	if err := s.try(ctx, smallInputs(families, probed), enoughStarts); err != nil {
+	if persists && r.coverage.Refused > r.coverage.Tried {
+		// The validator asks for more than the format says, so it matters which families can satisfy it.
+		return s.persist(ctx, families)
+	}
+	if err := s.try(ctx, smallInputs(families, probed, vetted), enoughStarts); err != nil {
 		return err
 	}
 	if err := s.nextStage().try(ctx, growingInputs(own, 4), 1); err != nil {
@@ -123,44 +129,6 @@ func (s *searcher) try(ctx context.Context, specs []inputSpec, enough int) error
 	var failure error
 	_, _, err := s.first(ctx, s.generated(ctx, s.generator, specs, s.seed, &failure), s.has(enough))
 	return cmp.Or(err, failure)
-}
-
-// persist shares the rest of the budget's time equally between growing inputs and further small ones. Some mistakes show
-// only on large inputs, and others on one small input in hundreds.
-func (s *searcher) persist(ctx context.Context, families []problem.Family) error {
-	const smallAtOnce, largestSmall = 16, 4
-	var onLarge, onSmall time.Duration
-	growing, tried := sparselyGrowingInputs(families), 0
-	// The bound on tried ends the search of a problem with so few inputs that all have been run.
-	for !s.has(1)(runResult{}) && !s.budgetSpent() && (tried < maxRuns || len(growing) > 0) {
-		var specs []inputSpec
-		account, before := &onSmall, s.spent
-		if count := min(len(growing), s.program.Parallelism()); count > 0 && (onLarge <= onSmall || tried >= maxRuns) {
-			specs, growing, account = growing[:count], growing[count:], &onLarge
-		}
-		for ; account == &onSmall && len(specs) < smallAtOnce; tried++ {
-			f := families[tried%len(families)]
-			specs = append(specs, inputSpec{f.Name, min(f.MaxSize, f.MinSize+tried/len(families)*7%(largestSmall*f.DefaultSize))})
-		}
-		if err := s.try(ctx, specs, 1); err != nil {
-			return err
-		}
-		*account, s.seed = *account+s.spent-before, s.seed+uint64(len(specs))
-	}
-	return nil
-}
-
-// sparselyGrowingInputs takes each family up to its largest size in few steps.
-func sparselyGrowingInputs(families []problem.Family) (specs []inputSpec) {
-	const factor = 5
-	for _, f := range families {
-		for size := max(1, f.DefaultSize); size < f.MaxSize; {
-			size = min(factor*size, f.MaxSize)
-			specs = append(specs, inputSpec{f.Name, size})
-		}
-	}
-	slices.SortStableFunc(specs, func(a, b inputSpec) int { return a.size - b.size })
-	return specs
 }
 
 func (r *budgetedRunner) generated(ctx context.Context, generator problem.Generator, specs []inputSpec, seed uint64, failure *error) iter.Seq[[]byte] {

@@ -17,7 +17,7 @@ type Vetter interface {
 	Vet(ctx context.Context, input []byte) error
 }
 
-// Hurrier is a Solver whose solution may never end on an input that only seems valid.
+// Hurrier is a Solver whose programs may never end on an input that only seems valid.
 type Hurrier interface {
 	// Hurried gives the same Solver, except that it refuses an input that takes longer than this.
 	Hurried(cpu time.Duration) Solver
@@ -34,6 +34,12 @@ type CrossChecker interface {
 type Generator interface {
 	Families() []Family
 	Generate(ctx context.Context, family string, seed uint64, size int) ([]byte, error)
+}
+
+// Varier is a Problem that knows too little of its inputs' rules to generate many valid ones.
+type Varier interface {
+	// Vary makes one small change to a valid input, which often leaves it valid. It gives nil if there is no need to.
+	Vary(input []byte, seed uint64) []byte
 }
 
 // Family is a kind of input, and the sizes in which it comes.
