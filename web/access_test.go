@@ -68,6 +68,7 @@ var whoMay = map[string]string{
 	"POST /imports/:import/cancel": teaching, "GET /problems/:problem/edit": teaching, "POST /problems/:problem/edit": teaching,
 	"GET /problems/:problem/programs": teaching, "POST /problems/:problem/programs": teaching, "GET /problems/:problem/program": teaching,
 	"POST /problems/:problem/program": teaching, "POST /problems/:problem/remove-program": teaching,
+	"GET /problems/:problem/format": teaching, "POST /problems/:problem/format": teaching,
 	"POST /problems/:problem/publish": teaching, "POST /problems/:problem/delete": teaching,
 
 	"GET /problems/:problem/mistakes": allStaff, "GET /problems/:problem/mistake": teaching, "POST /problems/:problem/mistake": teaching,
@@ -122,7 +123,7 @@ func authoringPaths(t *testing.T, judge *apptest.Judge, teacher apptest.Account)
 	// A submission keeps it from being deleted.
 	apptest.Must(judge.Submissions.Submit(ctx, teacher.Actor, id, "", anySource))
 	paths := []string{"*", "a.txt", ":which", "2", ":import", apptest.Must(judge.Packages.StartImport(ctx, teacher.Actor, []bundle.Upload{bundle.TextUpload("empty/a", "")}, authoring.NewProblem{}))}
-	for _, page := range []string{"/files", "/other-files", "/edit", "/program", "/remove-program", "/delete"} {
+	for _, page := range []string{"/files", "/other-files", "/edit", "/format", "/program", "/remove-program", "/delete"} {
 		paths = append(paths, ":problem"+page, id+page)
 	}
 	return paths

@@ -254,6 +254,7 @@ var formCases = map[string]formCase{
 	}},
 	"/problems/:problem/edit": {prepare: onOwnPage("/edit", "/edit"), typed: []string{"text", "Print it.\n\nThat is all."}, newFields: []string{"shown", "pending"},
 		meanwhile: inAnotherTab("title", "Renamed")},
+	"/problems/:problem/format":   {prepare: onOwnPage("/format", "/format"), typed: []string{"text", "# One number.\nn: 1..9"}, meanwhile: inAnotherTab("text", "n: 0..5")},
 	"/problems/:problem/programs": {prepare: onOwnPage("/programs", "/programs"), typed: []string{"comparison", "exact"}, meanwhile: inAnotherTab("comparison", "case")},
 	"/problems/:problem/program": {typed: []string{"language", "c", "source", echoing + "// Mine."},
 		meanwhile: func(r *room, _ func() tab) { r.saveProgram(authoring.Reference, echoing+"// Theirs.") },

@@ -54,8 +54,9 @@ type importForm struct {
 	ProblemID   string `form:"import-id"`
 	Package     string `form:"package"`
 	LinksWithin string `form:"links-within"`
-	// Example imports a package that comes with the judge, in place of an upload. Package then says which.
-	Example checkbox `form:"example"`
+	// Example imports a package that comes with the judge, in place of an upload. ExampleName says which, if not the first.
+	Example     checkbox `form:"example"`
+	ExampleName string   `form:"example-name"`
 }
 
 // packageUploads returns the zip or, if there is none, the folder's files under their paths.
@@ -78,6 +79,9 @@ func (s *Server) startImport(c echo.Context, form importForm) error {
 		return message.New("import.nothing")
 	}
 	choice := bundle.Choice{Package: strings.TrimSpace(form.Package), LinksWithin: strings.TrimSpace(form.LinksWithin)}
+	if len(files) == 0 {
+		choice = bundle.Choice{Package: form.ExampleName}
+	}
 	id, err := s.app.Packages.StartImport(ctxOf(c), actorOf(c), files, authoring.NewProblem{ID: form.ProblemID, Choice: choice})
 	return redirectOnSuccess(c, err, "/imports/"+id)
 }

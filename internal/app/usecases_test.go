@@ -72,9 +72,35 @@ var withoutActor = map[string]string{
 func (c *twoCourses) useCases() []useCase {
 	return slices.Concat(
 		c.accountUseCases(), c.courseUseCases(), c.problemUseCases(), c.statementUseCases(),
-		c.authoringUseCases(), c.mistakeUseCases(), c.packageUseCases(), c.auditUseCases(), c.submissionUseCases(),
+		c.authoringUseCases(), c.mistakeUseCases(), c.formatUseCases(), c.packageUseCases(), c.auditUseCases(), c.submissionUseCases(),
 		c.rejudgeUseCases(), c.gradebookUseCases(), c.overviewUseCases(), c.statusUseCases(),
 	)
+}
+
+func (c *twoCourses) formatUseCases() []useCase {
+	const format = "n: 0..10^9"
+	return []useCase{
+		{name: "Authoring.ProposeFormat", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
+			return r.Authoring.ProposeFormat(r.ctx, r.actor, openProblem)
+		}},
+		{name: "Authoring.PreviewFormat", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
+			return r.Authoring.PreviewFormat(r.ctx, r.actor, openProblem, format)
+		}},
+		{name: "Authoring.SaveFormat", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
+			return nil, r.Authoring.SaveFormat(r.ctx, r.actor, openProblem, format, true)
+		}},
+		{name: "Authoring.PreviewSuite", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
+			preview, err := r.Authoring.PreviewSuite(r.ctx, r.actor, openProblem, 1)
+			// This problem has no means to make one, which only someone who may ask is told.
+			if refusalID(err) == "suite.no-means" {
+				err = nil
+			}
+			return preview, err
+		}},
+		{name: "Overviews.Outlook", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
+			return r.Overviews.Outlook(r.ctx, r.actor, openProblem)
+		}},
+	}
 }
 
 func (c *twoCourses) accountUseCases() []useCase {

@@ -163,6 +163,19 @@ func TestARemoteWorkerRunsEveryKindOfJob(t *testing.T) {
 	}
 }
 
+func TestARemoteWorkerExplainsFromAnInputFormat(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.work(t.TempDir())
+	named := "-- submissions/wrong_answer/zero.c --\n" + string(apptest.LargestFrom("0").Main().Content) +
+		"-- judge.yaml --\nmistakes: [{id: from-zero, solution: wrong_answer/zero.c, name: Starts from 0, hint: Try negative numbers.}]\n"
+	id, student := apptest.Must(s.ImportText(apptest.LargestPackage+apptest.LargestValidator+named)).ID, s.User("a", store.Student)
+	e := s.Settled(student, apptest.Must(s.Submissions.Submit(t.Context(), student.Actor, id, "", apptest.LargestFrom("1 - 1")))).Explanation
+	if e == nil || e.Counterexample == nil || e.Counterexample.Input != "1\n-1\n" || e.Diagnosis == nil || e.Diagnosis.ID != "from-zero" {
+		t.Errorf("the explanation is %+v", e)
+	}
+}
+
 func TestDamagedCopiesOfTestsAreFetchedAgain(t *testing.T) {
 	t.Parallel()
 	s, cache := start(t), t.TempDir()

@@ -106,8 +106,8 @@ func (svc *Service) StartImport(ctx context.Context, actor access.Actor, uploads
 	}
 	var tree bundle.Tree
 	if err == nil && len(uploads) == 0 {
-		wanted.Name = cmp.Or(wanted.Choice.Package, judge.ExampleName)
-		wanted.Choice = bundle.Choice{Package: wanted.Name}
+		wanted.Choice.Package = cmp.Or(wanted.Choice.Package, judge.ExampleName)
+		wanted.Name = wanted.Choice.Package
 		tree, err = bundle.FolderTree(judge.Examples(), actor.Encoding)
 	} else if err == nil {
 		tree, wanted.Name, err = keepUpload(kept, uploads, actor.Encoding)
