@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"sync"
 
@@ -51,7 +52,15 @@ func (l Locale) Text(m Message) string {
 	if m.IsZero() {
 		return ""
 	}
-	config := i18n.LocalizeConfig{MessageID: m.ID, TemplateData: m.Args}
+	args := m.Args
+	if len(m.Quoted) > 0 && l != English {
+		args = map[string]string{}
+		maps.Copy(args, m.Args)
+		for name, quoted := range m.Quoted {
+			args[name] = l.Text(quoted)
+		}
+	}
+	config := i18n.LocalizeConfig{MessageID: m.ID, TemplateData: args}
 	if count, ok := m.Args["Count"]; ok {
 		config.PluralCount = count
 	}

@@ -83,3 +83,11 @@ func TestChoosingAndWording(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAQuotedMessageIsWordedInTheSameLanguage(t *testing.T) {
+	var cause error = New("people.accounts", "Count", 2)
+	outer := New("package.bad-format", "Cause", cause)
+	if got := []string{outer.Error(), Korean.Text(outer)}; !slices.Equal(got, []string{"input.format: 2 accounts", "input.format: 계정 2개"}) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -12,6 +12,9 @@ import (
 type Message struct {
 	ID   string            `json:"id"`
 	Args map[string]string `json:"args,omitempty"`
+	// Quoted holds the arguments that are messages themselves, so that they are worded in the reader's language too. Args
+	// has their English.
+	Quoted map[string]Message `json:"quoted,omitempty"`
 }
 
 // New builds a message from alternating argument names and values, as in log/slog.
@@ -22,7 +25,14 @@ func New(id string, namesAndValues ...any) Message {
 		m.Args = make(map[string]string, len(namesAndValues)/2)
 	}
 	for i := 0; i+1 < len(namesAndValues); i += 2 {
-		m.Args[fmt.Sprint(namesAndValues[i])] = fmt.Sprint(namesAndValues[i+1])
+		name, value := fmt.Sprint(namesAndValues[i]), namesAndValues[i+1]
+		m.Args[name] = fmt.Sprint(value)
+		if quoted, ok := value.(Message); ok && !quoted.IsZero() {
+			if m.Quoted == nil {
+				m.Quoted = map[string]Message{}
+			}
+			m.Quoted[name] = quoted
+		}
 	}
 	return m
 }
