@@ -180,10 +180,10 @@ int main(void) { int n; scanf("%d", &n); while (n == 0) {} printf("%d\n", n); }
 }
 
 func TestAProposedSuiteCatchesKnownWrongSolutionsAndCanBeSaved(t *testing.T) {
-	wrong := func(name, least string) string {
+	known := func(name, least string) string {
 		return "-- submissions/wrong_answer/" + name + " --\n" + string(apptest.LargestFrom(least).Main().Content)
 	}
-	c := newFormatClass(t, apptest.LargestPackage+apptest.LargestFormat+wrong("from_zero.c", "0")+wrong("really_right.c", "-100"))
+	c := newFormatClass(t, apptest.LargestPackage+apptest.LargestFormat+known("from_zero.c", "0")+known("really_right.c", "-100"))
 	preview := apptest.Must(c.Authoring.PreviewSuite(t.Context(), access.Operator, c.id, 1))
 	caught := map[string]string{}
 	for _, catch := range preview.Catches {
