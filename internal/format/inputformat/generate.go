@@ -220,12 +220,8 @@ func (g *generator) repetitions(b *block) {
 			}
 		}
 		g.retry(func() { g.steps(b.steps) }, func(written []byte) bool {
-			for i, s := range b.sums {
-				if fields := s.term.fields(); len(fields) > 0 && s.term.whole(g.values) > share(i) {
-					f := fields[g.random.IntN(len(fields))]
-					g.room[f] = g.values[f.slot].whole / 2
-					return false
-				}
+			if g.narrowsIfOverShare(b, share) {
+				return false
 			}
 			firstLine, _, _ := bytes.Cut(written, []byte("\n"))
 			if seen[string(written)] || b.sentinel != "" && string(firstLine) == b.sentinel {
@@ -243,6 +239,19 @@ func (g *generator) repetitions(b *block) {
 	if b.sentinel != "" {
 		g.out = append(g.out, b.sentinel+"\n"...)
 	}
+}
+
+// narrowsIfOverShare reports whether a repetition took more than its share of one of the block's sums. It then halves the
+// room of a value in that sum, for the next try.
+func (g *generator) narrowsIfOverShare(b *block, share func(sum int) int64) bool {
+	for i, s := range b.sums {
+		if fields := s.term.fields(); len(fields) > 0 && s.term.whole(g.values) > share(i) {
+			f := fields[g.random.IntN(len(fields))]
+			g.room[f] = g.values[f.slot].whole / 2
+			return true
+		}
+	}
+	return false
 }
 
 func (g *generator) matrix(m *matrix) {

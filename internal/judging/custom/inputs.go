@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	// GeneratorFamily is the inputs of the problem's generator, and VariedFamily its samples with small changes.
-	GeneratorFamily, VariedFamily = "generator", "varied"
+	// GeneratorFamily is the inputs of the problem's generator.
+	GeneratorFamily = "generator"
+	// VariedFamily is the problem's samples with small changes.
+	VariedFamily = "varied"
 	// smallSize is the size up to which a search tries many inputs.
 	smallSize = 12
 	// ReferenceLeeway multiplies the time limit for the reference, which may be a slow and simple program.

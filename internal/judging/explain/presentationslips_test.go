@@ -20,9 +20,12 @@ func comparedRun(t *testing.T, flags, input, answer, output string) runResult {
 	return runResult{input: []byte(input), answer: []byte(answer), Outcome: grade.Outcome{Verdict: judgement.Verdict, Cause: judgement.Reason, Stdout: []byte(output)}}
 }
 
+const (
+	exact, cased, tolerant = "case_sensitive space_change_sensitive", "case_sensitive", "float_tolerance 1e-6"
+	asks                   = "Please enter 3 numbers > "
+)
+
 func TestTheSlipInOneOutput(t *testing.T) {
-	const exact, cased, tolerant = "case_sensitive space_change_sensitive", "case_sensitive", "float_tolerance 1e-6"
-	const asks = "Please enter 3 numbers > "
 	for _, c := range []struct{ flags, answer, output, want string }{
 		{exact, "1 2\n", "1 2 \n", spacing},
 		{exact, "1 2\n", "1 2", spacing},

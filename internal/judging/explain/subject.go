@@ -178,13 +178,14 @@ func (o *observer) run(ctx context.Context, s *subject, t trial) (resemblance.Ou
 	var result grade.Outcome
 	o.runs.Add(1)
 	o.spent.Add(int64(grade.WorkingTime(ctx, func(ctx context.Context) { result, err = s.program.Try(ctx, o.explained.task, c, limits) })))
-	if err != nil && ctx.Err() == nil && s.mistake.Named() {
+	switch {
+	case err != nil && ctx.Err() == nil && s.mistake.Named():
 		// A checker may break on a wrong solution's output, which is no reason to fail a student's explanation.
 		slog.Warn("the solution of a named mistake cannot be judged", "mistake", s.mistake.Mistake.ID, "cause", err)
 		return "", errUnusable
-	} else if errors.Is(err, problem.ErrCheckerFailed) && t.test == 0 {
+	case errors.Is(err, problem.ErrCheckerFailed) && t.test == 0:
 		return resemblance.Unknown, nil
-	} else if err != nil {
+	case err != nil:
 		return "", err
 	}
 	outcome := o.outcomeOf(result)

@@ -129,7 +129,9 @@ func FuzzPropose(f *testing.F) {
 	f.Add("1\n\n1 a\n", "2\n\n1 a\n\n2 b c\n", "-9223372036854775808 1.5\n")
 	f.Fuzz(func(t *testing.T, a, b, c string) {
 		if text, err := Propose(context.Background(), testsOf(a, b, c)); err == nil {
-			testenv.Must(inputformat.Parse(text))
+			if _, err := inputformat.Parse(text); err != nil {
+				t.Errorf("the proposal %q does not parse: %v", text, err)
+			}
 		}
 	})
 }
