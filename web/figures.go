@@ -1,11 +1,13 @@
 package web
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
+	"judge/internal/base/bounded"
 	"judge/internal/base/message"
 	"judge/internal/value/problem"
 )
@@ -35,13 +37,23 @@ type figureView struct {
 func newFigureViews(figures []problem.Figure) (views []figureView) {
 	for _, figure := range figures {
 		if g := figure.Graph; g != nil && isDrawable(*g) {
-			views = append(views, figureView{Caption: graphCaption(*g), Contents: listEdges(*g), Graph: new(drawGraph(*g))})
+			views = append(views, figureView{Caption: graphCaption(*g), Contents: listEdges(*g), Graph: cachedDrawing(*g)})
 		} else if rows, columns := gridSize(figure.Rows); columns > 0 && max(rows, columns) <= problem.MaxFigureSide {
 			caption := []message.Message{message.New("figure.grid"), message.New("figure.rows", "Count", rows), message.New("figure.columns", "Count", columns)}
 			views = append(views, figureView{Caption: caption, Contents: strings.Join(figure.Rows, ", "), Grid: new(drawGrid(figure.Rows))})
 		}
 	}
 	return views
+}
+
+// graphDrawings spares the layout, which takes a noticeable time for the largest graphs, when a page is reloaded. Its
+// size counts drawings.
+var graphDrawings = bounded.NewCache(500, func(*graphDrawing) int { return 1 })
+
+func cachedDrawing(g problem.Graph) *graphDrawing {
+	// Neither the context nor the drawing can fail.
+	drawing, _ := graphDrawings.Get(context.Background(), fmt.Appendf(nil, "%#v", g), func() (*graphDrawing, error) { return new(drawGraph(g)), nil })
+	return drawing
 }
 
 func isDrawable(g problem.Graph) bool {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"judge/internal/service/submission"
-	"judge/internal/value/problem"
 	"judge/internal/value/program"
 	"judge/internal/value/report"
 )
@@ -22,8 +21,6 @@ type lineView struct {
 	report.Location
 	// OnSample is false if the run was on the counterexample.
 	OnSample bool
-	// Crashed is false if the program got past the line, which then need not be why it failed.
-	Crashed bool
 	// Around is the line among its neighbours. It is empty for a file other than the one that the page shows.
 	Around template.HTML
 	// Listed means that the whole source has numbered lines, and this one is among them.
@@ -43,11 +40,7 @@ func newLineView(ctx context.Context, v submission.View, source program.Source) 
 	if location == nil {
 		return nil, nil
 	}
-	failed, _ := v.Report.FirstFailure()
-	view := &lineView{Location: *location, OnSample: true, Crashed: failed.Verdict == problem.RuntimeError}
-	if found := v.Explanation.Counterexample; found != nil {
-		view.OnSample, view.Crashed = false, found.Verdict == problem.RuntimeError
-	}
+	view := &lineView{Location: *location, OnSample: v.Explanation.Counterexample == nil}
 	if len(source.Files) > 1 && location.File != source.Main().Path {
 		return view, nil
 	}

@@ -84,6 +84,17 @@ func TestNamingAGroupReachesItsMembersAndEveryoneLater(t *testing.T) {
 	twin.get("/submissions/"+second).expect(t, http.StatusOK).lacks(t, "Squares it", "Add it")
 }
 
+func TestAProgramWhoseVerdictIsOutOfDateCannotBeNamed(t *testing.T) {
+	d := startDoubling(t)
+	d.Work()
+	d.equip(doubles)
+	failed := d.judged(d.student, squaresIt)
+	if err := d.Authoring.SetComparison(t.Context(), access.Operator, "doubling", []string{"float_tolerance", "5"}); err != nil {
+		t.Fatal(err)
+	}
+	d.teacher.post(doublingPath+"/class", "submission", failed.ID, "name", "Squares it", "hint", "A hint.").expect(t, http.StatusUnprocessableEntity, "Rejudge first")
+}
+
 func TestChangesToAMistakeReachEarlierSubmissions(t *testing.T) {
 	d := startDoubling(t)
 	d.Work()

@@ -139,7 +139,9 @@ func (s reportPrinter) explanation(e *report.Explanation) {
 
 func (s reportPrinter) location(at report.Location) {
 	s.heading(fmt.Sprintf("Line %d of %s", at.Line, textfile.Printable([]byte(at.File))))
-	s.line(at.What.Error())
+	if s.line(at.What.Error()); !at.Fatal {
+		s.line(message.New("line.maybe-cause").Error())
+	}
 }
 
 func (s reportPrinter) counterexample(c report.Counterexample, diagnosis *report.Diagnosis) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -119,8 +118,12 @@ func (s reportPrinter) remoteExplanation(r report.Public) {
 		s.notices([]message.Message{serverText(notice)})
 	}
 	if d := r.Diagnosis; d != nil {
+		title := d.ID
 		// An older server sends no name.
-		s.heading("Likely mistake: " + serverText(cmp.Or(d.Name, d.ID)).Error())
+		if d.Name != "" {
+			title = fmt.Sprintf("%s (%s)", d.Name, d.ID)
+		}
+		s.heading("Likely mistake: " + serverText(title).Error())
 		s.line(serverText(d.Text).Error())
 	}
 	if c := r.Counterexample; r.Growth != nil {
@@ -131,6 +134,6 @@ func (s reportPrinter) remoteExplanation(r report.Public) {
 		s.counterexample(report.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: evidence}, nil)
 	}
 	if at := r.Location; at != nil {
-		s.location(report.Location{File: at.File, Line: at.Line, What: serverText(at.Text)})
+		s.location(report.Location{File: at.File, Line: at.Line, What: serverText(at.Text), Fatal: at.Fatal})
 	}
 }

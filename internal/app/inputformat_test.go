@@ -96,8 +96,8 @@ func TestAValidatorAndASolutionAreAllThatAnImportNeeds(t *testing.T) {
 }
 
 func TestAProposalWaitsForTheInstructorAndThenExplainsEarlierFailures(t *testing.T) {
-	const acceptsAll = "-- input_validators/any.c --\nint main(void) { return 42; }\n"
-	c := newFormatClass(t, apptest.LargestPackage+acceptsAll)
+	const onlyParses = "-- input_validators/any.c --\n#include <stdio.h>\nint main(void) { int a; while (scanf(\"%d\", &a) == 1); return feof(stdin) ? 42 : 43; }\n"
+	c := newFormatClass(t, apptest.LargestPackage+onlyParses)
 	c.expectNext(overview.DescribeInput)
 	failed := c.submit(apptest.LargestFrom("0"))
 	c.expectCounterexample(failed, "")
@@ -133,6 +133,10 @@ func TestAFormatIsCheckedAgainstTheTestsAndThenGuardsNewOnes(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "Line 2, column 3") {
 		t.Errorf("adding a test that is out of bounds gave %v", err)
 	}
+	warnings := apptest.Must(c.Packages.Export(t.Context(), access.Operator, c.id, "")).Warnings
+	if !slices.ContainsFunc(warnings, func(w message.Message) bool { return w.ID == "export.misfit" }) {
+		t.Errorf("an export whose validator would refuse a test warns only of %v", warnings)
+	}
 }
 
 func TestAnInputOnWhichRightSolutionsDisagreeGoesToStaffAlone(t *testing.T) {
@@ -154,6 +158,15 @@ func TestAnInputOnWhichRightSolutionsDisagreeGoesToStaffAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	c.expectNext(overview.AddWrong)
+}
+
+func TestAFreshInputIsJudgedWithTheToleranceOfTheLastGroup(t *testing.T) {
+	const grouped = "-- data/secret/z/testdata.yaml --\noutput_validator_flags: float_tolerance 1e-6\n-- data/secret/z/1.in --\n1\n-90\n-- data/secret/z/1.ans --\n-90\n"
+	c := newFormatClass(t, apptest.LargestPackage+apptest.LargestFormat+grouped)
+	// Its one real fault is below -80. Where no test looks, it writes 1 as 1.0.
+	source := apptest.LargestFrom("-80")
+	source.Files[0].Content = bytes.Replace(source.Main().Content, []byte(`"%d\n", best)`), []byte(`best * best < 9 ? "%d.0\n" : "%d\n", best)`), 1)
+	c.expectCounterexample(c.submit(source), "1\n-81\n")
 }
 
 func TestAnInputWithNoRightOutputIsNoCounterexample(t *testing.T) {

@@ -78,13 +78,16 @@ func (c *twoCourses) useCases() []useCase {
 }
 
 func (c *twoCourses) formatUseCases() []useCase {
-	const format = "n: 0..10^9"
+	const format = "s: text of 1..50"
+	// These results are worked out from labelled texts and quote none, so one that is given counts as that label.
+	labelled := func(label string, given bool) string { return map[bool]string{true: label}[given] }
 	return []useCase{
 		{name: "Authoring.ProposeFormat", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
-			return r.Authoring.ProposeFormat(r.ctx, r.actor, openProblem)
+			text, err := r.Authoring.ProposeFormat(r.ctx, r.actor, openProblem)
+			return labelled(ofHidden, text != ""), err
 		}},
 		{name: "Authoring.PreviewFormat", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
-			return r.Authoring.PreviewFormat(r.ctx, r.actor, openProblem, format)
+			return r.Authoring.PreviewFormat(r.ctx, r.actor, openProblem, "n: 0..9")
 		}},
 		{name: "Authoring.SaveFormat", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
 			return nil, r.Authoring.SaveFormat(r.ctx, r.actor, openProblem, format, true)
@@ -93,12 +96,13 @@ func (c *twoCourses) formatUseCases() []useCase {
 			preview, err := r.Authoring.PreviewSuite(r.ctx, r.actor, openProblem, 1)
 			// This problem has no means to make one, which only someone who may ask is told.
 			if refusalID(err) == "suite.no-means" {
-				err = nil
+				return ofHidden, nil
 			}
 			return preview, err
 		}},
 		{name: "Overviews.Outlook", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
-			return r.Overviews.Outlook(r.ctx, r.actor, openProblem)
+			outlook, err := r.Overviews.Outlook(r.ctx, r.actor, openProblem)
+			return []any{outlook, labelled(ofHidden, len(outlook.Gets) > 0)}, err
 		}},
 	}
 }

@@ -19,8 +19,8 @@ func Comparable(verdict problem.Verdict) bool {
 // MistakeChange is how the named mistakes of a problem's new version differ from those of the one before.
 type MistakeChange struct {
 	Before, After problem.Manifest
-	// Model, unless nil, is the explanation of the submission that the one new mistake was made from.
-	Model *report.Explanation
+	// Model, unless nil, is the failure of the submission that the one new mistake was made from.
+	Model *Failure
 }
 
 // lacking lists the named examples of a that b does not have, under the same id and with the same files.
@@ -60,11 +60,11 @@ func (c MistakeChange) rematchInCourse(q store.CourseQueries, problemID string, 
 	}
 	added := lacking(c.After, c.Before)
 	for _, s := range slices.DeleteFunc(submissions, func(s store.Submission) bool { return !Comparable(s.Grading.Verdict) }) {
-		found, err := q.Findings(s.Grading.ID)
+		found, err := h.FailureOf(s.Grading)
 		if err != nil {
 			return err
 		}
-		changed, again := c.update(found.Explanation, added)
+		changed, again := c.update(found, added)
 		if changed {
 			err = q.SaveExplanation(s.Grading.ID, found.Explanation)
 		}
@@ -80,8 +80,8 @@ func (c MistakeChange) rematchInCourse(q store.CourseQueries, problemID string, 
 }
 
 // update makes the changes to an explanation that need no run, and says whether the program must be run again.
-func (c MistakeChange) update(e *report.Explanation, added []problem.Example) (changed, again bool) {
-	switch {
+func (c MistakeChange) update(f Failure, added []problem.Example) (changed, again bool) {
+	switch e := f.Explanation; {
 	case e == nil:
 		return false, len(added) > 0
 	case !e.Reword(c.After):
@@ -90,23 +90,24 @@ func (c MistakeChange) update(e *report.Explanation, added []problem.Example) (c
 		return false, e.Behaviour != nil && e.Behaviour.Trait == report.Ambiguous
 	case c.Model == nil:
 		return false, true
-	case (e.Diagnosis == nil || !e.Diagnosis.Named()) && failsAlike(e, c.Model):
+	case (e.Diagnosis == nil || !e.Diagnosis.Named()) && failsAlike(f, *c.Model):
 		e.Diagnosis = report.NamedDiagnosis(added[0])
 		return true, false
 	default:
-		return false, !e.Behaviour.Excludes(c.Model.Behaviour)
+		return false, !e.Behaviour.Excludes(c.Model.Explanation.Behaviour)
 	}
 }
 
-// failsAlike reports whether two programs are in one group and have one counterexample, so that what is true of the one
-// is true of all that the other's student is shown.
-func failsAlike(a, b *report.Explanation) bool {
+// failsAlike reports whether two programs are in one group and have one counterexample, or else one failed test, so
+// that what is true of the one is true of all that the other's student is shown.
+func failsAlike(member, model Failure) bool {
+	a, b := member.Explanation, model.Explanation
 	if a.Behaviour == nil || b.Behaviour == nil || a.Behaviour.Fingerprint != b.Behaviour.Fingerprint {
 		return false
 	}
 	x, y := a.Counterexample, b.Counterexample
 	if x == nil || y == nil {
-		return x == nil
+		return x == nil && member.test.Key() == model.test.Key()
 	}
 	return x.Input == y.Input && x.InputHash == y.InputHash && x.Verdict == y.Verdict &&
 		slices.Equal(strings.Fields(x.Evidence.Got.Text), strings.Fields(y.Evidence.Got.Text))

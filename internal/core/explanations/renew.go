@@ -1,12 +1,10 @@
 package explanations
 
 import (
-	"slices"
 	"time"
 
 	"judge/internal/core/store"
 	"judge/internal/value/job"
-	"judge/internal/value/problem"
 )
 
 // ExplainAgain queues a search for the failure of a submission's Grading. If the problem has replaced its input
@@ -19,7 +17,7 @@ func (h History) ExplainAgain(s store.Submission, priority store.Priority, now t
 	}
 	version, number := s.Grading.Version, f.result.Number
 	if !SameInputPrograms(f.Manifest, h.Current) {
-		version, number = h.Problem.Version, 1+slices.IndexFunc(h.Current.Tests, func(t problem.ManifestTest) bool { return t.Key() == f.test.Key() })
+		version, number = h.Problem.Version, f.numberIn(h.Current)
 		if number == 0 || !f.Manifest.JudgesLike(h.Current) {
 			return nil
 		}

@@ -13,11 +13,22 @@ import (
 	"judge/internal/value/report"
 )
 
-// SameInputPrograms reports whether two versions make, validate and answer fresh inputs with the same programs and
-// input format. A proposed format does not count, since it is the validators that vouch for its inputs.
+// SameInputPrograms reports whether two versions make, validate, answer and cross-check fresh inputs with the same
+// programs and input format. A proposed format does not count, since it is the validators that vouch for its inputs.
 func SameInputPrograms(a, b problem.Manifest) bool {
 	return a.Format.Accepted() == b.Format.Accepted() && reflect.DeepEqual(a.Reference, b.Reference) && reflect.DeepEqual(a.Generator, b.Generator) &&
-		slices.EqualFunc(a.Validators, b.Validators, func(a, b problem.ValidatorProgram) bool { return reflect.DeepEqual(a, b) })
+		slices.EqualFunc(a.Validators, b.Validators, func(a, b problem.ValidatorProgram) bool { return reflect.DeepEqual(a, b) }) &&
+		slices.Equal(rightSolutions(a), rightSolutions(b))
+}
+
+// rightSolutions is empty for a problem with no reference, where there is nothing for them to cross-check.
+func rightSolutions(m problem.Manifest) (keys []string) {
+	for _, example := range m.Examples {
+		if m.Reference != nil && example.Expected.Right() {
+			keys = append(keys, example.ProgramKey())
+		}
+	}
+	return keys
 }
 
 // JudgeFreshInputsAlike reports whether a program gets the same result on a fresh input under both versions.
@@ -46,6 +57,20 @@ func (h History) FailureOf(g store.Grading) (f Failure, err error) {
 		f.result, f.test = result, f.Manifest.Tests[result.Number-1]
 	}
 	return f, nil
+}
+
+// StandsIn reports whether a version still has the failed test, and would judge the program on it in the same way.
+func (f Failure) StandsIn(m problem.Manifest) bool {
+	// A wrong answer is wrong under any limits.
+	if f.result.Verdict == problem.WrongAnswer {
+		f.Manifest.Limits = m.Limits
+	}
+	return f.Manifest.JudgesLike(m) && f.numberIn(m) > 0
+}
+
+// numberIn is 0 if the version lacks the failed test.
+func (f Failure) numberIn(m problem.Manifest) int {
+	return 1 + slices.IndexFunc(m.Tests, func(t problem.ManifestTest) bool { return t.Key() == f.test.Key() })
 }
 
 // ExplainedFailure gives the failure for which a grading's explanation was first searched. It is store.ErrNotFound if the

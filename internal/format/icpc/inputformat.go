@@ -26,19 +26,26 @@ func (r *reader) readFormat() error {
 	return err
 }
 
-// addFormat writes an accepted format, and a validator made from it for judges that cannot read the format itself.
-func (w *writer) addFormat() {
+// addFormat writes an accepted format, and a validator made from it for judges that cannot read the format itself. It
+// reports whether it wrote that validator.
+func (w *writer) addFormat() bool {
 	text := w.Manifest.Format.Accepted()
 	if text == "" {
-		return
+		return false
 	}
 	format, err := inputformat.Parse(text)
 	if err != nil {
 		w.refuse("package.bad-format", "Cause", err)
-		return
+		return false
+	}
+	w.addText(formatFile, text)
+	// Other judges refuse a package whose validator refuses one of its tests.
+	if w.Misfit != "" {
+		w.warn("export.misfit", "Name", w.Misfit)
+		return false
 	}
 	validator := w.taken.Take("input_validators/input_format", ".py")
-	w.addText(formatFile, text)
 	w.addText(validator, format.PythonValidator())
 	w.extras.Names[validator] = ""
+	return true
 }

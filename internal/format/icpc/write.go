@@ -24,6 +24,8 @@ type Export struct {
 	Manifest  problem.Manifest
 	Statement problem.Statement
 	Feedback  problem.Feedback
+	// Misfit names a test that does not fit the accepted input format, if there is one.
+	Misfit string
 	// Format, if empty, is the one whose rules the problem has, or the newest if both can say them.
 	Format Format
 	Open   func(blob.Hash) (io.ReadCloser, error)

@@ -109,7 +109,7 @@ func (w *writer) addValidators() {
 		w.addProgram("input_validators", name, validator.Program)
 		w.validators[stem(name)] = validator
 	}
-	if w.addFormat(); len(w.validators) == 0 && w.Manifest.Format.Accepted() == "" {
+	if fromFormat := w.addFormat(); len(w.validators) == 0 && !fromFormat {
 		const name = "input_validators/is_text.py"
 		w.warn("export.no-validator")
 		w.addText(name, textValidator)

@@ -96,6 +96,7 @@ func (c *compiler) steps() (steps []step) {
 		}
 		switch last := len(steps) - 1; {
 		case s.Blank:
+			before = maps.Clone(c.scope)
 			steps = append(steps, step{forms: []*form{{}}})
 		case s.Grid != nil:
 			steps = append(steps, step{block: c.grid(s.Grid)})

@@ -96,12 +96,20 @@ func (c *compiler) atom(written *atomSyntax) *expr {
 			e = operation(written.Name, e, c.sum(next))
 		}
 		return e
-	case written.Name == "length" && len(arguments) == 1:
-		return c.reference(arguments[0].First.First.Base.Name, at, wordKind, textKind)
+	case written.Name == "length" && len(arguments) == 1 && arguments[0].loneName() != "":
+		return c.reference(arguments[0].loneName(), at, wordKind, textKind)
 	default:
 		c.fail(at.fault("format.function", "Name", written.Name))
 		return constant(0)
 	}
+}
+
+// loneName is empty unless the sum is a name and nothing else.
+func (s *sumSyntax) loneName() string {
+	if power := s.First.First; len(s.Rest)+len(s.First.Rest) == 0 && !power.Negative && power.Exponent == nil && power.Base.Arguments == nil {
+		return power.Base.Name
+	}
+	return ""
 }
 
 func (c *compiler) number(written string, at place) *expr {

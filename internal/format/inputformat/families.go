@@ -198,6 +198,10 @@ const (
 func (f *Format) Scales(first string) (scales []problem.Scale) {
 	const seed = 3 << 32
 	name, most := f.mainSize()
+	sizes := ladder(most)
+	if at := slices.IndexFunc(f.fields, func(field *field) bool { return field.name == name && field.most == most }); at >= 0 {
+		sizes = f.fields[at].withinBounds(sizes)
+	}
 	axis := message.New("scale.length")
 	if name != "" {
 		axis = message.New("text", "Text", name)
@@ -210,7 +214,7 @@ func (f *Format) Scales(first string) (scales []problem.Scale) {
 	}
 	for _, family := range f.Families() {
 		scale := problem.Scale{ID: growsWithSize, Title: family.Title, Axis: axis}
-		for _, size := range ladder(most) {
+		for _, size := range sizes {
 			scale.Steps = append(scale.Steps, step(size, recipe{family: family.Name, size: size, exact: true}))
 		}
 		if most > smallSize && family.Name == first {
@@ -224,10 +228,18 @@ func (f *Format) Scales(first string) (scales []problem.Scale) {
 		return scales
 	}
 	byValue := problem.Scale{ID: growsWithValues, Title: message.New("scale.values"), Axis: message.New("text", "Text", largest.name)}
-	for _, near := range ladder(largest.most) {
+	for _, near := range largest.withinBounds(ladder(largest.most)) {
 		byValue.Steps = append(byValue.Steps, step(near, recipe{family: Random, size: smallSize, exact: true, near: near}))
 	}
 	return append(scales, byValue)
+}
+
+// withinBounds starts a ladder at the field's lower bound, so that each step is labelled with the value that it has.
+func (f *field) withinBounds(steps []int64) []int64 {
+	if low := f.bounds.low; low.isConstant() && low.value.whole > steps[0] {
+		return append([]int64{low.value.whole}, slices.DeleteFunc(steps, func(step int64) bool { return step <= low.value.whole })...)
+	}
+	return steps
 }
 
 func (f *field) mostAsValue() int64 {

@@ -51,6 +51,7 @@ var faultyFormats = map[string]string{
 	"n: 1..5\ntree of n nodes: w: 1..5":           "Line 2, column 18: Start an edge",
 	"grid of 2 by 2 from \".#\", exactly 1 \"S\"": "Line 1, column 37: \"S\" is not one of",
 	"a[2][3]: 1..5, symmetric":                    "Line 1, column 1: “symmetric” and “diagonal” apply",
+	"s: word of 3, n: 1..length(s+3)":             "Line 1, column 21: length(…) is not known",
 	"n: 1..sqrt(4)":                               "Line 1, column 7: sqrt(…) is not known",
 	strings.Repeat("blank line\n", MaxLines+1):    "Line 1, column 1: A format may have",
 	"n: 1.." + strings.Repeat("(", MaxLineLength): "Line 1, column 601: A line may have",
@@ -61,6 +62,12 @@ func TestParseNamesThePlaceAndTheCause(t *testing.T) {
 		if _, err := Parse(text); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestAnotherFormOfABlankLineKeepsTheEarlierNames(t *testing.T) {
+	if err := parse(t, "n: 1..5\nblank line\nor x: 1..3\na[n]: 1..3").Check([]byte("2\n3\n1 2\n")); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -63,6 +64,14 @@ func TestScalesReachTheFormatsBounds(t *testing.T) {
 		steps := parse(t, c.format).Scales("")[0].Steps
 		if input := steps[len(steps)-1].Input(); !bytes.HasPrefix(input, []byte(c.start)) {
 			t.Errorf("%q: the largest input starts with %.30q, want %q", c.format, input, c.start)
+		}
+	}
+}
+
+func TestEachStepOfAScaleHasTheSizeThatItIsLabelledWith(t *testing.T) {
+	for _, step := range parse(t, "n: 150..5000\na[n]: 1..9").Scales("")[0].Steps {
+		if input := step.Input(); !bytes.HasPrefix(input, fmt.Appendln(nil, step.Value)) {
+			t.Errorf("the step n = %d starts with %.10q", step.Value, input)
 		}
 	}
 }

@@ -22,6 +22,7 @@ import (
 func Open(manifest problem.Manifest, tools custom.Tools) (problem.Problem, error) {
 	suite := problem.Suite{Limits: manifest.Limits, Groups: manifest.Groups, Scoring: manifest.Scoring, Matching: manifest.Matching(tools.Files)}
 	for _, test := range manifest.Tests {
+		suite.FreshCheckerArgs = test.CheckerArgs
 		suite.Tests = append(suite.Tests, problem.Test{
 			Name: test.Name, Sample: test.Sample, Group: test.Group, Family: test.Family, Key: test.Key(),
 			Load: func(ctx context.Context) (c problem.Case, err error) {

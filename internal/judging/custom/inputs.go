@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// GeneratorFamily is the inputs of the problem's generator.
-	GeneratorFamily = "generator"
 	// VariedFamily is the problem's samples with small changes.
 	VariedFamily = "varied"
 	// smallSize is the size up to which a search tries many inputs.
@@ -120,7 +118,7 @@ type generating struct{ solving }
 func (p generating) Families() (families []problem.Family) {
 	if generator := p.manifest.Generator; generator != nil {
 		families = append(families, problem.Family{
-			Name: GeneratorFamily, Title: message.New("family.generator"), MinSize: 1, DefaultSize: min(smallSize, generator.MaxSize), MaxSize: generator.MaxSize,
+			Name: problem.GeneratorFamily, Title: message.New("family.generator"), MinSize: 1, DefaultSize: min(smallSize, generator.MaxSize), MaxSize: generator.MaxSize,
 		})
 	}
 	if p.format != nil {
@@ -137,7 +135,7 @@ func (p generating) Generate(ctx context.Context, family string, seed uint64, si
 	switch generator := p.manifest.Generator; {
 	case p.manifest.VariesSamples() && (family == VariedFamily || p.format == nil && generator == nil):
 		return p.varySample(ctx, seed)
-	case generator != nil && (family == GeneratorFamily || p.format == nil):
+	case generator != nil && (family == problem.GeneratorFamily || p.format == nil):
 		return p.tools.Generate(ctx, *generator, seed, size)
 	default:
 		return p.format.Generate(family, seed, size)

@@ -2,7 +2,6 @@ package custom
 
 import (
 	"context"
-	"slices"
 
 	"judge/internal/base/message"
 	"judge/internal/value/problem"
@@ -11,12 +10,9 @@ import (
 // rehearsed is an interactive Problem that can make fresh inputs for its interactor.
 type rehearsed struct{ formatted }
 
-// canRehearse needs every test to have the same answer file, since nothing could write one for a fresh input. It is
-// usually empty.
+// canRehearse needs the tests to share their answer file, since nothing could write one for a fresh input.
 func (p *basic) canRehearse() bool {
-	tests := p.manifest.Tests
-	return p.format != nil && p.manifest.Reference != nil && len(tests) > 0 &&
-		!slices.ContainsFunc(tests, func(t problem.ManifestTest) bool { return t.Answer != tests[0].Answer })
+	return p.format != nil && p.manifest.Reference != nil && p.manifest.HasOneAnswer()
 }
 
 // Interaction implements problem.Interactor.
@@ -47,7 +43,7 @@ func (p solving) rehearse(ctx context.Context, input []byte) ([]byte, error) {
 		return nil, err
 	}
 	defer reference.Close()
-	outcome, err := reference.Try(ctx, p.judged(), problem.Case{Input: problem.File{Content: input}, Answer: problem.File{Content: answer}}, p.suite.Limits)
+	outcome, err := reference.Try(ctx, p.judged(), p.suite.FreshCase(input, answer), p.suite.Limits)
 	if err == nil && outcome.Verdict != problem.Accepted {
 		err = message.New("input.reference-failed", "Verdict", outcome.Verdict, "Said", outcome.StaffNote)
 	}

@@ -51,17 +51,18 @@ func (e *explainer) explainCost(ctx context.Context) error {
 	return nil
 }
 
-// scales gives at least one, with at least one step. For a problem that has none of its own, that is its generator's
-// inputs at growing sizes, and a failure of the judge to make one is then put into failure.
-func (e *explainer) scales(ctx context.Context, failure *error) []problem.Scale {
+// scales gives at least one, with at least one step. An instructor's generator goes first, since it may make the worst
+// case. A failure of the judge to make an input with it is put into failure.
+func (e *explainer) scales(ctx context.Context, failure *error) (scales []problem.Scale) {
 	if scaler, ok := e.task.(problem.Scaler); ok {
-		if scales := scaler.Scales(e.test.Family); len(scales) > 0 {
-			return scales
-		}
+		scales = scaler.Scales(e.test.Family)
 	}
-	const factor = 4
 	generator := e.task.(problem.Generator)
 	family := generator.Families()[0]
+	if len(scales) > 0 && family.Name != problem.GeneratorFamily {
+		return scales
+	}
+	const factor = 4
 	scale := problem.Scale{ID: timeGrows, Title: message.New("scale.generated"), Axis: message.New("scale.generated-size")}
 	for size := family.MinSize; size < factor*family.MaxSize; size *= factor {
 		size := min(size, family.MaxSize)
@@ -71,7 +72,7 @@ func (e *explainer) scales(ctx context.Context, failure *error) []problem.Scale 
 			return input
 		}})
 	}
-	return []problem.Scale{scale}
+	return slices.Insert(scales, 0, scale)
 }
 
 // passesLimitAtLargest tries a scale's largest valid input, so that the budget is not spent on climbing a scale that

@@ -273,7 +273,7 @@ func (e *explainer) confirm(ctx context.Context, s shrunk) (*report.Counterexamp
 }
 
 func (r *budgetedRunner) counterexample(s shrunk) (*report.Counterexample, error) {
-	evidence, err := s.Evidence(s.asCase())
+	evidence, err := s.Evidence(r.caseOf(s.runResult))
 	return &report.Counterexample{Verdict: s.Verdict, Input: string(s.input), Evidence: *evidence, Minimal: s.minimal, ForInteractor: r.interactive()}, err
 }
 

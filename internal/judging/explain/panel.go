@@ -63,7 +63,7 @@ func (t trial) load(ctx context.Context, task problem.Problem) (problem.Case, er
 	if t.test != 0 {
 		return task.Suite().Tests[t.test-1].Load(ctx)
 	}
-	return runResult{input: t.input, answer: t.answer}.asCase(), nil
+	return task.Suite().FreshCase(t.input, t.answer), nil
 }
 
 // panel is the trials on which every wrong program of one version of a problem is run.

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -13,29 +14,42 @@ var (
 	request = regexp.MustCompile(`(?i)(?:^|[.!,:>?]|\b(?:please|now))\s*(?:please|enter|input|type in|give me|how many)\b|입력\s*(?:하|해|[:>?])|넣으|넣어`)
 	// statement matches a result that only starts like a request.
 	statement = regexp.MustCompile(`(?i)\binput (?:is|was|has|must|cannot|error|invalid|not)\b`)
+	// label matches the end of what may be a result's label and not a prompt, as in "Input 12:".
+	label = regexp.MustCompile(`\d\s*[:>?]+$`)
 )
 
 // splitPrompts parts a text into its prompts and the rest. A prompt runs from the start of a line that asks for input to
 // the first of promptEnds after the request. With none of those it is the whole line, if another line follows.
-func splitPrompts(text string) (prompts []string, rest string) {
+//
+// With onlySure, the rest keeps whatever may be a result: a sentence before the request, a request with no end, and a label.
+func splitPrompts(text string, onlySure bool) (prompts []string, rest string) {
 	var kept strings.Builder
 	lines := filledLines(text)
 	for i, line := range lines {
-		for {
+		for asks := !statement.MatchString(line); asks; {
 			asked := request.FindStringIndex(line)
-			if asked == nil || statement.MatchString(line) {
+			if asked == nil {
 				break
 			}
 			// The match may end with the prompt's own last character.
 			end := strings.IndexAny(line[asked[1]-1:], promptEnds)
 			if end < 0 {
-				if i < len(lines)-1 {
+				if i < len(lines)-1 && !onlySure {
 					prompts, line = append(prompts, line), ""
 				}
 				break
 			}
 			after := strings.TrimLeft(line[asked[1]-1+end:], promptEnds)
-			prompts, line = append(prompts, line[:len(line)-len(after)]), after
+			prompt, start := line[:len(line)-len(after)], 0
+			if onlySure && label.MatchString(prompt) {
+				start = len(prompt)
+			} else if onlySure {
+				start = 1 + strings.LastIndexAny(prompt[:asked[0]+1], ".!,"+promptEnds)
+			}
+			if kept.WriteString(prompt[:start]); start < len(prompt) {
+				prompts = append(prompts, prompt[start:])
+			}
+			line = after
 		}
 		kept.WriteString(line + "\n")
 	}
@@ -44,16 +58,17 @@ func splitPrompts(text string) (prompts []string, rest string) {
 
 // promptSlip names a difference in the prompts, if what follows them is right.
 func (o outputs) promptSlip() string {
-	wanted, answer := splitPrompts(o.answer)
-	printed, got := splitPrompts(o.got)
+	wanted, answer := splitPrompts(o.answer, true)
+	doubtful, _ := splitPrompts(o.answer, false)
+	// Where the answer has results among its prompts, the output's must be told from its prompts in the same way.
+	printed, got := splitPrompts(o.got, !slices.Equal(wanted, doubtful))
 	isRight := o.sameButForSpacing(answer, got) || o.sameButForPunctuation(answer, got)
 	switch {
 	case strings.TrimSpace(answer) == "":
 		return ""
 	case len(wanted) == 0 && len(printed) > 0 && (isRight || o.decoration(answer, got) != ""):
 		return extraPrompt
-	// Without the mark that ends a prompt, a line of the answer that starts with "Enter" may be a result.
-	case !isRight || !strings.ContainsAny(strings.Join(wanted, ""), promptEnds):
+	case !isRight || len(wanted) == 0:
 		return ""
 	case len(printed) == 0:
 		return missingPrompt

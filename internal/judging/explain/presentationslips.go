@@ -62,8 +62,8 @@ func (o outputs) plainSlip() string {
 // likelySlip names a slip that a wrong result can imitate.
 func (o outputs) likelySlip() string {
 	answerLines, gotLines := filledLines(o.answer), filledLines(o.got)
-	wanted, answer := splitPrompts(o.answer)
-	printed, results := splitPrompts(o.got)
+	wanted, answer := splitPrompts(o.answer, false)
+	printed, results := splitPrompts(o.got, false)
 	// Whether a line ends after a right prompt does not matter here, unless it does to the comparison.
 	if !o.comparison.SpaceSensitive && o.sameTokens(strings.Join(wanted, " "), strings.Join(printed, " ")) {
 		answerLines, gotLines = filledLines(answer), filledLines(results)
@@ -90,14 +90,37 @@ func (o outputs) sameTokens(answer, got string) bool {
 	return o.comparison.Accepts([]byte(answer), []byte(got))
 }
 
-// sameButForSpacing also allows words that are run together or split.
+// sameButForSpacing also allows words that are run together, or that are split. Both at once make other values, and with no
+// words other lines make another shape.
 func (o outputs) sameButForSpacing(answer, got string) bool {
 	joined := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	// The joined texts are not numbers, whatever they look like, so no tolerance applies.
 	if exact := (problem.Comparison{CaseSensitive: o.comparison.CaseSensitive}); !exact.Accepts([]byte(joined(answer)), []byte(joined(got))) {
 		return o.sameTokens(answer, got)
 	}
-	return slices.Equal(number.FindAllString(answer, -1), number.FindAllString(got, -1)) || len(joined(answer)) >= minRunTogether && !word.MatchString(answer)
+	if o.sameTokens(answer, got) {
+		return true
+	}
+	hasWords, lines := word.MatchString(answer), len(filledLines(got))
+	if !splitsFurther(answer, got) && !splitsFurther(got, answer) || !hasWords && lines > 1 && lines != len(filledLines(answer)) {
+		return false
+	}
+	return slices.Equal(number.FindAllString(answer, -1), number.FindAllString(got, -1)) || len(joined(answer)) >= minRunTogether && !hasWords
+}
+
+// splitsFurther is for two texts with the same characters. It reports whether each token of the fine one lies within a
+// token of the coarse one.
+func splitsFurther(fine, coarse string) bool {
+	tokens, left := strings.Fields(coarse), 0
+	for piece := range strings.FieldsSeq(fine) {
+		if left == 0 && len(tokens) > 0 {
+			left, tokens = len(tokens[0]), tokens[1:]
+		}
+		if left -= len(piece); left < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // sameButForPunctuation applies only to an answer with words. Elsewhere, as in a grid, such marks may be the result.

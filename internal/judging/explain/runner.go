@@ -99,7 +99,7 @@ func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.L
 		t.refusal, _ = errors.AsType[message.Message](err)
 		return t.unlessCheckerFailed(unlessRefused(err))
 	}
-	t.Outcome, err = r.program.Try(ctx, r.task, t.asCase(), limits)
+	t.Outcome, err = r.program.Try(ctx, r.task, r.caseOf(t), limits)
 	if len(t.Stdout) > keptOutputBytes {
 		t.Stdout = slices.Clone(t.Stdout[:keptOutputBytes])
 	}
@@ -118,8 +118,8 @@ func (t runResult) unlessCheckerFailed(err error) (runResult, error) {
 	return runResult{input: t.input, solveTime: t.solveTime, refusal: message.New("input.checker-failed", "Cause", err)}, nil
 }
 
-func (t runResult) asCase() problem.Case {
-	return problem.Case{Input: problem.File{Content: t.input}, Answer: problem.File{Content: t.answer}}
+func (r *budgetedRunner) caseOf(t runResult) problem.Case {
+	return r.task.Suite().FreshCase(t.input, t.answer)
 }
 
 func (r *budgetedRunner) charge(t runResult) {

@@ -49,6 +49,8 @@ func (p *Program) Locate(ctx context.Context, input problem.File, failed Outcome
 	if !found.Found() {
 		return nil, nil
 	}
+	// The second build stops at a bad index that the real one survives.
+	found.Fatal = found.Fatal && failed.Verdict == problem.RuntimeError
 	return &found.Location, nil
 }
 

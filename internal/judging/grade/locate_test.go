@@ -92,6 +92,15 @@ func TestTheLineOfEachKindOfMistake(t *testing.T) {
 	}
 }
 
+func TestOnlyTheLineOfACrashIsFatal(t *testing.T) {
+	for ending, want := range map[string]bool{"return 1;": false, "return a / (b - 22);": true} {
+		code := "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", a * 200000000);\n" + ending + " }"
+		if verdict, got := locate(t, program.SingleFile("main.c", "c", []byte(code)), adding, generousLimits); verdict != problem.RuntimeError || got == nil || got.Fatal != want {
+			t.Errorf("an overflow and then %q gives %s at %+v", ending, verdict, got)
+		}
+	}
+}
+
 func TestTheLineIsTheOneThatTheStudentSees(t *testing.T) {
 	file := func(path, content string) program.File { return program.File{Path: path, Content: []byte(content)} }
 	for name, c := range map[string]struct {

@@ -138,11 +138,13 @@ func RenewProposal(ctx context.Context, m *problem.Manifest, files *blob.Store) 
 }
 
 var (
-	lastNumber = regexp.MustCompile(`\d+(\D*)$`)
-	anyWord    = regexp.MustCompile(`\S+`)
+	lastNumber      = regexp.MustCompile(`-?\d+(\.\d+)?(\D*)$`)
+	endsWithNumbers = regexp.MustCompile(`(?:^|\n)(?:[ \t]*-?\d+(?:\.\d+)?)+\s*$`)
+	anyWord         = regexp.MustCompile(`\S+`)
 )
 
-// RenewVetting learns whether the validators refuse garbled copies of the smallest input that has any content.
+// RenewVetting learns whether the validators refuse garbled copies of the smallest input that has any content. Where
+// that ends with a line of numbers, only a number out of range counts: a validator that merely parses refuses the others too.
 func RenewVetting(ctx context.Context, m *problem.Manifest, tools custom.Tools, files *blob.Store) error {
 	const blankBytes = len("\r\n")
 	tests, err := inputsOf(*m, files)
@@ -154,9 +156,12 @@ func RenewVetting(ctx context.Context, m *problem.Manifest, tools custom.Tools, 
 	if err != nil {
 		return err
 	}
-	for _, garbled := range [][]byte{
-		anyWord.ReplaceAll(input, []byte("?x")), lastNumber.ReplaceAll(input, []byte("1000000000000000000000000000000$1")), bytes.Repeat(slices.Concat(input, []byte("x\n")), 2),
-	} {
+	const huge = "9999999999999999999999999999999$1$2"
+	copies := [][]byte{lastNumber.ReplaceAll(input, []byte(huge)), lastNumber.ReplaceAll(input, []byte("-"+huge))}
+	if !endsWithNumbers.Match(input) {
+		copies = append(copies, anyWord.ReplaceAll(input, []byte("?x")), bytes.Repeat(slices.Concat(input, []byte("x\n")), 2))
+	}
+	for _, garbled := range copies {
 		if err := tools.Vet(ctx, m.Validators, garbled); isRefusal(err) {
 			m.Vetting = problem.Strict
 			return nil

@@ -27,7 +27,7 @@
       CHECKS: >-
         -O0 -g1 -w -fno-pie -no-pie -U_FORTIFY_SOURCE -D_GLIBCXX_DEBUG -fsanitize=address,undefined,float-cast-overflow
         -fno-sanitize=vptr,alignment,nonnull-attribute -fno-sanitize-recover=all
-        -fsanitize-recover=signed-integer-overflow,shift,float-cast-overflow
+        -fsanitize-recover=signed-integer-overflow,shift,float-cast-overflow,vla-bound
     # The stack must end before the memory does, or endless recursion would be killed with no report.
     run: &with_half_stack [/bin/sh, -c, "ulimit -S -s $STACK_KIB 2> /dev/null; exec /program/main"]
     # Frames have a form of their own, so that a report that a program prints is not taken for a real one.
@@ -39,7 +39,10 @@
     unset: {variables: true, results: true}
     trace: &sanitizer_trace
       report: "(?m)(?:\
-        runtime error: (?P<error>(?P<survived>signed integer overflow|negation of|shift exponent|left shift|\\S+ is outside the range)?.*)\\n(?:[^@\\n].*\\n){0,4}|\
+        runtime error: (?P<error>(?:\
+        (?P<survived>signed integer overflow|negation of|shift exponent|left shift|\\S+ is outside the range)|\
+        (?P<harmless>variable length array .* value 0)|(?P<doomed>variable length array|division of)\
+        )?.*)\\n(?:[^@\\n].*\\n){0,4}|\
         (?:^Error: (?P<error>(?:.+\\n)+)(?:\\n?(?:Objects| ).*\\n)*|(?P<error>(?:terminate called|Assertion [`']).*\\n(?:  what.*\\n)?))\
         AddressSanitizer:DEADLYSIGNAL\\n=+\\n.*ABRT.*\\n|\
         ERROR: AddressSanitizer: (?P<error>(?:attempting )?[\\w-]+).*\\n(?:[^@\\n].*\\n){0,4}\

@@ -158,11 +158,15 @@ func (r recipe) traceReader(trace traceRecipe, given program.Source) traceReader
 	return reader
 }
 
-// read uses the report of the error that ended the run, which is the last. If the program survived all of them, it uses
-// the first, since the others often follow from that one.
+// read uses the report of the error that ended the run, which is the last, unless an earlier one doomed it. If the program
+// survived all of them, it uses the first, since the others often follow from that one.
 func (r traceReader) read(result sandbox.Result) Finding {
 	text, gap := keptErrorOutput(result)
 	reports := r.withoutImitations(r.trace.Report.namedMatches(text))
+	reports = slices.DeleteFunc(reports, func(m match) bool { return m.has("harmless") })
+	if at := slices.IndexFunc(reports, func(m match) bool { return m.has("doomed") }); at >= 0 {
+		return r.interpret(reports[at])
+	}
 	for _, m := range slices.Backward(reports) {
 		if m.has("survived") {
 			continue
@@ -241,7 +245,7 @@ func (r traceReader) interpret(m match) Finding {
 	if at.file.renumbered || at.line < 1 || at.line > at.file.lines {
 		return Finding{}
 	}
-	return Finding{Location: report.Location{File: at.file.sentAs, Line: at.line, What: what}, Vague: vague}
+	return Finding{Location: report.Location{File: at.file.sentAs, Line: at.line, What: what, Fatal: !m.has("survived")}, Vague: vague}
 }
 
 // ownPlaces lists the frames that are in the student's files, the innermost first.

@@ -86,7 +86,7 @@ func customRun(ctx context.Context, program *grade.Program, task problem.Problem
 	} else if err != nil {
 		return nil, err
 	}
-	c := problem.Case{Input: problem.File{Content: []byte(input)}, Answer: problem.File{Content: answer}}
+	c := task.Suite().FreshCase([]byte(input), answer)
 	outcome, err := program.Try(ctx, task, c, task.Suite().Limits)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
 	"judge/internal/core/access"
+	"judge/internal/core/explanations"
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
 	"judge/internal/judging/catalog"
@@ -120,7 +121,7 @@ func (svc *Service) RemoveMistake(ctx context.Context, actor access.Actor, probl
 // NameGroup makes a submission's program a known wrong solution with a name and a hint. Every program that behaves like
 // it gets them, whether it was submitted earlier or later.
 func (svc *Service) NameGroup(ctx context.Context, actor access.Actor, problemID, submissionID string, wording Wording) error {
-	var model *report.Explanation
+	var model explanations.Failure
 	edit := func(p problemset.View, m *problem.Manifest) (change message.Message, err error) {
 		mistake, err := wording.check()
 		if err != nil {
@@ -131,7 +132,7 @@ func (svc *Service) NameGroup(ctx context.Context, actor access.Actor, problemID
 		if err != nil || s.ProblemID != p.ID {
 			return change, cmp.Or(err, store.ErrNotFound)
 		}
-		if model, err = explanationToName(q, s); err != nil {
+		if model, err = failureToName(q, s); err != nil {
 			return change, err
 		}
 		if len(m.Examples) >= maxExamples {
@@ -142,22 +143,28 @@ func (svc *Service) NameGroup(ctx context.Context, actor access.Actor, problemID
 		m.Examples = append(m.Examples, example)
 		return message.New("change.mistake-named", "Name", mistake.Name), err
 	}
-	return svc.applyRevision(ctx, actor, problemID, revision{edit: edit, model: func() *report.Explanation { return model }})
+	return svc.applyRevision(ctx, actor, problemID, revision{edit: edit, model: func() *explanations.Failure { return &model }})
 }
 
-// explanationToName refuses a submission that has a named mistake already, or whose like would not be recognised.
-func explanationToName(q store.CourseQueries, s store.Submission) (*report.Explanation, error) {
-	found, err := q.Findings(s.Grading.ID)
-	switch e := found.Explanation; {
-	case err != nil:
-		return nil, err
-	case report.IsNamedKey(s.Grading.Diagnosis):
-		return nil, message.New("mistakes.group-named")
-	case e == nil || !e.Behaviour.CanBeNamed():
-		return nil, message.New("mistakes.group-changed")
-	default:
-		return e, nil
+// failureToName refuses a submission that has a named mistake or is about to get one, that may not be wrong any more, or
+// whose like would not be recognised.
+func failureToName(q store.CourseQueries, s store.Submission) (f explanations.Failure, err error) {
+	h, err := explanations.ReadHistory(q, s.ProblemID)
+	if err == nil {
+		f, err = h.FailureOf(s.Grading)
 	}
+	switch e := f.Explanation; {
+	case err != nil:
+	case report.IsNamedKey(s.Grading.Diagnosis):
+		err = message.New("mistakes.group-named")
+	case e == nil || !e.Behaviour.CanBeNamed():
+		err = message.New("mistakes.group-changed")
+	case f.Explaining:
+		err = message.New("mistakes.group-pending")
+	case !f.StandsIn(h.Current):
+		err = message.New("mistakes.group-outdated")
+	}
+	return f, err
 }
 
 // exampleFrom stores a submission's program under the mistake's id, since the student's own file name may tell who they are.

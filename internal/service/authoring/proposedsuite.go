@@ -147,7 +147,7 @@ func fairInput(ctx context.Context, task problem.Problem, planned plannedTest, s
 	}
 	answer, err := problem.Answer(ctx, task.(problem.Solver), input)
 	if checker, ok := task.(problem.CrossChecker); ok && err == nil {
-		err = checker.CrossCheck(ctx, problem.Case{Input: problem.File{Content: input}, Answer: problem.File{Content: answer}})
+		err = checker.CrossCheck(ctx, task.Suite().FreshCase(input, answer))
 	}
 	return input, err
 }

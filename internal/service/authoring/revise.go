@@ -15,7 +15,6 @@ import (
 	"judge/internal/core/store"
 	"judge/internal/judging/catalog"
 	"judge/internal/value/problem"
-	"judge/internal/value/report"
 )
 
 // revise makes a new version of a problem, unless edit changes nothing. A basedOn other than 0 is the version
@@ -35,7 +34,7 @@ type revision struct {
 	edit    func(problemset.View, *problem.Manifest) (message.Message, error)
 	// also and model may be nil. model is called after edit, for the Model of an explanations.MistakeChange.
 	also  func(store.CourseQueries) error
-	model func() *report.Explanation
+	model func() *explanations.Failure
 	// restores means that edit gives an earlier version, to which nothing is to be added.
 	restores bool
 }

@@ -50,17 +50,11 @@ func (svc *Service) Outlook(ctx context.Context, actor access.Actor, problemID s
 	discarded, err := svc.db.ReadAs(ctx, actor).LatestDiscarded(problemID, searchedForDiscarded)
 	if found, err := store.Found(err); err != nil {
 		return o, err
-	} else if found && stillDisputed(p.Manifest, discarded) {
+	} else if found {
 		o.Discarded = &discarded
 	}
 	o.Gets, o.Next = partsOfExplanation(p), nextStep(p, o.Discarded != nil)
 	return o, nil
-}
-
-// stillDisputed is false once the accepted solution that disagreed has been removed. Any other remedy renews the explanations.
-func stillDisputed(m problem.Manifest, d report.Discarded) bool {
-	name := d.Cause.Args["Name"]
-	return name == "" || slices.ContainsFunc(m.Examples, func(e problem.Example) bool { return e.Path() == name })
 }
 
 func partsOfExplanation(p problemset.View) (parts []message.Message) {
@@ -124,14 +118,12 @@ func nextStep(p problemset.View, disputed bool) Step {
 		return RaiseFeedback
 	case p.Custom() && m.Reference == nil:
 		return AddReference
-	case p.Interactive() && !m.UsesFormat():
-		return DescribeInput
-	case p.Interactive():
-		return ""
-	case source == "samples-only", source == "from-samples", source == "unshrunk":
+	case p.Interactive() && !m.UsesFormat() && m.HasOneAnswer(), source == "samples-only", source == "from-samples", source == "unshrunk":
 		return DescribeInput
 	case disputed:
 		return MendSolutions
+	case p.Interactive():
+		return ""
 	case source == "from-proposal":
 		return AcceptProposal
 	case p.Feedback != problem.WithDiagnosis:

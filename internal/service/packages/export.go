@@ -11,7 +11,10 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/runners"
 	"judge/internal/format/icpc"
+	"judge/internal/format/inputformat"
+	"judge/internal/format/inputformat/infer"
 	"judge/internal/judging/expansion"
+	"judge/internal/judging/importer"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -38,7 +41,23 @@ func (svc *Service) Export(ctx context.Context, actor access.Actor, problemID st
 	if !p.Custom() {
 		completeBuiltIn(&export, p.Name())
 	}
+	if export.Misfit, err = svc.firstMisfit(ctx, p.Manifest); err != nil {
+		return icpc.Archive{}, err
+	}
 	return icpc.Pack(export)
+}
+
+// firstMisfit names a test that the accepted input format does not fit, if an instructor has insisted on such a format.
+func (svc *Service) firstMisfit(ctx context.Context, m problem.Manifest) (string, error) {
+	if m.Format.Accepted() == "" {
+		return "", nil
+	}
+	format, err := inputformat.Parse(m.Format.Text)
+	if err != nil {
+		return "", err
+	}
+	fit, err := importer.CheckFit(ctx, format, m, svc.files, infer.MaxTotalBytes)
+	return fit.Name, err
 }
 
 // completeBuiltIn adds what the built-in problem has only as part of the judge: its titles, and its check of inputs.

@@ -17,6 +17,9 @@ func (f InputFormat) Accepted() string {
 	return f.Text
 }
 
+// GeneratorFamily is the inputs of a problem's generator program.
+const GeneratorFamily = "generator"
+
 // Vetting is what a problem's input validators did with garbled inputs. It is empty if that has not been tried, as in a
 // version that was stored before data format 4.
 type Vetting string
@@ -41,4 +44,9 @@ func (m Manifest) UsesFormat() bool {
 // that nobody has written.
 func (m Manifest) VariesSamples() bool {
 	return m.vetsStrictly() && m.Format.Accepted() == "" && slices.ContainsFunc(m.Tests, func(t ManifestTest) bool { return t.Sample })
+}
+
+// HasOneAnswer reports whether all tests have the same answer file, as those of an interactive problem often do.
+func (m Manifest) HasOneAnswer() bool {
+	return len(m.Tests) > 0 && !slices.ContainsFunc(m.Tests, func(t ManifestTest) bool { return t.Answer != m.Tests[0].Answer })
 }

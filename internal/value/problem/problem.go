@@ -69,6 +69,13 @@ type Suite struct {
 	Tests   []Test
 	// Matching has no effect on grading.
 	Matching Matching
+	// FreshCheckerArgs are those of the last test. A package may give each group its tolerance and the problem none.
+	FreshCheckerArgs []string
+}
+
+// FreshCase makes a case of an input that is none of the tests.
+func (s Suite) FreshCase(input, answer []byte) Case {
+	return Case{Input: File{Content: input}, Answer: File{Content: answer}, CheckerArgs: s.FreshCheckerArgs}
 }
 
 // Group is a set of tests whose points are earned by passing all of them.

@@ -10,18 +10,21 @@ type Location struct {
 	Line int    `json:"line"`
 	// What says in plain words what happened there.
 	What message.Message `json:"what"`
+	// Fatal means that the run crashed there. Otherwise the program got past the line, which need not be why it failed.
+	Fatal bool `json:"fatal,omitempty"`
 }
 
 // PublicLocation is a Location in a Public report.
 type PublicLocation struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	Text  string `json:"text"`
+	Fatal bool   `json:"fatal"`
 }
 
 func (l *Location) public(locale message.Locale) *PublicLocation {
 	if l == nil {
 		return nil
 	}
-	return &PublicLocation{File: l.File, Line: l.Line, Text: locale.Text(l.What)}
+	return &PublicLocation{File: l.File, Line: l.Line, Text: locale.Text(l.What), Fatal: l.Fatal}
 }

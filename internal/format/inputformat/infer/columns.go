@@ -107,7 +107,7 @@ func (s *survey) line(c *cursor, of *shape, words []string) {
 func (k *column) addText(c *cursor, skipped int, words []string) {
 	var text string
 	if !c.ended() {
-		text = strings.TrimRight(c.lines[c.line], " \t")
+		text = strings.TrimRight(c.textAt(c.line), " \t")
 	}
 	for _, word := range c.wordsAt(c.line)[:skipped] {
 		_, text, _ = strings.Cut(text, word)

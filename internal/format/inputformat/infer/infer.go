@@ -10,14 +10,11 @@
 package infer
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"judge/internal/base/message"
 	"judge/internal/format/inputformat"
@@ -30,8 +27,8 @@ const (
 )
 
 const (
-	// The layout and the properties are searched on the smallest tests: this many bytes of them, but at least this many tests.
-	searchedBytes, searchedTests = 256 << 10, 4
+	// The layout and the properties are searched on the smallest tests: this many bytes of them, but at least one.
+	searchedBytes = 256 << 10
 	// maxRounds is how often the search starts again with a larger test that its result did not fit.
 	maxRounds = 6
 )
@@ -52,7 +49,7 @@ func Propose(ctx context.Context, tests []Test) (string, error) {
 		return "", message.New("infer.no-tests")
 	}
 	p := &proposal{ctx: ctx, tests: used}
-	for _, test := range firstBytes(used, searchedBytes, searchedTests) {
+	for _, test := range firstBytes(used, searchedBytes, 1) {
 		if err := p.addSearched(test); err != nil {
 			return "", err
 		}
@@ -85,37 +82,6 @@ type proposal struct {
 	searched []*document
 }
 
-// document is a test as lines, without the blank ones at its end.
-type document struct {
-	Test
-	content []byte
-	lines   []string
-	words   [][]string
-}
-
-func load(test Test) (*document, error) {
-	content, err := test.Read()
-	if err != nil {
-		return nil, err
-	}
-	if !utf8.Valid(content) || bytes.ContainsFunc(content, func(c rune) bool { return unicode.IsControl(c) && c != '\n' && c != '\r' && c != '\t' }) {
-		return nil, message.New("infer.not-text", "Name", test.Name)
-	}
-	return newDocument(test, content), nil
-}
-
-func newDocument(test Test, content []byte) *document {
-	d := &document{Test: test, content: content}
-	for line := range strings.Lines(string(content)) {
-		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		d.lines, d.words = append(d.lines, line), append(d.words, strings.FieldsFunc(line, func(c rune) bool { return c == ' ' || c == '\t' }))
-	}
-	for n := len(d.lines); n > 0 && len(d.words[n-1]) == 0; n-- {
-		d.lines, d.words = d.lines[:n-1], d.words[:n-1]
-	}
-	return d
-}
-
 func (p *proposal) addSearched(test Test) error {
 	d, err := load(test)
 	p.searched = append(p.searched, d)
@@ -138,7 +104,7 @@ func (p *proposal) reflow() bool {
 	if !differ {
 		return false
 	}
-	if found, err := findLayout(p.searched); err == nil && !slices.ContainsFunc(found, step.isVague) {
+	if found, err := findLayout(p.ctx, p.searched); err == nil && !slices.ContainsFunc(found, step.isVague) {
 		return false
 	}
 	for i, d := range p.searched {
@@ -161,7 +127,7 @@ func (p *proposal) write() (string, error) {
 		var wrong *misfit
 		var err error
 		if found == nil {
-			if layout, err = findLayout(p.searched); err != nil {
+			if layout, err = findLayout(p.ctx, p.searched); err != nil {
 				return "", err
 			}
 			found, wrong, err = p.survey(layout)

@@ -96,7 +96,8 @@ func TestProposalsForFirstYearExercises(t *testing.T) {
 
 func TestAProposalGivesNoHiddenValueAway(t *testing.T) {
 	text := propose(t, "250 cat\n", "987654321 secret\n", "-123456 dog\n", "300 cat\n")
-	for _, hidden := range []string{"987654321", "123456", "secret"} {
+	text += propose(t, "2\nadd 1\nadd 2\n", "4\nadd 5\nswordfish\nswordfish\nadd 9\n")
+	for _, hidden := range []string{"987654321", "123456", "secret", "swordfish"} {
 		if strings.Contains(text, hidden) {
 			t.Errorf("%s is in %s", hidden, text)
 		}
@@ -108,6 +109,14 @@ func TestALargeTestCorrectsWhatTheSmallOnesSuggest(t *testing.T) {
 	large := "200000\n" + strings.Repeat("9 1 ", 100000) + "\n"
 	if before, after := propose(t, small...), propose(t, append(small, large)...); !strings.Contains(before, "increasing") || after != "n: 1..2*10^5\na[n]: 1..9" {
 		t.Errorf("without it:\n%s\nwith it:\n%s", before, after)
+	}
+}
+
+func TestAFewTestsOfWhichSomeAreLargeGetAProposal(t *testing.T) {
+	testenv.Slow(t)
+	lines := func(n int) string { return fmt.Sprintln(n) + strings.Repeat("7\n1\n", n/2) }
+	if got := propose(t, lines(2), lines(4), lines(999_998), lines(1_000_000)); got != "n: 2..10^6\nn lines: a: 1..7" {
+		t.Errorf("got %s", got)
 	}
 }
 

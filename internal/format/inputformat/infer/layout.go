@@ -91,15 +91,7 @@ type cursor struct {
 	visited int
 }
 
-func (c *cursor) ended() bool { return c.line >= len(c.lines) }
-
-// wordsAt is empty after the end, where a list of no values needs no line.
-func (c *cursor) wordsAt(line int) []string {
-	if line >= len(c.words) {
-		return nil
-	}
-	return c.words[line]
-}
+func (c *cursor) ended() bool { return c.line >= c.length() }
 
 // pushed gives the stack with some words on top. It leaves the given one as it is, since searches share stacks.
 func pushed(stack []int64, words []string) []int64 {
@@ -138,7 +130,7 @@ func (c *cursor) step(s step) bool {
 	c.visited++
 	words := c.wordsAt(c.line)
 	at := slices.IndexFunc(s.shapes, func(s *shape) bool { return s.fits(words, c.stack) })
-	if at < 0 || c.line > len(c.lines)+maxAbsentLines {
+	if at < 0 || c.line > c.length()+maxAbsentLines {
 		return false
 	}
 	stack, scope := c.stack, c.scope

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"context"
 	"iter"
 	"math"
 	"regexp"
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	// maxVisits bounds the search, in lines read. It then gives the best layout so far.
-	maxVisits = 1_500_000
+	// The search may read maxVisits lines, and beyond that each test maxPasses times. It then gives the best layout so far.
+	// Choosing the shapes for some lines costs as much as reading shapingVisits more.
+	maxVisits, maxPasses, shapingVisits = 1_500_000, 6, 20
 	// A layout has at most maxSteps steps, and a case at most maxCaseSteps.
 	maxSteps, maxCaseSteps = 16, 7
 	maxCaseDepth           = 2
@@ -30,21 +32,27 @@ const (
 
 // search looks for the cheapest layout that all the documents fit. It moves a cursor through each of them at once.
 type search struct {
-	visits   int
-	best     []step
-	bestCost int
+	ctx context.Context
+	// visitsLeft is the budget.
+	visitsLeft int
+	best       []step
+	bestCost   int
 	// stuck is the furthest place in the first test up to which all the tests had a layout.
 	stuck cursor
 }
 
-func findLayout(documents []*document) ([]step, error) {
+func (s *search) isSpent() bool { return s.visitsLeft <= 0 || s.ctx.Err() != nil }
+
+func findLayout(ctx context.Context, documents []*document) ([]step, error) {
+	s := &search{ctx: ctx, visitsLeft: maxVisits, bestCost: math.MaxInt, stuck: cursor{document: documents[0]}}
 	cursors := make([]cursor, len(documents))
 	for i, d := range documents {
-		cursors[i] = cursor{document: d}
+		cursors[i], s.visitsLeft = cursor{document: d}, s.visitsLeft+maxPasses*d.length()
 	}
-	s := &search{bestCost: math.MaxInt, stuck: cursors[0]}
-	if s.complete(cursors, nil, 0); len(s.best) == 0 {
-		return nil, message.New("infer.no-shape", "Name", s.stuck.Name, "Line", min(s.stuck.line+1, max(1, len(s.stuck.lines))))
+	if s.complete(cursors, nil, 0); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if len(s.best) == 0 {
+		return nil, message.New("infer.no-shape", "Name", s.stuck.Name, "Line", min(s.stuck.line+1, max(1, s.stuck.length())))
 	}
 	return s.best, nil
 }
@@ -103,12 +111,12 @@ func (s *search) advance(cursors []cursor, next step) (moved []cursor, fits bool
 	for _, c := range cursors {
 		from, wasInside := c.line, !c.ended()
 		c.visited = 0
-		ok := s.visits < maxVisits && c.step(next)
-		if s.visits += c.visited; !ok {
+		ok := !s.isSpent() && c.step(next)
+		if s.visitsLeft -= c.visited; !ok {
 			return nil, false
 		}
 		// Only a list may be missing altogether. A text that is missing would make a layout fit any shorter test.
-		if c.line > len(c.lines) && next.isVague() && from > 0 {
+		if c.line > c.length() && next.isVague() && from > 0 {
 			return nil, false
 		}
 		moved, fits = append(moved, c), fits || wasInside && c.line > from
@@ -158,7 +166,7 @@ func lineCounts(cursors []cursor) (counts []count) {
 			possible, repeats := true, false
 			for _, c := range cursors {
 				n := form.of(c.stack)
-				possible, repeats = possible && n >= 0 && n <= int64(max(0, len(c.lines)-c.line)), repeats || n > 1
+				possible, repeats = possible && n >= 0 && n <= int64(max(0, c.length()-c.line)), repeats || n > 1
 			}
 			if possible && repeats {
 				counts = append(counts, form)
@@ -172,16 +180,16 @@ func lineCounts(cursors []cursor) (counts []count) {
 func blocksToEnd(cursors []cursor) []block {
 	const leastConstant = 4
 	blocks, first := []block{{toEnd: true}}, cursors[0]
-	left := len(first.lines) - first.line
-	if left >= leastConstant && len(cursors) > 1 && !slices.ContainsFunc(cursors, func(c cursor) bool { return len(c.lines)-c.line != left }) {
+	left := first.length() - first.line
+	if left >= leastConstant && len(cursors) > 1 && !slices.ContainsFunc(cursors, func(c cursor) bool { return c.length()-c.line != left }) {
 		blocks = append(blocks, block{count: count{plus: int64(left)}})
 	}
 	if left < 1 {
 		return blocks
 	}
-	closed := block{toEnd: true, sentinel: strings.Join(first.words[len(first.words)-1], " ")}
+	closed := block{toEnd: true, sentinel: strings.Join(first.wordsAt(first.length()-1), " ")}
 	differs := func(c cursor) bool {
-		return c.ended() || strings.Join(c.words[len(c.words)-1], " ") != closed.sentinel
+		return c.ended() || strings.Join(c.wordsAt(c.length()-1), " ") != closed.sentinel
 	}
 	if !slices.ContainsFunc(cursors, differs) && (len(cursors) > 1 || strings.Trim(closed.sentinel, "0 ") == "") {
 		blocks = append(blocks, closed)
@@ -193,9 +201,9 @@ func blocksToEnd(cursors []cursor) []block {
 func (b block) repetitionsIn(c cursor) int64 {
 	switch {
 	case b.sentinel != "":
-		return int64(len(c.lines) - c.line - 1)
+		return int64(c.length() - c.line - 1)
 	case b.toEnd:
-		return int64(len(c.lines) - c.line)
+		return int64(c.length() - c.line)
 	default:
 		return b.count.of(c.stack)
 	}
@@ -219,7 +227,10 @@ var proseWord = regexp.MustCompile(`^\pL[\pL'-]*[.,;:!?]*$`)
 
 func allProse(cursors []cursor) bool {
 	return !slices.ContainsFunc(cursors, func(c cursor) bool {
-		words := slices.Concat(c.words[min(c.line, len(c.words)):]...)
+		var words []string
+		for line := c.line; line < min(c.length(), c.line+maxLinesAhead); line++ {
+			words = append(words, c.wordsAt(line)...)
+		}
 		all := len(words)
 		return 2*len(slices.DeleteFunc(words, func(word string) bool { return !proseWord.MatchString(word) })) < all
 	})
@@ -233,7 +244,7 @@ func firstRepetitions(cursors []cursor, b block) []cursor {
 // the later ones do. It reports whether to go on.
 func (s *search) cases(inside []cursor, b block, depth int, room func() int, yield func(step) bool) bool {
 	left := func() int { return room() - step{block: &b}.cost() }
-	if len(inside) == 0 || len(b.steps) == maxCaseSteps || left() <= 1 || s.visits >= maxVisits {
+	if len(inside) == 0 || len(b.steps) == maxCaseSteps || left() <= 1 || s.isSpent() {
 		return true
 	}
 	for next := range s.candidates(inside, depth, left) {

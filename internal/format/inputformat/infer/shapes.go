@@ -10,19 +10,22 @@ const (
 	maxFixedWords = 7
 	// maxWordsBeforeList and maxKeywords bound the shapes that are tried.
 	maxWordsBeforeList, maxKeywords = 3, 8
+	// maxLinesAhead is how many lines of each test the shapes are chosen by. The others must then fit them.
+	maxLinesAhead = 10_000
 )
 
 // seenLine is a line with the values in scope before it.
 type seenLine struct {
 	words []string
 	stack []int64
+	in    *document
 }
 
 // linesAhead gives the next few lines of each test.
 func linesAhead(cursors []cursor, count func(cursor) int64) (lines []seenLine) {
 	for _, c := range cursors {
-		for i := range int(count(c)) {
-			lines = append(lines, seenLine{c.wordsAt(c.line + i), c.stack})
+		for i := range int(min(count(c), maxLinesAhead)) {
+			lines = append(lines, seenLine{c.wordsAt(c.line + i), c.stack, c.document})
 		}
 	}
 	return lines
@@ -34,7 +37,7 @@ func (s *shape) fitsAll(lines []seenLine) bool {
 
 // lineSteps lists the steps that all the lines fit, the likeliest first. repeated means that a test has many of them.
 func (s *search) lineSteps(lines []seenLine, repeated bool) (steps []step) {
-	if s.visits += len(lines); len(lines) == 0 || s.visits >= maxVisits {
+	if s.visitsLeft -= shapingVisits + len(lines); len(lines) == 0 || s.isSpent() {
 		return nil
 	}
 	exact, byKeyword := exactShapes(lines), keywordShapes(lines)
@@ -95,14 +98,22 @@ func keywordShapes(lines []seenLine) (shapes []*shape) {
 	}
 	for _, keyword := range slices.Sorted(maps.Keys(byKeyword)) {
 		found := exactShapes(byKeyword[keyword])
-		// A long number, or a word that starts only one line, is a test's data and no part of the format.
-		if len(found) == 0 || found[len(found)-1].fixed == 0 || len(byKeyword[keyword]) < 2 || len(keyword) > 2 && allNumbers([]string{keyword}) {
+		if len(found) == 0 || found[len(found)-1].fixed == 0 || !mayBeKeyword(keyword, byKeyword[keyword]) {
 			return nil
 		}
 		s := found[len(found)-1]
 		s.keyword, shapes = keyword, append(shapes, s)
 	}
 	return shapes
+}
+
+// mayBeKeyword is false for what is a test's data and no part of the format: a long number, a word that starts only one
+// line, or one that only one hidden test has.
+func mayBeKeyword(word string, starts []seenLine) bool {
+	if len(starts) < 2 || allNumbers([]string{word}) {
+		return len(starts) >= 2 && len(word) <= 2
+	}
+	return slices.ContainsFunc(starts, func(l seenLine) bool { return l.in.Sample || l.in != starts[0].in })
 }
 
 // areQueries is for lines of one length. It is true if their first word seems to name a kind of line, since it has very

@@ -24,6 +24,8 @@ mistakes.no-name: "Give the mistake a name."
 mistakes.no-hint: "Write a hint for the student."
 mistakes.too-many: "A problem may have at most {{.Limit}} named mistakes."
 mistakes.group-named: "This group has been given a name meanwhile."
+mistakes.group-pending: "This program is being compared with the named mistakes, and may have one of them. Try again when that is done."
+mistakes.group-outdated: "The test that this program failed, or how it is judged, has changed since. Rejudge first: the program may be right."
 mistakes.group-changed: "This program is not in a group that can be named. Look at the groups again."
 too-long.hint: "A hint may have at most {{.Limit}} characters."
 

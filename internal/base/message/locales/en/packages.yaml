@@ -75,6 +75,7 @@ export.spaced-arguments: "The {{.Format}} format cannot give a checker an argume
 export.no-statement: "The problem has no statement, so the package has an empty one."
 export.no-solution: "The problem has no right solution. Other judges need one in submissions/accepted."
 export.no-validator: "A package needs an input validator, so this one has a stand-in that accepts any text."
+export.misfit: "The test “{{.Name}}” does not fit the input format, so no validator is made from the format for other judges."
 export.validator-aside: "The legacy format cannot give the input validator {{.Name}} its arguments, so other judges will not run it."
 export.rare-language: "Other judges may not run {{.Name}}: they need only offer C, C++ and Python for a validator."
 export.hidden-sample: "The hidden test “{{.Name}}” is in the sample group, so other judges will show it."

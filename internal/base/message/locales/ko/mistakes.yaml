@@ -24,6 +24,8 @@ mistakes.no-name: "실수의 이름을 적으세요."
 mistakes.no-hint: "학생에게 줄 힌트를 적으세요."
 mistakes.too-many: "한 문제에서 이름을 붙일 수 있는 실수는 {{.Limit}}개까지입니다."
 mistakes.group-named: "그사이에 이 묶음에 이름이 붙었습니다."
+mistakes.group-pending: "이 프로그램을 이름 붙인 실수들과 비교하는 중이며, 그중 하나일 수도 있습니다. 비교가 끝난 뒤에 다시 시도하세요."
+mistakes.group-outdated: "이 프로그램이 틀린 테스트나 채점 방식이 그 뒤에 바뀌었습니다. 맞는 프로그램일 수도 있으니 먼저 재채점하세요."
 mistakes.group-changed: "이 프로그램은 이름을 붙일 수 있는 묶음에 들어 있지 않습니다. 묶음을 다시 확인하세요."
 too-long.hint: "힌트는 {{.Limit}}자까지 쓸 수 있습니다."
 

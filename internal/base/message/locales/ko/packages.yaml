@@ -75,6 +75,7 @@ export.spaced-arguments: "{{.Format}} 형식으로는 비어 있거나 공백이
 export.no-statement: "문제 설명이 없어 패키지에 빈 설명을 넣었습니다."
 export.no-solution: "맞는 풀이가 없습니다. 다른 채점 시스템에서는 submissions/accepted에 하나가 있어야 합니다."
 export.no-validator: "패키지에는 입력 검사기가 있어야 해서, 텍스트면 모두 받아들이는 검사기를 대신 넣었습니다."
+export.misfit: "“{{.Name}}” 테스트가 입력 형식에 맞지 않아, 다른 채점 시스템에서 쓸 입력 검사기는 만들지 않았습니다."
 export.validator-aside: "legacy 형식으로는 입력 검사기 {{.Name}}에 인자를 줄 수 없어 다른 채점 시스템은 이를 실행하지 않습니다."
 export.rare-language: "다른 채점 시스템은 {{.Name}}을(를) 실행하지 못할 수 있습니다. 검사기용 언어로는 C, C++, Python만 보장됩니다."
 export.hidden-sample: "숨긴 테스트 “{{.Name}}”이(가) sample 그룹에 있어 다른 채점 시스템에서는 공개됩니다."
