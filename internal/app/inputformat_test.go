@@ -169,6 +169,14 @@ func TestAFreshInputIsJudgedWithTheToleranceOfTheLastGroup(t *testing.T) {
 	c.expectCounterexample(c.submit(source), "1\n-81\n")
 }
 
+func TestAMistakeOnOneValueIsFoundFromTheProgramsOwnConstant(t *testing.T) {
+	const wide = "-- input.format --\nn: 1..50\na[n]: -100..10^9\n-- data/secret/rare.in --\n2\n5 7654321\n-- data/secret/rare.ans --\n7654321\n"
+	c := newFormatClass(t, apptest.LargestPackage+wide)
+	source := apptest.LargestFrom("-1000")
+	source.Files[0].Content = bytes.Replace(source.Main().Content, []byte("a > best"), []byte("a > best && a != 7654321"), 1)
+	c.expectCounterexample(c.submit(source), "1\n7654321\n")
+}
+
 func TestAnInputWithNoRightOutputIsNoCounterexample(t *testing.T) {
 	// The statement would promise a positive number, which the format does not say. The checker takes nothing else.
 	const files = `-- problem.yaml --

@@ -11,7 +11,7 @@ const (
 	maxRetries = 60
 	// maxCells bounds a count times the sizes within each repetition.
 	maxCells = 1_000_000
-	// fewCases bounds the cases of an input, and in the family of many cases the size of each.
+	// fewCases bounds the cases of an input, and in the family of many cases it is the least bound on the size of each.
 	fewCases = 3
 	// workPerRepetition is what a repetition counts for beside its bytes, so that empty ones are bounded too.
 	workPerRepetition = 8
@@ -193,7 +193,7 @@ func (g *generator) block(b *block) {
 	g.frame = &frame{block: b, count: g.count(b.count, most), series: map[*field][]drawn{}, fixed: map[*field][]drawn{}}
 	defer func() { g.frame, g.size = outer, size }()
 	if g.size = min(size, max(fewCases, maxCells/max(1, g.frame.count))); b.ofCases && g.family == ManyCases {
-		g.size = min(size, fewCases)
+		g.size = min(size, max(fewCases, size/max(1, g.frame.count)))
 	}
 	switch {
 	case b.grid != nil:

@@ -197,6 +197,8 @@ func (g *generator) integer(f *field, s *style) (n int64) {
 	switch low, high := g.boundsOf(f); {
 	case f.edgesOf != nil && !slices.ContainsFunc(f.edgesOf.nodes.fields(), func(nodes *field) bool { return nodes.slot > f.slot }):
 		return g.edgeCount(f, low, high)
+	case f.countsCases && g.family == ManyCases && !g.retrying:
+		return g.sizeWithin(max(low, min(high, g.size)/2), high, g.size)
 	case f.countsCases:
 		return g.sizeWithin(low, high, g.mostCases())
 	case f.isSize:

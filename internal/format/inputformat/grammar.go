@@ -2,6 +2,7 @@ package inputformat
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -162,6 +163,8 @@ var lineParser = sync.OnceValue(func() *participle.Parser[statementSyntax] {
 	)
 })
 
+var orderOfLines = regexp.MustCompile(`\blines?\s*,\s*(?:sorted|descending|increasing|decreasing)\s*:`)
+
 // parseLine reads the line with the given number, which must hold more than a comment.
 func parseLine(number int, text string) (*statementSyntax, error) {
 	statement, err := lineParser().ParseString("", text)
@@ -177,6 +180,12 @@ func parseLine(number int, text string) (*statementSyntax, error) {
 		return nil, at.fault("format.open-quote")
 	case strings.ContainsAny(string([]rune(rest)[:1]), "'‘’“”"):
 		return nil, at.fault("format.other-quote")
+	case strings.HasPrefix(rest, "*") && strings.Contains(text, "**"):
+		return nil, at.fault("format.other-power")
+	case strings.ContainsAny(rest[:1], "<>") && strings.Contains(text, "where"):
+		return nil, at.fault("format.chained")
+	case orderOfLines.MatchString(text):
+		return nil, at.fault("format.order-of-lines")
 	default:
 		return nil, at.fault("format.unexpected", "Text", excerpt(rest))
 	}

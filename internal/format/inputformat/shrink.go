@@ -56,7 +56,7 @@ func (f *Format) Reductions(input []byte) iter.Seq[[]byte] {
 			return
 		}
 		before, seen, read := complexityOf(input, o), map[[sha256.Size]byte]bool{}, 0
-		for _, kind := range []candidates{o.withSmallerSizes, o.withoutElements, o.withFieldsSimpler, o.withMergedNodes, o.withValuesSimpler, o.withSmallerSizesAndLargestValues} {
+		for _, kind := range []candidates{o.withFieldsFlat(len(input)), o.withSmallerSizes, o.withoutElements, o.withFieldsSimpler, o.withMergedNodes, o.withValuesSimpler, o.withSmallerSizesAndLargestValues} {
 			for edits := range kind {
 				if read += len(input); read > maxShrinkBytes {
 					return

@@ -27,6 +27,23 @@ func changeEach(tokens []token, change func(int64) int64) (edits []edit) {
 	return edits
 }
 
+// withFieldsFlat sets all the integers of a field to 0, or the nearest valid value. It goes first on an input of middling
+// size, whose many smaller sizes would use up the budget before any value was made simpler. On a larger one, each try
+// would cost too much.
+func (o *outline) withFieldsFlat(inputBytes int) candidates {
+	const from, upTo = 2 << 10, 128 << 10
+	return func(yield func([]edit) bool) {
+		if inputBytes < from || inputBytes > upTo {
+			return
+		}
+		for _, tokens := range o.byField() {
+			if tokens[0].field.kind == integerKind && len(tokens) > 1 && !yield(changeEach(tokens, func(int64) int64 { return 0 })) {
+				return
+			}
+		}
+	}
+}
+
 // withFieldsSimpler changes many integers at once: those of one field, and then all of them. The changes keep the order
 // of the values, or else make them equal.
 func (o *outline) withFieldsSimpler(yield func([]edit) bool) {

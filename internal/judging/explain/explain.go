@@ -215,13 +215,19 @@ func (e *explainer) explainWrong(ctx context.Context) error {
 }
 
 func (e *explainer) searchForWrong(ctx context.Context) error {
-	// A program that has failed a test is known to be wrong, so its search is worth the whole budget.
-	persists := e.test.Load != nil
+	var failed lead
+	if e.test.Load != nil {
+		input, err := e.testInput(ctx)
+		if err != nil {
+			return err
+		}
+		failed = lead{known: true, family: e.test.Family, isLarge: len(input) > smallInputBytes}
+	}
 	return e.withHalfBudget(func() error {
 		if err := e.trySample(ctx); err != nil {
 			return err
 		}
-		return e.search(ctx, isWrong, e.test.Family, e.seed, persists)
+		return e.search(ctx, isWrong, failed, e.seed)
 	})
 }
 

@@ -17,8 +17,8 @@ const (
 	maxBatches = maxRuns / batchSize
 )
 
-// persist shares the rest of the budget's time between growing inputs and, twice as much, further small ones. Some mistakes
-// show only on large inputs, and others on one small input in hundreds.
+// persist shares the rest of the budget's time between growing inputs and further small ones, with twice as much for
+// the kind that is favoured. Some mistakes show only on large inputs, and others on one small input in hundreds.
 func (s *searcher) persist(ctx context.Context, families []problem.Family) (err error) {
 	var onLarge, onSmall time.Duration
 	var sources []*inputSource
@@ -31,7 +31,8 @@ func (s *searcher) persist(ctx context.Context, families []problem.Family) (err 
 	growing := sparselyGrowingInputs(families)
 	for batches := 0; err == nil && !s.has(1)(runResult{}) && !s.budgetSpent() && (batches < maxBatches || len(growing) > 0); {
 		spent, before := s.spent, s.coverage
-		if count := min(len(growing), s.program.Parallelism()); count > 0 && (2*onLarge <= onSmall || batches >= maxBatches) {
+		largeIsDue := 2*onLarge <= onSmall || s.favoursLarge && onLarge <= 2*onSmall
+		if count := min(len(growing), s.program.Parallelism()); count > 0 && (largeIsDue || batches >= maxBatches) {
 			err = s.try(ctx, growing[:count], 1)
 			growing, onLarge = growing[count:], onLarge+s.spent-spent
 		} else {

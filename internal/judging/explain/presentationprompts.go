@@ -16,6 +16,8 @@ var (
 	statement = regexp.MustCompile(`(?i)\binput (?:is|was|has|must|cannot|error|invalid|not)\b`)
 	// label matches the end of what may be a result's label and not a prompt, as in "Input 12:".
 	label = regexp.MustCompile(`\d\s*[:>?]+$`)
+	// leadingLabels matches what starts a line and may be short prompts, such as "Name: Score: ".
+	leadingLabels = regexp.MustCompile(`(?m)^(?: *\pL[\pL ]{0,40}[:>?]+(?: |$))+`)
 )
 
 // splitPrompts parts a text into its prompts and the rest. A prompt runs from the start of a line that asks for input to
@@ -75,4 +77,38 @@ func (o outputs) promptSlip() string {
 	default:
 		return promptWording
 	}
+}
+
+// labelSlip names short prompts or labels that one side has and the other lacks, if all else is right. Different ones,
+// such as "Even:" and "Odd:", may be the result.
+func (o outputs) labelSlip() string {
+	answer, got := leadingLabels.ReplaceAllString(o.answer, ""), leadingLabels.ReplaceAllString(o.got, "")
+	labels := func(text string) []string {
+		return strings.Fields(strings.ToLower(strings.Join(leadingLabels.FindAllString(text, -1), " ")))
+	}
+	// "Not prime:" for "Prime:" has more words, but no more labels.
+	marks := func(words []string) int {
+		return len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.ContainsAny(word, promptEnds) }))
+	}
+	switch wanted, printed := labels(o.answer), labels(o.got); {
+	case strings.TrimSpace(answer) == "" || !o.sameTokens(answer, got):
+		return ""
+	case hasMore(wanted, printed) && marks(wanted) > marks(printed):
+		return missingPrompt
+	case len(wanted) == 0 && len(printed) > 0:
+		return extraOutput
+	default:
+		return ""
+	}
+}
+
+// hasMore reports whether the longer list is the shorter with some put in.
+func hasMore(longer, shorter []string) bool {
+	found := 0
+	for _, word := range longer {
+		if found < len(shorter) && shorter[found] == word {
+			found++
+		}
+	}
+	return found == len(shorter) && len(longer) > len(shorter)
 }

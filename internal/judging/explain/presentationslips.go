@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -81,7 +82,7 @@ func (o outputs) likelySlip() string {
 		return wrongOrder
 	default:
 		// A number in a prompt is no answer.
-		return o.decoration(o.answer, results)
+		return cmp.Or(o.decoration(o.answer, results), o.labelSlip())
 	}
 }
 

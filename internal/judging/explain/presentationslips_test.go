@@ -64,6 +64,11 @@ func TestTheSlipInOneOutput(t *testing.T) {
 		{"", "Enter guess: Too high, please try again\nBye", "Enter guess: Too low, please try again\nBye", ""},
 		{"", "Enter n: Sum is 10. Enter n: Bye", "Enter n: Sum is 99. Enter n: Bye", ""},
 		{"", "Enter n: Sum is 10. Enter n: Bye", "Enter a: Sum is 10. Enter a: Bye", promptWording},
+		{"", "Name: Hello, ann", "Hello, ann", missingPrompt},
+		{"", "Name: Score: Score: Ann has 81", "Score: Score: Ann has 81", missingPrompt},
+		{"", "Hello, ann", "Name: Hello, ann", extraOutput},
+		{"", "Name: Hello, ann", "Hello, bob", ""},
+		{"", "Not prime: 9", "Prime: 9", ""},
 		{"", "Input 12: composite", "Input 7: composite", ""},
 
 		{"", "3.14", "3.141593", rounding},

@@ -63,11 +63,19 @@ func growingInputs(families []problem.Family, triesAtLargest int) []inputSpec {
 	return specs
 }
 
+// lead is what a search knows of the test that the program failed. It is zero if the program has failed none.
+type lead struct {
+	known  bool
+	family string
+	// isLarge suggests a mistake that only a large input shows.
+	isLarge bool
+}
+
 // search tries fresh inputs, from small to large, until some fail in the wanted way. None of them is derived from a
-// hidden test. The failures are left in the history. family is that of the failed test, or empty. With persists, the
-// search goes on while there is budget, if the problem's inputs are not made by hand for its mistakes.
-func (r *budgetedRunner) search(ctx context.Context, wanted func(runResult) bool, family string, seed uint64, persists bool) error {
-	s := &searcher{budgetedRunner: r, wanted: wanted, seed: freshSeeds + seed}
+// hidden test. The failures are left in the history. A program that is known to fail is worth the whole budget, if the
+// problem's inputs are not made by hand for its mistakes.
+func (r *budgetedRunner) search(ctx context.Context, wanted func(runResult) bool, failed lead, seed uint64) error {
+	s := &searcher{budgetedRunner: r, wanted: wanted, seed: freshSeeds + seed, favoursLarge: failed.isLarge}
 	_, vetted := r.task.(problem.Vetter)
 	prober, probed := r.task.(problem.Prober)
 	if probed && vetted {
@@ -80,23 +88,33 @@ func (r *budgetedRunner) search(ctx context.Context, wanted func(runResult) bool
 			return err
 		}
 	}
+	if _, validates := r.task.(problem.Reducer); failed.known && vetted && validates {
+		if err := s.tryConstants(ctx); err != nil {
+			return err
+		}
+	}
 	var generates bool
 	if s.generator, generates = r.task.(problem.Generator); !generates {
 		return nil
 	}
 	families := s.generator.Families()
-	own := slices.DeleteFunc(slices.Clone(families), func(f problem.Family) bool { return f.Name != family })
-	if persists && r.coverage.Refused > r.coverage.Tried {
+	own := slices.DeleteFunc(slices.Clone(families), func(f problem.Family) bool { return f.Name != failed.family })
+	if failed.known && r.coverage.Refused > r.coverage.Tried {
 		// The validator asks for more than the format says, so it matters which families can satisfy it.
 		return s.persist(ctx, families)
 	}
-	if err := s.try(ctx, smallInputs(families, probed, vetted), enoughStarts); err != nil {
+	small := smallInputs(families, probed, vetted)
+	if failed.isLarge && probed && vetted && !s.has(1)(runResult{}) {
+		// The probes have passed, and persist tries further small inputs between the large ones.
+		small = nil
+	}
+	if err := s.try(ctx, small, enoughStarts); err != nil {
 		return err
 	}
 	if err := s.nextStage().try(ctx, growingInputs(own, 4), 1); err != nil {
 		return err
 	}
-	if persists && vetted {
+	if failed.known && vetted {
 		return s.nextStage().persist(ctx, families)
 	}
 	return s.nextStage().try(ctx, growingInputs(families, 1), 1)
@@ -108,7 +126,8 @@ type searcher struct {
 	generator problem.Generator
 	wanted    func(runResult) bool
 	// seed is that of the next input.
-	seed uint64
+	seed         uint64
+	favoursLarge bool
 }
 
 func (s *searcher) nextStage() *searcher {

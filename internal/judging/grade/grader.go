@@ -114,6 +114,9 @@ func (p *Program) execute(ctx context.Context, limits language.Limits, aloneFor 
 // Compiled is false after a compile error, and the program then cannot be run.
 func (p *Program) Compiled() bool { return p.build.Program != nil }
 
+// Source gives the text that the program was built from.
+func (p *Program) Source(ctx context.Context) (program.Source, error) { return p.code.Load(ctx) }
+
 // CompileOutput is the compiler's messages.
 func (p *Program) CompileOutput() string { return p.build.Output }
 

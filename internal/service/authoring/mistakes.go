@@ -189,14 +189,19 @@ func (svc *Service) exampleFrom(q store.CourseQueries, s store.Submission, m pro
 	return example, err
 }
 
-var notInID = regexp.MustCompile(`[^a-z0-9]+`)
+var (
+	notInID   = regexp.MustCompile(`[^a-z0-9]+`)
+	latinWord = regexp.MustCompile(`[a-z]{2}`)
+)
 
 // unusedMistakeID makes an id from a name's Latin letters and digits. It avoids the judge's own ids too, so that a script
 // that reads reports cannot confuse them.
 func unusedMistakeID(m problem.Manifest, name string) string {
 	const longest = 40
 	stem := notInID.ReplaceAllString(strings.ToLower(name), "-")
-	stem = cmp.Or(strings.Trim(stem[:min(len(stem), longest)], "-"), "mistake")
+	if stem = strings.Trim(stem[:min(len(stem), longest)], "-"); !latinWord.MatchString(stem) {
+		stem = "mistake"
+	}
 	for id, n := stem, 2; ; id, n = fmt.Sprint(stem, "-", n), n+1 {
 		if _, taken := m.MistakeWithID(id); !taken && report.IsNamedKey(report.KeyFor(id)) {
 			return id

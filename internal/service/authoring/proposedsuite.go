@@ -92,7 +92,9 @@ func (svc *Service) PreviewSuite(ctx context.Context, actor access.Actor, proble
 	}
 	preview.Notices = generated.leftOut
 	for i := range preview.Tests {
-		preview.Tests[i].Family = generated.families[i]
+		test := &preview.Tests[i]
+		// Nobody was to give an answer, so its absence needs no notice.
+		test.Family, test.Notices = generated.families[i], slices.DeleteFunc(test.Notices, func(m message.Message) bool { return m.ID == "pairing.from-reference" })
 	}
 	if preview.Refused() == 0 {
 		err = svc.trySolutions(ctx, &preview)

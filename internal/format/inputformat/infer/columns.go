@@ -49,10 +49,14 @@ type column struct {
 	decimals              extremes[int64]
 	// slack is, for each value in scope, the least by which it exceeded this one. It is negative if it ever was below.
 	slack []int64
+	// lengthSlack is the same for the length of each.
+	lengthSlack []int64
 	// signs has, for each earlier word of the line, which of less, equal and greater that word has been.
 	signs [][3]bool
 
 	lengths extremes[int64]
+	// lastLength is that of the latest value, which is the one in scope.
+	lastLength int64
 	// otherLength is true for each value in scope that has ever differed from this word's length.
 	otherLength []bool
 	characters  map[rune]int
@@ -77,7 +81,8 @@ func (s *survey) line(c *cursor, of *shape, words []string) {
 		for range of.fixed + 1 {
 			added := &column{
 				scope: scope, slack: slices.Repeat([]int64{math.MaxInt64}, len(scope)), signs: make([][3]bool, len(columns)),
-				otherLength: make([]bool, len(scope)), characters: map[rune]int{}, vocabulary: map[string]*wordUse{},
+				otherLength: make([]bool, len(scope)), lengthSlack: slices.Repeat([]int64{math.MaxInt64}, len(scope)),
+				characters: map[rune]int{}, vocabulary: map[string]*wordUse{},
 			}
 			columns, scope = append(columns, added), append(slices.Clip(scope), added)
 		}
@@ -125,6 +130,7 @@ func (k *column) add(c *cursor, word string) (x float64) {
 	if k.addWriting(c, word, isInteger); isInteger {
 		k.integers.add(n, c.Sample)
 		for slot, other := range c.stack {
+			k.lengthSlack[slot] = min(k.lengthSlack[slot], k.scope[slot].lastLength-max(n, 0))
 			if other == noCount {
 				k.slack[slot] = -1
 			} else {
@@ -148,6 +154,7 @@ func (k *column) add(c *cursor, word string) (x float64) {
 func (k *column) addWriting(c *cursor, word string, isInteger bool) {
 	length := int64(utf8.RuneCountInString(word))
 	k.lengths.add(length, c.Sample)
+	k.lastLength = length
 	k.leadingZero = k.leadingZero || length > 1 && word[0] == '0'
 	mayBeWord := k.notIntegers
 	for slot, other := range c.stack {

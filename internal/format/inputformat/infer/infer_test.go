@@ -61,6 +61,7 @@ func TestAProposalFindsTheRulesBehindTheTests(t *testing.T) {
 		{"q: 1..60\nq lines: \"push\", x: 1..1000 or \"pop\"", "\"pop\"\n  or \"push\", a: 1..1000"},
 		{"n: 1..60\nn lines: k: 0..9, a[k]: 1..500", "n lines: m: 0..9, a[m]: 1..500"},
 		{"x: real 0..100 with exactly 2 decimals, op: one of \"+\" \"-\"", "with exactly 2 decimals, s: one of \"+\" \"-\""},
+		{"s: word of 1..60\nq: 1..60\nq lines: l: 1..length(s), r: l..length(s)", "1..length(s), where a <= b"},
 		{"x: word of 20..60 from \"0-9\", no leading zero", "no leading zero"},
 	} {
 		t.Run(c.want, func(t *testing.T) {

@@ -235,19 +235,40 @@ func (w *writer) length(k *column) string {
 
 func (w *writer) integer(k *column, repeats bool) string {
 	low, high := outerBounds(k.integers)
-	slot := w.boundingSlot(k, repeats)
-	if slot < 0 {
-		return writeRange(writeInteger(low), writeInteger(high))
+	var bounds []string
+	staysFarBelow := true
+	consider := func(bound string, most, slack int64) {
+		isFar := k.integers.high < most/2
+		if slack > 0 && (low <= 0 || !isFar) {
+			bound += "-1"
+		}
+		bounds, staysFarBelow = append(bounds, bound), staysFarBelow && isFar
 	}
-	bound := w.names[k.scope[slot]]
-	staysFarBelow := k.integers.high < k.scope[slot].integers.high/2
-	if k.slack[slot] > 0 && (low <= 0 || !staysFarBelow) {
-		bound += "-1"
+	if slot := w.boundingSlot(k, repeats); slot >= 0 {
+		consider(w.names[k.scope[slot]], k.scope[slot].integers.high, k.slack[slot])
+	}
+	if slot := w.indexedWord(k); slot >= 0 {
+		consider("length("+w.names[k.scope[slot]]+")", k.scope[slot].lengths.high, k.lengthSlack[slot])
 	}
 	if staysFarBelow {
-		bound = fmt.Sprintf("min(%s, %s)", bound, writeInteger(high))
+		bounds = append(bounds, writeInteger(high))
 	}
-	return writeInteger(low) + ".." + bound
+	if len(bounds) > 1 {
+		return writeInteger(low) + "..min(" + strings.Join(bounds, ", ") + ")"
+	}
+	return writeRange(writeInteger(low), bounds[0])
+}
+
+// indexedWord gives the earlier word that the column may be a position in, or -1. One whose length the input states is
+// left to boundingSlot.
+func (w *writer) indexedWord(k *column) int {
+	for slot, other := range slices.Backward(k.scope) {
+		isWord := !other.isNumber() && other.lengthColumn() == nil && len(other.choices()) == 0 && w.names[other] != ""
+		if isWord && k.lengthSlack[slot] >= 0 && k.integers.high > other.lengths.low && k.integers.low < k.integers.high {
+			return slot
+		}
+	}
+	return -1
 }
 
 // boundingSlot gives the earlier value that the column has never exceeded and has come closest to, or -1. It is a size,

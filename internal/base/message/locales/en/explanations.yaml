@@ -10,7 +10,7 @@ mistake.memory-grows.title: "Memory grows too fast"
 mistake.memory-grows.text: "The program's memory outgrows the limit on inputs of this kind. Look for the same item being stored many times, or for copies that are kept after their use."
 
 explain.varies: "The program does not always give the same result on the same input. Look for uninitialised variables, an index out of range, or anything random."
-explain.only-hidden: "No fresh input made the program fail, only a hidden test. Your instructor can see more about it."
+explain.only-hidden: "The program failed a hidden test, but none of the fresh inputs that there was time to try. Your instructor can see more about it."
 explain.nothing-slow: "No fresh input made the program pass the limit. It may be close to the limit, or slow on a rare kind of input."
 
 mistake.time-grows.title: "Time grows too fast"
