@@ -254,7 +254,13 @@ var formCases = map[string]formCase{
 	}},
 	"/problems/:problem/edit": {prepare: onOwnPage("/edit", "/edit"), typed: []string{"text", "Print it.\n\nThat is all."}, newFields: []string{"shown", "pending"},
 		meanwhile: inAnotherTab("title", "Renamed")},
-	"/problems/:problem/format":   {prepare: onOwnPage("/format", "/format"), typed: []string{"text", "# One number.\nn: 1..9"}, meanwhile: inAnotherTab("text", "n: 0..5")},
+	"/problems/:problem/format": {typed: []string{"text", "# One number.\nn: 1..9"}, meanwhile: inAnotherTab("text", "n: 0..5"),
+		prepare: func(r *room) func() tab {
+			// With no format, the field would start with the proposal, which counts as typed.
+			open := onOwnPage("/format", "/format")(r)
+			r.must(r.Authoring.SaveFormat(r.t.Context(), access.Operator, "own", "n: 1..5", false))
+			return open
+		}},
 	"/problems/:problem/programs": {prepare: onOwnPage("/programs", "/programs"), typed: []string{"comparison", "exact"}, meanwhile: inAnotherTab("comparison", "case")},
 	"/problems/:problem/program": {typed: []string{"language", "c", "source", echoing + "// Mine."},
 		meanwhile: func(r *room, _ func() tab) { r.saveProgram(authoring.Reference, echoing+"// Theirs.") },

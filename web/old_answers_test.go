@@ -117,6 +117,11 @@ func essence(t *testing.T, address string, r reply) string {
 		if err := json.Unmarshal([]byte(body), &value); err != nil {
 			t.Fatalf("%s: %v", address, err)
 		}
+		// A diagnosis has gained its name since. A new field breaks no client, but each one is to be listed here.
+		if report, ok := value.(map[string]any); ok {
+			diagnosis, _ := report["diagnosis"].(map[string]any)
+			delete(diagnosis, "name")
+		}
 		body = string(apptest.Must(json.MarshalIndent(value, "", " ")))
 	}
 	return fmt.Sprintf("%s\n%s\n%s\n", kind, r.header.Get("Content-Disposition"), body)
