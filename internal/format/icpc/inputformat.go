@@ -3,6 +3,7 @@ package icpc
 import (
 	"strings"
 
+	"judge/internal/base/message"
 	"judge/internal/format/inputformat"
 )
 
@@ -20,10 +21,13 @@ func (r *reader) readFormat() error {
 		return err
 	}
 	text, err := r.decode(formatFile, raw)
+	if err != nil {
+		return message.New("package.bad-file", "Path", formatFile, "Cause", err)
+	}
 	if strings.TrimSpace(string(text.Content)) != "" {
 		r.Manifest.Format.Text = string(text.Content)
 	}
-	return err
+	return nil
 }
 
 // addFormat writes an accepted format, and a validator made from it for judges that cannot read the format itself. It

@@ -10,8 +10,9 @@ import (
 	"judge/internal/value/problem"
 )
 
-// secondOpinions is how many accepted solutions beside the reference are asked about an input. Each has to be compiled.
-const secondOpinions = 2
+// secondOpinions is how many accepted solutions beside the reference are asked about an input. Each has to be compiled,
+// but a few often share their method, and then agree even on an input that the statement forbids.
+const secondOpinions = 8
 
 // CrossCheck implements problem.CrossChecker. It passes over a solution that cannot run here or is too slow for the case.
 func (p solving) CrossCheck(ctx context.Context, c problem.Case) error {
