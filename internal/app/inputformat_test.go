@@ -3,6 +3,7 @@ package app_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -175,6 +176,23 @@ func TestAMistakeOnOneValueIsFoundFromTheProgramsOwnConstant(t *testing.T) {
 	source := apptest.LargestFrom("-1000")
 	source.Files[0].Content = bytes.Replace(source.Main().Content, []byte("a > best"), []byte("a > best && a != 7654321"), 1)
 	c.expectCounterexample(c.submit(source), "1\n7654321\n")
+}
+
+func TestAnAnswerOfNoSolutionThatNoTestHasIsNoCounterexample(t *testing.T) {
+	// The statement would promise a positive number. The validator does not check that, and the reference then prints -1.
+	files := "-- problem.yaml --\nname: Promised\nlimits: {time_limit: 1}\n-- submissions/accepted/right.c --\n" +
+		string(apptest.LargestFrom("-1").Main().Content) + apptest.LargestValidator
+	for i, name := range []string{"sample/1", "secret/2", "secret/3", "secret/4", "secret/5"} {
+		files += fmt.Sprintf("-- data/%[1]s.in --\n%[2]d\n%[3]d%[4]s\n-- data/%[1]s.ans --\n%[3]d\n", name, 1+i, 9-i, strings.Repeat(" -7", i))
+	}
+	c := newFormatClass(t, files)
+	// It fails one test, and otherwise only where the promise is broken.
+	source := apptest.LargestFrom("0")
+	source.Files[0].Content = bytes.Replace(source.Main().Content, []byte(`\n", best)`), []byte(`\n", best == 7 && a == -7 ? 0 : best)`), 1)
+	e := c.asStaff(c.submit(source)).Explanation
+	if found := e.Counterexample; found != nil && !strings.Contains(found.Input, "-7") || e.Discarded == nil || e.Discarded.Cause.ID != "input.unheard-of-answer" {
+		t.Errorf("the counterexample is %+v, and staff are told %+v", found, e.Discarded)
+	}
 }
 
 func TestAnInputWithNoRightOutputIsNoCounterexample(t *testing.T) {

@@ -3,6 +3,7 @@ package custom
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 
 	"judge/internal/base/message"
@@ -23,6 +24,9 @@ func (p solving) CrossCheck(ctx context.Context, c problem.Case) error {
 		} else if judgement.Verdict != problem.Accepted {
 			return message.New("input.reference-failed", "Verdict", judgement.Verdict, "Said", judgement.StaffNote)
 		}
+	}
+	if err := p.refuseUnheardOfAnswer(ctx, c.Answer.Content); err != nil {
+		return err
 	}
 	asked := 0
 	for _, example := range p.manifest.Examples {
@@ -47,6 +51,31 @@ func (p solving) CrossCheck(ctx context.Context, c problem.Case) error {
 		}
 	}
 	return nil
+}
+
+var (
+	// noSolution matches what programs print where there is nothing to find: -1, a word, or nothing.
+	noSolution = regexp.MustCompile(`^\s*(?:-1|\pL*)\s*$`)
+	quantities = regexp.MustCompile(`^\s*\d[\d\s.]*$`)
+)
+
+// refuseUnheardOfAnswer refuses an answer that says that there is no solution, if every test's is a quantity. Statements
+// often promise a solution, and validators seldom check that. An instructor's own format or generator is trusted.
+func (p solving) refuseUnheardOfAnswer(ctx context.Context, answer []byte) error {
+	const enoughTests, readBytes = 5, 4 << 10
+	if m := p.manifest; m.Format.Accepted() != "" || m.Generator != nil || m.Checking.Interactive || len(p.suite.Tests) < enoughTests || !noSolution.Match(answer) {
+		return nil
+	}
+	for _, test := range p.suite.Tests {
+		c, err := test.Load(ctx)
+		if err != nil {
+			return err
+		}
+		if start, err := c.Answer.Head(readBytes); err != nil || !quantities.Match(start) {
+			return err
+		}
+	}
+	return message.New("input.unheard-of-answer", "Text", truncated(answer, maxQuotedReason))
 }
 
 // opinionOf gives the solution's verdict on the case. It gives none for a solution that fails the first test as well,

@@ -51,7 +51,7 @@ func (r *budgetedRunner) startsAgainIfDisputed(ctx context.Context, counterexamp
 
 // noteIfDiscarded keeps for staff an input that was valid, and on which their own solutions failed or disagreed.
 func (r *budgetedRunner) noteIfDiscarded(t runResult) {
-	if !slices.Contains([]string{"input.reference-failed", "input.solutions-disagree", "input.checker-failed"}, t.refusal.ID) {
+	if !slices.Contains([]string{"input.reference-failed", "input.solutions-disagree", "input.checker-failed", "input.unheard-of-answer"}, t.refusal.ID) {
 		return
 	}
 	if input := report.NewExcerpt(t.input); r.discarded == nil || len(input.Text) < len(r.discarded.Input.Text) {

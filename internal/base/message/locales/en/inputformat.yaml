@@ -96,6 +96,7 @@ infer.no-shape: "No format fits: from line {{.Line}} of {{.Name}} on, the tests 
 infer.misfit: "No format fits: the test {{.Name}} is unlike the others. {{.Cause}}"
 infer.unwritable: "No format fits: the tests have text with tabs or with too many different characters, or too many kinds of line."
 
+input.unheard-of-answer: "The reference answers “{{.Text}}”, and no test has an answer like that. The statement may promise that there is a solution."
 input.solutions-disagree: "The accepted solution {{.Name}} gets {{.Verdict}} on this input, against the reference solution’s answer."
 input.no-sample: "The problem has no sample that is small enough to vary."
 step.inferring: "Working out the input format"

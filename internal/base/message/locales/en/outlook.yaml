@@ -20,7 +20,7 @@ next.reference: "With a reference solution, the judge can answer inputs of its o
 next.reference-do: "Add a reference solution"
 next.describe: "An input format gives small counterexamples. The judge proposes one from the tests where it can."
 next.describe-do: "Describe the input"
-next.mend: "The problem’s own solutions fail or disagree on an input that passes as valid."
+next.mend: "The problem’s own solutions fail, disagree or find no solution on an input that passes as valid."
 next.mend-do: "Check the input format"
 next.accept: "The proposed format knows only what the tests show. Give it the statement’s bounds, and it will find more."
 next.accept-do: "Review the format"
@@ -33,7 +33,7 @@ next.name-do: "Name the mistakes"
 next.second: "A second right solution checks the reference on each counterexample, before a student sees it."
 next.second-do: "Add a right solution"
 
-discarded.title: "An input was kept from students, because the problem’s own solutions do not agree on it"
+discarded.title: "An input was kept from students, because the statement may forbid it"
 discarded.advice: "If the statement forbids this input, make the input format or the validator stricter. If it allows it, mend the solution."
 
 outlook.mistakes:

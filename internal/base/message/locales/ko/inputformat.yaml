@@ -96,6 +96,7 @@ infer.no-shape: "맞는 형식이 없습니다. {{.Name}}의 {{.Line}}번째 줄
 infer.misfit: "맞는 형식이 없습니다. 테스트 {{.Name}}이(가) 다른 테스트와 다릅니다. {{.Cause}}"
 infer.unwritable: "맞는 형식이 없습니다. 테스트에 탭이나 너무 다양한 글자가 든 글이 있거나, 줄의 종류가 너무 많습니다."
 
+input.unheard-of-answer: "기준 풀이의 답이 “{{.Text}}”인데, 이런 답을 가진 테스트는 없습니다. 문제에서 해가 항상 있다고 보장하는 것일 수 있습니다."
 input.solutions-disagree: "정답 풀이 {{.Name}}이(가) 이 입력에서 기준 풀이의 답에 대해 {{.Verdict}}을(를) 받습니다."
 input.no-sample: "바꿔 볼 만큼 작은 예제가 없습니다."
 step.inferring: "입력 형식을 알아내는 중"
