@@ -142,7 +142,7 @@ func TestHiddenTestIsShrunkOnlyForInstructors(t *testing.T) {
 		t.Errorf("students get the counterexample from the hidden test: %+v", shown.HiddenCounterexample)
 	case shown.Effort != nil:
 		t.Errorf("students get the effort, which includes work on the hidden test: %+v", shown.Effort)
-	case !strings.Contains(shown.Notices[0], "only a hidden test"):
+	case !strings.Contains(shown.Notices[0], "failed a hidden test, but none"):
 		t.Errorf("students are not told that only a hidden test fails: %q", shown.Notices)
 	}
 }
