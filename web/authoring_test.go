@@ -17,6 +17,7 @@ func exampleFile(name string) []byte {
 }
 
 func TestWritingAProblemInABrowser(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	testenv.Tool(t, "pandoc")
 	class := apptest.Start(t, app.Config{}).Work()
@@ -112,6 +113,7 @@ func addProgramsAndTests(b *browser) {
 }
 
 func TestImportingInABrowser(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	class := apptest.Start(t, app.Config{}).Work()
 	b := openBrowser(t, class)

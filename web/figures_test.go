@@ -163,6 +163,7 @@ func showPart[V any](b *browser, locale message.Locale, name string, values ...V
 }
 
 func TestFiguresInABrowser(t *testing.T) {
+	t.Parallel()
 	b, planar, random := openBrowser(t, apptest.Start(t, app.Config{})), planarGraphs(), rand.New(rand.NewPCG(3, 4))
 	figures := []problem.Figure{{Rows: []string{"S..#.", ".#.#.", ".#..E"}}, {Rows: []string{"<b>", "가1"}}}
 	for _, g := range []problem.Graph{

@@ -34,6 +34,7 @@ func (b *browser) submit(name string, content []byte, verdict string) {
 }
 
 func TestFirstDayInABrowser(t *testing.T) {
+	t.Parallel()
 	judge := apptest.Start(t, app.Config{})
 	b := openBrowser(t, judge)
 	setupLink := "/setup/" + apptest.Must(judge.Courses.SetupSecret(t.Context()))
@@ -108,6 +109,7 @@ func (b *browser) lookAtOwnPages() {
 }
 
 func TestWrongAnswerExplainsItselfInABrowser(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{}).Work()
 	b := openBrowser(t, judge)

@@ -53,6 +53,7 @@ func TestOnlyStaffAreToldWhatAFailingStudentGets(t *testing.T) {
 }
 
 func TestAGraphProblemExplainsItselfInABrowser(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	const route = "/problems/cheapest-route"
 	class := apptest.Start(t, app.Config{}).Work()

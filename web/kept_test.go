@@ -59,6 +59,7 @@ func TestTheSameProgramFromANewPageIsANewAttempt(t *testing.T) {
 }
 
 func TestWhatWasTypedIsKeptInABrowser(t *testing.T) {
+	t.Parallel()
 	judge := apptest.Start(t, app.Config{})
 	teacher, b := judge.User("teacher", store.Instructor), openBrowser(t, judge)
 	b.become(teacher)
@@ -88,6 +89,7 @@ func TestWhatWasTypedIsKeptInABrowser(t *testing.T) {
 }
 
 func TestChangingTheLanguageKeepsAPreviewInABrowser(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	b := openBrowser(t, r.Judge)
 	b.become(r.teacher.who)
@@ -116,6 +118,7 @@ func TestAPageThatIsShownOnceOffersNoChangeOfLanguage(t *testing.T) {
 }
 
 func TestOlderTabsAndHistoryInABrowser(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	b := openBrowser(t, r.Judge)
 	b.become(r.teacher.who)

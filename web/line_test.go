@@ -37,6 +37,7 @@ func (d doubling) handOverflow() string {
 }
 
 func TestTheLineArrivesOnAnOpenPageInABrowser(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.addSample()
 	page, b := "/submissions/"+d.handOverflow(), openBrowser(t, d.Judge)

@@ -39,6 +39,7 @@ func TestOnlyAFewStreamsOfOneAccountStayOpen(t *testing.T) {
 }
 
 func TestAHiddenTabHoldsNoStreamInABrowser(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	b := openBrowser(t, r.Judge)
 	b.become(r.teacher.who)

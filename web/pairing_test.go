@@ -35,6 +35,7 @@ func TestALongPreviewListsEveryPairAndPutsRefusalsFirst(t *testing.T) {
 }
 
 func TestPairingIsShownInABrowser(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{})
 	b := openBrowser(t, judge)

@@ -13,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -27,6 +28,9 @@ var templateFiles embed.FS
 
 // templates holds each page, with the layout and the parts, once for each locale.
 type templates map[message.Locale]map[string]*template.Template
+
+// sharedTemplates are parsed once, since that is most of what a Server costs to make, and they never change.
+var sharedTemplates = sync.OnceValues(parseTemplates)
 
 func parseTemplates() (templates, error) {
 	pages, err := fs.Glob(templateFiles, "templates/pages/*.html")

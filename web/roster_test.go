@@ -23,6 +23,7 @@ func johnJoins(t *testing.T, judge *apptest.Judge) store.User {
 }
 
 func TestARostersConflictIsSettledInABrowser(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{})
 	johnJoins(t, judge)

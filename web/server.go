@@ -57,7 +57,7 @@ func New(a *app.App, config Config) (*Server, error) {
 	s := &Server{app: a, config: config, echo: echo.New(), metrics: newMetrics(), floods: newFloodLimiter(), closing: make(chan struct{})}
 	s.streams.open = map[string]int{}
 	var err error
-	if s.templates, err = parseTemplates(); err != nil {
+	if s.templates, err = sharedTemplates(); err != nil {
 		return nil, err
 	}
 	if s.answers, err = lru.New[string, answer](keptAnswers); err != nil {

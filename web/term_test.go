@@ -50,6 +50,7 @@ func (b *browser) prepareTheTerm() []string {
 }
 
 func TestATermInABrowser(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	var now atomic.Int64
 	setClock := func(seoul string) {

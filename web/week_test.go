@@ -24,6 +24,7 @@ func zipOf(namesAndContents ...string) []byte {
 }
 
 func TestAnInstructorsWeekInABrowser(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{}).Work()
 	b := openBrowser(t, judge)

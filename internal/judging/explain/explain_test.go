@@ -109,7 +109,8 @@ func TestExamplesGetTheirVerdictsAndDiagnoses(t *testing.T) {
 	verdicts := map[string]problem.Verdict{problem.AcceptedFolder: "AC", problem.WrongFolder: "WA", problem.CrashFolder: "RE", problem.SlowFolder: "TLE"}
 	for _, name := range examples {
 		// Python is slow to start, and its models are also tested without a sandbox, in testcases.
-		slow := slices.Contains(needLargeBoards, path.Base(name)) ||
+		// Kotlin is slow to compile, and package grade tests its verdicts.
+		slow := slices.Contains(needLargeBoards, path.Base(name)) || strings.HasSuffix(name, ".kt") ||
 			strings.HasSuffix(name, ".py") && !strings.Contains(name, "output") && !strings.Contains(name, "straight")
 		if !slow || testenv.Count(0, 1) == 1 {
 			t.Run(name, func(t *testing.T) { checkExample(t, name, verdicts[path.Dir(name)]) })
