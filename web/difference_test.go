@@ -8,6 +8,7 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/message"
+	"judge/internal/base/testenv"
 	"judge/internal/judging/grade"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
@@ -20,6 +21,7 @@ func evidenceOf(c problem.Comparison, answer, output string) report.Failure {
 }
 
 func TestTheDifferenceInABrowser(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	b, exact := openBrowser(t, apptest.Start(t, app.Config{})), problem.Comparison{CaseSensitive: true, SpaceSensitive: true}
 	const odd = "\na  b\tc \r\n<b>\u200B\n\nend"

@@ -13,6 +13,7 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/message"
+	"judge/internal/base/testenv"
 	"judge/internal/value/problem"
 )
 
@@ -73,6 +74,7 @@ func planarGraphs() map[string]problem.Graph {
 }
 
 func TestPlanarGraphsAreDrawnWithoutCrossings(t *testing.T) {
+	testenv.Slow(t)
 	for name, g := range planarGraphs() {
 		for _, numbers := range componentsOf(g) {
 			edges := edgesAmong(g, numbers)
@@ -94,6 +96,7 @@ func TestATreeHangsFromItsFirstNode(t *testing.T) {
 }
 
 func TestNothingInASmallGraphLiesOnAnythingElse(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 150 {
 		nodes := 1 + random.IntN(6)
@@ -163,6 +166,7 @@ func showPart[V any](b *browser, locale message.Locale, name string, values ...V
 }
 
 func TestFiguresInABrowser(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	b, planar, random := openBrowser(t, apptest.Start(t, app.Config{})), planarGraphs(), rand.New(rand.NewPCG(3, 4))
 	figures := []problem.Figure{{Rows: []string{"S..#.", ".#.#.", ".#..E"}}, {Rows: []string{"<b>", "가1"}}}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"judge/internal/app/apptest"
+	"judge/internal/base/testenv"
 	"judge/internal/core/access"
 	"judge/internal/format/bundle"
 	"judge/internal/service/authoring"
@@ -37,6 +38,7 @@ func (d doubling) handOverflow() string {
 }
 
 func TestTheLineArrivesOnAnOpenPageInABrowser(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	d := startDoubling(t)
 	d.addSample()

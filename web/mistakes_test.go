@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"judge/internal/app/apptest"
+	"judge/internal/base/testenv"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/service/authoring"
@@ -85,6 +86,7 @@ func TestNamingAGroupReachesItsMembersAndEveryoneLater(t *testing.T) {
 }
 
 func TestAProgramWhoseVerdictIsOutOfDateCannotBeNamed(t *testing.T) {
+	testenv.Slow(t)
 	d := startDoubling(t)
 	d.Work()
 	d.equip(doubles)
@@ -96,6 +98,7 @@ func TestAProgramWhoseVerdictIsOutOfDateCannotBeNamed(t *testing.T) {
 }
 
 func TestChangesToAMistakeReachEarlierSubmissions(t *testing.T) {
+	testenv.Slow(t)
 	d := startDoubling(t)
 	d.Work()
 	d.equip(doubles)
@@ -148,6 +151,7 @@ func TestASearchThatBeganBeforeAMistakeWasNamedStartsAgain(t *testing.T) {
 }
 
 func TestAnInstructorsHintComesBeforeTheBuiltInDiagnosis(t *testing.T) {
+	testenv.Slow(t)
 	r := newRoom(t).withTeacher()
 	r.Work()
 	r.nameMistake("Who moves first")

@@ -2,6 +2,7 @@ package backup
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -74,7 +75,9 @@ func TestBackupUnderLoadRestoresWhole(t *testing.T) {
 func expectUnsafeRequestsRefused(t *testing.T, dir, archive, restored string) {
 	ctx := t.Context()
 	damaged, empty := apptest.Must(os.ReadFile(archive)), t.TempDir()
-	damaged[len(damaged)/2] ^= 0xFF
+	// The damage must be in an entry's content. Some bytes of a zip's headers are never read.
+	first := apptest.Must(zip.NewReader(bytes.NewReader(damaged), int64(len(damaged)))).File[0]
+	damaged[apptest.Must(first.DataOffset())+int64(first.CompressedSize64/2)] ^= 0xFF
 	if err := os.WriteFile(archive+".damaged", damaged, 0o600); err != nil {
 		t.Fatal(err)
 	}

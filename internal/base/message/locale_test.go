@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"judge/internal/base/testenv"
 )
 
 // argumentsByID gives the names that each of a locale's texts uses.
@@ -47,6 +49,7 @@ func TestEveryLocaleHasEveryText(t *testing.T) {
 }
 
 func TestEveryIDInTheSourceHasAText(t *testing.T) {
+	testenv.Slow(t)
 	english, root, used := argumentsByID(t, English), os.DirFS("../../.."), 0
 	mention := regexp.MustCompile(`(?:message\.New\(|[{(]t |fileRefusal\(|\.notice\(|\bwrong\(|\b[er]\.Warn\(|\.fault\()"([\w.-]*\w)"[,) }]`)
 	err := fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {

@@ -77,6 +77,7 @@ func TestEachStepOfAScaleHasTheSizeThatItIsLabelledWith(t *testing.T) {
 }
 
 func TestWhatCannotBeMadeIsRefusedWithTheRule(t *testing.T) {
+	testenv.Slow(t)
 	for text, want := range map[string]string{
 		"a[5]: 1..3, distinct":                           "a has only 3 of its 5 values",
 		"a, b: 1..9, where a + b > 20":                   "The line must have a+b > 20",

@@ -9,6 +9,7 @@ import (
 
 	"judge/internal/app/apptest"
 	"judge/internal/base/blob"
+	"judge/internal/base/testenv"
 	"judge/internal/judging/catalog"
 	"judge/internal/judging/custom"
 	"judge/internal/judging/explain"
@@ -99,6 +100,7 @@ func (e *exercise) expect(want, body string) *report.Explanation {
 const squares = "2:4 3:9 5:25 7:49 100000:10000000000"
 
 func TestAMistakeIsMatchedByBehaviourAlone(t *testing.T) {
+	testenv.Slow(t)
 	e := newExercise(t, squares).withFreshInputs(printing("n * n")).
 		withMistake("doubles", printing("2 * n")).withMistake("overflow", printing("(int)(n * n)")).
 		withMistake("broken", "this is no C").withMistake("crash", "if (n == 5) abort(); "+printing("n * n")).withMistake("elsewhere", "")

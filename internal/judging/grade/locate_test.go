@@ -77,6 +77,7 @@ func checkLine(t *testing.T, language string, file txtar.File) {
 }
 
 func TestTheLineOfEachKindOfMistake(t *testing.T) {
+	testenv.Slow(t)
 	for _, language := range []string{"c", "cpp", "python", "pypy", "java", "kotlin", "javascript", "go", "rust"} {
 		archive := testenv.Must(txtar.ParseFile("testdata/lines/" + strings.Replace(language, "pypy", "python", 1) + ".txtar"))
 		for _, file := range archive.Files {
