@@ -11,6 +11,7 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/message"
+	"judge/internal/base/testenv"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 )
@@ -181,6 +182,7 @@ func (c *caller) callAsEach(t *testing.T, u useCase, roles []role, shared bool) 
 }
 
 func TestEveryUseCaseAsEveryRole(t *testing.T) {
+	testenv.Slow(t)
 	courses := newTwoCourses(t)
 	calls := &caller{t: t, courses: courses}
 	for _, u := range courses.useCases() {
@@ -193,6 +195,7 @@ func TestEveryUseCaseAsEveryRole(t *testing.T) {
 }
 
 func TestEveryUseCaseOnSharedProblems(t *testing.T) {
+	testenv.Slow(t)
 	courses := newTwoCourses(t)
 	courses.share(t)
 	calls := &caller{t: t, courses: courses}
