@@ -79,12 +79,10 @@ func (c *twoCourses) useCases() []useCase {
 
 func (c *twoCourses) formatUseCases() []useCase {
 	const format = "s: text of 1..50"
-	// These results are worked out from labelled texts and quote none, so one that is given counts as that label.
-	labelled := func(label string, given bool) string { return map[bool]string{true: label}[given] }
 	return []useCase{
 		{name: "Authoring.ProposeFormat", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
 			text, err := r.Authoring.ProposeFormat(r.ctx, r.actor, openProblem)
-			return labelled(ofHidden, text != ""), err
+			return labelIf(text != "", ofHidden), err
 		}},
 		{name: "Authoring.PreviewFormat", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
 			return r.Authoring.PreviewFormat(r.ctx, r.actor, openProblem, "n: 0..9")
@@ -102,7 +100,7 @@ func (c *twoCourses) formatUseCases() []useCase {
 		}},
 		{name: "Overviews.Outlook", allowed: staff, about: firstProblem, call: func(r request) (any, error) {
 			outlook, err := r.Overviews.Outlook(r.ctx, r.actor, openProblem)
-			return []any{outlook, labelled(ofHidden, len(outlook.Gets) > 0)}, err
+			return []any{outlook, labelIf(len(outlook.Gets) > 0, ofHidden)}, err
 		}},
 	}
 }

@@ -94,13 +94,13 @@ func (o outputs) sameTokens(answer, got string) bool {
 // sameButForSpacing also allows words that are run together, or that are split. Both at once make other values, and with no
 // words other lines make another shape.
 func (o outputs) sameButForSpacing(answer, got string) bool {
+	if o.sameTokens(answer, got) {
+		return true
+	}
 	joined := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	// The joined texts are not numbers, whatever they look like, so no tolerance applies.
 	if exact := (problem.Comparison{CaseSensitive: o.comparison.CaseSensitive}); !exact.Accepts([]byte(joined(answer)), []byte(joined(got))) {
-		return o.sameTokens(answer, got)
-	}
-	if o.sameTokens(answer, got) {
-		return true
+		return false
 	}
 	hasWords, lines := word.MatchString(answer), len(filledLines(got))
 	if !splitsFurther(answer, got) && !splitsFurther(got, answer) || !hasWords && lines > 1 && lines != len(filledLines(answer)) {

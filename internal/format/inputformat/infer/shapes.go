@@ -110,10 +110,14 @@ func keywordShapes(lines []seenLine) (shapes []*shape) {
 // mayBeKeyword is false for what is a test's data and no part of the format: a long number, a word that starts only one
 // line, or one that only one hidden test has.
 func mayBeKeyword(word string, starts []seenLine) bool {
-	if len(starts) < 2 || allNumbers([]string{word}) {
-		return len(starts) >= 2 && len(word) <= 2
+	switch {
+	case len(starts) < 2:
+		return false
+	case allNumbers([]string{word}):
+		return len(word) <= 2
+	default:
+		return slices.ContainsFunc(starts, func(l seenLine) bool { return l.in.Sample || l.in != starts[0].in })
 	}
-	return slices.ContainsFunc(starts, func(l seenLine) bool { return l.in.Sample || l.in != starts[0].in })
 }
 
 // areQueries is for lines of one length. It is true if their first word seems to name a kind of line, since it has very
