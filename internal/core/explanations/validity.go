@@ -18,7 +18,14 @@ import (
 func SameInputPrograms(a, b problem.Manifest) bool {
 	return a.Format.Accepted() == b.Format.Accepted() && reflect.DeepEqual(a.Reference, b.Reference) && reflect.DeepEqual(a.Generator, b.Generator) &&
 		slices.EqualFunc(a.Validators, b.Validators, func(a, b problem.ValidatorProgram) bool { return reflect.DeepEqual(a, b) }) &&
-		slices.Equal(rightSolutions(a), rightSolutions(b))
+		slices.Equal(rightSolutions(a), rightSolutions(b)) && signatureOf(a) == signatureOf(b)
+}
+
+func signatureOf(m problem.Manifest) string {
+	if m.Lab.Function == nil {
+		return ""
+	}
+	return m.Lab.Function.Signature
 }
 
 // rightSolutions is empty for a problem with no reference, where there is nothing for them to cross-check.

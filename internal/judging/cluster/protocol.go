@@ -13,7 +13,7 @@ import (
 // Protocol numbers the form of everything that passes between a server and its workers. The two work together only if
 // their numbers are equal, because JSON that has changed its shape often still decodes, and would give false verdicts.
 // Raise it when that JSON, its meaning or the names in NATS change; a test notices a change of shape.
-const Protocol = 3
+const Protocol = 4
 
 // firstProtocol is that of the versions which did not yet state a number.
 const firstProtocol = 1

@@ -49,6 +49,7 @@ type Manifest struct {
 	Generator  *GeneratorProgram  `json:"generator,omitempty"`
 	Format     InputFormat        `json:"format,omitzero"`
 	Vetting    Vetting            `json:"vetting,omitempty"`
+	Lab        Lab                `json:"lab,omitzero"`
 
 	// ForExport has no effect on grading.
 	ForExport ExportSettings `json:"for_export,omitzero"`
@@ -162,7 +163,8 @@ func (t ManifestTest) Key() string {
 
 // JudgesLike reports whether tests with the same Key get the same result under both manifests.
 func (m Manifest) JudgesLike(other Manifest) bool {
-	return m.Kind == other.Kind && m.Limits == other.Limits && reflect.DeepEqual(m.Checking, other.Checking)
+	return m.Kind == other.Kind && m.Limits == other.Limits && reflect.DeepEqual(m.Checking, other.Checking) &&
+		reflect.DeepEqual(m.Lab.graded(), other.Lab.graded())
 }
 
 // InputPrograms lists the programs that make, validate and answer fresh inputs.
@@ -183,6 +185,9 @@ func (m Manifest) InputPrograms() (programs []program.Program) {
 func (m Manifest) Files() (hashes []blob.Hash) {
 	for _, test := range m.Tests {
 		hashes = append(hashes, test.Input, test.Answer)
+	}
+	for _, file := range m.Lab.files() {
+		hashes = append(hashes, file.Hash)
 	}
 	programs := slices.Concat(m.Checking.Checkers, m.InputPrograms())
 	for _, example := range m.Examples {

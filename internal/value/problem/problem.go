@@ -14,6 +14,7 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
+	"judge/internal/value/program"
 )
 
 // Problem is one version of a task. Its methods are safe for concurrent use. An error that is a
@@ -67,6 +68,8 @@ type Suite struct {
 	// Scoring, if set, shares it out instead.
 	Scoring *Scoring
 	Tests   []Test
+	// Harness is nil if solutions are whole programs.
+	Harness program.Harness
 	// Matching has no effect on grading.
 	Matching Matching
 	// FreshCheckerArgs are those of the last test. A package may give each group its tolerance and the problem none.

@@ -18,7 +18,8 @@ func (m Manifest) VerdictKey() string {
 		Scoring  *Scoring
 		Points   []float64
 		Tests    []gradedTest
-	}{Kind: m.Kind, Limits: m.Limits, Checking: m.Checking, Scoring: m.Scoring}
+		Lab      *Lab `json:",omitempty"`
+	}{Kind: m.Kind, Limits: m.Limits, Checking: m.Checking, Scoring: m.Scoring, Lab: m.Lab.graded()}
 
 	// A package's rules refer to groups by name. Plain groups are told apart by the order of their first tests.
 	points, places := map[string]float64{}, map[string]string{}

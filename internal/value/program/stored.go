@@ -18,6 +18,14 @@ const (
 	PyPy   = "pypy"
 )
 
+// SourceLanguage gives the id of the language whose sources another one runs, and otherwise the id itself.
+func SourceLanguage(id string) string {
+	if id == PyPy {
+		return Python
+	}
+	return id
+}
+
 // Program is a program whose files are named by their hashes. A manifest holds its checkers, validators, generator and
 // solutions in this form.
 type Program struct {

@@ -20,6 +20,9 @@ type CustomRun struct {
 // The verdict is then empty for a run that ended normally.
 func (r CustomRun) WithoutAnswer() CustomRun {
 	r.Evidence.Expected, r.Evidence.Difference = Excerpt{}, nil
+	if call := r.Evidence.Call; call != nil {
+		r.Evidence.Call = &Call{Text: call.Text, Got: call.Got}
+	}
 	if r.Verdict == problem.Accepted || r.Verdict == problem.WrongAnswer {
 		r.Verdict, r.Evidence.Cause = "", message.Message{}
 	}

@@ -84,6 +84,17 @@ type Failure struct {
 	Dialogue Excerpt `json:"dialogue,omitzero"`
 	// StaffNote is the checker's message for staff.
 	StaffNote Excerpt `json:"staff_note,omitzero"`
+	// Call is only for a function problem. Pages show it in place of Input, Expected and Got, which are JSON.
+	Call *Call `json:"call,omitempty"`
+}
+
+// Call is a run of a function problem, in the notation of the student's language.
+type Call struct {
+	// Text has one call on each line, and ends with the one that went wrong.
+	Text Excerpt `json:"text"`
+	// Expected and Got are the results of the last call. Got is empty if it did not return.
+	Expected Excerpt `json:"expected,omitzero"`
+	Got      Excerpt `json:"got,omitzero"`
 }
 
 // MaxExcerptBytes is how much of an input or output a report keeps.

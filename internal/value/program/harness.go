@@ -1,0 +1,24 @@
+package program
+
+import "context"
+
+// Harness is what a problem builds around every solution: its included files, and the driver that calls the solution.
+type Harness interface {
+	// Key is equal for harnesses that add the same to every source.
+	Key() string
+	// Around gives the additions for a source, whose Language is set. It refuses, with a message.Message, a source that it
+	// cannot be built around. That is the source's compile error.
+	Around(ctx context.Context, source Source) (Additions, error)
+}
+
+// Additions are what a Harness adds to one source. The zero value adds nothing.
+type Additions struct {
+	// Name, unless empty, is the path that a source of one file is compiled under. The files of any other keep their paths.
+	Name string
+	// Files are in UTF-8, and replace the source's files of the same path.
+	Files []File
+	// Entry, unless empty, is the one of Files that the program starts from.
+	Entry string
+	// Apart are the source's files that are there to be read or included, and are not given to the compiler.
+	Apart []string
+}
