@@ -69,7 +69,7 @@ func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source pr
 	status := newStatusLine()
 	defer status.clear()
 	status.show("Compiling…")
-	program, err := grader.Compile(ctx, source, grade.Foreground)
+	program, err := grader.CompileSolution(ctx, source, task.Suite().Harness, grade.Foreground)
 	if err != nil {
 		return err
 	}

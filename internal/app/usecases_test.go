@@ -62,6 +62,7 @@ var withoutActor = map[string]string{
 	"Courses.SetupSecret":             "the server prints it at its start, and there is none once there is an instructor",
 	"Packages.Close":                  "it is part of stopping the server",
 	"Problems.Samples":                "it reads a View, which Find gave",
+	"Problems.Starter":                "it reads a View, which Find gave",
 	"Statements.Current":              "it reads a View, which Problems.Find gave",
 	"Statements.Dialogues":            "it reads a Statement, which Current or Revision gave",
 	"Submissions.CounterexampleInput": "it reads a Counterexample, which Excerpt gave",

@@ -8,11 +8,13 @@ import (
 
 	"judge/internal/base/textfile"
 	"judge/internal/format/bundle"
+	"judge/internal/judging/harness"
 	"judge/internal/value/program"
 )
 
 // Languages lists those of all the languages in which the actor may submit to the problem.
 func (p View) Languages(all program.Languages) program.Languages {
+	all = slices.DeleteFunc(all.Offered(), func(l program.Language) bool { return !harness.Takes(p.Manifest, l.ID) })
 	if p.Assignment == nil || len(p.Assignment.Languages) == 0 || p.actor.SeesAll() {
 		return all.Offered()
 	}

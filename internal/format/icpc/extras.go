@@ -31,6 +31,9 @@ type extras struct {
 	// ValidatorArgs are for an input that belongs to no group.
 	ValidatorArgs *validatorArgs `yaml:"validator_args,omitempty,flow"`
 
+	// Signature makes it a function problem.
+	Signature string `yaml:"signature,omitempty"`
+
 	// Mistakes name what is wrong with some of the solutions.
 	Mistakes []writtenMistake `yaml:"mistakes,omitempty"`
 

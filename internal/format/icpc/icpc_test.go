@@ -120,7 +120,6 @@ func TestWhatWouldAlterVerdictsIsRefusedByName(t *testing.T) {
 		"-- problem.yaml --\nvalidator_flags: fuzzy\n" + oneTest:              "no flag “fuzzy”",
 		newest + "type: multi-pass\n" + oneTest:                               "multi-pass",
 		newest + "type: submit-answer\n" + oneTest:                            "submit-answer",
-		oneTest + "-- include/cpp/grader.cpp --\n":                            "included code",
 		oneTest + "-- data/testdata.yaml --\ngrading: custom\n":               "custom graders",
 		oneTest + "-- data/secret/1.yaml --\nargs: [x]\n":                     "arguments",
 		oneTest + "-- data/secret/1.files/a --\n":                             "give a program files",

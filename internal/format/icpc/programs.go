@@ -50,7 +50,7 @@ type source struct {
 }
 
 // sources reads a file, or the files of a folder without any folder that only wraps them.
-func (r *reader) sources(at string) (files []source, err error) {
+func (r *reader) sources(at string) ([]source, error) {
 	names := []string{path.Base(at)}
 	if r.has(at) {
 		at = path.Dir(at)
@@ -60,6 +60,11 @@ func (r *reader) sources(at string) (files []source, err error) {
 		}
 		names = r.under(at)
 	}
+	return r.readAll(at, names)
+}
+
+// readAll reads some files of a folder, within the limits on a program.
+func (r *reader) readAll(at string, names []string) (files []source, err error) {
 	room := int64(maxProgramBytes)
 	for _, name := range names {
 		if room -= r.files[at+"/"+name].Size; room < 0 || len(names) > maxProgramFiles {

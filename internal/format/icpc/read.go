@@ -109,7 +109,7 @@ func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, erro
 		return Package{}, err
 	}
 	for _, step := range []func() error{
-		r.readConfig, r.readExtras, r.dropForbiddenNames, r.refuseUnsupported, r.checkLinks, r.readCheckers, r.readValidators,
+		r.readConfig, r.readExtras, r.dropForbiddenNames, r.refuseUnsupported, r.checkLinks, r.readLab, r.readCheckers, r.readValidators,
 		r.readTests, r.applyExtras, r.settleValidatorArgs, r.readExamples, r.readMistakes, r.readGenerator, r.readFormat, r.readStatement,
 	} {
 		if err := cmp.Or(ctx.Err(), step()); err != nil {
@@ -163,7 +163,7 @@ func (r *reader) open(tree bundle.Tree) error {
 
 func (r *reader) checkLinks() error {
 	for _, name := range r.broken {
-		if name == configFile || hasTop(name, "data", "output_validator", "output_validators", "include") {
+		if name == configFile || hasTop(name, "data", "output_validator", "output_validators", includeFolder) {
 			return message.New("package.needed-link", "Path", name)
 		}
 	}
@@ -343,9 +343,6 @@ func (r *reader) refuseUnsupported() error {
 		if r.config.is(kind) {
 			return unsupported(kind, configFile)
 		}
-	}
-	if included := r.under("include"); len(included) > 0 {
-		return unsupported("include", "include/"+included[0])
 	}
 	if len(r.under("static_validator")) > 0 {
 		return unsupported("static-validator", "static_validator")

@@ -93,7 +93,7 @@ func Pack(export Export) (Archive, error) {
 		w.warn("export.no-statement")
 		w.Statement.Texts = []problem.StatementText{{Language: "en", Format: problem.Markdown}}
 	}
-	for _, step := range []func(){w.layOut, w.addConfig, w.addCheckers, w.addValidators, w.addGenerator, w.addExamples, w.addTests, w.addStatement, w.addExtras} {
+	for _, step := range []func(){w.layOut, w.addConfig, w.addCheckers, w.addValidators, w.addGenerator, w.addLab, w.addExamples, w.addTests, w.addStatement, w.addExtras} {
 		if step(); w.err != nil {
 			return Archive{}, w.err
 		}

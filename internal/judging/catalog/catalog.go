@@ -14,6 +14,7 @@ import (
 	"judge/internal/judging/custom"
 	"judge/internal/judging/expansion"
 	"judge/internal/judging/grade"
+	"judge/internal/judging/harness"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -21,6 +22,7 @@ import (
 // Open makes the problem that a manifest describes. It reads no file until a test is loaded.
 func Open(manifest problem.Manifest, tools custom.Tools) (problem.Problem, error) {
 	suite := problem.Suite{Limits: manifest.Limits, Groups: manifest.Groups, Scoring: manifest.Scoring, Matching: manifest.Matching(tools.Files)}
+	suite.Harness = harness.For(manifest, tools.Files)
 	for _, test := range manifest.Tests {
 		suite.FreshCheckerArgs = test.CheckerArgs
 		suite.Tests = append(suite.Tests, problem.Test{

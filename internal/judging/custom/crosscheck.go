@@ -33,7 +33,7 @@ func (p solving) CrossCheck(ctx context.Context, c problem.Case) error {
 		if !example.Expected.Right() || slices.Equal(example.Files, p.manifest.Reference.Files) || asked == secondOpinions {
 			continue
 		}
-		solution, err := p.tools.Compile(ctx, example.Program)
+		solution, err := p.tools.CompileSolution(ctx, example.Program, p.manifest)
 		if errors.As(err, new(message.Message)) {
 			continue
 		} else if err != nil {

@@ -15,6 +15,7 @@ import (
 	"judge/internal/base/textfile"
 	"judge/internal/format/inputformat"
 	"judge/internal/judging/grade"
+	"judge/internal/judging/harness"
 	"judge/internal/judging/language"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -34,11 +35,16 @@ type Tools struct {
 // Compile builds one of the problem's programs, which the caller must close. It refuses, with a message.Message, a
 // program that does not compile or whose language is missing.
 func (t Tools) Compile(ctx context.Context, program program.Program) (*grade.Program, error) {
+	return t.CompileSolution(ctx, program, problem.Manifest{})
+}
+
+// CompileSolution is Compile for a solution, which is built with its problem's harness.
+func (t Tools) CompileSolution(ctx context.Context, program program.Program, of problem.Manifest) (*grade.Program, error) {
 	grader, err := t.Grader()
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := grader.Compile(ctx, program.In(t.Files), t.Priority)
+	compiled, err := grader.CompileSolution(ctx, program.In(t.Files), harness.For(of, t.Files), t.Priority)
 	if err != nil || compiled.Compiled() {
 		return compiled, err
 	}
@@ -51,10 +57,20 @@ func (t Tools) Compile(ctx context.Context, program program.Program) (*grade.Pro
 // the judge's, and is not a refusal.
 func (t Tools) compileAccepted(ctx context.Context, program program.Program) (*grade.Program, error) {
 	compiled, err := t.Compile(ctx, program)
+	return compiled, cannotRun(ctx, program, err)
+}
+
+// reference is compileAccepted for the reference solution.
+func (p *basic) reference(ctx context.Context) (*grade.Program, error) {
+	compiled, err := p.tools.CompileSolution(ctx, *p.manifest.Reference, p.manifest)
+	return compiled, cannotRun(ctx, *p.manifest.Reference, err)
+}
+
+func cannotRun(ctx context.Context, program program.Program, err error) error {
 	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%s cannot be run here: %s", program.Name, err.Error())
+		return fmt.Errorf("%s cannot be run here: %s", program.Name, err.Error())
 	}
-	return compiled, err
+	return err
 }
 
 func (t Tools) run(ctx context.Context, program program.Program, limits language.Limits, args []string, input problem.File) (sandbox.Result, error) {

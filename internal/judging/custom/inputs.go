@@ -91,7 +91,7 @@ func (p solving) Solve(ctx context.Context, input []byte) ([]byte, error) {
 	if p.manifest.Checking.Interactive {
 		return p.rehearse(ctx, input)
 	}
-	reference, err := p.tools.compileAccepted(ctx, *p.manifest.Reference)
+	reference, err := p.reference(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func (p solving) rehearse(ctx context.Context, input []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	reference, err := p.tools.compileAccepted(ctx, *p.manifest.Reference)
+	reference, err := p.reference(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ const exhaustiveTimeDivisor = 8
 
 // Grade compiles a source and runs it on the problem's tests. An error is the judge's failure.
 func (g *Grader) Grade(ctx context.Context, source program.Source, task problem.Problem, priority Priority, options Options) (report.Report, error) {
-	program, err := g.Compile(ctx, source, priority)
+	program, err := g.CompileSolution(ctx, source, task.Suite().Harness, priority)
 	if err != nil {
 		return report.Report{}, err
 	}

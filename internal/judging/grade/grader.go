@@ -43,8 +43,10 @@ func (g *Grader) Sandbox() *sandbox.Sandbox { return g.box }
 
 // Program is a source after compiling. Close it when done.
 type Program struct {
-	grader   *Grader
-	code     program.Code
+	grader *Grader
+	code   program.Code
+	// harness is nil for a program that is compiled as it is.
+	harness  program.Harness
 	build    *build
 	priority Priority
 	account  account
@@ -53,9 +55,14 @@ type Program struct {
 // Files gives the local path of a file that a manifest names.
 type Files = blob.Locator
 
-// Compile builds a submission or one of a problem's programs, whose runs will have the given priority. A compile error
+// Compile builds a whole program, whose runs will have the given priority. A compile error
 // is not an error: see Compiled. It refuses, with a message.Message, a language that this machine lacks.
 func (g *Grader) Compile(ctx context.Context, code program.Code, priority Priority) (*Program, error) {
+	return g.CompileSolution(ctx, code, nil, priority)
+}
+
+// CompileSolution is Compile for a solution, around which its problem builds the harness, unless that is nil.
+func (g *Grader) CompileSolution(ctx context.Context, code program.Code, harness program.Harness, priority Priority) (*Program, error) {
 	described := code.Describe()
 	id, err := g.languages.Ready(ctx, described.LanguageIn)
 	if err != nil {
@@ -66,23 +73,22 @@ func (g *Grader) Compile(ctx context.Context, code program.Code, priority Priori
 		return nil, err
 	}
 	_, stored := code.(program.Stored)
-	built := g.builds.claim(toolchain, fmt.Sprintf("%q %s", described.Files, described.Encoding), stored)
+	key := fmt.Sprintf("%q %s", described.Files, described.Encoding)
+	if harness != nil {
+		key += " " + harness.Key()
+	}
+	built := g.builds.claim(toolchain, key, stored)
+	p := &Program{grader: g, code: code, harness: harness, build: built, priority: priority}
 	if !built.done.Load() {
 		err = g.slots.do(ctx, need{priority: priority, owner: &account{}, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) error {
-			return built.make(ctx, func() (language.Build, error) {
-				source, err := code.Load(ctx)
-				if err != nil {
-					return language.Build{}, err
-				}
-				return toolchain.Compile(ctx, source)
-			})
+			return built.make(ctx, func() (language.Build, error) { return p.compile(ctx) })
 		})
 	}
 	if err != nil {
 		g.builds.release(built)
 		return nil, err
 	}
-	return &Program{grader: g, code: code, build: built, priority: priority}, nil
+	return p, nil
 }
 
 // Close ends this use of the program. Its files stay in the cache for a while.

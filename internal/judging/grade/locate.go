@@ -25,7 +25,7 @@ const (
 // Locate finds the line at which a failed run on the input went wrong, or nil. It reads the run's trace, and where that
 // is not enough it runs the language's second build. What it says is as secret as the input.
 func (p *Program) Locate(ctx context.Context, input problem.File, failed Outcome, limits problem.Limits) (*report.Location, error) {
-	source, err := p.code.Load(ctx)
+	source, err := p.load(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -75,7 +75,7 @@ func (im *Importer) runOnce(ctx context.Context, manifest problem.Manifest, exam
 	if err != nil {
 		return result, err
 	}
-	program, err := im.Grader.Compile(ctx, example.In(im.Files), im.Priority)
+	program, err := im.Grader.CompileSolution(ctx, example.In(im.Files), task.Suite().Harness, im.Priority)
 	if isRefusal(err) {
 		result.Skipped = WhyNot(example.Program, err)
 		return result, nil

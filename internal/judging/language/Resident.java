@@ -16,10 +16,13 @@ public class Resident {
         StandardJavaFileManager platform = javac.getStandardFileManager(null, null, StandardCharsets.UTF_8);
         platform.setLocation(StandardLocation.CLASS_PATH, List.of());
         while (true) {
-            String name = read(in), text = read(in);
-            JavaFileObject source = new SimpleJavaFileObject(new URI(null, null, "/source/" + name, null), JavaFileObject.Kind.SOURCE) {
-                @Override public CharSequence getCharContent(boolean lenient) { return text; }
-            };
+            List<JavaFileObject> sources = new ArrayList<>();
+            for (int count = in.readInt(); count > 0; count--) {
+                String name = read(in), text = read(in);
+                sources.add(new SimpleJavaFileObject(new URI(null, null, "/source/" + name, null), JavaFileObject.Kind.SOURCE) {
+                    @Override public CharSequence getCharContent(boolean lenient) { return text; }
+                });
+            }
             Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
             JavaFileManager memory = new ForwardingJavaFileManager<JavaFileManager>(platform) {
                 @Override public JavaFileObject getJavaFileForOutput(Location place, String type, JavaFileObject.Kind kind, FileObject sibling) {
@@ -31,7 +34,7 @@ public class Resident {
                 }
             };
             StringWriter messages = new StringWriter();
-            boolean compiled = javac.getTask(messages, memory, null, List.of(options), null, List.of(source)).call();
+            boolean compiled = javac.getTask(messages, memory, null, List.of(options), null, sources).call();
             out.writeInt(compiled ? 0 : 1);
             write(out, messages.toString().getBytes(StandardCharsets.UTF_8));
             out.writeInt(classes.size());

@@ -42,8 +42,9 @@ const (
 
 var (
 	// ordinaryError is how gcc, javac, kotlinc, rustc and the linkers report a mistake in a program.
-	ordinaryError = regexp.MustCompile(`(?m):\d+: [Ee]rror: |^error.*\n(?: .*\n)*? *--> |undefined (?:reference|symbol)`)
-	placeInSource = regexp.MustCompile(`(?m)^\W*` + sourceDir + `/`)
+	ordinaryError  = regexp.MustCompile(`(?m):\d+: [Ee]rror: |^error.*\n(?: .*\n)*? *--> |undefined (?:reference|symbol)`)
+	firstErrorLine = regexp.MustCompile(`(?m)^.*(?: error: |undefined reference)`)
+	placeInSource  = regexp.MustCompile(`(?m)^\W*` + sourceDir + `/`)
 )
 
 // passedSelfTest records when the test program last compiled after a source had failed to, and with which cache.
@@ -115,6 +116,9 @@ func (t *Toolchain) toolFailure(ctx context.Context, result sandbox.Result, sour
 func (t *Toolchain) refusal(result sandbox.Result, source cleanSource) message.Message {
 	if source.compilerSaid(missingMain, result.Stderr) {
 		return t.recipe.noMain()
+	}
+	if !source.mismatch.IsZero() && bytes.HasPrefix(firstErrorLine.Find(result.Stderr), []byte(sourceDir+"/"+source.entry+":")) {
+		return source.mismatch
 	}
 	return t.limitPassed(result, source)
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 
 	"judge/internal/base/message"
@@ -45,19 +46,18 @@ func (t *Toolchain) Compile(ctx context.Context, source program.Source) (Build, 
 
 // compile uses the cache c, unless that is nil. fromUser is false for the self-test and the second build, which try
 // the toolchain exactly as it is given: with no resident compiler, no second attempt, and no self-test if it fails.
-func (t *Toolchain) compile(ctx context.Context, given program.Source, c *cache, fromUser bool) (build Build, err error) {
-	files := given.Files
-	if len(files) == 0 {
+func (t *Toolchain) compile(ctx context.Context, given program.Source, c *cache, fromUser bool) (Build, error) {
+	if len(given.Files) == 0 {
 		return Build{Notices: []message.Message{message.New("source.empty")}}, nil
 	}
-	source, err := t.recipe.clean(given)
+	source, err := t.recipe.layOut(given)
 	if err != nil {
 		return Build{Notices: []message.Message{message.New("source.binary")}}, nil
 	}
-	if t.recipe.ID == scriptID {
-		source.name = files[0].Path
-	}
-	source.add(files[1:])
+	return t.compileClean(ctx, source, c, fromUser)
+}
+
+func (t *Toolchain) compileClean(ctx context.Context, source cleanSource, c *cache, fromUser bool) (build Build, err error) {
 	if refusal, refused := errors.AsType[message.Message](program.CheckPaths(source.files())); refused {
 		return Build{Notices: []message.Message{refusal}}, nil
 	}
@@ -65,11 +65,11 @@ func (t *Toolchain) compile(ctx context.Context, given program.Source, c *cache,
 	if err != nil {
 		return Build{}, err
 	}
-	program := &Program{toolchain: t, cache: c, sources: sources.Path}
+	program := &Program{toolchain: t, cache: c, sources: sources.Path, start: source.start()}
 	defer func() {
 		if build.Program == nil {
 			program.Remove()
-		} else if len(source.others) == 0 || t.recipe.ID == scriptID {
+		} else if len(source.files()) == 1 || t.recipe.ID == scriptID {
 			_ = os.RemoveAll(program.sources) // What stays goes when the sandbox closes.
 			program.sources = ""
 		}
@@ -159,11 +159,11 @@ func (t *Toolchain) runCompiler(ctx context.Context, source cleanSource, sources
 	if c != nil && t.recipe.Cache.Compile != "" {
 		script, mounts = t.recipe.Cache.Compile, append(mounts, c.mount())
 	}
-	command := t.script(script, source.name)
-	for _, file := range source.others {
-		if slices.Contains(t.recipe.Extensions, path.Ext(file.Path)) {
-			command.Args = append(command.Args, sourceDir+"/"+file.Path)
-		}
+	command := t.script(script, source.start())
+	command.Env = append(command.Env, "SUBMITTED="+sourceDir+"/"+source.name)
+	command.Args = append(command.Args, t.recipe.headerOptions(source)...)
+	for _, file := range t.recipe.compiledFiles(source)[1:] {
+		command.Args = append(command.Args, sourceDir+"/"+file.Path)
 	}
 	command.Mounts = append(command.Mounts, mounts...)
 	command.Keep = &sandbox.Keep{From: outputDir, To: into, MaxBytes: maxProgramBytes}
@@ -178,6 +178,10 @@ func messagesOf(result sandbox.Result) []byte { return slices.Concat(result.Stdo
 
 func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program *Program) (Build, error) {
 	messages := bytes.ReplaceAll(messagesOf(result), []byte(sourceDir+"/"), nil)
+	if !source.mismatch.IsZero() {
+		// The student did not write the driver, and need not be told that it includes their file.
+		messages = regexp.MustCompile(`(?m)^In file included from `+regexp.QuoteMeta(source.entry)+`:\d+:\n`).ReplaceAll(messages, nil)
+	}
 	build := Build{Output: textfile.Printable(messages[:min(len(messages), maxMessagesBytes)]), Notices: source.notices}
 	if len(messages) > maxMessagesBytes || len(result.StderrEnd) > 0 {
 		build.Notices = append(build.Notices, message.New("compile.messages-cut", "LimitKiB", maxMessagesBytes>>10))

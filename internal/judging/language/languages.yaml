@@ -3,6 +3,9 @@
 - id: c
   name: C
   extensions: [.c]
+  headers: [.h]
+  # With -I, a student's own string.h would stand in for the library's.
+  header_option: -idirafter
   time_factor: 1
   install: "install gcc (Debian and Ubuntu: apt install gcc libc6-dev)"
   tools:
@@ -99,6 +102,8 @@
 - id: cpp
   name: C++
   extensions: [.cpp, .cc, .cxx, .c++]
+  headers: [.h, .hh, .hpp, .hxx, .tpp, .inl]
+  header_option: -idirafter
   time_factor: 1
   install: "install g++ (Debian and Ubuntu: apt install g++)"
   tools:
@@ -273,15 +278,19 @@
     fi
     "$PYTHON" -S -c '
     import sys
-    try:
-        compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        import traceback
-        sys.exit("".join(traceback.format_exception_only(type(error), error)).rstrip())
-    ' "$SOURCE"
-  run: [$PYTHON, /program/main.py]
+    for name in dict.fromkeys(sys.argv[1:]):
+        try:
+            compile(open(name, "rb").read(), name, "exec")
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            import traceback
+            print("".join(traceback.format_exception_only(type(error), error)).rstrip(), file=sys.stderr)
+            # Any further file may be one that is never imported.
+            if name in sys.argv[1:3]:
+                sys.exit(1)
+    ' "$SUBMITTED" "$SOURCE" "$@"
+  run: [$PYTHON, $MAIN]
   # Libraries would start a thread or a process for each of the host's cores, and pass the limit on tasks.
-  environment: &python_environment {PYTHONPATH: /program/.startup, PYTHON_CPU_COUNT: "2", OMP_NUM_THREADS: "1"}
+  environment: &python_environment {PYTHONPATH: "/program/.startup:/program", PYTHON_CPU_COUNT: "2", OMP_NUM_THREADS: "1"}
   exception: &python_exception '(?m)^  .*\n(?:[\w.<>]+\.)?(\w+)(?::|$)'
   out_of_memory: &python_out_of_memory '(?m)^(?:[\w.]+_Array)?MemoryError\b|Fatal RPython error: MemoryError|Using too much memory'
   thread_crash: &python_thread_crash '(?m)(?:Exception in thread |(?:Exception ignored|Unhandled exception) in thread started by|^Process \S+:$).*\n(?:Traceback|\w*Error)'
@@ -313,7 +322,7 @@
   second_build: &python_values
     checks: the index and the size in an IndexError
     after: [RE]
-    run: [$PYTHON, /program/.values.py]
+    run: [$PYTHON, /program/.values.py, $MAIN]
     files:
       # Python does not say which index was out of range. This works out each one on the line again, if that calls
       # nothing but len, and speaks only if exactly one is out of range.
@@ -339,7 +348,8 @@
                         yield index, len(items)
 
         try:
-            runpy.run_path("/program/main.py", run_name="__main__")
+            sys.path[0] = sys.argv[1].rpartition("/")[0]
+            runpy.run_path(sys.argv.pop(), run_name="__main__")
         except IndexError as error:
             try:
                 (only,) = set(out_of_range(*list(traceback.walk_tb(error.__traceback__))[-1]))
@@ -375,7 +385,7 @@
   source: main.py
   dialect: python
   compile: *check_python
-  run: [$PYTHON, /program/main.py]
+  run: [$PYTHON, $MAIN]
   # Without a size, PyPy warns that it cannot find the processor's cache.
   variables: {PYPY_GC_NURSERY: 4MB}
   environment: {<<: *python_environment, PYPY_GC_MAX: "${HEAP_MIB}MB", PYPY_GC_NURSERY: 4MB}
@@ -407,19 +417,19 @@
   compile: |
     cp -R /source/. out/
     as() {
-      echo "{\"type\": \"$1\"}" > out/package.json; "$NODE" --check out/main.js 2> "$1"
+      echo "{\"type\": \"$1\"}" > out/package.json; "$NODE" --check "out/${SUBMITTED#/source/}" 2> "$1"
       status=$?
       # A syntax error gives 1. Anything above that is Node's own failure.
       if [ $status -gt 1 ]; then cat "$1" >&2; exit 126; fi
       return $status
     }
     as commonjs || as module || {
-      if grep -Eq '^(import|export)\b' "$SOURCE"; then kind=module; else kind=commonjs; fi
+      if grep -Eq '^(import|export)\b' "$SUBMITTED"; then kind=module; else kind=commonjs; fi
       sed -e 's|/tmp/out/||' -e '/^    at /d' -e '/^Node.js v/d' "$kind" >&2
       exit 1
     }
   # Left to itself, the young generation grows past the room that the heap leaves, and garbage then counts as MLE.
-  run: [$NODE, "--max-old-space-size=$HEAP_MIB", "--max-semi-space-size=$SEMI_SPACE_MIB", "--stack-size=$STACK_KIB", /program/main.js]
+  run: [$NODE, "--max-old-space-size=$HEAP_MIB", "--max-semi-space-size=$SEMI_SPACE_MIB", "--stack-size=$STACK_KIB", $MAIN]
   exception: '(?m)^(?:Uncaught )?(\w*Error)\b'
   out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed|Fatal JavaScript invalid size|ERR_WORKER_OUT_OF_MEMORY'
   trace:

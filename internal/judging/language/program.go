@@ -35,7 +35,9 @@ type Program struct {
 	dir       string
 	cache     *cache
 	// sources is the folder of a program of several files, which it may open while it runs. Otherwise it is "".
-	sources   string
+	sources string
+	// start is the path of the file that it starts from.
+	start     string
 	mainClass string
 	// staticBytes is the memory that a native program's global variables take.
 	staticBytes    int64
@@ -52,11 +54,11 @@ func (p *Program) inspect(source cleanSource) (message.Message, error) {
 	var executable []byte
 	switch {
 	case r.Dialect == javaDialect || r.Dialect == jvmDialect:
-		main, err := findMainClass(p.dir, source.name)
+		main, err := findMainClass(p.dir, filepath.Base(p.start))
 		if err != nil || main.name == "" {
 			return r.noMain(), err
 		}
-		if p.mainClass = main.name; main.candidates > 1 {
+		if p.mainClass = main.name; main.candidates > 1 && source.entry == "" {
 			p.failureNotices = append(p.failureNotices, message.New("notice.several-mains", "Class", shorten(main.name)))
 		}
 		if !main.startable {
@@ -79,7 +81,7 @@ func (p *Program) inspect(source cleanSource) (message.Message, error) {
 	// Even in code some look-alikes compile, as part of a name.
 	inTheCode, inStrings := lookAlikes(source.content, regions)
 	p.failureNotices = slices.Concat(p.failureNotices, inTheCode, inStrings)
-	if len(source.others) == 0 {
+	if len(source.files()) == 1 {
 		p.failureNotices = append(p.failureNotices, r.namedFiles(withoutComments(source.content, regions), executable)...)
 	}
 	return message.Message{}, nil
@@ -97,7 +99,7 @@ func (p *Program) Command(limits Limits) sandbox.Command {
 		mounts = append(mounts, sandbox.Mount{Path: p.sources, At: sourceDir, Linked: true})
 	}
 	known := p.toolchain.tools.with(p.toolchain.memoryVariables(limits.MemoryBytes)).with(r.Variables)
-	known["MAIN_CLASS"] = p.mainClass
+	known["MAIN_CLASS"], known["MAIN"] = p.mainClass, programDir+"/"+p.start
 
 	var args []string
 	for _, word := range template {

@@ -29,6 +29,8 @@ type recipe struct {
 	Name             string            `yaml:"name"`
 	Disabled         bool              `yaml:"disabled"`
 	Extensions       []string          `yaml:"extensions"`
+	Headers          []string          `yaml:"headers"`
+	HeaderOption     string            `yaml:"header_option"`
 	TimeFactor       float64           `yaml:"time_factor"`
 	Install          string            `yaml:"install"`
 	Tools            []tool            `yaml:"tools"`

@@ -63,7 +63,7 @@ type compiler struct {
 // compile compiles a source and, if that succeeds, puts the classes into dir. ok is false if the ordinary compiler must
 // be used instead.
 func (r *resident) compile(ctx context.Context, source cleanSource, dir string) (result sandbox.Result, ok bool) {
-	if r == nil || len(source.others) > 0 {
+	if r == nil {
 		return result, false
 	}
 	if r.alive.CompareAndSwap(false, true) {
@@ -80,7 +80,7 @@ func (r *resident) compile(ctx context.Context, source cleanSource, dir string) 
 	case <-time.After(time.Second):
 		return result, false
 	}
-	result, classes, err := c.ask(source, residentPatience)
+	result, classes, err := c.ask(source, r.toolchain.recipe.compiledFiles(source), residentPatience)
 	if c.compiles++; err != nil || c.compiles == residentCompiles {
 		r.warm.Store(false)
 		c.end()
@@ -142,7 +142,8 @@ func (r *resident) run() error {
 func (r *resident) warmUp(c *compiler) error {
 	recipe := r.toolchain.recipe
 	for range residentWarmUps {
-		result, _, err := c.ask(cleanSource{name: recipe.Source, content: []byte(recipe.SelfTest)}, time.Minute)
+		source := cleanSource{name: recipe.Source, content: []byte(recipe.SelfTest)}
+		result, _, err := c.ask(source, source.files(), time.Minute)
 		if err == nil && !result.Succeeded() {
 			err = errors.New(firstLines(string(result.Stderr)))
 		}
@@ -161,12 +162,14 @@ func (r *resident) warmUp(c *compiler) error {
 	return nil
 }
 
-// ask sends a name and a text, and reads a status, the messages, and the classes' paths and contents. Numbers
-// take four bytes, and each string follows its length.
-func (c *compiler) ask(source cleanSource, patience time.Duration) (result sandbox.Result, classes []program.File, err error) {
-	var request []byte
-	for _, part := range [][]byte{[]byte(source.name), source.content} {
-		request = append(binary.BigEndian.AppendUint32(request, uint32(len(part))), part...)
+// ask sends the paths and contents of a source's files, and reads a status, the messages, and the classes' paths and
+// contents. Numbers take four bytes, and each string or list follows its length.
+func (c *compiler) ask(source cleanSource, files []program.File, patience time.Duration) (result sandbox.Result, classes []program.File, err error) {
+	request := binary.BigEndian.AppendUint32(nil, uint32(len(files)))
+	for _, file := range files {
+		for _, part := range [][]byte{[]byte(file.Path), file.Content} {
+			request = append(binary.BigEndian.AppendUint32(request, uint32(len(part))), part...)
+		}
 	}
 	deadline := time.Now().Add(patience)
 	err = errors.Join(c.to.SetDeadline(deadline), c.from.SetDeadline(deadline))

@@ -80,31 +80,30 @@ type SecondBuild struct {
 // BuildAgain makes the second build of a source that has compiled. The caller removes it.
 func (t *Toolchain) BuildAgain(ctx context.Context, given program.Source) (*SecondBuild, error) {
 	recipe := t.recipe.SecondBuild
-	source, err := t.recipe.clean(given)
+	source, err := t.recipe.layOut(given)
 	if err != nil {
 		return nil, err
 	}
 	b := &SecondBuild{reader: t.recipe.traceReader(t.second.recipe.Trace, given)}
-	if b.unset = recipe.Unset.find(source.content, t.recipe.regions(source.content)); len(b.unset) > 0 {
-		if b.program, err = t.compileAgain(ctx, given, withFillers(source.content, b.unset)); err == nil {
+	if b.unset = recipe.Unset.find(source.content, t.recipe.regions(source.content)); len(b.unset) > 0 && !source.replaces(source.name) {
+		if b.program, err = t.compileAgain(ctx, source, withFillers(source.content, b.unset)); err == nil {
 			return b, nil
 		}
-		// C++ forbids a filler in a few places, such as between the cases of a switch.
-		b.unset = nil
 	}
-	if b.program, err = t.compileAgain(ctx, given, source.content); err != nil {
+	// C++ forbids a filler in a few places, such as between the cases of a switch.
+	b.unset = nil
+	if b.program, err = t.compileAgain(ctx, source, source.content); err != nil {
 		return nil, err
 	}
 	return b, nil
 }
 
 // compileAgain compiles the source with the given UTF-8 text as its first file.
-func (t *Toolchain) compileAgain(ctx context.Context, source program.Source, text []byte) (*Program, error) {
+func (t *Toolchain) compileAgain(ctx context.Context, source cleanSource, text []byte) (*Program, error) {
 	recipe := t.recipe.SecondBuild
-	source.Encoding, source.Files = "", slices.Clone(source.Files)
-	source.Files[0].Content = text
+	source.content, source.added = text, slices.Clone(source.added)
 	for _, name := range slices.Sorted(maps.Keys(recipe.Files)) {
-		source.Files = append(source.Files, program.File{Path: name, Content: []byte(recipe.Files[name])})
+		source.added = append(source.added, program.File{Path: name, Content: []byte(recipe.Files[name])})
 	}
 	c := t.second.cache.Load()
 	if recipe.Compile == "" {
@@ -113,9 +112,9 @@ func (t *Toolchain) compileAgain(ctx context.Context, source program.Source, tex
 	if !c.intact() {
 		c = nil
 	}
-	build, err := t.second.compile(ctx, source, c, false)
+	build, err := t.second.compileClean(ctx, source, c, false)
 	if err == nil && build.Program == nil && c != nil && t.second.recipe.Cache.Unusable.matches([]byte(build.Output)) {
-		build, err = t.second.compile(ctx, source, nil, false)
+		build, err = t.second.compileClean(ctx, source, nil, false)
 	}
 	if err == nil && build.Program == nil {
 		err = fmt.Errorf("the second build does not compile: %s", firstLines(build.Output))

@@ -15,8 +15,13 @@ type cleanSource struct {
 	name    string
 	content []byte
 	notices []message.Message
-	// others are the further files of a problem's own program.
+	// others are the source's further files.
 	others []program.File
+	// The rest are as in program.Additions.
+	added    []program.File
+	entry    string
+	apart    []string
+	mismatch message.Message
 }
 
 // pythonEncoding finds a declaration on either of the first two lines, which would misread the UTF-8 copy.

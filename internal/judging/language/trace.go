@@ -143,18 +143,19 @@ func (t *Toolchain) ReadTrace(source program.Source, crashed sandbox.Result) Fin
 
 func (r recipe) traceReader(trace traceRecipe, given program.Source) traceReader {
 	reader := traceReader{trace: trace}
-	source, err := r.clean(given)
+	source, err := r.layOut(given)
 	if err != nil || len(given.Files) == 0 {
 		return reader
 	}
-	source.add(given.Files[1:])
-	for _, file := range source.files() {
+	for _, file := range source.ownFiles() {
 		reader.files = append(reader.files, ownFile{
 			compiledAs: file.Path, sentAs: file.Path, code: withoutComments(file.Content, r.regions(file.Content)),
 			lines: 1 + bytes.Count(bytes.TrimSuffix(file.Content, []byte("\n")), []byte("\n")), renumbered: trace.Renumbers.matches(file.Content),
 		})
 	}
-	reader.files[0].sentAs = cmp.Or(given.Main().Path, source.name)
+	if !source.replaces(source.name) {
+		reader.files[0].sentAs = cmp.Or(given.Main().Path, source.name)
+	}
 	return reader
 }
 

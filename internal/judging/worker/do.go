@@ -27,7 +27,7 @@ func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error
 	if err != nil {
 		return result, err
 	}
-	program, err := w.Grader.Compile(ctx, w.codeOf(j), tools.Priority)
+	program, err := w.Grader.CompileSolution(ctx, w.codeOf(j), task.Suite().Harness, tools.Priority)
 	if err != nil {
 		return result, err
 	}

@@ -90,8 +90,8 @@ func TestTheNamesOfFurtherFilesAreOnlyNames(t *testing.T) {
 	}{
 		{"a path out of the folder", with(right, "../escaped.c", ""), problem.CompileError, "source.bad-path"},
 		{"a path twice", with(right, "lib/add.h", ""), problem.CompileError, "source.path-taken"},
-		{"a folder named as the first file is compiled", with(right, "main.c/x.h", ""), problem.CompileError, "source.path-taken"},
-		{"a file named as the first file is compiled", with(right, "main.c", "not C"), problem.Accepted, "notice.file-left-out"},
+		{"a folder named as the first file", with(right, right.Main().Path+"/x.h", ""), problem.CompileError, "source.path-taken"},
+		{"a file named as a pasted one is compiled", with(right.WithMainPath(""), "main.c", "not C"), problem.Accepted, "notice.file-left-out"},
 		{"names like an option and a command", with(with(right, "-E.c", ""), "a b; exit 1 $(x).c", ""), problem.Accepted, ""},
 		{"no file at all", program.Source{Language: "c"}, problem.CompileError, "source.empty"},
 	} {

@@ -57,9 +57,9 @@ func (f FilesByLanguage) All() (files []blob.File) {
 	return files
 }
 
-// graded leaves out what cannot change a verdict. It is nil if nothing is left. Of the starter files only the names
+// Graded leaves out what cannot change a verdict. It is nil if nothing is left. Of the starter files only the names
 // count, since a solution of one file is given the name of its starter.
-func (l Lab) graded() *Lab {
+func (l Lab) Graded() *Lab {
 	if l.Function == nil && l.UnitTests == nil && len(l.Included) == 0 {
 		return nil
 	}

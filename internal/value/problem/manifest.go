@@ -164,7 +164,7 @@ func (t ManifestTest) Key() string {
 // JudgesLike reports whether tests with the same Key get the same result under both manifests.
 func (m Manifest) JudgesLike(other Manifest) bool {
 	return m.Kind == other.Kind && m.Limits == other.Limits && reflect.DeepEqual(m.Checking, other.Checking) &&
-		reflect.DeepEqual(m.Lab.graded(), other.Lab.graded())
+		reflect.DeepEqual(m.Lab.Graded(), other.Lab.Graded())
 }
 
 // InputPrograms lists the programs that make, validate and answer fresh inputs.

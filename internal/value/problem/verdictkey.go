@@ -19,7 +19,7 @@ func (m Manifest) VerdictKey() string {
 		Points   []float64
 		Tests    []gradedTest
 		Lab      *Lab `json:",omitempty"`
-	}{Kind: m.Kind, Limits: m.Limits, Checking: m.Checking, Scoring: m.Scoring, Lab: m.Lab.graded()}
+	}{Kind: m.Kind, Limits: m.Limits, Checking: m.Checking, Scoring: m.Scoring, Lab: m.Lab.Graded()}
 
 	// A package's rules refer to groups by name. Plain groups are told apart by the order of their first tests.
 	points, places := map[string]float64{}, map[string]string{}

@@ -1,6 +1,10 @@
 package program
 
-import "context"
+import (
+	"context"
+
+	"judge/internal/base/message"
+)
 
 // Harness is what a problem builds around every solution: its included files, and the driver that calls the solution.
 type Harness interface {
@@ -17,8 +21,10 @@ type Additions struct {
 	Name string
 	// Files are in UTF-8, and replace the source's files of the same path.
 	Files []File
-	// Entry, unless empty, is the one of Files that the program starts from.
+	// Entry, unless empty, is the one of Files that the program starts from. Otherwise that is one named main, if any.
 	Entry string
 	// Apart are the source's files that are there to be read or included, and are not given to the compiler.
 	Apart []string
+	// Mismatch, unless zero, is said after a compile error in Entry, which means that the source lacks what Entry calls.
+	Mismatch message.Message
 }

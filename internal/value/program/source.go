@@ -31,6 +31,8 @@ type Source struct {
 	// Encoding is the one that the first file is read in, unless it is Unicode. It is fixed when the source is received,
 	// so that a later change of the user's setting changes no verdict.
 	Encoding textfile.Encoding `json:"encoding,omitempty"`
+	// Added is set only while a solution is compiled or examined.
+	Added Additions `json:"-"`
 }
 
 // SingleFile is a Source of one file. An empty language is left for the file's extension to tell.

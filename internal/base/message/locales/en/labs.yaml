@@ -1,0 +1,5 @@
+notice.file-replaced: "The problem has its own {{.Path}}, which was used in place of yours."
+lab.other-language: "This problem cannot be solved in {{.Language}}."
+package.no-language-folder: "{{.Path}} was left out. Put it into a folder for its language, such as {{.Folder}}/cpp, or into {{.Folder}}/default."
+package.unknown-language-folder: "{{.Path}} is for a language that this judge does not have. Its languages are {{.Offered}}."
+export.function: "Other judges cannot grade a function problem: they would run each solution as a whole program."

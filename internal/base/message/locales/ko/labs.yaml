@@ -1,0 +1,5 @@
+notice.file-replaced: "이 문제에는 {{.Path}} 파일이 따로 있어서, 제출한 파일 대신 그 파일을 썼습니다."
+lab.other-language: "이 문제는 {{.Language}} 언어로 풀 수 없습니다."
+package.no-language-folder: "{{.Path}} 파일은 뺐습니다. {{.Folder}}/cpp 같은 언어별 폴더나 {{.Folder}}/default에 넣어 주세요."
+package.unknown-language-folder: "{{.Path}} 폴더는 이 채점기에 없는 언어의 것입니다. 쓸 수 있는 언어: {{.Offered}}."
+export.function: "다른 채점기는 함수 문제를 채점할 수 없습니다. 풀이를 완전한 프로그램으로 보고 실행하기 때문입니다."

@@ -1,0 +1,56 @@
+// Package harness builds around each solution what its problem's lab asks for: the included files, and the driver that
+// calls a function or a class.
+package harness
+
+import (
+	"context"
+	"encoding/json"
+
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+)
+
+// For gives a problem's harness, or nil if its solutions are compiled as they are.
+func For(manifest problem.Manifest, files blob.Locator) program.Harness {
+	lab := manifest.Lab.Graded()
+	if lab == nil {
+		return nil
+	}
+	return harness{manifest: manifest, files: files}
+}
+
+// Takes reports whether a problem can have solutions in a language.
+func Takes(manifest problem.Manifest, language string) bool {
+	return true
+}
+
+type harness struct {
+	manifest problem.Manifest
+	files    blob.Locator
+}
+
+// Key implements program.Harness.
+func (h harness) Key() string {
+	encoded, _ := json.Marshal(h.manifest.Lab.Graded()) // A manifest that can be stored can be encoded.
+	return string(blob.Sum(encoded))
+}
+
+// Around implements program.Harness.
+func (h harness) Around(ctx context.Context, source program.Source) (added program.Additions, err error) {
+	if !Takes(h.manifest, source.Language) {
+		return added, message.New("lab.other-language", "Language", source.Language)
+	}
+	lab := h.manifest.Lab
+	included, err := program.Program{Files: lab.Included.For(source.Language)}.In(h.files).Load(ctx)
+	if err != nil {
+		return added, err
+	}
+	added.Files = included.Files
+	// Included files and tests refer to a solution by the name that its starter has, whatever the student calls it.
+	if starter := lab.Starter.For(source.Language); len(starter) == 1 || len(starter) > 1 && source.Main().Path == "" {
+		added.Name = starter[0].Path
+	}
+	return added, nil
+}
