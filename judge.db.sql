@@ -340,4 +340,21 @@ CREATE TABLE form_receipts (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX form_receipts_by_age ON form_receipts (created_at);
 
-PRAGMA user_version = 4;
+-- What a person has in their editor for a problem. Each language has its own row, so that trying another loses nothing.
+CREATE TABLE drafts (
+    course_id  INTEGER NOT NULL,
+    user_id    TEXT NOT NULL,
+    problem_id TEXT NOT NULL,
+    language   TEXT NOT NULL,
+    -- Rises with every change, so that a page which has not seen the latest cannot overwrite it.
+    revision   INTEGER NOT NULL,
+    -- The random id of the page that made the latest change.
+    writer     TEXT NOT NULL,
+    saved_at   INTEGER NOT NULL,
+    source     TEXT NOT NULL, -- JSON
+    PRIMARY KEY (course_id, user_id, problem_id, language),
+    FOREIGN KEY (course_id, user_id) REFERENCES enrolments ON DELETE CASCADE,
+    FOREIGN KEY (course_id, problem_id) REFERENCES course_problems ON DELETE CASCADE
+) STRICT;
+
+PRAGMA user_version = 5;

@@ -69,13 +69,20 @@ var withoutActor = map[string]string{
 	"Submissions.CounterexampleToTry": "it reads a Counterexample, which Excerpt gave",
 }
 
+// moreUseCases are the rows that other test files add from their init functions.
+var moreUseCases []func(*twoCourses) []useCase
+
 // useCases calls every method that takes an Actor. The ids that it passes are the first course's.
 func (c *twoCourses) useCases() []useCase {
-	return slices.Concat(
+	all := slices.Concat(
 		c.accountUseCases(), c.courseUseCases(), c.problemUseCases(), c.statementUseCases(),
 		c.authoringUseCases(), c.mistakeUseCases(), c.formatUseCases(), c.packageUseCases(), c.auditUseCases(), c.submissionUseCases(),
 		c.rejudgeUseCases(), c.gradebookUseCases(), c.overviewUseCases(), c.statusUseCases(),
 	)
+	for _, more := range moreUseCases {
+		all = append(all, more(c)...)
+	}
+	return all
 }
 
 func (c *twoCourses) formatUseCases() []useCase {

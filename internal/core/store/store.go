@@ -22,7 +22,7 @@ import (
 )
 
 // FormatVersion is the user_version that judge.db.sql sets.
-const FormatVersion = 4
+const FormatVersion = 5
 
 const (
 	maxReaders = 8
