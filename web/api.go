@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"judge/internal/service/authoring"
 	"judge/internal/service/submission"
 	"judge/internal/value/problem"
+	"judge/internal/value/program"
 	"judge/internal/value/report"
 )
 
@@ -68,6 +68,8 @@ func (s *Server) apiProblems(c echo.Context) error {
 
 type apiAccepted struct {
 	ID string `json:"id"`
+	// Notices say which of the files were left out.
+	Notices []string `json:"notices,omitempty"`
 }
 
 func missingField(name string) error { return message.New("api.missing-field", "Name", name) }
@@ -87,9 +89,12 @@ func (s *Server) apiSubmit(c echo.Context, form apiSubmitForm) error {
 	if len(fileHeaders(c, "file")) == 0 && form.Text == nil {
 		return missingField("file")
 	}
-	source, err := sourceOf(c, form.Language, *cmp.Or(form.Text, new(textarea)))
+	source, notices, err := s.uploadedSource(c, form.Language)
 	if err != nil {
 		return err
+	}
+	if len(source.Files) == 0 {
+		source = program.SingleFile("", form.Language, []byte(form.Text.text()))
 	}
 	id, err := s.app.Submissions.Submit(ctxOf(c), actorOf(c), form.ProblemID, form.AssignmentID, source)
 	if errors.Is(err, store.ErrNotFound) {
@@ -98,7 +103,7 @@ func (s *Server) apiSubmit(c echo.Context, form apiSubmitForm) error {
 		return err
 	}
 	c.Response().Header().Set(echo.HeaderLocation, "/api/v1/submissions/"+id)
-	return c.JSON(http.StatusAccepted, apiAccepted{ID: id})
+	return c.JSON(http.StatusAccepted, apiAccepted{ID: id, Notices: localeOf(c).Texts(notices)})
 }
 
 // apiOutline is what a list and a single submission both give.

@@ -15,6 +15,8 @@ import (
 	"judge/internal/core/store"
 	"judge/internal/value/program"
 	"judge/internal/value/report"
+
+	"judge/internal/format/bundle"
 )
 
 func signedInAs(t *testing.T, role store.Role) (*apptest.Judge, visitor) {
@@ -36,7 +38,7 @@ func TestBadSourceIsRefusedAndKept(t *testing.T) {
 	}
 	student.post("/problems/expansion/submit", "source", "if (a < b) </textarea>").
 		expect(t, http.StatusUnprocessableEntity, "Choose the language", "if (a &lt; b) &lt;/textarea&gt;")
-	student.post("/api/v1/submissions", "problem", "expansion", "file@main.c", strings.Repeat("x", sourceBodyLimit)).expect(t, http.StatusRequestEntityTooLarge, "4 MiB")
+	student.post("/api/v1/submissions", "problem", "expansion", "file@main.c", strings.Repeat("x", bundle.MaxProjectBytes)).expect(t, http.StatusRequestEntityTooLarge, "64 MiB")
 	student.post("/api/v1/submissions", "problem", "absent", "file@main.c", "int x;").expect(t, http.StatusNotFound, "no such problem")
 	student.get("/api/v1/submissions").expect(t, http.StatusOK, `"submissions":[]`)
 }

@@ -30,6 +30,9 @@ const (
 // readBody parses a POST's body, within limits of size and time. go.mod sets the limits on the number of fields.
 // Call discardUploads afterwards, even after an error.
 func readBody(c echo.Context, limit int64) error {
+	if limit == sourceBodyLimit && mayCarryProject(c) {
+		limit = bundle.MaxProjectBytes
+	}
 	switch err := parseBody(c, limit); {
 	case errors.As(err, new(*http.MaxBytesError)):
 		return &httpError{http.StatusRequestEntityTooLarge, tooLarge(limit)}
@@ -44,6 +47,11 @@ func readBody(c echo.Context, limit int64) error {
 	}
 }
 
+// mayCarryProject is true of a member's upload. A project's folder holds much more than the program that is kept of it.
+func mayCarryProject(c echo.Context) bool {
+	return actorOf(c).MustBeSignedIn() == nil && strings.HasPrefix(c.Request().Header.Get(echo.HeaderContentType), echo.MIMEMultipartForm)
+}
+
 func discardUploads(c echo.Context) {
 	if uploaded := c.Request().MultipartForm; uploaded != nil {
 		_ = uploaded.RemoveAll()
@@ -51,7 +59,7 @@ func discardUploads(c echo.Context) {
 }
 
 func tooLarge(limit int64) message.Message {
-	if limit == sourceBodyLimit {
+	if limit == sourceBodyLimit || limit == bundle.MaxProjectBytes {
 		return message.New("error.too-large-source", "Limit", byteSize(limit), "LimitKiB", program.MaxSourceBytes>>10)
 	}
 	return message.New("error.too-large", "Limit", byteSize(limit))

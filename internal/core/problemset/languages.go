@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"judge/internal/base/message"
 	"judge/internal/base/textfile"
 	"judge/internal/format/bundle"
 	"judge/internal/judging/harness"
@@ -21,13 +22,10 @@ func (p View) Languages(all program.Languages) program.Languages {
 	return slices.DeleteFunc(all.Offered(), func(l program.Language) bool { return !slices.Contains(p.Assignment.Languages, l.ID) })
 }
 
-// CheckSource cleans a source's file name and settles its language and its encoding, which may be empty. It refuses,
+// CheckSource cleans a source's file names and settles its language and its encoding, which may be empty. It refuses,
 // with a message.Message, a source that cannot be graded.
 func (p View) CheckSource(source program.Source, all program.Languages) (program.Source, error) {
-	source = source.WithEncoding(cmp.Or(source.Encoding, p.actor.Encoding))
-	if source.Main().Path != "" {
-		source = source.WithMainPath(strings.TrimSpace(textfile.Printable([]byte(path.Base(bundle.CleanName(source.Main().Path))))))
-	}
+	source = withCleanPaths(source).WithEncoding(cmp.Or(source.Encoding, p.actor.Encoding))
 	if err := cmp.Or(p.Limits.CheckCode(source), source.Check()); err != nil {
 		return source, err
 	}
@@ -37,5 +35,26 @@ func (p View) CheckSource(source program.Source, all program.Languages) (program
 		language = allowed
 	}
 	source.Language = language.ID
+	// An assignment's own list of languages is enforced when a submission is admitted.
+	p.Assignment = nil
+	if taken := p.Languages(all).IDs(); err == nil && !slices.Contains(taken, language.ID) {
+		err = message.New("source.language-not-taken", "Language", language.Name, "Offered", strings.Join(taken, ", "))
+	}
 	return source, err
+}
+
+// withCleanPaths leaves a lone file only its name, since some browsers send the whole path on the student's computer.
+func withCleanPaths(source program.Source) program.Source {
+	source.Files = slices.Clone(source.Files)
+	for i, file := range source.Files {
+		if file.Path == "" {
+			continue
+		}
+		name := bundle.CleanName(file.Path)
+		if len(source.Files) == 1 {
+			name = path.Base(name)
+		}
+		source.Files[i].Path = strings.TrimSpace(textfile.Printable([]byte(name)))
+	}
+	return source
 }

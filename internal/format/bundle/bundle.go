@@ -24,9 +24,14 @@ const (
 	MaxDepth         = 16
 	// maxNameBytes bounds the names of all entries together.
 	maxNameBytes = 4 << 20
-	// maxDirectoryBytes bounds what is read to list a zip, before its entries can be counted.
-	maxDirectoryBytes = MaxEntries * 1024
+	// directoryBytesPerEntry bounds what is read to list a zip, before its entries can be counted.
+	directoryBytesPerEntry = 1024
 )
+
+// zipLimits bound a zip's entries: their number, how deep they lie, and the bytes of all their names.
+type zipLimits struct{ entries, depth, nameBytes int }
+
+var ordinaryLimits = zipLimits{entries: MaxEntries, depth: MaxDepth, nameBytes: maxNameBytes}
 
 // File is one file of an upload.
 type File struct {
@@ -87,7 +92,7 @@ func (m *meteredReader) ReadAt(into []byte, offset int64) (int, error) {
 // the clutter that archivers add. Names that are not Unicode are read in the encoding. It refuses with a
 // message.Message, before it unpacks anything.
 func Unzip(content io.ReaderAt, size int64, encoding textfile.Encoding) (files []File, ignored []string, err error) {
-	err = eachEntry(content, size, encoding, func(file File, entry *zip.File) error {
+	err = ordinaryLimits.eachEntry(content, size, encoding, func(file File, entry *zip.File) error {
 		if IsClutter(file.Path) || !entry.Mode().IsRegular() {
 			ignored = append(ignored, file.Path)
 		} else {
@@ -103,27 +108,27 @@ func Unzip(content io.ReaderAt, size int64, encoding textfile.Encoding) (files [
 }
 
 // eachEntry visits all but the folders of a zip that keeps to the limits.
-func eachEntry(content io.ReaderAt, size int64, encoding textfile.Encoding, visit func(File, *zip.File) error) error {
-	metered := &meteredReader{ReaderAt: content, allowance: maxDirectoryBytes}
+func (l zipLimits) eachEntry(content io.ReaderAt, size int64, encoding textfile.Encoding, visit func(File, *zip.File) error) error {
+	metered := &meteredReader{ReaderAt: content, allowance: int64(l.entries) * directoryBytesPerEntry}
 	archive, err := zip.NewReader(metered, size)
 	metered.allowance = -1
 	switch {
-	case errors.Is(err, errTooLong), archive != nil && len(archive.File) > MaxEntries:
-		return message.New("zip.too-many", "Limit", MaxEntries)
+	case errors.Is(err, errTooLong), archive != nil && len(archive.File) > l.entries:
+		return message.New("zip.too-many", "Limit", l.entries)
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
 		return message.New("zip.damaged", "Cause", err)
 	}
 	room, nameBytes := uint64(MaxUnpackedBytes), 0
 	for _, entry := range archive.File {
-		if nameBytes += len(entry.Name); nameBytes > maxNameBytes {
-			return message.New("zip.long-names", "LimitMiB", maxNameBytes>>20)
+		if nameBytes += len(entry.Name); nameBytes > l.nameBytes {
+			return message.New("zip.long-names", "LimitMiB", l.nameBytes>>20)
 		}
 		name, assumed := DecodeName(entry.Name, encoding)
 		switch {
 		case slices.Contains(strings.Split(name, "/"), ".."):
 			return message.New("zip.outside", "Path", name)
-		case strings.Count(name, "/") > MaxDepth:
-			return message.New("zip.too-deep", "Limit", MaxDepth)
+		case strings.Count(name, "/") > l.depth:
+			return message.New("zip.too-deep", "Limit", l.depth)
 		case entry.UncompressedSize64 > room:
 			return message.New("zip.too-large", "LimitGiB", MaxUnpackedBytes>>30)
 		case entry.Flags&1 != 0:

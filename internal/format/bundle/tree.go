@@ -55,7 +55,7 @@ func (t Tree) decodeName(raw string) string {
 // ZipTree lists a zip, and refuses one that is damaged or beyond the limits with a message.Message.
 func ZipTree(content io.ReaderAt, size int64, encoding textfile.Encoding) (Tree, error) {
 	t := newTree(encoding)
-	err := eachEntry(content, size, encoding, func(file File, entry *zip.File) error {
+	err := ordinaryLimits.eachEntry(content, size, encoding, func(file File, entry *zip.File) error {
 		switch {
 		case IsClutter(file.Path):
 		case entry.Mode().IsRegular():

@@ -76,6 +76,8 @@ func TestCheckOfASource(t *testing.T) {
 		"only white space":     {[]File{{Content: []byte("\uFEFF \r\n")}}, "source.empty"},
 		"no files":             {nil, "source.empty"},
 		"an executable":        {[]File{{Content: []byte("\x7FELF\x02\x01\x01\x00\x00\x00\x00\x00")}}, "source.binary"},
+		"an empty first file":  {[]File{{Path: "__init__.py"}, {Path: "a.py", Content: text(1)}}, ""},
+		"a file outside":       {[]File{{Path: "a.c", Content: text(1)}, {Path: "../a.h"}}, "source.bad-path"},
 		"an empty second file": {[]File{{Content: text(1)}, {Path: "__init__.py"}}, ""},
 	} {
 		if got := refusalID(Source{Files: c.files}.Check()); got != c.want {

@@ -3,6 +3,7 @@ package program
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -18,7 +19,7 @@ const (
 
 // File is one file of a Source.
 type File struct {
-	// Path is empty for pasted text. Only the first file of a Source may have a path that a student chose.
+	// Path is relative, with forward slashes. Only the first file of a Source may have none, as pasted text does.
 	Path    string `json:"path,omitempty"`
 	Content []byte `json:"content"`
 }
@@ -28,7 +29,7 @@ type Source struct {
 	Language string `json:"language"`
 	// Files start with the one to run.
 	Files []File `json:"files"`
-	// Encoding is the one that the first file is read in, unless it is Unicode. It is fixed when the source is received,
+	// Encoding is the one that each file is read in, unless it is Unicode. It is fixed when the source is received,
 	// so that a later change of the user's setting changes no verdict.
 	Encoding textfile.Encoding `json:"encoding,omitempty"`
 	// Added is set only while a solution is compiled or examined.
@@ -70,14 +71,29 @@ func EncodingOf(content []byte, setting textfile.Encoding) textfile.Encoding {
 	return setting.For(content)
 }
 
-// WithEncoding gives the source the encoding of its first file.
+// WithEncoding gives the source the encoding of its first text file that is not Unicode, or none if there is no such file.
 func (s Source) WithEncoding(setting textfile.Encoding) Source {
 	s.Encoding = EncodingOf(s.Main().Content, setting)
+	for i := 1; i < len(s.Files) && s.Encoding == ""; i++ {
+		encoding := EncodingOf(s.Files[i].Content, setting)
+		if _, notText := encoding.Decode(s.Files[i].Content); notText == nil {
+			s.Encoding = encoding
+		}
+	}
 	return s
 }
 
 // Text decodes the first file.
-func (s Source) Text() (textfile.Text, error) { return s.Encoding.Decode(s.Main().Content) }
+func (s Source) Text() (textfile.Text, error) { return s.TextOf(s.Main()) }
+
+// TextOf decodes one of the source's files. Its error is textfile.ErrBinary for a file that is not text.
+func (s Source) TextOf(file File) (textfile.Text, error) {
+	if len(s.Files) > 1 {
+		// Each of several files may declare an encoding of its own.
+		return EncodingOf(file.Content, s.Encoding).Decode(file.Content)
+	}
+	return s.Encoding.Decode(file.Content)
+}
 
 // Size is the number of bytes in all of the files.
 func (s Source) Size() (size int) {
@@ -87,20 +103,29 @@ func (s Source) Size() (size int) {
 	return size
 }
 
-// Check refuses, with a message.Message, a source that is too large, or whose first file is empty or binary.
+// Check refuses, with a message.Message, a source that is too large, whose first file is binary, in which nothing is
+// written, or whose files cannot lie in one folder.
 func (s Source) Check() error {
 	if s.Size() > MaxSourceBytes {
 		return message.New("source.too-large", "LimitKiB", MaxSourceBytes>>10)
 	}
-	if slices.ContainsFunc(s.Files, func(f File) bool { return len(f.Path) > MaxFileNameBytes }) {
+	if len(s.Files) > 1 {
+		if err := CheckPaths(s.WithMainPath(cmp.Or(s.Main().Path, "pasted text")).Files); err != nil {
+			return err
+		}
+	} else if len(s.Main().Path) > MaxFileNameBytes {
 		return message.New("source.name-too-long", "Limit", MaxFileNameBytes)
 	}
-	text, err := s.Text()
-	if err != nil {
+	if _, err := s.Text(); err != nil {
 		return message.New("source.binary")
 	}
-	if len(bytes.TrimSpace(text.Content)) == 0 {
+	if !slices.ContainsFunc(s.Files, s.hasText) {
 		return message.New("source.empty")
 	}
 	return nil
+}
+
+func (s Source) hasText(file File) bool {
+	text, _ := s.TextOf(file)
+	return len(bytes.TrimSpace(text.Content)) > 0
 }
