@@ -36,17 +36,21 @@ var (
 	impatientLexers sync.Map
 )
 
-// highlight gives the whole source as HTML, with colours and line numbers where those are cheap enough.
+// highlight gives a source's first file as HTML, with colours and line numbers where those are cheap enough.
 func highlight(ctx context.Context, source program.Source) (template.HTML, error) {
 	text := shownText(source)
 	if strings.Count(text, "\n") > maxListedLines {
-		return template.HTML(`<pre tabindex="0"><code>` + template.HTMLEscapeString(text) + "</code></pre>"), nil
+		return plainListing(text), nil
 	}
 	tokens, err := tokensOf(ctx, source.Language, text)
 	if err != nil {
 		return "", err
 	}
 	return listing(tokens, 1)
+}
+
+func plainListing(text string) template.HTML {
+	return template.HTML(`<pre tabindex="0"><code>` + template.HTMLEscapeString(text) + "</code></pre>")
 }
 
 // highlightLines gives the lines of a source from first to last, as far as it has them, in the form that highlight does.

@@ -2,7 +2,6 @@ package web
 
 import (
 	"errors"
-	"html/template"
 
 	"github.com/labstack/echo/v4"
 
@@ -34,8 +33,8 @@ func (s *Server) mistakesPage(c echo.Context) error {
 type mistakeView struct {
 	authoring.WrongSolution
 	wordingForm
-	// Code is empty if the solution was removed while its form was being filled in.
-	Code template.HTML
+	// Listings is empty if the solution was removed while its form was being filled in.
+	Listings []fileListing
 }
 
 func (v mistakeView) solutionFact() stateValue {
@@ -65,7 +64,7 @@ func (s *Server) mistakePage(c echo.Context, form mistakeForm) (err error) {
 	v.WrongSolution, err = s.app.Authoring.WrongSolution(ctxOf(c), actorOf(c), c.Param("problem"), form.Solution)
 	switch {
 	case err == nil:
-		v.Code, err = highlight(ctxOf(c), v.Source)
+		v.Listings, err = listFiles(ctxOf(c), v.Source)
 	case errors.Is(err, store.ErrNotFound) && v.Problem.ID != "" && sentFormOf(c).page != nil:
 		// The page is still shown, so that what was typed can be copied.
 		err = nil

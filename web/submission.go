@@ -2,8 +2,9 @@ package web
 
 import (
 	"cmp"
-	"html/template"
+	"fmt"
 	"io"
+	"path"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -12,6 +13,7 @@ import (
 	"judge/internal/core/problemset"
 	"judge/internal/core/queue"
 	"judge/internal/core/store"
+	"judge/internal/format/bundle"
 	"judge/internal/service/submission"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -24,8 +26,7 @@ type submissionView struct {
 	Line *lineView
 	// The rest is left out of live updates.
 	LanguageName string
-	FileName     string
-	Source       template.HTML
+	Files        []fileListing
 	Attempts     []store.Submission
 }
 
@@ -166,12 +167,12 @@ func (s *Server) submissionPage(c echo.Context, query gradingQuery) error {
 		if v.Line, err = newLineView(ctxOf(c), v.View, source); err != nil || wantsStream(c) {
 			return v, err
 		}
-		v.LanguageName, v.FileName = s.app.Languages().Find(v.Language).Name, source.Main().Path
-		if v.Source, err = highlight(ctxOf(c), source); err != nil {
+		v.LanguageName = s.app.Languages().Find(v.Language).Name
+		if v.Files, err = listFiles(ctxOf(c), source); err != nil {
 			return v, err
 		}
-		if v.Line != nil && v.Line.Listed {
-			v.Source = markLine(v.Source, v.Line.Line, markedLineID)
+		if v.Line != nil && v.Line.Listed > 0 {
+			v.Files[v.Line.file].Code = markLine(v.Files[v.Line.file].Code, v.Line.Line, markedLineID)
 		}
 		v.Attempts, err = s.otherAttempts(c, v.Submission)
 		return v, err
@@ -188,8 +189,20 @@ func (s *Server) downloadSource(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	name := cmp.Or(source.Main().Path, "main"+cmp.Or(s.app.Languages().Find(source.Language).Extensions...))
-	_, err = download(c, name, echo.MIMEOctetStream).Write(source.Main().Content)
+	return s.sendSource(c, source, fmt.Sprintf("submission-%.8s", c.Param("submission")))
+}
+
+// sendSource sends a lone file as it is, and several in a zip with the given name.
+func (s *Server) sendSource(c echo.Context, source program.Source, zipName string) (err error) {
+	source = source.WithMainPath(cmp.Or(source.Main().Path, "main"+cmp.Or(s.app.Languages().Find(source.Language).Extensions...)))
+	file := source.Main()
+	if len(source.Files) > 1 {
+		file.Path = zipName + ".zip"
+		if file.Content, err = bundle.Zip(source.Files); err != nil {
+			return err
+		}
+	}
+	_, err = download(c, path.Base(file.Path), echo.MIMEOctetStream).Write(file.Content)
 	return err
 }
 
@@ -213,7 +226,7 @@ func (s *Server) downloadCounterexample(c echo.Context, query gradingQuery) erro
 
 type compareView struct {
 	Before, After submission.View
-	comparison
+	sourceComparison
 }
 
 type compareQuery struct {
@@ -237,5 +250,5 @@ func (s *Server) comparePage(c echo.Context, query compareQuery) error {
 		slices.Reverse(views[:])
 		slices.Reverse(sources[:])
 	}
-	return render(s, c, "compare", compareView{Before: views[0], After: views[1], comparison: compareSources(sources[0], sources[1])}, nil)
+	return render(s, c, "compare", compareView{Before: views[0], After: views[1], sourceComparison: compareSources(sources[0], sources[1])}, nil)
 }

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"judge/internal/base/message"
 	"judge/internal/judging/explain"
 	"judge/internal/judging/grade"
+	"judge/internal/judging/language"
 	"judge/internal/judging/runner"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -17,27 +17,23 @@ import (
 )
 
 type gradeCommand struct {
-	File    string `arg:"" help:"The source to grade."`
-	Problem string `default:"expansion" help:"expansion, or a package: a folder or a zip."`
-	Lang    string `placeholder:"ID" help:"The language, if the extension does not tell it."`
-	JSON    bool   `name:"json" help:"Print the report as JSON."`
-	Explain bool   `default:"true" negatable:"" help:"Look for a counterexample after a failure."`
-	Save    string `placeholder:"FILE" help:"Write the counterexample's input to this file."`
+	Files   []string `arg:"" name:"file" sep:"none" help:"The program to grade: a file, several files, a folder or a zip."`
+	Problem string   `default:"expansion" help:"expansion, or a package: a folder or a zip."`
+	Lang    string   `placeholder:"ID" help:"The language, if the extension does not tell it."`
+	JSON    bool     `name:"json" help:"Print the report as JSON."`
+	Explain bool     `default:"true" negatable:"" help:"Look for a counterexample after a failure."`
+	Save    string   `placeholder:"FILE" help:"Write the counterexample's input to this file."`
 	packageFlags
 	runnerFlags
 }
 
 func (c gradeCommand) Run(ctx context.Context) (err error) {
-	content, err := readInput(c.File, program.MaxSourceBytes)
+	source, err := c.source()
 	if err != nil {
 		return err
 	}
-	source := program.SingleFile(filepath.Base(c.File), "", content).WithEncoding(c.encoding())
-	if err := source.Check(); err != nil {
-		return err
-	}
 	err = c.withRunner(oneShot, func(r *runner.Runner) error {
-		if source.Language, err = readyLanguage(ctx, r, c.Lang, source.Main().Path); err != nil {
+		if source.Language, err = readyLanguage(ctx, r, source.Language, source.Main().Path); err != nil {
 			return err
 		}
 		task, err := c.openProblem(ctx, r, c.Problem)
@@ -53,6 +49,24 @@ func (c gradeCommand) Run(ctx context.Context) (err error) {
 		_ = printJSON(report.Public{Verdict: problem.JudgeError, Language: source.Language, Notices: []string{err.Error()}})
 	}
 	return err
+}
+
+// source reads the program, and says what it left out.
+func (c gradeCommand) source() (program.Source, error) {
+	project, err := readProject(c.Files, c.encoding())
+	if err != nil {
+		return program.Source{}, err
+	}
+	languages, err := language.Listed(c.Languages)
+	if err != nil {
+		return program.Source{}, err
+	}
+	source, notices, err := project.Source(c.Lang, languages)
+	if err != nil {
+		return source, err
+	}
+	printNotices(message.English.Texts(notices))
+	return source, source.Check()
 }
 
 func readyLanguage(ctx context.Context, r *runner.Runner, id, fileName string) (string, error) {

@@ -34,8 +34,8 @@ var errNotAccepted = errors.New("not accepted")
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Run the web app, with its own workers."`
 	Worker  workerCommand  `cmd:"" help:"Grade for a server on another machine."`
-	Grade   gradeCommand   `cmd:"" help:"Grade one file with no server, and explain a failure."`
-	Submit  submitCommand  `cmd:"" help:"Submit a file to a running judge, and follow it to its verdict."`
+	Grade   gradeCommand   `cmd:"" help:"Grade a program with no server, and explain a failure."`
+	Submit  submitCommand  `cmd:"" help:"Submit a program to a running judge, and follow it to its verdict."`
 	Solve   solveCommand   `cmd:"" help:"Print the reference answer for one board."`
 	Gen     genCommand     `cmd:"" help:"Print a generated board, or write the whole suite."`
 	Doctor  doctorCommand  `cmd:"" help:"Show the isolation in force and the languages found."`

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"judge/internal/base/message"
@@ -18,26 +17,36 @@ import (
 )
 
 type submitCommand struct {
-	File       string `arg:"" help:"The source to submit."`
-	Problem    string `default:"expansion" placeholder:"ID" help:"The problem (default: expansion)."`
-	Assignment string `placeholder:"TITLE" help:"The title or id of the assignment that it counts for, if the problem is in several (default: the open one that is due next)."`
-	Server     string `required:"" placeholder:"URL" help:"The judge's address."`
-	Token      string `required:"" help:"An API token from your account page; best given in the environment."`
-	Lang       string `placeholder:"ID" help:"The language, if the extension does not tell it."`
-	JSON       bool   `name:"json" help:"Print the report as JSON."`
+	Files      []string `arg:"" name:"file" sep:"none" help:"The program to submit: a file, several files, a folder or a zip."`
+	Problem    string   `default:"expansion" placeholder:"ID" help:"The problem (default: expansion)."`
+	Assignment string   `placeholder:"TITLE" help:"The title or id of the assignment that it counts for, if the problem is in several (default: the open one that is due next)."`
+	Server     string   `required:"" placeholder:"URL" help:"The judge's address."`
+	Token      string   `required:"" help:"An API token from your account page; best given in the environment."`
+	Lang       string   `placeholder:"ID" help:"The language, if the extension does not tell it."`
+	JSON       bool     `name:"json" help:"Print the report as JSON."`
 	encodingFlag
 }
 
-func (c submitCommand) Run(ctx context.Context) (err error) {
-	content, err := readInput(c.File, program.MaxSourceBytes)
+// send hands the program in, says what was left out of it, and gives the submission's id.
+func (c submitCommand) send(ctx context.Context, judge client.Client) (string, error) {
+	project, err := readProject(c.Files, c.encoding())
 	if err != nil {
-		return err
+		return "", err
 	}
-	source := program.SingleFile(filepath.Base(c.File), c.Lang, content)
-	// If this is empty, the server uses the account's setting.
-	source.Encoding = c.encoding()
+	file, notices, err := project.Pack()
+	if err != nil {
+		return "", err
+	}
+	printNotices(message.English.Texts(notices))
+	// If the encoding is empty, the server uses the account's setting.
+	accepted, err := judge.Send(ctx, c.Problem, c.Assignment, program.Source{Language: c.Lang, Files: []program.File{file}, Encoding: c.encoding()})
+	printNotices(accepted.Notices)
+	return accepted.ID, err
+}
+
+func (c submitCommand) Run(ctx context.Context) (err error) {
 	judge := client.Client{Server: c.Server, Token: c.Token}
-	id, err := judge.Submit(ctx, c.Problem, c.Assignment, source)
+	id, err := c.send(ctx, judge)
 	if err != nil {
 		return err
 	}

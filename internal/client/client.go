@@ -51,21 +51,31 @@ type Assignment struct {
 	Title string `json:"title"`
 }
 
-// Submit sends the source's first file, and returns the id of the new submission. With an empty assignmentID, the
-// server chooses among the assignments that have the problem.
+// Submit is Send for a caller that needs only the new submission's id.
 func (c Client) Submit(ctx context.Context, problemID, assignmentID string, source program.Source) (string, error) {
+	accepted, err := c.Send(ctx, problemID, assignmentID, source)
+	return accepted.ID, err
+}
+
+// Send hands in a source's files, which may be one zip. The reply has the new submission's ID, and Notices of the files
+// that the server left out. With an empty assignmentID, the server chooses among the assignments that have the problem.
+func (c Client) Send(ctx context.Context, problemID, assignmentID string, source program.Source) (Submission, error) {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	file, err := form.CreateFormFile("file", source.Main().Path)
-	if err == nil {
-		_, err = file.Write(source.Main().Content)
+	for _, file := range source.Files {
+		part, err := form.CreateFormFile("file", file.Path)
+		if err == nil {
+			_, err = part.Write(file.Content)
+		}
+		if err != nil {
+			return Submission{}, err
+		}
 	}
-	if err := errors.Join(err, form.WriteField("problem", problemID), form.WriteField("assignment", assignmentID),
+	if err := errors.Join(form.WriteField("problem", problemID), form.WriteField("assignment", assignmentID),
 		form.WriteField("language", source.Language), form.WriteField("encoding", string(source.Encoding)), form.Close()); err != nil {
-		return "", err
+		return Submission{}, err
 	}
-	accepted, err := c.call(ctx, http.MethodPost, "", form.FormDataContentType(), &body)
-	return accepted.ID, err
+	return c.call(ctx, http.MethodPost, "", form.FormDataContentType(), &body)
 }
 
 // Get gives a submission as it stands.

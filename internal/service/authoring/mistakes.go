@@ -54,7 +54,7 @@ func (svc *Service) WrongSolutions(ctx context.Context, actor access.Actor, prob
 	return w, nil
 }
 
-// WrongSolution is one of WrongSolutions, with the file that it starts from.
+// WrongSolution is one of WrongSolutions, with its source.
 type WrongSolution struct {
 	Problem problemset.View
 	problem.Example
@@ -71,7 +71,7 @@ func (svc *Service) WrongSolution(ctx context.Context, actor access.Actor, probl
 		return w, store.ErrNotFound
 	}
 	w.Example = w.Problem.Manifest.Examples[at]
-	w.Source, err = svc.mainFile(w.Program)
+	w.Source, err = svc.sourceOf(w.Program)
 	return w, err
 }
 
@@ -180,9 +180,17 @@ func (svc *Service) exampleFrom(q store.CourseQueries, s store.Submission, m pro
 	}
 	extension := cmp.Or(cmp.Or(svc.runners.Languages().Find(source.Language).Extensions...), path.Ext(source.Main().Path))
 	name := unusedProgramName(listPrograms(m), mistake.ID+extension)
-	if source = source.WithMainPath(name); extension == ".java" {
+	switch {
+	case len(source.Files) > 1:
+		// The files refer to each other by their names, so only their folder is named after the mistake.
+		name = unusedProgramName(listPrograms(m), mistake.ID)
+	case m.Lab.Graded() != nil && source.Main().Path != "":
+		// What the problem builds around a solution may refer to it by its name.
+	case extension == ".java":
 		// Other judges take a Java file's name for its class's.
 		source = source.WithMainPath("Main.java")
+	default:
+		source = source.WithMainPath(name)
 	}
 	example.Program, err = catalog.Put(svc.files.Put).Program(source)
 	example.Name = name

@@ -85,23 +85,36 @@ func (svc *Service) Programs(ctx context.Context, actor access.Actor, problemID 
 	return v, nil
 }
 
-// ProgramSource gives the file that a program starts from.
+// ProgramSource gives a program with its files.
 func (svc *Service) ProgramSource(ctx context.Context, actor access.Actor, problemID, programPath string) (listed ListedProgram, source program.Source, err error) {
 	programs, err := svc.Programs(ctx, actor, problemID)
 	at := slices.IndexFunc(programs.All, func(l ListedProgram) bool { return l.Path == programPath })
 	if err != nil || at < 0 {
 		return listed, source, cmp.Or(err, store.ErrNotFound)
 	}
-	source, err = svc.mainFile(programs.All[at].Program)
+	source, err = svc.sourceOf(programs.All[at].Program)
 	return programs.All[at], source, err
 }
 
-func (svc *Service) mainFile(stored program.Program) (program.Source, error) {
+// sourceOf reads a program for a page. A package's program can be larger than an uploaded one, so each file is cut at the
+// limit on a source, and the files that come after sixteen times as much are left empty.
+func (svc *Service) sourceOf(stored program.Program) (program.Source, error) {
 	language, _ := stored.LanguageIn(svc.runners.Languages())
-	content, err := svc.files.Head(stored.Files[0].Hash, program.MaxSourceBytes)
-	source := program.SingleFile(path.Base(stored.Files[0].Path), language.ID, content)
-	source.Encoding = stored.Encoding
-	return source, err
+	source := program.Source{Language: language.ID, Encoding: stored.Encoding}
+	for _, file := range stored.Files {
+		var content []byte
+		if source.Size() < 16*program.MaxSourceBytes {
+			var err error
+			if content, err = svc.files.Head(file.Hash, program.MaxSourceBytes); err != nil {
+				return source, err
+			}
+		}
+		source.Files = append(source.Files, program.File{Path: file.Path, Content: content})
+	}
+	if len(source.Files) == 1 {
+		source = source.WithMainPath(path.Base(source.Main().Path))
+	}
+	return source, nil
 }
 
 // NewProgram is a program to give a problem. Programs.Replaced says which others give way to it.

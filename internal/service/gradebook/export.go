@@ -48,7 +48,8 @@ func (g Book) Table(locale message.Locale) [][]sheet.Cell {
 
 // WriteSources zips students' sources in UTF-8 as PROBLEM/LANGUAGE/STUDENT/FILE, since JPlag and MOSS compare
 // sibling folders in one language. It takes the submission that counts for each cell of the book or, with every, all
-// submissions. With every, a file's name starts with its submission's number.
+// submissions. With every, a lone file's name starts with its submission's number, and several files lie in a folder
+// of that name.
 func (svc *Service) WriteSources(ctx context.Context, actor access.Actor, book Book, every bool, to io.Writer) error {
 	if err := actor.MustSeeAll(); err != nil {
 		return err
@@ -97,16 +98,22 @@ func (svc *Service) addSource(q store.CourseQueries, archive *zip.Writer, folder
 	if err != nil {
 		return err
 	}
-	for i, file := range source.WithMainPath("main" + cmp.Or(svc.runners.Languages().Find(s.Language).Extensions...)).Files {
+	prefix := fmt.Sprintf("%06d/", s.Number)
+	if len(source.Files) == 1 {
+		prefix = fmt.Sprintf("%06d-", s.Number)
+	}
+	if len(source.Files) == 1 || source.Main().Path == "" {
+		source = source.WithMainPath("main" + cmp.Or(svc.runners.Languages().Find(s.Language).Extensions...))
+	}
+	for _, file := range source.Files {
 		if numbered {
-			file.Path = fmt.Sprintf("%06d-%s", s.Number, file.Path)
+			file.Path = prefix + file.Path
 		}
 		entry, err := archive.CreateHeader(&zip.FileHeader{Name: path.Join(folder, s.Language, s.UserName, file.Path), Method: zip.Deflate, Modified: s.ReceivedAt})
 		if err != nil {
 			return err
 		}
-		// As for compiling, only the first file is decoded.
-		if text, notText := source.Text(); i == 0 && notText == nil {
+		if text, notText := source.TextOf(file); notText == nil {
 			file.Content = text.Content
 		}
 		if _, err := entry.Write(file.Content); err != nil {
