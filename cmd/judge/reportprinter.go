@@ -60,6 +60,10 @@ func (s reportPrinter) block(title string, excerpt report.Excerpt) {
 }
 
 func (s reportPrinter) evidence(f report.Failure) {
+	if f.Call != nil {
+		s.calls(*f.Call, f.Stderr)
+		return
+	}
 	if f.Dialogue.Text != "" {
 		s.block("The conversation (< to the program, > from it)", f.Dialogue)
 	} else if f.Input.Text+f.Expected.Text+f.Got.Text != "" {
@@ -68,6 +72,17 @@ func (s reportPrinter) evidence(f report.Failure) {
 	}
 	if f.Stderr.Text != "" {
 		s.block("Standard error", f.Stderr)
+	}
+}
+
+func (s reportPrinter) calls(call report.Call, printed report.Excerpt) {
+	for _, part := range []struct {
+		title string
+		text  report.Excerpt
+	}{{"Call", call.Text}, {"Expected", call.Expected}, {"Returned", call.Got}, {"Printed", printed}} {
+		if part.text.Text != "" {
+			s.block(part.title, part.text)
+		}
 	}
 }
 

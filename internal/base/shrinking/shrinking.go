@@ -48,6 +48,9 @@ func Spans(length int) iter.Seq2[int, int] {
 // LowerThan lists a few numbers nearer to 0, the nearest first, and favours round ones.
 func LowerThan(value int64) (lower []int64) {
 	const countDownBelow = 100
+	if value == 0 {
+		return nil
+	}
 	size, unit := max(value, -value), int64(1)
 	for unit <= size/10 {
 		unit *= 10

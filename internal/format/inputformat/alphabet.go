@@ -45,8 +45,8 @@ func class(c rune) rune {
 	return 0
 }
 
-// expandRanges reads a-z, A-F or 0-9 as all the characters from the one to the other. Any other dash is itself.
-func expandRanges(written string) (all []rune) {
+// ExpandRanges reads a-z, A-F or 0-9 as all the characters from the one to the other. Any other dash is itself.
+func ExpandRanges(written string) (all []rune) {
 	runes := []rune(written)
 	for i := 0; i < len(runes); i++ {
 		if i+2 < len(runes) && runes[i+1] == '-' && class(runes[i]) != 0 && class(runes[i]) == class(runes[i+2]) && runes[i] < runes[i+2] {
@@ -85,7 +85,7 @@ func QuoteAlphabet(characters []rune) string {
 
 // defaultAlphabet is the lower-case letters for a word, and all of printable ASCII for a text.
 func defaultAlphabet(k kind) (a alphabet) {
-	a.add(expandRanges("a-z"))
+	a.add(ExpandRanges("a-z"))
 	for c := ' '; k == textKind && c < unicode.MaxASCII; c++ {
 		a.add([]rune{c})
 	}

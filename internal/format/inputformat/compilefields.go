@@ -173,7 +173,7 @@ func (c *compiler) alphabet(parts []*alphabetPart) (a alphabet) {
 			a.digits = append(a.digits, c.interval(part.Digits, c.integer))
 			continue
 		}
-		characters := expandRanges(unquote(*part.Characters))
+		characters := ExpandRanges(unquote(*part.Characters))
 		if a.add(characters); len(characters) == 0 || slices.ContainsFunc(characters, unicode.IsControl) {
 			c.fail(c.at(part.Pos).fault("format.empty-string"))
 		}

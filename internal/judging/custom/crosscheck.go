@@ -19,7 +19,7 @@ const secondOpinions = 8
 func (p solving) CrossCheck(ctx context.Context, c problem.Case) error {
 	if len(p.manifest.Checking.Checkers) > 0 && !p.manifest.Checking.Interactive {
 		// An input that breaks a promise of the statement may have no right output, which makes every program wrong.
-		if judgement, err := p.Check(ctx, c, c.Answer.Content); err != nil {
+		if judgement, err := p.judged().Check(ctx, c, c.Answer.Content); err != nil {
 			return err
 		} else if judgement.Verdict != problem.Accepted {
 			return message.New("input.reference-failed", "Verdict", judgement.Verdict, "Said", judgement.StaffNote)

@@ -92,11 +92,16 @@ type basic struct {
 	tools    Tools
 	// format is nil unless the manifest has one that is in use.
 	format *inputformat.Format
+	// calling is nil unless it is a function problem.
+	calling *calling
 }
 
 // New gives the problem each ability that the manifest has the programs or the input format for.
 func New(manifest problem.Manifest, suite problem.Suite, tools Tools) (_ problem.Problem, err error) {
 	p := &basic{manifest: manifest, suite: suite, tools: tools}
+	if manifest.Lab.Function != nil {
+		return newCalling(p)
+	}
 	if manifest.UsesFormat() {
 		if p.format, err = inputformat.Parse(manifest.Format.Text); err != nil {
 			return nil, fmt.Errorf("the input format needs a newer judge: %s", err.Error())

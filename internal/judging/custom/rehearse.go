@@ -20,9 +20,11 @@ func (p rehearsed) Interaction(ctx context.Context) (problem.Interaction, error)
 	return interactive{p.basic}.Interaction(ctx)
 }
 
-// judged gives the problem as it runs a solution: with its interactor, if it has one.
+// judged gives the problem as it runs a solution: with its interactor or its signature, if it has one.
 func (p *basic) judged() problem.Problem {
-	if p.manifest.Checking.Interactive {
+	if p.calling != nil {
+		return *p.calling
+	} else if p.manifest.Checking.Interactive {
 		return interactive{p}
 	}
 	return p

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"judge/internal/value/problem"
 )
 
 // maxConstantInputs bounds the inputs that are made from a program's constants.
@@ -28,7 +30,14 @@ func (s *searcher) tryConstants(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	inputs := withConstants(slices.MinFunc(valid, s.compare).input, constantsOf(source.Main().Content))
+	var code []byte
+	for _, file := range source.Files {
+		code = append(append(code, file.Content...), '\n')
+	}
+	inputs := withConstants(slices.MinFunc(valid, s.compare).input, constantsOf(code))
+	if cautious, ok := s.task.(problem.Cautious); ok {
+		inputs = slices.DeleteFunc(inputs, func(input []byte) bool { return !cautious.IsFair(input) })
+	}
 	_, _, err = s.first(ctx, slices.Values(inputs), s.wanted)
 	return err
 }

@@ -82,7 +82,8 @@ func (e *explainer) examineShownRun(ctx context.Context) (err error) {
 	if err := e.matchMistakes(ctx); err != nil {
 		return err
 	}
-	if e.shown.Verdict == problem.WrongAnswer && e.found.Diagnosis == nil && !e.varies {
+	// A function prints no output, so it makes no slip in one.
+	if _, calls := e.task.(problem.Caller); e.shown.Verdict == problem.WrongAnswer && e.found.Diagnosis == nil && !e.varies && !calls {
 		if id := presentationMistake(e.shown, e.history); id != "" {
 			e.found.Diagnosis = &report.Diagnosis{ID: id}
 		}

@@ -100,7 +100,8 @@ func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.L
 		return t.unlessCheckerFailed(unlessRefused(err))
 	}
 	t.Outcome, err = r.program.Try(ctx, r.task, r.caseOf(t), limits)
-	if len(t.Stdout) > keptOutputBytes {
+	// A function's result cannot be read from its start alone.
+	if _, calls := r.task.(problem.Caller); len(t.Stdout) > keptOutputBytes && (!calls || t.Verdict == problem.Accepted) {
 		t.Stdout = slices.Clone(t.Stdout[:keptOutputBytes])
 	}
 	if err == nil && r.crossChecks && isWrong(t) {

@@ -19,9 +19,23 @@ func (o Outcome) Evidence(c problem.Case) (*report.Failure, error) {
 	input, inputErr := c.Input.Head(report.MaxExcerptBytes + 1)
 	answer, answerErr := c.Answer.Head(report.MaxExcerptBytes + 1)
 	evidence.Input, evidence.Expected, evidence.Got = report.NewExcerpt(input), report.NewExcerpt(answer), report.NewExcerpt(o.Stdout)
+	if o.caller != nil {
+		return evidence, errors.Join(inputErr, answerErr, o.addCalls(evidence, c))
+	}
 	var differenceErr error
 	evidence.Difference, differenceErr = o.difference(c.Answer)
 	return evidence, errors.Join(inputErr, answerErr, differenceErr)
+}
+
+// addCalls says in the student's language which call went wrong.
+func (o Outcome) addCalls(evidence *report.Failure, c problem.Case) error {
+	t, err := o.caller.Transcribe(o.language, c, o.Stdout)
+	excerpt := func(text string) report.Excerpt { return report.NewExcerpt([]byte(text)) }
+	evidence.Got, evidence.Call = report.NewExcerpt(t.Output), &report.Call{Text: excerpt(t.Calls), Expected: excerpt(t.Expected), Got: excerpt(t.Got)}
+	if o.Cause.ID == problem.WrongCall && !t.Cause.IsZero() {
+		evidence.Cause = t.Cause
+	}
+	return err
 }
 
 // difference is nil unless the problem's own comparison rejected the output.

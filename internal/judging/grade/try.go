@@ -37,6 +37,9 @@ type Outcome struct {
 	// Dialogue is the start of what both sides said, if the run was interactive.
 	Dialogue    []byte
 	interactive bool
+	// caller is nil unless it was a run of a function problem, in the language.
+	caller   problem.Caller
+	language string
 	// threadCrash is the failure of a thread in a run that ended normally. It becomes the verdict unless the output is
 	// right.
 	threadCrash crash
@@ -58,12 +61,14 @@ func (p *Program) Try(ctx context.Context, task problem.Problem, c problem.Case,
 		return p.interact(ctx, interactor, c, limits)
 	}
 	outcome, err := p.runOn(ctx, c.Input, limits)
+	outcome.caller, _ = task.(problem.Caller)
+	outcome.language = p.build.toolchain.ID()
 	if err != nil || outcome.Verdict != problem.Accepted {
 		return outcome, err
 	}
 	judgement, err := task.Check(ctx, c, outcome.Stdout)
 	outcome.adopt(judgement)
-	if outcome.Verdict == problem.WrongAnswer && len(outcome.files) > 0 && len(bytes.TrimSpace(outcome.Stdout)) == 0 {
+	if outcome.Verdict == problem.WrongAnswer && outcome.caller == nil && len(outcome.files) > 0 && len(bytes.TrimSpace(outcome.Stdout)) == 0 {
 		outcome.Cause = message.New("compare.wrote-file", "Name", textfile.Printable([]byte(outcome.files[0])))
 	}
 	if outcome.Verdict == problem.WrongAnswer {

@@ -5,9 +5,12 @@ package harness
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
+	"judge/internal/format/signature"
+	"judge/internal/judging/function"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -23,7 +26,7 @@ func For(manifest problem.Manifest, files blob.Locator) program.Harness {
 
 // Takes reports whether a problem can have solutions in a language.
 func Takes(manifest problem.Manifest, language string) bool {
-	return true
+	return manifest.Lab.Function == nil || function.Takes(language)
 }
 
 type harness struct {
@@ -49,8 +52,17 @@ func (h harness) Around(ctx context.Context, source program.Source) (added progr
 	}
 	added.Files = included.Files
 	// Included files and tests refer to a solution by the name that its starter has, whatever the student calls it.
-	if starter := lab.Starter.For(source.Language); len(starter) == 1 || len(starter) > 1 && source.Main().Path == "" {
+	if starter := lab.Starter.Own(source.Language); len(starter) == 1 || len(starter) > 1 && source.Main().Path == "" {
 		added.Name = starter[0].Path
 	}
-	return added, nil
+	if lab.Function == nil {
+		return added, nil
+	}
+	s, err := signature.Parse(lab.Function.Signature)
+	if err != nil {
+		return added, fmt.Errorf("the signature needs a newer judge: %s", err.Error())
+	}
+	driver := function.Around(s, source, added.Name)
+	driver.Files = append(driver.Files, added.Files...)
+	return driver, nil
 }

@@ -124,7 +124,7 @@ func (im *Importer) prepareExplanations(ctx context.Context) error {
 
 // RenewProposal gives a problem that has no accepted input format the one that its tests suggest, or none.
 func RenewProposal(ctx context.Context, m *problem.Manifest, files *blob.Store) error {
-	if m.Format.Accepted() != "" {
+	if m.Format.Accepted() != "" || m.Lab.Function != nil {
 		return nil
 	}
 	m.Format = problem.InputFormat{}

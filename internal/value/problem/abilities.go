@@ -17,6 +17,32 @@ type Vetter interface {
 	Vet(ctx context.Context, input []byte) error
 }
 
+// Cautious is a Problem whose fresh inputs keep to more rules than its valid ones do.
+type Cautious interface {
+	// IsFair reports whether an input that was made in some other way keeps to them too.
+	IsFair(input []byte) bool
+}
+
+// Caller is a Problem whose tests are calls of a student's functions.
+type Caller interface {
+	// Transcribe words a run, whose output may be unfinished, as a language writes calls.
+	Transcribe(language string, c Case, output []byte) (Transcript, error)
+}
+
+// WrongCall is the id of a Caller's Judgement.Reason, which the Cause of a Transcript says more precisely.
+const WrongCall = "function.wrong"
+
+// Transcript is a run of a function problem.
+type Transcript struct {
+	// Calls has one on each line, up to the first that gave a wrong result or none. Expected and Got are that call's results
+	// or, if all were right, a line for each.
+	Calls, Expected, Got string
+	// Cause is zero if all were right.
+	Cause message.Message
+	// Output is the results so far, as JSON.
+	Output []byte
+}
+
 // Hurrier is a Solver whose programs may never end on an input that only seems valid.
 type Hurrier interface {
 	// Hurried gives the same Solver, except that it refuses an input that takes longer than this.

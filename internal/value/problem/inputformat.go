@@ -43,7 +43,7 @@ func (m Manifest) UsesFormat() bool {
 // VariesSamples reports whether fresh inputs are made by changing the samples. That stands in for, or adds to, a format
 // that nobody has written.
 func (m Manifest) VariesSamples() bool {
-	return m.vetsStrictly() && m.Format.Accepted() == "" && slices.ContainsFunc(m.Tests, func(t ManifestTest) bool { return t.Sample })
+	return m.vetsStrictly() && m.Lab.Function == nil && m.Format.Accepted() == "" && slices.ContainsFunc(m.Tests, func(t ManifestTest) bool { return t.Sample })
 }
 
 // HasOneAnswer reports whether all tests have the same answer file, as those of an interactive problem often do.

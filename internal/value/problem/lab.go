@@ -39,14 +39,20 @@ const AnyLanguage = "default"
 // FilesByLanguage has files in UTF-8, under a language's id or AnyLanguage.
 type FilesByLanguage map[string][]blob.File
 
-// For gives one language's files. PyPy has those of Python, unless it has its own.
+// For gives one language's files.
 func (f FilesByLanguage) For(language string) []blob.File {
-	for _, key := range []string{language, program.SourceLanguage(language)} {
-		if files, has := f[key]; has {
-			return files
-		}
+	if own := f.Own(language); own != nil {
+		return own
 	}
 	return f[AnyLanguage]
+}
+
+// Own is For without the files for any language. PyPy has those of Python, unless it has its own.
+func (f FilesByLanguage) Own(language string) []blob.File {
+	if files, has := f[language]; has {
+		return files
+	}
+	return f[program.SourceLanguage(language)]
 }
 
 // All lists the files of every language.

@@ -108,6 +108,7 @@ func (m Manifest) Matching(files blob.Locator) (matching Matching) {
 	}
 	if len(m.Checking.Checkers) == 0 {
 		matching.Comparison, _ = ParseComparison(m.Checking.Args) // Bad flags are refused when a test is checked.
+		matching.Comparison.CaseSensitive = matching.Comparison.CaseSensitive || m.Lab.Function != nil
 	} else {
 		// A checker's rules are unknown. Most read numbers by their value.
 		matching.Comparison.Absolute = new(0.0)

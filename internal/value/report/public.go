@@ -46,6 +46,8 @@ type PublicCounterexample struct {
 	Cause    string          `json:"cause,omitempty"`
 	Stderr   string          `json:"stderr,omitempty"`
 	Minimal  bool            `json:"minimal"`
+	// Call is for a function problem: the failing call or calls, as the student's language writes them.
+	Call string `json:"call,omitempty"`
 	// Dialogue is for an interactive problem, whose Input is the interactor's and is empty for students.
 	Dialogue string `json:"dialogue,omitempty"`
 	// Difference is absent unless the problem's own comparison rejected the output.
@@ -80,6 +82,7 @@ type PublicTest struct {
 	Got       string `json:"got,omitempty"`
 	Stderr    string `json:"stderr,omitempty"`
 	Dialogue  string `json:"dialogue,omitempty"`
+	Call      string `json:"call,omitempty"`
 	StaffNote string `json:"staff_note,omitempty"`
 	// Cut means that at least one of the texts above is only the start.
 	Cut bool `json:"cut,omitempty"`
@@ -133,7 +136,7 @@ func (c *Counterexample) public(locale message.Locale) *PublicCounterexample {
 	return &PublicCounterexample{
 		Input: c.Input, Expected: c.Evidence.Expected.Text, Got: c.Evidence.Got.Text, Verdict: c.Verdict,
 		Cause: locale.Text(c.Evidence.Cause), Stderr: c.Evidence.Stderr.Text, Minimal: c.Minimal, Difference: c.Evidence.Difference,
-		Dialogue: c.Evidence.Dialogue.Text,
+		Dialogue: c.Evidence.Dialogue.Text, Call: c.Evidence.Call.text(),
 	}
 }
 
@@ -146,6 +149,7 @@ func (t TestResult) public(locale message.Locale) PublicTest {
 		public.Cause = locale.Text(f.Cause)
 		public.Input, public.Expected, public.Got, public.Stderr = f.Input.Text, f.Expected.Text, f.Got.Text, f.Stderr.Text
 		public.Cut = f.Input.Cut || f.Expected.Cut || f.Got.Cut || f.Stderr.Cut || f.Dialogue.Cut
+		public.Call = f.Call.text()
 		public.Dialogue, public.StaffNote, public.Difference = f.Dialogue.Text, f.StaffNote.Text, f.Difference
 	}
 	return public

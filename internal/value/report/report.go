@@ -97,6 +97,13 @@ type Call struct {
 	Got      Excerpt `json:"got,omitzero"`
 }
 
+func (c *Call) text() string {
+	if c == nil {
+		return ""
+	}
+	return c.Text.Text
+}
+
 // MaxExcerptBytes is how much of an input or output a report keeps.
 const MaxExcerptBytes = 4 << 10
 

@@ -1,0 +1,256 @@
+package signature
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// A signature seldom says all that its statement promises, such as that a list is sorted, and a failing call that breaks
+// a promise is worse than none. So wherever the signature is silent, fresh inputs keep to what all of the tests have in
+// common. A test that a program fails is within those bounds too, so they never rule out every failing call.
+
+const (
+	// A text is taken to be one of a few words if there are at most maxWords, each used wordUses times on average.
+	maxWords, wordUses = 16, 3
+	maxWordBytes       = 24
+	maxAlphabet        = 200
+)
+
+// Inference learns from a problem's tests.
+type Inference struct {
+	signature *Signature
+	seen      map[*Type]*sightings
+	// mostCalls counts those of one test, apart from the constructor's.
+	mostCalls int64
+	tests     int
+}
+
+// sightings is what the tests have at one place of a signature.
+type sightings struct {
+	count int
+	// amount is for a whole number's value, or a length. gaps has its difference from each earlier argument's.
+	amount      span
+	gaps        map[term]*span
+	least, most float64
+	characters  map[rune]bool
+	words       map[string]*wordUse
+	oddSpaces   bool
+	// broken has the orders that some list breaks, and longest is the most items that one has.
+	broken  map[ordering]bool
+	ragged  bool
+	longest int
+}
+
+// span is the least and the most of some numbers.
+type span struct {
+	low, high int64
+	any       bool
+}
+
+func (s *span) add(n int64) {
+	if !s.any {
+		*s = span{n, n, true}
+	}
+	s.low, s.high = min(s.low, n), max(s.high, n)
+}
+
+// wordUse tells whether a word is a secret of one hidden test.
+type wordUse struct {
+	firstTest int
+	shared    bool
+}
+
+// NewInference starts with no tests. It refuses a faulty signature as Parse does.
+func NewInference(text string) (*Inference, error) {
+	s, err := Parse(text)
+	return &Inference{signature: s, seen: map[*Type]*sightings{}}, err
+}
+
+// Add learns from one input. It refuses, with a message.Message, an input that does not fit the signature.
+func (in *Inference) Add(input []byte, isSample bool) error {
+	s := in.signature
+	calls, err := s.Read(input)
+	if err != nil {
+		return err
+	}
+	count := int64(len(calls) - (len(s.All()) - len(s.Functions)))
+	in.tests, in.mostCalls = in.tests+1, max(in.mostCalls, count)
+	return s.eachArgument(calls, func(call Call, at int, known scope) error {
+		amounts := map[term]int64{}
+		for name, v := range known {
+			if t := s.parameterType(call.Function, at, name); t != nil && t.isWhole() && name != call.Parameters[at].Name {
+				amounts[term{name: name}] = v.Int
+			} else if t != nil && t.hasLength() && (name != call.Parameters[at].Name || t.IsList()) {
+				amounts[term{name: name, isLength: true}] = int64(v.length())
+			}
+		}
+		in.note(call.Parameters[at].Type, call.Arguments[at], amounts, isSample)
+		return nil
+	})
+}
+
+// parameterType finds what a name means in the bounds of a function's parameter at an index.
+func (s *Signature) parameterType(f *Function, at int, name string) *Type {
+	visible := slices.Clone(f.Parameters[:at+1])
+	if s.Class != nil && f != s.Class {
+		visible = append(visible, s.Class.Parameters...)
+	}
+	if found := slices.IndexFunc(visible, func(p Parameter) bool { return p.Name == name }); found >= 0 {
+		return visible[found].Type
+	}
+	return nil
+}
+
+func (in *Inference) note(t *Type, v Value, amounts map[term]int64, isSample bool) {
+	if v.Form == None {
+		return
+	} else if t.Kind == Optional {
+		t = t.Item()
+	}
+	seen := in.seen[t]
+	if seen == nil {
+		seen = &sightings{least: v.Number(), most: v.Number(), gaps: map[term]*span{}, characters: map[rune]bool{}, words: map[string]*wordUse{}, broken: map[ordering]bool{}}
+		in.seen[t] = seen
+	}
+	seen.count, seen.least, seen.most = seen.count+1, min(seen.least, v.Number()), max(seen.most, v.Number())
+	seen.noteAmount(v.Int+int64(v.length()), amounts)
+	if t.Kind == Str {
+		seen.noteText(v.Text, in.tests, isSample)
+	} else if t.IsList() {
+		seen.noteList(t, v)
+	}
+	for i, item := range v.Items {
+		in.note(t.Part(i), item, amounts, isSample)
+	}
+}
+
+func (seen *sightings) noteAmount(amount int64, others map[term]int64) {
+	seen.amount.add(amount)
+	for other, n := range others {
+		if seen.gaps[other] == nil {
+			seen.gaps[other] = &span{}
+		}
+		seen.gaps[other].add(term{offset: -max(n, -math.MaxInt64)}.from(amount))
+	}
+}
+
+func (seen *sightings) noteText(text string, test int, isSample bool) {
+	for _, c := range text {
+		if len(seen.characters) < maxAlphabet {
+			seen.characters[c] = true
+		}
+	}
+	seen.oddSpaces = seen.oddSpaces || !hasSingleSpaces(text)
+	if len(seen.words) <= maxWords && seen.words[text] == nil {
+		seen.words[text] = &wordUse{firstTest: test}
+	}
+	if use := seen.words[text]; use != nil {
+		use.shared = use.shared || isSample || use.firstTest != test
+	}
+}
+
+func (seen *sightings) noteList(t *Type, v Value) {
+	seen.longest, seen.ragged = max(seen.longest, len(v.Items)), seen.ragged || !isRectangular(v)
+	for _, field := range orderedFields(t) {
+		for _, o := range strongestFirst {
+			if candidate := (ordering{o, field}); !seen.broken[candidate] && !candidate.holds(v.Items) {
+				seen.broken[candidate] = true
+			}
+		}
+	}
+}
+
+var strongestFirst = []order{increasing, decreasing, sorted, descending, distinct}
+
+// orderedFields lists what in a list's items an order can be written on.
+func orderedFields(list *Type) []int {
+	fields := []int{wholeItem}
+	for i, field := range list.Item().Parts {
+		if list.Item().Kind == Tuple && len(field.Parts) == 0 {
+			fields = append(fields, i)
+		}
+	}
+	return fields
+}
+
+// Finish gives the signature with the bounds that it lacked. Call it once.
+func (in *Inference) Finish() string {
+	s := in.signature
+	if s.calls == nil && s.IsSequence() && in.tests > 0 {
+		s.calls = between(1, max(in.mostCalls, usualCalls))
+	}
+	for _, f := range s.All() {
+		for _, p := range f.Parameters {
+			p.Type.walk(func(t *Type) {
+				if seen := in.seen[t]; seen != nil {
+					seen.bound(t, p)
+				}
+			})
+		}
+	}
+	return s.String()
+}
+
+// bound fills in the bounds of a type within a parameter.
+func (seen *sightings) bound(t *Type, p Parameter) {
+	if t.Kind == Str && t.words == nil && t.alphabet == nil {
+		seen.boundText(t)
+	}
+	switch {
+	case t.isWhole() && t.values == nil:
+		t.values = seen.interval(t, p)
+	case t.Kind == Float && t.reals == nil:
+		t.reals = []float64{seen.least, seen.most}
+	case t.hasLength() && t.length == nil && t.words == nil:
+		t.length = seen.interval(t, p)
+	}
+	if !t.IsList() || seen.longest < 2 {
+		return
+	}
+	t.rectangular = t.rectangular || t.Item().hasLength() && !seen.ragged
+	for _, field := range slices.Backward(orderedFields(t)) {
+		// What is said of a field makes the same of the whole item needless.
+		isSaid := slices.ContainsFunc(t.orders, func(o ordering) bool { return o.field == field || field == wholeItem })
+		if at := slices.IndexFunc(strongestFirst, func(o order) bool { return !seen.broken[ordering{o, field}] }); at >= 0 && !isSaid {
+			t.orders = append(t.orders, ordering{strongestFirst[at], field})
+		}
+	}
+}
+
+func (seen *sightings) boundText(t *Type) {
+	isFew := t.length == nil && len(seen.words) <= maxWords && seen.count >= wordUses*len(seen.words)
+	for word, use := range seen.words {
+		isFew = isFew && use.shared && len(word) <= maxWordBytes
+	}
+	if isFew {
+		t.words = slices.Sorted(maps.Keys(seen.words))
+	} else if len(seen.characters) > 0 {
+		t.alphabet = slices.SortedFunc(maps.Keys(seen.characters), func(a, b rune) int { return characterWeight(a) - characterWeight(b) })
+		t.singleSpaces = t.singleSpaces || seen.characters[' '] && !seen.oddSpaces
+	}
+}
+
+// interval has the least and the most that were seen, and the earlier arguments that were never passed. Such a rule is kept
+// if some test reaches it, or if it is of a usual kind: that a number is within a length, or no less than the one before.
+func (seen *sightings) interval(t *Type, p Parameter) *interval {
+	b := between(seen.amount.low, seen.amount.high)
+	isNumber := t == p.Type && t.isWhole()
+	for _, other := range slices.SortedFunc(maps.Keys(seen.gaps), func(a, b term) int { return compareValues(text(a.String()), text(b.String())) }) {
+		gap := seen.gaps[other]
+		if other.name == p.Name && t == p.Type || b.low[0] == b.high[0] && gap.low != gap.high {
+			continue
+		}
+		if gap.high == 0 || gap.high == -1 || gap.high < 0 && isNumber && seen.amount.low >= 0 {
+			b.high = append(b.high, term{offset: max(gap.high, -1), name: other.name, isLength: other.isLength})
+		}
+		isEqual := gap.low == gap.high && gap.low >= -1 && gap.low <= 1
+		if isEqual || t == p.Type && gap.low >= 0 && !other.isLength {
+			b.low = append(b.low, term{offset: min(gap.low, 1), name: other.name, isLength: other.isLength})
+		}
+		if isEqual && gap.high == 1 {
+			b.high = append(b.high, term{offset: 1, name: other.name, isLength: other.isLength})
+		}
+	}
+	return b
+}

@@ -1,0 +1,143 @@
+package function
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"judge/internal/base/message"
+	"judge/internal/format/signature"
+	"judge/internal/value/program"
+)
+
+type cpp struct{}
+
+const cppWords reserved = `alignas alignof and asm auto bool break case catch char class compl concept const consteval constexpr continue
+	decltype default delete do double else enum explicit export extern false float for friend goto if inline int linux long main mutable
+	namespace new noexcept not nullptr operator or private protected public register requires return short signed sizeof static struct
+	switch template this throw true try typedef typeid typename union unix unsigned using virtual void volatile while xor`
+
+var cppTypes = map[signature.Kind]string{
+	signature.Int: "int", signature.Long: "long long", signature.Float: "double", signature.Bool: "bool", signature.Str: "std::string",
+	signature.List: "std::vector", signature.Row: "std::vector", signature.Tuple: "std::tuple", signature.Optional: "std::optional",
+}
+
+func (cpp) notation() notation {
+	return notation{
+		reserved: cppWords, extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".h", ".hh", ".hpp"}, none: "std::nullopt", truths: lowerCaseTruths,
+		construction: "%[2]s %[1]s(%[3]s)", plainConstruction: "%[2]s %[1]s", statementEnd: ";",
+		brackets: func(*signature.Type, []signature.Value) (string, string) { return "{", "}" },
+	}
+}
+
+func (cpp) fileName(*signature.Signature) string { return "solution.cpp" }
+
+func (cpp) defines(name string) string {
+	return `\b(?:class|struct)\s+` + name + `\b[^;]*\{|\b` + name + `\s*\([^;{}]*\)[^;{}()]*\{`
+}
+
+func (d cpp) typeName(t *signature.Type) string {
+	if t == nil {
+		return "void"
+	} else if len(t.Parts) == 0 {
+		return cppTypes[t.Kind]
+	}
+	return cppTypes[t.Kind] + "<" + joined(t.Parts, d.typeName) + ">"
+}
+
+func (d cpp) declaration(s *signature.Signature, f *signature.Function) string {
+	text := cppWords.name(f.Name) + "(" + joined(f.Parameters, func(p signature.Parameter) string { return d.typeName(p.Type) + " " + cppWords.name(p.Name) }) + ")"
+	if f == s.Class {
+		return text
+	}
+	return d.typeName(f.Result) + " " + text
+}
+
+func (d cpp) starter(s *signature.Signature) (text string) {
+	for _, kind := range []signature.Kind{signature.Optional, signature.Str, signature.Tuple, signature.List} {
+		if usesKind(s, kind) || kind == signature.List && usesKind(s, signature.Row) {
+			text += "#include <" + strings.TrimPrefix(cppTypes[kind], "std::") + ">\n"
+		}
+	}
+	if text != "" {
+		text += "\n"
+	}
+	bodies := mapped(s.All(), func(f *signature.Function) string {
+		if f.Result == nil {
+			return d.declaration(s, f) + " {\n}\n"
+		}
+		return d.declaration(s, f) + " {\n    return {};\n}\n"
+	})
+	if s.Class == nil {
+		return text + strings.Join(bodies, "\n")
+	}
+	return text + "class " + cppWords.name(s.Class.Name) + " {\npublic:\n" + indented(strings.Join(bodies, "\n"), "    ") + "};\n"
+}
+
+// driver includes the student's file, so that a parameter may be a value or a reference, and a class need have no header.
+func (d cpp) driver(s *signature.Signature, source program.Source, home program.File) program.Additions {
+	var text strings.Builder
+	// A precompiled header is used only if it comes first.
+	for _, header := range []string{"<bits/stdc++.h>", "<iostream>"} {
+		if bytes.Contains(home.Content, []byte("#include "+header)) {
+			text.WriteString("#include " + header + "\n")
+		}
+	}
+	text.WriteString(driverText("driver.cpp"))
+	// The types are named before the student's code, which may redefine int.
+	for i, f := range s.All() {
+		for j, p := range f.Parameters {
+			fmt.Fprintf(&text, "using judge_type_%d_%d = %s;\n", i, j, d.typeName(p.Type))
+		}
+	}
+	fmt.Fprintf(&text, "#define main judge_unused_main\n#include \"%s\"\n#undef main\n#undef int\n\n%s", home.Path, d.main(s))
+	added := entry("judge_driver.cpp", text.String())
+	added.Mismatch = message.New("function.cannot-call", "Declarations", strings.Join(mapped(s.All(), func(f *signature.Function) string { return d.declaration(s, f) }), "; "))
+	for _, file := range source.Files {
+		if file.Path != home.Path && mainFunction.Match(file.Content) {
+			added.Apart = append(added.Apart, file.Path)
+		}
+	}
+	return added
+}
+
+func (d cpp) main(s *signature.Signature) string {
+	if !s.IsSequence() {
+		return "int main() {\n    judge::input.take('[');\n" + indented(d.call(s, 0), "    ") + "    judge::end_line();\n}\n"
+	}
+	text := "int main() {\n    judge::input.take('[');\n"
+	if s.Class != nil {
+		text += "    static " + cppWords.name(s.Class.Name) + " *volatile judge_object;\n"
+	}
+	text += "    for (auto judge_before = \"[\"; judge::input.take('['); judge_before = \",\") {\n" +
+		"        auto judge_name = judge::next<std::string>();\n        judge::put(judge_before);\n"
+	for i, f := range s.All() {
+		text += fmt.Sprintf("        if (judge_name == %q) {\n%s        }\n", f.Name, indented(d.call(s, i), "            "))
+	}
+	return text + "        judge::input.take(']');\n        judge::end_line();\n    }\n    judge::put(\"]\");\n    judge::end_line();\n}\n"
+}
+
+// call reads the arguments of one of the signature's functions, calls it, and writes the result.
+func (cpp) call(s *signature.Signature, index int) (text string) {
+	f, arguments := s.All()[index], []string{}
+	for j := range f.Parameters {
+		arguments = append(arguments, fmt.Sprint("judge_argument_", j))
+		text += fmt.Sprintf("auto %s = judge::next<judge_type_%d_%d>();\n", arguments[j], index, j)
+	}
+	call := cppWords.name(f.Name) + "(" + strings.Join(arguments, ", ") + ")"
+	switch {
+	case f == s.Class && len(arguments) == 0:
+		// With parentheses, members that the student forgot to set would be zero here, and not in their own program.
+		call = "judge_object = new ::" + cppWords.name(f.Name)
+	case f == s.Class:
+		call = "judge_object = new ::" + call
+	case s.Class != nil:
+		call = "judge_object->" + call
+	default:
+		call = "::" + call
+	}
+	if f.Result == nil {
+		return text + call + ";\njudge::put(\"null\");\n"
+	}
+	return text + "judge::write(" + call + ");\n"
+}
