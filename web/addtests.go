@@ -76,6 +76,9 @@ func (s *Server) showTestPreview(c echo.Context, preview *authoring.TestPreview)
 	} else if v.Problem, err = s.problemOf(c); err != nil {
 		return err
 	}
+	if v.Problem.Manifest.Lab.UnitTests != nil && c.Request().Method == http.MethodGet {
+		return c.Redirect(http.StatusSeeOther, problemPath(c, "/lab"))
+	}
 	if query.From != "" {
 		var submission submission.View
 		submission, err = s.app.Submissions.Find(ctxOf(c), actorOf(c), query.From, 0)

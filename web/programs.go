@@ -9,7 +9,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"judge/internal/base/message"
 	"judge/internal/core/store"
+	"judge/internal/format/bundle"
 	"judge/internal/service/authoring"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -37,6 +39,8 @@ func redirectToPrograms(c echo.Context, err error) error {
 type programsView struct {
 	authoring.Programs
 	Difference *report.Difference
+	// Notices say what was left out of the upload that has just been saved.
+	Notices []message.Message
 }
 
 // Comparison names the choice that the problem's flags amount to, and is empty while it has a checker.
@@ -64,14 +68,20 @@ func (v programsView) Tolerance() string {
 // Flags are the arguments as a package writes them.
 func (v programsView) Flags() string { return strings.Join(v.Args, " ") }
 
+// ContractID names the text that says what a program with the role must do.
+func (v programsView) ContractID(role authoring.ProgramRole) string {
+	return contractID(v.Problem.Manifest.Lab, role)
+}
+
 // Helpers are the roles that get a plain section each.
-func (programsView) Helpers() []authoring.ProgramRole {
-	return []authoring.ProgramRole{authoring.Reference, authoring.Validator, authoring.Generator}
+func (v programsView) Helpers() []authoring.ProgramRole {
+	roles := []authoring.ProgramRole{authoring.Reference, authoring.Validator, authoring.Generator}
+	return slices.DeleteFunc(roles, func(role authoring.ProgramRole) bool { return !v.Takes(role) && len(v.With(role)) == 0 })
 }
 
 func (s *Server) programsPage(c echo.Context) error {
 	programs, err := s.app.Authoring.Programs(ctxOf(c), actorOf(c), c.Param("problem"))
-	return render(s, c, "programs", programsView{programs, differenceOf(c)}, err)
+	return render(s, c, "programs", programsView{programs, differenceOf(c), savedNotices(c)}, err)
 }
 
 type comparisonForm struct {
@@ -108,9 +118,25 @@ type programView struct {
 	// Current is the program that the form starts from, if any.
 	Current authoring.ListedProgram
 	// FileName is that of its first file, which an edit of its text keeps.
-	FileName   string
+	FileName string
+	// OtherFiles are those after the first.
+	OtherFiles []fileListing
 	Editor     editor
 	Difference *report.Difference
+}
+
+// ContractID names the text that says what a program with the role must do.
+func (v programView) ContractID() string { return contractID(v.Problem.Manifest.Lab, v.Role) }
+
+func contractID(lab problem.Lab, role authoring.ProgramRole) string {
+	switch {
+	case role == authoring.Reference && lab.Function != nil:
+		return "contract.reference-function"
+	case role == authoring.Reference && lab.UnitTests != nil:
+		return "contract.reference-unit-tests"
+	default:
+		return "contract." + string(role)
+	}
 }
 
 // Replaces lists the programs that saving the form would replace.
@@ -137,6 +163,7 @@ type programForm struct {
 	// Path is that of the program to edit, and is empty for a new one.
 	Path      string      `form:"path"`
 	FileName  string      `form:"name"`
+	Language  string      `form:"language"`
 	MaxSize   wholeNumber `form:"size"`
 	DropFiles checkbox    `form:"drop-files"`
 	Reanswer  checkbox    `form:"reanswer"`
@@ -149,10 +176,16 @@ func (s *Server) programPage(c echo.Context, form programForm) (err error) {
 	if v.Programs, err = s.app.Authoring.Programs(ctxOf(c), actorOf(c), c.Param("problem")); err != nil {
 		return err
 	}
-	if v.Editor.Languages = v.Problem.Languages(s.app.Languages()); form.Path != "" {
+	if v.Editor.Languages = v.ProblemFor(v.Role).Languages(s.app.Languages()); form.Path != "" {
 		var source program.Source
 		v.Current, source, err = s.app.Authoring.ProgramSource(ctxOf(c), actorOf(c), v.Problem.ID, form.Path)
 		v.Role, v.Editor, v.FileName = cmp.Or(v.Role, v.Current.Role), v.Editor.with(source), source.Main().Path
+		v.Editor.Languages = v.ProblemFor(v.Role).Languages(s.app.Languages())
+		if len(source.Files) > 1 && err == nil {
+			if v.OtherFiles, err = listFiles(ctxOf(c), source); err == nil {
+				v.OtherFiles = v.OtherFiles[1:]
+			}
+		}
 	}
 	if errors.Is(err, store.ErrNotFound) && sentFormOf(c).page != nil {
 		// The program was removed while it was being edited. What was typed can still be saved as a new one.
@@ -161,8 +194,25 @@ func (s *Server) programPage(c echo.Context, form programForm) (err error) {
 	return render(s, c, "program", v, err)
 }
 
-func (s *Server) saveProgram(c echo.Context, form programForm) error {
+// sentProgram reads a program from the field files, if that has any, or else from the editor, whose own field a script may
+// also fill with several files or a zip.
+func (s *Server) sentProgram(c echo.Context, language string) (program.Source, []message.Message, error) {
+	if len(fileHeaders(c, "files")) > 0 {
+		// The list of languages starts with that of the program that is being replaced, so it only settles a doubt.
+		if source, notices, err := s.sourceIn(c, "files", ""); err == nil || language == "" {
+			return source, notices, err
+		}
+		return s.sourceIn(c, "files", language)
+	}
+	if files := uploads(c, "file"); len(files) > 1 || len(files) == 1 && bundle.IsZip(files[0].Content) {
+		return s.uploadedSource(c, language)
+	}
 	source, err := s.editedSource(c)
+	return source, nil, err
+}
+
+func (s *Server) saveProgram(c echo.Context, form programForm) error {
+	source, notices, err := s.sentProgram(c, form.Language)
 	if err == nil {
 		source = source.WithMainPath(cmp.Or(source.Main().Path, form.FileName))
 		err = s.app.Authoring.SaveProgram(ctxOf(c), actorOf(c), c.Param("problem"), authoring.NewProgram{
@@ -171,6 +221,9 @@ func (s *Server) saveProgram(c echo.Context, form programForm) error {
 			DropFiles: bool(form.DropFiles) || form.FormID == "",
 			MaxSize:   int(form.MaxSize), ReplaceAnswers: bool(form.Reanswer),
 		})
+	}
+	if err == nil && len(notices) > 0 {
+		return showSaved(c, notices, s.programsPage)
 	}
 	return redirectToPrograms(c, err)
 }

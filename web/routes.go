@@ -66,7 +66,7 @@ func (r route) upTo(bytes int64) route {
 }
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.testRoutes(), s.authorRoutes(), s.mistakeRoutes(), s.classRoutes(), s.apiRoutes(), []route{
+	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.testRoutes(), s.authorRoutes(), s.mistakeRoutes(), s.labRoutes(), s.classRoutes(), s.apiRoutes(), []route{
 		get("/healthz", asset, s.health),
 		get(metricsPath, staff, s.serveMetrics),
 		get("/static/:name", asset, serveStatic),

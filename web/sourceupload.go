@@ -15,10 +15,15 @@ import (
 // none was sent. language may be empty, and stays so where the first file's extension tells it. The notices say what was
 // left out. A lone file is returned unchecked, and its path is only its name.
 func (s *Server) uploadedSource(c echo.Context, language string) (source program.Source, notices []message.Message, err error) {
-	if len(fileHeaders(c, "file")) == 0 {
+	return s.sourceIn(c, "file", language)
+}
+
+// sourceIn is uploadedSource for any field.
+func (s *Server) sourceIn(c echo.Context, field, language string) (program.Source, []message.Message, error) {
+	if len(fileHeaders(c, field)) == 0 {
 		return program.Source{Language: language}, nil, nil
 	}
-	project, err := uploadedProject(c, "file")
+	project, err := uploadedProject(c, field)
 	if err != nil {
 		return program.Source{}, nil, err
 	}
@@ -42,4 +47,17 @@ func sentPath(header *multipart.FileHeader) string {
 		return parameters["filename"]
 	}
 	return header.Filename
+}
+
+const savedNoticesKey = "saved-notices"
+
+// showSaved ends a form that was saved with notices, which a redirect would lose. The page reads them with savedNotices.
+func showSaved(c echo.Context, notices []message.Message, page echo.HandlerFunc) error {
+	c.Set(savedNoticesKey, notices)
+	return page(c)
+}
+
+func savedNotices(c echo.Context) []message.Message {
+	notices, _ := c.Get(savedNoticesKey).([]message.Message)
+	return notices
 }

@@ -35,6 +35,9 @@ type NewTest struct {
 // Samples go after the last sample, and the others at the end.
 func (svc *Service) SaveTests(ctx context.Context, actor access.Actor, problemID string, tests []NewTest) (added []string, err error) {
 	err = svc.revise(ctx, actor, problemID, 0, func(p problemset.View, manifest *problem.Manifest) (message.Message, error) {
+		if manifest.Lab.UnitTests != nil {
+			return message.Message{}, errCasesOnly
+		}
 		known := newTestIndex(manifest.Tests)
 		for _, wanted := range tests {
 			if known.withInput(wanted.Hash) != "" {

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"judge/internal/base/message"
+	"judge/internal/base/shorttext"
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
@@ -64,7 +66,7 @@ func (svc *Service) EarlierVersion(ctx context.Context, actor access.Actor, prob
 	}
 	v := EarlierVersion{Number: number, GradesOtherwise: earlier.VerdictKey() != p.Manifest.VerdictKey(), LacksTests: len(earlier.Tests) == 0 && p.NeedsTests()}
 	v.Differences = slices.Concat(testDifferences(p.Manifest, earlier), settingDifferences(p.Manifest, earlier), programDifferences(p.Manifest, earlier),
-		mistakeDifferences(p.Manifest, earlier))
+		mistakeDifferences(p.Manifest, earlier), labDifferences(p.Manifest.Lab, earlier.Lab))
 	if len(v.Differences) == 0 && !reflect.DeepEqual(p.Manifest, earlier) {
 		v.Differences = append(v.Differences, message.New("history.details"))
 	}
@@ -157,6 +159,24 @@ func programDifferences(now, then problem.Manifest) (differences []message.Messa
 		if find(earlier, program.Path) < 0 {
 			differences = append(differences, message.New("history.program-goes", "Name", program.Path))
 		}
+	}
+	return differences
+}
+
+func labDifferences(now, then problem.Lab) (differences []message.Message) {
+	switch {
+	case then.Function != nil && (now.Function == nil || now.Function.Signature != then.Function.Signature):
+		differences = append(differences, message.New("history.signature-returns", "Signature", shorttext.Brief([]byte(then.Function.Signature))))
+	case then.UnitTests != nil && !reflect.DeepEqual(now.UnitTests, then.UnitTests):
+		differences = append(differences, message.New("history.unit-tests-return"))
+	case then.Function == nil && then.UnitTests == nil && (now.Function != nil || now.UnitTests != nil):
+		differences = append(differences, message.New("history.whole-program"))
+	}
+	if !maps.EqualFunc(now.Starter, then.Starter, slices.Equal) {
+		differences = append(differences, message.New("history.starter"))
+	}
+	if !maps.EqualFunc(now.Included, then.Included, slices.Equal) {
+		differences = append(differences, message.New("history.included"))
 	}
 	return differences
 }

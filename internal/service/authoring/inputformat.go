@@ -79,6 +79,9 @@ func (svc *Service) SaveFormat(ctx context.Context, actor access.Actor, problemI
 			m.Format = problem.InputFormat{}
 			return message.New("change.format-removed"), nil
 		}
+		if m.Lab.Function != nil || m.Lab.UnitTests != nil {
+			return change, message.New("lab.no-format")
+		}
 		format, err := importer.CompileFormat(text)
 		if err != nil {
 			return change, err
@@ -99,10 +102,16 @@ func (svc *Service) SaveFormat(ctx context.Context, actor access.Actor, problemI
 
 // renewInference brings up to date what the judge has worked out from the tests and validators of an earlier version.
 func (svc *Service) renewInference(ctx context.Context, earlier problem.Manifest, m *problem.Manifest) error {
+	if m.Lab.UnitTests != nil {
+		return nil
+	}
 	sameInput := func(a, b problem.ManifestTest) bool { return a.Input == b.Input && a.Sample == b.Sample }
 	sameValidators := reflect.DeepEqual(earlier.Validators, m.Validators)
 	if m.Kind != problem.CustomKind || sameValidators && slices.EqualFunc(earlier.Tests, m.Tests, sameInput) && earlier.Format == m.Format {
 		return nil
+	}
+	if m.Lab.Function != nil {
+		return importer.SetSignature(ctx, m, svc.files, m.Lab.Function.Signature)
 	}
 	if !sameValidators || m.Vetting == "" {
 		// A validator that cannot run on this machine must not stop an edit. It then vouches for nothing.

@@ -169,6 +169,9 @@ func (svc *Service) PreviewGenerated(ctx context.Context, actor access.Actor, pr
 // preview checks tests and stores their files. It stages each file as it goes, so that a refused upload leaves none
 // behind and a large one is never all in memory.
 func (svc *Service) preview(ctx context.Context, p problemset.View, tests []bundle.Test, encoding textfile.Encoding) (preview TestPreview, err error) {
+	if p.Manifest.Lab.UnitTests != nil {
+		return preview, errCasesOnly
+	}
 	stage, err := svc.files.NewStage()
 	if err != nil {
 		return preview, err
@@ -289,6 +292,9 @@ func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c p
 	}
 	return answer, nil
 }
+
+// errCasesOnly refuses to add a test to a problem whose tests are the cases of its unit tests.
+var errCasesOnly = message.New("lab.cases-only")
 
 var errNoReference = errors.New("the problem has no reference solution")
 

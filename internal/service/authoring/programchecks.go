@@ -33,7 +33,7 @@ func (svc *Service) checkReference(ctx context.Context, m problem.Manifest, id s
 	if err != nil {
 		return err
 	}
-	reference, err := svc.tools().Compile(ctx, *m.Reference)
+	reference, err := svc.tools().CompileSolution(ctx, *m.Reference, m)
 	if err != nil {
 		return err
 	}

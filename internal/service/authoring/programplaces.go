@@ -91,7 +91,7 @@ type placement struct {
 // several files by one file, unless the instructor has agreed to that.
 func (p Programs) place(program program.Program, given NewProgram) (placement, error) {
 	alike, replaced := p.With(given.Role), p.Replaced(given.Role, given.Replaces)
-	if files := FileNames(replaced); len(files) > 1 && !given.DropFiles {
+	if files := FileNames(replaced); len(files) > 1 && len(program.Files) == 1 && !given.DropFiles {
 		return placement{}, message.New("program.drops-files", "Names", shorttext.Brief([]byte(strings.Join(files, ", "))))
 	}
 	// Adding again what is there already changes nothing.
@@ -101,7 +101,8 @@ func (p Programs) place(program program.Program, given NewProgram) (placement, e
 	if len(replaced) == 0 && twin >= 0 {
 		replaced = alike[twin : twin+1]
 	}
-	if len(replaced) == 1 && len(replaced[0].Files) == 1 && path.Base(replaced[0].Files[0].Path) == program.Name {
+	sameShape := len(replaced) == 1 && (len(replaced[0].Files) == 1) == (len(program.Files) == 1)
+	if sameShape && path.Base(replaced[0].Files[0].Path) == path.Base(program.Files[0].Path) {
 		program.Name = replaced[0].Name
 	} else {
 		others := slices.DeleteFunc(slices.Clone(alike), func(l ListedProgram) bool { return holds(replaced, l.Name) })

@@ -20,7 +20,10 @@ import (
 	"judge/internal/value/program"
 )
 
-const maxExamples = 500
+const (
+	maxExamples  = 500
+	maxReadBytes = 16 * program.MaxSourceBytes
+)
 
 // ProgramRole is what one of a problem's programs is for. The role of an example solution is the result that it should
 // get, which is also the name of its folder in a package.
@@ -34,6 +37,11 @@ const (
 	Validator  ProgramRole = "validator"
 	Generator  ProgramRole = "generator"
 )
+
+// IsSolution is true of the reference and of the examples, which are built as a student's program is.
+func (r ProgramRole) IsSolution() bool {
+	return !slices.Contains([]ProgramRole{Checker, Interactor, Validator, Generator}, r)
+}
 
 // ExampleRoles are the results that an uploaded solution can be expected to get.
 func ExampleRoles() []ProgramRole {
@@ -61,6 +69,21 @@ type Programs struct {
 // With lists the programs that have any of the roles.
 func (p Programs) With(roles ...ProgramRole) []ListedProgram {
 	return slices.DeleteFunc(slices.Clone(p.All), func(l ListedProgram) bool { return !slices.Contains(roles, l.Role) })
+}
+
+// ProblemFor gives the problem as a program with the role meets it: only solutions are bound by its lab.
+func (p Programs) ProblemFor(role ProgramRole) problemset.View {
+	if !role.IsSolution() {
+		p.Problem.Manifest.Lab = problem.Lab{}
+	}
+	return p.Problem
+}
+
+// Takes reports whether the problem can have a program with the role. Unit tests make and judge their own cases, and a
+// function has nobody to talk to.
+func (p Programs) Takes(role ProgramRole) bool {
+	lab := p.Problem.Manifest.Lab
+	return role.IsSolution() || lab.UnitTests == nil && (role != Interactor || lab.Function == nil)
 }
 
 // Examples lists the solutions whose results are known.
@@ -96,25 +119,29 @@ func (svc *Service) ProgramSource(ctx context.Context, actor access.Actor, probl
 	return programs.All[at], source, err
 }
 
-// sourceOf reads a program for a page. A package's program can be larger than an uploaded one, so each file is cut at the
-// limit on a source, and the files that come after sixteen times as much are left empty.
-func (svc *Service) sourceOf(stored program.Program) (program.Source, error) {
+func (svc *Service) sourceOf(stored program.Program) (source program.Source, err error) {
 	language, _ := stored.LanguageIn(svc.runners.Languages())
-	source := program.Source{Language: language.ID, Encoding: stored.Encoding}
-	for _, file := range stored.Files {
-		var content []byte
-		if source.Size() < 16*program.MaxSourceBytes {
-			var err error
-			if content, err = svc.files.Head(file.Hash, program.MaxSourceBytes); err != nil {
-				return source, err
-			}
-		}
-		source.Files = append(source.Files, program.File{Path: file.Path, Content: content})
-	}
-	if len(source.Files) == 1 {
+	source = program.Source{Language: language.ID, Encoding: stored.Encoding}
+	if source.Files, err = svc.readFiles(stored.Files); len(source.Files) == 1 {
 		source = source.WithMainPath(path.Base(source.Main().Path))
 	}
-	return source, nil
+	return source, err
+}
+
+// readFiles reads files to be shown. A package's can be far larger than an upload's, so each is cut just past the limit on
+// a source, and those that come after maxReadBytes are left empty.
+func (svc *Service) readFiles(stored []blob.File) (files []program.File, err error) {
+	room := maxReadBytes
+	for _, file := range stored {
+		var content []byte
+		if room > 0 {
+			if content, err = svc.files.Head(file.Hash, program.MaxSourceBytes+1); err != nil {
+				return nil, err
+			}
+		}
+		files, room = append(files, program.File{Path: file.Path, Content: content}), room-len(content)
+	}
+	return files, nil
 }
 
 // NewProgram is a program to give a problem. Programs.Replaced says which others give way to it.
@@ -123,7 +150,7 @@ type NewProgram struct {
 	Source program.Source
 	// Replaces is the path of the program that this one is an edit of, if any.
 	Replaces string
-	// DropFiles agrees that this one file takes the place of several.
+	// DropFiles agrees that a program of one file takes the place of several.
 	DropFiles bool
 	// MaxSize is a generator's.
 	MaxSize int
@@ -154,7 +181,14 @@ func (svc *Service) revisePrograms(ctx context.Context, actor access.Actor, prob
 // SaveProgram refuses a program that does not compile, or that is at odds with the problem's tests.
 func (svc *Service) SaveProgram(ctx context.Context, actor access.Actor, problemID string, given NewProgram) error {
 	return svc.revisePrograms(ctx, actor, problemID, func(programs Programs, m *problem.Manifest) (change message.Message, err error) {
-		program, err := svc.storeProgram(ctx, programs.Problem, given)
+		if !programs.Takes(given.Role) {
+			return change, message.New("lab.no-such-program")
+		}
+		p := programs.ProblemFor(given.Role)
+		program, err := svc.storeProgram(p, given)
+		if err == nil {
+			err = svc.checkCompiles(ctx, program, p.Manifest)
+		}
 		if err != nil {
 			return change, err
 		}
@@ -166,26 +200,34 @@ func (svc *Service) SaveProgram(ctx context.Context, actor access.Actor, problem
 	})
 }
 
-func (svc *Service) storeProgram(ctx context.Context, p problemset.View, given NewProgram) (program.Program, error) {
+// storeProgram names a program after its file or, if it has several, as the folder that a package would hold them in.
+func (svc *Service) storeProgram(p problemset.View, given NewProgram) (program.Program, error) {
 	source, err := p.CheckSource(given.Source, svc.runners.Languages())
 	if err != nil {
 		return program.Program{}, err
 	}
-	extensions := svc.runners.Languages().Find(source.Language).Extensions
-	if extension := path.Ext(source.Main().Path); source.Main().Path == "" {
+	extensions, extension := svc.runners.Languages().Find(source.Language).Extensions, path.Ext(source.Main().Path)
+	// Other files may refer to this one by its name.
+	keepsName := len(source.Files) > 1 || p.Manifest.Lab.Graded() != nil
+	if source.Main().Path == "" {
 		source = source.WithMainPath(unusedExampleName(p.Manifest, given.Role, cmp.Or(extensions...)))
-	} else if !slices.Contains(extensions, extension) {
+	} else if !slices.Contains(extensions, extension) && !keepsName {
 		source = source.WithMainPath(strings.TrimSuffix(source.Main().Path, extension) + cmp.Or(extensions...))
 	}
-	program, err := catalog.Put(svc.files.Put).Program(source)
-	if err != nil {
-		return program, err
+	stored, err := catalog.Put(svc.files.Put).Program(source)
+	if len(source.Files) > 1 {
+		stored.Name = cmp.Or(strings.TrimSuffix(path.Base(stored.Name), path.Ext(stored.Name)), string(given.Role))
 	}
-	compiled, err := svc.tools().Compile(ctx, program)
+	return stored, err
+}
+
+// checkCompiles builds a program with what the manifest's lab puts around it.
+func (svc *Service) checkCompiles(ctx context.Context, stored program.Program, m problem.Manifest) error {
+	compiled, err := svc.tools().CompileSolution(ctx, stored, m)
 	if err == nil {
 		compiled.Close()
 	}
-	return program, err
+	return err
 }
 
 // unusedExampleName chooses a file name for a program that was pasted, and so has none.
@@ -264,6 +306,9 @@ func setCheckerArgs(m *problem.Manifest, args []string) {
 // under which the reference solution fails a test.
 func (svc *Service) SetComparison(ctx context.Context, actor access.Actor, problemID string, flags []string) error {
 	return svc.revisePrograms(ctx, actor, problemID, func(_ Programs, m *problem.Manifest) (change message.Message, err error) {
+		if m.Lab.UnitTests != nil {
+			return change, message.New("lab.no-such-program")
+		}
 		if len(m.Checking.Checkers) > 0 {
 			return change, message.New("program.has-checker")
 		}

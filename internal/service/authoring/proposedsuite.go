@@ -166,7 +166,7 @@ func (svc *Service) trySolutions(ctx context.Context, preview *TestPreview) erro
 		return err
 	}
 	// The reference has answered under a longer limit, so it may yet be too slow.
-	reference, err := firstCatch(ctx, svc.tools(), task, *m.Reference)
+	reference, err := firstCatch(ctx, svc.tools(), m, task, *m.Reference)
 	if reference.Test != "" {
 		preview.Notices = append(preview.Notices, message.New("suite.reference-fails", "Name", reference.Test, "Verdict", reference.Verdict))
 	}
@@ -177,7 +177,7 @@ func (svc *Service) trySolutions(ctx context.Context, preview *TestPreview) erro
 		}
 		catch := Catch{NotRun: message.New("suite.no-time")}
 		if time.Since(began) < catchingTime {
-			catch, err = firstCatch(ctx, svc.tools(), task, example.Program)
+			catch, err = firstCatch(ctx, svc.tools(), m, task, example.Program)
 		}
 		catch.Example = example
 		preview.Catches = append(preview.Catches, catch)
@@ -185,8 +185,8 @@ func (svc *Service) trySolutions(ctx context.Context, preview *TestPreview) erro
 	return cmp.Or(err, ctx.Err())
 }
 
-func firstCatch(ctx context.Context, tools custom.Tools, task problem.Problem, solution program.Program) (Catch, error) {
-	compiled, err := tools.Compile(ctx, solution)
+func firstCatch(ctx context.Context, tools custom.Tools, m problem.Manifest, task problem.Problem, solution program.Program) (Catch, error) {
+	compiled, err := tools.CompileSolution(ctx, solution, m)
 	if refusal, refused := errors.AsType[message.Message](importer.WhyNot(solution, err)); refused {
 		return Catch{NotRun: refusal}, nil
 	} else if err != nil {

@@ -62,6 +62,9 @@ func partsOfExplanation(p problemset.View) (parts []message.Message) {
 		return []message.Message{message.New("outlook.verdict-only")}
 	}
 	parts = append(parts, message.New("outlook."+counterexampleSource(p)))
+	if p.Manifest.Lab.UnitTests != nil {
+		return parts
+	}
 	if !p.Interactive() && slices.ContainsFunc(p.Families, func(f problem.Family) bool { return f.MaxSize > f.DefaultSize }) {
 		parts = append(parts, message.New("outlook.growth"))
 	}
@@ -84,6 +87,12 @@ func counterexampleSource(p problemset.View) string {
 	switch m := p.Manifest; {
 	case !p.Custom():
 		return "built-in"
+	case m.Lab.UnitTests != nil:
+		return "unit-tests"
+	case m.Lab.Function != nil && m.Reference == nil:
+		return "sample-calls"
+	case m.Lab.Function != nil:
+		return "from-signature"
 	case p.Interactive() && len(p.Families) == 0:
 		return "sample-conversation"
 	case p.Interactive():
@@ -118,9 +127,11 @@ func nextStep(p problemset.View, disputed bool) Step {
 		return RaiseFeedback
 	case p.Custom() && m.Reference == nil:
 		return AddReference
+	case m.Lab.UnitTests != nil:
+		return ""
 	case p.Interactive() && !m.UsesFormat() && m.HasOneAnswer(), source == "samples-only", source == "from-samples", source == "unshrunk":
 		return DescribeInput
-	case disputed:
+	case disputed && m.Lab.Function == nil:
 		return MendSolutions
 	case p.Interactive():
 		return ""

@@ -51,7 +51,7 @@ problem.attachments: "Attachments"
 problem.scoring-intro: "The tests are in groups, each worth at most these points. Your score is your share of them all."
 
 program.example: "A known solution"
-program.several: "This program has {{.Number}} files, and only its first is shown. Saving replaces them all with one. To change the others, export the problem."
+program.several: "This program has {{.Number}} files, and the box below has only its first. Saving that box replaces them all with one. To keep several, upload them all."
 program.expected: "What it is"
 program.size: "The largest SIZE that it can be asked for"
 generator.rejected: "The input validator {{.Name}} did not accept what the generator made with the seed {{.Seed}} and the size {{.Size}} ({{.End}}; 42 accepts). {{.Said}}\nThe input starts: {{.Input}}"

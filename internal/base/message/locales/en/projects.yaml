@@ -23,3 +23,8 @@ diff.file-changed: "Changed"
 diff.file-renamed: "Renamed"
 diff.binary: "This file is not text, so its lines cannot be compared."
 diff.unchanged: "The same in both: {{.Names}}"
+
+project.no-files: "Choose at least one file. What editors and builds leave behind does not count."
+project.files: "Files or a zip"
+program.upload-several: "A program of several files"
+program.other-files: "Its other files"

@@ -51,7 +51,7 @@ problem.attachments: "첨부 파일"
 problem.scoring-intro: "테스트는 그룹으로 나뉘고 그룹마다 최대 점수는 아래와 같습니다. 점수는 전체에서 얻은 비율입니다."
 
 program.example: "알려진 풀이"
-program.several: "이 프로그램은 파일이 {{.Number}}개인데 첫 번째만 보입니다. 저장하면 모두 파일 하나로 바뀝니다. 나머지를 고치려면 문제를 내보내세요."
+program.several: "이 프로그램은 파일이 {{.Number}}개인데 아래 칸에는 첫 번째만 있습니다. 그 칸을 저장하면 모두 파일 하나로 바뀝니다. 여러 파일을 유지하려면 전부 다시 올리세요."
 program.expected: "풀이의 종류"
 program.size: "요청할 수 있는 가장 큰 SIZE"
 generator.rejected: "생성기가 시드 {{.Seed}}, 크기 {{.Size}}(으)로 만든 입력을 입력 검사기 {{.Name}}이(가) 받아들이지 않았습니다({{.End}}, 통과는 42). {{.Said}}\n입력의 첫 부분: {{.Input}}"

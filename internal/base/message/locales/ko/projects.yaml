@@ -23,3 +23,8 @@ diff.file-changed: "바뀜"
 diff.file-renamed: "이름 바뀜"
 diff.binary: "텍스트 파일이 아니어서 줄 단위로 비교할 수 없습니다."
 diff.unchanged: "두 제출에서 같은 파일: {{.Names}}"
+
+project.no-files: "파일을 하나 이상 고르세요. 편집기나 빌드가 남긴 파일은 치지 않습니다."
+project.files: "파일 또는 zip"
+program.upload-several: "파일이 여러 개인 프로그램"
+program.other-files: "나머지 파일"
