@@ -2,12 +2,9 @@ package worker
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
-	"judge/internal/base/message"
-	"judge/internal/format/inputformat"
 	"judge/internal/judging/catalog"
 	"judge/internal/judging/custom"
 	"judge/internal/judging/explain"
@@ -44,7 +41,7 @@ func (w Worker) do(ctx context.Context, j job.Job) (result job.Result, err error
 	case job.Challenge:
 		result.Explanation, err = explain.Challenge(ctx, program, task, j.Details.Seed)
 	case job.CustomRun:
-		result.CustomRun, err = customRun(ctx, program, task, j.Details.Input)
+		result.CustomRun, err = customRun(ctx, program, task, j)
 	default:
 		err = fmt.Errorf("jobs of the kind %q need a newer judge", j.Kind)
 	}
@@ -57,43 +54,4 @@ func (w Worker) codeOf(j job.Job) program.Code {
 		return j.Manifest.Examples[at].In(w.Files)
 	}
 	return j.Source
-}
-
-// refusalForStudents leaves out what the validator or the reference printed, which may quote their source.
-func refusalForStudents(refusal message.Message) message.Message {
-	switch {
-	case inputformat.IsFault(refusal):
-		return refusal
-	case refusal.ID == "input.rejected":
-		return message.New("try.invalid-input")
-	default:
-		return message.New("try.unanswerable")
-	}
-}
-
-func customRun(ctx context.Context, program *grade.Program, task problem.Problem, input string) (*report.CustomRun, error) {
-	run := &report.CustomRun{Verdict: problem.CompileError, CompileOutput: program.CompileOutput(), Notices: program.Notices()}
-	if !program.Compiled() {
-		return run, nil
-	}
-	solver, ok := task.(problem.Solver)
-	if !ok {
-		return nil, errors.New("this problem has no reference solution")
-	}
-	answer, err := problem.Answer(ctx, solver, []byte(input))
-	if refusal, ok := errors.AsType[message.Message](err); ok {
-		return &report.CustomRun{Refusal: refusalForStudents(refusal)}, nil
-	} else if err != nil {
-		return nil, err
-	}
-	c := task.Suite().FreshCase([]byte(input), answer)
-	outcome, err := program.Try(ctx, task, c, task.Suite().Limits)
-	if err != nil {
-		return nil, err
-	}
-	// These come whatever the verdict, which they would otherwise give away.
-	run.Notices = append(run.Notices, program.FailureNotices()...)
-	evidence, err := outcome.Evidence(c)
-	run.Verdict, run.Usage, run.Evidence = outcome.Verdict, &outcome.Usage, *evidence
-	return run, err
 }

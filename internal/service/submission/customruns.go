@@ -2,6 +2,7 @@ package submission
 
 import (
 	"context"
+	"slices"
 
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
@@ -31,7 +32,7 @@ func (svc *Service) StartCustomRun(ctx context.Context, actor access.Actor, prob
 	if err != nil {
 		return "", err
 	}
-	if !p.Solvable {
+	if !TakesOwnInput(p) {
 		return "", store.ErrNotFound
 	}
 	if source, err = p.CheckSource(source, svc.runners.Languages()); err != nil {
@@ -44,10 +45,37 @@ func (svc *Service) StartCustomRun(ctx context.Context, actor access.Actor, prob
 	if err != nil {
 		return "", err
 	}
+	return svc.enqueueRun(ctx, actor, p, source, job.Details{Input: string(input.Content)})
+}
+
+// RunSamples queues a custom run on the problem's samples, and returns its id. It needs no reference solution.
+func (svc *Service) RunSamples(ctx context.Context, actor access.Actor, problemID string, source program.Source) (string, error) {
+	p, err := svc.problems.ForMember(ctx, actor, problemID)
+	if err != nil {
+		return "", err
+	}
+	if !HasSamples(p) {
+		return "", message.New("workspace.no-samples")
+	}
+	if source, err = p.CheckSource(source, svc.runners.Languages()); err != nil {
+		return "", err
+	}
+	return svc.enqueueRun(ctx, actor, p, source, job.Details{Samples: true})
+}
+
+// HasSamples reports whether RunSamples has anything to run.
+func HasSamples(p problemset.View) bool {
+	return slices.ContainsFunc(p.Manifest.Tests, func(test problem.ManifestTest) bool { return test.Sample })
+}
+
+// TakesOwnInput reports whether StartCustomRun works for the problem. Unit tests bring their own inputs.
+func TakesOwnInput(p problemset.View) bool { return p.Solvable && p.Manifest.Lab.UnitTests == nil }
+
+func (svc *Service) enqueueRun(ctx context.Context, actor access.Actor, p problemset.View, source program.Source, details job.Details) (string, error) {
 	run := store.NewJob(job.CustomRun, store.CustomRunning, store.Submission{UserID: actor.ID, ProblemID: p.ID, Language: source.Language}, p.Version, svc.db.Now())
-	run.Details.Input = string(input.Content)
+	run.Details = details
 	defer svc.queue.Wake()
-	return run.PublicID, svc.db.WriteAs(ctx, actor, func(q store.CourseQueries) error {
+	return run.PublicID, svc.db.WriteAs(ctx, actor, func(q store.CourseQueries) (err error) {
 		if pending, err := q.CountPending(actor.ID, store.CustomRunning); err != nil {
 			return err
 		} else if pending >= MaxPendingRuns {
@@ -72,16 +100,18 @@ func checkInput(ctx context.Context, p problemset.View, raw []byte, encoding tex
 	return p.Task.Validate(ctx, raw, encoding)
 }
 
-// CustomRunView is a run on a user's own input.
+// CustomRunView is a run on a user's own input, or on the samples.
 type CustomRunView struct {
 	queue.Progress
 	Topic   queue.Topic
 	Problem problemset.View
 	Source  program.Source
 	Input   string
+	// OnSamples means that there is no Input.
+	OnSamples bool
 	// Run is nil until the run ends.
 	Run *report.CustomRun
-	// ShowsAnswer is false where the problem gives students only verdicts.
+	// ShowsAnswer is false where the problem gives students only verdicts. The samples' answers are no secret.
 	ShowsAnswer bool
 }
 
@@ -104,14 +134,14 @@ func (svc *Service) CustomRun(ctx context.Context, actor access.Actor, id string
 	if v.Source, err = q.Source(j.SourceID); err != nil {
 		return v, err
 	}
-	v.Topic, v.Input, v.Run = queue.Topic(j.SourceID), j.Details.Input, j.Result.CustomRun
+	v.Topic, v.Input, v.OnSamples, v.Run = queue.Topic(j.SourceID), j.Details.Input, j.Details.Samples, j.Result.CustomRun
 	if j.State == store.Failed || j.State == store.Done && j.Undecodable != nil {
 		v.Run = &report.CustomRun{Verdict: problem.JudgeError}
 	}
 	if !actor.SeesAll() && v.Run != nil {
-		v.Run.Evidence = v.Run.Evidence.ForStudent()
+		v.Run = new(v.Run.ForStudent())
 	}
-	if v.ShowsAnswer = actor.SeesAll() || v.Problem.Feedback != problem.VerdictOnly; !v.ShowsAnswer && v.Run != nil {
+	if v.ShowsAnswer = v.OnSamples || actor.SeesAll() || v.Problem.Feedback != problem.VerdictOnly; !v.ShowsAnswer && v.Run != nil {
 		v.Run = new(v.Run.WithoutAnswer())
 	}
 	v.Progress, err = queue.ProgressOf(q, actor, j)

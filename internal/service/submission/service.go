@@ -1,5 +1,5 @@
 // Package submission takes students' programs and shows what became of them. A custom run is a program on an input of
-// the student's own; it is no submission and costs no attempt.
+// the student's own or on the samples; it is no submission and costs no attempt. A draft is what they have in their editor.
 package submission
 
 import (

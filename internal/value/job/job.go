@@ -18,7 +18,7 @@ const (
 	Grade Kind = "grade"
 	// Explain looks into the test that a source failed: Explanation.
 	Explain Kind = "explain"
-	// CustomRun runs a source on one input of the user's choice: CustomRun.
+	// CustomRun runs a source on one input of the user's choice, or on the samples: CustomRun.
 	CustomRun Kind = "try"
 	// Challenge looks for a fresh input that an accepted source fails: Explanation.
 	Challenge Kind = "challenge"
@@ -56,8 +56,9 @@ type Details struct {
 	// FailedTest, a number in the suite, and Verdict are for Explain.
 	FailedTest int             `json:"failed_test,omitempty"`
 	Verdict    problem.Verdict `json:"verdict,omitempty"`
-	// Input is for CustomRun.
-	Input string `json:"input,omitempty"`
+	// Input and Samples are for CustomRun. With Samples, the problem's samples are run in place of an input.
+	Input   string `json:"input,omitempty"`
+	Samples bool   `json:"samples,omitempty"`
 	// Seed is for Challenge.
 	Seed uint64 `json:"seed,omitempty"`
 }
