@@ -42,6 +42,7 @@ var whoMay = map[string]string{
 	"GET /": signedIn, "POST /signout": signedIn, "GET /account": signedIn, "POST /account/password": signedIn,
 	"POST /account/encoding": signedIn, "POST /account/tokens": signedIn, "POST /account/tokens/:token/revoke": signedIn,
 	"GET /problems/:problem": signedIn, "POST /problems/:problem/submit": signedIn,
+	"GET /problems/:problem/draft": signedIn, "POST /problems/:problem/draft": signedIn,
 	"GET /problems/:problem/try": signedIn, "POST /problems/:problem/try": signedIn, "GET /submissions": signedIn,
 	"GET /api/v1/problems": signedIn, "GET /api/v1/submissions": signedIn, "POST /api/v1/submissions": signedIn,
 
@@ -195,7 +196,8 @@ func TestStudentsGetOnlyWhatTheProblemAllows(t *testing.T) {
 				t.Errorf("%s at the level %s:\n%s", path, feedback, got.body)
 			}
 		}
-		shown := student.get("/runs/" + run).body
+		_, shown, _ := strings.Cut(student.get("/runs/"+run).body, `<section id="run">`)
+		shown, _, _ = strings.Cut(shown, "</section>")
 		for _, part := range []string{"THE ANSWER", "Wrong answer", "data-replay"} {
 			if has := strings.Contains(shown, part); has != (level >= 1) {
 				t.Errorf("at the level %s, a run's page has %q: %t", feedback, part, has)

@@ -1,6 +1,9 @@
 package web
 
 import (
+	"net/http"
+	"net/url"
+
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/core/queue"
@@ -9,11 +12,8 @@ import (
 	"judge/internal/value/problem"
 )
 
-// customRunView is the form for a run on one's own input, under the run's result once there is one.
-type customRunView struct {
-	submission.CustomRunView
-	Editor editor
-}
+// customRunView is a run on one's own input or on the samples.
+type customRunView struct{ submission.CustomRunView }
 
 // Changing implements liveView.
 func (v customRunView) Changing() bool     { return v.Status == queue.Queued || v.Status == queue.Running }
@@ -27,49 +27,109 @@ func (v customRunView) Picture() *problem.Picture {
 	return v.Problem.Draw(v.Input)
 }
 
-type customRunForm struct {
-	Input textarea `form:"input"`
-	// From is a submission whose source and counterexample start the form. Without it, the input is the first sample.
-	From string `query:"from"`
-}
+// OfRun gives a run's template the page that it has in a live update.
+func (f frame) OfRun(run *customRunView) page[customRunView] { return page[customRunView]{f, *run} }
 
-func (s *Server) newCustomRunPage(c echo.Context, form customRunForm) (err error) {
-	var v customRunView
-	if v.Problem, err = s.problemOf(c); err != nil {
+// newCustomRunPage is the workspace, open at the input box. With From, that holds the submission's counterexample.
+func (s *Server) newCustomRunPage(c echo.Context, query problemQuery) error {
+	v, err := s.problemViewOf(c, c.Param("problem"), query, nil)
+	if err != nil {
 		return err
 	}
-	if !v.Problem.Solvable {
+	if !v.TakesOwnInput() && !sentFormOf(c).again {
 		return store.ErrNotFound
 	}
-	if v.Editor, err = s.newEditor(c, v.Problem, form.From); err != nil {
-		return err
-	}
-	samples, err := s.app.Problems.Samples(v.Problem)
-	if len(samples) > 0 && !samples[0].Input.Cut {
-		v.Input = samples[0].Input.Text
-	}
-	if form.From != "" && err == nil {
-		var submission submission.View
-		submission, err = s.app.Submissions.Excerpt(ctxOf(c), actorOf(c), form.From, 0)
-		if found := shownCounterexample(submission); found != nil && err == nil {
-			v.Input, err = s.app.Submissions.CounterexampleToTry(*found)
+	if v.Pane = runPane; query.From != "" {
+		if input, found, err := s.counterexampleOf(c, query.From); err != nil {
+			return err
+		} else if found {
+			v.Input = input
 		}
 	}
-	return render(s, c, "try", v, err)
+	return render(s, c, "problem", v, nil)
+}
+
+func (s *Server) counterexampleOf(c echo.Context, submissionID string) (input string, found bool, err error) {
+	v, err := s.app.Submissions.Excerpt(ctxOf(c), actorOf(c), submissionID, 0)
+	shown := shownCounterexample(v)
+	if err != nil || shown == nil || shown.ForInteractor {
+		return "", false, err
+	}
+	input, err = s.app.Submissions.CounterexampleToTry(*shown)
+	return input, true, err
+}
+
+type customRunForm struct {
+	Input textarea `form:"input"`
+	// Samples and Counterexample, the id of a submission that has one, each take the place of Input.
+	Samples        checkbox `form:"samples"`
+	Counterexample string   `form:"counterexample"`
+}
+
+// startedReply tells the workspace's script which page's live part to show.
+type startedReply struct {
+	Address string `json:"address"`
+	// Input is the counterexample that is being run, if one is.
+	Input *string `json:"input,omitempty"`
+}
+
+// answerStarted ends a form that queues a job.
+func answerStarted(c echo.Context, err error, reply startedReply) error {
+	if err == nil && wantsJSON(c) {
+		return c.JSON(http.StatusOK, reply)
+	}
+	return redirectOnSuccess(c, err, reply.Address)
 }
 
 func (s *Server) startCustomRun(c echo.Context, form customRunForm) error {
-	var id string
-	source, err := s.editedSource(c)
-	if err == nil {
-		id, err = s.app.Submissions.StartCustomRun(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(form.Input.lines()))
+	source, err := s.codeToRun(c)
+	if err != nil {
+		return err
 	}
-	return redirectOnSuccess(c, err, "/runs/"+id)
+	if form.Samples {
+		id, err := s.app.Submissions.RunSamples(ctxOf(c), actorOf(c), c.Param("problem"), source)
+		return answerStarted(c, err, startedReply{Address: runPath(c, id)})
+	}
+	var reply startedReply
+	input := form.Input.lines()
+	if form.Counterexample != "" {
+		var found bool
+		if input, found, err = s.counterexampleOf(c, form.Counterexample); err != nil {
+			return err
+		} else if !found {
+			return store.ErrNotFound
+		}
+		reply.Input = &input
+	}
+	id, err := s.app.Submissions.StartCustomRun(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(input))
+	reply.Address = runPath(c, id)
+	return answerStarted(c, err, reply)
 }
 
+// runPath keeps the form's assignment, since the run's page can submit.
+func runPath(c echo.Context, id string) string {
+	if assignment := c.FormValue("assignment"); assignment != "" {
+		return "/runs/" + id + "?assignment=" + url.QueryEscape(assignment)
+	}
+	return "/runs/" + id
+}
+
+// customRunPage is the workspace with a run's code, input and result.
 func (s *Server) customRunPage(c echo.Context) error {
-	return renderLive(s, c, "try", func() (customRunView, error) {
+	load := func() (customRunView, error) {
 		run, err := s.app.Submissions.CustomRun(ctxOf(c), actorOf(c), c.Param("run"))
-		return customRunView{run, editor{Languages: run.Problem.Languages(s.app.Languages())}.with(run.Source)}, err
-	})
+		return customRunView{run}, err
+	}
+	if wantsStream(c) {
+		return renderLive(s, c, "problem", load)
+	}
+	run, err := load()
+	if err != nil {
+		return err
+	}
+	v, err := s.problemViewOf(c, run.Problem.ID, problemQuery{AssignmentID: c.QueryParam("assignment")}, &run.Source)
+	if v.Pane, v.Run = runPane, &run; !run.OnSamples {
+		v.Input = run.Input
+	}
+	return render(s, c, "problem", v, err)
 }

@@ -7,11 +7,10 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
-	"judge/internal/core/problemset"
 	"judge/internal/value/program"
 )
 
-// editor is the part of a form in which a program is given.
+// editor is the part of an instructor's form in which a program is given. Students have the workspace.
 type editor struct {
 	Languages      program.Languages
 	Language, Text string
@@ -23,16 +22,6 @@ type editor struct {
 func (e editor) with(source program.Source) editor {
 	e.Language, e.Text, e.Encoding = source.Language, readable(source), source.Encoding
 	return e
-}
-
-// newEditor starts from the source of a submission, unless its id is empty.
-func (s *Server) newEditor(c echo.Context, p problemset.View, submissionID string) (editor, error) {
-	e := editor{Languages: p.Languages(s.app.Languages())}
-	if submissionID == "" {
-		return e, nil
-	}
-	source, err := s.app.Submissions.Source(ctxOf(c), actorOf(c), submissionID)
-	return e.with(source), err
 }
 
 // editorFields are an editor's fields, apart from its upload, which is named file.

@@ -73,7 +73,7 @@ func (s *Server) handleError(err error, c echo.Context) {
 	switch {
 	case c.Response().Committed:
 		return
-	case isAPI(c):
+	case isAPI(c), wantsJSON(c):
 		err = c.JSON(status, apiError{localeOf(c).Text(text)})
 	case status == http.StatusUnauthorized:
 		err = c.Redirect(http.StatusSeeOther, signInPath(c))

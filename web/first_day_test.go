@@ -25,8 +25,8 @@ func (b *browser) signIn(name string) {
 func (b *browser) submit(name string, content []byte, verdict string) {
 	b.t.Helper()
 	b.visit("/problems/expansion")
-	b.upload("#submit [name=file]", name, content)
-	b.follow("#submit button")
+	b.submitFile(name, content)
+	b.openSubmission()
 	b.wait("#verdict[data-status=done]")
 	if got := b.eval("document.querySelector('#verdict').dataset.verdict"); got != verdict {
 		b.t.Fatalf("%s got %s:\n%s", name, got, b.text("main"))
@@ -64,8 +64,7 @@ func TestFirstDayInABrowser(t *testing.T) {
 		b.look("problem")
 	})
 	b.step("the verdict arrives live", func() {
-		b.upload("#submit [name=file]", "과제 1.C", flawed)
-		b.follow("#submit button")
+		b.submitFile("과제 1.C", flawed)
 		b.expect("#verdict", "number 1 in the queue")
 		b.eval("window.neverReloaded = true")
 		b.look("submission-queued")
@@ -150,7 +149,7 @@ func TestWrongAnswerExplainsItselfInABrowser(t *testing.T) {
 		b.click(".canvas div:last-child button:last-child")
 		b.expect("#try [name=input]", "1.\n.#")
 		b.look("try")
-		b.follow("#try button.primary")
+		b.click("#run-input")
 		b.expect("#run:has(.result)", "right for this input")
 		b.look("try-result")
 	})

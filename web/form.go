@@ -78,7 +78,7 @@ func (s *Server) serveForm(r route) echo.HandlerFunc {
 		case err == nil:
 			err = act(c)
 		}
-		if err == nil || c.Response().Committed || r.page == nil {
+		if err == nil || c.Response().Committed || r.page == nil || wantsJSON(c) {
 			return err
 		}
 		return s.handBack(c, err)

@@ -191,7 +191,7 @@ func (f formTrial) actsOnce() {
 
 // needsNoStateIfItHasNone catches a form that starts from stored values, and so overwrites them, but has no state.
 func (f formTrial) needsNoStateIfItHasNone(before tab) {
-	if f.route.state != nil || len(f.typed) == 0 || f.route.audience == anyone {
+	if f.route.state != nil || f.savesDraft || len(f.typed) == 0 || f.route.audience == anyone {
 		return
 	}
 	after := f.open()

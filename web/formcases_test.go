@@ -108,6 +108,8 @@ func (r *room) formUnder(page, prefix string) tab {
 
 // formCase says how to reach and fill in one route's form.
 type formCase struct {
+	// savesDraft is true of the workspace, whose revision does the work of a state. See drafts_test.go.
+	savesDraft bool
 	// prepare makes what the form needs, and gives a function that opens it in a new tab.
 	prepare func(*room) func() tab
 	// typed and chosen each alternate names and values.
@@ -191,8 +193,9 @@ var formCases = map[string]formCase{
 	"/course":         {prepare: onPage("/people", "/course"), typed: []string{"course", "Algorithms"}, meanwhile: inAnotherTab("zone", "Asia/Seoul")},
 	"/course/joining": {prepare: onPage("/people", "/course/joining"), chosen: []string{"open", "1"}, meanwhile: inAnotherTab("open", "1")},
 
-	"/problems/:problem/submit": {prepare: onPage(builtIn, builtIn+"/submit"), typed: typedSource},
-	"/problems/:problem/try":    {prepare: onPage(builtIn+"/try", builtIn+"/try"), typed: append([]string{"input", "1 1 1\n1\n1"}, typedSource...)},
+	"/problems/:problem/submit": {prepare: onPage(builtIn, builtIn+"/submit"), typed: typedSource, savesDraft: true},
+	"/problems/:problem/draft":  {prepare: onPage(builtIn, builtIn+"/draft"), typed: typedSource, savesDraft: true},
+	"/problems/:problem/try":    {prepare: onPage(builtIn+"/try", builtIn+"/try"), typed: append([]string{"input", "1 1 1\n1\n1"}, typedSource...), savesDraft: true},
 
 	"/problems/:problem/tests": {prepare: onOwnPage("/tests", "/tests"), typed: []string{"note-2", "the second", "sample-2", "on"}, meanwhile: inAnotherTab("name-3", "last")},
 	"/problems/:problem/add":   {prepare: onOwnPage("/add", "/add"), typed: []string{"input", "4", "answer", "4"}, storesNothing: true},

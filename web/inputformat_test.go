@@ -87,8 +87,8 @@ func TestAGraphProblemExplainsItselfInABrowser(t *testing.T) {
 	b.step("an overflow shrinks to four nodes, with its line and its name", func() {
 		b.become(student)
 		b.visit(route)
-		b.upload("[name=file]", "route.cpp", apptest.Must(fs.ReadFile(judge.Examples(), "examples/cheapest-route/submissions/wrong_answer/overflow.cpp")))
-		b.follow("#submit button")
+		b.submitFile("route.cpp", apptest.Must(fs.ReadFile(judge.Examples(), "examples/cheapest-route/submissions/wrong_answer/overflow.cpp")))
+		b.openSubmission()
 		b.wait("#explanation[data-explaining=false] [data-diagnosis=overflow]")
 		if nodes := b.eval("document.querySelectorAll('#explanation .graph-figure .node').length"); nodes != "3" && nodes != "4" {
 			b.t.Errorf("the drawing has %s nodes:\n%s", nodes, b.text("#explanation"))

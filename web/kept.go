@@ -124,8 +124,14 @@ func (s *Server) signInToResume(c echo.Context) error {
 
 // keepUploadedSource puts an editor's file into its text box, since a page cannot fill in a file field.
 func (s *Server) keepUploadedSource(c echo.Context) {
-	if c.Request().Form.Has("source") {
-		_, _ = s.editedSource(c) // A file that is no text stays among lostFiles.
+	// A file that cannot go there stays among lostFiles.
+	switch strings.TrimPrefix(c.Path(), "/problems/:problem") {
+	case "/submit", "/try", "/draft":
+		if c.Get(usedUploadKey+"file") == nil {
+			_, _, _ = s.sentCode(c)
+		}
+	case "/program":
+		_, _ = s.editedSource(c)
 	}
 }
 

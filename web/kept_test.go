@@ -66,26 +66,26 @@ func TestWhatWasTypedIsKeptInABrowser(t *testing.T) {
 
 	b.visit(builtIn)
 	b.fill("#submit [name=source]", "int main(void) { return 0; }")
-	b.follow("#submit button.primary")
-	b.expect("[role=alert]", "Choose the language")
 	b.follow("#language button")
-	b.expect("[role=alert]", "언어")
 	b.expect("#submit [name=source]", "return 0;")
 
-	b.fill("#submit [name=language]", "c")
+	b.withoutScripts()
+	b.visit(builtIn)
+	b.fill("#submit [name=source]", "int main(void) { return 1; }")
 	if err := judge.Accounts.SignOut(t.Context(), teacher.Actor); err != nil {
 		t.Fatal(err)
 	}
-	b.follow("#submit button.primary")
+	b.follow("#editor button.primary")
 	b.look("signed-out-ko")
 	b.follow("#language button")
 	b.look("signed-out")
 	b.fill("main [name=name]", "teacher", "main [name=password]", teacher.Password)
 	b.follow("main form button.primary")
 	b.expect("[role=alert]", "has not been sent")
-	b.expect("#submit [name=source]", "return 0;")
-	b.follow("#submit button.primary")
-	b.expect("main", "number 1 in the queue", "return 0;")
+	b.expect("#submit [name=source]", "return 1;")
+	b.look("workspace-no-script")
+	b.follow("#editor button.primary")
+	b.expect("main", "number 1 in the queue", "return 1;")
 }
 
 func TestChangingTheLanguageKeepsAPreviewInABrowser(t *testing.T) {
@@ -106,8 +106,8 @@ func TestChangingTheLanguageKeepsAPreviewInABrowser(t *testing.T) {
 	b.follow("#language button")
 	b.expect("main", "Preview", "81")
 
-	b.visit(builtIn)
-	b.upload("#submit [name=file]", "mine.c", anySource.Main().Content)
+	b.visit(own + "/program?duty=reference")
+	b.upload("#program [name=file]", "mine.c", anySource.Main().Content)
 	b.follow("#language button")
 	b.expect("main", "mine.c")
 }

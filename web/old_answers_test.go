@@ -25,7 +25,7 @@ var storedParts = map[string][]string{
 	"/gradebook":           {"#grades tr"},
 	"/assignments/*":       {"#assignment input", ".list li"},
 	"/submissions/*":       {".source pre"},
-	"/runs/*":              {"#run pre", "#try textarea"},
+	"/runs/*":              {"#run pre", "form textarea"},
 	"/rejudges/*":          {"tbody a", "tbody .verdict"},
 	"/problems/*/edit":     {"#edit textarea"},
 	"/problems/*/program":  {"form textarea"},

@@ -101,6 +101,8 @@ func (s *Server) studentRoutes() []route {
 		get("/", member, s.homePage),
 		get("/problems/:problem", member, bind(s.problemPage)),
 		post("/problems/:problem/submit", member, bind(s.submit), bind(s.problemPage)).upTo(sourceBodyLimit),
+		get("/problems/:problem/draft", member, s.listDrafts),
+		post("/problems/:problem/draft", member, bind(s.saveDraft), bind(s.problemPage)).upTo(sourceBodyLimit),
 		get("/problems/:problem/try", member, bind(s.newCustomRunPage)),
 		post("/problems/:problem/try", member, bind(s.startCustomRun), bind(s.newCustomRunPage)).upTo(sourceBodyLimit),
 		get("/problems/:problem/files/*", member, s.statementFile),

@@ -79,9 +79,20 @@ func (v visitor) formsIn(page reply, address string) (forms []tab) {
 				}
 			}
 		}
-		forms = append(forms, form)
+		forms = append(forms, form.forEachAction(node)...)
 	}
 	return forms
+}
+
+// forEachAction gives the form once for its own action, and once for each other that one of its buttons names.
+func (f tab) forEachAction(form *html.Node) []tab {
+	tabs := []tab{f}
+	for button := range form.Descendants() {
+		if f.action = attributeOr(button, "formaction", tabs[0].action); !slices.ContainsFunc(tabs, func(other tab) bool { return other.action == f.action }) {
+			tabs = append(tabs, f)
+		}
+	}
+	return tabs
 }
 
 // formIn is the first form of a page that posts to the action.

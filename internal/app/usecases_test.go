@@ -23,6 +23,7 @@ import (
 	"judge/internal/service/rejudge"
 	"judge/internal/service/statements"
 	"judge/internal/value/problem"
+	"judge/internal/value/program"
 	"judge/testcases"
 )
 
@@ -380,6 +381,15 @@ func (c *twoCourses) submissionUseCases() []useCase {
 		}},
 		{name: "Submissions.CustomRun", allowed: theStudent, about: firstCourse, call: func(r request) (any, error) {
 			return r.Submissions.CustomRun(r.ctx, r.actor, c.customRun)
+		}},
+		{name: "Submissions.Drafts", allowed: members, about: firstProblem, call: func(r request) (any, error) {
+			return r.Submissions.Drafts(r.ctx, r.actor, openProblem)
+		}},
+		{name: "Submissions.SaveDraft", allowed: members, about: firstProblem, call: func(r request) (any, error) {
+			return r.Submissions.SaveDraft(r.ctx, r.actor, openProblem, store.Draft{Source: program.SingleFile("", "c", []byte("x"))})
+		}},
+		{name: "Submissions.RunSamples", allowed: members, about: firstProblem, call: func(r request) (any, error) {
+			return r.Submissions.RunSamples(r.ctx, r.actor, expansion.ID, sourceWith("x"))
 		}},
 		{name: "Submissions.Excerpt", allowed: theStudent | staff, about: firstCourse, call: func(r request) (any, error) {
 			return r.Submissions.Excerpt(r.ctx, r.actor, c.submission, 0)

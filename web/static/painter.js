@@ -1,4 +1,7 @@
+import { element } from "./element.js";
+
 const MAX_SIDE = 30;
+const OPEN_KEY = "painter-open";
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 // parse is lenient, since the server does the judging. It returns null for text that cannot be painted.
@@ -21,12 +24,6 @@ function speedsOf(board) {
 function format(board) {
   const head = [board.cells.length, board.cells[0].length, playerCount(board)];
   return [head.join(" "), speedsOf(board).join(" "), ...board.cells.map((row) => row.join(""))].join("\n") + "\n";
-}
-
-function element(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children);
-  return made;
 }
 
 // setUpPainter keeps a grid of buttons and a form's text in step, whichever is changed.
@@ -77,9 +74,11 @@ export function setUpPainter(root) {
       publish();
     };
     button.addEventListener("click", () => paint(brush));
-    for (const type of ["mousedown", "mouseenter"]) {
+    for (const type of ["pointerdown", "pointerenter"]) {
       button.addEventListener(type, (event) => event.buttons === 1 && paint(brush));
     }
+    // A finger stays with the cell that it first touched, unless that lets it go.
+    button.addEventListener("pointerdown", (event) => button.releasePointerCapture(event.pointerId));
     button.addEventListener("keydown", (event) => {
       const move = MOVES[event.key];
       if (move) canvas.children[r + move[0]]?.children[c + move[1]]?.focus();
@@ -115,6 +114,15 @@ export function setUpPainter(root) {
   brushes.forEach((button) => button.addEventListener("click", () => chooseBrush(button.dataset.brush)));
   rowsField.addEventListener("change", resize);
   colsField.addEventListener("change", resize);
+  // Enter in a field would send the form that the painter is in.
+  root.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches("input")) return;
+    event.preventDefault();
+    if (event.target.dataset.size) resize();
+  });
+  // The painter stays open when its form is sent and the page comes back.
+  root.open ||= sessionStorage.getItem(OPEN_KEY) === "true";
+  root.addEventListener("toggle", () => sessionStorage.setItem(OPEN_KEY, root.open));
   text.addEventListener("input", read);
   root.hidden = false;
   chooseBrush("1");

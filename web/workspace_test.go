@@ -1,0 +1,159 @@
+package web
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/core/store"
+	"judge/internal/judging/runner/runnertest"
+)
+
+const searchLab = `
+-- problem.yaml --
+name: Search
+-- statement/problem.en.md --
+Return how many numbers of the sorted list are smaller than x.
+-- starter/python/search.py --
+def search(x, seq):
+    pass
+-- input.format --
+x: 0..9
+-- data/sample/1.in --
+1
+-- data/sample/1.ans --
+1
+-- data/secret/1.in --
+3
+-- data/secret/1.ans --
+3
+-- submissions/accepted/ref.py --
+print(input())
+`
+
+func TestFromStarterCodeToAcceptedInABrowser(t *testing.T) {
+	t.Parallel()
+	runnertest.Shared(t, "python")
+	judge := apptest.Start(t, app.Config{}).Work()
+	apptest.Must(judge.ImportText(searchLab))
+	b := openBrowser(t, judge)
+	b.become(judge.User("student", store.Student))
+	b.visit("/problems/search")
+	b.eval("window.neverLeft = true")
+	b.chooseLanguage("python")
+	b.look("workspace")
+	b.selectCode("")
+	b.press("x = int(input())\nprint(x // (3 - x) + 1)")
+	b.click("[name=samples]")
+	b.expect("#run [data-samples=AC]", "1 of 1")
+	b.look("workspace-samples")
+	b.submitCode()
+	b.wait(".code-box[data-marked-line='4']")
+	b.look("workspace-verdict")
+	b.selectCode("x // (3 - x) + 1")
+	b.press("x")
+	b.click("[name=counterexample]")
+	b.wait("#run .result.ac")
+	b.look("workspace-run")
+	b.submitCode()
+	b.wait("#verdict[data-verdict=AC]")
+}
+
+// openEditor is a student at the built-in problem, with no worker.
+func openEditor(t *testing.T) (*room, apptest.Account, *browser) {
+	r := newRoom(t)
+	student, b := r.User("student", store.Student), openBrowser(t, r.Judge)
+	b.become(student)
+	b.visit(builtIn)
+	return r, student, b
+}
+
+func TestTypingCodeInABrowser(t *testing.T) {
+	t.Parallel()
+	_, _, b := openEditor(t)
+	const typed = "int main() {\n    if (1) { // why {\n        f();\n    }\n}"
+	b.step("Enter and a closing brace indent", func() {
+		b.selectCode("")
+		b.press("int main() {\nif (1) { // why {\nf();\n}\n}")
+		b.expectCode(typed)
+		b.until("[...document.querySelectorAll('.letters :is(.k, .c)')].map(span => span.innerText).join('|')", "int|if|// why {")
+		b.until("document.querySelector('.numbers').textContent", "12345")
+	})
+	b.step("Tab indents, and is undone", func() {
+		b.selectCode("f();\n    }")
+		b.press("\t")
+		b.expectCode(strings.Replace(typed, "f();\n", "    f();\n    ", 1))
+		b.press("z", kb.ModifierCtrl)
+		b.expectCode(typed)
+		b.selectCode("f();")
+		b.press("\t", kb.ModifierShift)
+		b.expectCode(strings.Replace(typed, "    f", "f", 1))
+		b.press("z", kb.ModifierCtrl)
+		b.selectCode("")
+		b.press("\n\t " + kb.Backspace + kb.Backspace + kb.Backspace)
+		b.expectCode(typed)
+	})
+	b.step("Escape and Tab leave the editor", func() {
+		b.press(kb.Escape + "\t")
+		b.until("document.activeElement.name", "samples")
+	})
+	b.step("Korean is composed, and Enter after it indents", func() {
+		b.selectCode("why {")
+		for _, syllable := range [][]string{{"ㅎ", "하", "한"}, {"ㄱ", "그", "글"}} {
+			for _, sofar := range syllable {
+				apptest.Must(chromedp.Call(b.ctx, input.ImeSetComposition, input.ImeSetCompositionParams{Text: sofar, SelectionStart: 1, SelectionEnd: 1}))
+				b.expect(".letters .c", sofar)
+			}
+			apptest.Must(chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: syllable[2]}))
+		}
+		b.press("\n")
+		b.expectCode(strings.Replace(typed, "why {", "한글\n        ", 1))
+	})
+	b.step("files are added, renamed and removed, and undo outlives a change of tab", func() { b.changeFiles() })
+	b.step("every language has colours", func() {
+		for _, language := range b.server.app.Languages().Offered() {
+			b.chooseLanguage(language.ID)
+			b.fill(shownFile, `return "text"`)
+			b.until("[...document.querySelectorAll('.current .letters span')].map(span => span.className).join()", "k,s")
+		}
+	})
+}
+
+func (b *browser) changeFiles() {
+	main := b.text(shownFile)
+	b.press("g();")
+	b.click(".file-bar > [data-does=add]")
+	b.press("main.c\n")
+	b.wait("dialog[open] input:invalid")
+	b.press(kb.Backspace + "h\n")
+	b.expectTabs("main.c [main.h]")
+	b.press("int g;")
+	b.click(".file-tabs button")
+	b.press("z", kb.ModifierCtrl)
+	b.expectTabs("[main.c] main.h")
+	b.expectCode(main)
+	b.press("y", kb.ModifierCtrl)
+	b.expect(shownFile, "g();")
+	b.click(".file-tabs button:last-child")
+	b.expectCode("int g;")
+	b.press("zz", kb.ModifierCtrl)
+	b.expectCode("")
+	b.press("z", kb.ModifierCtrl, kb.ModifierShift)
+	b.expectCode("int g;")
+
+	b.useFileMenu("rename")
+	b.press("lib/util.h\n")
+	b.expectTabs("main.c [lib/util.h]")
+	b.useFileMenu("remove")
+	b.expectTabs("[main.c]")
+	b.click("#note-change button")
+	b.expectTabs("main.c [lib/util.h]")
+	b.expectCode("int g;")
+	b.click(".file-menu summary")
+	b.look("workspace-files")
+}
