@@ -31,7 +31,7 @@ type sightings struct {
 	count int
 	// amount is for a whole number's value, or a length. gaps has its difference from each earlier argument's.
 	amount      span
-	gaps        map[term]*span
+	gaps        map[term]*gap
 	least, most float64
 	characters  map[rune]bool
 	words       map[string]*wordUse
@@ -53,6 +53,12 @@ func (s *span) add(n int64) {
 		*s = span{n, n, true}
 	}
 	s.low, s.high = min(s.low, n), max(s.high, n)
+}
+
+// gap is the span of the differences from an earlier argument, beside the span of that argument itself.
+type gap struct {
+	span
+	other span
 }
 
 // wordUse tells whether a word is a secret of one hidden test.
@@ -110,7 +116,7 @@ func (in *Inference) note(t *Type, v Value, amounts map[term]int64, isSample boo
 	}
 	seen := in.seen[t]
 	if seen == nil {
-		seen = &sightings{least: v.Number(), most: v.Number(), gaps: map[term]*span{}, characters: map[rune]bool{}, words: map[string]*wordUse{}, broken: map[ordering]bool{}}
+		seen = &sightings{least: v.Number(), most: v.Number(), gaps: map[term]*gap{}, characters: map[rune]bool{}, words: map[string]*wordUse{}, broken: map[ordering]bool{}}
 		in.seen[t] = seen
 	}
 	seen.count, seen.least, seen.most = seen.count+1, min(seen.least, v.Number()), max(seen.most, v.Number())
@@ -129,8 +135,9 @@ func (seen *sightings) noteAmount(amount int64, others map[term]int64) {
 	seen.amount.add(amount)
 	for other, n := range others {
 		if seen.gaps[other] == nil {
-			seen.gaps[other] = &span{}
+			seen.gaps[other] = &gap{}
 		}
+		seen.gaps[other].other.add(n)
 		seen.gaps[other].add(term{offset: -max(n, -math.MaxInt64)}.from(amount))
 	}
 }
@@ -238,7 +245,8 @@ func (seen *sightings) interval(t *Type, p Parameter) *interval {
 	isNumber := t == p.Type && t.isWhole()
 	for _, other := range slices.SortedFunc(maps.Keys(seen.gaps), func(a, b term) int { return compareValues(text(a.String()), text(b.String())) }) {
 		gap := seen.gaps[other]
-		if other.name == p.Name && t == p.Type || b.low[0] == b.high[0] && gap.low != gap.high {
+		// Where either never varies, a rule between them says no more than their own bounds do.
+		if other.name == p.Name && t == p.Type || seen.amount.low == seen.amount.high || gap.other.low == gap.other.high {
 			continue
 		}
 		if gap.high == 0 || gap.high == -1 || gap.high < 0 && isNumber && seen.amount.low >= 0 {
