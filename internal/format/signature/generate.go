@@ -100,18 +100,25 @@ func (s *Signature) Generate(family string, seed uint64, size int) ([]byte, erro
 	return nil, message.New("signature.too-tight", "Cause", fault)
 }
 
-// Probes are a few of the smallest inputs, the simplest first.
+// Probes are a few small inputs, the smallest first.
 func (s *Signature) Probes() (probes [][]byte) {
 	const count = 36
 	families := s.Families()
 	for i := range count {
 		f := families[i%len(families)]
-		probe, err := s.Generate(f.Name, uint64(i), min(1+i/9, f.MaxSize))
-		if err == nil && len(probe) < 1<<10 && !slices.ContainsFunc(probes, func(p []byte) bool { return string(p) == string(probe) }) {
+		size := 1 + i/9
+		if s.IsSequence() {
+			// Only close values meet often enough in a sequence.
+			f, size = families[min(1, i%4)], 1+min(i/2, smallSize)
+		}
+		probe, err := s.Generate(f.Name, uint64(i), min(size, f.MaxSize))
+		if err == nil && len(probe) < 4<<10 && !slices.ContainsFunc(probes, func(p []byte) bool { return string(p) == string(probe) }) {
 			probes = append(probes, probe)
 		}
 	}
-	slices.SortStableFunc(probes, func(a, b []byte) int { return slices.Compare(s.Complexity(a), s.Complexity(b)) })
+	if !s.IsSequence() {
+		slices.SortStableFunc(probes, func(a, b []byte) int { return slices.Compare(s.Complexity(a), s.Complexity(b)) })
+	}
 	return probes
 }
 
@@ -166,11 +173,14 @@ func (g *generator) calls(s *Signature) (calls []Call) {
 		return calls
 	}
 	if s.Class != nil {
+		// The constructor often sets a capacity, which is reached only if the methods use more values than that.
+		g.spread = (g.spread + 1) / 2
 		add(s.Class, generatedValues/4)
-		lasting = g.known
+		lasting, g.spread, g.numbers = g.known, g.spread+1+g.Int64N(3), nil
 	}
 	low, high := s.callBounds()
-	count := g.count(low, high, g.size+g.within(0, min(g.size, smallSize)))
+	// A mistake in a class often needs a dozen calls to show, and a longer sequence costs no more to run.
+	count := max(low, min(max(g.size, min(g.size*(g.size+1), usualCalls)), high))
 	for i := range count {
 		add(g.nextFunction(s, i, count), max(1, generatedValues/4/count))
 	}

@@ -8,14 +8,7 @@ import (
 
 // A signature seldom says all that its statement promises, such as that a list is sorted, and a failing call that breaks
 // a promise is worse than none. So wherever the signature is silent, fresh inputs keep to what all of the tests have in
-// common. A test that a program fails is within those bounds too, so they never rule out every failing call.
-
-const (
-	// A text is taken to be one of a few words if there are at most maxWords, each used wordUses times on average.
-	maxWords, wordUses = 16, 3
-	maxWordBytes       = 24
-	maxAlphabet        = 200
-)
+// common. A test that a program fails is within those bounds too, apart from any word that is its own secret.
 
 // Inference learns from a problem's tests.
 type Inference struct {
@@ -28,14 +21,11 @@ type Inference struct {
 
 // sightings is what the tests have at one place of a signature.
 type sightings struct {
-	count int
 	// amount is for a whole number's value, or a length. gaps has its difference from each earlier argument's.
 	amount      span
 	gaps        map[term]*gap
 	least, most float64
-	characters  map[rune]bool
-	words       map[string]*wordUse
-	oddSpaces   bool
+	texts       texts
 	// broken has the orders that some list breaks, and longest is the most items that one has.
 	broken  map[ordering]bool
 	ragged  bool
@@ -59,12 +49,6 @@ func (s *span) add(n int64) {
 type gap struct {
 	span
 	other span
-}
-
-// wordUse tells whether a word is a secret of one hidden test.
-type wordUse struct {
-	firstTest int
-	shared    bool
 }
 
 // NewInference starts with no tests. It refuses a faulty signature as Parse does.
@@ -116,13 +100,13 @@ func (in *Inference) note(t *Type, v Value, amounts map[term]int64, isSample boo
 	}
 	seen := in.seen[t]
 	if seen == nil {
-		seen = &sightings{least: v.Number(), most: v.Number(), gaps: map[term]*gap{}, characters: map[rune]bool{}, words: map[string]*wordUse{}, broken: map[ordering]bool{}}
+		seen = &sightings{least: v.Number(), most: v.Number(), gaps: map[term]*gap{}, broken: map[ordering]bool{}}
 		in.seen[t] = seen
 	}
-	seen.count, seen.least, seen.most = seen.count+1, min(seen.least, v.Number()), max(seen.most, v.Number())
+	seen.least, seen.most = min(seen.least, v.Number()), max(seen.most, v.Number())
 	seen.noteAmount(v.Int+int64(v.length()), amounts)
 	if t.Kind == Str {
-		seen.noteText(v.Text, in.tests, isSample)
+		seen.texts.note(v.Text, in.tests, isSample)
 	} else if t.IsList() {
 		seen.noteList(t, v)
 	}
@@ -139,21 +123,6 @@ func (seen *sightings) noteAmount(amount int64, others map[term]int64) {
 		}
 		seen.gaps[other].other.add(n)
 		seen.gaps[other].add(term{offset: -max(n, -math.MaxInt64)}.from(amount))
-	}
-}
-
-func (seen *sightings) noteText(text string, test int, isSample bool) {
-	for _, c := range text {
-		if len(seen.characters) < maxAlphabet {
-			seen.characters[c] = true
-		}
-	}
-	seen.oddSpaces = seen.oddSpaces || !hasSingleSpaces(text)
-	if len(seen.words) <= maxWords && seen.words[text] == nil {
-		seen.words[text] = &wordUse{firstTest: test}
-	}
-	if use := seen.words[text]; use != nil {
-		use.shared = use.shared || isSample || use.firstTest != test
 	}
 }
 
@@ -191,6 +160,7 @@ func (in *Inference) Finish() string {
 		for _, p := range f.Parameters {
 			p.Type.walk(func(t *Type) {
 				if seen := in.seen[t]; seen != nil {
+					in.boundText(t)
 					seen.bound(t, p)
 				}
 			})
@@ -201,9 +171,6 @@ func (in *Inference) Finish() string {
 
 // bound fills in the bounds of a type within a parameter.
 func (seen *sightings) bound(t *Type, p Parameter) {
-	if t.Kind == Str && t.words == nil && t.alphabet == nil {
-		seen.boundText(t)
-	}
 	switch {
 	case t.isWhole() && t.values == nil:
 		t.values = seen.interval(t, p)
@@ -225,19 +192,6 @@ func (seen *sightings) bound(t *Type, p Parameter) {
 	}
 }
 
-func (seen *sightings) boundText(t *Type) {
-	isFew := t.length == nil && len(seen.words) <= maxWords && seen.count >= wordUses*len(seen.words)
-	for word, use := range seen.words {
-		isFew = isFew && use.shared && len(word) <= maxWordBytes
-	}
-	if isFew {
-		t.words = slices.Sorted(maps.Keys(seen.words))
-	} else if len(seen.characters) > 0 {
-		t.alphabet = slices.SortedFunc(maps.Keys(seen.characters), func(a, b rune) int { return characterWeight(a) - characterWeight(b) })
-		t.singleSpaces = t.singleSpaces || seen.characters[' '] && !seen.oddSpaces
-	}
-}
-
 // interval has the least and the most that were seen, and the earlier arguments that were never passed. Such a rule is kept
 // if some test reaches it, or if it is of a usual kind: that a number is within a length, or no less than the one before.
 func (seen *sightings) interval(t *Type, p Parameter) *interval {
@@ -249,15 +203,15 @@ func (seen *sightings) interval(t *Type, p Parameter) *interval {
 		if other.name == p.Name && t == p.Type || seen.amount.low == seen.amount.high || gap.other.low == gap.other.high {
 			continue
 		}
-		if gap.high == 0 || gap.high == -1 || gap.high < 0 && isNumber && seen.amount.low >= 0 {
-			b.high = append(b.high, term{offset: max(gap.high, -1), name: other.name, isLength: other.isLength})
-		}
-		isEqual := gap.low == gap.high && gap.low >= -1 && gap.low <= 1
-		if isEqual || t == p.Type && gap.low >= 0 && !other.isLength {
-			b.low = append(b.low, term{offset: min(gap.low, 1), name: other.name, isLength: other.isLength})
-		}
-		if isEqual && gap.high == 1 {
-			b.high = append(b.high, term{offset: 1, name: other.name, isLength: other.isLength})
+		plus := func(offset int64) term { return term{offset, other.name, other.isLength} }
+		switch isReached := gap.high == 0 || gap.high == -1; {
+		case gap.low == gap.high && gap.low >= -1 && gap.low <= 1:
+			b.low, b.high = append(b.low, plus(gap.low)), append(b.high, plus(gap.low))
+		case t != p.Type && !t.isWhole():
+		case isReached, gap.high < 0 && isNumber && seen.amount.low >= 0:
+			b.high = append(b.high, plus(max(gap.high, -1)))
+		case t == p.Type && gap.low >= 0 && !other.isLength:
+			b.low = append(b.low, plus(min(gap.low, 1)))
 		}
 	}
 	return b

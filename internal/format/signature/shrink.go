@@ -166,8 +166,16 @@ func (s *Signature) dropCalls(calls []Call, offer func([]Call) bool) bool {
 	if !s.IsSequence() {
 		return true
 	}
+	without := func(start, size int) bool { return offer(slices.Concat(calls[:kept+start], calls[kept+start+size:])) }
+	// Most of the calls in a short sequence are needed, so there a single one is the likeliest to go.
+	const short = 12
+	for start := len(calls) - kept - 1; len(calls)-kept <= short && start >= 0; start-- {
+		if !without(start, 1) {
+			return false
+		}
+	}
 	for start, size := range spans(len(calls) - kept) {
-		if !offer(slices.Concat(calls[:kept+start], calls[kept+start+size:])) {
+		if (len(calls)-kept > short || size == 2) && !without(start, size) {
 			return false
 		}
 	}

@@ -138,12 +138,12 @@ func (r Run) Transcribe(language string) problem.Transcript {
 	return t
 }
 
-// allResults has a line for each call that returns something.
+// allResults has a line for each call, which is empty if it returns nothing.
 func (r Run) allResults(n notation, results []signature.Value) string {
 	var lines []string
 	for i, call := range r.calls[:min(len(r.calls), len(results), spareValues)] {
-		if call.Result != nil {
-			lines = append(lines, n.literal(call.Result, results[i]))
+		if lines = append(lines, ""); call.Result != nil {
+			lines[i] = n.literal(call.Result, results[i])
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -39,8 +39,11 @@ func (r CustomRun) PassedSamples() (passed int) {
 // The verdict is then empty for a run that ended normally.
 func (r CustomRun) WithoutAnswer() CustomRun {
 	r.Evidence.Expected, r.Evidence.Difference = Excerpt{}, nil
-	if call := r.Evidence.Call; call != nil {
+	// Several calls end at the first wrong one, which would tell as much.
+	if call := r.Evidence.Call; call != nil && !call.IsSequence() {
 		r.Evidence.Call = &Call{Text: call.Text, Got: call.Got}
+	} else {
+		r.Evidence.Call = nil
 	}
 	if r.Verdict == problem.Accepted || r.Verdict == problem.WrongAnswer {
 		r.Verdict, r.Evidence.Cause = "", message.Message{}

@@ -3,6 +3,8 @@
 package report
 
 import (
+	"strings"
+
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
 	"judge/internal/value/problem"
@@ -96,6 +98,9 @@ type Call struct {
 	Expected Excerpt `json:"expected,omitzero"`
 	Got      Excerpt `json:"got,omitzero"`
 }
+
+// IsSequence reports whether there are several calls.
+func (c *Call) IsSequence() bool { return strings.Contains(c.Text.Text, "\n") }
 
 func (c *Call) text() string {
 	if c == nil {
