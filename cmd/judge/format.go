@@ -32,7 +32,7 @@ func (c formatCommand) Run(ctx context.Context) error {
 	if err := imp.Read(ctx, files.Tree); err != nil {
 		return err
 	}
-	text, err := importer.ProposeFormat(ctx, imp.Manifest, imp.Files)
+	text, err := proposal(ctx, imp)
 	if errors.As(err, new(message.Message)) {
 		fmt.Fprintln(os.Stderr, "judge:", err)
 		return errNotAccepted
@@ -41,4 +41,16 @@ func (c formatCommand) Run(ctx context.Context) error {
 	}
 	_, err = fmt.Print(text)
 	return err
+}
+
+// proposal is an input format or, for a function problem, the signature with the bounds that its tests keep to.
+func proposal(ctx context.Context, imp *importer.Importer) (string, error) {
+	m := &imp.Manifest
+	if m.Lab.Function == nil {
+		return importer.ProposeFormat(ctx, *m, imp.Files)
+	}
+	if err := importer.SetSignature(ctx, m, imp.Files, m.Lab.Function.Signature); err != nil {
+		return "", err
+	}
+	return m.Lab.Function.Inferred + "\n", nil
 }
