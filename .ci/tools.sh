@@ -30,6 +30,10 @@ if [ "$(uname -m)" = x86_64 ]; then
 	need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 fi
 need npm npm
+# The frameworks for unit tests, and the libraries that JUnit's tests commonly use.
+for package in python3-pytest junit4 junit5 libassertj-core-java libhamcrest-java libgtest-dev libgmock-dev catch2; do
+	dpkg-query -W -f '${Status}' "$package" 2> /dev/null | grep -q 'ok installed' || packages+=("$package")
+done
 apt-get update -qq
 if [ ${#packages[@]} -gt 0 ]; then apt-get install -y -qq --no-install-recommends "${packages[@]}" > /dev/null; fi
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -13,13 +14,15 @@ import (
 	"judge/sandbox"
 )
 
+// indent starts a further line under the third column.
+const indent = "\n                       "
+
 type doctorCommand struct {
 	runnerFlags
 }
 
 func (c doctorCommand) Run(ctx context.Context) error {
 	return c.withRunner(runner.Config{}, func(r *runner.Runner) error {
-		const indent = "\n                       "
 		colours := painterFor(os.Stdout)
 		fmt.Println(colours.paint(bold, "Sandbox"))
 		fmt.Print(describeIsolation(r.Sandbox.Isolation()))
@@ -48,6 +51,10 @@ func (c doctorCommand) Run(ctx context.Context) error {
 			}
 		}
 
+		if err := printFrameworks(ctx, r.Languages, colours); err != nil {
+			return err
+		}
+
 		fmt.Println(colours.paint(bold, "\nStatements"))
 		if err := statement.Box(func() (*sandbox.Sandbox, error) { return r.Sandbox, nil }).Check(ctx); err != nil {
 			fmt.Printf("  %-11s %s  %v%sLaTeX statements are shown as their source, and formulas in a plain form.%sFix: %s\n",
@@ -57,6 +64,21 @@ func (c doctorCommand) Run(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+func printFrameworks(ctx context.Context, table *language.Table, colours painter) error {
+	fmt.Println(colours.paint(bold, "\nFrameworks for unit tests"))
+	for _, f := range language.Frameworks() {
+		toolchain, err := table.FrameworkToolchain(ctx, f.ID)
+		if missing, is := errors.AsType[*language.MissingFrameworkError](err); is {
+			fmt.Printf("  %-11s %s  %s%sFix: %s\n", f.ID, colours.paint(red, "missing"), strings.ReplaceAll(missing.Trouble, "\n", indent), indent, missing.Fix)
+		} else if err != nil {
+			return err
+		} else {
+			fmt.Printf("  %-11s %s  %s\n", f.ID, colours.paint(green, "ready  "), toolchain.Version())
+		}
+	}
+	return nil
 }
 
 func describeTrouble(status language.SecondBuildStatus) string {

@@ -103,6 +103,9 @@ func (s reportPrinter) report(r report.Report) {
 	title := r.Verdict.Title().Error()
 	failed, ok := r.FirstFailure()
 	switch {
+	case ok && failed.Failure.Unit != nil:
+		s.unitTests(r)
+		return
 	case ok:
 		s.line(fmt.Sprintf("%s on test %d of %d (%s)", s.paint(red, title), failed.Number, r.TestCount, failed.Name))
 		s.line(failed.Failure.Cause.Error())

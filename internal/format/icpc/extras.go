@@ -34,6 +34,9 @@ type extras struct {
 	// Signature makes it a function problem.
 	Signature string `yaml:"signature,omitempty"`
 
+	// UnitTests says how the files in the folder of that name are run.
+	UnitTests *writtenUnitTests `yaml:"unit_tests,omitempty"`
+
 	// Mistakes name what is wrong with some of the solutions.
 	Mistakes []writtenMistake `yaml:"mistakes,omitempty"`
 

@@ -109,8 +109,9 @@ func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, erro
 		return Package{}, err
 	}
 	for _, step := range []func() error{
-		r.readConfig, r.readExtras, r.dropForbiddenNames, r.refuseUnsupported, r.checkLinks, r.readLab, r.readCheckers, r.readValidators,
-		r.readTests, r.applyExtras, r.settleValidatorArgs, r.readExamples, r.readMistakes, r.readGenerator, r.readFormat, r.readStatement,
+		r.readConfig, r.readExtras, r.dropForbiddenNames, r.refuseUnsupported, r.checkLinks, r.readLab, r.readUnitTests,
+		r.unlessUnitTested(r.readCheckers, r.readValidators, r.readTests, r.applyExtras, r.settleValidatorArgs),
+		r.readExamples, r.readMistakes, r.unlessUnitTested(r.readGenerator, r.readFormat), r.readStatement,
 	} {
 		if err := cmp.Or(ctx.Err(), step()); err != nil {
 			return Package{}, err
@@ -122,7 +123,7 @@ func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, erro
 
 // findTop is the folder with the outermost problem.yaml or, if there is none, with the outermost tests.
 func findTop(paths []string) (string, error) {
-	for _, sign := range []string{"/" + configFile + "/", "/data/secret/", "/data/sample/"} {
+	for _, sign := range []string{"/" + configFile + "/", "/data/secret/", "/data/sample/", "/" + extrasFile + "/"} {
 		tops, depth := map[string]bool{}, bundle.MaxDepth+1
 		for _, name := range paths {
 			top, _, found := strings.Cut("./"+name+"/", sign)

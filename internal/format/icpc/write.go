@@ -93,7 +93,11 @@ func Pack(export Export) (Archive, error) {
 		w.warn("export.no-statement")
 		w.Statement.Texts = []problem.StatementText{{Language: "en", Format: problem.Markdown}}
 	}
-	for _, step := range []func(){w.layOut, w.addConfig, w.addCheckers, w.addValidators, w.addGenerator, w.addLab, w.addExamples, w.addTests, w.addStatement, w.addExtras} {
+	steps := []func(){w.layOut, w.addConfig, w.addCheckers, w.addValidators, w.addGenerator, w.addLab, w.addExamples, w.addTests, w.addStatement, w.addExtras}
+	if m.Lab.UnitTests != nil {
+		steps = []func(){w.addUnitTests, w.addConfig, w.addLab, w.addExamples, w.addStatement, w.addExtras}
+	}
+	for _, step := range steps {
 		if step(); w.err != nil {
 			return Archive{}, w.err
 		}

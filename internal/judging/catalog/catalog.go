@@ -15,6 +15,7 @@ import (
 	"judge/internal/judging/expansion"
 	"judge/internal/judging/grade"
 	"judge/internal/judging/harness"
+	"judge/internal/judging/unittest"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -35,6 +36,9 @@ func Open(manifest problem.Manifest, tools custom.Tools) (problem.Problem, error
 				return c, err
 			},
 		})
+	}
+	if manifest.Lab.UnitTests != nil {
+		return unittest.New(suite), nil
 	}
 	switch manifest.Kind {
 	case problem.ExpansionKind:
@@ -61,6 +65,8 @@ func Rescore(m *problem.Manifest) {
 	if scoring.Counted {
 		scoring.Max = best[""]
 	}
+	// Unit tests that weigh the same are in no group.
+	held[""] = held[""] && m.Lab.UnitTests == nil
 	listed := m.Groups
 	m.Scoring, m.Groups = &scoring, nil
 	for _, rule := range scoring.Rules {

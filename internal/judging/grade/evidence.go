@@ -11,6 +11,10 @@ import (
 // Evidence is what a report keeps of a run on a case.
 func (o Outcome) Evidence(c problem.Case) (*report.Failure, error) {
 	evidence := &report.Failure{Cause: o.Cause, Stderr: report.NewExcerpt(o.Stderr), StaffNote: report.NewExcerpt([]byte(o.StaffNote))}
+	if o.Unit != nil {
+		evidence.Unit = o.Unit.evidence()
+		return evidence, nil
+	}
 	if o.interactive {
 		// The files are the interactor's secret, even in a sample.
 		evidence.Dialogue = report.NewExcerpt(o.Dialogue)

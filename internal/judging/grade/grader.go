@@ -68,7 +68,7 @@ func (g *Grader) CompileSolution(ctx context.Context, code program.Code, harness
 	if err != nil {
 		return nil, err
 	}
-	toolchain, err := g.languages.Toolchain(ctx, id)
+	toolchain, err := g.languages.ToolchainFor(ctx, id, harness)
 	if err != nil {
 		return nil, err
 	}

@@ -34,6 +34,8 @@ type Outcome struct {
 	// StaffNote and Credit are the checker's.
 	StaffNote string
 	Credit    problem.Credit
+	// Unit is nil unless the run was a case of unit tests.
+	Unit *UnitRun
 	// Dialogue is the start of what both sides said, if the run was interactive.
 	Dialogue    []byte
 	interactive bool
@@ -57,6 +59,9 @@ type crash struct {
 
 // Try runs the program on one case and checks its output.
 func (p *Program) Try(ctx context.Context, task problem.Problem, c problem.Case, limits problem.Limits) (Outcome, error) {
+	if p.build.toolchain.RunsUnitTests() {
+		return p.tryCase(ctx, c, limits)
+	}
 	if interactor, ok := task.(problem.Interactor); ok {
 		return p.interact(ctx, interactor, c, limits)
 	}

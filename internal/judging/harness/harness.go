@@ -11,6 +11,7 @@ import (
 	"judge/internal/base/message"
 	"judge/internal/format/signature"
 	"judge/internal/judging/function"
+	"judge/internal/judging/unittest"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -26,6 +27,9 @@ func For(manifest problem.Manifest, files blob.Locator) program.Harness {
 
 // Takes reports whether a problem can have solutions in a language.
 func Takes(manifest problem.Manifest, language string) bool {
+	if tests := manifest.Lab.UnitTests; tests != nil {
+		return unittest.Tests(*tests, language)
+	}
 	return manifest.Lab.Function == nil || function.Takes(language)
 }
 
@@ -54,6 +58,9 @@ func (h harness) Around(ctx context.Context, source program.Source) (added progr
 	// Included files and tests refer to a solution by the name that its starter has, whatever the student calls it.
 	if starter := lab.Starter.Own(source.Language); len(starter) == 1 || len(starter) > 1 && source.Main().Path == "" {
 		added.Name = starter[0].Path
+	}
+	if lab.UnitTests != nil {
+		return h.withUnitTests(ctx, added)
 	}
 	if lab.Function == nil {
 		return added, nil

@@ -79,7 +79,8 @@ func (im *Importer) Read(ctx context.Context, tree bundle.Tree) (err error) {
 // input format is faulty.
 func (im *Importer) Calibrate(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{
-		im.checkSignature, im.checkFormat, im.buildCheckers, im.checkInputs, im.runSolutions, im.chooseReference, im.tryGenerator, im.prepareExplanations,
+		im.checkSignature, im.learnUnitTests,
+		im.checkFormat, im.buildCheckers, im.checkInputs, im.runSolutions, im.chooseReference, im.tryGenerator, im.prepareExplanations,
 	} {
 		if err := errors.Join(step(ctx), ctx.Err()); err != nil {
 			return err
@@ -190,7 +191,7 @@ func (im *Importer) checkInputs(ctx context.Context) error {
 		}
 		usable = append(usable, validator)
 	}
-	if im.Manifest.Validators = usable; len(usable) == 0 && im.Manifest.Format.Text == "" && im.Manifest.Lab.Function == nil {
+	if im.Manifest.Validators = usable; len(usable) == 0 && im.Manifest.Format.Text == "" && im.Manifest.Lab.Function == nil && im.Manifest.Lab.UnitTests == nil {
 		im.Warn("package.unchecked-inputs")
 	}
 	return nil

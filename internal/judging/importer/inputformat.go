@@ -114,6 +114,9 @@ func (im *Importer) checkFormat(ctx context.Context) error {
 }
 
 func (im *Importer) prepareExplanations(ctx context.Context) error {
+	if im.Manifest.Lab.UnitTests != nil {
+		return nil
+	}
 	im.show(0, 0, "step.inferring")
 	err := errors.Join(RenewVetting(ctx, &im.Manifest, im.Tools(), im.Files), RenewProposal(ctx, &im.Manifest, im.Files))
 	if im.Manifest.Vetting == problem.Lax && im.Manifest.Format.Accepted() == "" {

@@ -41,6 +41,9 @@ func (im *Importer) deriveTimeLimit(ctx context.Context, provisional problem.Man
 		limit = min(max(limit, fallbackCPUMillis), problem.MaxCPUMillis)
 		im.Warn("package.no-timing", "Seconds", limit/1000)
 	}
+	if im.Manifest.Lab.UnitTests != nil {
+		limit = max(limit, leastUnitTestMillis)
+	}
 	im.Manifest.Limits.CPUMillis = int(math.Round(min(max(limit, problem.MinCPUMillis), problem.MaxCPUMillis)))
 	return nil
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"judge/internal/value/program"
 	"judge/sandbox"
 )
 
@@ -99,13 +98,17 @@ func (t *Toolchain) buildCache(ctx context.Context, dir string) (*cache, error) 
 	if err := os.RemoveAll(dir); err != nil {
 		return nil, err
 	}
-	sources, err := t.writeFiles([]program.File{{Path: t.recipe.Source, Content: []byte(t.recipe.SelfTest)}})
+	source, err := t.recipe.layOut(t.recipe.selfTestSource())
+	if err != nil {
+		return nil, err
+	}
+	sources, err := t.writeFiles(source.files())
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(sources.Path)
 
-	command := t.script(t.recipe.Cache.Build, t.recipe.Source)
+	command := t.script(t.recipe.Cache.Build, source.start())
 	command.Mounts = append(command.Mounts, sources)
 	command.Keep = &sandbox.Keep{From: outputDir, To: dir, MaxBytes: maxCacheBytes}
 	command.Limits.CPU, command.Limits.Wall = cacheBuildLimit, 3*cacheBuildLimit

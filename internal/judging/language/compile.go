@@ -87,6 +87,12 @@ func (t *Toolchain) compileClean(ctx context.Context, source cleanSource, c *cac
 	if err != nil {
 		return Build{}, err
 	}
+	if t.RunsUnitTests() {
+		_ = os.RemoveAll(program.sources) // What stays goes when the sandbox closes.
+		if program.sources, err = WriteReadable(t.box, t.recipe.workingFiles(source)); err != nil {
+			return Build{}, err
+		}
+	}
 	return t.interpret(result, source, program)
 }
 
@@ -177,7 +183,14 @@ func (t *Toolchain) runCompiler(ctx context.Context, source cleanSource, sources
 func messagesOf(result sandbox.Result) []byte { return slices.Concat(result.Stdout, result.Stderr) }
 
 func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program *Program) (Build, error) {
-	messages := bytes.ReplaceAll(messagesOf(result), []byte(sourceDir+"/"), nil)
+	messages := messagesOf(result)
+	if t.RunsUnitTests() {
+		var concealed bool
+		if messages, concealed = source.withoutTests(messages); concealed && !result.Succeeded() {
+			source.notices = append(source.notices, message.New("unit.tests-do-not-compile"))
+		}
+	}
+	messages = bytes.ReplaceAll(messages, []byte(sourceDir+"/"), nil)
 	if !source.mismatch.IsZero() {
 		// The student did not write the driver, and need not be told that it includes their file.
 		messages = regexp.MustCompile(`(?m)^In file included from `+regexp.QuoteMeta(source.entry)+`:\d+:\n`).ReplaceAll(messages, nil)

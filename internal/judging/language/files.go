@@ -13,6 +13,17 @@ import (
 
 // layOut cleans every file of a source, and gives each the path that the compiler sees it under.
 func (r recipe) layOut(given program.Source) (cleanSource, error) {
+	if r.Framework == nil || len(given.Files) == 0 {
+		return r.layOutFiles(given)
+	}
+	given, leftOut := r.withTests(given)
+	source, err := r.layOutFiles(given)
+	source.notices = append(source.notices, leftOut...)
+	r.linkTests(&source)
+	return source, err
+}
+
+func (r recipe) layOutFiles(given program.Source) (cleanSource, error) {
 	source, err := r.clean(given)
 	if err != nil || len(given.Files) == 0 {
 		return source, err

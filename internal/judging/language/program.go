@@ -53,6 +53,7 @@ func (p *Program) inspect(source cleanSource) (message.Message, error) {
 	r := p.toolchain.recipe
 	var executable []byte
 	switch {
+	case r.Framework != nil: // Its runner is what starts.
 	case r.Dialect == javaDialect || r.Dialect == jvmDialect:
 		main, err := findMainClass(p.dir, filepath.Base(p.start))
 		if err != nil || main.name == "" {

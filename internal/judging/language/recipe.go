@@ -54,6 +54,8 @@ type recipe struct {
 	LineComment      string            `yaml:"line_comment"`
 	Advice           advice            `yaml:"advice"`
 	SelfTest         string            `yaml:"self_test"`
+	// Framework is set in a recipe that was made from a row of frameworks.yaml.
+	Framework *framework `yaml:"-" json:",omitempty"`
 	// These change nothing that is built for a verdict, so they are no part of a toolchain's fingerprint.
 	FailureCodes []int        `yaml:"failure_codes" json:"-"`
 	Trace        traceRecipe  `yaml:"trace" json:"-"`

@@ -36,6 +36,8 @@ type Table struct {
 	box     *sandbox.Sandbox
 	config  Config
 	entries []*entry
+	// frameworks are only tested when they are first needed.
+	frameworks []*entry
 
 	// Self-tests outlive the callers that ask for them, until Close.
 	ctx     context.Context
@@ -68,14 +70,35 @@ func NewTable(box *sandbox.Sandbox, config Config) (*Table, error) {
 	t.scripts = sync.OnceValue(t.scriptToolchain)
 	t.ctx, t.cancel = context.WithCancel(context.Background())
 	for _, r := range recipes {
-		e := &entry{recipe: r, checked: make(chan struct{})}
-		if missing := slices.IndexFunc(r.Tools, func(t tool) bool { return len(t.candidates()) == 0 }); missing >= 0 {
-			e.begin.Do(func() { close(e.checked) })
-			e.trouble = notFound(r.Tools[missing])
-		}
-		t.entries = append(t.entries, e)
+		t.entries = append(t.entries, newEntry(r))
 	}
-	return t, nil
+	return t, t.addFrameworks(recipes)
+}
+
+func newEntry(r recipe) *entry {
+	e := &entry{recipe: r, checked: make(chan struct{})}
+	if missing := slices.IndexFunc(r.Tools, func(t tool) bool { return len(t.candidates()) == 0 }); missing >= 0 {
+		e.fail(notFound(r.Tools[missing]))
+	}
+	return e
+}
+
+// fail settles an entry that is not worth a self-test.
+func (e *entry) fail(trouble error) {
+	e.begin.Do(func() {
+		e.trouble = trouble
+		close(e.checked)
+	})
+}
+
+// failed is false until the entry is known not to work.
+func (e *entry) failed() bool {
+	select {
+	case <-e.checked:
+		return e.trouble != nil
+	default:
+		return false
+	}
 }
 
 func notFound(t tool) error { return fmt.Errorf("%s was not found", strings.Join(t.Programs, " or ")) }
@@ -124,6 +147,7 @@ func (t *Table) Languages() program.Languages {
 	var languages program.Languages
 	for _, e := range t.entries {
 		l := e.recipe.describe()
+		l.Frameworks = t.frameworksFor(l.ID)
 		select {
 		case <-e.checked:
 			if e.trouble != nil {
@@ -147,7 +171,10 @@ func (t *Table) Toolchain(ctx context.Context, id string) (*Toolchain, error) {
 	if at < 0 {
 		return nil, fmt.Errorf("there is no language %q", id)
 	}
-	e := t.entries[at]
+	return t.toolchainOf(ctx, t.entries[at])
+}
+
+func (t *Table) toolchainOf(ctx context.Context, e *entry) (*Toolchain, error) {
 	e.begin.Do(func() {
 		t.running.Go(func() {
 			defer close(e.checked)

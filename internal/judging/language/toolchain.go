@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"judge/internal/base/message"
-	"judge/internal/value/program"
 	"judge/sandbox"
 )
 
@@ -109,7 +108,12 @@ func newToolchain(r recipe, box *sandbox.Sandbox, programs []string) (*Toolchain
 }
 
 // ID is the language's id.
-func (t *Toolchain) ID() string { return t.recipe.ID }
+func (t *Toolchain) ID() string {
+	if f := t.recipe.Framework; f != nil {
+		return f.Language
+	}
+	return t.recipe.ID
+}
 
 // Tool is the path of the language's compiler or interpreter.
 func (t *Toolchain) Tool() string { return t.tools[t.recipe.Tools[0].Variable] }
@@ -166,6 +170,9 @@ func (t *Toolchain) selfTest(ctx context.Context, c *cache) error {
 	}
 	defer program.Remove()
 	command := program.Command(Limits{CPU: 20 * time.Second, Wall: time.Minute, MemoryBytes: 256 << 20, OutputBytes: 1 << 10})
+	if t.RunsUnitTests() {
+		return t.passCase(ctx, command)
+	}
 	command.Stdin.Content = []byte("20 22\n")
 	result, err := t.box.Run(ctx, command)
 	if err != nil {
@@ -178,7 +185,7 @@ func (t *Toolchain) selfTest(ctx context.Context, c *cache) error {
 }
 
 func (t *Toolchain) compileSelfTest(ctx context.Context, c *cache) (*Program, error) {
-	build, err := t.compile(ctx, program.SingleFile("", t.recipe.ID, []byte(t.recipe.SelfTest)), c, false)
+	build, err := t.compile(ctx, t.recipe.selfTestSource(), c, false)
 	if err == nil && build.Program == nil {
 		err = fmt.Errorf("its test program does not compile: %s", firstLines(strings.Join(append(message.English.Texts(build.Notices), build.Output), " ")))
 	}

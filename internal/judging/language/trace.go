@@ -153,6 +153,9 @@ func (r recipe) traceReader(trace traceRecipe, given program.Source) traceReader
 			lines: 1 + bytes.Count(bytes.TrimSuffix(file.Content, []byte("\n")), []byte("\n")), renumbered: trace.Renumbers.matches(file.Content),
 		})
 	}
+	if r.Framework != nil {
+		given, _ = r.withTests(given)
+	}
 	if !source.replaces(source.name) {
 		reader.files[0].sentAs = cmp.Or(given.Main().Path, source.name)
 	}

@@ -31,6 +31,13 @@ type Function struct {
 type UnitTests struct {
 	Framework string      `json:"framework"`
 	Files     []blob.File `json:"files"`
+	// Expected are the paths that a solution's files should have, which are those of the starter or else the reference.
+	Expected []string `json:"expected,omitempty"`
+	// Visible, Hidden and Points are the instructor's rules, by patterns of cases and files. The manifest's tests and
+	// scoring follow from them.
+	Visible []string           `json:"visible,omitempty"`
+	Hidden  []string           `json:"hidden,omitempty"`
+	Points  map[string]float64 `json:"points,omitempty"`
 }
 
 // AnyLanguage is the key of the files for each language that has none of its own.
@@ -71,6 +78,9 @@ func (l Lab) Graded() *Lab {
 	}
 	if l.Function != nil {
 		l.Function = &Function{Signature: l.Function.Signature}
+	}
+	if tests := l.UnitTests; tests != nil {
+		l.UnitTests = &UnitTests{Framework: tests.Framework, Files: tests.Files, Expected: tests.Expected}
 	}
 	names := FilesByLanguage{}
 	for language, files := range l.Starter {

@@ -15,6 +15,12 @@ type Harness interface {
 	Around(ctx context.Context, source Source) (Additions, error)
 }
 
+// UnitTested is a Harness that may have unit tests.
+type UnitTested interface {
+	// Framework is the id of the framework that tests a solution in the language, or "".
+	Framework(language string) string
+}
+
 // Additions are what a Harness adds to one source. The zero value adds nothing.
 type Additions struct {
 	// Name, unless empty, is the path that a source of one file is compiled under. The files of any other keep their paths.
@@ -27,4 +33,7 @@ type Additions struct {
 	Apart []string
 	// Mismatch, unless zero, is said after a compile error in Entry, which means that the source lacks what Entry calls.
 	Mismatch message.Message
+	// Tests are an instructor's unit tests, and Expected the paths that their problem's own solution has.
+	Tests    []File
+	Expected []string
 }

@@ -27,6 +27,8 @@ type Language struct {
 	Flags      string        `json:"flags,omitempty"`
 	Version    string        `json:"version,omitempty"`
 	State      LanguageState `json:"state"`
+	// Frameworks are the ids of those that can run unit tests in it, as far as is known.
+	Frameworks []string `json:"frameworks,omitempty"`
 	// Trouble and Fix tell the operator why the language is Unavailable and what to do.
 	Trouble string `json:"trouble,omitempty"`
 	Fix     string `json:"fix,omitempty"`

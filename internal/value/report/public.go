@@ -84,6 +84,8 @@ type PublicTest struct {
 	Dialogue  string `json:"dialogue,omitempty"`
 	Call      string `json:"call,omitempty"`
 	StaffNote string `json:"staff_note,omitempty"`
+	// Message is the framework's, for a case of unit tests.
+	Message string `json:"message,omitempty"`
 	// Cut means that at least one of the texts above is only the start.
 	Cut bool `json:"cut,omitempty"`
 	// Difference is absent unless the problem's own comparison rejected the output.
@@ -151,6 +153,9 @@ func (t TestResult) public(locale message.Locale) PublicTest {
 		public.Cut = f.Input.Cut || f.Expected.Cut || f.Got.Cut || f.Stderr.Cut || f.Dialogue.Cut
 		public.Call = f.Call.text()
 		public.Dialogue, public.StaffNote, public.Difference = f.Dialogue.Text, f.StaffNote.Text, f.Difference
+		if unit := f.Unit; unit != nil {
+			public.Message, public.Got, public.Cut = unit.Message.Text, unit.Printed.Text, public.Cut || unit.Message.Cut || unit.Printed.Cut
+		}
 	}
 	return public
 }

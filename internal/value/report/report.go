@@ -84,6 +84,8 @@ type Failure struct {
 	// Dialogue stands for Input, Expected and Got in an interactive problem. A line starts with < if the
 	// program was told it, and with > if the program said it.
 	Dialogue Excerpt `json:"dialogue,omitzero"`
+	// Unit is only for a case of unit tests. Pages show it in place of Input, Expected and Got, which are empty.
+	Unit *UnitFailure `json:"unit,omitempty"`
 	// StaffNote is the checker's message for staff.
 	StaffNote Excerpt `json:"staff_note,omitzero"`
 	// Call is only for a function problem. Pages show it in place of Input, Expected and Got, which are JSON.
