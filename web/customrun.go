@@ -1,15 +1,18 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 
 	"github.com/labstack/echo/v4"
 
+	"judge/internal/core/problemset"
 	"judge/internal/core/queue"
 	"judge/internal/core/store"
 	"judge/internal/service/submission"
 	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 // customRunView is a run on one's own input or on the samples.
@@ -40,23 +43,46 @@ func (s *Server) newCustomRunPage(c echo.Context, query problemQuery) error {
 		return store.ErrNotFound
 	}
 	if v.Pane = runPane; query.From != "" {
-		if input, found, err := s.counterexampleOf(c, query.From); err != nil {
+		found, err := s.counterexampleOf(c, query.From)
+		if err != nil {
 			return err
-		} else if found {
-			v.Input = input
+		} else if found != nil {
+			v.Input = found.written
 		}
 	}
 	return render(s, c, "problem", v, nil)
 }
 
-func (s *Server) counterexampleOf(c echo.Context, submissionID string) (input string, found bool, err error) {
+// ownInput is an input to run, and how the input box shows it.
+type ownInput struct{ content, written string }
+
+// counterexampleOf is nil for a submission that has none which the actor may run.
+func (s *Server) counterexampleOf(c echo.Context, submissionID string) (*ownInput, error) {
 	v, err := s.app.Submissions.Excerpt(ctxOf(c), actorOf(c), submissionID, 0)
 	shown := shownCounterexample(v)
 	if err != nil || shown == nil || shown.ForInteractor {
-		return "", false, err
+		return nil, err
 	}
-	input, err = s.app.Submissions.CounterexampleToTry(*shown)
-	return input, true, err
+	content, err := s.app.Submissions.CounterexampleToTry(*shown)
+	if call := shown.Evidence.Call; call != nil && !call.Text.Cut {
+		return &ownInput{content, call.Text.Text}, err
+	}
+	return &ownInput{content, content}, err
+}
+
+// sampleInput starts the input box: with the first sample, which for a function problem is written as calls.
+func sampleInput(p problemset.View, samples []problemset.TestContent, language string) string {
+	if len(samples) == 0 || samples[0].Input.Cut {
+		return ""
+	}
+	input, answer := samples[0].Input.Text, []byte(samples[0].Answer.Text)
+	if caller, ok := p.Task.(problem.Caller); ok {
+		transcript, err := caller.Transcribe(language, p.Task.Suite().FreshCase([]byte(input), answer), answer)
+		if err == nil && len(transcript.Calls) < report.MaxExcerptBytes {
+			return transcript.Calls
+		}
+	}
+	return input
 }
 
 type customRunForm struct {
@@ -93,13 +119,11 @@ func (s *Server) startCustomRun(c echo.Context, form customRunForm) error {
 	var reply startedReply
 	input := form.Input.lines()
 	if form.Counterexample != "" {
-		var found bool
-		if input, found, err = s.counterexampleOf(c, form.Counterexample); err != nil {
-			return err
-		} else if !found {
-			return store.ErrNotFound
+		found, err := s.counterexampleOf(c, form.Counterexample)
+		if found == nil || err != nil {
+			return cmp.Or(err, store.ErrNotFound)
 		}
-		reply.Input = &input
+		input, reply.Input = found.content, &found.written
 	}
 	id, err := s.app.Submissions.StartCustomRun(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(input))
 	reply.Address = runPath(c, id)

@@ -2,6 +2,7 @@ package web
 
 import (
 	"io"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -24,10 +25,18 @@ func (e editor) with(source program.Source) editor {
 	return e
 }
 
+// Digest lets the server tell whether the text that a page showed was edited.
+func (editor) Digest(text string) string { return digest(textarea(text).text()) }
+
+// errFileAndText refuses a form with both an upload and an edited text, since either may be the one that is meant.
+var errFileAndText = message.New("workspace.file-and-text")
+
 // editorFields are an editor's fields, apart from its upload, which is named file.
 type editorFields struct {
 	Language string   `form:"language"`
 	Source   textarea `form:"source"`
+	// Shown is the digest of the text that the page showed.
+	Shown string `form:"shown"`
 }
 
 // editedSource reads an editor's fields. A page cannot fill in a file field, so it also puts an uploaded file's text,
@@ -48,6 +57,9 @@ func (s *Server) editedSource(c echo.Context) (program.Source, error) {
 			err = message.New("source.choose-language")
 		}
 		return source, err
+	}
+	if typed := fields.Source.text(); strings.TrimSpace(typed) != "" && digest(typed) != fields.Shown && typed != readable(source) {
+		return source, errFileAndText
 	}
 	if source.Check() == nil {
 		form.Set("source", readable(source))

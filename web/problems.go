@@ -154,6 +154,7 @@ func (s *Server) problemViewOf(c echo.Context, id string, query problemQuery, gi
 	if v.Workspace, err = s.newWorkspace(c, v.Problem, query.Language, given); err != nil {
 		return v, err
 	}
+	v.Input = sampleInput(v.Problem, v.Samples, v.Workspace.Code.Language)
 	return v, s.fillStanding(c, &v)
 }
 
@@ -165,9 +166,7 @@ func (s *Server) fillStatement(c echo.Context, v *problemView, language string) 
 		return err
 	}
 	v.Languages = v.Problem.Languages(s.app.Languages())
-	if v.Samples, err = s.app.Problems.Samples(v.Problem); len(v.Samples) > 0 && !v.Samples[0].Input.Cut {
-		v.Input = v.Samples[0].Input.Text
-	}
+	v.Samples, err = s.app.Problems.Samples(v.Problem)
 	return err
 }
 

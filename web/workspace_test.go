@@ -17,51 +17,90 @@ import (
 const searchLab = `
 -- problem.yaml --
 name: Search
+-- judge.yaml --
+signature: "search(x: int, seq: list[int]) -> int"
 -- statement/problem.en.md --
-Return how many numbers of the sorted list are smaller than x.
--- starter/python/search.py --
-def search(x, seq):
-    pass
--- input.format --
-x: 0..9
+Return the index of the first number of the list that is at least x, or the list's length if there is none.
 -- data/sample/1.in --
-1
+[2, [1, 3]]
 -- data/sample/1.ans --
 1
 -- data/secret/1.in --
-3
+[7, [1, 3, 5]]
 -- data/secret/1.ans --
 3
+-- data/secret/2.in --
+[1, [1]]
+-- data/secret/2.ans --
+0
 -- submissions/accepted/ref.py --
-print(input())
+def search(x, seq):
+    return next((i for i, item in enumerate(seq) if item >= x), len(seq))
 `
 
-func TestFromStarterCodeToAcceptedInABrowser(t *testing.T) {
+func TestFromStarterCodeThroughAFailingCallToAcceptedInABrowser(t *testing.T) {
 	t.Parallel()
 	runnertest.Shared(t, "python")
 	judge := apptest.Start(t, app.Config{}).Work()
 	apptest.Must(judge.ImportText(searchLab))
-	b := openBrowser(t, judge)
-	b.become(judge.User("student", store.Student))
+	student, b := judge.User("student", store.Student), openBrowser(t, judge)
+	b.become(student)
 	b.visit("/problems/search")
 	b.eval("window.neverLeft = true")
-	b.chooseLanguage("python")
-	b.look("workspace")
-	b.selectCode("")
-	b.press("x = int(input())\nprint(x // (3 - x) + 1)")
-	b.click("[name=samples]")
-	b.expect("#run [data-samples=AC]", "1 of 1")
-	b.look("workspace-samples")
-	b.submitCode()
-	b.wait(".code-box[data-marked-line='4']")
-	b.look("workspace-verdict")
-	b.selectCode("x // (3 - x) + 1")
-	b.press("x")
-	b.click("[name=counterexample]")
-	b.wait("#run .result.ac")
-	b.look("workspace-run")
-	b.submitCode()
-	b.wait("#verdict[data-verdict=AC]")
+
+	b.step("the starter code has the signature in each language", func() {
+		b.chooseLanguage("java")
+		b.expect(shownFile, "int search(int x, ")
+		b.chooseLanguage("python")
+		b.expect(shownFile, "def search(x: int, seq: list[int]) -> int:")
+		b.look("workspace")
+	})
+	b.step("a first version passes the sample", func() {
+		_, body, _ := strings.Cut(b.text(shownFile), "-> int:")
+		b.selectCode(body)
+		b.press("\ni = 0\nwhile seq[i] < x:\ni += 1\n" + kb.Backspace + "return i")
+		b.click("[name=samples]")
+		b.expect("#run [data-samples=AC]", "1 of 1")
+		b.look("workspace-samples")
+	})
+	b.step("the verdict names a failing call, and marks its line", func() {
+		b.submitCode()
+		b.expect("#explanation[data-explaining=false]:has([name=counterexample])", "search(")
+		b.expect("#line .located", "Line 3")
+		b.wait(".current [data-marked-line='3']")
+		b.look("workspace-verdict")
+	})
+	b.step("the mark follows its line until that is changed", func() {
+		b.selectCode("i = 0")
+		b.press("n = len(seq)\ni = 0")
+		b.wait(".current [data-marked-line='4']")
+		b.selectCode("while")
+		b.press("while i < n and")
+		b.wait(".current [data-marked-line='']")
+	})
+	b.step("one click tries the corrected code on that call", func() {
+		b.click("[name=counterexample]")
+		b.expect("#run .result.ac", "right")
+		b.expect("[name=input]", "search(")
+		b.look("workspace-run")
+	})
+	b.step("a typed call is run, and a mistyped one is explained", func() {
+		b.fill("[name=input]", "serch(1, [1])")
+		b.click("#run-input")
+		b.expect("#run .alert", "serch")
+		b.fill("[name=input]", "search(1, [1])")
+		b.click("#run-input")
+		b.wait("#run .result.ac")
+	})
+	b.step("it is accepted, at the second attempt, on the same page", func() {
+		b.submitCode()
+		b.wait("#verdict[data-verdict=AC]")
+		b.wait("#recent li:first-child .verdict.ac")
+		b.until("window.neverLeft", "true")
+		if made, _, err := judge.Submissions.List(t.Context(), student.Actor, store.SubmissionFilter{}); len(made) != 2 {
+			b.t.Errorf("there are %d submissions (%v)", len(made), err)
+		}
+	})
 }
 
 // openEditor is a student at the built-in problem, with no worker.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -22,12 +21,6 @@ const (
 
 func (b *browser) withoutScripts() {
 	apptest.Must(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
-}
-
-// blockSaving makes the judge unreachable for the requests about drafts, or reachable again.
-func (b *browser) blockSaving(blocked bool) {
-	params := network.SetBlockedURLsParams{URLPatterns: []*network.BlockPattern{{URLPattern: b.origin + "/problems/*/draft*", Block: blocked}}}
-	apptest.Must(chromedp.Call(b.ctx, network.SetBlockedURLs, params))
 }
 
 // until waits for a script's expression to have a value.

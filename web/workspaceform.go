@@ -150,7 +150,7 @@ func usualFileName(language program.Language) string {
 }
 
 // sentCode is the program that the workspace's form gives: its upload or, if it has none, its text. It refuses a form
-// that has both an upload and text of the sender's own, since either may be the one that they mean.
+// that has both an upload and text of the sender's own.
 //
 // A page cannot fill in a file field, so an upload also goes into the request's form, for the page that shows it again.
 func (s *Server) sentCode(c echo.Context) (source program.Source, notices []message.Message, err error) {
@@ -170,7 +170,7 @@ func (s *Server) sentCode(c echo.Context) (source program.Source, notices []mess
 	}
 	opened := newEditedCode(source)
 	if !typed.isBlank() && typed.Digest() != fields.Shown && typed.Digest() != opened.Digest() {
-		return source, nil, message.New("workspace.file-and-text")
+		return source, nil, errFileAndText
 	}
 	if source.Check() == nil {
 		opened.fillIn(c.Request().Form)

@@ -6,7 +6,9 @@ import (
 	"fmt"
 
 	"judge/internal/base/message"
+	"judge/internal/base/textfile"
 	"judge/internal/format/inputformat"
+	"judge/internal/format/signature"
 	"judge/internal/judging/grade"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
@@ -23,7 +25,7 @@ const (
 // refusalForStudents leaves out what the validator or the reference printed, which may quote their source.
 func refusalForStudents(refusal message.Message) message.Message {
 	switch {
-	case inputformat.IsFault(refusal):
+	case inputformat.IsFault(refusal), signature.IsFault(refusal):
 		return refusal
 	case refusal.ID == "input.rejected":
 		return message.New("try.invalid-input")
@@ -41,18 +43,12 @@ func customRun(ctx context.Context, program *grade.Program, task problem.Problem
 	if j.Details.Samples {
 		return run, runSamples(ctx, program, task, run)
 	}
-	input := j.Details.Input
-	solver, ok := task.(problem.Solver)
-	if !ok {
-		return nil, errors.New("this problem has no reference solution")
-	}
-	answer, err := problem.Answer(ctx, solver, []byte(input))
+	c, err := ownCase(ctx, task, []byte(j.Details.Input))
 	if refusal, ok := errors.AsType[message.Message](err); ok {
 		return &report.CustomRun{Refusal: refusalForStudents(refusal)}, nil
 	} else if err != nil {
 		return nil, err
 	}
-	c := task.Suite().FreshCase([]byte(input), answer)
 	outcome, err := program.Try(ctx, task, c, task.Suite().Limits)
 	if err != nil {
 		return nil, err
@@ -62,6 +58,23 @@ func customRun(ctx context.Context, program *grade.Program, task problem.Problem
 	evidence, err := outcome.Evidence(c)
 	run.Verdict, run.Usage, run.Evidence = outcome.Verdict, &outcome.Usage, *evidence
 	return run, err
+}
+
+// ownCase answers a user's input. For a function problem that may be calls, as their language writes them.
+func ownCase(ctx context.Context, task problem.Problem, input []byte) (problem.Case, error) {
+	solver, ok := task.(problem.Solver)
+	if !ok {
+		return problem.Case{}, errors.New("this problem has no reference solution")
+	}
+	if _, takesCalls := task.(problem.Caller); takesCalls {
+		validated, err := task.Validate(ctx, input, textfile.UTF8)
+		if err != nil {
+			return problem.Case{}, err
+		}
+		input = validated.Content
+	}
+	answer, err := problem.Answer(ctx, solver, input)
+	return task.Suite().FreshCase(input, answer), err
 }
 
 // runSamples fills in the run's samples and its verdict. Unlike a grading, it goes on after a failure.

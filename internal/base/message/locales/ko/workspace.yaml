@@ -12,7 +12,7 @@ workspace.nothing-submitted: "코드를 제출하면 채점 결과가 여기에 
 workspace.nothing-run: "예제를 실행하면 결과가 여기에 나옵니다. 제출 횟수에는 들어가지 않습니다."
 workspace.own-input: "내 입력"
 workspace.costs-nothing: "실행은 제출 횟수에 들어가지 않습니다."
-workspace.input-is-calls: "예제처럼 호출을 한 줄에 하나씩 쓰세요. 실행은 제출 횟수에 들어가지 않습니다."
+workspace.input-is-calls: "예제처럼 호출하는 코드를 쓰세요. 실행은 제출 횟수에 들어가지 않습니다."
 workspace.run-samples: "예제 실행"
 workspace.no-samples: "이 문제에는 실행할 예제가 없습니다."
 workspace.samples-passed: "예제 {{.Total}}개 중 {{.Passed}}개 통과"
