@@ -33,6 +33,7 @@ function showStatus() {
   status.dataset.state = ((draft.failed || draft.newer) && "not-saved") || (draft.unsaved && "saving") || (draft.code && sameCode(draft.code, files.read()) && "saved") || "";
   status.textContent = status.dataset.state && text(status.dataset.state);
   if (!draft.newer) return dropNote("conflict");
+  dropNote("change");
   note("conflict", text("conflict"), { lasting: true, choices: [[text("keep-mine"), keepMine], [text("take-theirs"), takeTheirs]] });
 }
 
@@ -61,13 +62,18 @@ function replace(code, message, selected) {
   const before = files.read();
   show(code, selected);
   changed();
-  if (message) note("change", message, { choices: sameCode(before, code) ? [] : [[text("undo"), () => replace(before)]] });
+  offerUndo(message, before);
+}
+
+// Undoing can be undone in its turn, since it also takes away whatever has been typed since.
+function offerUndo(message, earlier) {
+  note("change", message, { choices: sameCode(earlier, files.read()) ? [] : [[text("undo"), () => replace(earlier, text("undone"))]] });
 }
 
 function keepMine() {
   const theirs = draft.newer;
   draft.overwrite();
-  note("change", text("replaced"), { choices: [[text("undo"), () => replace(theirs)]] });
+  offerUndo(text("replaced"), theirs);
 }
 
 function takeTheirs() {
@@ -78,7 +84,7 @@ function catchUpWith(stored) {
   const mine = files.read();
   draft.take(stored);
   show(stored);
-  note("change", text("caught-up"), { choices: [[text("undo"), () => replace(mine)]] });
+  offerUndo(text("caught-up"), mine);
 }
 
 // catchUp takes the drafts that were saved elsewhere while the student was away, unless there are changes here too.
@@ -173,7 +179,7 @@ function resume() {
   if (replaced && typed) {
     draft.newer = replaced;
   } else if (replaced) {
-    note("change", text("differs"), { choices: [[text("back-to-draft"), () => replace(replaced)]] });
+    note("change", text("differs"), { choices: [[text("back-to-draft"), () => replace(replaced, text("undone"))]] });
   }
   const showsDraft = !replaced && !typed && !typedEarly;
   for (const each of drafts.values()) {
