@@ -21,6 +21,8 @@ func (s *Server) labRoutes() []route {
 	return []route{
 		get(lab, instructor, s.labPage),
 		post(lab, instructor, bind(s.saveSignature), s.labPage).overwrites(stateIn(labView.SignatureState)),
+		post(lab+"/unit-tests", instructor, bind(s.saveUnitTests), s.labPage).overwrites(stateIn(labView.UnitTestsState)).upTo(sourceBodyLimit),
+		post(lab+"/cases", instructor, bind(s.editCases), s.labPage).overwrites(stateIn(labView.CasesState)).upTo(tableBodyLimit),
 		post(lab+"/files", instructor, bind(s.addLabFiles), s.labPage).overwrites(stateIn(labView.FilesState)).upTo(sourceBodyLimit),
 		post(lab+"/remove-files", instructor, bind(s.removeLabFiles), s.labPage).overwrites(stateIn(labView.FilesState)).upTo(tableBodyLimit),
 	}
@@ -43,6 +45,7 @@ type labView struct {
 	// MadeStarters is the code that the signature gives, for each language that has no starter files.
 	MadeStarters []labFileSet
 	Purposes     []labPurpose
+	TestFiles    []fileListing
 	// Notices are about what has just been saved.
 	Notices []message.Message
 }
@@ -103,8 +106,8 @@ func (v labView) SignatureState() formState {
 	return stateOf(v.kindFact(), textValue("signature", "lab.signature", v.Signature()), v.unitTestsFact())
 }
 
-func (v labView) unitTestsFact() stateValue {
-	return fact("lab.unit-tests", *cmp.Or(v.Problem.Manifest.Lab.UnitTests, &problem.UnitTests{})).shownAs(message.New("form.replaced"))
+func filesFact(labelID string, files []blob.File) stateValue {
+	return fact(labelID, files).shownAs(message.New("form.replaced"))
 }
 
 // FilesState keeps an older tab from replacing or removing a file that it has not shown.
@@ -133,6 +136,9 @@ func (s *Server) labPage(c echo.Context) (err error) {
 		if v.Purposes[i].Sets, err = s.listFileSets(c, sets); err != nil {
 			return err
 		}
+	}
+	if v.TestFiles, err = listFiles(ctxOf(c), v.UnitTests); err != nil {
+		return err
 	}
 	v.MadeStarters, err = s.listFileSets(c, v.madeStarters())
 	return render(s, c, "lab", v, err)

@@ -17,7 +17,17 @@ import (
 	"judge/internal/value/program"
 )
 
-const labRoute = "/problems/:problem/lab"
+const (
+	labRoute = "/problems/:problem/lab"
+
+	twiceInPython = "def twice(n): return 2 * n\n"
+	twiceTests    = `import unittest
+from twice import twice
+class Twice(unittest.TestCase):
+    def test_one(self): self.assertEqual(twice(1), 2)
+    def test_two(self): self.assertEqual(twice(2), 4)
+`
+)
 
 func init() {
 	whoMay["GET "+labRoute] = teaching
@@ -31,6 +41,19 @@ var labFormCases = map[string]formCase{
 		prepare: func(r *room) func() tab {
 			apptest.Must(r.Authoring.CreateProblem(r.t.Context(), access.Operator, authoring.NewProblem{Name: "Own"}))
 			return onPage(own+"/lab?kind=function", own+"/lab")(r)
+		}},
+	"/unit-tests": {typed: []string{"framework", "unittest"}, chosen: []string{"tests@test_twice.py", twiceTests, "reference@twice.py", twiceInPython},
+		meanwhile: func(r *room, _ func() tab) { r.saveProgram(authoring.Reference, echoing) },
+		prepare: func(r *room) func() tab {
+			runnertest.Shared(r.t, "python")
+			return onOwnPage("/lab?kind=unit-tests", "/lab/unit-tests")(r)
+		}},
+	"/cases": {typed: []string{"points-0", "3"}, meanwhile: inAnotherTab("points-1", "2"),
+		prepare: func(r *room) func() tab {
+			runnertest.Shared(r.t, "python")
+			apptest.Must(r.ownProblem().Authoring.SetUnitTests(r.t.Context(), access.Operator, "own", authoring.NewUnitTests{Framework: "unittest",
+				Tests: program.SingleFile("test_twice.py", "", []byte(twiceTests)), Reference: program.SingleFile("twice.py", "", []byte(twiceInPython))}))
+			return onPage(own+"/lab", own+"/lab/cases")(r)
 		}},
 	"/files": {prepare: onOwnPage("/lab", "/lab/files"), typed: []string{"language", "c"}, chosen: []string{"files@a.c", "// Mine."},
 		meanwhile: func(r *room, _ func() tab) { r.addStarter("// Theirs.") }},
@@ -140,4 +163,49 @@ func TestAnInstructorSetsAFunctionProblemFromNothingInABrowser(t *testing.T) {
 	b.eval("(document.cookie = '" + languageCookie + "=ko; path=/')")
 	b.visit("/problems/total/lab")
 	b.look("lab-function-ko")
+}
+
+func TestAnInstructorSetsUnitTestsAndTheirPointsInABrowser(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	runnertest.Shared(t, "python")
+	d := startDoubling(t)
+	b := openBrowser(t, d.Judge)
+	b.become(d.teacher.who)
+	b.visit(doublingPath + "/lab?kind=unit-tests")
+	b.look("lab-unit-tests-new")
+	b.fill("#unit-tests select", "unittest")
+	b.upload("#unit-tests [name=tests]", "test_twice.py", []byte(twiceTests+"    def test_false(self): self.fail()\n"))
+	b.upload("#unit-tests [name=reference]", "twice.py", []byte(twiceInPython))
+	b.follow("#unit-tests button")
+	b.expect(".alert.good", "Saved", "test_false is left out")
+	b.look("lab-unit-tests")
+	b.click("[name=visible-0]")
+	b.fill("[name=points-0]", "3")
+	b.follow("#cases button")
+	b.visit(doublingPath + "/tests")
+	b.look("lab-cases")
+	b.eval("(document.cookie = '" + languageCookie + "=ko; path=/')")
+	b.visit(doublingPath + "/lab")
+	b.look("lab-unit-tests-ko")
+
+	d.teacher.post(doublingPath+"/lab/unit-tests", "framework", "unittest", "tests@test_twice.py", twiceTests+"    def test_zero(self): self.assertEqual(twice(0), 0)\n").
+		expect(t, http.StatusSeeOther)
+	d.teacher.post(doublingPath+"/program", "duty", "reference", "file@twice.py", "def twice(n): return n + 1").expect(t, http.StatusUnprocessableEntity, "would not pass", "test_two")
+	d.teacher.post(doublingPath+"/program", "duty", "reference", "file@twice.py", "def twice(n): return n + n").expect(t, http.StatusSeeOther)
+	want := []authoring.UnitCase{{Name: "Twice.test_two", Visible: true, Points: 1}, {Name: "Twice.test_one", Points: 3}, {Name: "Twice.test_zero", Points: 1}}
+	if got := apptest.Must(d.Authoring.Lab(t.Context(), access.Operator, "doubling")).Cases(); !slices.Equal(got, want) {
+		t.Errorf("after new tests and a new reference, the cases are %v, want %v", got, want)
+	}
+	d.teacher.post(doublingPath+"/add", "input", "1").expect(t, http.StatusUnprocessableEntity, "on the Lab tab")
+	d.teacher.post(doublingPath+"/program", "duty", "checker", "file@c.c", readingProgram(acceptsAll)).expect(t, http.StatusUnprocessableEntity, "no use for that")
+	d.teacher.post(doublingPath+"/lab", "signature", "").expect(t, http.StatusUnprocessableEntity, "First hide it")
+	d.teacher.get(doublingPath+"/programs").expect(t, http.StatusOK).lacks(t, "duty=validator", `id="comparison"`, "/format")
+	d.teacher.get(doublingPath+"/tests/2").expect(t, http.StatusOK, "test_one")
+	d.teacher.open(t, doublingPath+"/settings").with("seconds", "5").submit().expect(t, http.StatusSeeOther)
+	d.Work()
+	id := apptest.Must(d.Submissions.Submit(t.Context(), d.student.who.Actor, "doubling", "", program.SingleFile("", "python", []byte("def twice(n): return n + 1"))))
+	if got := d.Settled(d.teacher.who, id).Report.Score; got != 60 {
+		t.Errorf("passing only the case of 3 points in 5 scores %v", got)
+	}
 }

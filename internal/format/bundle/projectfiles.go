@@ -19,7 +19,7 @@ func (p *Project) AllFiles() (program.Source, []message.Message, error) {
 	if len(files) == 0 {
 		return program.Source{}, nil, message.New("project.no-files")
 	}
-	s := selection{encoding: p.Encoding}
+	s := selection{encoding: p.Encoding, keepsSecrets: true}
 	for _, file := range withoutBuiltCopies(slices.Clone(files)) {
 		read, err := s.read(file)
 		if err != nil {

@@ -33,6 +33,8 @@ type selection struct {
 	// others are the files that are no source in any language. They are read only if they are kept as data.
 	others  []File
 	omitted omissions
+	// keepsSecrets means that a folder called "hidden" is no wrapper, since that name hides the unit tests in it.
+	keepsSecrets bool
 }
 
 // Source finds the program in the project. languageID may be empty, and stays so if the first file's extension tells the

@@ -143,7 +143,8 @@ func (s *selection) wrapper() string {
 			return strings.Contains(name[min(len(name), len(inside)-1):], "/"+folder+"/") || name == inside+folder+".py"
 		})
 		isPackage := identifier.FindString(folder) == folder && slices.Contains(paths, inside+"__init__.py")
-		if folder == "" || above == root || isPackage || !isHidden && (imported[folder] || named.folders[folder]) {
+		isSecret := s.keepsSecrets && secretWords[strings.ToLower(folder)]
+		if folder == "" || above == root || isSecret || isPackage || !isHidden && (imported[folder] || named.folders[folder]) {
 			break
 		}
 		above = inside

@@ -24,6 +24,9 @@ type TestEdit struct {
 // EditTests applies one edit for each test of the version that it is based on.
 func (svc *Service) EditTests(ctx context.Context, actor access.Actor, problemID string, basedOn int, edits []TestEdit) error {
 	return svc.revise(ctx, actor, problemID, basedOn, func(p problemset.View, manifest *problem.Manifest) (message.Message, error) {
+		if manifest.Lab.UnitTests != nil {
+			return message.Message{}, errCasesOnly
+		}
 		complete := len(edits) == p.TestCount
 		for i, edit := range edits {
 			complete = complete && edit.Number == i+1

@@ -167,7 +167,7 @@ func labDifferences(now, then problem.Lab) (differences []message.Message) {
 	switch {
 	case then.Function != nil && (now.Function == nil || now.Function.Signature != then.Function.Signature):
 		differences = append(differences, message.New("history.signature-returns", "Signature", shorttext.Brief([]byte(then.Function.Signature))))
-	case then.UnitTests != nil && !reflect.DeepEqual(now.UnitTests, then.UnitTests):
+	case then.UnitTests != nil && (now.UnitTests == nil || !slices.Equal(now.UnitTests.Files, then.UnitTests.Files)):
 		differences = append(differences, message.New("history.unit-tests-return"))
 	case then.Function == nil && then.UnitTests == nil && (now.Function != nil || now.UnitTests != nil):
 		differences = append(differences, message.New("history.whole-program"))

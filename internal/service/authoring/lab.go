@@ -10,7 +10,9 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
 	"judge/internal/judging/importer"
+	"judge/internal/judging/unittest"
 	"judge/internal/value/problem"
+	"judge/internal/value/program"
 )
 
 // Lab is what a problem's students hand in, and the files that come with that.
@@ -18,6 +20,8 @@ type Lab struct {
 	Problem problemset.View
 	// Starter and Included have a set for each language that has files.
 	Starter, Included []FileSet
+	// UnitTests has no files for a problem with none.
+	UnitTests program.Source
 }
 
 // Lab reads a problem's lab, with the content of its files.
@@ -28,6 +32,13 @@ func (svc *Service) Lab(ctx context.Context, actor access.Actor, problemID strin
 	stored := lab.Problem.Manifest.Lab
 	if lab.Starter, err = svc.fileSets(stored.Starter); err != nil {
 		return lab, err
+	}
+	if stored.UnitTests != nil {
+		framework, _ := unittest.FindFramework(stored.UnitTests.Framework) // Files of an unknown one are shown uncoloured.
+		lab.UnitTests.Language = framework.Language
+		if lab.UnitTests.Files, err = svc.readFiles(stored.UnitTests.Files); err != nil {
+			return lab, err
+		}
 	}
 	lab.Included, err = svc.fileSets(stored.Included)
 	return lab, err
@@ -56,6 +67,9 @@ func (svc *Service) reviseLab(ctx context.Context, actor access.Actor, problemID
 // A problem that had unit tests loses them, and so all of its tests.
 func (svc *Service) SetSignature(ctx context.Context, actor access.Actor, problemID, text string) error {
 	return svc.reviseLab(ctx, actor, problemID, func(p problemset.View, m *problem.Manifest) (message.Message, error) {
+		if m.Lab.UnitTests != nil && p.NeedsTests() {
+			return message.Message{}, message.New("lab.hide-first")
+		}
 		if m.Lab.UnitTests != nil {
 			m.Lab.UnitTests, m.Tests, m.Groups, m.Scoring = nil, nil, nil, nil
 		}
@@ -66,18 +80,21 @@ func (svc *Service) SetSignature(ctx context.Context, actor access.Actor, proble
 		if m.Lab.Function != nil {
 			change = message.New("change.signature", "Signature", shorttext.Brief([]byte(m.Lab.Function.Signature)))
 		}
-		return change, svc.checkLab(ctx, p.Manifest, *m)
+		return change, svc.checkLab(ctx, p.Manifest, m)
 	})
 }
 
-// checkLab refuses a change under which the reference solution no longer compiles, or fails a test.
-func (svc *Service) checkLab(ctx context.Context, earlier, m problem.Manifest) error {
-	if m.Reference == nil || earlier.VerdictKey() == m.VerdictKey() {
-		return nil
-	}
-	err := svc.checkCompiles(ctx, *m.Reference, m)
-	if err == nil {
-		err = svc.checkReference(ctx, m, "lab.reference-fails")
+// checkLab refuses a change under which the reference solution no longer compiles, or fails a test. The cases of unit
+// tests are learned again.
+func (svc *Service) checkLab(ctx context.Context, earlier problem.Manifest, m *problem.Manifest) (err error) {
+	switch {
+	case earlier.VerdictKey() == m.VerdictKey():
+	case m.Lab.UnitTests != nil:
+		return svc.relearnCases(ctx, m)
+	case m.Reference != nil:
+		if err = svc.checkCompiles(ctx, *m.Reference, *m); err == nil {
+			err = svc.checkReference(ctx, *m, "lab.reference-fails")
+		}
 	}
 	if refusal, refused := errors.AsType[message.Message](err); refused {
 		return message.New("lab.breaks-reference", "Cause", refusal)

@@ -97,7 +97,7 @@ func (svc *Service) AddLabFiles(ctx context.Context, actor access.Actor, problem
 		if (*sets)[language], err = svc.arrange(purpose, language, withFiles((*sets)[language], added.Files)); err != nil {
 			return change, err
 		}
-		return message.New("change."+string(purpose)+"-added", "Names", pathList(language, added.Files)), svc.checkLab(ctx, p.Manifest, *m)
+		return message.New("change."+string(purpose)+"-added", "Names", pathList(language, added.Files)), svc.checkLab(ctx, p.Manifest, m)
 	})
 }
 
@@ -174,6 +174,6 @@ func (svc *Service) RemoveLabFiles(ctx context.Context, actor access.Actor, prob
 		} else if len(*sets) == 0 {
 			*sets = nil
 		}
-		return message.New("change."+string(purpose)+"-removed", "Names", pathList(language, removed)), svc.checkLab(ctx, p.Manifest, *m)
+		return message.New("change."+string(purpose)+"-removed", "Names", pathList(language, removed)), svc.checkLab(ctx, p.Manifest, m)
 	})
 }

@@ -293,7 +293,7 @@ func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c p
 	return answer, nil
 }
 
-// errCasesOnly refuses to add a test to a problem whose tests are the cases of its unit tests.
+// errCasesOnly refuses to add or edit a test of a problem whose tests are the cases of its unit tests.
 var errCasesOnly = message.New("lab.cases-only")
 
 var errNoReference = errors.New("the problem has no reference solution")

@@ -186,7 +186,8 @@ func (svc *Service) SaveProgram(ctx context.Context, actor access.Actor, problem
 		}
 		p := programs.ProblemFor(given.Role)
 		program, err := svc.storeProgram(p, given)
-		if err == nil {
+		// A new reference of unit tests may change the names that solutions are compiled under.
+		if err == nil && (given.Role != Reference || m.Lab.UnitTests == nil) {
 			err = svc.checkCompiles(ctx, program, p.Manifest)
 		}
 		if err != nil {
@@ -248,14 +249,8 @@ func (svc *Service) attachProgram(ctx context.Context, m *problem.Manifest, plac
 	stored := placed.program
 	switch given.Role {
 	case Reference:
-		// An interactive problem's answers are not the reference's outputs.
-		if m.Reference = &stored; given.ReplaceAnswers && !m.Checking.Interactive {
-			if err := svc.replaceAnswers(ctx, m); err != nil || len(m.Checking.Checkers) == 0 {
-				return err
-			}
-			return svc.checkReference(ctx, *m, "program.checker-disagrees")
-		}
-		return svc.checkReference(ctx, *m, "program.reference-disagrees")
+		m.Reference = &stored
+		return svc.adoptReference(ctx, m, given.ReplaceAnswers)
 	case Checker, Interactor:
 		if len(m.Checking.Checkers) == 0 {
 			setCheckerArgs(m, nil)
@@ -293,6 +288,21 @@ func (svc *Service) attachProgram(ctx context.Context, m *problem.Manifest, plac
 	}
 	m.Examples = append(m.Examples, problem.Example{Program: stored, Folder: folder, Expected: expected})
 	return nil
+}
+
+// adoptReference checks a new reference against the tests, or has it give them their answers.
+func (svc *Service) adoptReference(ctx context.Context, m *problem.Manifest, replaceAnswers bool) error {
+	if m.Lab.UnitTests != nil {
+		return svc.relearnCases(ctx, m)
+	}
+	// An interactive problem's answers are not the reference's outputs.
+	if !replaceAnswers || m.Checking.Interactive {
+		return svc.checkReference(ctx, *m, "program.reference-disagrees")
+	}
+	if err := svc.replaceAnswers(ctx, m); err != nil || len(m.Checking.Checkers) == 0 {
+		return err
+	}
+	return svc.checkReference(ctx, *m, "program.checker-disagrees")
 }
 
 func setCheckerArgs(m *problem.Manifest, args []string) {

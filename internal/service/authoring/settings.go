@@ -55,6 +55,8 @@ func (svc *Service) SaveSettings(ctx context.Context, actor access.Actor, proble
 		switch {
 		case !settings.Hidden && p.TestCount == 0:
 			return change, message.New("problem.no-tests")
+		case manifest.Lab.UnitTests != nil && settings.DropScoring:
+			return change, errCasesOnly
 		case p.PackageScoring() && !settings.DropScoring:
 			edited := slices.ContainsFunc(settings.Groups, func(g GroupEdit) bool { return g.Was != g.Name || g.Name != "" && !slices.Contains(p.Groups, g.Group) })
 			if edited {

@@ -58,6 +58,8 @@ type TestView struct {
 	Problem         problemset.View
 	Version, Number int
 	Test            problem.ManifestTest
+	// UnitTested means that the test is a case of unit tests, and its input the case's id.
+	UnitTested bool
 	problemset.TestContent
 }
 
@@ -74,7 +76,7 @@ func (svc *Service) Test(ctx context.Context, actor access.Actor, problemID stri
 	if number < 1 || number > len(manifest.Tests) {
 		return v, store.ErrNotFound
 	}
-	v.Test = manifest.Tests[number-1]
+	v.Test, v.UnitTested = manifest.Tests[number-1], manifest.Lab.UnitTests != nil
 	v.TestContent, err = v.Problem.StoredContent(svc.files, v.Test)
 	return v, err
 }
