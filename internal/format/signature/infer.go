@@ -10,6 +10,10 @@ import (
 // a promise is worse than none. So wherever the signature is silent, fresh inputs keep to what all of the tests have in
 // common. A test that a program fails is within those bounds too, apart from any word that is its own secret.
 
+// longestPromise is the most items that a statement is taken to promise of a list whose length varies. Tests are often all
+// longer than that, and a short counterexample is easier to follow.
+const longestPromise = 3
+
 // Inference learns from a problem's tests.
 type Inference struct {
 	signature *Signature
@@ -196,6 +200,9 @@ func (seen *sightings) bound(t *Type, p Parameter) {
 // if some test reaches it, or if it is of a usual kind: that a number is within a length, or no less than the one before.
 func (seen *sightings) interval(t *Type, p Parameter) *interval {
 	b := between(seen.amount.low, seen.amount.high)
+	if t.IsList() && seen.amount.low < seen.amount.high {
+		b.low[0].offset = min(seen.amount.low, longestPromise)
+	}
 	isNumber := t == p.Type && t.isWhole()
 	for _, other := range slices.SortedFunc(maps.Keys(seen.gaps), func(a, b term) int { return compareValues(text(a.String()), text(b.String())) }) {
 		gap := seen.gaps[other]

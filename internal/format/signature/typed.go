@@ -38,7 +38,7 @@ var (
 		{Name: "space", Pattern: `[\s\pZ]+`},
 		{Name: "Number", Pattern: `-?(?:\d[\d_]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?:LL?|n)?`},
 		{Name: "String", Pattern: `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`},
-		{Name: "Constant", Pattern: `(?:[Tt]rue|[Ff]alse|None|null|std::nullopt)\b`},
+		{Name: "Constant", Pattern: `(?:true|True|false|False|None|null|std::nullopt)\b`},
 		{Name: "Maker", Pattern: `List\.of|Arrays\.asList`},
 		{Name: "Word", Pattern: `[A-Za-z_]\w*`},
 		{Name: "Sign", Pattern: `.`},
