@@ -12,6 +12,8 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/core/store"
 	"judge/internal/judging/runner/runnertest"
+	"judge/internal/value/job"
+	"judge/internal/value/report"
 )
 
 const searchLab = `
@@ -114,7 +116,7 @@ func openEditor(t *testing.T) (*room, apptest.Account, *browser) {
 
 func TestTypingCodeInABrowser(t *testing.T) {
 	t.Parallel()
-	_, _, b := openEditor(t)
+	r, _, b := openEditor(t)
 	const typed = "int main() {\n    if (1) { // why {\n        f();\n    }\n}"
 	b.step("Enter and a closing brace indent", func() {
 		b.selectCode("")
@@ -154,6 +156,14 @@ func TestTypingCodeInABrowser(t *testing.T) {
 		b.expectCode(strings.Replace(typed, "why {", "한글\n        ", 1))
 	})
 	b.step("files are added, renamed and removed, and undo outlives a change of tab", func() { b.changeFiles() })
+	b.step("a verdict's line is marked in its own file", func() {
+		b.click(".file-tabs button")
+		b.submitCode()
+		finishNext(t, r.Judge, false, wrong)
+		finishNext(t, r.Judge, true, job.Result{Explanation: &report.Explanation{Location: &report.Location{File: "lib/util.h", Line: 1, What: plainText("here")}}})
+		b.expectTabs("main.c [lib/util.h]")
+		b.wait(".current [data-marked-line='1']")
+	})
 	b.step("every language has colours", func() {
 		for _, language := range b.server.app.Languages().Offered() {
 			b.chooseLanguage(language.ID)
@@ -195,4 +205,5 @@ func (b *browser) changeFiles() {
 	b.expectCode("int g;")
 	b.click(".file-menu summary")
 	b.look("workspace-files")
+	b.click(".file-menu summary")
 }

@@ -79,6 +79,8 @@ export class Results {
     if (button.name) fields.push([button.name, button.value]);
     else if (isRun) fields.push(["input", input.value]);
     clearRefusal();
+    // The last run's result is not that of the code which is being sent.
+    if (isRun) this.#clear(document.getElementById("latest-run"));
     button.ariaDisabled = this.#sending = true;
     const reply = await post(isRun ? button.formAction : form.getAttribute("action"), fields);
     button.ariaDisabled = this.#sending = false;
@@ -95,15 +97,13 @@ export class Results {
       form.elements.input.value = input;
       form.elements.input.dispatchEvent(new Event("input"));
     }
-    const container = document.getElementById("latest-run");
-    container.replaceChildren();
-    this.#follow(container, address);
+    this.#follow(document.getElementById("latest-run"), address);
     openPane("run", { reveal: true });
   }
 
   #showVerdict(address, judged, isNew) {
     const container = document.getElementById("latest");
-    container.replaceChildren();
+    this.#clear(container);
     this.#judged = judged;
     container.toggleAttribute("data-in-editor", Boolean(judged));
     this.markLine();
@@ -118,8 +118,12 @@ export class Results {
     if (isNew) openPane("verdict", { reveal: true });
   }
 
-  #follow(container, address, onUpdate) {
+  #clear(container) {
     this.#stops.get(container)?.();
+    container.replaceChildren();
+  }
+
+  #follow(container, address, onUpdate) {
     this.#stops.set(container, follow(container, address, { onUpdate }));
   }
 }
