@@ -169,7 +169,7 @@ func (c workerCommand) Run(ctx context.Context) error {
 				return cluster.Member{Name: host, Accounting: string(r.Sandbox.Isolation().Accounting), Jobs: c.Jobs, Languages: r.Languages.Languages()}
 			})
 		})
-		takes := func() []string { return r.Languages.Languages().Offered().IDs() }
+		takes := func() []string { return r.Languages.Languages().Offered().Abilities() }
 		worker.Worker{Queue: queue, Files: queue, Grader: r.Grader, Languages: takes, Jobs: c.Jobs}.Run(ctx)
 		leave()
 		announcer.Wait()

@@ -63,7 +63,7 @@ func (m *machines) Workers() (workers []runners.Worker) {
 	if m.dispatcher != nil {
 		for _, member := range m.dispatcher.Members() {
 			workers = append(workers, runners.Worker{
-				Name: member.Name, Accounting: member.Accounting, Jobs: member.Jobs, Remote: true, Languages: member.Languages.Offered().IDs(),
+				Name: member.Name, Accounting: member.Accounting, Jobs: member.Jobs, Remote: true, Languages: member.Languages.Offered().Abilities(),
 			})
 		}
 	}

@@ -62,9 +62,13 @@ func (c serveCommand) Run(ctx context.Context) error {
 // so that such a job ends as a judge error and does not wait for ever.
 func (c serveCommand) languagesToTake(own program.Languages) []string {
 	if c.on() {
-		return own.Offered().IDs()
+		return own.Offered().Abilities()
 	}
-	return own.IDs()
+	all := own.IDs()
+	for _, framework := range language.Frameworks() {
+		all = append(all, program.FrameworkAbility(framework.ID))
+	}
+	return all
 }
 
 // serveWithoutWorkers starts a sandbox only when an instructor's request needs a problem's programs run.

@@ -101,7 +101,7 @@ func (j *Judge) Work() *Judge {
 	ctx, stop := context.WithCancel(context.Background())
 	var working sync.WaitGroup
 	working.Go(func() {
-		worker.Worker{Queue: j.Queue, Files: j.Files(), Grader: runner.Grader, Languages: runner.Languages.Languages().IDs, Jobs: 2}.Run(ctx)
+		worker.Worker{Queue: j.Queue, Files: j.Files(), Grader: runner.Grader, Languages: runner.Languages.Languages().Abilities, Jobs: 2}.Run(ctx)
 	})
 	j.t.Cleanup(func() {
 		stop()

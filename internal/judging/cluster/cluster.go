@@ -103,8 +103,15 @@ type Member struct {
 	Languages program.Languages `json:"languages"`
 }
 
-// pool names the workers that have this protocol and exactly the member's languages, with the same settings.
-func (m Member) pool() string { return fmt.Sprintf("v%d-%s", Protocol, m.settingsDigest()) }
+// pool names the workers that have this protocol and exactly the member's languages, with the same settings and
+// frameworks.
+func (m Member) pool() string {
+	name, offered := fmt.Sprintf("v%d-%s", Protocol, m.settingsDigest()), m.Languages.Offered()
+	if frameworks := offered.Abilities()[len(offered):]; len(frameworks) > 0 {
+		name += fmt.Sprintf("-%.3x", sha256.Sum256(fmt.Append(nil, frameworks)))
+	}
+	return name
+}
 
 // settingsDigest is by itself the name of a pool in the first protocol.
 func (m Member) settingsDigest() string {

@@ -113,7 +113,7 @@ func (d *Dispatcher) updatePool(ctx context.Context, name string, members []Memb
 		if len(others) > 0 {
 			slog.Warn("a worker gets no jobs in languages that the server's --languages disables or sets otherwise", "worker", members[0].Name, "languages", others.IDs())
 		}
-		p = &pool{name: name, languages: agreed.IDs(), changed: make(chan struct{})}
+		p = &pool{name: name, languages: agreed.Abilities(), changed: make(chan struct{})}
 		var feeding context.Context
 		feeding, p.stop = context.WithCancel(ctx)
 		d.pools[name] = p

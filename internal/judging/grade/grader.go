@@ -129,6 +129,9 @@ func (p *Program) CompileOutput() string { return p.build.Output }
 // Notices say what was done to the source, and why it was refused if the compiler does not say.
 func (p *Program) Notices() []message.Message { return slices.Clone(p.build.Notices) }
 
+// Toolchain identifies the compiler and flags, as in a report.
+func (p *Program) Toolchain() string { return p.build.toolchain.Identity() }
+
 // TimeFactor is the language's multiplier on time limits.
 func (p *Program) TimeFactor() float64 { return p.build.toolchain.TimeFactor() }
 

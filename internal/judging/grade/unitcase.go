@@ -27,7 +27,7 @@ func (g *Grader) CheckFramework(ctx context.Context, id string) error {
 func (p *Program) RunCase(ctx context.Context, id string, limits problem.Limits) (Outcome, error) {
 	request, unit := language.NewCaseRequest(id), &UnitRun{}
 	outcome, err := p.run(ctx, limits, limits.Wall(p.TimeFactor()), func(ctx context.Context, command sandbox.Command) (sandbox.Result, error) {
-		request.Apply(&command)
+		p.build.Program.Ask(request, &command)
 		result, err := p.grader.box.Run(ctx, command)
 		unit.CaseResult, unit.Printed = request.Read(result), result.Stdout
 		return result, err

@@ -51,6 +51,8 @@ type Importer struct {
 	icpc.Package
 	// reports are those of the right solutions, by path, under a limit that may be longer than the final one.
 	reports map[string]report.Report
+	// learned has the results of the solution that the cases of unit tests were learned from, by its path.
+	learned map[string]report.KnownResults
 }
 
 // Tools gives what catalog.Open needs to run the package's programs.

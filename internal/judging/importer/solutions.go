@@ -124,7 +124,7 @@ func (im *Importer) runRightSolutions(ctx context.Context, provisional problem.M
 			continue
 		}
 		im.show(i, len(right), "step.solving", "Name", example.Path())
-		result, err := im.run(ctx, provisional, example, grade.Options{})
+		result, err := im.run(ctx, provisional, example, grade.Options{Known: im.learned[example.Path()]})
 		switch report := result.Report; {
 		case err != nil:
 			return err

@@ -17,6 +17,7 @@ import (
 	"judge/internal/judging/unittest"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
+	"judge/internal/value/report"
 )
 
 const (
@@ -35,7 +36,8 @@ var wantedFile = regexp.MustCompile(`No module named '(\w+)'|error: (?:\S*/)?([\
 // when that or the starter or included files change. The warnings name the cases that were left out. It refuses with a
 // message.Message, and then leaves the manifest as it was.
 func SetUnitTests(ctx context.Context, manifest *problem.Manifest, tests problem.UnitTests, tools custom.Tools, files *blob.Store) (warnings []message.Message, err error) {
-	return unitLearner{tools: tools, files: files, progress: func(int, int) {}}.set(ctx, manifest, tests, "")
+	learner := unitLearner{tools: tools, files: files, progress: func(int, int) {}}
+	return learner.set(ctx, manifest, tests, "")
 }
 
 func (im *Importer) learnUnitTests(ctx context.Context) error {
@@ -46,6 +48,12 @@ func (im *Importer) learnUnitTests(ctx context.Context) error {
 	learner.progress(0, 0)
 	warnings, err := learner.set(ctx, &im.Manifest, *im.Manifest.Lab.UnitTests, im.Reference)
 	im.Warnings = append(im.Warnings, warnings...)
+	for _, example := range im.Manifest.Examples {
+		if slices.Equal(example.Files, learner.reference.Files) {
+			im.learned = map[string]report.KnownResults{example.Path(): learner.learned.Results(im.Manifest)}
+			break
+		}
+	}
 	return err
 }
 
@@ -56,9 +64,12 @@ type unitLearner struct {
 	framework unittest.Framework
 	// manifest has the tests, and the paths that are expected of the solution that was last tried.
 	manifest problem.Manifest
+	// learned came from running the reference, unless that is zero.
+	learned   unittest.Learned
+	reference program.Program
 }
 
-func (l unitLearner) set(ctx context.Context, manifest *problem.Manifest, tests problem.UnitTests, preferred string) (warnings []message.Message, err error) {
+func (l *unitLearner) set(ctx context.Context, manifest *problem.Manifest, tests problem.UnitTests, preferred string) (warnings []message.Message, err error) {
 	if l.framework, err = unittest.FindFramework(tests.Framework); err != nil {
 		return nil, err
 	}
@@ -66,6 +77,9 @@ func (l unitLearner) set(ctx context.Context, manifest *problem.Manifest, tests 
 		return nil, message.New("unit.no-files")
 	}
 	if err := unittest.CheckRules(tests); err != nil {
+		return nil, err
+	}
+	if err := l.checkFramework(ctx); err != nil {
 		return nil, err
 	}
 	tests.Framework = l.framework.ID
@@ -76,25 +90,33 @@ func (l unitLearner) set(ctx context.Context, manifest *problem.Manifest, tests 
 	l.manifest.Limits.CPUMillis = cmp.Or(manifest.Limits.CPUMillis, derivingCPUMillis)
 	l.claimHeaders()
 
-	var learned unittest.Learned
 	if references := l.references(preferred); len(references) > 0 {
-		learned, err = l.fromReference(ctx, references)
+		l.learned, err = l.fromReference(ctx, references)
 	} else {
-		learned, err = l.withoutReference(ctx)
+		l.learned, err = l.withoutReference(ctx)
 		warnings = append(warnings, message.New("unit.no-reference"))
 	}
-	if missing, is := errors.AsType[*language.MissingFrameworkError](err); is {
-		return nil, message.New("unit.framework-missing", "Name", missing.Name, "Cause", missing.Trouble, "Fix", missing.Fix)
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
-	more, err := unittest.Arrange(&l.manifest, learned, l.files.Put)
+	more, err := unittest.Arrange(&l.manifest, l.learned, l.files.Put)
 	if err != nil {
 		return nil, err
 	}
 	l.manifest.Limits = manifest.Limits
 	*manifest = l.manifest
 	return append(warnings, more...), nil
+}
+
+func (l *unitLearner) checkFramework(ctx context.Context) error {
+	grader, err := l.tools.Grader()
+	if err == nil {
+		err = grader.CheckFramework(ctx, l.framework.ID)
+	}
+	if missing, is := errors.AsType[*language.MissingFrameworkError](err); is {
+		return message.New("unit.framework-missing", "Name", missing.Name, "Cause", missing.Trouble, "Fix", missing.Fix)
+	}
+	return err
 }
 
 // claimHeaders gives a language to the examples that are only headers, whose extensions name none.
@@ -181,6 +203,7 @@ func (l *unitLearner) fromReference(ctx context.Context, references []program.Pr
 			return unittest.Learned{}, err
 		}
 		defer compiled.Close()
+		l.reference = reference
 		return unittest.Learn(ctx, compiled, listed, l.manifest.Limits, l.progress)
 	}
 	return unittest.Learned{}, refusal
@@ -189,19 +212,20 @@ func (l *unitLearner) fromReference(ctx context.Context, references []program.Pr
 // withoutReference lists the cases with the starter files or, failing that, with no solution at all.
 func (l *unitLearner) withoutReference(ctx context.Context) (unittest.Learned, error) {
 	tests, starter := l.manifest.Lab.UnitTests, l.manifest.Lab.Starter.For(l.framework.Language)
-	defer func() { tests.Expected = pathsOf(starter) }()
-	grader, err := l.tools.Grader()
-	if err == nil {
-		err = grader.CheckFramework(ctx, l.framework.ID)
-	}
+	source, err := program.Program{Files: tests.Files}.In(l.files).Load(ctx)
 	if err != nil {
 		return unittest.Learned{}, err
 	}
+	expected := pathsOf(starter)
+	defer func() { tests.Expected = expected }()
 	standIns := [][]blob.File{starter}
 	if l.framework.Language == program.Python {
 		empty, err := l.files.Put([]byte("\n"))
 		if err != nil {
 			return unittest.Learned{}, err
+		}
+		if len(expected) == 0 {
+			expected = l.importedModule(ctx, empty)
 		}
 		standIns = append(standIns, []blob.File{{Path: noSolution, Hash: empty}})
 	}
@@ -215,10 +239,21 @@ func (l *unitLearner) withoutReference(ctx context.Context) (unittest.Learned, e
 		defer compiled.Close()
 		return unittest.WithoutSkipped(ctx, compiled, listed, l.manifest.Limits, l.progress)
 	}
-	source, err := program.Program{Files: tests.Files}.In(l.files).Load(ctx)
 	learned, stated := unittest.Stated(l.framework, source.Files)
-	if err == nil && !stated {
-		err = message.New("unit.needs-reference")
+	if !stated {
+		return learned, message.New("unit.needs-reference")
 	}
-	return learned, err
+	return learned, nil
+}
+
+// importedModule gives the first file that Python's tests fail to import, so that pasted code can be given its name.
+func (l *unitLearner) importedModule(ctx context.Context, empty blob.Hash) []string {
+	files := []blob.File{{Path: "judge_nothing.py", Hash: empty}}
+	compiled, _, err := l.open(ctx, program.Program{Name: files[0].Path, Language: program.Python, Files: files}, pathsOf(files))
+	if err == nil {
+		compiled.Close()
+	} else if match := wantedFile.FindStringSubmatch(err.Error()); match != nil {
+		return []string{match[1] + ".py"}
+	}
+	return nil
 }

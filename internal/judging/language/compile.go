@@ -87,9 +87,8 @@ func (t *Toolchain) compileClean(ctx context.Context, source cleanSource, c *cac
 	if err != nil {
 		return Build{}, err
 	}
-	if t.RunsUnitTests() {
-		_ = os.RemoveAll(program.sources) // What stays goes when the sandbox closes.
-		if program.sources, err = WriteReadable(t.box, t.recipe.workingFiles(source)); err != nil {
+	if t.RunsUnitTests() && result.Succeeded() {
+		if err := program.prepareCases(source); err != nil {
 			return Build{}, err
 		}
 	}

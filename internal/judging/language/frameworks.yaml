@@ -108,7 +108,14 @@
     - junit-platform-engine.jar
     - junit-platform-launcher.jar
     - opentest4j.jar
-  takes: [apiguardian-api.jar|apiguardian.jar, univocity-parsers.jar, junit4.jar|junit.jar, hamcrest.jar, assertj-core.jar, byte-buddy.jar]
+  takes:
+    - apiguardian-api.jar|apiguardian.jar
+    - univocity-parsers.jar
+    - junit-vintage-engine.jar
+    - junit4.jar|junit.jar
+    - hamcrest.jar
+    - assertj-core.jar
+    - byte-buddy.jar
   own_tests: *junit_tests
   recipe:
     <<: *junit

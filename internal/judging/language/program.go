@@ -36,6 +36,7 @@ type Program struct {
 	cache     *cache
 	// sources is the folder of a program of several files, which it may open while it runs. Otherwise it is "".
 	sources string
+	views   views
 	// start is the path of the file that it starts from.
 	start     string
 	mainClass string
@@ -45,7 +46,9 @@ type Program struct {
 }
 
 // Remove deletes the program's files. What it cannot delete goes when the sandbox closes.
-func (p *Program) Remove() { _, _ = os.RemoveAll(p.dir), os.RemoveAll(p.sources) }
+func (p *Program) Remove() {
+	_, _, _ = os.RemoveAll(p.dir), os.RemoveAll(p.sources), os.RemoveAll(p.views.dir)
+}
 
 // inspect examines a program that has compiled, to find its main class or its static memory, and the notices for a
 // failure. It returns a message if the program cannot be started.

@@ -171,7 +171,7 @@ func (t *Toolchain) selfTest(ctx context.Context, c *cache) error {
 	defer program.Remove()
 	command := program.Command(Limits{CPU: 20 * time.Second, Wall: time.Minute, MemoryBytes: 256 << 20, OutputBytes: 1 << 10})
 	if t.RunsUnitTests() {
-		return t.passCase(ctx, command)
+		return t.passCase(ctx, program, command)
 	}
 	command.Stdin.Content = []byte("20 22\n")
 	result, err := t.box.Run(ctx, command)

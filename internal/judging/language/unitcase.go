@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"os"
 	"strings"
 
 	"judge/sandbox"
@@ -64,8 +65,18 @@ type CaseRequest struct{ id, proof string }
 // NewCaseRequest asks for the case with the id or, if that is empty, for the list of cases.
 func NewCaseRequest(id string) CaseRequest { return CaseRequest{id: id, proof: rand.Text()} }
 
-// Apply makes a program's command carry the request.
-func (r CaseRequest) Apply(command *sandbox.Command) {
+// prepareCases makes the folders that the cases of a compiled program are run with.
+func (p *Program) prepareCases(source cleanSource) (err error) {
+	_ = os.RemoveAll(p.sources) // What stays goes when the sandbox closes.
+	if p.sources, err = WriteReadable(p.toolchain.box, p.toolchain.recipe.workingFiles(source)); err != nil {
+		return err
+	}
+	return p.makeViews(source)
+}
+
+// Ask makes one of the program's commands carry a request.
+func (p *Program) Ask(r CaseRequest, command *sandbox.Command) {
+	p.views.show(r.id, command)
 	command.Stdin, command.Collect = sandbox.Input{Content: []byte(r.id + "\n" + r.proof)}, []string{resultFile}
 }
 
@@ -97,9 +108,9 @@ func (r CaseRequest) Read(run sandbox.Result) (result CaseResult) {
 }
 
 // passCase is the self-test of a framework.
-func (t *Toolchain) passCase(ctx context.Context, command sandbox.Command) error {
+func (t *Toolchain) passCase(ctx context.Context, program *Program, command sandbox.Command) error {
 	request := NewCaseRequest(t.recipe.Framework.SelfTest.Case)
-	request.Apply(&command)
+	program.Ask(request, &command)
 	run, err := t.box.Run(ctx, command)
 	if result := request.Read(run); err == nil && result.Ending != CasePassed {
 		err = fmt.Errorf("its own test does not pass (%s): %s %s", result.Ending, firstLines(result.Message), describeFailure(run))

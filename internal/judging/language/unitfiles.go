@@ -30,7 +30,7 @@ func (r recipe) withTests(given program.Source) (_ program.Source, leftOut []mes
 	tests := slices.DeleteFunc(slices.Clone(added.Tests), func(t program.File) bool { return f.Provides.matches([]byte(t.Path)) })
 	var kept []program.File
 	for _, file := range given.Files {
-		if len(given.Files) > 1 && r.isInTheWay(file, tests, added.Expected) || isReserved(file.Path) && len(given.Files) > 1 {
+		if len(given.Files) > 1 && (isReserved(file.Path) || r.isInTheWay(file, tests, added.Expected)) {
 			leftOut = append(leftOut, message.New("unit.file-left-out", "Path", file.Path))
 		} else {
 			kept = append(kept, file)
@@ -124,7 +124,8 @@ func (r recipe) linkTests(s *cleanSource) {
 	}
 	for _, file := range solution {
 		// A test may open a script by a path that starts from its own.
-		if name := path.Base(file.Path); r.Dialect == pythonDialect && r.compiles(name) && mentions(tests, name+`"`) || r.Dialect == pythonDialect && mentions(tests, name+`'`) {
+		if name := path.Base(file.Path); r.Dialect == pythonDialect && r.compiles(name) && name != "conftest.py" && name != "__init__.py" &&
+			(mentions(tests, name+`"`) || mentions(tests, name+`'`)) {
 			add(testsFolder+name, file.Content)
 		}
 	}

@@ -108,9 +108,10 @@ func TestEachFrameworkGradesCaseByCase(t *testing.T) {
 		t.Run(framework.ID, func(t *testing.T) {
 			text := fixture(framework.ID)
 			want := strings.Split(strings.TrimSpace(string(txtar.Parse([]byte(text)).Files[0].Data)), "\n")
-			if framework.Language != program.Python {
-				// Compiling is slow, so only the soak tries every solution.
-				want = want[:testenv.Count(2, len(want))]
+			// Only the soak has the time for every framework and every solution.
+			lines := testenv.Count(map[string]int{"unittest": len(want), "pytest": 4, "junit5": 2}[framework.ID], len(want))
+			if want = want[:lines]; lines == 0 {
+				t.Skip("JUDGE_SOAK=1 runs this")
 			}
 			im := mustImport(t, framework.ID, text)
 			if got := "cases: " + caseNames(im.Manifest); got != want[0] {

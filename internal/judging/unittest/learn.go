@@ -8,10 +8,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/judging/grade"
 	"judge/internal/judging/language"
 	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 const maxQuotedLength = 600
@@ -25,6 +27,21 @@ type Learned struct {
 	// Skipped are the cases that do not run, and Failed those that the reference does not pass.
 	Skipped []Case
 	Failed  []FailedCase
+
+	// toolchain built the reference, and usage has what it took on each case that it passed, by the hash of the case's id.
+	toolchain string
+	usage     map[blob.Hash]report.Usage
+}
+
+// Results gives the reference's results on a manifest's tests, so that they need not be run again.
+func (l Learned) Results(m problem.Manifest) report.KnownResults {
+	known := report.KnownResults{Toolchain: l.toolchain, Tests: map[int]report.TestResult{}}
+	for i, test := range m.Tests {
+		if usage, ran := l.usage[test.Input]; ran {
+			known.Tests[i+1] = report.TestResult{Verdict: problem.Accepted, Usage: &usage}
+		}
+	}
+	return known
 }
 
 // FailedCase has the reason why the reference does not pass it.
@@ -61,6 +78,7 @@ func Learn(ctx context.Context, reference *grade.Program, listed []Case, limits 
 	if err != nil {
 		return learned, err
 	}
+	learned.toolchain, learned.usage = reference.Toolchain(), map[blob.Hash]report.Usage{}
 	for i, whole := range listed {
 		parts := outcomes[i].Unit.Cases
 		if len(parts) < 2 || len(parts) > language.MaxParts {
@@ -112,7 +130,7 @@ func isSkipped(o grade.Outcome) bool {
 func (l *Learned) add(c Case, outcome grade.Outcome) {
 	switch {
 	case outcome.Verdict == problem.Accepted:
-		l.Cases = append(l.Cases, c)
+		l.Cases, l.usage[blob.Sum([]byte(c.ID))] = append(l.Cases, c), outcome.Usage
 	case isSkipped(outcome):
 		l.Skipped = append(l.Skipped, c)
 	default:

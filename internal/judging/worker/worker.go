@@ -26,7 +26,7 @@ type Worker struct {
 	Queue  Queue
 	Files  grade.Files
 	Grader *grade.Grader
-	// Languages gives the ids of the languages in which the worker can take jobs now.
+	// Languages gives the languages and frameworks with which the worker can take jobs now, as in Languages.Abilities.
 	Languages func() []string
 	// Jobs is how many of one user's jobs of each priority are done at once.
 	Jobs int

@@ -51,6 +51,20 @@ func (ls Languages) IDs() []string {
 	return ids
 }
 
+// FrameworkAbility is how a job says that it needs a framework for unit tests. No language can have such an id.
+func FrameworkAbility(framework string) string { return "framework:" + framework }
+
+// Abilities lists what jobs can need of a worker: the languages' ids, and their frameworks.
+func (ls Languages) Abilities() []string {
+	abilities := ls.IDs()
+	for _, l := range ls {
+		for _, framework := range l.Frameworks {
+			abilities = append(abilities, FrameworkAbility(framework))
+		}
+	}
+	return abilities
+}
+
 // Choose finds the offered language with the given id or, if id is empty, the first that claims the file's extension.
 // If there is none, it refuses with a message.Message.
 func (ls Languages) Choose(id, fileName string) (Language, error) {
