@@ -1,5 +1,6 @@
 """What the runners of unittest and pytest share. unitcase.go describes how a runner talks to the judge."""
 import importlib.machinery
+import importlib.util
 import io
 import os
 import re
@@ -141,8 +142,7 @@ class Case:
 
     def open_solution(self):
         """Makes the solution importable. The framework must have been imported by now."""
-        import importlib.util  # noqa: F401
-        finder = SolutionFinder(stand_ins=not self.id and not read_list("expected.list"))
+        finder = SolutionFinder(stand_ins="judge_no_solution.py" in read_list("expected.list"))
         for name in finder.expected:
             sys.modules.pop(name, None)
         sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder), finder)
