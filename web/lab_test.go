@@ -178,7 +178,7 @@ func TestAnInstructorSetsUnitTestsAndTheirPointsInABrowser(t *testing.T) {
 	b.upload("#unit-tests [name=tests]", "test_twice.py", []byte(twiceTests+"    def test_false(self): self.fail()\n"))
 	b.upload("#unit-tests [name=reference]", "twice.py", []byte(twiceInPython))
 	b.follow("#unit-tests button")
-	b.expect(".alert.good", "Saved", "test_false is left out")
+	b.expect("#saved-with", "Saved", "test_false is left out")
 	b.look("lab-unit-tests")
 	b.click("[name=visible-0]")
 	b.fill("[name=points-0]", "3")

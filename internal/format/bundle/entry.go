@@ -103,10 +103,9 @@ func (f projectFile) isIDESample() bool {
 
 // declaredEntries has the paths that a package.json gives as its main.
 func (s *selection) declaredEntries() map[string]bool {
-	const mostPackages = 10
 	declared := map[string]bool{}
 	for _, file := range s.others {
-		if path.Base(file.Path) == "package.json" && len(declared) < mostPackages {
+		if path.Base(file.Path) == "package.json" {
 			declared[path.Join(path.Dir(file.Path), s.readNodePackage(file).Main)] = true
 		}
 	}

@@ -40,6 +40,9 @@ type Project struct {
 
 // Add adds a file under its name, which may have folders. A zip that is in no folder adds the files that it holds.
 func (p *Project) Add(upload Upload) error {
+	if strings.Count(upload.Name, "/")+strings.Count(upload.Name, `\`) > projectLimits.depth {
+		return message.New("folder.too-deep", "Limit", projectLimits.depth)
+	}
 	file := upload.File()
 	if upload.Name != "" {
 		file.Path, file.PathEncoding = DecodeName(upload.Name, p.Encoding)

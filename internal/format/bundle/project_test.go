@@ -166,3 +166,22 @@ func TestNamesAndTextsOfAProjectAreReadInItsEncoding(t *testing.T) {
 		t.Errorf("the second file reads %q, %v", text.Content, err)
 	}
 }
+
+func TestAProjectMayHaveAsManyEntriesAsItsLimit(t *testing.T) {
+	files := []program.File{{Path: "p/main.js", Content: []byte("x")}}
+	for len(files) < bundle.MaxProjectEntries {
+		files = append(files, program.File{Path: fmt.Sprintf("p/node_modules/a/%d.js", len(files))})
+	}
+	var project bundle.Project
+	for _, file := range files {
+		if err := project.Add(uploadOf(file)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, want := outcomeOf(&project, ""), "[main.js] left-packages"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if err := project.Add(bundle.TextUpload("p/one-more.js", "")); err == nil {
+		t.Error("one entry too many was taken")
+	}
+}

@@ -33,6 +33,8 @@ type selection struct {
 	// others are the files that are no source in any language. They are read only if they are kept as data.
 	others  []File
 	omitted omissions
+	// nodePackagesRead counts towards maxNodePackages.
+	nodePackagesRead int
 	// keepsSecrets means that a folder called "hidden" is no wrapper, since that name hides the unit tests in it.
 	keepsSecrets bool
 }
@@ -209,7 +211,13 @@ func (s *selection) takeData() error {
 // nodePackage is what matters of a package.json.
 type nodePackage struct{ Main, Type string }
 
+// maxNodePackages bounds how often a package.json is read. A program has one.
+const maxNodePackages = 20
+
 func (s *selection) readNodePackage(file File) (settings nodePackage) {
+	if s.nodePackagesRead++; s.nodePackagesRead > maxNodePackages {
+		return settings
+	}
 	if read, err := s.read(file); err == nil {
 		_ = json.Unmarshal([]byte(read.text), &settings) // A damaged one says nothing.
 	}

@@ -7,18 +7,19 @@ import (
 	"strings"
 )
 
-const quotedPattern = `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
+// In these patterns whatever is opened may stay open. Otherwise each opening would be searched to the end of the text.
+const quotedPattern = `"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?`
 
 // These match strings whole, so that nothing inside one is taken for a comment.
 var (
 	hashComment  = regexp.MustCompile(quotedPattern + `|#[^\n]*`)
-	slashComment = regexp.MustCompile(quotedPattern + `|//[^\n]*|(?s:/\*.*?\*/)`)
+	slashComment = regexp.MustCompile(quotedPattern + `|//[^\n]*|(?s:/\*.*?(?:\*/|\z))`)
 )
 
 var (
-	quoted       = regexp.MustCompile(quotedPattern + "|`[^`\n]*`|" + `#\s*include\s*<[^>\n]*>`)
+	quoted       = regexp.MustCompile(quotedPattern + "|`[^`\n]*`?|" + `#\s*include\s*<[^>\n]*>?`)
 	localInclude = regexp.MustCompile(`#\s*include\s*"`)
-	pythonImport = regexp.MustCompile(`(?m)^[ \t]*(?:from[ \t]+([\pL\pN_.]+)[ \t]+)?import[ \t]+(\([^)]*\)|[^\n]*)`)
+	pythonImport = regexp.MustCompile(`(?m)^[ \t]*(?:from[ \t]+([\pL\pN_.]+)[ \t]+)?import[ \t]+(\([^)]*\)?|[^\n]*)`)
 	nodeImport   = regexp.MustCompile(`\b(?:require\s*\(|import\s*\(?|from)\s*['"](\.[^'"\n]*)['"]`)
 	identifier   = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
 	packageLine  = regexp.MustCompile(`(?m)^\s*package\s+([\pL\pN_.]+)`)
@@ -87,7 +88,7 @@ func findMentions(sources []projectFile) mentions {
 	m := mentions{names: map[string]bool{}, folders: map[string]bool{}, extensions: map[string]bool{}}
 	for _, source := range sources {
 		for _, literal := range quoted.FindAllString(source.text, -1) {
-			literal = literal[strings.IndexAny(literal, "\"'`<")+1 : len(literal)-1]
+			literal = strings.TrimRight(literal[strings.IndexAny(literal, "\"'`<")+1:], "\"'`>")
 			parts := strings.Split(strings.ReplaceAll(literal, `\\`, "/"), "/")
 			m.names[parts[len(parts)-1]] = true
 			for _, folder := range parts[:len(parts)-1] {

@@ -54,17 +54,24 @@ func (svc *Service) SaveTests(ctx context.Context, actor access.Actor, problemID
 					at--
 				}
 			}
-			if len(manifest.Groups) > 0 {
-				if test.Sample && p.PackageScoring() && manifest.Groups[0].Name == "sample" {
-					test.Group = manifest.Groups[0].Name
-				}
-				test.Group = cmp.Or(test.Group, manifest.Groups[len(manifest.Groups)-1].Name)
-			}
+			test.Group = groupFor(test, *manifest)
 			manifest.Tests, added = slices.Insert(manifest.Tests, at, test), append(added, test.Name)
 		}
 		return message.New("change.tests-added", "Count", len(added), "Names", shorttext.Brief([]byte(strings.Join(added, ", ")))), nil
 	})
 	return added, err
+}
+
+// groupFor puts a package's sample among its samples, and a test that names no group into the last.
+func groupFor(test problem.ManifestTest, m problem.Manifest) string {
+	switch {
+	case len(m.Groups) == 0:
+		return test.Group
+	case test.Sample && m.Scoring != nil && m.Groups[0].Name == "sample":
+		return m.Groups[0].Name
+	default:
+		return cmp.Or(test.Group, m.Groups[len(m.Groups)-1].Name)
+	}
 }
 
 // testFromPreview makes a test of the files that a preview stored. Unless they were checked under this very version,

@@ -28,3 +28,4 @@ project.no-files: "Choose at least one file. What editors and builds leave behin
 project.files: "Files or a zip"
 program.upload-several: "A program of several files"
 program.other-files: "Its other files"
+project.saved-with: "Saved. Please note:"

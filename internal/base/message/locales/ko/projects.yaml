@@ -28,3 +28,4 @@ project.no-files: "파일을 하나 이상 고르세요. 편집기나 빌드가 
 project.files: "파일 또는 zip"
 program.upload-several: "파일이 여러 개인 프로그램"
 program.other-files: "나머지 파일"
+project.saved-with: "저장했습니다. 다음을 확인하세요."
