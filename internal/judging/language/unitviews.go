@@ -22,7 +22,11 @@ type views struct {
 	byFile map[string]string
 }
 
-var definesPythonTests = regexp.MustCompile(`(?m)^\s*(?:async\s+)?def\s+test`)
+var (
+	definesPythonTests = regexp.MustCompile(`(?m)^\s*(?:async\s+)?def\s+test`)
+	// A case is traced to its file by its class's name, so a file with several outer classes is not kept apart.
+	outerJavaClass = regexp.MustCompile(`(?m)^(?:\w+ +)*class `)
+)
 
 // filesApart lists the files of tests that no other refers to, by what fileOfCase and fileOfBuilt give for them.
 func (r recipe) filesApart(s cleanSource) (apart []string) {
@@ -33,7 +37,7 @@ func (r recipe) filesApart(s cleanSource) (apart []string) {
 		case stem == "conftest" || stem == "__init__" || mentions(slices.Concat(tests[:i], tests[i+1:]), stem):
 		case r.Dialect == pythonDialect && definesPythonTests.Match(test.Content):
 			apart = append(apart, test.Path)
-		case r.Dialect == javaDialect && r.Framework.OwnTests.matches(test.Content):
+		case r.Dialect == javaDialect && len(outerJavaClass.FindAll(test.Content, 2)) == 1:
 			apart = append(apart, stem)
 		}
 	}

@@ -126,7 +126,7 @@ func Arrange(manifest *problem.Manifest, learned Learned, put func([]byte) (blob
 	if warnings, err = m.review(rules, learned); err != nil {
 		return nil, err
 	}
-	manifest.Tests = append(visible, hidden...)
+	manifest.Tests = slices.Concat(visible, hidden)
 	return warnings, score(manifest, points)
 }
 

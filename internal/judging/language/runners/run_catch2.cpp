@@ -97,13 +97,16 @@ int main() {
         list();
         wanted->finish();
     }
-    const char *args[] = {"tests", "--out", "/dev/null", "--rng-seed", "1"};
-    session.applyCommandLine(5, args);
+    std::vector<std::string> words = {"tests", "--out", "/dev/null", "--rng-seed", "1"};
+    std::istringstream sections(wanted->part);
+    for (std::string name; std::getline(sections, name, '\t');) words.insert(words.end(), {"--section", name});
+    std::vector<const char *> args;
+    for (const std::string &word : words) args.push_back(word.c_str());
+    if (session.applyCommandLine(static_cast<int>(args.size()), args.data()) != 0) wanted->finish();
     Catch::ConfigData config = session.configData();
     config.testsOrTags = {escaped(wanted->id)};
-    std::istringstream sections(wanted->part);
-    for (std::string name; std::getline(sections, name, '\t');) config.sectionsToRun.push_back(name);
     session.useConfigData(config);
-    wanted->ran &= session.run() == 0;
+    bool succeeded = session.run() == 0;
+    wanted->ran &= succeeded;
     wanted->finish();
 }
