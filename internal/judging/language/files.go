@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"judge/internal/base/message"
@@ -33,6 +34,9 @@ func (r recipe) layOutFiles(given program.Source) (cleanSource, error) {
 	if source.replaces(source.name) {
 		source.notices = append(source.notices, message.New("notice.file-replaced", "Path", source.name))
 	}
+	if r.Dialect == pythonDialect && source.entry == "" {
+		source.startAsModule()
+	}
 	for _, file := range given.Files[1:] {
 		switch {
 		case file.Path == source.name:
@@ -44,6 +48,19 @@ func (r recipe) layOutFiles(given program.Source) (cleanSource, error) {
 		}
 	}
 	return source, nil
+}
+
+var relativeImport = regexp.MustCompile(`(?m)^[ \t]*from[ \t]+\.`)
+
+// startAsModule runs a file within a Python package as python -m does, if it has an import that works only then.
+func (s *cleanSource) startAsModule() {
+	if path.Dir(s.name) == "." || !relativeImport.Match(s.content) {
+		return
+	}
+	module := strings.ReplaceAll(strings.TrimSuffix(s.name, ".py"), "/", ".")
+	s.entry = "judge_start.py"
+	start := "import runpy\nrunpy.run_module(" + strconv.Quote(module) + ", run_name='__main__', alter_sys=True)\n"
+	s.added = append(slices.Clone(s.added), program.File{Path: s.entry, Content: []byte(start)})
 }
 
 // cleanOther cleans a further file of code. Data stays as it is, byte for byte.
