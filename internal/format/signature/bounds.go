@@ -22,15 +22,10 @@ func between(low, high int64) *interval {
 	return &interval{low: []term{{offset: low}}, high: []term{{offset: high}}}
 }
 
-// scope has the arguments that terms may name: the constructor's, and those of the call so far.
-type scope map[string]Value
+// scope has the amount of each argument that terms may name: the constructor's, and those of the call so far.
+type scope map[string]int64
 
-func (t term) in(known scope) int64 {
-	if t.isLength {
-		return t.from(int64(known[t.name].length()))
-	}
-	return t.from(known[t.name].Int)
-}
+func (t term) in(known scope) int64 { return t.from(known[t.name]) }
 
 // from adds the offset to a number, and stops at the ends of 64 bits.
 func (t term) from(named int64) int64 {

@@ -2,6 +2,7 @@ package signature
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -22,16 +23,14 @@ func (s *Signature) eachArgument(calls []Call, visit func(call Call, at int, kno
 	lasting, known := scope{}, scope{}
 	for _, call := range calls {
 		clear(known)
-		for name, value := range lasting {
-			known[name] = value
-		}
+		maps.Copy(known, lasting)
 		for at, p := range call.Parameters {
-			known[p.Name] = call.Arguments[at]
+			known[p.Name] = call.Arguments[at].amount()
 			if err := visit(call, at, known); err != nil {
 				return err
 			}
-			if known[p.Name] = call.Arguments[at]; call.Function == s.Class {
-				lasting[p.Name] = call.Arguments[at]
+			if known[p.Name] = call.Arguments[at].amount(); call.Function == s.Class {
+				lasting[p.Name] = known[p.Name]
 			}
 		}
 	}

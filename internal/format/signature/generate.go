@@ -95,6 +95,8 @@ func (s *Signature) Generate(family string, seed uint64, size int) ([]byte, erro
 		calls := g.calls(s)
 		if fault = s.check(calls); fault == nil {
 			return s.Write(calls), nil
+		} else if g.room <= 0 && g.size <= smallSize {
+			break // Even the least that the bounds allow is too large.
 		}
 	}
 	return nil, message.New("signature.too-tight", "Cause", fault)
@@ -163,8 +165,8 @@ func (g *generator) calls(s *Signature) (calls []Call) {
 		call := Call{Function: f}
 		g.known = maps.Clone(lasting)
 		for _, p := range f.Parameters {
-			g.known[p.Name] = g.argument(p, min(g.size, share), share)
-			call.Arguments = append(call.Arguments, g.known[p.Name])
+			argument := g.argument(p, min(g.size, share), share)
+			call.Arguments, g.known[p.Name] = append(call.Arguments, argument), argument.amount()
 		}
 		calls = append(calls, call)
 	}
@@ -181,7 +183,8 @@ func (g *generator) calls(s *Signature) (calls []Call) {
 	low, high := s.callBounds()
 	// A mistake in a class often needs a dozen calls to show, and a longer sequence costs no more to run.
 	count := max(low, min(max(g.size, min(g.size*(g.size+1), usualCalls)), high))
-	for i := range count {
+	for i := int64(0); i < count && g.room > 0; i++ {
+		g.room--
 		add(g.nextFunction(s, i, count), max(1, generatedValues/4/count))
 	}
 	return calls
@@ -203,7 +206,7 @@ func (g *generator) argument(p Parameter, size, share int64) Value {
 		return g.value(p.Type, size, share)
 	}
 	length := g.length(p.Type, size, share)
-	g.known[p.Name] = array(make([]Value, length))
+	g.known[p.Name] = length
 	return g.list(p.Type, length, size, share)
 }
 

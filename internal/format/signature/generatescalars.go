@@ -82,7 +82,7 @@ func (g *generator) text(t *Type, length int64) (made Value) {
 	alphabet := t.usualAlphabet()
 	if g.family == extremeFamily {
 		// A few characters from anywhere in the alphabet meet often, as the first few do in the close family.
-		few := make([]rune, 1+g.spread)
+		few := make([]rune, min(1+g.spread, 4*int64(len(alphabet))))
 		for i := range few {
 			few[i] = alphabet[g.IntN(len(alphabet))]
 		}

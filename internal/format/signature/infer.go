@@ -72,11 +72,11 @@ func (in *Inference) Add(input []byte, isSample bool) error {
 	in.tests, in.mostCalls = in.tests+1, max(in.mostCalls, count)
 	return s.eachArgument(calls, func(call Call, at int, known scope) error {
 		amounts := map[term]int64{}
-		for name, v := range known {
+		for name, amount := range known {
 			if t := s.parameterType(call.Function, at, name); t != nil && t.isWhole() && name != call.Parameters[at].Name {
-				amounts[term{name: name}] = v.Int
+				amounts[term{name: name}] = amount
 			} else if t != nil && t.hasLength() && (name != call.Parameters[at].Name || t.IsList()) {
-				amounts[term{name: name, isLength: true}] = int64(v.length())
+				amounts[term{name: name, isLength: true}] = amount
 			}
 		}
 		in.note(call.Parameters[at].Type, call.Arguments[at], amounts, isSample)
@@ -108,7 +108,7 @@ func (in *Inference) note(t *Type, v Value, amounts map[term]int64, isSample boo
 		in.seen[t] = seen
 	}
 	seen.least, seen.most = min(seen.least, v.Number()), max(seen.most, v.Number())
-	seen.noteAmount(v.Int+int64(v.length()), amounts)
+	seen.noteAmount(v.amount(), amounts)
 	if t.Kind == Str {
 		seen.texts.note(v.Text, in.tests, isSample)
 	} else if t.IsList() {

@@ -13,6 +13,10 @@ import (
 // smallInputValues is the size up to which every value of an input is tried on its own.
 const smallInputValues = 300
 
+// mostWastedValues bounds the checking of reductions that turn out not to fit, which no caller can interrupt. Where the
+// lengths of a large input are fixed, there are very many of those.
+const mostWastedValues = 10_000_000
+
 // Complexity orders inputs by their calls, then their values and characters, then how far those are from the simplest.
 func (s *Signature) Complexity(input []byte) []int {
 	calls, err := s.Calls(input)
@@ -80,11 +84,12 @@ func (s *Signature) Reductions(input []byte) iter.Seq[[]byte] {
 		if err != nil {
 			return
 		}
-		current, seen := complexityOf(calls), map[string]bool{}
+		current, seen, wasted := complexityOf(calls), map[string]bool{}, 0
 		offer := func(candidate []Call) bool {
 			candidate = s.clamped(candidate)
 			if slices.Compare(complexityOf(candidate), current) >= 0 || s.check(candidate) != nil {
-				return true
+				wasted += current[1]
+				return wasted < mostWastedValues
 			}
 			written := s.Write(candidate)
 			if current[1] > smallInputValues {

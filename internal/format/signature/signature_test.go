@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"judge/internal/base/message"
+	"judge/internal/base/testenv"
 )
 
 func mustParse(t *testing.T, text string) *Signature {
@@ -68,6 +69,7 @@ func TestInputsAsPeopleTypeThem(t *testing.T) {
 		{function, `f(5, [("it's", True), ('', None)])`, arguments},
 		{function, `f(x=5, p=(('it\'s', True), ('', None),))`, arguments},
 		{function, `f(5L, List.of(List.of("it's", true), Arrays.asList("", null)));`, arguments},
+		{function, `f(5, new Object[][] {{"it's", true}, new Object[]{"", null}})`, arguments},
 		{function, `f(5, {{"it's", true}, {"", std::nullopt}})`, arguments},
 		{class, "bag = Bag(2)\nbag.add(0.5)\nbag.size()", calls},
 		{class, "Bag bag = new Bag(2);\nbag.add(.5);\nbag.size();", calls},
@@ -79,6 +81,7 @@ func TestInputsAsPeopleTypeThem(t *testing.T) {
 		{function, `[5, [["a"]]]`, "call.bad-argument"},
 		{function, `5 []`, "call.unreadable"},
 		{function, strings.Repeat("[", maxTypedBytes), "call.unreadable"},
+		{function, strings.Repeat(`"\`, maxTypedBytes/2), "call.unreadable"},
 		{class, `size()`, "call.constructor-first"},
 		{class, `Bag(3000000000); size()`, "call.bad-argument"},
 	} {
@@ -205,6 +208,32 @@ func TestEveryTestFitsTheBoundsInferredFromIt(t *testing.T) {
 		if err != nil || len(inferred.Probes()) < 5 {
 			t.Errorf("%s\ngives %s, with %d probes: %v", text, inferred, len(inferred.Probes()), err)
 		}
+	}
+}
+
+func TestAnOutputOfAnyShapeIsKeptOnlyAsFarAsThereIsRoom(t *testing.T) {
+	tree := `{"foreign": "x"}`
+	for range 12 {
+		tree = "[" + tree + "," + tree + "]"
+	}
+	value, err := Decode([]byte(tree), 20)
+	if err != nil || value.size() > 100 || !value.IsCut() {
+		t.Errorf("%d values and characters are kept: %v", value.size(), err)
+	}
+}
+
+func TestBoundsThatAllowOnlyHugeInputsAreRefused(t *testing.T) {
+	for _, text := range []string{"f() -> int; g() -> int; 2*10^6 calls", "f(a: list[int] of 10^9) -> int"} {
+		if _, err := mustParse(t, text).Generate(randomFamily, 1, 1); idOf(err) != "signature.too-tight" {
+			t.Errorf("%s gives %v", text, err)
+		}
+	}
+}
+
+func TestALargeInputOfFixedLengthsHasNoReductions(t *testing.T) {
+	s := mustParse(t, "f(rows: list[str of 300] of 300) -> int")
+	if simpler := firstReduction(s, testenv.Must(s.Generate(randomFamily, 1, 1)), func([]Call) bool { return true }); simpler != nil {
+		t.Errorf("it shrinks to %.80s", simpler)
 	}
 }
 

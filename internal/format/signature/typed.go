@@ -30,7 +30,7 @@ type typedValue struct {
 	Number string       `parser:"(Word '=')? ( @Number"`
 	Text   string       `parser:"| @String"`
 	Word   string       `parser:"| @Constant"`
-	Items  []typedValue `parser:"| (Maker? '(' | '[' | '{') (@@ ','?)* (')' | ']' | '}') )"`
+	Items  []typedValue `parser:"| Maker? ('(' | '[' | '{') (@@ ','?)* (')' | ']' | '}') )"`
 }
 
 var (
@@ -38,8 +38,10 @@ var (
 		{Name: "space", Pattern: `[\s\pZ]+`},
 		{Name: "Number", Pattern: `-?(?:\d[\d_]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?:LL?|n)?`},
 		{Name: "String", Pattern: `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`},
+		// No rule takes this. Without it, each further quote would be followed to the end of the line again.
+		{Name: "Unclosed", Pattern: `["'].*`},
 		{Name: "Constant", Pattern: `(?:true|True|false|False|None|null|std::nullopt)\b`},
-		{Name: "Maker", Pattern: `List\.of|Arrays\.asList`},
+		{Name: "Maker", Pattern: `List\.of|Arrays\.asList|new\s+\w+(?:\s*\[\])+`},
 		{Name: "Word", Pattern: `[A-Za-z_]\w*`},
 		{Name: "Sign", Pattern: `.`},
 	})

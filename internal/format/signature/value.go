@@ -56,6 +56,9 @@ func (v Value) length() int {
 	return len(v.Items)
 }
 
+// amount is what a bound can name: a whole number's value, or a length.
+func (v Value) amount() int64 { return v.Int + int64(v.length()) }
+
 // size counts values and characters.
 func (v Value) size() int {
 	size := 1 + utf8.RuneCountInString(v.Text)
@@ -145,30 +148,48 @@ func (d *decoder) value(depth int) (Value, error) {
 	case string:
 		return text(token), nil
 	case json.Delim:
-		items, err := d.items(depth)
-		if token == '[' {
-			return array(items), err
-		} else if err != nil || len(items) != 2 || items[0].Text != "foreign" {
-			return Value{}, errNotJSON
+		if token != '[' {
+			return d.foreign()
 		}
-		return Value{Form: Foreign, Text: items[1].Text}, nil
+		items, err := d.items(depth)
+		return array(items), err
 	default:
 		return Value{}, nil
 	}
 }
 
-// items reads up to the end of an array or an object. Those that there is no room for become one Foreign value.
+// foreign reads the rest of an object.
+func (d *decoder) foreign() (Value, error) {
+	key, _ := d.Token()
+	value, _ := d.Token()
+	end, _ := d.Token()
+	if written, isText := value.(string); isText && key == "foreign" && end == json.Delim('}') {
+		return Value{Form: Foreign, Text: written}, nil
+	}
+	return Value{}, errNotJSON
+}
+
+// leftOut stands for the items of an array that there was no room for.
+const leftOut = "…"
+
+// IsCut reports whether an array had more items than were kept.
+func (v Value) IsCut() bool {
+	last := len(v.Items) - 1
+	return last >= 0 && v.Items[last].Form == Foreign && v.Items[last].Text == leftOut
+}
+
+// items reads up to the end of an array.
 func (d *decoder) items(depth int) (items []Value, err error) {
-	rest := Value{Form: Foreign, Text: "…"}
 	for d.More() {
+		hadRoom := d.room > 0
 		item, err := d.value(depth + 1)
-		switch last := len(items) - 1; {
+		switch {
 		case err != nil:
 			return items, err
-		case d.room >= 0 || len(items) < 2:
+		case hadRoom:
 			items = append(items, item)
-		case items[last].Form != Foreign:
-			items = append(items, rest)
+		case !array(items).IsCut():
+			items = append(items, Value{Form: Foreign, Text: leftOut})
 		}
 	}
 	if _, err := d.Token(); err != nil {
