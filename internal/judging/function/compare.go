@@ -126,6 +126,8 @@ func (r Run) Transcribe(language string) problem.Transcript {
 	case at < len(r.got):
 		t.Got = n.literal(call.Result, r.got[at])
 		t.Cause = r.wrongResult(n, at, written, t)
+	case bytes.HasSuffix(r.output, []byte("uncallable "+call.Name+"\n")):
+		t.Cause = message.New("function.uncallable", "Name", n.nameOf(r.signature, call.Function))
 	case !bytes.HasSuffix(r.output, []byte("missing "+call.Name+"\n")):
 		t.Cause = message.New("function.no-return", "Call", written)
 	case call.Function == r.signature.Class:
@@ -153,7 +155,7 @@ func (r Run) allResults(n notation, results []signature.Value) string {
 func (r Run) wrongResult(n notation, at int, call string, t problem.Transcript) message.Message {
 	d := r.differenceIn(r.calls[at].Result, r.expected[at], r.got[at])
 	switch {
-	case max(len(t.Got), len(t.Expected)) <= briefBytes, d.path == "" && (d.got.Form != signature.Array || d.expected.Form != signature.Array):
+	case max(len(t.Got), len(t.Expected)) <= briefBytes, d.path == "" && (d.got.Form != signature.Array || d.expected.Form != signature.Array || d.got.IsCut()):
 		return message.New("function.returned", "Call", call, "Got", brief(t.Got), "Expected", brief(t.Expected))
 	case d.path == "":
 		return message.New("function.returned-length", "Call", call, "Got", len(d.got.Items), "Expected", len(d.expected.Items))

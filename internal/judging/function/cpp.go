@@ -12,7 +12,7 @@ import (
 
 type cpp struct{}
 
-const cppWords reserved = `alignas alignof and asm auto bool break case catch char class compl concept const consteval constexpr continue
+const cppWords reserved = `alignas alignof and asm auto bitand bitor bool break case catch char class compl concept const consteval constexpr continue
 	decltype default delete do double else enum explicit export extern false float for friend goto if inline int linux long main mutable
 	namespace new noexcept not nullptr operator or private protected public register requires return short signed sizeof static struct
 	switch template this throw true try typedef typeid typename union unix unsigned using virtual void volatile while xor`
@@ -103,18 +103,18 @@ func (d cpp) driver(s *signature.Signature, source program.Source, home program.
 
 func (d cpp) main(s *signature.Signature) string {
 	if !s.IsSequence() {
-		return "int main() {\n    judge::input.take('[');\n" + indented(d.call(s, 0), "    ") + "    judge::end_line();\n}\n"
+		return "int main() {\n    judge_driver::input.take('[');\n" + indented(d.call(s, 0), "    ") + "    judge_driver::end_line();\n}\n"
 	}
-	text := "int main() {\n    judge::input.take('[');\n"
+	text := "int main() {\n    judge_driver::input.take('[');\n"
 	if s.Class != nil {
 		text += "    static " + cppWords.name(s.Class.Name) + " *volatile judge_object;\n"
 	}
-	text += "    for (auto judge_before = \"[\"; judge::input.take('['); judge_before = \",\") {\n" +
-		"        auto judge_name = judge::next<std::string>();\n        judge::put(judge_before);\n"
+	text += "    for (auto judge_before = \"[\"; judge_driver::input.take('['); judge_before = \",\") {\n" +
+		"        auto judge_name = judge_driver::next<std::string>();\n        judge_driver::put(judge_before);\n"
 	for i, f := range s.All() {
 		text += fmt.Sprintf("        if (judge_name == %q) {\n%s        }\n", f.Name, indented(d.call(s, i), "            "))
 	}
-	return text + "        judge::input.take(']');\n        judge::end_line();\n    }\n    judge::put(\"]\");\n    judge::end_line();\n}\n"
+	return text + "        judge_driver::input.take(']');\n        judge_driver::end_line();\n    }\n    judge_driver::put(\"]\");\n    judge_driver::end_line();\n}\n"
 }
 
 // call reads the arguments of one of the signature's functions, calls it, and writes the result.
@@ -122,7 +122,7 @@ func (cpp) call(s *signature.Signature, index int) (text string) {
 	f, arguments := s.All()[index], []string{}
 	for j := range f.Parameters {
 		arguments = append(arguments, fmt.Sprint("judge_argument_", j))
-		text += fmt.Sprintf("auto %s = judge::next<judge_type_%d_%d>();\n", arguments[j], index, j)
+		text += fmt.Sprintf("auto %s = judge_driver::next<judge_type_%d_%d>();\n", arguments[j], index, j)
 	}
 	call := cppWords.name(f.Name) + "(" + strings.Join(arguments, ", ") + ")"
 	switch {
@@ -137,7 +137,7 @@ func (cpp) call(s *signature.Signature, index int) (text string) {
 		call = "::" + call
 	}
 	if f.Result == nil {
-		return text + call + ";\njudge::put(\"null\");\n"
+		return text + call + ";\njudge_driver::put(\"null\");\n"
 	}
-	return text + "judge::write(" + call + ");\n"
+	return text + "judge_driver::write(" + call + ");\n"
 }

@@ -3,7 +3,8 @@
 //
 // A driver reads a test's JSON, calls the code, and writes each result as JSON on standard output, after sending the
 // student's own prints to standard error. It compares nothing and never sees an answer: that is done outside the
-// sandbox, by a Run. If the code lacks what is to be called, the driver's last line is "missing NAME".
+// sandbox, by a Run. If the code lacks what is to be called, the driver's last line is "missing NAME", or
+// "uncallable NAME" if a variable has that name.
 package function
 
 import (

@@ -135,7 +135,7 @@ class Box {
 }`,
 		"box.cpp": `#include <iostream>
 using namespace std;
-int count = printf("[1]\n"), link;
+int count = printf("[1]\n"), link, judge;
 struct Box {
   vector<vector<string>> kept;
   Box(int) {}
@@ -176,6 +176,45 @@ func TestEachStarterRunsAndItsFailingCallCanBeTypedBack(t *testing.T) {
 				t.Errorf("%s is refused as an input: %v", got.Tests[0].Call, err)
 			}
 		})
+	}
+}
+
+func TestLargeNumbersAndClassesNamedLikeTheLibrarysAreRight(t *testing.T) {
+	task := open(t, "whole() -> long\nreal() -> float", "data/sample/1.in", "whole(); real()", "data/sample/1.ans", "[1152921504606846976, 1e20]")
+	for name, code := range map[string]string{
+		"a.py":          "def whole(): return 2 ** 60\ndef real(): return 10 ** 20",
+		"a.js":          "const whole = () => 2 ** 60, real = () => 1e20;",
+		"Solution.java": "class Character {} class Number {} class Solution { long whole() { return 1L << 60; } double real() { return 1e20; } }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if got := judge(t, task, source(t, name, code), false); got.Verdict != problem.Accepted {
+				t.Errorf("got %s: %s", got.Verdict, said(got))
+			}
+		})
+	}
+}
+
+func TestAClassAsStudentsGetItWrongOrSplitIt(t *testing.T) {
+	const todo = "class Todo\nlist() -> list[int]\nsize(of: list[int]) -> int"
+	task := open(t, todo, "data/sample/1.in", "Todo(); size([1])", "data/sample/1.ans", "[null, 1]")
+	for want, code := range map[string]program.Source{
+		"returned None":        function.Starter(testenv.Must(signature.Parse(todo)), program.Python),
+		"cannot call size":     source(t, "a.py", "class Todo:\n  def __init__(self): self.size = 0\n  def size(self, of): return 1"),
+		"rename the variable":  source(t, "a.js", "class Todo { constructor() { this.size = 0; } size() { return 1; } }"),
+		"returned 2, expected": source(t, "a.js", "import { two } from './b.js';\nexport default class Todo { size() { return two; } }", "b.js", "export const two = 2;"),
+	} {
+		if got := judge(t, task, code, false); !strings.Contains(said(got), want) {
+			t.Errorf("%s\ngets %s: %s\nwant %q", code.Main().Content, got.Verdict, said(got), want)
+		}
+	}
+}
+
+func TestAResultTooLongToKeepIsGivenNoLength(t *testing.T) {
+	s := testenv.Must(signature.Parse("f() -> list[int]"))
+	run := testenv.Must(function.NewRun(s, []byte("[]"), []byte("[1]"), []byte("["+strings.Repeat("1,", 9999)+"1]"), problem.Comparison{}))
+	if cause := run.Transcribe("python").Cause; run.Right() || cause.ID != "function.returned" {
+		t.Errorf("got %v", cause)
 	}
 }
 

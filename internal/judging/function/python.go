@@ -1,6 +1,7 @@
 package function
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,8 +66,15 @@ func (d python) declaration(s *signature.Signature, f *signature.Function) strin
 }
 
 func (d python) starter(s *signature.Signature) (text string) {
+	// A function with the name of a type would take its place in the annotations that follow.
+	if slices.ContainsFunc(s.All(), func(f *signature.Function) bool { return f.Name == "list" || f.Name == "tuple" }) {
+		text = "from __future__ import annotations\n"
+	}
 	if usesKind(s, signature.Optional) {
-		text = "from typing import Optional\n\n\n"
+		text += "from typing import Optional\n"
+	}
+	if text != "" {
+		text += "\n\n"
 	}
 	bodies := mapped(s.All(), func(f *signature.Function) string { return d.declaration(s, f) + ":\n    pass\n" })
 	if s.Class == nil {

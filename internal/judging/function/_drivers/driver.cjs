@@ -28,6 +28,8 @@ function argument([kind, ...parts], value) {
 function result([kind, ...parts], value) {
   if (kind === "optional") return value === undefined ? "null" : result(parts[0], value);
   if (typeof value === "bigint") return String(value);
+  // JSON.stringify would round a large whole number to its first digits, and write a large real one as if it were whole.
+  if (Number.isInteger(value) && !Number.isSafeInteger(value)) return kind === "float" ? value.toExponential() : String(BigInt(value));
   if (value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) return stringify(value);
   if (parts.length > 0 && (Array.isArray(value) || ArrayBuffer.isView(value))) {
     return `[${Array.from(value, (item, i) => result(parts[Math.min(i, parts.length - 1)], item)).join(",")}]`;
@@ -43,6 +45,8 @@ async function load(path, names) {
     const url = require("url").pathToFileURL(path).href;
     const exported = await import(url);
     if (names.every((name) => exported[name])) return exported;
+    if (names.every((name) => exported.default?.[name])) return exported.default;
+    if (names.length === 1 && exported.default?.name === names[0]) return { [names[0]]: exported.default };
     const copy = `${text}\n;export const judgeNames = ${lookUp};`;
     return { ...(await import(`data:text/javascript,${encodeURIComponent(`${copy}\n//# sourceURL=${url}`)}`)).judgeNames };
   }
@@ -82,7 +86,7 @@ async function run(plan) {
   if (!plan.sequence) calls = [[plan.functions[0].name, ...calls]];
   for (const [index, [name, ...values]] of calls.entries()) {
     const f = plan.functions.find((f) => f.name === name);
-    if (typeof owner[f.written] !== "function") return write(1, `missing ${name}\n`);
+    if (typeof owner[f.written] !== "function") return write(1, `${owner[f.written] === undefined ? "missing" : "uncallable"} ${name}\n`);
     const given = values.map((value, i) => argument(f.parameters[i], value));
     const value = f.constructs ? (owner = new owner[f.written](...given)) : owner[f.written](...given);
     write(1, `${plan.sequence ? (index ? "," : "[") : ""}${f.result ? result(f.result, value) : "null"}\n`);

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace judge {
+namespace judge_driver {
 
 extern "C" int judge_dup(int) __asm__("dup");
 extern "C" int judge_dup2(int, int) __asm__("dup2");
@@ -70,24 +70,24 @@ inline void read(std::string &value) {
 
 template <class T> T next() {
     T value{};
-    judge::read(value);
+    judge_driver::read(value);
     return value;
 }
 
 template <class T> void read(std::vector<T> &values) {
-    for (input.take('['); !input.take(']');) values.push_back(judge::next<T>());
+    for (input.take('['); !input.take(']');) values.push_back(judge_driver::next<T>());
     // With no spare room, the sanitizers notice an index just past the end.
     values.shrink_to_fit();
 }
 
 template <class T> void read(std::optional<T> &value) {
     if (input.next() == 'n') input.at += 4;
-    else value = judge::next<T>();
+    else value = judge_driver::next<T>();
 }
 
 template <class... T> void read(std::tuple<T...> &fields) {
     input.take('[');
-    std::apply([](T &...field) { (judge::read(field), ...); }, fields);
+    std::apply([](T &...field) { (judge_driver::read(field), ...); }, fields);
     input.take(']');
 }
 
@@ -109,7 +109,7 @@ inline void write(const std::string &value) {
 
 template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>> void write(T value) {
     if constexpr (std::is_same_v<T, bool>) put(value ? "true" : "false");
-    else if constexpr (std::is_same_v<T, char>) judge::write(std::string(1, value));
+    else if constexpr (std::is_same_v<T, char>) judge_driver::write(std::string(1, value));
     else if constexpr (std::is_unsigned_v<T>) std::fprintf(results, "%llu", (unsigned long long)value);
     else if constexpr (std::is_integral_v<T>) std::fprintf(results, "%lld", (long long)value);
     else std::fprintf(results, __builtin_isfinite(value) ? "%.17g" : "{\"foreign\":\"%g\"}", (double)value);
@@ -118,22 +118,22 @@ template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>> void write
 template <class T> void write(const std::vector<T> &values) {
     const char *before = "";
     put("[");
-    for (const T &value : values) put(std::exchange(before, ",")), judge::write(value);
+    for (const T &value : values) put(std::exchange(before, ",")), judge_driver::write(value);
     put("]");
 }
 
-template <class T> void write(const std::optional<T> &value) { value ? judge::write(*value) : put("null"); }
+template <class T> void write(const std::optional<T> &value) { value ? judge_driver::write(*value) : put("null"); }
 
 template <class... T> void write(const std::tuple<T...> &fields) {
     const char *before = "";
     put("[");
-    std::apply([&](const T &...field) { ((put(std::exchange(before, ",")), judge::write(field)), ...); }, fields);
+    std::apply([&](const T &...field) { ((put(std::exchange(before, ",")), judge_driver::write(field)), ...); }, fields);
     put("]");
 }
 
-template <class A, class B> void write(const std::pair<A, B> &fields) { judge::write(std::tie(fields.first, fields.second)); }
+template <class A, class B> void write(const std::pair<A, B> &fields) { judge_driver::write(std::tie(fields.first, fields.second)); }
 
 // Each result is sent at once, so that after a crash the judge knows which call it was.
 inline void end_line() { put("\n"), std::fflush(results); }
 
-}  // namespace judge
+}  // namespace judge_driver

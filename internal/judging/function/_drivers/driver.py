@@ -27,6 +27,8 @@ def result(kind, value):
         kind = kind[1]
     if type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0:
         value = value.item()
+    if kind[0] == "float" and isinstance(value, int) and 53 < value.bit_length() < 1024:
+        value = float(value)
     if value is None or isinstance(value, (bool, str)) or isinstance(value, int) and value.bit_length() <= 64:
         return value
     if isinstance(value, float) and value - value == 0:
@@ -81,7 +83,7 @@ def run(plan):
         function = functions[name]
         target = getattr(owner, function["written"], None)
         if not callable(target):
-            write("missing " + name)
+            write(("missing " if not hasattr(owner, function["written"]) else "uncallable ") + name)
             return
         value = target(*[argument(kind, item) for kind, item in zip(function["parameters"], values)])
         if function["constructs"]:
