@@ -80,6 +80,9 @@ func Learn(ctx context.Context, reference *grade.Program, listed []Case, limits 
 	}
 	learned.toolchain, learned.usage = reference.Toolchain(), map[blob.Hash]report.Usage{}
 	for i, whole := range listed {
+		if len(learned.Cases) > problem.MaxTests {
+			return learned, message.New("tests.too-many", "Limit", problem.MaxTests)
+		}
 		parts := outcomes[i].Unit.Cases
 		if len(parts) < 2 || len(parts) > language.MaxParts {
 			learned.add(whole, outcomes[i])

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
 
@@ -48,10 +49,11 @@ func Stated(framework Framework, tests []program.File) (learned Learned, ok bool
 	return learned, len(learned.Cases) > 0
 }
 
+// state keeps only enough cases for Arrange to refuse that there are too many.
 func (l *Learned) state(c Case, skipped bool) {
 	if skipped {
 		l.Skipped = append(l.Skipped, c)
-	} else if !slices.Contains(l.Cases, c) {
+	} else if len(l.Cases) <= problem.MaxTests && !slices.Contains(l.Cases, c) {
 		l.Cases = append(l.Cases, c)
 	}
 }
