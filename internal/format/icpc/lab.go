@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"judge/internal/base/blob"
+	"judge/internal/base/textfile"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -71,7 +72,7 @@ func (r *reader) labFiles(folder string) (stored []blob.File, err error) {
 	slices.SortStableFunc(files, func(a, b source) int { return ranks[b.path] - ranks[a.path] })
 	for _, file := range files {
 		if r.isCode(file.path) || topOf(folder) == starterFolder {
-			if text, notText := r.decode(folder+"/"+file.path, file.content); notText == nil {
+			if text, notText := r.decodeCode(folder+"/"+file.path, file.content); notText == nil {
 				file.content = r.withConstants(text.Content)
 			}
 		}
@@ -82,6 +83,14 @@ func (r *reader) labFiles(folder string) (stored []blob.File, err error) {
 		stored = append(stored, blob.File{Path: restoredName(file.path, r.extras.Programs[folder].Files[file.path]), Hash: hash})
 	}
 	return stored, nil
+}
+
+// decodeCode goes by the encoding that a Python file declares, if it does.
+func (r *reader) decodeCode(name string, raw []byte) (textfile.Text, error) {
+	if declared := program.EncodingOf(raw, r.encoding); declared != r.encoding.For(raw) {
+		return declared.Decode(raw)
+	}
+	return r.decode(name, raw)
 }
 
 func (r *reader) isCode(name string) bool {

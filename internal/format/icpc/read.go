@@ -164,7 +164,8 @@ func (r *reader) open(tree bundle.Tree) error {
 
 func (r *reader) checkLinks() error {
 	for _, name := range r.broken {
-		if name == configFile || hasTop(name, "data", "output_validator", "output_validators", includeFolder) {
+		if name == configFile || hasTop(name, "data", "output_validator", "output_validators", includeFolder) ||
+			r.extras.UnitTests != nil && hasTop(name, unitTestsFolder) {
 			return message.New("package.needed-link", "Path", name)
 		}
 	}

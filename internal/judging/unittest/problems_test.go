@@ -82,6 +82,20 @@ func TestASolutionInAnotherLanguageIsRefused(t *testing.T) {
 	}
 }
 
+func TestTestsAreReadInTheEncodingThatTheyDeclare(t *testing.T) {
+	im := mustImport(t, "unittest", plainRules+`-- submissions/accepted/greeting.py --
+word = "안녕"
+-- unit_tests/test_greeting.py --
+# -*- coding: cp949 -*-
+import unittest, greeting
+class Greeting(unittest.TestCase):
+    def test_word(self): self.assertEqual(greeting.word, "`+"\xbe\xc8\xb3\xe7"+`")
+`)
+	if got := caseNames(im.Manifest); got != "Greeting.test_word" {
+		t.Errorf("the cases are %q: %v", got, im.Warnings)
+	}
+}
+
 func TestAMistakeIsNamedFromTheCasesThatFail(t *testing.T) {
 	im := mustImport(t, "unittest", threeCases+withRight+plainRules+`mistakes:
   - {id: zero, solution: wrong_answer/zero.py, name: Zero is positive, hint: Try zero.}
