@@ -262,6 +262,7 @@ func (c *twoCourses) addFirstWork(t *testing.T) {
 	c.explainNext(t, smallBoard, ofStaff)
 	c.failingInput = apptest.Must(c.Audits.Latest(ctx, instructor, expansion.ID)).FailingInputs[0].ID
 
+	apptest.Must(c.Submissions.SaveDraft(ctx, c.student.Actor, openProblem, store.Draft{Source: program.SingleFile("", "cpp", []byte(ofStudent))}))
 	c.customRun = apptest.Must(c.Submissions.StartCustomRun(ctx, c.student.Actor, expansion.ID, sourceWith(ofStudent), []byte(smallBoard)))
 	c.failedJob = c.customRun
 	c.arrange(t, store.FirstCourse, func(q store.CourseQueries) error {

@@ -129,6 +129,12 @@ func (t *Table) CheckAll() {
 				slog.Debug("language not offered", "cause", err)
 			}
 		}
+		// Only a self-test shows whether Python has a framework. The others' files were looked for at the start.
+		for _, e := range t.frameworks {
+			if e.recipe.Dialect == pythonDialect {
+				_, _ = t.toolchainOf(t.ctx, e)
+			}
+		}
 		for _, e := range t.entries {
 			if t.ctx.Err() == nil && e.toolchain != nil {
 				t.warm(e, e.toolchain)
