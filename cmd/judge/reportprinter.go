@@ -170,7 +170,7 @@ func (s reportPrinter) counterexample(c report.Counterexample, diagnosis *report
 		picture = s.drawer.Draw([]byte(c.Input))
 	}
 	s.heading(title)
-	if c.Verdict != problem.WrongAnswer {
+	if c.Verdict != problem.WrongAnswer || c.Evidence.Call != nil {
 		s.line(c.Evidence.Cause.Error())
 	}
 	if c.ForInteractor {

@@ -5,15 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"judge/internal/base/message"
-	"judge/internal/base/textfile"
 	"judge/internal/client"
 	"judge/internal/judging/expansion"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
-	"judge/internal/value/report"
 )
 
 type submitCommand struct {
@@ -92,57 +89,5 @@ func progressOf(s client.Submission) string {
 		return fmt.Sprintf("%d of %d tests done…", len(s.Tests), s.TestCount)
 	default:
 		return "Looking for a small input that fails…"
-	}
-}
-
-// serverText wraps text from the server, which is already translated, as a message.
-func serverText(text string) message.Message {
-	return message.New("text", "Text", textfile.Printable([]byte(text)))
-}
-
-func failureOf(cause, input, expected, got, stderr string, difference *report.Difference) report.Failure {
-	excerpt := func(text string) report.Excerpt { return report.NewExcerpt([]byte(text)) }
-	return report.Failure{Cause: serverText(cause), Input: excerpt(input), Expected: excerpt(expected), Got: excerpt(got), Stderr: excerpt(stderr), Difference: difference}
-}
-
-// reportOf rebuilds as much of a report as a reportPrinter needs.
-func reportOf(public report.Public) report.Report {
-	graded := report.Report{Verdict: public.Verdict, CompileOutput: textfile.Printable([]byte(public.CompileOutput)), TestCount: public.TestCount, Peak: public.Peak}
-	if graded.Groups = public.Groups; public.Score != nil {
-		graded.Score = *public.Score
-	}
-	if at := slices.IndexFunc(public.Tests, func(t report.PublicTest) bool { return t.Verdict != problem.Accepted }); at >= 0 {
-		t := public.Tests[at]
-		failure := failureOf(t.Cause, t.Input, t.Expected, t.Got, t.Stderr, t.Difference)
-		if failure.Dialogue = report.NewExcerpt([]byte(t.Dialogue)); t.Cause == "" {
-			t.Name, failure.Cause = "hidden", message.New("meaning."+string(t.Verdict))
-		}
-		graded.Tests = []report.TestResult{{Number: t.Number, Name: t.Name, Sample: t.Sample, Verdict: t.Verdict, Failure: &failure}}
-	}
-	return graded
-}
-
-func (s reportPrinter) remoteExplanation(r report.Public) {
-	for _, notice := range r.Notices {
-		s.notices([]message.Message{serverText(notice)})
-	}
-	if d := r.Diagnosis; d != nil {
-		title := d.ID
-		// An older server sends no name.
-		if d.Name != "" {
-			title = fmt.Sprintf("%s (%s)", d.Name, d.ID)
-		}
-		s.heading("Likely mistake: " + serverText(title).Error())
-		s.line(serverText(d.Text).Error())
-	}
-	if c := r.Counterexample; r.Growth != nil {
-		s.line(serverText(r.Growth.Kind).Error() + ": the submission's page has the plot and the input.")
-	} else if c != nil {
-		evidence := failureOf(c.Cause, c.Input, c.Expected, c.Got, c.Stderr, c.Difference)
-		evidence.Dialogue = report.NewExcerpt([]byte(c.Dialogue))
-		s.counterexample(report.Counterexample{Verdict: c.Verdict, Input: c.Input, Evidence: evidence}, nil)
-	}
-	if at := r.Location; at != nil {
-		s.location(report.Location{File: at.File, Line: at.Line, What: serverText(at.Text), Fatal: at.Fatal})
 	}
 }
