@@ -143,7 +143,23 @@ func (svc *Service) CustomRun(ctx context.Context, actor access.Actor, id string
 	}
 	if v.ShowsAnswer = v.OnSamples || actor.SeesAll() || v.Problem.Feedback != problem.VerdictOnly; !v.ShowsAnswer && v.Run != nil {
 		v.Run = new(v.Run.WithoutAnswer())
+		v.Run.Evidence.Call = callsAsRun(v.Problem, v.Source.Language, v.Run.Evidence)
 	}
 	v.Progress, err = queue.ProgressOf(q, actor, j)
 	return v, err
+}
+
+// callsAsRun words a function problem's run with the program's own results in place of the answer, so that nothing in it
+// depends on whether they are right. It is nil for any other problem, and unless every call gave a result of its type.
+func callsAsRun(p problemset.View, language string, run report.Failure) *report.Call {
+	caller, ok := p.Task.(problem.Caller)
+	if !ok || run.Input.Cut || run.Got.Cut {
+		return nil
+	}
+	results := []byte(run.Got.Text)
+	t, misfit := caller.Transcribe(language, p.Task.Suite().FreshCase([]byte(run.Input.Text), results), results)
+	if misfit != nil {
+		return nil
+	}
+	return &report.Call{Text: report.NewExcerpt([]byte(t.Calls)), Got: report.NewExcerpt([]byte(t.Got))}
 }

@@ -38,13 +38,8 @@ func (r CustomRun) PassedSamples() (passed int) {
 // WithoutAnswer keeps what the program did, and drops all that tells whether its output was right.
 // The verdict is then empty for a run that ended normally.
 func (r CustomRun) WithoutAnswer() CustomRun {
-	r.Evidence.Expected, r.Evidence.Difference = Excerpt{}, nil
-	// Several calls end at the first wrong one, which would tell as much.
-	if call := r.Evidence.Call; call != nil && !call.IsSequence() {
-		r.Evidence.Call = &Call{Text: call.Text, Got: call.Got}
-	} else {
-		r.Evidence.Call = nil
-	}
+	// The calls end at the first wrong one, which would tell as much as the answer.
+	r.Evidence.Expected, r.Evidence.Difference, r.Evidence.Call = Excerpt{}, nil, nil
 	if r.Verdict == problem.Accepted || r.Verdict == problem.WrongAnswer {
 		r.Verdict, r.Evidence.Cause = "", message.Message{}
 	}
