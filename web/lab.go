@@ -83,6 +83,14 @@ func (v labView) Signature() string {
 	return cmp.Or(v.Problem.Manifest.Lab.Function, &problem.Function{}).Signature
 }
 
+// Inferred is the signature with the bounds that the judge has added from the tests. It is empty while there are no tests.
+func (v labView) Inferred() string {
+	if f := v.Problem.Manifest.Lab.Function; f != nil && v.Problem.TestCount > 0 {
+		return f.Inferred
+	}
+	return ""
+}
+
 // FunctionLanguages names those in which a function can be written.
 func (v labView) FunctionLanguages() string {
 	var names []string

@@ -247,7 +247,10 @@ func previewTest(ctx context.Context, p problemset.View, test bundle.Test, encod
 		d.Notices = append(d.Notices, message.New("pairing.empty-answer"))
 	}
 	if d.Hash, err = put(input.Content); err == nil && p.Custom() {
-		d.Answer = report.NewExcerpt(answer)
+		if d.Answer = report.NewExcerpt(answer); p.Manifest.Lab.Function != nil {
+			// The calls can be shown only now that they have their results.
+			d.TestContent = p.Content(input.Content, answer)
+		}
 		d.AnswerHash, err = put(answer)
 	}
 	return d, err
@@ -258,16 +261,9 @@ func previewTest(ctx context.Context, p problemset.View, test bundle.Test, encod
 func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c problem.Case, supplied []bundle.File, encoding textfile.Encoding) (answer []byte, err error) {
 	answer = c.Answer.Content
 	for i, file := range supplied {
-		raw, err := file.Read(maxTestFileBytes)
+		text, err := d.readAnswer(p, c.Input.Content, file, encoding)
 		if err != nil {
 			return nil, err
-		}
-		d.Encoding = cmp.Or(d.Encoding, encoding.For(raw))
-		text, err := encoding.Decode(raw)
-		if err != nil && file.Path == "" {
-			return nil, message.New("pairing.answer-not-text")
-		} else if err != nil {
-			return nil, message.New("tests.answer-binary", "File", file.Path)
 		}
 		if i > 0 && !p.Solvable && !bytes.Equal(bytes.TrimSpace(answer), bytes.TrimSpace(text.Content)) {
 			return nil, message.New("pairing.answers-differ", "First", supplied[i-1].Path, "Second", file.Path)
@@ -291,6 +287,24 @@ func (d *PreviewedTest) chooseAnswer(ctx context.Context, p problemset.View, c p
 		}
 	}
 	return answer, nil
+}
+
+// readAnswer decodes one supplied answer. A function problem's comes out as JSON.
+func (d *PreviewedTest) readAnswer(p problemset.View, input []byte, file bundle.File, encoding textfile.Encoding) (text textfile.Text, err error) {
+	raw, err := file.Read(maxTestFileBytes)
+	if err != nil {
+		return text, err
+	}
+	d.Encoding = cmp.Or(d.Encoding, encoding.For(raw))
+	switch text, err = encoding.Decode(raw); {
+	case err != nil && file.Path == "":
+		err = message.New("pairing.answer-not-text")
+	case err != nil:
+		err = message.New("tests.answer-binary", "File", file.Path)
+	case p.Manifest.Lab.Function != nil:
+		text.Content, err = functionAnswer(*p.Manifest.Lab.Function, input, text.Content)
+	}
+	return text, err
 }
 
 // errCasesOnly refuses to add or edit a test of a problem whose tests are the cases of its unit tests.
