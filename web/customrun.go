@@ -99,12 +99,15 @@ type startedReply struct {
 	Input *string `json:"input,omitempty"`
 }
 
-// answerStarted ends a form that queues a job.
-func answerStarted(c echo.Context, err error, reply startedReply) error {
-	if err == nil && wantsJSON(c) {
+// answerStarted ends a form that starts the submission or the run with the id.
+func (s *Server) answerStarted(c echo.Context, id string, reply startedReply, err error) error {
+	if err != nil {
+		return err
+	}
+	if s.holdNotices(c, id); wantsJSON(c) {
 		return c.JSON(http.StatusOK, reply)
 	}
-	return redirectOnSuccess(c, err, reply.Address)
+	return c.Redirect(http.StatusSeeOther, reply.Address)
 }
 
 func (s *Server) startCustomRun(c echo.Context, form customRunForm) error {
@@ -114,7 +117,7 @@ func (s *Server) startCustomRun(c echo.Context, form customRunForm) error {
 	}
 	if form.Samples {
 		id, err := s.app.Submissions.RunSamples(ctxOf(c), actorOf(c), c.Param("problem"), source)
-		return answerStarted(c, err, startedReply{Address: runPath(c, id)})
+		return s.answerStarted(c, id, startedReply{Address: runPath(c, id)}, err)
 	}
 	var reply startedReply
 	input := form.Input.lines()
@@ -127,7 +130,7 @@ func (s *Server) startCustomRun(c echo.Context, form customRunForm) error {
 	}
 	id, err := s.app.Submissions.StartCustomRun(ctxOf(c), actorOf(c), c.Param("problem"), source, []byte(input))
 	reply.Address = runPath(c, id)
-	return answerStarted(c, err, reply)
+	return s.answerStarted(c, id, reply, err)
 }
 
 // runPath keeps the form's assignment, since the run's page can submit.
@@ -152,6 +155,7 @@ func (s *Server) customRunPage(c echo.Context) error {
 		return err
 	}
 	v, err := s.problemViewOf(c, run.Problem.ID, problemQuery{AssignmentID: c.QueryParam("assignment")}, &run.Source)
+	v.Workspace.Notices = s.heldNotices(c.Param("run"))
 	if v.Pane, v.Run = runPane, &run; !run.OnSamples {
 		v.Input = run.Input
 	}

@@ -137,26 +137,24 @@ type openedReply struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
-const uploadNoticesKey = "upload-notices"
-
 // openUpload puts the form's upload into the editor. It saves nothing, so that opening the wrong file costs no draft.
 func (s *Server) openUpload(c echo.Context) error {
 	p, err := s.problemOf(c)
 	if err != nil {
 		return err
 	}
-	source, notices, err := s.sentCode(c)
-	if err == nil {
-		source, err = p.CheckSource(source, s.app.Languages())
-	}
+	source, err := s.sentCode(c)
 	if err != nil {
+		// The form still holds what was typed.
 		return cmp.Or(s.keepDraft(c), err)
 	}
+	if source, err = p.CheckSource(source, s.app.Languages()); err != nil {
+		return err
+	}
 	if !wantsJSON(c) {
-		c.Set(uploadNoticesKey, notices)
 		return showAgain(c, http.StatusOK, message.Message{}, sentFormOf(c).page)
 	}
-	return c.JSON(http.StatusOK, openedReply{newEditedCode(source), localeOf(c).Texts(notices)})
+	return c.JSON(http.StatusOK, openedReply{newEditedCode(source), localeOf(c).Texts(uploadNotices(c))})
 }
 
 // keepDraft saves the code of a form that is sent for another purpose, which a draft that cannot be saved must not
@@ -179,6 +177,6 @@ func (s *Server) codeToRun(c echo.Context) (program.Source, error) {
 	if err := mustOwnWorkspace(c); err != nil {
 		return program.Source{}, err
 	}
-	source, _, err := s.sentCode(c)
+	source, err := s.sentCode(c)
 	return source, cmp.Or(s.keepDraft(c), err)
 }

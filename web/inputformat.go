@@ -64,6 +64,9 @@ func (s *Server) inputFormatPage(c echo.Context, form inputFormatForm) error {
 	ctx, actor, id, sent := ctxOf(c), actorOf(c), c.Param("problem"), sentFormOf(c)
 	programs, err := s.app.Authoring.Programs(ctx, actor, id)
 	v := inputFormatView{Problem: programs.Problem}
+	if lab := v.Problem.Manifest.Lab; (lab.Function != nil || lab.UnitTests != nil) && c.Request().Method == http.MethodGet {
+		return redirectOnSuccess(c, err, problemPath(c, "/lab"))
+	}
 	// The page is also built to check whether the form is stale, and that needs no preview.
 	if err != nil || sent.page != nil && !sent.again {
 		return render(s, c, "input-format", v, err)

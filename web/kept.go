@@ -128,7 +128,7 @@ func (s *Server) keepUploadedSource(c echo.Context) {
 	switch strings.TrimPrefix(c.Path(), "/problems/:problem") {
 	case "/submit", "/try", "/draft":
 		if c.Get(usedUploadKey+"file") == nil {
-			_, _, _ = s.sentCode(c)
+			_, _ = s.sentCode(c)
 		}
 	case "/program":
 		_, _ = s.editedSource(c)
@@ -163,11 +163,12 @@ func uploadIsKept(c echo.Context, field string) { c.Set(usedUploadKey+field, tru
 func typedTexts(fields url.Values) (texts []string) {
 	const most = 10
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		text := strings.TrimSpace(fields.Get(name))
-		prose := strings.ContainsAny(text, " \n") || name == "source" && text != ""
-		if prose && !strings.HasPrefix(name, "_") && !slices.Contains(passwordFields, name) && len(texts) < most {
+		prose := strings.ContainsAny(strings.TrimSpace(fields.Get(name)), " \n")
+		if prose && name != "source" && !strings.HasPrefix(name, "_") && !slices.Contains(passwordFields, name) && len(texts) < most {
 			texts = append(texts, fields.Get(name))
 		}
 	}
-	return texts
+	// An editor has one such field for each of its files.
+	files := slices.DeleteFunc(slices.Clone(fields["source"]), func(text string) bool { return strings.TrimSpace(text) == "" })
+	return append(texts, files[:min(len(files), maxEditedFiles)]...)
 }

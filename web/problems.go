@@ -196,5 +196,5 @@ func (s *Server) submit(c echo.Context, query problemQuery) error {
 	if err == nil {
 		id, err = s.app.Submissions.Submit(ctxOf(c), actorOf(c), c.Param("problem"), query.AssignmentID, source)
 	}
-	return answerStarted(c, err, startedReply{Address: "/submissions/" + id})
+	return s.answerStarted(c, id, startedReply{Address: "/submissions/" + id}, err)
 }

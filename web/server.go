@@ -15,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"judge/internal/app"
+	"judge/internal/base/message"
 	"judge/internal/service/account"
 )
 
@@ -47,6 +48,7 @@ type Server struct {
 	csrf      echo.MiddlewareFunc
 	// answers and locks serve forms that are sent twice.
 	answers *lru.Cache[string, answer]
+	notices *lru.Cache[string, []message.Message]
 	locks   namedLocks
 	// closing ends the live streams, which would otherwise hold up a shutdown.
 	closing chan struct{}
@@ -61,6 +63,9 @@ func New(a *app.App, config Config) (*Server, error) {
 		return nil, err
 	}
 	if s.answers, err = lru.New[string, answer](keptAnswers); err != nil {
+		return nil, err
+	}
+	if s.notices, err = lru.New[string, []message.Message](heldUploads); err != nil {
 		return nil, err
 	}
 	s.echo.HTTPErrorHandler = s.handleError

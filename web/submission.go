@@ -28,6 +28,8 @@ type submissionView struct {
 	LanguageName string
 	Files        []fileListing
 	Attempts     []store.Submission
+	// UploadNotices say what was left out of an upload that was submitted with no script.
+	UploadNotices []message.Message
 }
 
 // Changing implements liveView.
@@ -167,7 +169,7 @@ func (s *Server) submissionPage(c echo.Context, query gradingQuery) error {
 		if v.Line, err = newLineView(ctxOf(c), v.View, source); err != nil || wantsStream(c) {
 			return v, err
 		}
-		v.LanguageName = s.app.Languages().Find(v.Language).Name
+		v.LanguageName, v.UploadNotices = s.app.Languages().Find(v.Language).Name, s.heldNotices(v.ID)
 		if v.Files, err = listFiles(ctxOf(c), source); err != nil {
 			return v, err
 		}

@@ -2,8 +2,10 @@ package web
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -78,7 +80,7 @@ func (s *Server) newWorkspace(c echo.Context, p problemset.View, language string
 		w.Code = *cmp.Or(current.Starter, new(newEditedCode(program.Source{})))
 	}
 	w.Code.Language = current.ID
-	w.Notices, _ = c.Get(uploadNoticesKey).([]message.Message)
+	w.Notices = uploadNotices(c)
 	if draft := current.Draft; draft != nil {
 		w.Revision = draft.Revision
 		continues := w.Typed && fields.Editing == current.ID && c.Request().Form.Get("revision") == strconv.Itoa(draft.Revision) && len(fileHeaders(c, "file")) == 0
@@ -97,6 +99,13 @@ func (s *Server) workspaceLanguages(p problemset.View, drafts []store.Draft) (la
 			return nil, err
 		}
 		if len(starter.Files) > 0 {
+			isSource := func(f program.File) bool {
+				return slices.Contains(offered.Extensions, strings.ToLower(path.Ext(f.Path)))
+			}
+			if p.Manifest.Lab.Starter.Own(offered.ID) == nil && !slices.ContainsFunc(starter.Files, isSource) {
+				// The files for every language are data, and the first file is the one that runs.
+				starter.Files = slices.Insert(starter.Files, 0, program.File{Path: language.FileName})
+			}
 			language.Starter = new(newEditedCode(starter))
 		}
 		if at := slices.IndexFunc(drafts, func(d store.Draft) bool { return d.Source.Language == offered.ID }); at >= 0 {

@@ -111,7 +111,13 @@ type codeFields struct {
 	NewFile string   `form:"new-file"`
 }
 
+// maxEditedFiles is above the limit on a program, so that a form with a few files too many can be shown again.
+const maxEditedFiles = 2 * program.MaxFiles
+
 func codeFieldsOf(c echo.Context) (codeFields, error) {
+	if form := c.Request().Form; max(len(form["source"]), len(form["remove"])) > maxEditedFiles {
+		return codeFields{}, message.New("source.too-many-files", "Limit", program.MaxFiles)
+	}
 	return bindValues[codeFields](c, c.Request().Form)
 }
 
@@ -153,30 +159,33 @@ func usualFileName(language program.Language) string {
 // that has both an upload and text of the sender's own.
 //
 // A page cannot fill in a file field, so an upload also goes into the request's form, for the page that shows it again.
-func (s *Server) sentCode(c echo.Context) (source program.Source, notices []message.Message, err error) {
+// What was left out of it is in uploadNotices afterwards.
+func (s *Server) sentCode(c echo.Context) (source program.Source, err error) {
 	fields, err := codeFieldsOf(c)
 	if err != nil {
-		return source, nil, err
+		return source, err
 	}
 	typed := s.typedCode(fields)
 	if len(fileHeaders(c, "file")) == 0 {
 		if source = typed.source(); source.Language == "" && source.Main().Path == "" && source.Check() == nil {
 			err = message.New("source.choose-language")
 		}
-		return source, nil, err
+		return source, err
 	}
-	if source, notices, err = s.uploadedCode(c, fields); err != nil {
-		return source, nil, err
+	source, notices, err := s.uploadedCode(c, fields)
+	if err != nil {
+		return source, err
 	}
 	opened := newEditedCode(source)
 	if !typed.isBlank() && typed.Digest() != fields.Shown && typed.Digest() != opened.Digest() {
-		return source, nil, errFileAndText
+		return source, errFileAndText
 	}
 	if source.Check() == nil {
 		opened.fillIn(c.Request().Form)
 		uploadIsKept(c, "file")
+		c.Set(uploadNoticesKey, notices)
 	}
-	return source, notices, nil
+	return source, nil
 }
 
 // uploadedCode reads the upload. The language that the editor happened to be in is no choice of the sender's, so it

@@ -17,9 +17,9 @@ import (
 func (p View) Languages(all program.Languages) program.Languages {
 	all = slices.DeleteFunc(all.Offered(), func(l program.Language) bool { return !harness.Takes(p.Manifest, l.ID) })
 	if p.Assignment == nil || len(p.Assignment.Languages) == 0 || p.actor.SeesAll() {
-		return all.Offered()
+		return all
 	}
-	return slices.DeleteFunc(all.Offered(), func(l program.Language) bool { return !slices.Contains(p.Assignment.Languages, l.ID) })
+	return slices.DeleteFunc(all, func(l program.Language) bool { return !slices.Contains(p.Assignment.Languages, l.ID) })
 }
 
 // CheckSource cleans a source's file names and settles its language and its encoding, which may be empty. It refuses,

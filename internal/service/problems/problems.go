@@ -32,11 +32,11 @@ func (svc *Service) List(ctx context.Context, actor access.Actor) ([]Listed, err
 }
 
 // Samples gives the tests that anyone who can see the problem may read. An interactive problem's files are
-// its interactor's secret, so its statement has dialogues instead.
+// its interactor's secret, so its statement has dialogues instead. A case of unit tests has only its id for an input.
 func (svc *Service) Samples(p problemset.View) ([]problemset.TestContent, error) {
 	var samples []problemset.TestContent
 	for _, test := range p.Manifest.Tests {
-		if !test.Sample || p.Interactive() {
+		if !test.Sample || p.Interactive() || p.Manifest.Lab.UnitTests != nil {
 			continue
 		}
 		for _, shown := range test.Shown {
