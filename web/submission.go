@@ -54,6 +54,11 @@ func (v submissionView) Meaning() message.Message {
 	if v.Report.Verdict == problem.TimeLimit {
 		return message.New("submission.stopped-after", "Seconds", float64(v.Report.TimeLimitMillis)/1000)
 	}
+	if lab := v.Problem.Manifest.Lab; v.Report.Verdict == problem.WrongAnswer && lab.Function != nil {
+		return message.New(problem.WrongCall)
+	} else if v.Report.Verdict == problem.WrongAnswer && lab.UnitTests != nil {
+		return message.New("unit.case-failed")
+	}
 	return message.New("meaning." + string(v.Report.Verdict))
 }
 

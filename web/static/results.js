@@ -41,15 +41,15 @@ export class Results {
   #formID;
   #formIDEnds = 0;
 
-  // pageAddress gives that of the problem's page. beforeSending is called when the student runs or submits.
+  // pageAddress gives that of the problem's page. beforeSending is awaited when the student runs or submits, and
+  // tells whether to go on.
   constructor(files, pageAddress, beforeSending) {
     [this.#files, this.#pageAddress] = [files, pageAddress];
     for (const tab of workspace.querySelectorAll("[data-opens]")) tab.addEventListener("click", () => openPane(tab.dataset.opens));
     openPane(workspace.querySelector(`[data-pane-name=${workspace.dataset.pane}]`) ? workspace.dataset.pane : "statement");
-    form.addEventListener("submit", (event) => {
+    form.addEventListener("submit", async (event) => {
       event.preventDefault();
-      beforeSending();
-      if (event.submitter && !event.submitter.formAction.endsWith("/draft")) this.#send(event.submitter);
+      if ((await beforeSending()) && event.submitter && !event.submitter.formAction.endsWith("/draft")) this.#send(event.submitter);
     });
     const [latest, latestRun] = [document.getElementById("latest"), document.getElementById("latest-run")];
     latest.addEventListener("click", (event) => {

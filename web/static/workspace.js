@@ -17,6 +17,8 @@ let draft = drafts.get(form.elements.editing.value);
 let pristine;
 let files;
 let results;
+// opening resolves once the upload in progress is in the editor, with true unless it was refused. Otherwise it is null.
+let opening = null;
 
 function pageAddress(more = {}) {
   const query = new URLSearchParams(more);
@@ -41,6 +43,7 @@ function changed() {
   // A reload must now show this draft, and not the submission, run or language that the address names.
   if (pristine) history.replaceState(null, "", pageAddress());
   pristine = null;
+  dropNote("carry-over");
   draft.change(files.read());
 }
 
@@ -102,27 +105,32 @@ function enterLanguage(id) {
   draft.save();
   draft = drafts.get(id);
   form.elements.language.value = form.elements.editing.value = id;
-  dropNote("change", "conflict", "upload");
+  dropNote("change", "conflict", "upload", "carry-over");
   clearRefusal();
   show(draft.code ?? draft.language.starter ?? blank, null);
   history.replaceState(null, "", pageAddress({ language: id }));
 }
 
-// Code is often pasted before its language is chosen, so it can be taken along.
+// Code is often pasted before its language is chosen, so it can be taken along to a language that has none yet.
 function changeLanguage() {
   const [left, code] = [draft, files.read()];
-  const isOwn = code.files.some((file) => file.text.trim()) && !sameCode(code, left.language.starter ?? blank);
+  const isOwn = (some, { starter }) => some.files.some((file) => file.text.trim()) && !sameCode(some, starter ?? blank);
   enterLanguage(form.elements.language.value);
-  if (!isOwn || sameCode(code, files.read())) return;
-  const carryOver = [text("carry-over", draft.language.name), () => replace(code, text("opened", namesIn(code)))];
-  note("change", text("language-kept", left.language.name), { choices: [carryOver] });
+  if (!isOwn(code, left.language) || isOwn(files.read(), draft.language) || code.files.length > 1) return;
+  const carried = { ...code, files: [{ ...code.files[0], path: files.read().files[0].path }] };
+  const carryOver = [text("carry-over", draft.language.name), () => replace(carried, text("opened", namesIn(carried)))];
+  note("carry-over", text("language-kept", left.language.name), { choices: [carryOver] });
 }
 
 const namesIn = ({ files }) => files.slice(0, 4).map((file) => file.path || draft.language.file_name).join(", ") + (files.length > 4 ? ", …" : "");
 
-// open has the judge read an upload, so that encodings and zips are handled as they are everywhere else.
-async function open(chosen) {
+function open(chosen) {
   if (!chosen.length) return;
+  const own = (opening = readUpload(chosen).finally(() => opening === own && (opening = null)));
+}
+
+// readUpload has the judge read an upload, so that encodings and zips are handled as they are everywhere else.
+async function readUpload(chosen) {
   clearRefusal();
   note("upload", text("sending"));
   const { id } = draft.language;
@@ -138,6 +146,7 @@ async function open(chosen) {
   const merged = { encoding: opened.encoding || present.encoding, files: present.files.map((file) => (file === namesakes[0] ? { ...only, path: file.path } : file)) };
   replace(namesakes.length === 1 && present.files.length > 1 ? merged : opened, text("opened", namesIn(opened)), namesakes[0]?.path ?? null);
   if (opened.notices) note("upload", opened.notices.join("\n"));
+  return true;
 }
 
 function listenForUploads() {
@@ -194,10 +203,13 @@ function resume() {
 // There is no draft only if the judge has no language to offer.
 if (draft) {
   files = new FileTabs(draft.language, changed);
-  results = new Results(files, pageAddress, () => {
+  results = new Results(files, pageAddress, async () => {
+    // The student means the files that they have just chosen, and not the code that those are about to replace.
+    if (opening && !(await opening)) return false;
     // Code that came from elsewhere is worked on once it is run. Untouched starter code is not worth keeping.
     if (pristine && !sameCode(pristine, draft.code ?? draft.language.starter ?? blank)) changed();
     draft.save();
+    return true;
   });
   form.elements.language.value = draft.language.id;
   form.elements.language.addEventListener("change", changeLanguage);

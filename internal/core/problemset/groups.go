@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"judge/internal/base/message"
 	"judge/internal/value/problem"
 )
 
@@ -49,4 +50,15 @@ func (p View) EmptyGroups() string {
 		names = append(names, group.Name)
 	}
 	return strings.Join(names, ", ")
+}
+
+// GroupTitle is a group's name as pages show it. The groups of unit tests have no names, and only collect the cases of one
+// weight.
+func (p View) GroupTitle(name string) message.Message {
+	if p.Manifest.Lab.UnitTests != nil && p.Manifest.Scoring != nil {
+		if at := slices.IndexFunc(p.Manifest.Scoring.Rules, func(r problem.Rule) bool { return r.Group == name }); at > 0 {
+			return message.New("unit.group-title", "Points", p.Manifest.Scoring.Rules[at].Accept)
+		}
+	}
+	return message.New("text", "Text", name)
 }

@@ -72,8 +72,10 @@ func (s *Signature) readTyped(input []byte) ([]Call, error) {
 		return s.Read([]byte(value.String()))
 	}
 	typed, err := parseTyped(callsParser, input)
-	if err != nil || len(typed.Calls) > 1 && !s.IsSequence() {
+	if err != nil {
 		return nil, s.unreadable()
+	} else if len(typed.Calls) > 1 && !s.IsSequence() {
+		return nil, message.New("call.one-at-a-time")
 	}
 	var calls []Call
 	for _, call := range typed.Calls {

@@ -82,7 +82,11 @@ func (svc *Service) PreviewSuite(ctx context.Context, actor access.Actor, proble
 	if len(p.SuiteFamilies()) == 0 {
 		return TestPreview{}, message.New("suite.no-means")
 	}
-	generated, err := generateSuite(ctx, p, seed)
+	source, bounds, err := svc.forSuite(p)
+	if err != nil {
+		return TestPreview{}, err
+	}
+	generated, err := generateSuite(ctx, source, seed)
 	if err != nil {
 		return TestPreview{}, blameProgram(ctx, p, err)
 	}
@@ -90,7 +94,7 @@ func (svc *Service) PreviewSuite(ctx context.Context, actor access.Actor, proble
 	if err != nil {
 		return preview, err
 	}
-	preview.Notices = generated.leftOut
+	preview.Notices = message.AppendOnce(generated.leftOut, bounds)
 	for i := range preview.Tests {
 		test := &preview.Tests[i]
 		// Nobody was to give an answer, so its absence needs no notice.
@@ -100,6 +104,24 @@ func (svc *Service) PreviewSuite(ctx context.Context, actor access.Actor, proble
 		err = svc.trySolutions(ctx, &preview)
 	}
 	return preview, blameProgram(ctx, p, err)
+}
+
+// forSuite gives the problem that a suite is generated from. For a function problem, a notice says within which bounds. What
+// a few tests have in common is mostly chance, and a suite that kept to it would test little.
+func (svc *Service) forSuite(p problemset.View) (_ problemset.View, notice message.Message, err error) {
+	const tellingTests = 5
+	function := p.Manifest.Lab.Function
+	if function == nil {
+		return p, notice, nil
+	} else if p.TestCount >= tellingTests {
+		return p, message.New("suite.within-inferred", "Signature", function.Inferred), nil
+	}
+	m := p.Manifest
+	m.Lab.Function = &problem.Function{Signature: function.Signature}
+	if p.Task, err = catalog.Open(m, svc.tools()); err == nil {
+		p.Families = p.Task.(problem.Generator).Families()
+	}
+	return p, message.New("suite.within-written"), err
 }
 
 type generatedSuite struct {

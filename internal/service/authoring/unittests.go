@@ -49,15 +49,29 @@ func (svc *Service) SetUnitTests(ctx context.Context, actor access.Actor, proble
 				return change, err
 			}
 		}
+		earlier := casesOf(*m)
 		warnings, err = svc.learnCases(ctx, m, tests)
-		if refusal, refused := errors.AsType[message.Message](err); refused && refusal.ID == "unit.hides-nothing" {
+		if refusal, _ := errors.AsType[message.Message](err); refusal.ID == "unit.hides-nothing" || err == nil && mayReveal(earlier, casesOf(*m)) {
 			// What a rule hid has another name now. Showing only the cases that were shown before reveals nothing.
-			tests.Visible, tests.Hidden = visibilityRules(casesOf(*m))
+			tests.Visible, tests.Hidden = visibilityRules(earlier)
 			warnings, err = svc.learnCases(ctx, m, tests)
+			warnings = append(warnings, message.New("unit.new-cases-hidden"))
 		}
 		return message.New("change.unit-tests", "Framework", framework.Name, "Number", len(m.Tests)), err
 	})
 	return warnings, err
+}
+
+// mayReveal reports whether a case that has become visible may be one that was hidden, under its old name or another.
+func mayReveal(before, after []UnitCase) bool {
+	lacks := func(cases []UnitCase, visible bool) func(UnitCase) bool {
+		names := map[string]bool{}
+		for _, c := range cases {
+			names[c.Name] = c.Visible == visible
+		}
+		return func(c UnitCase) bool { return c.Visible == visible && !names[c.Name] }
+	}
+	return slices.ContainsFunc(before, lacks(after, false)) && slices.ContainsFunc(after, lacks(before, true))
 }
 
 // learnCases runs the tests on the reference, if there is one, and lets no other right solution stand in for it.

@@ -3,8 +3,6 @@
 package report
 
 import (
-	"strings"
-
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
 	"judge/internal/value/problem"
@@ -90,25 +88,6 @@ type Failure struct {
 	StaffNote Excerpt `json:"staff_note,omitzero"`
 	// Call is only for a function problem. Pages show it in place of Input, Expected and Got, which are JSON.
 	Call *Call `json:"call,omitempty"`
-}
-
-// Call is a run of a function problem, in the notation of the student's language.
-type Call struct {
-	// Text has one call on each line, and ends with the one that went wrong.
-	Text Excerpt `json:"text"`
-	// Expected and Got are the results of the last call. Got is empty if it did not return.
-	Expected Excerpt `json:"expected,omitzero"`
-	Got      Excerpt `json:"got,omitzero"`
-}
-
-// IsSequence reports whether there are several calls.
-func (c *Call) IsSequence() bool { return strings.Contains(c.Text.Text, "\n") }
-
-func (c *Call) text() string {
-	if c == nil {
-		return ""
-	}
-	return c.Text.Text
 }
 
 // MaxExcerptBytes is how much of an input or output a report keeps.
