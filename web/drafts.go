@@ -17,9 +17,12 @@ import (
 	"judge/internal/value/program"
 )
 
+// workspaceJSON is what the script asks for. A client that asks for plain JSON is redirected, as from any other form.
+const workspaceJSON = "application/vnd.judge.workspace+json"
+
 // wantsJSON is true of the requests that the workspace's script makes in order to stay on its page.
 func wantsJSON(c echo.Context) bool {
-	return c.Request().Header.Get(echo.HeaderAccept) == echo.MIMEApplicationJSON
+	return c.Request().Header.Get(echo.HeaderAccept) == workspaceJSON
 }
 
 // draftFields say which draft a form's code continues.

@@ -124,6 +124,16 @@ func TestAnUploadOpensInTheEditorInABrowser(t *testing.T) {
 	}
 	b.chooseLanguage("c")
 	b.expectCode("typed first")
+
+	// The file is chosen and Submit is pressed in one step, so the upload cannot have ended.
+	b.eval(`(() => { const chosen = new DataTransfer(), field = document.querySelector("#editor [type=file]");
+		chosen.items.add(new File(["int uploaded;"], "late.c")); field.files = chosen.files;
+		field.dispatchEvent(new Event("change")); document.querySelector("#editor button.primary").click(); return true; })()`)
+	b.wait("#recent li:nth-child(2)")
+	made, _, _ = r.Submissions.List(t.Context(), student.Actor, store.SubmissionFilter{})
+	if sent := apptest.Must(r.Submissions.Source(t.Context(), student.Actor, made[0].ID)).Main().Content; string(sent) != "int uploaded;" {
+		t.Errorf("pressing Submit during an upload handed in %q", sent)
+	}
 }
 
 func TestThePainterAndTheHistoryOnAPhoneInABrowser(t *testing.T) {

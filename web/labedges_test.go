@@ -9,6 +9,7 @@ import (
 
 	"judge/internal/app/apptest"
 	"judge/internal/core/access"
+	"judge/internal/judging/importer"
 	"judge/internal/judging/runner/runnertest"
 	"judge/internal/service/authoring"
 	"judge/internal/value/problem"
@@ -114,5 +115,30 @@ func TestAnUploadThatIsRefusedOnOpeningIsNotSavedAsADraft(t *testing.T) {
 		expect(t, http.StatusUnprocessableEntity, "cannot be solved in")
 	if saved := apptest.Must(d.Submissions.Drafts(t.Context(), d.teacher.who.Actor, "doubling")).Saved; len(saved) > 0 {
 		t.Errorf("the drafts are %v", saved)
+	}
+}
+
+func TestRenamingAFileOfHiddenCasesDoesNotShowThem(t *testing.T) {
+	runnertest.Shared(t, "python")
+	r := newRoom(t).withTeacher().ownProblem()
+	for _, name := range []string{"test_hidden.py", "test_edge.py"} {
+		apptest.Must(r.Authoring.SetUnitTests(t.Context(), access.Operator, "own", authoring.NewUnitTests{Framework: "unittest",
+			Tests: program.SingleFile(name, "", []byte(twiceTests)), Reference: program.SingleFile("twice.py", "", []byte(twiceInPython))}))
+		cases := apptest.Must(r.Authoring.Lab(t.Context(), access.Operator, "own")).Cases()
+		if len(cases) != 2 || cases[0].Visible || cases[1].Visible {
+			t.Errorf("in %s the cases are %v, want two hidden ones", name, cases)
+		}
+	}
+}
+
+func TestASuiteProposedFromOneTestIsNotHeldToIt(t *testing.T) {
+	runnertest.Shared(t, "python")
+	r := newRoom(t).withTeacher()
+	apptest.Must(r.Packages.Import(t.Context(), access.Operator, apptest.Package("-- judge.yaml --\nsignature: 'f(n: int) -> int'\n"+
+		"-- data/sample/1.in --\n[2]\n-- data/sample/1.ans --\n2\n-- submissions/accepted/f.py --\ndef f(n): return n\n"),
+		authoring.NewProblem{ID: "own"}, func(importer.Step) {}))
+	preview := apptest.Must(r.Authoring.PreviewSuite(t.Context(), access.Operator, "own", 1))
+	if len(preview.Tests) < 5 || len(preview.Notices) != 1 || preview.Notices[0].ID != "suite.within-written" {
+		t.Errorf("%d different tests are proposed, with the notices %v", len(preview.Tests), preview.Notices)
 	}
 }

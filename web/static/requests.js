@@ -9,7 +9,7 @@ export const owner = form.elements.owner.value;
 // A reply has a status, which is 0 if nothing came, and the JSON that the judge sent. A refusal's has an error.
 async function request(address, options) {
   try {
-    const response = await fetch(address, { headers: { Accept: "application/json" }, ...options });
+    const response = await fetch(address, { headers: { Accept: "application/vnd.judge.workspace+json" }, ...options });
     return { status: response.status, json: await response.json() };
   } catch {
     return { status: 0, json: {} };
