@@ -16,7 +16,6 @@ packages=()
 need() { command -v "$1" > /dev/null || packages+=("${@:2}"); }
 need g++ g++ libc6-dev
 need javac default-jdk-headless
-need python3 python3
 need pypy3 pypy3
 need node nodejs
 need rustc rustc
@@ -30,12 +29,16 @@ if [ "$(uname -m)" = x86_64 ]; then
 	need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 fi
 need npm npm
-# The frameworks for unit tests, and the libraries that JUnit's tests commonly use.
+# The frameworks for unit tests, which bring Python, and the libraries that JUnit's tests commonly use.
 for package in python3-pytest junit4 junit5 libassertj-core-java libhamcrest-java libgtest-dev libgmock-dev catch2; do
 	dpkg-query -W -f '${Status}' "$package" 2> /dev/null | grep -q 'ok installed' || packages+=("$package")
 done
 apt-get update -qq
 if [ ${#packages[@]} -gt 0 ]; then apt-get install -y -qq --no-install-recommends "${packages[@]}" > /dev/null; fi
+# The tests start Python thousands of times, and one from a version manager can take several times as long to start.
+mkdir -p "$tools/first"
+ln -sf /usr/bin/python3 "$tools/first/python3"
+PATH="$tools/first:$PATH"
 
 if [ ! -x "$tools/bin/eslint" ]; then npm install --silent --global --prefix "$tools" eslint@8; fi
 # Debian's Kotlin is too old for the programs that students write.

@@ -119,9 +119,9 @@ func TestImportingInABrowser(t *testing.T) {
 	b.become(class.User("instructor", store.Instructor))
 	test := []string{"p/data/secret/1.in", "", "p/data/secret/1.ans", ""}
 	b.visit("/new-problem")
-	b.upload("[name=zip]", "p.zip", zipOf(append(test, "p/problem.yaml", "", "p/include/c/main.c", "")...))
+	b.upload("[name=zip]", "p.zip", zipOf(append(test, "p/problem.yaml", "", "p/static_validator/check.c", "")...))
 	b.follow("#import button")
-	b.expect("#progress[data-ended=true]", "included code", "Nothing of the package was kept")
+	b.expect("#progress[data-ended=true]", "static validator", "Nothing of the package was kept")
 
 	b.visit("/new-problem")
 	b.upload("[name=zip]", "p.zip", zipOf(append(test, "p/problem.yaml", "name: Scanned\nlimits: {time_limit: 1}", "p/problem_statement/problem.pdf", "%PDF-1.4")...))
