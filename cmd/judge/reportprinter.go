@@ -79,7 +79,7 @@ func (s reportPrinter) calls(call report.Call, printed report.Excerpt) {
 	for _, part := range []struct {
 		title string
 		text  report.Excerpt
-	}{{"Call", call.Text}, {"Expected", call.Expected}, {"Returned", call.Got}, {"Printed", printed}} {
+	}{{"Call", call.Text}, {"Expected", call.Expected}, {"Got", call.Got}, {"Printed", printed}} {
 		if part.text.Text != "" {
 			s.block(part.title, part.text)
 		}

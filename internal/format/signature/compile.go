@@ -54,6 +54,7 @@ func parse(text string) (*Signature, error) {
 			return nil, err
 		}
 	}
+	s.inferChanged()
 	switch {
 	case !slices.ContainsFunc(s.Functions, func(f *Function) bool { return f.Result != nil }):
 		return nil, message.New("signature.no-result")
@@ -61,6 +62,17 @@ func parse(text string) (*Signature, error) {
 		return nil, message.New("signature.too-many-functions", "Limit", maxFunctions)
 	}
 	return s, nil
+}
+
+// inferChanged takes a lone function that returns nothing to change its only list, since it has no other way to have an effect.
+func (s *Signature) inferChanged() {
+	if s.IsSequence() || len(s.Functions) == 0 || s.Functions[0].Result != nil {
+		return
+	}
+	f := s.Functions[0]
+	if lists := slices.DeleteFunc(slices.Clone(f.Parameters), func(p Parameter) bool { return p.Type.Kind != List }); len(lists) == 1 {
+		f.Changes, f.Result = lists[0].Name, lists[0].Type
+	}
 }
 
 func (s *Signature) addLine(line lineSyntax) (err error) {
@@ -122,7 +134,23 @@ func (s *Signature) compileFunction(syntax functionSyntax) (_ *Function, err err
 	if result := syntax.Result; result != nil && result.Name != "None" && result.Name != "void" {
 		f.Result, err = c.compileType(*result, 1)
 	}
+	if err == nil && syntax.Changes != "" {
+		err = f.setChanged(syntax.Changes)
+	}
 	return f, err
+}
+
+func (f *Function) setChanged(name string) error {
+	f.Changes = name
+	switch at := f.ChangedIndex(); {
+	case f.Result != nil:
+		return message.New("signature.returns-and-changes", "Name", f.Name)
+	case at < 0 || f.Parameters[at].Type.Kind != List:
+		return message.New("signature.changes-no-list", "Function", f.Name, "Name", shorttext.Brief([]byte(name)))
+	default:
+		f.Result = f.Parameters[at].Type
+		return nil
+	}
 }
 
 func (c compiler) compileType(syntax typeSyntax, depth int) (*Type, error) {

@@ -26,7 +26,8 @@ type classSyntax struct {
 type functionSyntax struct {
 	Name       string            `parser:"@Word '(' ('self' ','?)?"`
 	Parameters []parameterSyntax `parser:"(@@ ','?)* ')'"`
-	Result     *typeSyntax       `parser:"('->' @@)? ':'? ('...' | 'pass')?"`
+	Result     *typeSyntax       `parser:"('->' @@)?"`
+	Changes    string            `parser:"('changes' @Word)? ':'? ('...' | 'pass')?"`
 }
 
 type parameterSyntax struct {
@@ -47,7 +48,7 @@ type boundSyntax struct {
 	Alphabet *string      `parser:"| 'from' @String"`
 	Words    []string     `parser:"| 'one' 'of' @String+"`
 	Rule     string       `parser:"| @('sorted' | 'descending' | 'distinct' | 'increasing' | 'decreasing' | 'rectangular' | 'single' 'spaces')"`
-	Values   *rangeSyntax `parser:"| (?! 'pass') @@"`
+	Values   *rangeSyntax `parser:"| (?! 'pass' | 'changes' Word) @@"`
 }
 
 type rangeSyntax struct {

@@ -4,6 +4,8 @@
 //
 //	search(x: int -100..100, seq: list[int 0..9] of 0..20 sorted) -> int
 //
+//	reverse(items: list[str]) changes items
+//
 //	class Cache(capacity: int 1..4)
 //	  put(key: str of 1..3 from "a-c", value: int)
 //	  get(key: str of 1..3 from "a-c") -> optional[int]
@@ -34,8 +36,23 @@ type Signature struct {
 type Function struct {
 	Name       string
 	Parameters []Parameter
-	// Result is nil if it returns nothing.
+	// Result is the type of what is compared, and nil if nothing is.
 	Result *Type
+	// Changes names a list that the function works on in place. Its result is then that list after the call.
+	Changes string
+}
+
+// Returns is the type of what the function's code returns, and nil if that is nothing.
+func (f *Function) Returns() *Type {
+	if f.Changes != "" {
+		return nil
+	}
+	return f.Result
+}
+
+// ChangedIndex is the place of Changes among the parameters, or -1.
+func (f *Function) ChangedIndex() int {
+	return slices.IndexFunc(f.Parameters, func(p Parameter) bool { return p.Name == f.Changes })
 }
 
 // Parameter is one of a Function's.

@@ -32,6 +32,8 @@ func TestSignaturesAsPeopleWriteThem(t *testing.T) {
 		"f(a: tuple[int, ...] of 1..9, k: int 0..min(5, len(a) - 1)) -> int?":                                                                       "f(a: tuple[int, ...] of 1..9, k: int 0..min(5, length(a)-1)) -> optional[int]",
 		`f(p: list[tuple[str one of "M" "F", int 1..99 distinct]]) -> int`:                                                                          "",
 		`f(g: list[str from "a-f#-" single spaces] rectangular) -> float`:                                                                           "",
+		"def sort(a: list[int], changes: int) -> None:":                                                                                             "sort(a: list[int], changes: int) changes a",
+		"f(a: list[int], b: list[int]) -> None changes b":                                                                                           "f(a: list[int], b: list[int]) changes b",
 		"f(x: float -1e-9..0.5) -> int; g() -> str # two":                                                                                           "f(x: float -1e-09..0.5) -> int\ng() -> str",
 		"class Stack:\r\n  def __init__(self, size: int):\n  def push(self, x: int 0..size) -> None: ...\n  def pop(self) -> int: pass\n1..9 calls": "class Stack(size: int)\n  push(x: int 0..size)\n  pop() -> int\n  1..9 calls",
 	} {
@@ -53,7 +55,8 @@ func TestAFaultySignatureIsRefusedByItsCause(t *testing.T) {
 		"f(x: int 5..1) -> int": "empty-range", "f(x: int 0..n) -> int": "unknown-name", "f(x: list[int] 1..9) -> int": "misplaced-bound",
 		"f(x: long 0..10^30) -> int": "bad-bound", "f(x: long 0..9^99999) -> int": "bad-bound", "f(s: str, x: int 0..s) -> int": "bad-bound",
 		"f() -> int\nclass A": "class-not-first", "f(x: " + strings.Repeat("list[", 7) + "int" + strings.Repeat("]", 7) + ") -> int": "too-deep",
-		strings.Repeat(" ", MaxBytes+1): "too-long",
+		strings.Repeat(" ", MaxBytes+1): "too-long", "f(a: list[int], b: list[int])": "no-result", "f(a: tuple[int, ...]) changes a": "changes-no-list",
+		"f(a: list[int]) changes b": "changes-no-list", "f(a: list[int]) -> int changes a": "returns-and-changes",
 	} {
 		if _, err := Parse(text); idOf(err) != "signature."+want {
 			t.Errorf("%.60q gives %q (%v), want %s", text, idOf(err), err, want)

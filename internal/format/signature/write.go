@@ -33,7 +33,9 @@ func (f *Function) write(bounded bool) string {
 		parameters = append(parameters, p.Name+": "+p.Type.write(bounded, nil))
 	}
 	text := f.Name + "(" + strings.Join(parameters, ", ") + ")"
-	if f.Result != nil {
+	if f.Changes != "" {
+		text += " changes " + f.Changes
+	} else if f.Result != nil {
 		text += " -> " + f.Result.write(bounded, nil)
 	}
 	return text

@@ -151,16 +151,29 @@ func (r Run) allResults(n notation, results []signature.Value) string {
 	return strings.Join(lines, "\n")
 }
 
+// The sentences for a wrong result, of a function that returns it and of one that changes a list.
+var (
+	returnedIDs = struct{ whole, length, part string }{"function.returned", "function.returned-length", "function.returned-at"}
+	changedIDs  = struct{ whole, length, part string }{"function.changed", "function.changed-length", "function.changed-at"}
+)
+
 // wrongResult points into results that are too long to quote.
 func (r Run) wrongResult(n notation, at int, call string, t problem.Transcript) message.Message {
-	d := r.differenceIn(r.calls[at].Result, r.expected[at], r.got[at])
+	c := r.calls[at]
+	d := r.differenceIn(c.Result, r.expected[at], r.got[at])
+	ids, about := returnedIDs, []any{"Call", call}
+	if c.Changes != "" {
+		ids, about = changedIDs, append(about, "Name", n.reserved.name(c.Changes))
+	}
 	switch {
+	case c.Changes != "" && r.differenceIn(c.Result, c.Arguments[c.ChangedIndex()], r.got[at]) == nil:
+		return message.New("function.unchanged", append(about, "Expected", brief(t.Expected))...)
 	case max(len(t.Got), len(t.Expected)) <= briefBytes, d.path == "" && (d.got.Form != signature.Array || d.expected.Form != signature.Array || d.got.IsCut()):
-		return message.New("function.returned", "Call", call, "Got", brief(t.Got), "Expected", brief(t.Expected))
+		return message.New(ids.whole, append(about, "Got", brief(t.Got), "Expected", brief(t.Expected))...)
 	case d.path == "":
-		return message.New("function.returned-length", "Call", call, "Got", len(d.got.Items), "Expected", len(d.expected.Items))
+		return message.New(ids.length, append(about, "Got", len(d.got.Items), "Expected", len(d.expected.Items))...)
 	default:
-		return message.New("function.returned-at", "Call", call, "Path", d.path, "Got", brief(n.literal(d.of, d.got)), "Expected", brief(n.literal(d.of, d.expected)))
+		return message.New(ids.part, append(about, "Path", d.path, "Got", brief(n.literal(d.of, d.got)), "Expected", brief(n.literal(d.of, d.expected)))...)
 	}
 }
 

@@ -46,11 +46,16 @@ func (d cpp) typeName(t *signature.Type) string {
 }
 
 func (d cpp) declaration(s *signature.Signature, f *signature.Function) string {
-	text := cppWords.name(f.Name) + "(" + joined(f.Parameters, func(p signature.Parameter) string { return d.typeName(p.Type) + " " + cppWords.name(p.Name) }) + ")"
+	text := cppWords.name(f.Name) + "(" + joined(f.Parameters, func(p signature.Parameter) string {
+		if p.Name == f.Changes {
+			return d.typeName(p.Type) + "& " + cppWords.name(p.Name)
+		}
+		return d.typeName(p.Type) + " " + cppWords.name(p.Name)
+	}) + ")"
 	if f == s.Class {
 		return text
 	}
-	return d.typeName(f.Result) + " " + text
+	return d.typeName(f.Returns()) + " " + text
 }
 
 func (d cpp) starter(s *signature.Signature) (text string) {
@@ -63,8 +68,8 @@ func (d cpp) starter(s *signature.Signature) (text string) {
 		text += "\n"
 	}
 	bodies := mapped(s.All(), func(f *signature.Function) string {
-		if f.Result == nil {
-			return d.declaration(s, f) + " {\n}\n"
+		if f.Returns() == nil {
+			return d.declaration(s, f) + " {\n" + inPlaceComment("//", cppWords, f) + "}\n"
 		}
 		return d.declaration(s, f) + " {\n    return {};\n}\n"
 	})
@@ -136,8 +141,12 @@ func (cpp) call(s *signature.Signature, index int) (text string) {
 	default:
 		call = "::" + call
 	}
-	if f.Result == nil {
+	switch {
+	case f.Result == nil:
 		return text + call + ";\njudge_driver::put(\"null\");\n"
+	case f.Changes != "":
+		return text + call + ";\njudge_driver::write(" + arguments[f.ChangedIndex()] + ");\n"
+	default:
+		return text + "judge_driver::write(" + call + ");\n"
 	}
-	return text + "judge_driver::write(" + call + ");\n"
 }

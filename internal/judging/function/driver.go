@@ -67,6 +67,8 @@ type plannedFunction struct {
 	Constructs bool           `json:"constructs"`
 	Parameters []*plannedType `json:"parameters"`
 	Result     *plannedType   `json:"result"`
+	// Changed is the index of the argument that is the result, or -1 if that is what the code returns.
+	Changed int `json:"changed"`
 }
 
 // plannedType is written as a list of its kind and its parts.
@@ -103,11 +105,11 @@ func (n notation) plan(s *signature.Signature, p plan) string {
 	p.Sequence = s.IsSequence()
 	for _, f := range s.All() {
 		p.Functions = append(p.Functions, plannedFunction{
-			Name: f.Name, Written: n.nameOf(s, f), Constructs: f == s.Class, Result: n.planType(f.Result),
+			Name: f.Name, Written: n.nameOf(s, f), Constructs: f == s.Class, Result: n.planType(f.Result), Changed: f.ChangedIndex(),
 			Parameters: mapped(f.Parameters, func(p signature.Parameter) *plannedType { return n.planType(p.Type) }),
 		})
 	}
-	encoded, _ := json.Marshal(p) // It holds only strings and truth values.
+	encoded, _ := json.Marshal(p) // It holds only strings, numbers and truth values.
 	return string(encoded)
 }
 

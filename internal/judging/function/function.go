@@ -56,6 +56,14 @@ func Starter(s *signature.Signature, language string) program.Source {
 	return program.SingleFile(d.fileName(s), language, []byte(d.starter(s)))
 }
 
+// inPlaceComment is the body that a starter gives a function that changes a list. It is empty for any other.
+func inPlaceComment(mark string, words reserved, f *signature.Function) string {
+	if f.Changes == "" {
+		return ""
+	}
+	return "    " + mark + " Change " + words.name(f.Changes) + " in place.\n"
+}
+
 // reserved lists the words that a language does not allow as names.
 type reserved string
 

@@ -292,3 +292,28 @@ func TestCodeThatGivesNoResultIsToldWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestAFunctionThatWorksInPlaceIsJudgedByItsList(t *testing.T) {
+	const rotate = "rotate(k: int, a: list[int]) -> None"
+	task := open(t, rotate, "data/sample/1.in", "rotate(1, [1, 2, 3])", "data/sample/1.ans", "[2, 3, 1]")
+	const right, unchanged = "", "left a as it was, expected"
+	for name, c := range map[string]struct {
+		code program.Source
+		says string
+	}{
+		"Python":          {source(t, "a.py", "def rotate(k, a): a[:] = a[k:] + a[:k]"), right},
+		"JavaScript":      {source(t, "a.js", "function rotate(k, a) { return a.push(...a.splice(0, k)); }"), right},
+		"Java":            {source(t, "Solution.java", "class Solution { void rotate(int k, int[] a) { int t = a[0]; a[0] = a[1]; a[1] = a[2]; a[2] = t; } }"), right},
+		"C++":             {source(t, "a.cpp", "void rotate(int, std::vector<int> &a) { a = {a[1], a[2], a[0]}; }"), right},
+		"the C++ starter": {function.Starter(testenv.Must(signature.Parse(rotate)), "cpp"), unchanged},
+		"a returned copy": {source(t, "a.py", "def rotate(k, a): return a[k:] + a[:k]"), unchanged},
+		"the other way":   {source(t, "a.py", "def rotate(k, a): a[:] = a[-k:] + a[:-k]"), "rotate(1, [1, 2, 3]) changed a to [3, 1, 2], expected [2, 3, 1]."},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if got := judge(t, task, c.code, false); (got.Verdict == problem.Accepted) != (c.says == right) || !strings.Contains(said(got), c.says) {
+				t.Errorf("got %s: %s\nwant %q", got.Verdict, said(got), c.says)
+			}
+		})
+	}
+}

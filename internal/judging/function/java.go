@@ -76,7 +76,7 @@ func (d java) declaration(s *signature.Signature, f *signature.Function) string 
 	if f == s.Class {
 		return "public " + text
 	}
-	return "public " + d.typeName(f.Result) + " " + text
+	return "public " + d.typeName(f.Returns()) + " " + text
 }
 
 func (d java) starter(s *signature.Signature) string {
@@ -86,7 +86,8 @@ func (d java) starter(s *signature.Signature) string {
 			text = "// " + f.Plain() + "\n"
 		}
 		switch text += d.declaration(s, f) + " {\n"; {
-		case f.Result == nil:
+		case f.Returns() == nil:
+			text += inPlaceComment("//", javaWords, f)
 		case f.Result.Kind == signature.Optional:
 			text += "    return null;\n"
 		case len(f.Result.Parts) > 0:

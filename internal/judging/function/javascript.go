@@ -69,13 +69,13 @@ func (d javascript) starter(s *signature.Signature) string {
 		for _, p := range f.Parameters {
 			text += " * @param {" + d.typeName(p.Type) + "} " + javascriptWords.name(p.Name) + "\n"
 		}
-		if f.Result != nil {
+		if f.Returns() != nil {
 			text += " * @returns {" + d.typeName(f.Result) + "}\n"
 		}
 		if text != "" {
 			text = "/**\n" + text + " */\n"
 		}
-		return text + d.declaration(s, f) + " {\n}\n"
+		return text + d.declaration(s, f) + " {\n" + inPlaceComment("//", javascriptWords, f) + "}\n"
 	})
 	if s.Class == nil {
 		return strings.Join(bodies, "\n")

@@ -59,7 +59,7 @@ func (d python) declaration(s *signature.Signature, f *signature.Function) strin
 	}
 	if f == s.Class {
 		name = "__init__"
-	} else if f.Result != nil {
+	} else if f.Returns() != nil {
 		result = d.typeName(f.Result)
 	}
 	return "def " + name + "(" + strings.Join(parameters, ", ") + ") -> " + result
@@ -76,7 +76,7 @@ func (d python) starter(s *signature.Signature) (text string) {
 	if text != "" {
 		text += "\n\n"
 	}
-	bodies := mapped(s.All(), func(f *signature.Function) string { return d.declaration(s, f) + ":\n    pass\n" })
+	bodies := mapped(s.All(), func(f *signature.Function) string { return d.declaration(s, f) + ":\n" + inPlaceComment("#", pythonWords, f) + "    pass\n" })
 	if s.Class == nil {
 		return text + strings.Join(bodies, "\n\n")
 	}

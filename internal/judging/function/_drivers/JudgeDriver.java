@@ -141,7 +141,9 @@ public class JudgeDriver {
             plain.setAccessible(true);
             instance = plain.newInstance();
         }
-        return ((Method) best).invoke(instance, given);
+        Object returned = ((Method) best).invoke(instance, given);
+        int changed = ((Number) function.get("changed")).intValue();
+        return changed < 0 ? returned : given[changed];
     }
 
     static Object argument(List<?> kind, Type wanted, Object value) throws Unfit {

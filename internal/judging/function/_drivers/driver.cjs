@@ -89,7 +89,7 @@ async function run(plan) {
     if (typeof owner[f.written] !== "function") return write(1, `${owner[f.written] === undefined ? "missing" : "uncallable"} ${name}\n`);
     const given = values.map((value, i) => argument(f.parameters[i], value));
     const value = f.constructs ? (owner = new owner[f.written](...given)) : owner[f.written](...given);
-    write(1, `${plan.sequence ? (index ? "," : "[") : ""}${f.result ? result(f.result, value) : "null"}\n`);
+    write(1, `${plan.sequence ? (index ? "," : "[") : ""}${f.result ? result(f.result, f.changed < 0 ? value : given[f.changed]) : "null"}\n`);
   }
   if (plan.sequence) write(1, "]\n");
 }

@@ -85,7 +85,10 @@ def run(plan):
         if not callable(target):
             write(("missing " if not hasattr(owner, function["written"]) else "uncallable ") + name)
             return
-        value = target(*[argument(kind, item) for kind, item in zip(function["parameters"], values)])
+        given = [argument(kind, item) for kind, item in zip(function["parameters"], values)]
+        value = target(*given)
+        if function["changed"] >= 0:
+            value = given[function["changed"]]
         if function["constructs"]:
             owner = value
         start = "" if not plan["sequence"] else "," if index else "["
