@@ -4,16 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/rand"
-	"embed"
 	"fmt"
 	"html/template"
-	"io/fs"
 	"net/http"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -22,37 +18,6 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/service/course"
 )
-
-//go:embed templates
-var templateFiles embed.FS
-
-// templates holds each page, with the layout and the parts, once for each locale.
-type templates map[message.Locale]map[string]*template.Template
-
-// sharedTemplates are parsed once, since that is most of what a Server costs to make, and they never change.
-var sharedTemplates = sync.OnceValues(parseTemplates)
-
-func parseTemplates() (templates, error) {
-	pages, err := fs.Glob(templateFiles, "templates/pages/*.html")
-	if err != nil {
-		return nil, err
-	}
-	all := templates{}
-	for _, locale := range message.Locales() {
-		shared, err := template.New("").Funcs(functions(locale)).ParseFS(templateFiles, "templates/layout.html", "templates/parts/*.html")
-		if err != nil {
-			return nil, err
-		}
-		all[locale] = map[string]*template.Template{}
-		for _, file := range pages {
-			name := strings.TrimSuffix(path.Base(file), ".html")
-			if all[locale][name], err = template.Must(shared.Clone()).ParseFS(templateFiles, file); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return all, nil
-}
 
 // frame is what every page knows.
 type frame struct {
