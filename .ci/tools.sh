@@ -12,6 +12,7 @@ if ! golangci-lint version 2> /dev/null | grep -q 'version 2\.15\.'; then
 	PATH="$tools/bin:$PATH"
 fi
 
+apt-get update -qq
 packages=()
 need() { command -v "$1" > /dev/null || packages+=("${@:2}"); }
 need g++ g++ libc6-dev
@@ -19,7 +20,9 @@ need javac default-jdk-headless
 need pypy3 pypy3
 need node nodejs
 need rustc rustc
-need chromium chromium fonts-dejavu-core
+browser=chromium-headless-shell
+apt-cache show $browser > /dev/null 2>&1 || browser=chromium
+need $browser $browser fonts-dejavu-core
 need shellcheck shellcheck
 need pandoc pandoc
 need cpio cpio
@@ -33,7 +36,6 @@ need npm npm
 for package in python3-pytest junit4 junit5 libassertj-core-java libhamcrest-java libgtest-dev libgmock-dev catch2; do
 	dpkg-query -W -f '${Status}' "$package" 2> /dev/null | grep -q 'ok installed' || packages+=("$package")
 done
-apt-get update -qq
 if [ ${#packages[@]} -gt 0 ]; then apt-get install -y -qq --no-install-recommends "${packages[@]}" > /dev/null; fi
 # The tests start Python thousands of times, and one from a version manager can take several times as long to start.
 mkdir -p "$tools/first"

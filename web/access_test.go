@@ -131,6 +131,7 @@ func authoringPaths(t *testing.T, judge *apptest.Judge, teacher apptest.Account)
 }
 
 func TestWhoMayUseEachRoute(t *testing.T) {
+	t.Parallel()
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
 	server := apptest.Must(New(judge.App, Config{}))
 	people := map[string]apptest.Account{
@@ -179,6 +180,7 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 }
 
 func TestStudentsGetOnlyWhatTheProblemAllows(t *testing.T) {
+	t.Parallel()
 	judge := apptest.Start(t, app.Config{})
 	server := apptest.Must(New(judge.App, Config{}))
 	student, teacher := visitor{server, judge.User("student", store.Student)}, visitor{server, judge.User("instructor", store.Instructor)}

@@ -28,6 +28,7 @@ func (r *room) expectCountsFor(submissionID, assignmentID string) {
 }
 
 func TestTheAPIListsAssignmentsOnlyWhereThereIsAChoice(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.homework()
 	r.teacher.get("/api/v1/problems").expect(t, http.StatusOK).lacks(t, "assignments")
@@ -36,6 +37,7 @@ func TestTheAPIListsAssignmentsOnlyWhereThereIsAChoice(t *testing.T) {
 }
 
 func TestASubmissionCountsForTheAssignmentThatThePageWasOpenedFrom(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	for _, id := range r.twoAssignments() {
 		sent := r.form(builtIn+"?assignment="+id, builtIn+"/submit").with(typedSource...).submit().expect(t, http.StatusSeeOther)
@@ -44,6 +46,7 @@ func TestASubmissionCountsForTheAssignmentThatThePageWasOpenedFrom(t *testing.T)
 }
 
 func TestTheClientNamesItsAssignment(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	server := httptest.NewServer(r.teacher.server)
 	defer server.Close()
@@ -54,6 +57,7 @@ func TestTheClientNamesItsAssignment(t *testing.T) {
 }
 
 func TestAnAssignmentWithoutTheProblemIsRefused(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.homework()
 	r.teacher.post("/api/v1/submissions", "problem", "expansion", "assignment", "another", "file@main.c", "int main(void) {}").
@@ -61,6 +65,7 @@ func TestAnAssignmentWithoutTheProblemIsRefused(t *testing.T) {
 }
 
 func TestASubmissionSaysWhichAssignmentItCountsFor(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	id := apptest.Must(r.Submissions.Submit(t.Context(), r.teacher.who.Actor, "expansion", r.twoAssignments()[1], anySource))
 	for _, address := range []string{"/submissions", "/submissions/" + id, "/api/v1/submissions", "/api/v1/submissions/" + id} {

@@ -140,6 +140,7 @@ func TestImportingInABrowser(t *testing.T) {
 }
 
 func TestAFolderUploadAndItsFiles(t *testing.T) {
+	t.Parallel()
 	class := apptest.Start(t, app.Config{}).Work()
 	server := apptest.Must(New(class.App, Config{}))
 	teacher, student := visitor{server, class.User("instructor", store.Instructor)}, visitor{server, class.User("student", store.Student)}

@@ -16,6 +16,7 @@ import (
 )
 
 func TestAChallengeSaysHowManyInputsItTried(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.equip(doubles)
@@ -27,6 +28,7 @@ func TestAChallengeSaysHowManyInputsItTried(t *testing.T) {
 }
 
 func TestAChallengeWhoseInputsAreAllRefusedCheckedNothing(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.save("reference", doubles)
@@ -74,6 +76,7 @@ func TestAChallengeStoredWithNoCountClaimsNone(t *testing.T) {
 }
 
 func TestFindingsThatRestOnAnOldReferenceAreMarked(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.equip(addsOne)
@@ -87,6 +90,7 @@ func TestFindingsThatRestOnAnOldReferenceAreMarked(t *testing.T) {
 }
 
 func TestAnAdoptedCounterexampleJoinsTheChosenGroup(t *testing.T) {
+	t.Parallel()
 	for chosen, want := range map[string]string{"small": "small", "": "large"} {
 		d := startDoubling(t)
 		d.Work()

@@ -43,7 +43,8 @@ type browser struct {
 }
 
 func openBrowser(t *testing.T, judge *apptest.Judge) *browser {
-	program := testenv.Tool(t, "chromium", "chromium-browser", "google-chrome")
+	// The headless shell is the same engine without the rest of the browser, and takes much less time.
+	program := testenv.Tool(t, "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 	site := serve(t, judge)
 	b := &browser{t: t, origin: site.URL, server: site.Config.Handler.(*Server)}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)

@@ -23,6 +23,7 @@ import (
 const doublesIn64MiB = `static volatile char room[64 << 20]; for (int i = 0; i < sizeof room; i += 512) room[i] = 1; ` + doubles
 
 func TestStrengthRunsTheReferenceUnderTheLimits(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.save("reference", doublesIn64MiB)
@@ -33,6 +34,7 @@ func TestStrengthRunsTheReferenceUnderTheLimits(t *testing.T) {
 }
 
 func TestAReferenceThatIsAKnownSolutionIsRunOnce(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.save("reference", doubles)
 	d.save("accepted", doubles)
@@ -43,6 +45,7 @@ func TestAReferenceThatIsAKnownSolutionIsRunOnce(t *testing.T) {
 }
 
 func TestSettingsSayThatTighterLimitsAreUntried(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	const notice = `id="untried"`
 	r.save(own+"/settings", "memory", "200")
@@ -80,6 +83,7 @@ func (r *room) expectVerdict(submission string, want problem.Verdict) {
 }
 
 func TestARejudgeOnARetiredTestCanOnlyBeDiscarded(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	page, submission := r.failingRejudge()
 	older := r.teacher.formsIn(r.teacher.get(page), page)
@@ -94,6 +98,7 @@ func TestARejudgeOnARetiredTestCanOnlyBeDiscarded(t *testing.T) {
 }
 
 func TestARejudgeOutlivesAChangeThatGradesAlike(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	page, submission := r.failingRejudge()
 	older := r.form(page, page)
@@ -110,6 +115,7 @@ func (r *room) withGroups() *room {
 }
 
 func TestRemovingAGroupThatHasTestsAsksFirst(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem().withGroups()
 	r.save(own+"/settings", "group-2", "", "group-0", "tiny")
 	agreeing := func(form tab, question string) tab {
@@ -133,12 +139,14 @@ func TestRemovingAGroupThatHasTestsAsksFirst(t *testing.T) {
 }
 
 func TestAClientThatCannotBeAskedRemovesAGroupAtOnce(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem().withGroups()
 	r.teacher.open(t, own+"/settings").without(idField, basisField).with("group-1", "").submit().expect(t, http.StatusSeeOther)
 	r.teacher.open(t, own+"/tests").expectField(t, "group-3", "small")
 }
 
 func TestAVersionThatCannotBeRestoredIsNotOffered(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	const offer, button = `?version=1">Restore`, ">Restore</button>"
 	r.teacher.get(own+"/history").expect(t, http.StatusOK, offer)
@@ -151,6 +159,7 @@ func TestAVersionThatCannotBeRestoredIsNotOffered(t *testing.T) {
 }
 
 func TestTheHistorySaysWhatEachStatementChanged(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	for _, step := range []struct {
 		edit statements.Edit
@@ -176,6 +185,7 @@ func TestTheHistorySaysWhatEachStatementChanged(t *testing.T) {
 }
 
 func TestARefusedGeneratorShowsWhatItMade(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.save("validator", "return n == 1 ? 42 : 43;")
 	d.teacher.post(doublingPath+"/program", "duty", "generator", "size", "7", "file@sizes.c", printsItsSize).
@@ -183,6 +193,7 @@ func TestARefusedGeneratorShowsWhatItMade(t *testing.T) {
 }
 
 func TestTwoWrongProgramsAreBoth(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.save("wrong_answer", printsZero)
@@ -191,6 +202,7 @@ func TestTwoWrongProgramsAreBoth(t *testing.T) {
 }
 
 func TestARejudgeTellsNamesakesApart(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	for _, name := range []string{"kim1", "kim2"} {
 		apptest.Must(r.Courses.SavePerson(t.Context(), access.Operator, store.User{Account: store.Account{Name: name, FullName: "Kim Minsu"}, Enrolment: store.Enrolment{Role: store.Student, Active: true}}))
@@ -199,6 +211,7 @@ func TestARejudgeTellsNamesakesApart(t *testing.T) {
 }
 
 func TestARejudgesChangesFitAPhone(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	page, _ := r.failingRejudge()
 	b := openBrowser(t, r.Judge)

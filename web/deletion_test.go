@@ -12,6 +12,7 @@ import (
 )
 
 func TestADraftThatItsAuthorHasTriedCanBeDeleted(t *testing.T) {
+	t.Parallel()
 	d, ctx := startDoubling(t), t.Context()
 	d.Work()
 	d.hide()
@@ -31,6 +32,7 @@ func TestADraftThatItsAuthorHasTriedCanBeDeleted(t *testing.T) {
 }
 
 func TestANewProblemInheritsNoMarkFromADeletedOneWithItsID(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.judged(d.teacher, doubles)
@@ -47,6 +49,7 @@ func TestANewProblemInheritsNoMarkFromADeletedOneWithItsID(t *testing.T) {
 }
 
 func TestAStudentsSubmissionKeepsAProblemFromBeingDeleted(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	id := d.hand(d.student, doubles)
 	d.hide()

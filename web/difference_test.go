@@ -21,8 +21,8 @@ func evidenceOf(c problem.Comparison, answer, output string) report.Failure {
 }
 
 func TestTheDifferenceInABrowser(t *testing.T) {
-	testenv.Slow(t)
 	t.Parallel()
+	testenv.Slow(t)
 	b, exact := openBrowser(t, apptest.Start(t, app.Config{})), problem.Comparison{CaseSensitive: true, SpaceSensitive: true}
 	const odd = "\na  b\tc \r\n<b>\u200B\n\nend"
 	const asks = "Enter thresholds for A, B, C, D\nin that order, decreasing percentages > Thank you. Now enter student score (percent) >"

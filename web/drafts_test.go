@@ -28,6 +28,7 @@ func (r *room) expectDraft(who apptest.Account, want string) {
 func (r *room) workspace(action string) tab { return r.form(builtIn, builtIn+action) }
 
 func TestEachPostOfTheWorkspaceSavesTheDraft(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	for _, action := range []string{"/submit", "/try", "/draft"} {
 		r.workspace(action).with("source", "int x; // "+action).submit().expect(t, http.StatusSeeOther)
@@ -41,6 +42,7 @@ func TestEachPostOfTheWorkspaceSavesTheDraft(t *testing.T) {
 }
 
 func TestChangingTheLanguageKeepsTheCodeOfEach(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	next := r.workspace("/draft").with("source", "in C", "language", "python").submit().expect(t, http.StatusSeeOther).header.Get("Location")
 	python := r.form(next, builtIn+"/draft")
@@ -51,6 +53,7 @@ func TestChangingTheLanguageKeepsTheCodeOfEach(t *testing.T) {
 }
 
 func TestAnOlderTabDoesNotOverwriteADraftUnasked(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	saving, submitting := r.workspace("/draft"), r.workspace("/submit")
 	r.workspace("/draft").with("source", "int newer;").submit().expect(t, http.StatusSeeOther)
@@ -63,6 +66,7 @@ func TestAnOlderTabDoesNotOverwriteADraftUnasked(t *testing.T) {
 }
 
 func TestAnEarlierSubmissionSaysThatItWouldReplaceTheDraft(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	id := apptest.Must(r.Submissions.Submit(t.Context(), r.teacher.who.Actor, "expansion", "", anySource))
 	r.workspace("/draft").with("source", "int draft;").submit()
@@ -72,6 +76,7 @@ func TestAnEarlierSubmissionSaysThatItWouldReplaceTheDraft(t *testing.T) {
 }
 
 func TestAFileAndAnEditedTextAreNotSettledInSilence(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	for _, form := range []tab{r.workspace("/submit"), r.teacher.open(t, own+"/program?duty=wrong_answer")} {
 		refused := form.with("source", "int typed;", "file@chosen.c", echoing).submit().expect(t, http.StatusUnprocessableEntity, "also changed the text", "chosen.c")
@@ -83,6 +88,7 @@ func TestAFileAndAnEditedTextAreNotSettledInSilence(t *testing.T) {
 }
 
 func TestFilesAreOpenedAddedAndRemovedWithNoScript(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	const picture = "\x89PNG\r\n\x00\xff"
 	upload := string(zipOf("main.py", "open('logo.png')\r\n", "logo.png", picture, "notes.md", "# Notes"))
@@ -98,6 +104,7 @@ func TestFilesAreOpenedAddedAndRemovedWithNoScript(t *testing.T) {
 }
 
 func TestADraftIsSavedUpToItsLimit(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	largest := strings.Repeat("\n", submission.MaxDraftBytes)
 	r.workspace("/draft").with("source", largest).submit().expect(t, http.StatusSeeOther)
@@ -106,6 +113,7 @@ func TestADraftIsSavedUpToItsLimit(t *testing.T) {
 }
 
 func TestADraftIsPrivateAndGoesWithItsProblem(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	student := visitor{r.teacher.server, r.User("student", store.Student)}
 	left := student.formIn(t, student.get(builtIn), builtIn+"/draft").with("source", "int secret;")

@@ -13,6 +13,7 @@ func (r *room) preview(form tab) (reply, tab) {
 }
 
 func TestTypingTheCodeOfAnotherTranslationAsksBeforeReplacingIt(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/edit", "lang", "en", "text", "In English.")
 	r.save(own+"/edit", "lang", "ko", "text", "한국어로.")
@@ -23,6 +24,7 @@ func TestTypingTheCodeOfAnotherTranslationAsksBeforeReplacingIt(t *testing.T) {
 }
 
 func TestUploadingOverAPictureAsksFirst(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/edit", "files@map.png", "old")
 	asked := r.teacher.open(t, own+"/edit").with("files@map.png", "new").submit().expect(t, http.StatusUnprocessableEntity, "map.png")
@@ -32,6 +34,7 @@ func TestUploadingOverAPictureAsksFirst(t *testing.T) {
 }
 
 func TestAPreviewRemovesNoPicture(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/edit", "files@map.png", "picture")
 	_, form := r.preview(r.teacher.open(t, own+"/edit").with("remove", "map.png"))
@@ -41,6 +44,7 @@ func TestAPreviewRemovesNoPicture(t *testing.T) {
 }
 
 func TestAPreviewsUploadsAreShownAndThenSaved(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	page, form := r.preview(r.teacher.open(t, own+"/edit").with("text", "![map](map.png)", "files@map.png", "picture"))
 	address := own + "/other-files/" + form.fields.Get("pending") + "/map.png"
@@ -52,6 +56,7 @@ func TestAPreviewsUploadsAreShownAndThenSaved(t *testing.T) {
 }
 
 func TestAReleasedClientsPreviewStillKeepsItsUploads(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.teacher.post(own+"/edit", "title", "Own", "lang", "en", "format", "md", "text", "Unsaved.", "preview", "1", "files@map.png", "picture").expect(t, http.StatusOK)
 	r.teacher.get(own+"/files/map.png").expect(t, http.StatusOK, "picture")
@@ -59,6 +64,7 @@ func TestAReleasedClientsPreviewStillKeepsItsUploads(t *testing.T) {
 }
 
 func TestAGroupWithNoTestIsWarnedOfAndLeftOutOfTheStatement(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/settings", "group-0", "small", "points-0", "20", "group-1", "medium", "points-1", "30", "group-2", "enormous", "points-2", "50")
 	r.save(own+"/tests", "group-1", "small", "group-2", "medium", "group-3", "medium")

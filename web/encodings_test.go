@@ -58,18 +58,21 @@ func (r *room) expectShownAs(page, text string) {
 }
 
 func TestTheEncodingStartsFromTheUsersLanguage(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.form("/account", "/account/encoding").expectField(t, "encoding", "Windows-1252")
 	r.teacher.formIn(t, r.teacher.inKoreanLanguage(http.MethodGet, "/account", ""), "/account/encoding").expectField(t, "encoding", "CP949")
 }
 
 func TestAChosenEncodingOutranksTheLanguage(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.chooseEncoding("GBK")
 	r.teacher.formIn(t, r.teacher.inKoreanLanguage(http.MethodGet, "/account", ""), "/account/encoding").expectField(t, "encoding", "GBK")
 }
 
 func TestASourceKeepsTheEncodingThatItWasSentWith(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	first := r.uploadAmbiguous()
 	r.chooseEncoding("GBK")
@@ -83,6 +86,7 @@ func TestASourceKeepsTheEncodingThatItWasSentWith(t *testing.T) {
 }
 
 func TestTheAPIReadsASourceInTheNamedEncodingOrElseTheAccounts(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.chooseEncoding("GBK")
 	r.expectShownAs(r.sendAmbiguous(), inChinese)
@@ -90,12 +94,14 @@ func TestTheAPIReadsASourceInTheNamedEncodingOrElseTheAccounts(t *testing.T) {
 }
 
 func TestATokenMadeInKoreanReadsFilesAsKorean(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.teacher.inKoreanLanguage(http.MethodPost, "/account/tokens", "label=laptop").expect(t, http.StatusOK)
 	r.expectShownAs(r.sendAmbiguous(), inKorean)
 }
 
 func TestAnUnknownEncodingIsRefusedByName(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	for _, path := range []string{"/account/encoding", "/api/v1/submissions", "/api/v1/problems/expansion/tests"} {
 		t.Run(path, func(t *testing.T) {
@@ -105,6 +111,7 @@ func TestAnUnknownEncodingIsRefusedByName(t *testing.T) {
 }
 
 func TestTheReportSaysWhichEncodingWasUsed(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.Work()
 	r.chooseEncoding("GBK")
@@ -114,6 +121,7 @@ func TestTheReportSaysWhichEncodingWasUsed(t *testing.T) {
 }
 
 func TestUploadedTestsAreReadInTheAccountsEncoding(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.chooseEncoding("GBK")
 	r.teacher.post(own+"/add", "files@x.in", "4\n", "files@x.ans", ambiguous+"\n").expect(t, http.StatusOK, inChinese, "was read as GBK")
@@ -127,6 +135,7 @@ func (r *room) previewRoster(content string) reply {
 }
 
 func TestARostersPreviewOffersAnotherEncoding(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	first := r.previewRoster(polishRoster).expect(t, http.StatusOK, "was read as Windows-1252", "£ukasz")
 	second := r.teacher.formIn(t, first, "/roster").with("encoding", "Windows-1250").submit().expect(t, http.StatusOK, "was read as Windows-1250")
@@ -135,6 +144,7 @@ func TestARostersPreviewOffersAnotherEncoding(t *testing.T) {
 }
 
 func TestARosterIsNotImportedInAnEncodingThatWasNotPreviewed(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.teacher.formIn(t, r.previewRoster(polishRoster), "/roster").with("encoding", "Windows-1250", "apply", "1").submit().
 		expect(t, http.StatusUnprocessableEntity, "Łukasz")
@@ -142,6 +152,7 @@ func TestARosterIsNotImportedInAnEncodingThatWasNotPreviewed(t *testing.T) {
 }
 
 func TestARostersHeadingsAreRecognisedOnceItIsReadRightly(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	// 이름,학번 and 가가,2024001 in CP949.
 	garbled := r.previewRoster("\xC0\xCC\xB8\xA7,\xC7\xD0\xB9\xF8\n" + ambiguous + ambiguous + ",2024001\n")
@@ -151,12 +162,14 @@ func TestARostersHeadingsAreRecognisedOnceItIsReadRightly(t *testing.T) {
 }
 
 func TestARosterInUnicodeOffersNoEncoding(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.previewRoster("Student number,Name\n2024001,Łukasz\n").expect(t, http.StatusOK, "Łukasz").lacks(t, `name="encoding"`)
 }
 
 // A released `judge submit` names no encoding, and its server used to guess.
 func TestWhoeverSentKoreanSourcesBeforeAnUpgradeStillCan(t *testing.T) {
+	t.Parallel()
 	eachUpgraded(t, func(t *testing.T, u upgraded) {
 		teacher := apptest.Must(u.judge.Accounts.TokenActor(t.Context(), u.Accounts["teacher"].Token))
 		submissions, _, err := u.judge.Submissions.List(t.Context(), teacher, store.SubmissionFilter{ProblemID: "degrees"})
@@ -180,6 +193,7 @@ func TestWhoeverSentKoreanSourcesBeforeAnUpgradeStillCan(t *testing.T) {
 }
 
 func TestBytesThatDoNotFitTheEncodingAreCalledOut(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.chooseEncoding("CP949")
 	const notKorean = "\xA3 \xFF"

@@ -50,6 +50,7 @@ func (d doubling) expectedOutput(id string) string {
 }
 
 func TestARejudgeAfterFixingTheReferenceDropsTheFalseCounterexample(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.equipBadly()
@@ -65,6 +66,7 @@ func TestARejudgeAfterFixingTheReferenceDropsTheFalseCounterexample(t *testing.T
 }
 
 func TestFixingTheReferenceRenewsCounterexamplesWithNoRejudge(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.equipBadly()
@@ -78,6 +80,7 @@ func TestFixingTheReferenceRenewsCounterexamplesWithNoRejudge(t *testing.T) {
 var failsTheTest = report.Report{Verdict: problem.WrongAnswer, Toolchain: "gcc 1", Tests: []report.TestResult{{Number: 1, Verdict: problem.WrongAnswer}}}
 
 func TestAnExplanationThatStillWaitsUsesTheFixedReference(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.equipBadly()
 	id := d.hand(d.student, wrongOnAll)
@@ -90,6 +93,7 @@ func TestAnExplanationThatStillWaitsUsesTheFixedReference(t *testing.T) {
 }
 
 func TestARejudgeFromBeforeTheFixExplainsWithTheFixedReference(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.equipBadly()
@@ -114,6 +118,7 @@ func (d doubling) scriptedExplanation() string {
 }
 
 func TestARejudgeReusesAnExplanationOnlyIfAllThatItRestsOnIsUnchanged(t *testing.T) {
+	t.Parallel()
 	addTest := func(d doubling) {
 		apptest.Must(d.Authoring.AddTest(d.t.Context(), access.Operator, "doubling", authoring.NewTest{}, bundle.TextUpload("", "2\n"), nil))
 	}
@@ -162,6 +167,7 @@ func TestARejudgeReusesAnExplanationOnlyIfAllThatItRestsOnIsUnchanged(t *testing
 }
 
 func TestTheClassPageShowsNoExampleFromAnotherComparison(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.equipBadly()
 	d.scriptedExplanation()
@@ -172,6 +178,7 @@ func TestTheClassPageShowsNoExampleFromAnotherComparison(t *testing.T) {
 }
 
 func TestARejudgeThatTheJudgeFailedAtClaimsNoComparison(t *testing.T) {
+	t.Parallel()
 	now := time.Now()
 	judge := apptest.Start(t, app.Config{Now: func() time.Time { return now }})
 	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("instructor", store.Instructor)}
@@ -185,6 +192,7 @@ func TestARejudgeThatTheJudgeFailedAtClaimsNoComparison(t *testing.T) {
 }
 
 func TestARejudgeThatALaterOneOvertookSaysSo(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.judged(d.student, doubles)
@@ -195,6 +203,7 @@ func TestARejudgeThatALaterOneOvertookSaysSo(t *testing.T) {
 }
 
 func TestRestoringAGoodReferenceRenewsCounterexamples(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.save("reference", doubles)

@@ -154,7 +154,7 @@ func showPart[V any](b *browser, locale message.Locale, name string, values ...V
 	var page strings.Builder
 	fmt.Fprintf(&page, `<!doctype html><html lang="%s"><meta charset="utf-8"><link rel="stylesheet" href="%s"><main>`, locale, b.origin+assetPath("style.css"))
 	for _, value := range values {
-		if err := b.server.templates[locale]["home"].ExecuteTemplate(&page, name, value); err != nil {
+		if err := b.server.templates[locale]["submission"].ExecuteTemplate(&page, name, value); err != nil {
 			b.t.Fatal(err)
 		}
 	}
@@ -166,8 +166,8 @@ func showPart[V any](b *browser, locale message.Locale, name string, values ...V
 }
 
 func TestFiguresInABrowser(t *testing.T) {
-	testenv.Slow(t)
 	t.Parallel()
+	testenv.Slow(t)
 	b, planar, random := openBrowser(t, apptest.Start(t, app.Config{})), planarGraphs(), rand.New(rand.NewPCG(3, 4))
 	figures := []problem.Figure{{Rows: []string{"S..#.", ".#.#.", ".#..E"}}, {Rows: []string{"<b>", "가1"}}}
 	for _, g := range []problem.Graph{

@@ -54,6 +54,7 @@ func forEachForm(t *testing.T, check func(formTrial)) {
 func (f formTrial) filled() tab { return f.open().with(f.typed...).with(f.chosen...) }
 
 func TestEveryFormKeepsItsThreePromises(t *testing.T) {
+	t.Parallel()
 	forEachForm(t, func(f formTrial) {
 		f.hasItsHiddenFields()
 		if f.route.audience > anyone {
@@ -67,6 +68,7 @@ func TestEveryFormKeepsItsThreePromises(t *testing.T) {
 }
 
 func TestEveryFormTakesTheReleasedFieldsAlone(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	forEachForm(t, func(f formTrial) {
 		form, before := f.filled().without(idField, basisField).without(f.newFields...), rowsIn(f.Dir)

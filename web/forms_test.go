@@ -113,6 +113,7 @@ func TestRequestsFromElsewhereAreRefused(t *testing.T) {
 }
 
 func TestBehindATLSProxy(t *testing.T) {
+	t.Parallel()
 	judge, teacher := signedInAs(t, store.Instructor)
 	teacher.server = apptest.Must(New(judge.App, Config{PublicURL: apptest.Must(url.Parse("https://judge.example"))}))
 	teacher.get("/people").expect(t, http.StatusOK, "https://judge.example/join?code=")

@@ -22,6 +22,7 @@ func (r *room) restore(query string, parts ...string) {
 }
 
 func TestRetiredTestsCanBeRestoredAndTheRestoreUndone(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/tests", "retire-1", "on", "retire-3", "on")
 	r.restore("version=4", "a, c")
@@ -31,6 +32,7 @@ func TestRetiredTestsCanBeRestoredAndTheRestoreUndone(t *testing.T) {
 }
 
 func TestARemovedProgramCanBeRestored(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.saveProgram(authoring.Reference, echoing)
 	path := apptest.Must(r.Authoring.Programs(t.Context(), access.Operator, "own")).All[0].Path
@@ -40,6 +42,7 @@ func TestARemovedProgramCanBeRestored(t *testing.T) {
 }
 
 func TestARestoreWarnsOfTestsThatItWouldShow(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/tests", "sample-2", "on")
 	r.save(own+"/tests", "sample-2", "")
@@ -48,6 +51,7 @@ func TestARestoreWarnsOfTestsThatItWouldShow(t *testing.T) {
 }
 
 func TestOnlyAVersionThatExistsCanBeRestored(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	for _, field := range [][]string{{"version", "99"}, {"statement", "99"}} {
 		r.teacher.post(own+"/restore", field...).expect(t, http.StatusNotFound)
@@ -61,6 +65,7 @@ func TestOnlyAVersionThatExistsCanBeRestored(t *testing.T) {
 }
 
 func TestAStatementCanBeRestoredWithItsPictures(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/edit", "text", "The first text.", "files@map.png", "first picture")
 	r.save(own+"/edit", "text", "The second text.", "title", "Renamed", "remove", "map.png")
@@ -71,6 +76,7 @@ func TestAStatementCanBeRestoredWithItsPictures(t *testing.T) {
 }
 
 func TestOnlyAChangeThatCanChangeAVerdictMarksSubmissions(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	id := apptest.Must(r.Submissions.Submit(t.Context(), r.teacher.who.Actor, "own", "", anySource))
 	finishNext(t, r.Judge, false, job.Result{Report: report.Report{Verdict: "AC"}})

@@ -28,6 +28,7 @@ func TestEveryPhraseOnTheFormatPageIsAFormat(t *testing.T) {
 }
 
 func TestTheFormatPageProposesPreviewsAndSaves(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.teacher.get(builtIn+"/format").expect(t, http.StatusNotFound)
 	r.teacher.get(own+"/format").expect(t, http.StatusOK, "1..3", "not used until you accept it", "All 3 tests fit")
@@ -43,6 +44,7 @@ func TestTheFormatPageProposesPreviewsAndSaves(t *testing.T) {
 }
 
 func TestOnlyStaffAreToldWhatAFailingStudentGets(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.teacher.get(own).expect(t, http.StatusOK, "No counterexample", `href="/problems/own/program?duty=reference"`)
 	r.teacher.get(builtIn).expect(t, http.StatusOK, "smallest failing board", `data-step=""`)

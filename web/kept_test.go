@@ -14,6 +14,7 @@ import (
 )
 
 func TestAnUploadedSourceOfTheLargestSizeSurvivesSigningOut(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	source := strings.Repeat("\t\"\n", program.MaxSourceBytes/3)
 	form := r.form(builtIn, builtIn+"/submit").with("file@main.c", source)
@@ -31,6 +32,7 @@ func TestAnUploadedSourceOfTheLargestSizeSurvivesSigningOut(t *testing.T) {
 }
 
 func TestATypedStatementSurvivesSigningOutBesideALargePicture(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	form := r.teacher.open(t, own+"/edit").with("text", "An hour of typing.", "files@photo.png", strings.Repeat("x", statements.MaxFileBytes))
 	form.visitor = r.stranger
@@ -41,6 +43,7 @@ func TestATypedStatementSurvivesSigningOutBesideALargePicture(t *testing.T) {
 }
 
 func TestAnotherSiteCannotFillInAForm(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	request := httptest.NewRequest(http.MethodPost, builtIn+"/submit", strings.NewReader("_form=1&source=planted+text"))
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
@@ -50,6 +53,7 @@ func TestAnotherSiteCannotFillInAForm(t *testing.T) {
 }
 
 func TestTheSameProgramFromANewPageIsANewAttempt(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	first := r.form(builtIn, builtIn+"/submit").with(typedSource...).submit().expect(t, http.StatusSeeOther)
 	second := r.form(builtIn, builtIn+"/submit").with(typedSource...).submit().expect(t, http.StatusSeeOther)
@@ -113,6 +117,7 @@ func TestChangingTheLanguageKeepsAPreviewInABrowser(t *testing.T) {
 }
 
 func TestAPageThatIsShownOnceOffersNoChangeOfLanguage(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	r.form("/account", "/account/tokens").with("label", "laptop").submit().expect(t, http.StatusOK).lacks(t, `id="language"`)
 }

@@ -73,6 +73,7 @@ func (d doubling) manifest() problem.Manifest {
 }
 
 func TestStarterFilesAreStoredInUTF8WithTheOneToRunFirst(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	add := func(fields ...string) reply {
 		return d.teacher.post(doublingPath+"/lab/files", append(fields, "purpose", "starter")...)
@@ -96,6 +97,7 @@ func TestStarterFilesAreStoredInUTF8WithTheOneToRunFirst(t *testing.T) {
 }
 
 func TestIncludedFilesAreCompiledWithEverySolutionAndMustSuitTheReference(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	include := func() reply {
 		return d.teacher.post(doublingPath+"/lab/files", "purpose", "included", "files@run.c", callsTwice, "files@twice.h", declaresTwice)
@@ -115,8 +117,8 @@ func TestIncludedFilesAreCompiledWithEverySolutionAndMustSuitTheReference(t *tes
 }
 
 func TestAnInstructorSetsAFunctionProblemFromNothingInABrowser(t *testing.T) {
-	testenv.Slow(t)
 	t.Parallel()
+	testenv.Slow(t)
 	runnertest.Shared(t, "python")
 	judge := apptest.Start(t, app.Config{}).Work()
 	teacher, student, b := judge.User("teacher", store.Instructor), judge.User("student", store.Student), openBrowser(t, judge)
@@ -166,8 +168,8 @@ func TestAnInstructorSetsAFunctionProblemFromNothingInABrowser(t *testing.T) {
 }
 
 func TestAnInstructorSetsUnitTestsAndTheirPointsInABrowser(t *testing.T) {
-	testenv.Slow(t)
 	t.Parallel()
+	testenv.Slow(t)
 	runnertest.Shared(t, "python")
 	d := startDoubling(t)
 	b := openBrowser(t, d.Judge)

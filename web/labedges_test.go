@@ -17,6 +17,7 @@ import (
 )
 
 func TestWhatAnUploadLeftOutIsToldWithNoScript(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	upload := zipOfTexts("main.c", echoing, "report.pdf", "x")
 	for _, action := range []string{"/submit", "/try"} {
@@ -35,12 +36,14 @@ func TestAFormThatCannotBeShownAgainGivesBackEveryFile(t *testing.T) {
 }
 
 func TestAFormOfFarTooManyFilesIsNotShownAgain(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	fields := append(slices.Repeat([]string{"source", ""}, maxEditedFiles+1), "language", "c")
 	r.teacher.post(builtIn+"/draft", fields...).expect(t, http.StatusUnprocessableEntity, "500").lacks(t, "code-box")
 }
 
 func TestStarterDataIsNotTheFileToRun(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.teacher.post(doublingPath+"/lab/files", "purpose", "starter", "files@words.txt", "apple").expect(t, http.StatusSeeOther)
 	page := d.student.get(doublingPath+"?language=c").expect(t, http.StatusOK, `name="path" value="main.c"`, `name="path" value="words.txt"`).body
@@ -50,6 +53,7 @@ func TestStarterDataIsNotTheFileToRun(t *testing.T) {
 }
 
 func TestACaseOfUnitTestsIsNeitherEditedAsATestNorShownAsAnInput(t *testing.T) {
+	t.Parallel()
 	runnertest.Shared(t, "python")
 	r := newRoom(t).withTeacher().ownProblem()
 	apptest.Must(r.Authoring.SetUnitTests(t.Context(), access.Operator, "own", authoring.NewUnitTests{Framework: "unittest",
@@ -76,6 +80,7 @@ func (d doubling) withFunctions() doubling {
 const twoFunctions = twiceInPython + "def describe(n): return n % 2 == 0, 'odd' if n % 2 else 'even'\n"
 
 func TestAFunctionsAnswerIsTypedAsPythonWritesIt(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t).withFunctions()
 	d.teacher.get(doublingPath+"/lab").expect(t, http.StatusOK, `id="inferred"`, "twice(n: int ")
 	for range 2 {
@@ -92,6 +97,7 @@ func TestAFunctionsAnswerIsTypedAsPythonWritesIt(t *testing.T) {
 }
 
 func TestARunOfCallsDoesNotTellWhichIsWrongWhereOnlyVerdictsAreGiven(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t).withFunctions()
 	d.teacher.post(doublingPath+"/program", "duty", "reference", "file@two.py", twoFunctions).expect(t, http.StatusSeeOther)
 	d.configure(func(s *authoring.Settings) { s.Hidden, s.Feedback = false, problem.VerdictOnly })
@@ -110,6 +116,7 @@ func TestARunOfCallsDoesNotTellWhichIsWrongWhereOnlyVerdictsAreGiven(t *testing.
 }
 
 func TestAnUploadThatIsRefusedOnOpeningIsNotSavedAsADraft(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t).withFunctions()
 	d.teacher.post(doublingPath+"/draft", "language", "python", "editing", "python", "revision", "0", "file@twice.c", definesTwice).
 		expect(t, http.StatusUnprocessableEntity, "cannot be solved in")
@@ -119,6 +126,7 @@ func TestAnUploadThatIsRefusedOnOpeningIsNotSavedAsADraft(t *testing.T) {
 }
 
 func TestRenamingAFileOfHiddenCasesDoesNotShowThem(t *testing.T) {
+	t.Parallel()
 	runnertest.Shared(t, "python")
 	r := newRoom(t).withTeacher().ownProblem()
 	for _, name := range []string{"test_hidden.py", "test_edge.py"} {
@@ -132,6 +140,7 @@ func TestRenamingAFileOfHiddenCasesDoesNotShowThem(t *testing.T) {
 }
 
 func TestASuiteProposedFromOneTestIsNotHeldToIt(t *testing.T) {
+	t.Parallel()
 	runnertest.Shared(t, "python")
 	r := newRoom(t).withTeacher()
 	apptest.Must(r.Packages.Import(t.Context(), access.Operator, apptest.Package("-- judge.yaml --\nsignature: 'f(n: int) -> int'\n"+

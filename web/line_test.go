@@ -38,8 +38,8 @@ func (d doubling) handOverflow() string {
 }
 
 func TestTheLineArrivesOnAnOpenPageInABrowser(t *testing.T) {
-	testenv.Slow(t)
 	t.Parallel()
+	testenv.Slow(t)
 	d := startDoubling(t)
 	d.addSample()
 	page, b := "/submissions/"+d.handOverflow(), openBrowser(t, d.Judge)
@@ -60,6 +60,7 @@ func TestTheLineArrivesOnAnOpenPageInABrowser(t *testing.T) {
 }
 
 func TestTheLineObeysTheFeedbackLevelAndKeepsHiddenTestsHidden(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	hidden := d.Settled(d.teacher.who, d.handOverflow())
@@ -74,6 +75,7 @@ func TestTheLineObeysTheFeedbackLevelAndKeepsHiddenTestsHidden(t *testing.T) {
 }
 
 func TestLinesAreCutFromInsideAToken(t *testing.T) {
+	t.Parallel()
 	html := string(apptest.Must(highlightLines(t.Context(), program.SingleFile("", "c", []byte(overflowsOnLine8)), 4, 5)))
 	if strings.Contains(html, "Doubles") || !strings.Contains(html, "billions") || strings.Count(html, `class="line"`) != 2 {
 		t.Errorf("lines 4 and 5 are shown as %s", html)

@@ -13,6 +13,7 @@ import (
 )
 
 func TestOnlyAFewStreamsOfOneAccountStayOpen(t *testing.T) {
+	t.Parallel()
 	judge := apptest.Start(t, app.Config{})
 	student, site := judge.User("student", store.Student), serve(t, judge)
 	address := site.URL + "/submissions/" + apptest.Must(judge.Submissions.Submit(t.Context(), student.Actor, "expansion", "", anySource))

@@ -49,6 +49,7 @@ func (d doubling) mistakeOf(id string) string {
 }
 
 func TestNamingAGroupReachesItsMembersAndEveryoneLater(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.equip(doubles)
@@ -86,6 +87,7 @@ func TestNamingAGroupReachesItsMembersAndEveryoneLater(t *testing.T) {
 }
 
 func TestAProgramWhoseVerdictIsOutOfDateCannotBeNamed(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	d := startDoubling(t)
 	d.Work()
@@ -98,6 +100,7 @@ func TestAProgramWhoseVerdictIsOutOfDateCannotBeNamed(t *testing.T) {
 }
 
 func TestChangesToAMistakeReachEarlierSubmissions(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	d := startDoubling(t)
 	d.Work()
@@ -133,6 +136,7 @@ func TestChangesToAMistakeReachEarlierSubmissions(t *testing.T) {
 }
 
 func TestASearchThatBeganBeforeAMistakeWasNamedStartsAgain(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	id := apptest.Must(r.Submissions.Submit(t.Context(), r.teacher.who.Actor, "expansion", "", anySource))
 	finishNext(t, r.Judge, false, wrong)
@@ -151,6 +155,7 @@ func TestASearchThatBeganBeforeAMistakeWasNamedStartsAgain(t *testing.T) {
 }
 
 func TestAnInstructorsHintComesBeforeTheBuiltInDiagnosis(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	r := newRoom(t).withTeacher()
 	r.Work()

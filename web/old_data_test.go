@@ -102,6 +102,7 @@ func TestOldDataFromABackupGivesTheSameAnswers(t *testing.T) {
 }
 
 func TestOldDataLosesOnlyUnusedFilesInASweep(t *testing.T) {
+	t.Parallel()
 	upgradetest.Each(t, func(t *testing.T, fixture upgradetest.Fixture) {
 		dir := fixture.Folder(t)
 		unneeded := filepath.Join(dir, "files", strings.Repeat("0", 64))
@@ -170,6 +171,7 @@ func TestOldDataKeepsItsPasswordsAndTokens(t *testing.T) {
 }
 
 func TestOldDataHasItsWaitingJobsJudged(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	eachUpgraded(t, func(t *testing.T, u upgraded) {
 		u.judge.Work()

@@ -32,6 +32,7 @@ func contestZip() []byte {
 }
 
 func TestAPackageIsTakenFromAContestAndExportedInBothFormats(t *testing.T) {
+	t.Parallel()
 	class := apptest.Start(t, app.Config{}).Work()
 	instructor := class.User("instructor", store.Instructor)
 	b := openBrowser(t, class)

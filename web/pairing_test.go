@@ -23,6 +23,7 @@ func numberedTests(count int, others ...string) []byte {
 }
 
 func TestALongPreviewListsEveryPairAndPutsRefusalsFirst(t *testing.T) {
+	t.Parallel()
 	judge := apptest.Start(t, app.Config{})
 	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("teacher", store.Instructor)}
 	add := "/problems/" + apptest.Must(judge.Authoring.CreateProblem(t.Context(), access.Operator, authoring.NewProblem{Name: "Sum"})) + "/add"

@@ -27,6 +27,7 @@ func expectPrograms(t *testing.T, judge *apptest.Judge, problemID string, want .
 }
 
 func TestTwoKnownSolutionsNamedMainJavaAreBothKept(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	runnertest.Shared(t, "java")
 	for _, answer := range []string{"7", "8"} {
@@ -38,6 +39,7 @@ func TestTwoKnownSolutionsNamedMainJavaAreBothKept(t *testing.T) {
 }
 
 func TestTwoValidatorsOfOneNameAreBothKept(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.save("validator", acceptsAll)
 	d.teacher.get(doublingPath+"/programs").expect(t, http.StatusOK, "program?duty=validator")
@@ -46,6 +48,7 @@ func TestTwoValidatorsOfOneNameAreBothKept(t *testing.T) {
 }
 
 func TestAddingTheSameProgramAgainKeepsOne(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	for _, body := range []string{printsZero, addsOne, addsOne, printsZero} {
 		d.save("wrong_answer", body)
@@ -54,6 +57,7 @@ func TestAddingTheSameProgramAgainKeepsOne(t *testing.T) {
 }
 
 func TestEditingAProgramReplacesThatOne(t *testing.T) {
+	t.Parallel()
 	for _, duty := range []string{"wrong_answer", "validator"} {
 		d := startDoubling(t)
 		d.save(duty, "/* FIRST */"+acceptsAll)
@@ -107,6 +111,7 @@ func TestRemovingOneCheckerKeepsTheOther(t *testing.T) {
 }
 
 func TestRemovingAProgramThatIsGoneRemovesNoOther(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.save("reference", doubles)
 	d.teacher.post(doublingPath+"/remove-program", "path", "reference/earlier.c").expect(t, http.StatusUnprocessableEntity, "earlier.c")
@@ -114,6 +119,7 @@ func TestRemovingAProgramThatIsGoneRemovesNoOther(t *testing.T) {
 }
 
 func TestAComparisonThatTheReferenceFailsIsRefused(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ answer, reference, comparison, expected, got string }{
 		"a space at the end": {"2\n", `puts("2 ");`, "exact", `2<mark><span class="line-end">`, `2<mark><span class="space">`},
 		"no line end":        {"2\n", `printf("2");`, "exact", `2<mark><span class="line-end">`, "2<mark></mark>"},
@@ -136,6 +142,7 @@ func TestAComparisonThatTheReferenceFailsIsRefused(t *testing.T) {
 }
 
 func TestAComparisonThatTheReferencePassesIsSaved(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.save("reference", doubles)
 	d.teacher.post(doublingPath+"/programs", "comparison", "exact").expect(t, http.StatusSeeOther)
@@ -143,5 +150,6 @@ func TestAComparisonThatTheReferencePassesIsSaved(t *testing.T) {
 }
 
 func TestAKnownSolutionIsNotSaidToBeTriedWhenSaved(t *testing.T) {
+	t.Parallel()
 	startDoubling(t).teacher.get(doublingPath+"/program?duty=accepted").expect(t, http.StatusOK, "It is only compiled").lacks(t, "tried first")
 }

@@ -60,6 +60,7 @@ func TestAConflictIsSettledOnlyForTheAccountThatWasShown(t *testing.T) {
 }
 
 func TestLeavingOutAStudentWhoIsListedTwiceLeavesOutBothRows(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	preview := r.teacher.open(t, "/roster").with("file@class.csv", "Student number,Name\n2024001,Student One\n2024002,Student Two\n2024001,Student One\n").submit()
 	r.teacher.formIn(t, preview, "/roster").with("leave-out", "1.2", "apply", "1").submit().expect(t, http.StatusSeeOther)
@@ -67,6 +68,7 @@ func TestLeavingOutAStudentWhoIsListedTwiceLeavesOutBothRows(t *testing.T) {
 }
 
 func TestColumnsThatWereNotPreviewedAreNotImported(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	preview := r.teacher.open(t, "/roster").with("file@class.csv", "Student number,Name,Nickname\n2024001,Student One,Uno\n").submit()
 	again := r.teacher.formIn(t, preview, "/roster").with("column-name", "2", "apply", "1").submit().expect(t, http.StatusUnprocessableEntity, "<td>Uno</td>")

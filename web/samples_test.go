@@ -20,6 +20,7 @@ func (d doubling) runSamples(problemPath, language, source string) reply {
 }
 
 func TestSamplesRunWithNoReferenceAndCostNoAttempt(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.student.post(doublingPath+"/try", "samples", "1", "language", "c", "source", "int x;").expect(t, http.StatusUnprocessableEntity, "no samples")
@@ -56,6 +57,7 @@ int main(int count, char **words) {
 `
 
 func TestTheSamplesOfAnInteractiveProblemShowOnlyTheDialogue(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	apptest.Must(d.ImportText(guessingGame))
@@ -87,6 +89,7 @@ def half(n):
 `
 
 func TestTheSamplesOfUnitTestsAreTheVisibleCases(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	runnertest.Shared(t, "python")
 	d.Work()

@@ -55,6 +55,7 @@ func (d doubling) handProject(definition string, more ...string) (accepted apiAc
 }
 
 func TestAFolderIsJudgedDownloadedAndExportedWhole(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	accepted := d.handProject("// \xc7\xd1\xb1\xdb\n"+definesTwice, "file@hw/report.pdf", strings.Repeat("\x00", 2*sourceBodyLimit))
@@ -101,6 +102,7 @@ func TestSourcesAreComparedFileByFile(t *testing.T) {
 }
 
 func TestAReferenceOfSeveralFilesIsUploadedAsAZip(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	upload := func(definition string) reply {
 		return d.teacher.post(doublingPath+"/program", "_form", "typed", "duty", "reference",
@@ -113,8 +115,8 @@ func TestAReferenceOfSeveralFilesIsUploadedAsAZip(t *testing.T) {
 }
 
 func TestSeveralFilesAreShownMarkedAndComparedInABrowser(t *testing.T) {
-	testenv.Slow(t)
 	t.Parallel()
+	testenv.Slow(t)
 	d := startDoubling(t)
 	d.addSample()
 	first := d.handProject(definesTwice, "file@hw/old.h", "#define OLD\n")
@@ -143,6 +145,7 @@ func TestSeveralFilesAreShownMarkedAndComparedInABrowser(t *testing.T) {
 }
 
 func TestAMistakeIsNamedFromASubmissionOfSeveralFiles(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	d := startDoubling(t)
 	d.equip(doubles)

@@ -34,6 +34,7 @@ func (r *room) refusedAsStale(form tab, parts ...string) tab {
 }
 
 func TestRowsFromAnOlderTabFollowTheirTests(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	older := r.teacher.open(t, own+"/tests").with("sample-2", "on")
 	r.save(own+"/tests", "retire-1", "on")
@@ -42,6 +43,7 @@ func TestRowsFromAnOlderTabFollowTheirTests(t *testing.T) {
 }
 
 func TestARowFromAnOlderTabWhoseTestIsGoneLandsOnNoOther(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	older := r.teacher.open(t, own+"/tests").with("sample-1", "on", "retire-2", "on")
 	r.save(own+"/tests", "retire-1", "on", "position-3", "0")
@@ -50,6 +52,7 @@ func TestARowFromAnOlderTabWhoseTestIsGoneLandsOnNoOther(t *testing.T) {
 }
 
 func TestARowFromAnOlderTabDoesNotLandOnATestWithTheSameInput(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	id := apptest.Must(r.ImportText("-- problem.yaml --\nname: Twins\nlimits:\n  time_limit: 1\n" +
 		"-- data/sample/s.in --\n1\n-- data/sample/s.ans --\n1\n-- data/secret/a.in --\n1\n-- data/secret/a.ans --\n1\n" +
@@ -60,6 +63,7 @@ func TestARowFromAnOlderTabDoesNotLandOnATestWithTheSameInput(t *testing.T) {
 }
 
 func TestAGroupThatIsGoneMustBeChosenAgain(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/settings", "group-0", "small", "points-0", "20", "group-1", "large", "points-1", "80")
 	table := r.teacher.open(t, own+"/tests").with("group-3", "large")
@@ -70,6 +74,7 @@ func TestAGroupThatIsGoneMustBeChosenAgain(t *testing.T) {
 }
 
 func TestALinkFromAnOlderTabOpensTheTestThatWasListed(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	link := regexp.MustCompile(own + `/tests/1[^"]*`).FindString(r.teacher.get(own + "/tests").body)
 	r.save(own+"/tests", "retire-1", "on")
@@ -77,6 +82,7 @@ func TestALinkFromAnOlderTabOpensTheTestThatWasListed(t *testing.T) {
 }
 
 func TestAProgramThatWasRemovedMeanwhileKeepsItsSourceInTheForm(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	r.saveProgram(authoring.Reference, echoing)
 	older := r.teacher.open(t, own+"/program?path=reference/main.c")
@@ -87,6 +93,7 @@ func TestAProgramThatWasRemovedMeanwhileKeepsItsSourceInTheForm(t *testing.T) {
 }
 
 func TestReleasedFieldsFromAnOlderVersionAreNotPutIntoTheNewTable(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	form := r.teacher.open(t, own+"/tests").without(idField, basisField).with("retire-1", "on", "sample-2", "on")
 	form.submit().expect(t, http.StatusSeeOther)
@@ -95,6 +102,7 @@ func TestReleasedFieldsFromAnOlderVersionAreNotPutIntoTheNewTable(t *testing.T) 
 }
 
 func TestSettingsFromAnOlderTabDoNotPublishAHiddenProblem(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher()
 	older := r.teacher.open(t, builtIn+"/settings").with("memory", "100")
 	r.save(builtIn+"/settings", "hidden", "on")
@@ -105,6 +113,7 @@ func TestSettingsFromAnOlderTabDoNotPublishAHiddenProblem(t *testing.T) {
 }
 
 func TestAChangeThatAFormDoesNotShowDoesNotMakeItStale(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	older := r.teacher.open(t, own+"/settings").with("memory", "100")
 	r.save(own+"/tests", "name-1", "first")
@@ -113,6 +122,7 @@ func TestAChangeThatAFormDoesNotShowDoesNotMakeItStale(t *testing.T) {
 }
 
 func TestAStatementEditedInTwoTabsShowsBothTexts(t *testing.T) {
+	t.Parallel()
 	r := newRoom(t).withTeacher().ownProblem()
 	older := r.teacher.open(t, own+"/edit").with("text", "Mine.\nTwo lines.")
 	r.save(own+"/edit", "text", "Theirs.\n<b>Newer.</b>")
@@ -121,6 +131,7 @@ func TestAStatementEditedInTwoTabsShowsBothTexts(t *testing.T) {
 }
 
 func TestAPreviewedTestGetsTheAnswerOfTheNewReference(t *testing.T) {
+	t.Parallel()
 	for name, dropped := range map[string][]string{"a page": nil, "a released client": {idField, basisField, "version", "from-reference-0"}} {
 		t.Run(name, func(t *testing.T) {
 			r := newRoom(t).withTeacher().ownProblem()
@@ -138,6 +149,7 @@ func TestAPreviewedTestGetsTheAnswerOfTheNewReference(t *testing.T) {
 }
 
 func TestFormsWorkAtTheLimitOfTests(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	r := newRoom(t).withTeacher().ownProblem()
 	r.save(own+"/settings", "group-0", "all", "points-0", "100")

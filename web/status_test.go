@@ -18,6 +18,7 @@ func (withOlderWorker) TurnedAway() []message.Message {
 }
 
 func TestTheStatusPageNamesAWorkerOfAnotherVersion(t *testing.T) {
+	t.Parallel()
 	judge := apptest.Start(t, app.Config{Runners: withOlderWorker{}})
 	teacher := visitor{apptest.Must(New(judge.App, Config{})), judge.User("teacher", store.Instructor)}
 	teacher.get("/status").expect(t, http.StatusOK, "The worker on lab-1 is an older version")

@@ -6,6 +6,7 @@ import (
 )
 
 func TestAStudentIsToldOfSubmissionsToAHiddenProblem(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.student.get("/submissions").expect(t, http.StatusOK, "Nothing has been submitted yet")
 	d.hand(d.student, doubles)
@@ -16,6 +17,7 @@ func TestAStudentIsToldOfSubmissionsToAHiddenProblem(t *testing.T) {
 }
 
 func TestAPageBeyondTheOldestSubmissionDoesNotSayThatThereAreNone(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.student.get("/submissions?before="+d.hand(d.student, doubles)).expect(t, http.StatusOK).lacks(t, "Nothing has been submitted yet")
 }

@@ -31,6 +31,7 @@ func openReleasedFolder(t *testing.T) (*apptest.Judge, visitor, releasedAnswers)
 }
 
 func TestReleasedDataGivesTheReleasesAnswers(t *testing.T) {
+	t.Parallel()
 	_, teacher, released := openReleasedFolder(t)
 	for path, want := range released.Answers {
 		if got := teacher.get(path).body; got != want {
@@ -41,6 +42,7 @@ func TestReleasedDataGivesTheReleasesAnswers(t *testing.T) {
 }
 
 func TestReleasedProblemsCanBeEditedAndRestored(t *testing.T) {
+	t.Parallel()
 	_, teacher, _ := openReleasedFolder(t)
 	const sum = "/problems/sum"
 	form := teacher.open(t, sum+"/edit")
@@ -50,6 +52,7 @@ func TestReleasedProblemsCanBeEditedAndRestored(t *testing.T) {
 }
 
 func TestAReleasedJobThatStillWaitsCanBeTaken(t *testing.T) {
+	t.Parallel()
 	judge, teacher, _ := openReleasedFolder(t)
 	const waiting = "/api/v1/submissions/d6d7187e-cb96-4fcc-8a33-81c4fa297b21"
 	teacher.get(waiting).expect(t, http.StatusOK, `"status":"queued"`)

@@ -16,6 +16,7 @@ import (
 )
 
 func TestAPreviewNamesNoFileWhereThereWasNone(t *testing.T) {
+	t.Parallel()
 	judge, teacher := signedInAs(t, store.Instructor)
 	add := "/problems/" + apptest.Must(judge.Authoring.CreateProblem(t.Context(), access.Operator, authoring.NewProblem{Name: "Sum"})) + "/add"
 	preview := teacher.open(t, add).with("input", "4", "answer", "4").submit().expect(t, http.StatusOK)
@@ -26,6 +27,7 @@ func TestAPreviewNamesNoFileWhereThereWasNone(t *testing.T) {
 }
 
 func TestPeoplesBadgesFitAPhone(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{})
 	apptest.Must(judge.Courses.ImportRoster(t.Context(), access.Operator,
@@ -45,6 +47,7 @@ func TestPeoplesBadgesFitAPhone(t *testing.T) {
 }
 
 func TestAConflictsRowIsNumberedInKoreanOrder(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	judge := apptest.Start(t, app.Config{})
 	b := openBrowser(t, judge)

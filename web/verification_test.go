@@ -13,6 +13,7 @@ import (
 )
 
 func TestStrengthWithNoWrongProgramAndAFailingRightOne(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.save("accepted", printsZero)
@@ -20,6 +21,7 @@ func TestStrengthWithNoWrongProgramAndAFailingRightOne(t *testing.T) {
 }
 
 func TestStrengthIsGoodOnlyForTheCurrentVersion(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.Work()
 	d.save("wrong_answer", printsZero)
@@ -29,6 +31,7 @@ func TestStrengthIsGoodOnlyForTheCurrentVersion(t *testing.T) {
 }
 
 func TestAWrongProgramThatDoesNotCompileIsNotCaught(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.save("wrong_answer", printsZero)
 	d.teacher.post(doublingPath+"/verify").expect(t, http.StatusSeeOther)
@@ -37,6 +40,7 @@ func TestAWrongProgramThatDoesNotCompileIsNotCaught(t *testing.T) {
 }
 
 func TestAWrongProgramThatFailsInAnotherWayIsCaught(t *testing.T) {
+	t.Parallel()
 	d := startDoubling(t)
 	d.save("time_limit_exceeded", printsZero)
 	d.teacher.post(doublingPath+"/verify").expect(t, http.StatusSeeOther)
@@ -48,6 +52,7 @@ func TestAWrongProgramThatFailsInAnotherWayIsCaught(t *testing.T) {
 }
 
 func TestAProgramInAMissingLanguageIsSaidToBeUnchecked(t *testing.T) {
+	t.Parallel()
 	judge := apptest.Start(t, app.Config{}).Work()
 	id := apptest.Must(judge.ImportText(`-- problem.yaml --
 name: Doubling

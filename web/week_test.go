@@ -26,7 +26,8 @@ func zipOf(namesAndContents ...string) []byte {
 func TestAnInstructorsWeekInABrowser(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
-	judge := apptest.Start(t, app.Config{}).Work()
+	// The audit runs every example, and those in other languages are slow to build.
+	judge := apptest.Start(t, app.Config{Runners: apptest.Offering(t, "c")}).Work()
 	b := openBrowser(t, judge)
 	teacher, lucky := judge.User("instructor", store.Instructor), judge.User("student-1", store.Student)
 	judge.KeepTests(func(test authoring.ListedTest) bool { return test.Number <= 5 })

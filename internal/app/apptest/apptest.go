@@ -5,6 +5,8 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -25,6 +27,7 @@ import (
 	"judge/internal/judging/language"
 	"judge/internal/judging/runner/runnertest"
 	"judge/internal/judging/worker"
+	"judge/internal/service/account"
 	"judge/internal/service/authoring"
 	"judge/internal/service/packages"
 	"judge/internal/service/submission"
@@ -70,6 +73,11 @@ type sharedRunner struct {
 
 func (r sharedRunner) Languages() program.Languages   { return r.languages }
 func (r sharedRunner) Grader() (*grade.Grader, error) { return runnertest.Shared(r.t).Grader, nil }
+
+// Offering is the Runners of a judge that has only one language.
+func Offering(t *testing.T, id string) runners.Runners {
+	return sharedRunner{t: t, languages: slices.DeleteFunc(Must(language.Listed("")), func(l program.Language) bool { return l.ID != id })}
+}
 
 // Start opens a judge with no workers. An empty Dir is a new folder.
 func Start(t *testing.T, config app.Config) *Judge {
@@ -119,10 +127,19 @@ type Account struct {
 // User creates an account.
 func (j *Judge) User(name string, role store.Role) Account {
 	ctx := j.t.Context()
-	account := Account{Password: Must(j.Courses.AddUser(ctx, access.Operator, name, role)), Token: Must(j.Accounts.NewAPIToken(ctx, access.Operator, name, ""))}
-	account.Session = Must(j.Accounts.SignIn(ctx, name, account.Password, "test"))
-	account.Actor = Must(j.Accounts.SessionActor(ctx, account.Session))
-	return account
+	user := Account{Password: Must(j.Courses.AddUser(ctx, access.Operator, name, role)), Token: Must(j.Accounts.NewAPIToken(ctx, access.Operator, name, ""))}
+	// The session is stored directly, since signing in would hash the password again, which is much of a short test's time.
+	db := Must(store.Open(ctx, filepath.Join(j.Dir, app.DatabaseName)))
+	defer db.Close()
+	id := Must(j.Accounts.TokenActor(ctx, user.Token)).ID
+	if err := db.Write(ctx, func(q store.Queries) (err error) {
+		user.Session, err = account.StartSession(q, id, j.Now())
+		return err
+	}); err != nil {
+		j.t.Fatal(err)
+	}
+	user.Actor = Must(j.Accounts.SessionActor(ctx, user.Session))
+	return user
 }
 
 // Example is one of the built-in problem's programs, such as accepted/linked.c.

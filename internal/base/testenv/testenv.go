@@ -37,6 +37,14 @@ func Count(quick, full int) int {
 	return quick
 }
 
+// Soak skips a test that an ordinary run has no time for.
+func Soak(t testing.TB) {
+	t.Helper()
+	if Count(0, 1) == 0 {
+		t.Skip("needs JUDGE_SOAK=1")
+	}
+}
+
 // Slow skips, under -short, a long test that shows the race detector nothing that a shorter one does not.
 func Slow(t testing.TB) {
 	t.Helper()

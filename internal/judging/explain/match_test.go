@@ -109,9 +109,6 @@ func TestAMistakeIsMatchedByBehaviourAlone(t *testing.T) {
 	if found := e.expect("doubles", `printf("  %lld", n + n);`); found.Counterexample == nil {
 		t.Error("the hint comes with no counterexample")
 	}
-	if found := e.expect("overflow", "int square = (unsigned)n * (unsigned)n; "+printing("square")); found.ForStudent(problem.WithDiagnosis).Counterexample != nil {
-		t.Error("a mistake that only a hidden test shows has a counterexample")
-	}
 	e.manifest.Examples = slices.DeleteFunc(e.manifest.Examples, func(x problem.Example) bool { return x.Mistake.ID == "broken" })
 	e.expect("crash", "if (n * n == 25) abort(); "+printing("n * n"))
 	for _, lookAlike := range []string{
@@ -119,6 +116,14 @@ func TestAMistakeIsMatchedByBehaviourAlone(t *testing.T) {
 		"if (n == 5) return 3; " + printing("n * n"), printing("n > 50 ? 0 : n * n"), printing("4"),
 	} {
 		e.expect("", lookAlike)
+	}
+}
+
+func TestAMistakeThatOnlyAHiddenTestShowsIsNamedWithNoCounterexample(t *testing.T) {
+	testenv.Soak(t) // The search spends its whole budget.
+	e := newExercise(t, squares).withFreshInputs(printing("n * n")).withMistake("overflow", printing("(int)(n * n)"))
+	if found := e.expect("overflow", "int square = (unsigned)n * (unsigned)n; "+printing("square")); found.ForStudent(problem.WithDiagnosis).Counterexample != nil {
+		t.Error("a mistake that only a hidden test shows has a counterexample")
 	}
 }
 

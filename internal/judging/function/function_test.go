@@ -234,9 +234,7 @@ func TestAWrongFunctionIsExplainedAsTheSmallestCall(t *testing.T) {
 }
 
 func TestASolutionThatReliesOnWhatEveryTestKeepsToIsNotChallengedUnfairly(t *testing.T) {
-	if testenv.Count(0, 1) == 0 {
-		t.Skip("it tries a hundred inputs, and so is part of the soak")
-	}
+	testenv.Soak(t)
 	task := openSearch(t)
 	binary, err := runnertest.Shared(t).Grader.CompileSolution(t.Context(),
 		source(t, "b.py", "import bisect\ndef search(x, seq): return bisect.bisect_left(seq, x)"), task.Suite().Harness, grade.Foreground)

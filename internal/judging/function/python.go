@@ -76,7 +76,9 @@ func (d python) starter(s *signature.Signature) (text string) {
 	if text != "" {
 		text += "\n\n"
 	}
-	bodies := mapped(s.All(), func(f *signature.Function) string { return d.declaration(s, f) + ":\n" + inPlaceComment("#", pythonWords, f) + "    pass\n" })
+	bodies := mapped(s.All(), func(f *signature.Function) string {
+		return d.declaration(s, f) + ":\n" + inPlaceComment("#", pythonWords, f) + "    pass\n"
+	})
 	if s.Class == nil {
 		return text + strings.Join(bodies, "\n\n")
 	}

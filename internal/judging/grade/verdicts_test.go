@@ -77,7 +77,7 @@ func checkCase(t *testing.T, language string, file txtar.File) {
 		case "memory":
 			limits.MemoryMiB = number
 		case "soak":
-			soakOnly(t)
+			testenv.Soak(t)
 		default:
 			texts[name] = append(texts[name], strings.ReplaceAll(value, "+", " "))
 		}
@@ -98,13 +98,6 @@ func checkCase(t *testing.T, language string, file txtar.File) {
 				t.Errorf("%s=%q does not hold for %.1500s", setting, text, shown)
 			}
 		}
-	}
-}
-
-func soakOnly(t *testing.T) {
-	t.Helper()
-	if testenv.Count(0, 1) == 0 {
-		t.Skip("needs JUDGE_SOAK=1")
 	}
 }
 

@@ -134,8 +134,8 @@ func TestEachLanguageCompilesWithItsCacheOff(t *testing.T) {
 		{"kotlin", "fun main() = print(42)", true},
 	} {
 		t.Run(c.id, func(t *testing.T) {
-			if c.soak && testenv.Count(0, 1) == 0 {
-				t.Skip("needs JUDGE_SOAK=1")
+			if c.soak {
+				testenv.Soak(t)
 			}
 			t.Parallel()
 			runnertest.Shared(t, c.id)

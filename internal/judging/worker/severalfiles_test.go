@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"judge/internal/base/message"
+	"judge/internal/base/testenv"
 	"judge/internal/judging/runner/runnertest"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
@@ -44,6 +45,9 @@ func TestASourceOfSeveralFilesIsGradedAndExplained(t *testing.T) {
 			work(shared, "c", "python", "java")
 			for _, source := range []program.Source{wrong, wrongInPython, wrongInJava} {
 				t.Run(source.Language, func(t *testing.T) {
+					if source.Language == "java" {
+						testenv.Soak(t) // Each of its many runs starts a JVM.
+					}
 					runnertest.Shared(t, source.Language)
 					s := *shared
 					s.t = t
