@@ -38,7 +38,8 @@ func (t Tools) Compile(ctx context.Context, program program.Program) (*grade.Pro
 	return t.CompileSolution(ctx, program, problem.Manifest{})
 }
 
-// CompileSolution is Compile for a solution, which is built with its problem's harness.
+// CompileSolution is Compile for a solution, which is built with its problem's harness. Its refusal may quote unit tests,
+// and so is only for staff.
 func (t Tools) CompileSolution(ctx context.Context, program program.Program, of problem.Manifest) (*grade.Program, error) {
 	grader, err := t.Grader()
 	if err != nil {
@@ -49,8 +50,7 @@ func (t Tools) CompileSolution(ctx context.Context, program program.Program, of 
 		return compiled, err
 	}
 	defer compiled.Close()
-	said := strings.Join(append(message.English.Texts(compiled.Notices()), compiled.CompileOutput()), "\n")
-	return nil, message.New("program.not-compiled", "Name", program.Name, "Output", truncated([]byte(said), maxQuotedOutput))
+	return nil, message.New("program.not-compiled", "Name", program.Name, "Output", truncated([]byte(compiled.CompileErrorForStaff()), maxQuotedOutput))
 }
 
 // compileAccepted is Compile for a program that compiled when it was added to the problem. A failure now is therefore

@@ -10,9 +10,11 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"judge/internal/base/blob"
@@ -125,6 +127,11 @@ func (p *Program) Source(ctx context.Context) (program.Source, error) { return p
 
 // CompileOutput is the compiler's messages.
 func (p *Program) CompileOutput() string { return p.build.Output }
+
+// CompileErrorForStaff is all that is known of why the program does not compile. It may quote hidden unit tests.
+func (p *Program) CompileErrorForStaff() string {
+	return cmp.Or(p.build.WithTests, strings.Join(append(message.English.Texts(p.build.Notices), p.build.Output), "\n"))
+}
 
 // Notices say what was done to the source, and why it was refused if the compiler does not say.
 func (p *Program) Notices() []message.Message { return slices.Clone(p.build.Notices) }

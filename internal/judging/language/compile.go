@@ -30,6 +30,8 @@ type Build struct {
 	Program *Program
 	// Output is the compiler's messages, with the student's own line numbers.
 	Output string
+	// WithTests is set if Output conceals unit tests after a compile error. It has the messages as they were, for staff.
+	WithTests string
 	// Notices say what was done to the source, and which limit the compiler passed.
 	Notices []message.Message
 }
@@ -183,10 +185,12 @@ func messagesOf(result sandbox.Result) []byte { return slices.Concat(result.Stdo
 
 func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program *Program) (Build, error) {
 	messages := messagesOf(result)
+	var withTests string
 	if t.RunsUnitTests() {
-		var concealed bool
-		if messages, concealed = source.withoutTests(messages); concealed && !result.Succeeded() {
+		whole, concealed := messages, false
+		if messages, concealed = source.withoutTests(whole); concealed && !result.Succeeded() {
 			source.notices = append(source.notices, message.New("unit.tests-do-not-compile"))
+			withTests = textfile.Printable(bytes.ReplaceAll(whole[:min(len(whole), maxMessagesBytes)], []byte(sourceDir+"/"), nil))
 		}
 	}
 	messages = bytes.ReplaceAll(messages, []byte(sourceDir+"/"), nil)
@@ -194,7 +198,7 @@ func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program
 		// The student did not write the driver, and need not be told that it includes their file.
 		messages = regexp.MustCompile(`(?m)^In file included from `+regexp.QuoteMeta(source.entry)+`:\d+:\n`).ReplaceAll(messages, nil)
 	}
-	build := Build{Output: textfile.Printable(messages[:min(len(messages), maxMessagesBytes)]), Notices: source.notices}
+	build := Build{Output: textfile.Printable(messages[:min(len(messages), maxMessagesBytes)]), WithTests: withTests, Notices: source.notices}
 	if len(messages) > maxMessagesBytes || len(result.StderrEnd) > 0 {
 		build.Notices = append(build.Notices, message.New("compile.messages-cut", "LimitKiB", maxMessagesBytes>>10))
 	}

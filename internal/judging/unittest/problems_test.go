@@ -143,6 +143,20 @@ func TestCasesAreReadFromTestsThatCannotBeCompiled(t *testing.T) {
 	}
 }
 
+func TestAnInstructorSeesTheLineOfTestsThatDoNotCompile(t *testing.T) {
+	_, err := importTree(t, "junit5", apptest.Package(`-- problem.yaml --
+-- judge.yaml --
+unit_tests: {framework: junit5}
+-- submissions/accepted/Sign.java --
+class Sign {}
+-- unit_tests/SignTest.java --
+class SignTest {
+    @org.junit.jupiter.api.Test void zero() { Sign.of(0); }
+}
+`))
+	requireWords(t, fmt.Sprint(err), "unit_tests/SignTest.java:2|Sign.of(0)")
+}
+
 func TestNamesAreFitToBeTestsNames(t *testing.T) {
 	manifest := problem.Manifest{Lab: problem.Lab{UnitTests: &problem.UnitTests{}}}
 	long := strings.Repeat("long ", 40)

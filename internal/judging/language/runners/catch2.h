@@ -9,6 +9,7 @@ using Catch::Approx;
 namespace Catch {
 using Detail::Approx;
 namespace Matchers {
+using Impl::MatcherBase;
 inline StdString::ContainsMatcher ContainsSubstring(const std::string &text, CaseSensitive::Choice choice = CaseSensitive::Yes) { return Contains(text, choice); }
 }
 }
