@@ -15,7 +15,6 @@ import (
 
 // A folder may have more files than a process may hold open.
 func TestAFolderAtTheLimitIsReadWithNoFileHeldOpen(t *testing.T) {
-	t.Parallel()
 	const count = 5000
 	var body strings.Builder
 	for i := range count {

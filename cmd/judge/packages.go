@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -13,9 +11,7 @@ import (
 
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
-	"judge/internal/core/store"
 	"judge/internal/format/bundle"
-	"judge/internal/format/icpc"
 	"judge/internal/judging/catalog"
 	"judge/internal/judging/expansion"
 	"judge/internal/judging/importer"
@@ -156,28 +152,4 @@ func (f packageFlags) openProblem(ctx context.Context, r *runner.Runner, name st
 	status.clear()
 	printWarnings(imp.Warnings)
 	return catalog.Open(imp.Manifest, imp.Tools())
-}
-
-// calibrateOnce caches the result of running the package's own programs, so that only the first grading waits for them,
-// and every later one has the same time limit.
-func calibrateOnce(ctx context.Context, imp *importer.Importer) error {
-	identity := sha256.New()
-	cache, err := os.UserCacheDir()
-	if err != nil || json.NewEncoder(identity).Encode(imp.Package) != nil {
-		return imp.Calibrate(ctx)
-	}
-	fmt.Fprint(identity, store.FormatVersion, imp.Languages.Offered().IDs())
-	path := filepath.Join(cache, "judge", "packages", fmt.Sprintf("%x.json", identity.Sum(nil)))
-	var calibrated icpc.Package
-	if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &calibrated) == nil && calibrated.Manifest.Limits.CPUMillis > 0 {
-		imp.Package = calibrated
-		return nil
-	}
-	if err := imp.Calibrate(ctx); err != nil {
-		return err
-	}
-	if content, err := json.Marshal(imp.Package); err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		_ = os.WriteFile(path, content, 0o600) // Without it, the next grading calibrates again.
-	}
-	return nil
 }

@@ -54,7 +54,9 @@ func parse(text string) (*Signature, error) {
 			return nil, err
 		}
 	}
-	s.inferChanged()
+	if slices.ContainsFunc(syntax.Lines, func(line lineSyntax) bool { return line.Function != nil && line.Function.Result != nil }) {
+		s.inferChanged()
+	}
 	switch {
 	case !slices.ContainsFunc(s.Functions, func(f *Function) bool { return f.Result != nil }):
 		return nil, message.New("signature.no-result")
@@ -64,9 +66,10 @@ func parse(text string) (*Signature, error) {
 	return s, nil
 }
 
-// inferChanged takes a lone function that returns nothing to change its only list, since it has no other way to have an effect.
+// inferChanged takes a lone function that is said to return None to change its only list, since it has no other way to
+// have an effect. It is not for one with no arrow, which may have been forgotten.
 func (s *Signature) inferChanged() {
-	if s.IsSequence() || len(s.Functions) == 0 || s.Functions[0].Result != nil {
+	if s.IsSequence() || s.Functions[0].Result != nil {
 		return
 	}
 	f := s.Functions[0]

@@ -55,7 +55,7 @@ func TestAFaultySignatureIsRefusedByItsCause(t *testing.T) {
 		"f(x: int 5..1) -> int": "empty-range", "f(x: int 0..n) -> int": "unknown-name", "f(x: list[int] 1..9) -> int": "misplaced-bound",
 		"f(x: long 0..10^30) -> int": "bad-bound", "f(x: long 0..9^99999) -> int": "bad-bound", "f(s: str, x: int 0..s) -> int": "bad-bound",
 		"f() -> int\nclass A": "class-not-first", "f(x: " + strings.Repeat("list[", 7) + "int" + strings.Repeat("]", 7) + ") -> int": "too-deep",
-		strings.Repeat(" ", MaxBytes+1): "too-long", "f(a: list[int], b: list[int])": "no-result", "f(a: tuple[int, ...]) changes a": "changes-no-list",
+		strings.Repeat(" ", MaxBytes+1): "too-long", "f(a: list[int], b: list[int]) -> None": "no-result", "f(a: list[int])": "no-result", "f(a: tuple[int, ...]) changes a": "changes-no-list",
 		"f(a: list[int]) changes b": "changes-no-list", "f(a: list[int]) -> int changes a": "returns-and-changes",
 	} {
 		if _, err := Parse(text); idOf(err) != "signature."+want {

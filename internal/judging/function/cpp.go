@@ -3,6 +3,8 @@ package function
 import (
 	"bytes"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"judge/internal/base/message"
@@ -12,8 +14,9 @@ import (
 
 type cpp struct{}
 
+// cppWords also has div, which the C library declares for two ints with another result.
 const cppWords reserved = `alignas alignof and asm auto bitand bitor bool break case catch char class compl concept const consteval constexpr continue
-	decltype default delete do double else enum explicit export extern false float for friend goto if inline int linux long main mutable
+	decltype default delete div do double else enum explicit export extern false float for friend goto if inline int linux long main mutable
 	namespace new noexcept not nullptr operator or private protected public register requires return short signed sizeof static struct
 	switch template this throw true try typedef typeid typename union unix unsigned using virtual void volatile while xor`
 
@@ -95,7 +98,7 @@ func (d cpp) driver(s *signature.Signature, source program.Source, home program.
 			fmt.Fprintf(&text, "using judge_type_%d_%d = %s;\n", i, j, d.typeName(p.Type))
 		}
 	}
-	fmt.Fprintf(&text, "#define main judge_unused_main\n#include \"%s\"\n#undef main\n#undef int\n\n%s", home.Path, d.main(s))
+	fmt.Fprintf(&text, "#define main judge_unused_main\n#include \"%s\"\n#undef main\n#undef int\n\n%s%s", home.Path, d.absent(s, source), d.main(s))
 	added := entry("judge_driver.cpp", text.String())
 	added.Mismatch = message.New("function.cannot-call", "Declarations", strings.Join(mapped(s.All(), func(f *signature.Function) string { return d.declaration(s, f) }), "; "))
 	for _, file := range source.Files {
@@ -104,6 +107,19 @@ func (d cpp) driver(s *signature.Signature, source program.Source, home program.
 		}
 	}
 	return added
+}
+
+// absent declares each free function that the code does not seem to have. Otherwise "using namespace std" would let the
+// library's max or sort stand in for it. A real definition is still the better match, so a wrong guess costs nothing.
+func (d cpp) absent(s *signature.Signature, source program.Source) (text string) {
+	for _, f := range s.Functions {
+		name := cppWords.name(f.Name)
+		present := regexp.MustCompile(d.defines(name) + `|\b` + name + `\s*[={]|\b(?:using|define)\b[^;\n]*\b` + name + `\b|\busing\s+namespace\s+(?:[^s\s]|s[^t]|st[^d])`)
+		if s.Class == nil && !slices.ContainsFunc(source.Files, func(file program.File) bool { return present.Match(file.Content) }) {
+			text += "void " + name + "(...) = delete;\n"
+		}
+	}
+	return text
 }
 
 func (d cpp) main(s *signature.Signature) string {

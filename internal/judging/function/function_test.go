@@ -315,3 +315,16 @@ func TestAFunctionThatWorksInPlaceIsJudgedByItsList(t *testing.T) {
 		})
 	}
 }
+
+func TestTheLibrarysFunctionDoesNotStandInForAMissingOne(t *testing.T) {
+	task := open(t, "max(a: int, b: int) -> int\ndiv(a: int, b: int) -> int", "data/sample/1.in", "max(1, 2); div(7, 2)", "data/sample/1.ans", "[2, 3]")
+	const start = "#include <iostream>\nusing namespace std;\nint div_(int a, int b) { return a / b; }\n"
+	for code, want := range map[string]problem.Verdict{
+		"int maxx(int a, int b) { return 0; }":                               problem.CompileError,
+		"int max(int a, int b) /* (the larger) */ { return a > b ? a : b; }": problem.Accepted,
+	} {
+		if got := judge(t, task, source(t, "a.cpp", start+code), false); got.Verdict != want {
+			t.Errorf("%s\ngets %s, want %s: %s", code, got.Verdict, want, said(got))
+		}
+	}
+}

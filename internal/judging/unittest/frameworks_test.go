@@ -111,7 +111,7 @@ func TestEachFrameworkGradesCaseByCase(t *testing.T) {
 			// Only the soak has the time for every framework and every solution.
 			lines := testenv.Count(map[string]int{"unittest": len(want), "pytest": 4, "junit5": 2}[framework.ID], len(want))
 			if want = want[:lines]; lines == 0 {
-				t.Skip("JUDGE_SOAK=1 runs this")
+				testenv.Soak(t)
 			}
 			im := mustImport(t, framework.ID, text)
 			if got := "cases: " + caseNames(im.Manifest); got != want[0] {

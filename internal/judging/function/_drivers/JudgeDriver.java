@@ -158,6 +158,8 @@ public class JudgeDriver {
             return value == null ? null : argument((List<?>) kind.get(1), wanted, value);
         } else if (value instanceof List) {
             return items(kind, target, item, (List<?>) value);
+        } else if (value instanceof String && ((String) value).length() == 1 && (target == char.class || target == Character.class)) {
+            return ((String) value).charAt(0);
         } else if (value instanceof Number) {
             Number number = (Number) value;
             if (name.equals("float") || target == double.class || target == Double.class) made = number.doubleValue();
