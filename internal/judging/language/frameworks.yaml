@@ -60,16 +60,17 @@
       # The solution is compiled without the tests, so that messages about it cannot quote them.
       compile: &compile_junit |
         javac() { "$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -J-Xshare:auto -J-XX:SharedArchiveFile=/cache/javac.jsa $FLAGS -implicit:none -sourcepath "" "$@"; }
-        mkdir out/solution out/tests out/lib || exit
-        find "$TESTS" -name '*.jar' -exec cp -t out/lib {} +
-        [ $# = 0 ] || javac -cp "$LIBRARIES:out/lib/*" -d out/solution "$@" || exit
-        javac -nowarn -parameters -cp "$LIBRARIES:out/lib/*:out/solution" -d out/tests "$SOURCE" /source/.judge/JudgeCase.java @/source/.judge/tests.list ||
+        mkdir out/solution out/tests out/lib out/first || exit
+        # The tests' own jars go before the machine's, which may be older. Only JUnit's do not, since its parts must match.
+        find "$TESTS" -name '*.jar' \( -name 'junit*' -exec cp -t out/lib {} + -o -exec cp -t out/first {} + \)
+        [ $# = 0 ] || javac -cp "out/first/*:$LIBRARIES:out/lib/*" -d out/solution "$@" || exit
+        javac -nowarn -parameters -cp "out/first/*:$LIBRARIES:out/lib/*:out/solution" -d out/tests "$SOURCE" /source/.judge/JudgeCase.java @/source/.judge/tests.list ||
           { code=$?; echo "$TESTS/" >&2; exit $code; }
         cd "$TESTS" && find . -type f ! -name '*.java' ! -name '*.jar' ! -name '*.class' | while IFS= read -r file; do
           to=/tmp/out/tests/$(echo "$file" | sed -E 's,^(.*/)?(resources|java)/,,') && mkdir -p "${to%/*}" && cp "$file" "$to"
         done
       # The solution comes last, so that it cannot stand in for a class of the framework or the tests.
-      run: [$JAVA, $JVM_OPTIONS, $CASE_OPTIONS, -cp, &class_path "$LIBRARIES:/program/tests:/program/lib/*:/program/solution", $RUNNER]
+      run: [$JAVA, $JVM_OPTIONS, $CASE_OPTIONS, -cp, &class_path "/program/first/*:$LIBRARIES:/program/tests:/program/lib/*:/program/solution", $RUNNER]
       cache:
         first: true
         # Class archives, one for the compiler and one for the framework, with what the self-test uses.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"judge/internal/app/apptest"
 	"judge/internal/base/blob"
@@ -155,6 +156,23 @@ class SignTest {
 }
 `))
 	requireWords(t, fmt.Sprint(err), "unit_tests/SignTest.java:2|Sign.of(0)")
+}
+
+func TestAJarOfTheTestsGoesBeforeTheMachines(t *testing.T) {
+	testenv.Soak(t)
+	jar := testenv.Must(bundle.Zip([]program.File{{Path: "META-INF/MANIFEST.MF", Content: []byte("Manifest-Version: 1.0\n")}}))
+	im, err := importTree(t, "junit5", testenv.Must(bundle.FolderTree(fstest.MapFS{
+		"problem.yaml":                   {},
+		"judge.yaml":                     {Data: []byte("unit_tests: {framework: junit5}")},
+		"submissions/accepted/Sign.java": {Data: []byte("class Sign {}")},
+		"unit_tests/lib/newer.jar":       {Data: jar},
+		"unit_tests/JarTest.java": {Data: []byte(`class JarTest { @org.junit.jupiter.api.Test void first() {
+			String found = ClassLoader.getSystemResource("META-INF/MANIFEST.MF").toString();
+			assert found.contains("newer.jar") : found; } }`)},
+	}, "")))
+	if err != nil || caseNames(im.Manifest) == "" {
+		t.Errorf("the case does not pass: %v", err)
+	}
 }
 
 func TestNamesAreFitToBeTestsNames(t *testing.T) {
