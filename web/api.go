@@ -131,6 +131,7 @@ type apiSubmission struct {
 	Status     queue.Status `json:"status"`
 	Place      int          `json:"queue_place,omitempty"`
 	Explaining bool         `json:"explaining"`
+	UnitTested bool         `json:"unit_tested,omitempty"`
 	report.Public
 }
 
@@ -141,7 +142,7 @@ func (s *Server) apiSubmission(c echo.Context) error {
 	}
 	return c.JSON(http.StatusOK, apiSubmission{
 		apiOutline: outlineOf(v.Submission), Status: v.Status, Place: v.Place, Explaining: v.Explaining,
-		Public: v.Report.Public(localeOf(c), v.Explanation),
+		UnitTested: v.Problem.Manifest.Lab.UnitTests != nil, Public: v.Report.Public(localeOf(c), v.Explanation),
 	})
 }
 

@@ -31,7 +31,7 @@ func TestTheDifferenceIsPrintedAlikeHereAndFromAServer(t *testing.T) {
     got         (no such line)
              3  c (no line end)
 `
-	for command, r := range map[string]report.Report{"grade": local, "submit": reportOf(sent)} {
+	for command, r := range map[string]report.Report{"grade": local, "submit": reportOf(sent, false)} {
 		var printed strings.Builder
 		if (reportPrinter{out: &printed}).report(r); !strings.HasSuffix(printed.String(), want) {
 			t.Errorf("%s prints\n%s\nwhich does not end with%s", command, printed.String(), want)

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"judge/internal/base/message"
@@ -46,12 +45,11 @@ func lastResult(calls, results string) string {
 }
 
 // reportOf rebuilds as much of a report as a reportPrinter needs.
-func reportOf(public report.Public) report.Report {
+func reportOf(public report.Public, unitTested bool) report.Report {
 	graded := report.Report{Verdict: public.Verdict, CompileOutput: textfile.Printable([]byte(public.CompileOutput)), TestCount: public.TestCount, Peak: public.Peak}
 	if graded.Groups = public.Groups; public.Score != nil {
 		graded.Score = *public.Score
 	}
-	unitTested := slices.ContainsFunc(public.Tests, func(t report.PublicTest) bool { return t.Message != "" })
 	for _, t := range public.Tests {
 		test := report.TestResult{Number: t.Number, Name: textfile.Printable([]byte(t.Name)), Sample: t.Sample, Verdict: t.Verdict}
 		if t.Verdict != problem.Accepted {

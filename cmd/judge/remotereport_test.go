@@ -25,7 +25,7 @@ func TestCallsAndCasesArePrintedAlikeHereAndFromAServer(t *testing.T) {
 		}}
 		var graded, submitted strings.Builder
 		reportPrinter{out: &graded}.report(local)
-		reportPrinter{out: &submitted}.report(reportOf(local.ForStudent().Public(message.English, nil)))
+		reportPrinter{out: &submitted}.report(reportOf(local.ForStudent().Public(message.English, nil), failure.Unit != nil))
 		if graded.String() != submitted.String() || !strings.Contains(submitted.String(), want) {
 			t.Errorf("for %s, grade prints\n%s\nand submit prints\n%s", want, &graded, &submitted)
 		}

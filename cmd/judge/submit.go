@@ -59,7 +59,7 @@ func (c submitCommand) Run(ctx context.Context) (err error) {
 			if told = true; s.Assignment != nil {
 				out.line("Assignment: " + serverText(s.Assignment.Title).Error())
 			}
-			out.report(reportOf(s.Public))
+			out.report(reportOf(s.Public, s.UnitTested))
 		}
 		status.show(progressOf(s))
 	})

@@ -40,6 +40,7 @@ type Submission struct {
 	Status     string `json:"status"`
 	Place      int    `json:"queue_place,omitempty"`
 	Explaining bool   `json:"explaining"`
+	UnitTested bool   `json:"unit_tested,omitempty"`
 	// Assignment is nil unless the problem is in several.
 	Assignment *Assignment `json:"assignment,omitempty"`
 	report.Public

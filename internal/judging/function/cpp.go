@@ -82,6 +82,19 @@ func (d cpp) starter(s *signature.Signature) (text string) {
 	return text + "class " + cppWords.name(s.Class.Name) + " {\npublic:\n" + indented(strings.Join(bodies, "\n"), "    ") + "};\n"
 }
 
+// cppNoise matches what the compiler says only because of the driver: that it includes the student's file, and that their
+// main, which has been renamed, has no return.
+var cppNoise = regexp.MustCompile(`(?m)^In file included from judge_driver\.cpp:\d+:\n|` +
+	`^.*In function .*judge_unused_main.*\n.*warning: (?:no return statement|control reaches end).*\n(?: .*\n)*`)
+
+// inSolution reports whether free functions were written as methods of a class Solution, which Java needs and practice
+// sites ask for. One that is also defined at the start of a line stands free.
+func inSolution(s *signature.Signature, home program.File) bool {
+	name := cppWords.name(s.Functions[0].Name)
+	return s.Class == nil && regexp.MustCompile(`(?s)\b(?:class|struct)\s+Solution\s*\{.*\b`+name+`\s*\(`).Match(home.Content) &&
+		!regexp.MustCompile(`(?m)^\w[^(){}\n]*[\s&*]`+name+`\s*\(`).Match(home.Content)
+}
+
 // driver includes the student's file, so that a parameter may be a value or a reference, and a class need have no header.
 func (d cpp) driver(s *signature.Signature, source program.Source, home program.File) program.Additions {
 	var text strings.Builder
@@ -98,8 +111,9 @@ func (d cpp) driver(s *signature.Signature, source program.Source, home program.
 			fmt.Fprintf(&text, "using judge_type_%d_%d = %s;\n", i, j, d.typeName(p.Type))
 		}
 	}
-	fmt.Fprintf(&text, "#define main judge_unused_main\n#include \"%s\"\n#undef main\n#undef int\n\n%s%s", home.Path, d.absent(s, source), d.main(s))
+	fmt.Fprintf(&text, "#define main judge_unused_main\n#include \"%s\"\n#undef main\n#undef int\n\n%s%s", home.Path, d.absent(s, source), d.main(s, inSolution(s, home)))
 	added := entry("judge_driver.cpp", text.String())
+	added.Noise = cppNoise
 	added.Mismatch = message.New("function.cannot-call", "Declarations", strings.Join(mapped(s.All(), func(f *signature.Function) string { return d.declaration(s, f) }), "; "))
 	for _, file := range source.Files {
 		if file.Path != home.Path && mainFunction.Match(file.Content) {
@@ -122,24 +136,29 @@ func (d cpp) absent(s *signature.Signature, source program.Source) (text string)
 	return text
 }
 
-func (d cpp) main(s *signature.Signature) string {
-	if !s.IsSequence() {
-		return "int main() {\n    judge_driver::input.take('[');\n" + indented(d.call(s, 0), "    ") + "    judge_driver::end_line();\n}\n"
-	}
-	text := "int main() {\n    judge_driver::input.take('[');\n"
-	if s.Class != nil {
+func (d cpp) main(s *signature.Signature, inSolution bool) string {
+	text, owner := "int main() {\n    judge_driver::input.take('[');\n", "judge_object->"
+	switch {
+	case s.Class != nil:
 		text += "    static " + cppWords.name(s.Class.Name) + " *volatile judge_object;\n"
+	case inSolution:
+		text += "    static Solution *volatile judge_object = new Solution;\n"
+	default:
+		owner = "::"
+	}
+	if !s.IsSequence() {
+		return text + indented(d.call(s, 0, owner), "    ") + "    judge_driver::end_line();\n}\n"
 	}
 	text += "    for (auto judge_before = \"[\"; judge_driver::input.take('['); judge_before = \",\") {\n" +
 		"        auto judge_name = judge_driver::next<std::string>();\n        judge_driver::put(judge_before);\n"
 	for i, f := range s.All() {
-		text += fmt.Sprintf("        if (judge_name == %q) {\n%s        }\n", f.Name, indented(d.call(s, i), "            "))
+		text += fmt.Sprintf("        if (judge_name == %q) {\n%s        }\n", f.Name, indented(d.call(s, i, owner), "            "))
 	}
 	return text + "        judge_driver::input.take(']');\n        judge_driver::end_line();\n    }\n    judge_driver::put(\"]\");\n    judge_driver::end_line();\n}\n"
 }
 
-// call reads the arguments of one of the signature's functions, calls it, and writes the result.
-func (cpp) call(s *signature.Signature, index int) (text string) {
+// call reads the arguments of one of the signature's functions, calls it, and writes the result. owner goes before the name.
+func (cpp) call(s *signature.Signature, index int, owner string) (text string) {
 	f, arguments := s.All()[index], []string{}
 	for j := range f.Parameters {
 		arguments = append(arguments, fmt.Sprint("judge_argument_", j))
@@ -152,10 +171,8 @@ func (cpp) call(s *signature.Signature, index int) (text string) {
 		call = "judge_object = new ::" + cppWords.name(f.Name)
 	case f == s.Class:
 		call = "judge_object = new ::" + call
-	case s.Class != nil:
-		call = "judge_object->" + call
 	default:
-		call = "::" + call
+		call = owner + call
 	}
 	switch {
 	case f.Result == nil:

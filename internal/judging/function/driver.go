@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"judge/internal/base/message"
 	"judge/internal/format/signature"
 	"judge/internal/value/program"
 )
@@ -25,22 +26,29 @@ func Around(s *signature.Signature, source program.Source, name string) program.
 	if len(source.Files) == 1 {
 		source.Files[0].Path = name
 	}
-	added := d.driver(s, source, homeOf(d, s, source))
-	added.Name = name
+	home, guess := homeOf(d, s, source, name)
+	added := d.driver(s, source, home)
+	added.Name, added.Notice = name, guess
 	return added
 }
 
 // mainFunction matches the start of a program of the student's own, as they write one to try their code.
 var mainFunction = regexp.MustCompile(`(?m)^\s*(?:int|auto|signed|int32_t|void)\s+main\s*\(`)
 
+// leftOver matches the name of a file that a student has set aside.
+var leftOver = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:copy|old|backup|bak|draft|tmp|temp|scratch)(?:[^a-z]|$)|\(\d+\)|복사본`)
+
 // homeOf finds the file that defines what the signature starts with. If there are several, it prefers one that has no
-// main function, and then one that is no header.
-func homeOf(d dialect, s *signature.Signature, source program.Source) program.File {
-	defines := regexp.MustCompile(d.defines(d.notation().reserved.name(s.All()[0].Name)))
+// main function, one that is no header, one with the usual name, and one that is no left-over. The notice is zero unless
+// another file of the same kind defines it too.
+func homeOf(d dialect, s *signature.Signature, source program.Source, usual string) (home program.File, notice message.Message) {
+	name := d.notation().reserved.name(s.All()[0].Name)
+	defines := regexp.MustCompile(d.defines(name))
 	rank := func(file program.File) (rank int) {
 		for _, merit := range []bool{
 			slices.Contains(d.notation().extensions, path.Ext(file.Path)), defines.Match(file.Content),
 			!mainFunction.Match(file.Content), path.Ext(file.Path) == d.notation().extensions[0],
+			path.Base(file.Path) == path.Base(usual), !leftOver.MatchString(file.Path),
 		} {
 			if rank *= 2; merit {
 				rank++
@@ -48,7 +56,13 @@ func homeOf(d dialect, s *signature.Signature, source program.Source) program.Fi
 		}
 		return rank
 	}
-	return slices.MaxFunc(source.Files, func(a, b program.File) int { return rank(a) - rank(b) })
+	home = slices.MaxFunc(source.Files, func(a, b program.File) int { return rank(a) - rank(b) })
+	for _, other := range source.Files {
+		if other.Path != home.Path && path.Ext(other.Path) == path.Ext(home.Path) && defines.Match(other.Content) && !mainFunction.Match(other.Content) {
+			return home, message.New("function.several-homes", "Name", name, "Path", home.Path, "Other", other.Path)
+		}
+	}
+	return home, notice
 }
 
 // plan tells a driver that works without generated code what to call.

@@ -210,6 +210,30 @@ func TestAClassAsStudentsGetItWrongOrSplitIt(t *testing.T) {
 	}
 }
 
+func TestRightCodeInAnotherShapeIsAcceptedWithNoFalseWarning(t *testing.T) {
+	task := open(t, "twice(n: int) -> int", "data/sample/1.in", "twice(4)", "data/sample/1.ans", "8")
+	const right, stale = "def twice(n): return 2 * n\n", "def twice(n): return 0\n"
+	for name, c := range map[string]struct {
+		code program.Source
+		says string
+	}{
+		"typed input":    {code: source(t, "a.py", right+"print(twice(int(input())))")},
+		"a read":         {code: source(t, "a.py", right+"import sys\nn = int(sys.stdin.buffer.readline())")},
+		"an exit":        {code: source(t, "a.py", right+"exit(1)")},
+		"Python's class": {code: source(t, "a.py", "class Solution:\n  def twice(self, n): return 2 * n")},
+		"C++'s class":    {code: source(t, "a.cpp", "class Solution {\npublic:\n  int twice(int n) { return 2 * n; }\n};\nint main() {}")},
+		"a struct":       {code: source(t, "a.cpp", "struct Solution { int n; };\nint twice(int n) { return Solution{2 * n}.n; }\nint main() { if (twice(1)) return 1; }")},
+		"a left-over":    {source(t, "lab - Copy.py", stale, "lab.py", right), "twice was taken from lab.py, but lab - Copy.py"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if got := judge(t, task, c.code, false); got.Verdict != problem.Accepted || !strings.HasPrefix(said(got), c.says) || c.says == "" && said(got) != "" {
+				t.Errorf("got %s: %s\nwant AC: %s", got.Verdict, said(got), c.says)
+			}
+		})
+	}
+}
+
 func TestAResultTooLongToKeepIsGivenNoLength(t *testing.T) {
 	s := testenv.Must(signature.Parse("f() -> list[int]"))
 	run := testenv.Must(function.NewRun(s, []byte("[]"), []byte("[1]"), []byte("["+strings.Repeat("1,", 9999)+"1]"), problem.Comparison{}))

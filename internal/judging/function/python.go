@@ -33,7 +33,7 @@ func (python) notation() notation {
 func (python) fileName(*signature.Signature) string { return "solution.py" }
 
 func (python) defines(name string) string {
-	return `(?m)^(?:(?:def|class)\s+` + name + `\b|` + name + `\s*=)`
+	return `(?m)^(?:(?:def|class)\s+(?:Solution|` + name + `)\b|` + name + `\s*=)`
 }
 
 func (d python) typeName(t *signature.Type) string {

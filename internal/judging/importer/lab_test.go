@@ -25,6 +25,30 @@ func TestIncludedFilesAreCompiledWithEverySolution(t *testing.T) {
 	}
 }
 
+func TestAStudentsCopyOfAnIncludedFileDoesNoHarm(t *testing.T) {
+	runnertest.Shared(t, "java")
+	const inC, inJava = "int answer(void) { return 42; }\n", "public class Answer { static int value = 42; public static void main(String[] a) {} }\n"
+	_, results := verify(t, apptest.Package(`-- problem.yaml --
+limits: {time_limit: 5}
+-- data/sample/1.in --
+-- data/sample/1.ans --
+42
+-- include/c/answer.c --
+`+inC+`-- submissions/accepted/c/src/answer.c --
+`+inC+`-- submissions/accepted/c/main.c --
+#include <stdio.h>
+int answer(void);
+int main(void) { printf("%d", answer()); }
+-- include/java/Answer.java --
+`+inJava+`-- submissions/accepted/java/Answer.java --
+`+inJava+`-- submissions/accepted/java/Program.java --
+public class Program { public static void main(String[] a) { System.out.println(Answer.value); } }
+`))
+	if len(results) != 2 {
+		t.Errorf("%d solutions were run, want 2", len(results))
+	}
+}
+
 func TestTheExampleLabIsWholeAndRight(t *testing.T) {
 	runnertest.Shared(t, "java")
 	if e, results := verify(t, exampleTree("recent-cache")); len(e.Warnings) > 0 || len(results) != 4 {

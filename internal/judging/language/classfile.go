@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"judge/internal/value/program"
 )
 
 // firstLenientVersion is the class file version of Java 25, which starts main methods of more forms.
@@ -21,8 +23,9 @@ type mainClass struct {
 }
 
 // findMainClass picks the class to start among those compiled into dir. Its name is "" if none has a main method.
-// It prefers the usual signature, then the class that the file is named after, then one with a usual name.
-func findMainClass(dir, sourceName string) (best mainClass, err error) {
+// It prefers the usual signature, then the class that the file is named after, then one with a usual name. The
+// class of a file among libraries, whose main only tests it, comes last.
+func findMainClass(dir, sourceName string, libraries []program.File) (best mainClass, err error) {
 	bestRank := 0
 	files := os.DirFS(dir)
 	err = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
@@ -45,6 +48,9 @@ func findMainClass(dir, sourceName string) (best mainClass, err error) {
 		}
 		if !strings.Contains(class, "$") {
 			rank++
+		}
+		if !slices.ContainsFunc(libraries, func(f program.File) bool { return path.Base(f.Path) == path.Base(class)+path.Ext(sourceName) }) {
+			rank += 8 * (int(usualMainMethod) + 1)
 		}
 		if rank > bestRank {
 			best.name, bestRank = strings.ReplaceAll(class, "/", "."), rank

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 
 	"judge/internal/base/message"
@@ -194,9 +193,8 @@ func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program
 		}
 	}
 	messages = bytes.ReplaceAll(messages, []byte(sourceDir+"/"), nil)
-	if !source.mismatch.IsZero() {
-		// The student did not write the driver, and need not be told that it includes their file.
-		messages = regexp.MustCompile(`(?m)^In file included from `+regexp.QuoteMeta(source.entry)+`:\d+:\n`).ReplaceAll(messages, nil)
+	if source.noise != nil {
+		messages = source.noise.ReplaceAll(messages, nil)
 	}
 	build := Build{Output: textfile.Printable(messages[:min(len(messages), maxMessagesBytes)]), WithTests: withTests, Notices: source.notices}
 	if len(messages) > maxMessagesBytes || len(result.StderrEnd) > 0 {

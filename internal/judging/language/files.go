@@ -1,6 +1,7 @@
 package language
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"regexp"
@@ -30,7 +31,8 @@ func (r recipe) layOutFiles(given program.Source) (cleanSource, error) {
 		return source, err
 	}
 	source.added, source.entry, source.apart = given.Added.Files, cmp.Or(given.Added.Entry, r.driverAmong(given.Added.Files)), given.Added.Apart
-	source.mismatch, source.name = given.Added.Mismatch, r.nameOfFirst(given, source)
+	source.mismatch, source.noise, source.name = given.Added.Mismatch, given.Added.Noise, r.nameOfFirst(given, source)
+	source.notices = message.AppendOnce(source.notices, given.Added.Notice)
 	if source.replaces(source.name) {
 		source.notices = append(source.notices, message.New("notice.file-replaced", "Path", source.name))
 	}
@@ -128,6 +130,14 @@ func (s cleanSource) replaces(name string) bool {
 	return slices.ContainsFunc(s.added, func(f program.File) bool { return f.Path == name })
 }
 
+// libraries are the files that the problem has added, unless the program starts from one of them.
+func (s cleanSource) libraries() []program.File {
+	if s.entry != "" {
+		return nil
+	}
+	return s.added
+}
+
 // start is the path of the file that the program starts from.
 func (s cleanSource) start() string { return cmp.Or(s.entry, s.name) }
 
@@ -145,11 +155,14 @@ func (s cleanSource) files() []program.File { return slices.Concat(s.ownFiles(),
 var includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"`)
 
 // compiledFiles lists the files to give to the compiler, beginning with the one to start from. A file that another one
-// includes is left out, or all that it defines would be there twice.
+// includes is left out, or all that it defines would be there twice. So is a student's copy of an included file.
 func (r recipe) compiledFiles(s cleanSource) (compiled []program.File) {
 	files, apart := s.files(), map[string]bool{}
 	for _, name := range s.apart {
 		apart[name] = true
+	}
+	for _, file := range s.others {
+		apart[file.Path] = apart[file.Path] || slices.ContainsFunc(s.added, func(added program.File) bool { return isCopy(file, added) })
 	}
 	for _, file := range files {
 		if len(r.Headers) == 0 || len(files) == 1 || apart[file.Path] || !r.compiles(file.Path) && !r.isHeader(file.Path) {
@@ -167,6 +180,11 @@ func (r recipe) compiledFiles(s cleanSource) (compiled []program.File) {
 		}
 	}
 	return compiled
+}
+
+// isCopy is true of two files in any folders that have the same name, and the same text apart from its spacing.
+func isCopy(a, b program.File) bool {
+	return path.Base(a.Path) == path.Base(b.Path) && slices.EqualFunc(bytes.Fields(a.Content), bytes.Fields(b.Content), bytes.Equal)
 }
 
 // headerOptions make the compiler search the folders that hold headers, and those above them.

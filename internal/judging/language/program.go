@@ -58,7 +58,7 @@ func (p *Program) inspect(source cleanSource) (message.Message, error) {
 	switch {
 	case r.Framework != nil: // Its runner is what starts.
 	case r.Dialect == javaDialect || r.Dialect == jvmDialect:
-		main, err := findMainClass(p.dir, filepath.Base(p.start))
+		main, err := findMainClass(p.dir, filepath.Base(p.start), source.libraries())
 		if err != nil || main.name == "" {
 			return r.noMain(), err
 		}

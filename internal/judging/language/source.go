@@ -22,6 +22,7 @@ type cleanSource struct {
 	entry    string
 	apart    []string
 	mismatch message.Message
+	noise    *regexp.Regexp
 }
 
 // pythonEncoding finds a declaration on either of the first two lines, which would misread the UTF-8 copy.

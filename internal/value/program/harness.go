@@ -2,6 +2,7 @@ package program
 
 import (
 	"context"
+	"regexp"
 
 	"judge/internal/base/message"
 )
@@ -33,6 +34,10 @@ type Additions struct {
 	Apart []string
 	// Mismatch, unless zero, is said after a compile error in Entry, which means that the source lacks what Entry calls.
 	Mismatch message.Message
+	// Noise, unless nil, matches the compiler's messages that only Entry causes, which are not shown.
+	Noise *regexp.Regexp
+	// Notice, unless zero, tells the student of a guess that was made about their files.
+	Notice message.Message
 	// Tests are an instructor's unit tests, and Expected the paths that their problem's own solution has.
 	Tests    []File
 	Expected []string

@@ -4,6 +4,7 @@ import sys
 # The student's own files may have the names of library modules.
 student_folders = [folder for folder in sys.path if folder.startswith("/program")]
 sys.path = [folder for folder in sys.path if folder not in student_folders]
+import io
 import json
 import os
 
@@ -51,14 +52,39 @@ def show_without_driver(kind, error, trace):
     sys.__excepthook__(kind, error.with_traceback(first or trace), first or trace)
 
 
-def load(path):
+class NoInput(io.RawIOBase):
+    def readable(self):
+        return True
+
+    def fileno(self):
+        return 0
+
+    def readinto(self, _):
+        raise EOFError("EOF when reading a line")
+
+
+def owner_in(module, name):
+    """Gives what has the function. That may be a class Solution, which Java needs and practice sites ask for."""
+    if not hasattr(module, name) and hasattr(getattr(module, "Solution", None), name):
+        return module.Solution()
+    return module
+
+
+def load(path, name):
+    """Students leave lines that try their code on typed input. The file is run only as far as those, as main is elsewhere."""
     module = type(sys)(os.path.basename(path)[:-len(".py")])
     module.__file__ = path
     sys.modules.setdefault(module.__name__, module)
     sys.path[:0] = [os.path.dirname(path)] + student_folders
-    with open(path, "rb") as source:
-        exec(compile(source.read(), path, "exec"), vars(module))
-    return module
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(NoInput()))
+    try:
+        with open(path, "rb") as source:
+            exec(compile(source.read(), path, "exec"), vars(module))
+    except (EOFError, SystemExit):
+        if not hasattr(owner_in(module, name), name):
+            raise
+    sys.stdin = sys.__stdin__
+    return owner_in(module, name)
 
 
 def run(plan):
@@ -75,7 +101,7 @@ def run(plan):
         results.write(text.encode("utf-8", "replace") + b"\n")
         results.flush()
 
-    owner = load("/program/" + plan["file"])
+    owner = load("/program/" + plan["file"], plan["functions"][0]["written"])
     functions = {function["name"]: function for function in plan["functions"]}
     if not plan["sequence"]:
         calls = [[plan["functions"][0]["name"]] + calls]

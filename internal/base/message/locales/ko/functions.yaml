@@ -63,6 +63,7 @@ function.changed-at: "{{.Call}} 호출 뒤 {{.Name}}{{.Path}}의 값은 {{.Expec
 function.changed-length: "{{.Call}} 호출 뒤 {{.Name}}의 길이는 {{.Expected}}이어야 하는데 {{.Got}}입니다."
 function.unchanged: "{{.Call}} 호출 뒤 {{.Name}}의 값은 {{.Expected}}이어야 하는데 그대로입니다. 새 리스트를 만들었다면 반환하지 말고 그 내용을 {{.Name}}에 넣어 주세요."
 function.no-return: "{{.Call}} 호출이 반환하기 전에 프로그램이 끝났습니다. 프로그램을 종료하지 말고 return으로 함수를 끝내 주세요."
+function.several-homes: "{{.Name}}의 정의는 {{.Path}} 파일에서 가져왔지만 {{.Other}} 파일에도 있는 것 같습니다. 그쪽이 맞다면 다른 하나를 지워 주세요."
 function.missing: "테스트가 호출하는 것이 코드에 없습니다. 필요한 것: {{.Declaration}}"
 function.missing-class: "테스트가 호출하는 것이 코드에 없습니다. {{.Name}} 클래스와 그 생성자가 필요합니다: {{.Declaration}}"
 function.missing-in-class: "테스트가 호출하는 것이 코드에 없습니다. {{.Name}} 클래스와 이 메서드가 필요합니다: {{.Declaration}}"
