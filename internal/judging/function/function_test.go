@@ -318,7 +318,7 @@ func TestCodeThatGivesNoResultIsToldWhy(t *testing.T) {
 func TestAFunctionThatWorksInPlaceIsJudgedByItsList(t *testing.T) {
 	const rotate = "rotate(k: int, a: list[int]) -> None"
 	task := open(t, rotate, "data/sample/1.in", "rotate(1, [1, 2, 3])", "data/sample/1.ans", "[2, 3, 1]")
-	const right, unchanged = "", "left a as it was, expected"
+	const right, unchanged = "", "left the list a unchanged, expected"
 	for name, c := range map[string]struct {
 		code program.Source
 		says string

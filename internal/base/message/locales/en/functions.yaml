@@ -61,7 +61,7 @@ function.returned-length: "{{.Call}} returned a result of length {{.Got}}, expec
 function.changed: "{{.Call}} changed {{.Name}} to {{.Got}}, expected {{.Expected}}."
 function.changed-at: "After {{.Call}}, {{.Name}}{{.Path}} is {{.Got}}, expected {{.Expected}}."
 function.changed-length: "After {{.Call}}, the length of {{.Name}} is {{.Got}}, expected {{.Expected}}."
-function.unchanged: "{{.Call}} left {{.Name}} as it was, expected {{.Expected}}. If you build a new list, put its items into {{.Name}}: returning it does not count."
+function.unchanged: "{{.Call}} left the list {{.Name}} unchanged, expected {{.Expected}}. If you build a new list, copy its items back: returning it does not count."
 function.no-return: "The program ended before {{.Call}} returned. Leave the function with return, and do not exit."
 function.several-homes: "{{.Name}} was taken from {{.Path}}, but {{.Other}} seems to have it too. If you meant that one, remove the other."
 function.missing: "Your code does not have what the tests call. It needs: {{.Declaration}}"
