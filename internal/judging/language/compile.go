@@ -182,6 +182,15 @@ func (t *Toolchain) runCompiler(ctx context.Context, source cleanSource, sources
 
 func messagesOf(result sandbox.Result) []byte { return slices.Concat(result.Stdout, result.Stderr) }
 
+// readable gives a compiler's messages as people are shown them, and whether they had to be cut short.
+func (s cleanSource) readable(messages []byte) (text string, cut bool) {
+	messages = bytes.ReplaceAll(messages, []byte(sourceDir+"/"), nil)
+	if s.noise != nil {
+		messages = s.noise.ReplaceAll(messages, nil)
+	}
+	return textfile.Printable(messages[:min(len(messages), maxMessagesBytes)]), len(messages) > maxMessagesBytes
+}
+
 func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program *Program) (Build, error) {
 	messages := messagesOf(result)
 	var withTests string
@@ -189,15 +198,12 @@ func (t *Toolchain) interpret(result sandbox.Result, source cleanSource, program
 		whole, concealed := messages, false
 		if messages, concealed = source.withoutTests(whole); concealed && !result.Succeeded() {
 			source.notices = append(source.notices, message.New("unit.tests-do-not-compile"))
-			withTests = textfile.Printable(bytes.ReplaceAll(whole[:min(len(whole), maxMessagesBytes)], []byte(sourceDir+"/"), nil))
+			withTests, _ = source.readable(whole)
 		}
 	}
-	messages = bytes.ReplaceAll(messages, []byte(sourceDir+"/"), nil)
-	if source.noise != nil {
-		messages = source.noise.ReplaceAll(messages, nil)
-	}
-	build := Build{Output: textfile.Printable(messages[:min(len(messages), maxMessagesBytes)]), WithTests: withTests, Notices: source.notices}
-	if len(messages) > maxMessagesBytes || len(result.StderrEnd) > 0 {
+	output, cut := source.readable(messages)
+	build := Build{Output: output, WithTests: withTests, Notices: source.notices}
+	if cut || len(result.StderrEnd) > 0 {
 		build.Notices = append(build.Notices, message.New("compile.messages-cut", "LimitKiB", maxMessagesBytes>>10))
 	}
 	var refusal message.Message
