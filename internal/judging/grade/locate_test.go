@@ -82,10 +82,10 @@ func TestTheLineOfEachKindOfMistake(t *testing.T) {
 		archive := testenv.Must(txtar.ParseFile("testdata/lines/" + strings.Replace(language, "pypy", "python", 1) + ".txtar"))
 		for _, file := range archive.Files {
 			settings := strings.Fields(strings.Split(file.Name, ": ")[0])
-			if slices.Contains(settings, "soak") && testenv.Count(0, 1) == 0 {
-				continue
-			}
 			t.Run(language+"/"+path.Base(settings[0]), func(t *testing.T) {
+				if slices.Contains(settings, "soak") {
+					testenv.Soak(t)
+				}
 				t.Parallel()
 				checkLine(t, language, file)
 			})
