@@ -10,7 +10,9 @@ CREATE TABLE courses (
     -- Empty while joining is closed.
     join_code TEXT NOT NULL,
     -- Mixed into generated tests, so that their answers cannot be looked up.
-    seed      INTEGER NOT NULL
+    seed      INTEGER NOT NULL,
+    -- An ended course is read-only.
+    ended_at  INTEGER
 ) STRICT;
 
 -- A person, in every course that they are in. Columns named user_id refer to this table.
@@ -25,7 +27,11 @@ CREATE TABLE accounts (
     -- An administrator may manage an account whatever courses it is in.
     administrator  INTEGER NOT NULL DEFAULT 0,
     -- How to read this person's files that are not Unicode. Empty means that their language decides.
-    text_encoding  TEXT NOT NULL DEFAULT ''
+    text_encoding  TEXT NOT NULL DEFAULT '',
+    -- The part of full_name to sort by. Empty where it is not known.
+    family_name    TEXT NOT NULL DEFAULT '',
+    -- The course that they last chose, in which a new session starts. It may be gone.
+    last_course_id INTEGER
 ) STRICT;
 
 -- The ways in which an account signs in. An account with none has yet to accept its invitation.
@@ -72,7 +78,9 @@ CREATE TABLE tokens (
     -- A session of a member of staff who is looking at the students' view.
     previewing INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
-    expires_at INTEGER
+    expires_at INTEGER,
+    -- The course that a request means if it names none. It may be gone, and NULL is the account's oldest.
+    course_id  INTEGER
 ) STRICT;
 CREATE INDEX tokens_by_user ON tokens (user_id, kind);
 
@@ -83,7 +91,9 @@ CREATE TABLE problems (
     -- Empty for the built-in problem, whose texts come with the judge in every language.
     title      TEXT NOT NULL,
     version    INTEGER NOT NULL,
-    created_at INTEGER NOT NULL
+    created_at INTEGER NOT NULL,
+    -- For a copy made for a new term, the id of the first problem in its line of copies. That one may be gone.
+    origin_id  TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
 -- The problems that a course has: its own, and those shared with it. Its staff see their hidden tests.
@@ -357,4 +367,75 @@ CREATE TABLE drafts (
     FOREIGN KEY (course_id, problem_id) REFERENCES course_problems ON DELETE CASCADE
 ) STRICT;
 
-PRAGMA user_version = 5;
+-- A section's own times for an assignment, in place of the assignment's.
+CREATE TABLE section_dates (
+    assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    section_id    TEXT NOT NULL REFERENCES sections ON DELETE CASCADE,
+    opens_at      INTEGER NOT NULL,
+    due_at        INTEGER NOT NULL,
+    closes_at     INTEGER NOT NULL,
+    PRIMARY KEY (assignment_id, section_id)
+) STRICT;
+
+-- What makes an assignment timed. Its window is from the assignment's opens_at to its due_at.
+CREATE TABLE exams (
+    assignment_id  TEXT PRIMARY KEY REFERENCES assignments ON DELETE CASCADE,
+    -- How long a student has once they start. 0 means until the window ends.
+    minutes        INTEGER NOT NULL,
+    -- Empty if none is needed.
+    access_code    TEXT NOT NULL,
+    addresses      TEXT NOT NULL, -- JSON; networks in CIDR notation, and empty for anywhere
+    -- Students get only verdicts until the exam has ended for everyone.
+    holds_feedback INTEGER NOT NULL,
+    -- Empty for no scoreboard.
+    ranking        TEXT NOT NULL CHECK (ranking IN ('', 'points', 'icpc')),
+    freeze_minutes INTEGER NOT NULL,
+    -- Set once staff have shown what the freeze held back.
+    revealed       INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE extra_times (
+    assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    user_id       TEXT NOT NULL REFERENCES accounts,
+    minutes       INTEGER NOT NULL,
+    PRIMARY KEY (assignment_id, user_id)
+) STRICT;
+
+-- A student who has started an exam.
+CREATE TABLE sittings (
+    assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    user_id       TEXT NOT NULL REFERENCES accounts,
+    started_at    INTEGER NOT NULL,
+    -- Set if they ended it before their time ran out.
+    finished_at   INTEGER,
+    PRIMARY KEY (assignment_id, user_id)
+) STRICT;
+CREATE INDEX sittings_by_user ON sittings (user_id);
+
+-- The times at which the server was not running. An exam's clock stands still for them.
+CREATE TABLE outages (
+    began_at INTEGER PRIMARY KEY,
+    ended_at INTEGER NOT NULL
+) STRICT;
+
+-- What staff have told those who work on an assignment.
+CREATE TABLE announcements (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    -- NULL for every section.
+    section_id    TEXT REFERENCES sections ON DELETE CASCADE,
+    user_id       TEXT NOT NULL REFERENCES accounts,
+    at            INTEGER NOT NULL,
+    text          TEXT NOT NULL
+) STRICT;
+CREATE INDEX announcements_by_assignment ON announcements (assignment_id);
+
+-- A problem that its owner has offered to a colleague, who may add it to a course that they teach.
+CREATE TABLE problem_offers (
+    problem_id TEXT NOT NULL REFERENCES problems ON DELETE CASCADE,
+    user_id    TEXT NOT NULL REFERENCES accounts,
+    created_at INTEGER NOT NULL,
+    PRIMARY KEY (problem_id, user_id)
+) STRICT;
+
+PRAGMA user_version = 6;

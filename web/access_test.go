@@ -130,6 +130,10 @@ func authoringPaths(t *testing.T, judge *apptest.Judge, teacher apptest.Account)
 	return paths
 }
 
+// morePaths are added by other test files. Each makes what its routes need, and gives pairs of a part of a route and what
+// to put in its place. These go before the usual ones. people has the accounts by their letters.
+var morePaths []func(t *testing.T, judge *apptest.Judge, people map[string]apptest.Account) []string
+
 func TestWhoMayUseEachRoute(t *testing.T) {
 	t.Parallel()
 	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
@@ -149,7 +153,11 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 	assignment := apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, store.Assignment{
 		Title: "Homework", DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Unix(1, 0), Due: time.Now().Add(time.Hour)}, Problems: []store.AssignedProblem{{ProblemID: "expansion"}},
 	}, true))
-	fill := strings.NewReplacer(append(authoringPaths(t, judge, people["I"]),
+	var paths []string
+	for _, more := range morePaths {
+		paths = append(paths, more(t, judge, people)...)
+	}
+	fill := strings.NewReplacer(append(append(paths, authoringPaths(t, judge, people["I"])...),
 		":assignment", assignment, ":person", judge.User("bystander", store.Student).ID, ":export", "grades.csv",
 		":problem", "expansion", ":submission", submission, ":run", run, ":job", run, ":name", "style.css", ":number", "4", ":file", "in",
 		":mistake", "exact-distance", ":break", apptest.Must(judge.Audits.Latest(ctx, people["I"].Actor, "expansion")).FailingInputs[0].ID,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/netip"
 	"strings"
 	"time"
 
@@ -89,6 +90,9 @@ func (s *Server) authorise(c echo.Context, needed audience) error {
 		return err
 	}
 	actor.Encoding = cmp.Or(actor.Encoding, textfile.ForLanguage(string(localeOf(c))))
+	if address, err := netip.ParseAddr(c.RealIP()); err == nil {
+		actor.Address = address.Unmap().WithZone("")
+	}
 	c.Set(actorKey, actor)
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 	switch {

@@ -148,3 +148,12 @@ func (s *Server) apiGradebook(c echo.Context) error {
 	}
 	return c.JSON(http.StatusOK, reply)
 }
+
+// State includes the computed points, which a submission may have raised since the page was opened.
+func (v cellView) State() formState {
+	reason := ""
+	if v.Cell.Override != nil {
+		reason = v.Cell.Override.Reason
+	}
+	return stateOf(textValue("points", "col.points", v.Cell.Earned()), fact("col.reason", reason), fact("state.possible", v.Cell.Possible()))
+}

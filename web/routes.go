@@ -66,19 +66,18 @@ func (r route) upTo(bytes int64) route {
 }
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.testRoutes(), s.authorRoutes(), s.mistakeRoutes(), s.labRoutes(), s.classRoutes(), s.apiRoutes(), []route{
-		get("/healthz", asset, s.health),
-		get(metricsPath, staff, s.serveMetrics),
-		get("/static/:name", asset, serveStatic),
-	})
+	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.testRoutes(), s.authorRoutes(), s.mistakeRoutes(), s.labRoutes(),
+		s.packageRoutes(), s.courseRoutes(), s.peopleRoutes(), s.assignmentRoutes(), s.contestRoutes(), s.gradebookRoutes(), s.apiRoutes(), []route{
+			get("/healthz", asset, s.health),
+			get(metricsPath, staff, s.serveMetrics),
+			get("/static/:name", asset, serveStatic),
+		})
 }
 
 func (s *Server) accountRoutes() []route {
 	return []route{
 		get("/setup/:secret", anyone, s.setupPage),
 		post("/setup/:secret", anyone, bind(s.setup), s.setupPage),
-		get("/join", anyone, bind(s.joinPage)),
-		post("/join", anyone, bind(s.join), bind(s.joinPage)),
 		get("/signin", anyone, bind(s.signInPage)),
 		post("/signin", anyone, bind(s.signIn), bind(s.signInPage)).upTo(sourceBodyLimit),
 		post("/signout", member, s.signOut, nil),
@@ -89,10 +88,6 @@ func (s *Server) accountRoutes() []route {
 		post("/account/encoding", member, bind(s.saveEncoding), s.accountPage).overwrites(stateIn(accountView.EncodingState)),
 		post("/account/tokens", member, bind(s.newToken), s.accountPage),
 		post("/account/tokens/:token/revoke", member, s.revokeToken, s.accountPage),
-		get("/people", staff, s.peoplePage),
-		post("/course", instructor, bind(s.saveCourse), s.peoplePage).overwrites(stateIn(peopleView.CourseState)),
-		post("/course/joining", instructor, bind(s.setJoining), s.peoplePage).overwrites(stateIn(peopleView.JoiningState)),
-		get("/log", instructor, bind(s.logPage)),
 	}
 }
 
@@ -149,10 +144,6 @@ func (s *Server) authorRoutes() []route {
 	return []route{
 		get("/new-problem", instructor, s.newProblemPage),
 		post("/new-problem", instructor, bind(s.createProblem), s.newProblemPage),
-		post("/imports", instructor, bind(s.startImport), s.newProblemPage).upTo(packageBodyLimit),
-		get("/imports/:import", instructor, s.importPage),
-		post("/imports/:import/cancel", instructor, s.cancelImport, s.importPage),
-		get("/problems/:problem/package.zip", staff, bind(s.exportProblem)),
 		get("/problems/:problem/edit", instructor, bind(s.editPage)),
 		post("/problems/:problem/edit", instructor, bind(s.editStatement), bind(s.editPage)).overwrites(stateIn(editView.State)).upTo(statementBodyLimit),
 		get("/problems/:problem/format", instructor, bind(s.inputFormatPage)),
@@ -177,35 +168,9 @@ func (s *Server) mistakeRoutes() []route {
 	}
 }
 
-func (s *Server) classRoutes() []route {
-	return []route{
-		get("/invitation/:secret", anyone, s.invitationPage),
-		post("/invitation/:secret", anyone, bind(s.acceptInvitation), s.invitationPage),
-		post("/invitations", instructor, bind(s.invite), s.peoplePage),
-		get("/roster", instructor, bind(s.rosterPage)),
-		post("/roster", instructor, bind(s.importRoster), bind(s.rosterPage)).overwrites(stateIn(rosterView.State)).upTo(tableBodyLimit),
-		get("/people/new", instructor, s.personPage),
-		post("/people/new", instructor, bind(s.savePerson), s.personPage),
-		get("/people/:person", instructor, s.personPage),
-		post("/people/:person", instructor, bind(s.savePerson), s.personPage).overwrites(stateIn(personView.State)),
-		post("/people/:person/reset", instructor, s.reinvite, s.personPage),
-		get("/assignments/new", instructor, s.assignmentPage),
-		post("/assignments/new", instructor, bind(s.saveAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableBodyLimit),
-		get("/assignments/:assignment", instructor, s.assignmentPage),
-		post("/assignments/:assignment", instructor, bind(s.saveAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableBodyLimit),
-		post("/assignments/:assignment/delete", instructor, bind(s.deleteAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.DeletionState)).upTo(tableBodyLimit),
-		post("/assignments/:assignment/extensions", instructor, bind(s.extend), s.assignmentPage).overwrites(stateIn(assignmentView.ExtensionsState)).upTo(tableBodyLimit),
-		get("/gradebook", staff, s.gradebookPage),
-		get("/exports/:export", staff, s.exportGradebook),
-		get("/gradebook/:person/:problem", staff, bind(s.cellPage)),
-		post("/gradebook/:person/:problem", instructor, bind(s.override), bind(s.cellPage)).overwrites(stateIn(cellView.State)),
-	}
-}
-
 func (s *Server) apiRoutes() []route {
 	return []route{
 		get("/api/v1/openapi.json", asset, serveOpenAPI),
-		get("/api/v1/gradebook", staff, s.apiGradebook),
 		get("/api/v1/problems", member, s.apiProblems),
 		post("/api/v1/problems/:problem/tests", instructor, withEncodingField(bind(s.apiAddTest)), nil).upTo(testsBodyLimit),
 		get("/api/v1/submissions", member, bind(s.apiSubmissions)),

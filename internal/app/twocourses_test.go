@@ -150,7 +150,7 @@ func (c *twoCourses) addFirstPeople(t *testing.T) {
 	apptest.Must(c.Accounts.NewAPIToken(ctx, c.student.Actor, c.student.Name, ofStudent))
 	c.apiToken = apptest.Must(c.Accounts.APITokens(ctx, c.student.Actor))[0].ID
 	c.arrange(t, store.FirstCourse, func(q store.CourseQueries) error {
-		return q.SaveCourse(store.Course{Name: ofCourse, TimeZone: "UTC", JoinCode: ofStaff})
+		return errors.Join(q.SaveCourse(store.Course{Name: ofCourse, TimeZone: "UTC", JoinCode: ofStaff}), q.SaveSection(store.Section{ID: ofCourse + "-section", Name: ofCourse}))
 	})
 }
 

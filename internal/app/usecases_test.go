@@ -201,6 +201,9 @@ func (c *twoCourses) courseUseCases() []useCase {
 			promoted.Role = store.Instructor
 			return r.Courses.SavePerson(r.ctx, r.actor, promoted)
 		}},
+		{name: "Courses.Sections", allowed: staff, about: ownCourse, call: func(r request) (any, error) {
+			return r.Courses.Sections(r.ctx, r.actor)
+		}},
 		{name: "Courses.SetJoining", allowed: instructors, about: ownCourse, call: func(r request) (any, error) {
 			return nil, r.Courses.SetJoining(r.ctx, r.actor, true)
 		}},

@@ -6,6 +6,7 @@ package access
 
 import (
 	"errors"
+	"net/netip"
 
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
@@ -31,6 +32,8 @@ type Actor struct {
 	Previewing bool
 	// TokenID is that of the session or API token with which the actor came.
 	TokenID string
+	// Address is where the request came from. It is zero for a command.
+	Address netip.Addr
 	// Encoding is for the files of this request that are not Unicode: the one that the request names, or else the
 	// account's TextEncoding, or else the usual one for the user's language. TextEncoding is only the stored setting.
 	Encoding textfile.Encoding

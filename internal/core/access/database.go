@@ -19,9 +19,17 @@ func (d Database) ReadAs(ctx context.Context, actor Actor) store.CourseQueries {
 	return d.Read(ctx).In(actor.CourseID)
 }
 
-// WriteAs runs one transaction in the actor's course. It does not check the actor's role.
+// WriteAs runs one transaction in the actor's course, unless that has ended. It does not check the actor's role.
 func (d Database) WriteAs(ctx context.Context, actor Actor, change func(store.CourseQueries) error) error {
-	return d.Write(ctx, func(q store.Queries) error { return change(q.In(actor.CourseID)) })
+	return d.Write(ctx, func(all store.Queries) error {
+		q := all.In(actor.CourseID)
+		if course, err := q.Course(); err != nil {
+			return err
+		} else if !course.EndedAt.IsZero() {
+			return message.New("course.read-only")
+		}
+		return change(q)
+	})
 }
 
 // Change is WriteAs for what only an instructor may do. If change returns an entry, that goes into the course's log in

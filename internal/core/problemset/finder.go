@@ -51,7 +51,7 @@ func (f *Finder) Find(q store.CourseQueries, actor access.Actor, id string) (Vie
 	if err != nil {
 		return View{}, err
 	}
-	syllabus, err := ReadSyllabus(q)
+	syllabus, err := ReadSyllabus(q, actor.ID)
 	if err != nil {
 		return View{}, err
 	}
@@ -120,7 +120,7 @@ func (f *Finder) Visible(q store.CourseQueries, actor access.Actor) ([]store.Pro
 	if err != nil || actor.SeesAll() {
 		return rows, err
 	}
-	syllabus, err := ReadSyllabus(q)
+	syllabus, err := ReadSyllabus(q, actor.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -18,20 +18,34 @@ import (
 // ClockLayout is how messages and the log write a time.
 const ClockLayout = "2006-01-02 15:04 MST"
 
+// Everyone stands for a user's id, to read the syllabus of the whole class.
+const Everyone = ""
+
 // Syllabus is a course's assignments, by deadline, with the zone in which its days are counted.
 type Syllabus struct {
 	Assignments []store.Assignment
 	Zone        *time.Location
+
+	// sections has section ids by user id.
+	sections map[string]string
+	sittings map[sittingID]store.Sitting
+	outages  []marking.Outage
 }
 
-// ReadSyllabus reads the course's assignments and zone.
-func ReadSyllabus(q store.CourseQueries) (s Syllabus, err error) {
+// ReadSyllabus reads the course's assignments and zone. It knows the own deadlines of only one user, or of Everyone.
+func ReadSyllabus(q store.CourseQueries, userID string) (s Syllabus, err error) {
 	stored, err := q.Course()
 	if err != nil {
 		return s, err
 	}
 	if s.Zone, err = LoadZone(stored.TimeZone); err == nil {
 		s.Assignments, err = q.Assignments()
+	}
+	if err == nil && slices.ContainsFunc(s.Assignments, func(a store.Assignment) bool { return len(a.SectionDates) > 0 }) {
+		s.sections, err = q.SectionsOf(userID)
+	}
+	if err == nil {
+		err = s.readExams(q, userID)
 	}
 	return s, err
 }
@@ -54,14 +68,14 @@ func (s Syllabus) WithProblem(problemID string) (assignments []store.Assignment)
 	return assignments
 }
 
-// Shows reports whether the actor may know of an assignment. A student may once it has opened.
-func Shows(actor access.Actor, a store.Assignment, now time.Time) bool {
-	return actor.SeesAll() || !now.Before(a.Opens)
+// Shows reports whether the actor may know of an assignment. A student may once it has opened for their section.
+func (s Syllabus) Shows(actor access.Actor, a store.Assignment, now time.Time) bool {
+	return actor.SeesAll() || !now.Before(s.sectionDeadlines(&a, s.sections[actor.ID]).Opens)
 }
 
 // shownWithProblem lists those of a problem's assignments that the actor may know of.
 func (s Syllabus) shownWithProblem(actor access.Actor, problemID string, now time.Time) []store.Assignment {
-	return slices.DeleteFunc(s.WithProblem(problemID), func(a store.Assignment) bool { return !Shows(actor, a, now) })
+	return slices.DeleteFunc(s.WithProblem(problemID), func(a store.Assignment) bool { return !s.Shows(actor, a, now) })
 }
 
 // showsProblem reports whether the actor may know of a problem. A student may if it is published, and either for
@@ -82,7 +96,7 @@ func (s Syllabus) AssignmentFor(actor access.Actor, problemID, wanted string, no
 	for i := range candidates {
 		a := &candidates[i]
 		switch deadlines := s.DeadlinesFor(a, actor.ID); {
-		case now.Before(a.Opens):
+		case now.Before(deadlines.Opens):
 			unopened = cmp.Or(unopened, a)
 		case deadlines.Closed(now):
 			closed = a
@@ -121,16 +135,50 @@ func (s Syllabus) TitleAmongSeveral(actor access.Actor, submission store.Submiss
 	return ""
 }
 
-// DeadlinesFor gives an assignment's deadlines with the user's extension, unless the deadline has since been moved
-// past that. It gives nil for a nil assignment, since practice has no deadline.
+// DeadlinesFor gives an assignment's deadlines as they are for one user: their section's, with their extension, and in
+// an exam their own clock's. It gives nil for a nil assignment, since practice has no deadline.
 func (s Syllabus) DeadlinesFor(a *store.Assignment, userID string) *marking.DeadlinePolicy {
-	if a == nil {
+	switch {
+	case a == nil:
 		return nil
+	case a.Exam != nil:
+		return new(s.Clock(a, userID).Deadlines())
+	default:
+		return new(s.extendedDeadlines(a, userID))
 	}
-	if due := a.Extensions[userID]; due.After(a.Due) {
-		return new(a.ExtendedTo(due, s.Zone))
+}
+
+func (s Syllabus) sectionDeadlines(a *store.Assignment, sectionID string) marking.DeadlinePolicy {
+	policy := a.DeadlinePolicy
+	if own, has := a.SectionDates[sectionID]; has {
+		policy.Opens, policy.Due, policy.Closes = own.Opens, own.Due, own.Closes
 	}
-	return &a.DeadlinePolicy
+	return policy
+}
+
+// extendedDeadlines ignores an extension if the deadline has since been moved past it.
+func (s Syllabus) extendedDeadlines(a *store.Assignment, userID string) marking.DeadlinePolicy {
+	policy := s.sectionDeadlines(a, s.sections[userID])
+	if due := a.Extensions[userID]; due.After(policy.Due) {
+		return policy.ExtendedTo(due, s.Zone)
+	}
+	return policy
+}
+
+// Extended reports whether a user has more time for an assignment than their section.
+func (s Syllabus) Extended(a *store.Assignment, userID string) bool {
+	return a != nil && (a.Extensions[userID].After(s.sectionDeadlines(a, s.sections[userID]).Due) || a.Exam != nil && a.ExtraMinutes[userID] > 0)
+}
+
+// FirstOpening is when an assignment opens for the earliest section.
+func FirstOpening(a store.Assignment) time.Time {
+	first := a.Opens
+	for _, own := range a.SectionDates {
+		if own.Opens.Before(first) {
+			first = own.Opens
+		}
+	}
+	return first
 }
 
 // Mark works out what a user's submissions, listed newest first, earn of some points in an assignment. A nil

@@ -26,7 +26,7 @@ type View struct {
 	Families []problem.Family
 	// Solvable means that the problem can answer inputs other than its tests. An interactive one has no answers to give.
 	Solvable bool
-	// Assignment is the one that the actor's submission would count for, or nil for practice. It has no Extensions.
+	// Assignment is the one that the actor's submission would count for, or nil for practice. It is ForEveryone.
 	Assignment *store.Assignment
 
 	// Manifest and Task are the current version, hidden tests included. They are shared, and must not be changed.
@@ -52,7 +52,7 @@ func newView(row store.ProblemRow, manifest problem.Manifest, task problem.Probl
 // InAssignment gives the view with its Assignment chosen as Syllabus.AssignmentFor does.
 func (p View) InAssignment(id string) (_ View, err error) {
 	if p.Assignment, err = p.syllabus.AssignmentFor(p.actor, p.ID, id, p.now); p.Assignment != nil {
-		p.Assignment.Extensions = nil
+		p.Assignment = new(p.Assignment.ForEveryone())
 	}
 	return p, err
 }
@@ -65,11 +65,11 @@ func (p View) AssignmentID() string {
 	return p.Assignment.ID
 }
 
-// Assignments lists all that the actor can choose among, by deadline, with no Extensions.
+// Assignments lists all that the actor can choose among, by deadline, each ForEveryone.
 func (p View) Assignments() []store.Assignment {
 	assignments := p.syllabus.shownWithProblem(p.actor, p.ID, p.now)
 	for i := range assignments {
-		assignments[i].Extensions = nil
+		assignments[i] = assignments[i].ForEveryone()
 	}
 	return assignments
 }

@@ -12,6 +12,8 @@ import (
 type Account struct {
 	ID, Name, FullName, StudentNumber, Email string
 	CreatedAt                                time.Time
+	// FamilyName is the part of FullName to sort by. It is empty where that is not known.
+	FamilyName string
 	// CanSignIn is false while the account has no identity, as before its invitation is accepted.
 	CanSignIn bool
 	// TextEncoding is the setting for files that are not Unicode. While it is empty, the user's language decides.
@@ -21,11 +23,11 @@ type Account struct {
 // DisplayName is the full name or, if there is none, the sign-in name.
 func (a Account) DisplayName() string { return cmp.Or(a.FullName, a.Name) }
 
-const accountColumns = `a.id, a.name, a.full_name, a.student_number, a.email, a.created_at, a.text_encoding,
+const accountColumns = `a.id, a.name, a.full_name, a.student_number, a.email, a.created_at, a.text_encoding, a.family_name,
 	EXISTS (SELECT 1 FROM identities WHERE user_id = a.id)`
 
 func accountFields(a *Account) []any {
-	return []any{&a.ID, &a.Name, &a.FullName, &a.StudentNumber, &a.Email, millis{&a.CreatedAt}, &a.TextEncoding, &a.CanSignIn}
+	return []any{&a.ID, &a.Name, &a.FullName, &a.StudentNumber, &a.Email, millis{&a.CreatedAt}, &a.TextEncoding, &a.FamilyName, &a.CanSignIn}
 }
 
 // AccountNamed finds an account by its sign-in name.
@@ -40,9 +42,9 @@ func (q Queries) AccountNames() ([]string, error) {
 
 // SaveAccount adds an account, or changes its details. It leaves TextEncoding alone.
 func (q Queries) SaveAccount(a Account) error {
-	return q.exec(`INSERT INTO accounts (id, name, full_name, student_number, email, created_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-		ON CONFLICT (id) DO UPDATE SET name = ?2, full_name = ?3, student_number = ?4, email = ?5`,
-		a.ID, a.Name, a.FullName, a.StudentNumber, a.Email, at(a.CreatedAt))
+	return q.exec(`INSERT INTO accounts (id, name, full_name, student_number, email, created_at, family_name) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+		ON CONFLICT (id) DO UPDATE SET name = ?2, full_name = ?3, student_number = ?4, email = ?5, family_name = ?7`,
+		a.ID, a.Name, a.FullName, a.StudentNumber, a.Email, at(a.CreatedAt), a.FamilyName)
 }
 
 // SetTextEncoding changes an account's TextEncoding.

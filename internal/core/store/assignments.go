@@ -17,8 +17,27 @@ type Assignment struct {
 	// Languages are the only ones allowed, unless there are none.
 	Languages []string
 	Problems  []AssignedProblem
-	// Extensions are later deadlines, by user id.
-	Extensions map[string]time.Time
+	// Exam is nil unless the assignment is timed.
+	Exam *Exam
+	// SectionDates replace the assignment's own, by section id.
+	SectionDates map[string]Dates
+	// Extensions are later deadlines, and ExtraMinutes more time in an exam, by user id.
+	Extensions   map[string]time.Time
+	ExtraMinutes map[string]int
+}
+
+// Dates are a section's own times for an assignment.
+type Dates struct {
+	Opens, Due, Closes time.Time
+}
+
+// ForEveryone gives the assignment without what is about single students, and without its exam's secrets.
+func (a Assignment) ForEveryone() Assignment {
+	if a.Extensions, a.ExtraMinutes = nil, nil; a.Exam != nil {
+		a.Exam = new(*a.Exam)
+		a.Exam.AccessCode, a.Exam.Addresses = "", nil
+	}
+	return a
 }
 
 // AssignedProblem is a problem's place in an assignment.
@@ -36,15 +55,24 @@ func (a Assignment) Has(problemID string) bool {
 func (q CourseQueries) Assignments() ([]Assignment, error) {
 	return all(q.Queries, func(a *Assignment) []any {
 		return []any{&a.ID, &a.Title, millis{&a.Opens}, millis{&a.Due}, millis{&a.Closes}, &a.PenaltyPercent, &a.MaxAttempts,
-			asJSON(&a.Languages), asJSON(&a.Problems), asJSON(&a.Extensions)}
+			asJSON(&a.Languages), asJSON(&a.Problems), asJSON(&a.Extensions), asJSON(&a.ExtraMinutes), asJSON(&a.SectionDates), asJSON(&a.Exam)}
 	}, `SELECT id, title, opens_at, due_at, closes_at, penalty_percent, max_attempts, languages,
 		(SELECT json_group_array(json_object('problem', problem_id, 'points', points) ORDER BY position)
 			FROM assignment_problems WHERE assignment_id = a.id),
-		(SELECT json_group_object(user_id, strftime('%Y-%m-%dT%H:%M:%SZ', due_at / 1000, 'unixepoch')) FROM extensions WHERE assignment_id = a.id)
+		(SELECT json_group_object(user_id, `+jsonTime("due_at")+`) FROM extensions WHERE assignment_id = a.id),
+		(SELECT json_group_object(user_id, minutes) FROM extra_times WHERE assignment_id = a.id),
+		(SELECT json_group_object(section_id, json_object('Opens', `+jsonTime("opens_at")+`, 'Due', `+jsonTime("due_at")+`, 'Closes', `+jsonTime("closes_at")+`))
+			FROM section_dates WHERE assignment_id = a.id),
+		(SELECT `+examAsJSON+` FROM exams WHERE assignment_id = a.id)
 		FROM assignments a WHERE course_id = ? ORDER BY due_at, title`, q.courseID)
 }
 
-// SaveAssignment adds or changes an assignment, apart from its extensions. A problem that joins it brings submissions
+// jsonTime is an SQL expression that writes a column's time, to the second, as JSON has it.
+func jsonTime(column string) string {
+	return `strftime('%Y-%m-%dT%H:%M:%SZ', ` + column + ` / 1000, 'unixepoch')`
+}
+
+// SaveAssignment adds or changes an assignment, apart from what is about single students. A problem that joins it brings submissions
 // along, as adoptSubmissions says. The submissions to a problem that leaves it become practice, and its overrides go.
 func (q CourseQueries) SaveAssignment(a Assignment) error {
 	had, err := all(q.Queries, itself[string], `SELECT problem_id FROM assignment_problems WHERE assignment_id = ?`, a.ID)
@@ -61,6 +89,15 @@ func (q CourseQueries) SaveAssignment(a Assignment) error {
 	}
 	for _, problemID := range slices.DeleteFunc(had, a.Has) {
 		err = errors.Join(err, q.unassign(a.ID, problemID))
+	}
+	return errors.Join(err, q.saveSectionDates(a), q.saveExam(a))
+}
+
+func (q CourseQueries) saveSectionDates(a Assignment) error {
+	err := q.exec(`DELETE FROM section_dates WHERE assignment_id = ?`, a.ID)
+	for sectionID, d := range a.SectionDates {
+		err = errors.Join(err, q.exec(`INSERT INTO section_dates (assignment_id, section_id, opens_at, due_at, closes_at) VALUES (?, ?, ?, ?, ?)`,
+			a.ID, sectionID, at(d.Opens), at(d.Due), at(d.Closes)))
 	}
 	return err
 }

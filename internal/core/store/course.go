@@ -1,5 +1,7 @@
 package store
 
+import "time"
+
 // FirstCourse is the id of the course that an installation starts with.
 const FirstCourse = 1
 
@@ -17,11 +19,15 @@ type Course struct {
 	ID                       int64
 	Name, TimeZone, JoinCode string
 	Seed                     int64
+	// EndedAt is zero unless the course has ended, and so is read-only.
+	EndedAt time.Time
 }
 
-const selectCourses = `SELECT id, name, time_zone, join_code, seed FROM courses `
+const selectCourses = `SELECT id, name, time_zone, join_code, seed, ended_at FROM courses `
 
-func courseFields(c *Course) []any { return []any{&c.ID, &c.Name, &c.TimeZone, &c.JoinCode, &c.Seed} }
+func courseFields(c *Course) []any {
+	return []any{&c.ID, &c.Name, &c.TimeZone, &c.JoinCode, &c.Seed, millis{&c.EndedAt}}
+}
 
 // Courses lists them, oldest first. A new database has none.
 func (q Queries) Courses() ([]Course, error) {

@@ -29,7 +29,7 @@ func (svc *Service) Assignment(ctx context.Context, actor access.Actor, id strin
 	if err := actor.MustSeeAll(); err != nil {
 		return store.Assignment{}, err
 	}
-	s, err := problemset.ReadSyllabus(svc.db.ReadAs(ctx, actor))
+	s, err := problemset.ReadSyllabus(svc.db.ReadAs(ctx, actor), actor.ID)
 	if err != nil {
 		return store.Assignment{}, err
 	}
@@ -43,7 +43,7 @@ func (svc *Service) SaveAssignment(ctx context.Context, actor access.Actor, assi
 		assignment.Closes = assignment.Due
 	}
 	err := svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
-		s, err := problemset.ReadSyllabus(q)
+		s, err := problemset.ReadSyllabus(q, problemset.Everyone)
 		if err != nil {
 			return entry, err
 		}
@@ -114,7 +114,7 @@ func (svc *Service) checkAssignment(q store.CourseQueries, assignment store.Assi
 func (svc *Service) DeleteAssignment(ctx context.Context, actor access.Actor, id string) error {
 	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
 		change := assignmentChange{q: q, after: store.Assignment{ID: id}}
-		if change.syllabus, err = problemset.ReadSyllabus(q); err != nil {
+		if change.syllabus, err = problemset.ReadSyllabus(q, problemset.Everyone); err != nil {
 			return entry, err
 		}
 		if change.before, err = change.syllabus.Find(id); err != nil {

@@ -58,7 +58,7 @@ func (svc *Service) Cell(ctx context.Context, actor access.Actor, key store.Mark
 
 // book makes a row for each of the users. onlyUserID, if not empty, says that there is no other, which saves reading.
 func (svc *Service) book(q store.CourseQueries, actor access.Actor, users []store.User, onlyUserID string) (book Book, err error) {
-	syllabus, syllabusErr := problemset.ReadSyllabus(q)
+	syllabus, syllabusErr := problemset.ReadSyllabus(q, onlyUserID)
 	problems, problemsErr := svc.problems.Visible(q, actor)
 	revisions, revisionsErr := q.Revisions(onlyUserID, "")
 	overrides, err := q.Overrides(onlyUserID)
@@ -113,10 +113,10 @@ func columns(syllabus problemset.Syllabus, visible []store.ProblemRow, actor acc
 		count[p.ID]++
 	}
 	for _, assignment := range syllabus.Assignments {
-		assignment.Extensions = nil
+		assignment = assignment.ForEveryone()
 		for _, assigned := range assignment.Problems {
 			at := slices.IndexFunc(visible, func(p store.ProblemRow) bool { return p.ID == assigned.ProblemID })
-			if at >= 0 && problemset.Shows(actor, assignment, now) {
+			if at >= 0 && syllabus.Shows(actor, assignment, now) {
 				add(visible[at], assigned.Points, &assignment)
 				possible = marking.Round(possible + assigned.Points)
 			}

@@ -85,7 +85,7 @@ func (svc *Service) Of(ctx context.Context, actor access.Actor, problemID string
 	}
 	q := svc.db.ReadAs(ctx, actor)
 	students, studentsErr := q.ActiveStudents()
-	syllabus, syllabusErr := problemset.ReadSyllabus(q)
+	syllabus, syllabusErr := problemset.ReadSyllabus(q, actor.ID)
 	revisions, revisionsErr := q.Revisions("", problemID)
 	if err := cmp.Or(studentsErr, syllabusErr, revisionsErr); err != nil {
 		return o, err

@@ -38,7 +38,7 @@ func (svc *Service) List(ctx context.Context, actor access.Actor, filter store.S
 	if err != nil {
 		return nil, "", err
 	}
-	syllabus, err := problemset.ReadSyllabus(q)
+	syllabus, err := problemset.ReadSyllabus(q, actor.ID)
 	if err != nil {
 		return nil, "", err
 	}

@@ -60,7 +60,7 @@ func (svc *Service) Submit(ctx context.Context, actor access.Actor, problemID, a
 // admit decides which assignment a submission is for, and refuses one that a student may not make. It runs inside the
 // submission's transaction, so that two at once cannot both take the last attempt.
 func (svc *Service) admit(q store.CourseQueries, actor access.Actor, submission *store.Submission) error {
-	syllabus, err := problemset.ReadSyllabus(q)
+	syllabus, err := problemset.ReadSyllabus(q, actor.ID)
 	if err != nil {
 		return err
 	}

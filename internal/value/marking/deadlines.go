@@ -14,6 +14,8 @@ type DeadlinePolicy struct {
 	Opens, Due, Closes time.Time
 	// PenaltyPercent of the score is lost for each day, or part of one, after Due.
 	PenaltyPercent float64
+	// Sharp means that Closes does not include its minute, as in an exam with a countdown.
+	Sharp bool
 }
 
 // ExtendedTo moves the deadline to due, and the cut-off by the same amount of local time, so that a change of the
@@ -32,7 +34,9 @@ func (p DeadlinePolicy) ExtendedTo(due time.Time, zone *time.Location) DeadlineP
 }
 
 // Closed reports whether the cut-off has passed.
-func (p DeadlinePolicy) Closed(now time.Time) bool { return !now.Before(p.Closes.Add(grace)) }
+func (p DeadlinePolicy) Closed(now time.Time) bool {
+	return !now.Before(p.Closes.Add(grace)) || p.Sharp && !now.Before(p.Closes)
+}
 
 // dayEnd is the end of the given late day. It has the deadline's local time of day, even if the clocks have changed
 // since.

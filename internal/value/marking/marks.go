@@ -27,6 +27,8 @@ type Mark struct {
 	Used, Outside int
 	// Pending means that an attempt with no verdict yet could still raise the points.
 	Pending bool
+	// AtMost is what the points could become through the attempts that have no verdict yet. Without any, it is Points.
+	AtMost float64
 	// Stale means that a rejudge could change the points.
 	Stale bool
 }
@@ -58,7 +60,7 @@ func Best(attempts []Attempt, points float64, policy *DeadlinePolicy, zone *time
 			mark.Points, mark.Best, mark.LateDays, mark.Penalty = earned, attempt, days, penalty
 		}
 	}
-	mark.Pending = possible > mark.Points
+	mark.Pending, mark.AtMost = possible > mark.Points, max(possible, mark.Points)
 	return mark
 }
 

@@ -1,0 +1,1 @@
+course.read-only: "This course has ended, so nothing in it can be changed."

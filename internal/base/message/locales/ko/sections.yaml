@@ -1,0 +1,1 @@
+section.label: "분반"

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"net/netip"
+	"time"
+
+	"judge/internal/value/marking"
+)
+
+// Ranking is how a scoreboard orders students.
+type Ranking string
+
+// The rankings.
+const (
+	NoScoreboard Ranking = ""
+	ByPoints     Ranking = "points"
+	ByICPC       Ranking = "icpc"
+)
+
+// Exam is what makes an assignment timed. The assignment's opening and deadline are its window.
+type Exam struct {
+	// Minutes is how long a student has once they start. With 0 they have until the window ends.
+	Minutes int
+	// AccessCode is empty if none is needed.
+	AccessCode string
+	// Addresses are the room's. With none, the exam can be taken from anywhere.
+	Addresses []netip.Prefix
+	// HoldsFeedback gives students only verdicts until the exam has ended for everyone.
+	HoldsFeedback bool
+	Ranking       Ranking
+	// FreezeMinutes is how long before the end the scoreboard stops showing results, until it is Revealed.
+	FreezeMinutes int
+	Revealed      bool
+}
+
+const examAsJSON = `json_object('Minutes', minutes, 'AccessCode', access_code, 'Addresses', json(addresses), 'Ranking', ranking,
+	'HoldsFeedback', json(iif(holds_feedback, 'true', 'false')), 'FreezeMinutes', freeze_minutes, 'Revealed', json(iif(revealed, 'true', 'false')))`
+
+// saveExam leaves Revealed alone. It keeps the sittings of an assignment that stops being timed, so that this can be undone.
+func (q CourseQueries) saveExam(a Assignment) error {
+	e := a.Exam
+	if e == nil {
+		return q.exec(`DELETE FROM exams WHERE assignment_id = ?`, a.ID)
+	}
+	return q.exec(`INSERT INTO exams (assignment_id, minutes, access_code, addresses, holds_feedback, ranking, freeze_minutes)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
+		SET minutes = ?2, access_code = ?3, addresses = ?4, holds_feedback = ?5, ranking = ?6, freeze_minutes = ?7`,
+		a.ID, e.Minutes, e.AccessCode, asJSON(&e.Addresses), e.HoldsFeedback, e.Ranking, e.FreezeMinutes)
+}
+
+// SetExtraMinutes gives a user more time in an exam, or with 0 takes it away.
+func (q Queries) SetExtraMinutes(assignmentID, userID string, minutes int) error {
+	if minutes == 0 {
+		return q.exec(`DELETE FROM extra_times WHERE assignment_id = ? AND user_id = ?`, assignmentID, userID)
+	}
+	return q.exec(`INSERT OR REPLACE INTO extra_times (assignment_id, user_id, minutes) VALUES (?, ?, ?)`, assignmentID, userID, minutes)
+}
+
+// Sitting is a student's go at an exam. Finished is zero unless they ended it before their time ran out.
+type Sitting struct {
+	AssignmentID, UserID string
+	Started, Finished    time.Time
+}
+
+// Sittings lists one user's sittings or, if userID is empty, everyone's.
+func (q CourseQueries) Sittings(userID string) ([]Sitting, error) {
+	var c conditions
+	c.add(true, `assignment_id IN (SELECT id FROM assignments WHERE course_id = ?)`, q.courseID)
+	c.add(userID != "", `user_id = ?`, userID)
+	return all(q.Queries, func(s *Sitting) []any {
+		return []any{&s.AssignmentID, &s.UserID, millis{&s.Started}, millis{&s.Finished}}
+	},
+		`SELECT assignment_id, user_id, started_at, finished_at FROM sittings`+c.where(), c.args...)
+}
+
+// SaveSitting adds or changes a sitting, or deletes it if Started is zero.
+func (q Queries) SaveSitting(s Sitting) error {
+	if s.Started.IsZero() {
+		return q.exec(`DELETE FROM sittings WHERE assignment_id = ? AND user_id = ?`, s.AssignmentID, s.UserID)
+	}
+	return q.exec(`INSERT OR REPLACE INTO sittings (assignment_id, user_id, started_at, finished_at) VALUES (?, ?, ?, ?)`,
+		s.AssignmentID, s.UserID, at(s.Started), at(s.Finished))
+}
+
+// SectionsOf gives the section of one user and of everyone with an extension or extra time, by user id. If userID is
+// empty, it gives everyone's.
+func (q CourseQueries) SectionsOf(userID string) (map[string]string, error) {
+	const ofCourse = ` WHERE assignment_id IN (SELECT id FROM assignments WHERE course_id = ?1)`
+	var c conditions
+	c.add(true, `course_id = ?1 AND section_id IS NOT NULL`, q.courseID)
+	c.add(userID != "", `user_id IN (SELECT ?2 UNION SELECT user_id FROM extensions`+ofCourse+` UNION SELECT user_id FROM extra_times`+ofCourse+`)`, userID)
+	return one(q.Queries, func(sections *map[string]string) []any { return []any{asJSON(sections)} },
+		`SELECT json_group_object(user_id, section_id) FROM enrolments`+c.where(), c.args...)
+}
+
+// Outages lists those that ended after a time, oldest first.
+func (q Queries) Outages(after time.Time) ([]marking.Outage, error) {
+	return all(q, func(o *marking.Outage) []any { return []any{millis{&o.Began}, millis{&o.Ended}} },
+		`SELECT began_at, ended_at FROM outages WHERE ended_at > ? ORDER BY began_at`, at(after))
+}
+
+// AddOutage records one, unless there is no exam for it to matter to.
+func (q Queries) AddOutage(o marking.Outage) error {
+	return q.exec(`INSERT OR REPLACE INTO outages (began_at, ended_at) SELECT ?, ? WHERE EXISTS (SELECT 1 FROM exams)`, at(o.Began), at(o.Ended))
+}

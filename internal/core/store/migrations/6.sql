@@ -1,0 +1,78 @@
+-- Format 6 has many courses, sections' own dates, exams, and offers of problems. No stored value changes.
+
+ALTER TABLE courses ADD COLUMN ended_at INTEGER;
+ALTER TABLE accounts ADD COLUMN family_name TEXT NOT NULL DEFAULT '';
+ALTER TABLE accounts ADD COLUMN last_course_id INTEGER;
+ALTER TABLE tokens ADD COLUMN course_id INTEGER;
+ALTER TABLE problems ADD COLUMN origin_id TEXT NOT NULL DEFAULT '';
+
+-- A section's own times for an assignment, in place of the assignment's.
+CREATE TABLE section_dates (
+    assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    section_id    TEXT NOT NULL REFERENCES sections ON DELETE CASCADE,
+    opens_at      INTEGER NOT NULL,
+    due_at        INTEGER NOT NULL,
+    closes_at     INTEGER NOT NULL,
+    PRIMARY KEY (assignment_id, section_id)
+) STRICT;
+
+-- What makes an assignment timed. Its window is from the assignment's opens_at to its due_at.
+CREATE TABLE exams (
+    assignment_id  TEXT PRIMARY KEY REFERENCES assignments ON DELETE CASCADE,
+    -- How long a student has once they start. 0 means until the window ends.
+    minutes        INTEGER NOT NULL,
+    -- Empty if none is needed.
+    access_code    TEXT NOT NULL,
+    addresses      TEXT NOT NULL, -- JSON; networks in CIDR notation, and empty for anywhere
+    -- Students get only verdicts until the exam has ended for everyone.
+    holds_feedback INTEGER NOT NULL,
+    -- Empty for no scoreboard.
+    ranking        TEXT NOT NULL CHECK (ranking IN ('', 'points', 'icpc')),
+    freeze_minutes INTEGER NOT NULL,
+    -- Set once staff have shown what the freeze held back.
+    revealed       INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE extra_times (
+    assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    user_id       TEXT NOT NULL REFERENCES accounts,
+    minutes       INTEGER NOT NULL,
+    PRIMARY KEY (assignment_id, user_id)
+) STRICT;
+
+-- A student who has started an exam.
+CREATE TABLE sittings (
+    assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    user_id       TEXT NOT NULL REFERENCES accounts,
+    started_at    INTEGER NOT NULL,
+    -- Set if they ended it before their time ran out.
+    finished_at   INTEGER,
+    PRIMARY KEY (assignment_id, user_id)
+) STRICT;
+CREATE INDEX sittings_by_user ON sittings (user_id);
+
+-- The times at which the server was not running. An exam's clock stands still for them.
+CREATE TABLE outages (
+    began_at INTEGER PRIMARY KEY,
+    ended_at INTEGER NOT NULL
+) STRICT;
+
+-- What staff have told those who work on an assignment.
+CREATE TABLE announcements (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    -- NULL for every section.
+    section_id    TEXT REFERENCES sections ON DELETE CASCADE,
+    user_id       TEXT NOT NULL REFERENCES accounts,
+    at            INTEGER NOT NULL,
+    text          TEXT NOT NULL
+) STRICT;
+CREATE INDEX announcements_by_assignment ON announcements (assignment_id);
+
+-- A problem that its owner has offered to a colleague, who may add it to a course that they teach.
+CREATE TABLE problem_offers (
+    problem_id TEXT NOT NULL REFERENCES problems ON DELETE CASCADE,
+    user_id    TEXT NOT NULL REFERENCES accounts,
+    created_at INTEGER NOT NULL,
+    PRIMARY KEY (problem_id, user_id)
+) STRICT;

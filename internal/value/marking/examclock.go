@@ -1,0 +1,66 @@
+package marking
+
+import "time"
+
+// Outage is a time during which the server was not running.
+type Outage struct {
+	Began, Ended time.Time
+}
+
+// ExamClock is all that decides when one student's time in an exam is up.
+type ExamClock struct {
+	// Opens and Due are the student's window.
+	Opens, Due time.Time
+	// Duration is 0 if the student has the whole window. Extra lengthens both it and the window.
+	Duration, Extra time.Duration
+	// Started is zero until the student starts, and Finished unless they end early.
+	Started, Finished time.Time
+	// Outages are in order. The clock stands still for them.
+	Outages []Outage
+}
+
+// WindowEnds is when the exam ends for the student however late they start.
+func (c ExamClock) WindowEnds() time.Time {
+	// An outage before the last moment at which one can start and have the whole duration shortens nobody's time.
+	from := c.Opens
+	if lastFullStart := c.Due.Add(-c.Duration); c.Duration > 0 && lastFullStart.After(from) {
+		from = lastFullStart
+	}
+	return c.after(from, c.Due.Sub(from)+c.Extra)
+}
+
+// Ends is when the student's time is up.
+func (c ExamClock) Ends() time.Time {
+	ends := c.WindowEnds()
+	if own := c.after(c.Started, c.Duration+c.Extra); c.Duration > 0 && !c.Started.IsZero() && own.Before(ends) {
+		ends = own
+	}
+	if !c.Finished.IsZero() && c.Finished.Before(ends) {
+		return c.Finished
+	}
+	return ends
+}
+
+// Running reports whether the student has started, and has time left.
+func (c ExamClock) Running(now time.Time) bool { return !c.Started.IsZero() && now.Before(c.Ends()) }
+
+// after gives the time at which the server has run for so long since a start.
+func (c ExamClock) after(start time.Time, running time.Duration) time.Time {
+	for _, outage := range c.Outages {
+		if !outage.Ended.After(start) {
+			continue
+		}
+		before := max(0, outage.Began.Sub(start))
+		if before >= running {
+			break
+		}
+		start, running = outage.Ended, running-before
+	}
+	return start.Add(running)
+}
+
+// Deadlines are those by which the student's submissions are marked. An exam takes nothing late.
+func (c ExamClock) Deadlines() DeadlinePolicy {
+	ends := c.Ends()
+	return DeadlinePolicy{Opens: c.Opens, Due: ends, Closes: ends, Sharp: true}
+}

@@ -1,0 +1,12 @@
+package web
+
+func (s *Server) assignmentRoutes() []route {
+	return []route{
+		get("/assignments/new", instructor, s.assignmentPage),
+		post("/assignments/new", instructor, bind(s.saveAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableBodyLimit),
+		get("/assignments/:assignment", instructor, s.assignmentPage),
+		post("/assignments/:assignment", instructor, bind(s.saveAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.State)).upTo(tableBodyLimit),
+		post("/assignments/:assignment/delete", instructor, bind(s.deleteAssignment), s.assignmentPage).overwrites(stateIn(assignmentView.DeletionState)).upTo(tableBodyLimit),
+		post("/assignments/:assignment/extensions", instructor, bind(s.extend), s.assignmentPage).overwrites(stateIn(assignmentView.ExtensionsState)).upTo(tableBodyLimit),
+	}
+}

@@ -1,0 +1,5 @@
+package web
+
+func (s *Server) contestRoutes() []route {
+	return []route{}
+}

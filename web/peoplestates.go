@@ -1,0 +1,38 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"judge/internal/base/message"
+)
+
+// State is the account's details.
+func (v personView) State() formState {
+	return stateOf(textValue("full_name", "roster.field-name", v.FullName), textValue("number", "roster.field-number", v.StudentNumber),
+		textValue("email", "roster.field-email", v.Email), textValue("role", "col.role", v.Role).shownAs(message.New("role."+string(v.Role))),
+		checkboxValue("active", "state.active", v.Active))
+}
+
+// State is the accounts, which decide what each row of a preview does.
+func (v rosterView) State() (state formState) {
+	for _, person := range v.People {
+		details := slices.DeleteFunc([]string{person.Name, person.FullName, person.StudentNumber, person.Email}, func(detail string) bool { return detail == "" })
+		state.rows = append(state.rows, stateRow{id: person.ID, title: person.DisplayName(),
+			values: []stateValue{fact("state.details", strings.Join(details, ", ")), checkboxFact("state.active", person.Active)}})
+	}
+	return state
+}
+
+// CourseState is the course's name and zone.
+func (v peopleView) CourseState() formState {
+	return stateOf(textValue("course", "field.course", v.Course.Name), textValue("zone", "field.zone", v.Course.Zone))
+}
+
+// JoiningState keeps an older tab from ending a code that it has not shown, or from opening what was closed.
+func (v peopleView) JoiningState() formState {
+	if v.Joining.Code == "" {
+		return stateOf(fact("join.code", "").shownAs(message.New("joining.closed")))
+	}
+	return stateOf(fact("join.code", v.Joining.Code))
+}
