@@ -1,0 +1,18 @@
+// Package contest has what staff and students share while an assignment runs: an exam's scoreboard, and announcements.
+package contest
+
+import (
+	"judge/internal/core/access"
+	"judge/internal/core/problemset"
+)
+
+// Service is safe for concurrent use.
+type Service struct {
+	db       access.Database
+	problems *problemset.Finder
+}
+
+// New makes the service.
+func New(db access.Database, problems *problemset.Finder) *Service {
+	return &Service{db: db, problems: problems}
+}
