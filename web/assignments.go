@@ -135,7 +135,11 @@ func (s *Server) saveAssignment(c echo.Context, form assignmentForm) error {
 			assignment.Problems = append(assignment.Problems, store.AssignedProblem{ProblemID: p.ID, Points: row.Points.or(notANumber)})
 		}
 	}
-	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), assignment, bool(form.Confirmed))
+	if !fromPage(c) {
+		// A script must say that it means to make work that is already in worth less.
+		agreeTo(c, func(moves marking.Moves) bool { return bool(form.Confirmed) || !moves.LowerAShare() })
+	}
+	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), assignment, false)
 	return redirectOnSuccess(c, err, "/assignments/"+id+"?done=saved")
 }
 

@@ -18,6 +18,8 @@ const (
 	idField    = "_form"
 	basisField = "_basis"
 	keptField  = "_kept"
+	// agreedField has the digest of the moves of points that the instructor has seen.
+	agreedField = "_agreed"
 )
 
 // form is what serveForm needs to know of a route that a page posts to.
@@ -52,7 +54,7 @@ func sentFormOf(c echo.Context) *sentForm {
 }
 
 func (s *Server) serveForm(r route) echo.HandlerFunc {
-	act := s.once(r, s.unlessStale(r))
+	act := withConsent(s.once(r, s.unlessStale(r)))
 	return func(c echo.Context) error {
 		c.Set(sentFormKey, &sentForm{form: r.form})
 		read, refused := readBody, s.authorise(c, r.audience)
@@ -89,8 +91,11 @@ func (s *Server) serveForm(r route) echo.HandlerFunc {
 func (s *Server) handBack(c echo.Context, err error) error {
 	s.keepUploadedSource(c)
 	c.Request().PostForm = c.Request().Form
+	if refusal, ok := errors.AsType[access.GradesWouldMove](err); ok && fromPage(c) {
+		return s.previewMoves(c, refusal.Moves)
+	}
 	switch {
-	case errors.Is(err, access.ErrSignedOut) && c.Request().Form.Has(idField):
+	case errors.Is(err, access.ErrSignedOut) && fromPage(c):
 		return s.signInToResume(c)
 	case errors.Is(err, access.ErrSignedOut), errors.Is(err, access.ErrForbidden), errors.Is(err, store.ErrNotFound):
 		// The form's page is not to be had either. The error's page shows the typed text.
@@ -112,7 +117,7 @@ func showAgain(c echo.Context, status int, refusal message.Message, page echo.Ha
 
 // showAgainIfRefused is for a refusal that needs more than the form's usual page. Any other error passes on.
 func showAgainIfRefused(c echo.Context, err error, page echo.HandlerFunc) error {
-	if !errors.As(err, new(message.Message)) {
+	if !errors.As(err, new(message.Message)) || errors.As(err, new(access.GradesWouldMove)) {
 		return err
 	}
 	status, text := classify(c, err)

@@ -1,8 +1,11 @@
 package web
 
 import (
+	"errors"
+
 	"github.com/labstack/echo/v4"
 
+	"judge/internal/base/message"
 	"judge/internal/core/problemset"
 	"judge/internal/core/queue"
 	"judge/internal/core/store"
@@ -40,16 +43,29 @@ func (s *Server) startRejudge(c echo.Context, form rejudgeForm) error {
 	return redirectOnSuccess(c, err, "/rejudges/"+id)
 }
 
-type rejudgeView struct{ rejudge.View }
+type rejudgeView struct {
+	rejudge.View
+	// Points is nil unless the reader could apply the rejudge now.
+	Points *movesTable
+}
 
 // Changing implements liveView.
 func (v rejudgeView) Changing() bool   { return v.Remaining > 0 }
 func (rejudgeView) topic() queue.Topic { return unannounced }
 
 func (s *Server) rejudgePage(c echo.Context) error {
-	return renderLive(s, c, "rejudge", func() (rejudgeView, error) {
-		rejudge, err := s.app.Rejudges.Find(ctxOf(c), actorOf(c), c.Param("rejudge"))
-		return rejudgeView{rejudge}, err
+	return renderLive(s, c, "rejudge", func() (v rejudgeView, err error) {
+		v.View, err = s.app.Rejudges.Find(ctxOf(c), actorOf(c), c.Param("rejudge"))
+		if err != nil || !v.Undecided() || v.Remaining > 0 || v.Superseded || !actorOf(c).Teaches() {
+			return v, err
+		}
+		moves, err := s.app.Rejudges.Moves(ctxOf(c), actorOf(c), v.ID)
+		if errors.As(err, new(message.Message)) {
+			// Applying it would be refused with the same message.
+			return v, nil
+		}
+		v.Points = &movesTable{moves}
+		return v, err
 	})
 }
 

@@ -96,7 +96,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{dir: config.Dir, db: access.Database{Store: database, Now: config.Now}, runners: cmp.Or[runners.Runners](config.Runners, runners.None{})}
+	a := &App{dir: config.Dir, db: access.Database{Store: database, Now: config.Now, CompareGrades: gradebook.Compare}, runners: cmp.Or[runners.Runners](config.Runners, runners.None{})}
 	if a.db.Now == nil {
 		a.db.Now = time.Now
 	}

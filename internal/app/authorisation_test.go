@@ -111,7 +111,7 @@ func (c *caller) try(actor access.Actor, call func(request) (any, error)) (o out
 		c.read = watch(c.t, c.judge.Dir)
 		c.before = c.read()
 	}
-	o.result, o.err = call(request{Services: c.judge.Services, t: c.t, ctx: c.t.Context(), actor: actor})
+	o.result, o.err = call(request{Services: c.judge.Services, t: c.t, ctx: apptest.Agreeing(c.t), actor: actor})
 	if o.changed = c.read().changedSince(c.before); len(o.changed) > 0 {
 		c.judge.Stop()
 		c.judge = nil

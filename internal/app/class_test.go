@@ -135,12 +135,6 @@ func (h homeworkRules) judgeNext(verdict problem.Verdict) {
 	finish(h.t, h.Judge, take(h.t, h.Judge, false), verdict)
 }
 
-func TestAnAssignmentThatLowersAMarkMustBeConfirmed(t *testing.T) {
-	h := newHomeworkRules(t)
-	_, err := h.Courses.SaveAssignment(t.Context(), access.Operator, h.homework, false)
-	refused(t, err, "assignment.lowers")
-}
-
 func TestDeletingAnUnopenedAssignmentDoesNotShowItsProblem(t *testing.T) {
 	h := newHomeworkRules(t)
 	check(t, h.Courses.DeleteAssignment(t.Context(), access.Operator, h.save()))
@@ -240,8 +234,8 @@ func TestEveryoneWhoSubmitsInTheLastMinuteIsOnTime(t *testing.T) {
 	}
 }
 
-func TestRememberedMarksFollowEveryChange(t *testing.T) {
-	judge, ctx := apptest.Start(t, app.Config{}), t.Context()
+func TestMarksFollowEveryChange(t *testing.T) {
+	judge, ctx := apptest.Start(t, app.Config{}), apptest.Agreeing(t)
 	student := judge.User("s", store.Student)
 	expect := func(after, want string) {
 		t.Helper()

@@ -6,12 +6,15 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/core/store"
+	"judge/internal/value/marking"
 )
 
 // Database is the store as services use it: with the judge's clock, and narrowed to an actor's course.
 type Database struct {
 	*store.Store
 	Now func() time.Time
+	// CompareGrades works out the gradebook under each of two views of a course, and gives the difference.
+	CompareGrades func(before, after store.CourseQueries) (marking.Moves, error)
 }
 
 // ReadAs gives queries that see only the actor's course. It does not check the actor's role.
@@ -33,13 +36,17 @@ func (d Database) WriteAs(ctx context.Context, actor Actor, change func(store.Co
 }
 
 // Change is WriteAs for what only an instructor may do. If change returns an entry, that goes into the course's log in
-// the same transaction.
+// the same transaction. A change that moves anyone's points is undone with GradesWouldMove, unless the context has
+// consent to those moves.
 func (d Database) Change(ctx context.Context, actor Actor, change func(store.CourseQueries) (message.Message, error)) error {
 	if err := actor.MustTeach(); err != nil {
 		return err
 	}
 	return d.WriteAs(ctx, actor, func(q store.CourseQueries) error {
 		entry, err := change(q)
+		if err == nil {
+			err = d.settleMoves(ctx, q, actor)
+		}
 		if err != nil || entry.IsZero() {
 			return err
 		}

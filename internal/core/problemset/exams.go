@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/value/marking"
 )
@@ -54,4 +55,41 @@ func (s Syllabus) EndsForAll(exam *store.Assignment) time.Time {
 		ends = append(ends, s.Clock(exam, userID).WindowEnds())
 	}
 	return slices.MaxFunc(ends, time.Time.Compare)
+}
+
+func (s Syllabus) hasStarted(exam store.Assignment, userID string) bool {
+	return !s.sittings[sittingID{exam.ID, userID}].Started.IsZero()
+}
+
+// RunningExam gives the exam that the actor is sitting, or nil. Staff sit none, except in the students' view.
+func (s Syllabus) RunningExam(actor access.Actor, now time.Time) *store.Assignment {
+	for i := range s.Assignments {
+		if a := &s.Assignments[i]; a.Exam != nil && !actor.SeesAll() && s.hasStarted(*a, actor.ID) && s.Shows(actor, *a, now) && s.Clock(a, actor.ID).Running(now) {
+			return a
+		}
+	}
+	return nil
+}
+
+// WorkOpenSince is the time from which on the actor may read their own submissions, runs and drafts. It is the start of
+// the exam that they are sitting, and otherwise zero.
+func (s Syllabus) WorkOpenSince(actor access.Actor, now time.Time) time.Time {
+	if exam := s.RunningExam(actor, now); exam != nil {
+		return s.Clock(exam, actor.ID).Started
+	}
+	return time.Time{}
+}
+
+// feedbackHeldUntil is zero unless the actor has started an exam with the problem that holds its feedback. The hold is on
+// the problem, since another assignment with it would otherwise give the same explanations.
+func (s Syllabus) feedbackHeldUntil(actor access.Actor, problemID string, now time.Time) (until time.Time) {
+	for _, a := range s.WithProblem(problemID) {
+		if actor.SeesAll() || a.Exam == nil || !a.Exam.HoldsFeedback || !s.hasStarted(a, actor.ID) {
+			continue
+		}
+		if ends := s.EndsForAll(&a); now.Before(ends) && ends.After(until) {
+			until = ends
+		}
+	}
+	return until
 }

@@ -55,7 +55,7 @@ func (f *Finder) Find(q store.CourseQueries, actor access.Actor, id string) (Vie
 	if err != nil {
 		return View{}, err
 	}
-	if !syllabus.showsProblem(actor, row, f.db.Now()) {
+	if !syllabus.ShowsProblem(actor, row, f.db.Now()) {
 		return View{}, store.ErrNotFound
 	}
 	current, err := f.current.Get(id, versionID{row.CreatedAt.UnixNano(), row.Version}, func() (v openVersion, err error) {
@@ -69,6 +69,9 @@ func (f *Finder) Find(q store.CourseQueries, actor access.Actor, id string) (Vie
 	}
 	p := newView(row, current.manifest, current.task)
 	p.actor, p.syllabus, p.now = actor, syllabus, f.db.Now()
+	if p.HeldUntil = syllabus.feedbackHeldUntil(actor, id, p.now); !p.HeldUntil.IsZero() {
+		p.Feedback = problem.VerdictOnly
+	}
 	return p.InAssignment("")
 }
 
@@ -124,5 +127,5 @@ func (f *Finder) Visible(q store.CourseQueries, actor access.Actor) ([]store.Pro
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(rows, func(p store.ProblemRow) bool { return !syllabus.showsProblem(actor, p, f.db.Now()) }), nil
+	return slices.DeleteFunc(rows, func(p store.ProblemRow) bool { return !syllabus.ShowsProblem(actor, p, f.db.Now()) }), nil
 }

@@ -12,7 +12,6 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/value/marking"
-	"judge/internal/value/problem"
 )
 
 // ClockLayout is how messages and the log write a time.
@@ -73,15 +72,37 @@ func (s Syllabus) Shows(actor access.Actor, a store.Assignment, now time.Time) b
 	return actor.SeesAll() || !now.Before(s.sectionDeadlines(&a, s.sections[actor.ID]).Opens)
 }
 
-// shownWithProblem lists those of a problem's assignments that the actor may know of.
-func (s Syllabus) shownWithProblem(actor access.Actor, problemID string, now time.Time) []store.Assignment {
-	return slices.DeleteFunc(s.WithProblem(problemID), func(a store.Assignment) bool { return !s.Shows(actor, a, now) })
+// ShowsProblemsOf reports whether the actor may read an assignment's problems. A student may once it has opened, unless
+// they are sitting another exam. Until an exam has ended for all, they must have started it, and be in its room.
+func (s Syllabus) ShowsProblemsOf(actor access.Actor, a store.Assignment, now time.Time) bool {
+	switch running := s.RunningExam(actor, now); {
+	case actor.SeesAll():
+		return true
+	case !s.Shows(actor, a, now), running != nil && running.ID != a.ID:
+		return false
+	case a.Exam == nil:
+		return true
+	default:
+		return s.hasStarted(a, actor.ID) && a.Exam.Admits(actor.Address) || !now.Before(s.EndsForAll(&a))
+	}
 }
 
-// showsProblem reports whether the actor may know of a problem. A student may if it is published, and either for
-// practice or in an assignment that has opened.
-func (s Syllabus) showsProblem(actor access.Actor, p store.ProblemRow, now time.Time) bool {
-	return actor.SeesAll() || p.Published && (len(s.WithProblem(p.ID)) == 0 || len(s.shownWithProblem(actor, p.ID, now)) > 0)
+// shownWithProblem lists those of a problem's assignments in which the actor may read it.
+func (s Syllabus) shownWithProblem(actor access.Actor, problemID string, now time.Time) []store.Assignment {
+	return slices.DeleteFunc(s.WithProblem(problemID), func(a store.Assignment) bool { return !s.ShowsProblemsOf(actor, a, now) })
+}
+
+// ShowsProblem reports whether the actor may know of a problem. A student may if it is published, and is either in an
+// assignment that shows it, or for practice while they sit no exam.
+func (s Syllabus) ShowsProblem(actor access.Actor, p store.ProblemRow, now time.Time) bool {
+	switch {
+	case actor.SeesAll():
+		return true
+	case len(s.WithProblem(p.ID)) == 0:
+		return p.Published && s.RunningExam(actor, now) == nil
+	default:
+		return p.Published && len(s.shownWithProblem(actor, p.ID, now)) > 0
+	}
 }
 
 // AssignmentFor gives the assignment that the actor's work on a problem counts for, or nil for practice. If wanted is
@@ -98,7 +119,7 @@ func (s Syllabus) AssignmentFor(actor access.Actor, problemID, wanted string, no
 		switch deadlines := s.DeadlinesFor(a, actor.ID); {
 		case now.Before(deadlines.Opens):
 			unopened = cmp.Or(unopened, a)
-		case deadlines.Closed(now):
+		case deadlines.Closed(now), a.Exam != nil && !s.sittings[sittingID{a.ID, actor.ID}].Finished.IsZero():
 			closed = a
 		case deadlines.LateDays(now, s.Zone) > 0:
 			late = cmp.Or(late, a)
@@ -186,11 +207,7 @@ func FirstOpening(a store.Assignment) time.Time {
 func (s Syllabus) Mark(a *store.Assignment, userID string, submissions []store.Submission, points float64) marking.Mark {
 	attempts := make([]marking.Attempt, len(submissions))
 	for i, submission := range submissions {
-		verdict := submission.Grading.Verdict
-		attempts[i] = marking.Attempt{
-			ID: submission.ID, Received: submission.ReceivedAt, Score: submission.Grading.Score, Stale: submission.Stale,
-			Pending: verdict == "" || verdict == problem.JudgeError, Free: verdict == problem.CompileError || verdict == problem.JudgeError,
-		}
+		attempts[i] = submission.Attempt().ForMarking()
 	}
 	return marking.Best(attempts, points, s.DeadlinesFor(a, userID), s.Zone)
 }

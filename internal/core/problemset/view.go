@@ -29,6 +29,9 @@ type View struct {
 	// Assignment is the one that the actor's submission would count for, or nil for practice. It is ForEveryone.
 	Assignment *store.Assignment
 
+	// HeldUntil is set while an exam lowers the actor's Feedback to verdicts, and says when the rest is released.
+	HeldUntil time.Time
+
 	// Manifest and Task are the current version, hidden tests included. They are shared, and must not be changed.
 	Manifest problem.Manifest
 	Task     problem.Problem
@@ -72,6 +75,11 @@ func (p View) Assignments() []store.Assignment {
 		assignments[i] = assignments[i].ForEveryone()
 	}
 	return assignments
+}
+
+// Closes reports whether an exam that the actor is sitting closes what they wrote at a time.
+func (p View) Closes(written time.Time) bool {
+	return written.Before(p.syllabus.WorkOpenSince(p.actor, p.now))
 }
 
 // AssignmentTitleOf is Syllabus.TitleAmongSeveral for a submission to this problem.

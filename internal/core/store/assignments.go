@@ -51,6 +51,14 @@ func (a Assignment) Has(problemID string) bool {
 	return slices.ContainsFunc(a.Problems, func(p AssignedProblem) bool { return p.ProblemID == problemID })
 }
 
+// PointsFor is what a problem is worth in the assignment, and 0 if it is not in it.
+func (a Assignment) PointsFor(problemID string) float64 {
+	if at := slices.IndexFunc(a.Problems, func(p AssignedProblem) bool { return p.ProblemID == problemID }); at >= 0 {
+		return a.Problems[at].Points
+	}
+	return 0
+}
+
 // Assignments lists the course's assignments, by deadline.
 func (q CourseQueries) Assignments() ([]Assignment, error) {
 	return all(q.Queries, func(a *Assignment) []any {

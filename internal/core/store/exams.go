@@ -2,6 +2,7 @@ package store
 
 import (
 	"net/netip"
+	"slices"
 	"time"
 
 	"judge/internal/value/marking"
@@ -31,6 +32,11 @@ type Exam struct {
 	// FreezeMinutes is how long before the end the scoreboard stops showing results, until it is Revealed.
 	FreezeMinutes int
 	Revealed      bool
+}
+
+// Admits reports whether the exam may be taken from an address.
+func (e Exam) Admits(address netip.Addr) bool {
+	return len(e.Addresses) == 0 || slices.ContainsFunc(e.Addresses, func(room netip.Prefix) bool { return room.Contains(address) })
 }
 
 const examAsJSON = `json_object('Minutes', minutes, 'AccessCode', access_code, 'Addresses', json(addresses), 'Ranking', ranking,

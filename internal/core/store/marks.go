@@ -1,5 +1,12 @@
 package store
 
+import (
+	"time"
+
+	"judge/internal/value/marking"
+	"judge/internal/value/problem"
+)
+
 // Practice is the assignment id of work that is for no assignment.
 const Practice = ""
 
@@ -56,4 +63,43 @@ func (q CourseQueries) Revisions(userID, problemID string) (Revisions, error) {
 		revisions[c.key] = c.value
 	}
 	return revisions, err
+}
+
+// RevisionSums adds up the counters of each user in the course, by user id. A sum rises whenever any of their
+// submissions changes.
+func (q CourseQueries) RevisionSums() (map[string]int64, error) {
+	return one(q.Queries, func(sums *map[string]int64) []any { return []any{asJSON(sums)} },
+		`SELECT json_group_object(user_id, (SELECT coalesce(sum(value), 0) FROM revisions r WHERE r.user_id = e.user_id))
+		FROM enrolments e WHERE course_id = ?`, q.courseID)
+}
+
+// Attempt is the little of a submission that a mark is worked out from.
+type Attempt struct {
+	ID, ProblemID, AssignmentID string
+	ReceivedAt                  time.Time
+	Verdict                     problem.Verdict
+	Score                       float64
+	Stale                       bool
+}
+
+// Attempt gives the submission as a mark needs it.
+func (s Submission) Attempt() Attempt {
+	return Attempt{s.ID, s.ProblemID, s.AssignmentID, s.ReceivedAt, s.Grading.Verdict, s.Grading.Score, s.Stale}
+}
+
+// ForMarking says what the verdict means for a mark.
+func (a Attempt) ForMarking() marking.Attempt {
+	return marking.Attempt{
+		ID: a.ID, Received: a.ReceivedAt, Score: a.Score, Stale: a.Stale,
+		Pending: a.Verdict == "" || a.Verdict == problem.JudgeError, Free: a.Verdict == problem.CompileError || a.Verdict == problem.JudgeError,
+	}
+}
+
+// Attempts lists all of a user's, the newest of each problem first.
+func (q CourseQueries) Attempts(userID string) ([]Attempt, error) {
+	return all(q.Queries, func(a *Attempt) []any {
+		return []any{&a.ID, &a.ProblemID, &a.AssignmentID, millis{&a.ReceivedAt}, &a.Verdict, &a.Score, &a.Stale}
+	}, `SELECT s.id, s.problem_id, coalesce(s.assignment_id, ''), s.received_at, g.verdict, g.score, `+isStale+`
+		FROM submissions s CROSS JOIN gradings g ON g.id = s.grading_id CROSS JOIN problems p ON p.id = s.problem_id
+		WHERE s.user_id = ? AND s.course_id = ? ORDER BY s.problem_id DESC, s.number DESC`, userID, q.courseID)
 }

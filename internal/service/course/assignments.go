@@ -37,8 +37,11 @@ func (svc *Service) Assignment(ctx context.Context, actor access.Actor, id strin
 }
 
 // SaveAssignment changes an assignment or, if its ID is empty, adds it. It returns the id. A zero Closes is the deadline
-// itself. Unless confirmed, it refuses a change by which some student would lose points or an override.
+// itself. If confirmed, it may move anyone's points.
 func (svc *Service) SaveAssignment(ctx context.Context, actor access.Actor, assignment store.Assignment, confirmed bool) (string, error) {
+	if confirmed {
+		ctx = access.WithConsent(ctx, access.ToAnyMoves)
+	}
 	if assignment.Closes.IsZero() {
 		assignment.Closes = assignment.Due
 	}
@@ -59,13 +62,7 @@ func (svc *Service) SaveAssignment(ctx context.Context, actor access.Actor, assi
 		if err := svc.checkAssignment(q, assignment); err != nil {
 			return entry, err
 		}
-		assignment.Extensions = before.Extensions
 		change := assignmentChange{q: q, syllabus: s, before: before, after: assignment}
-		if losers, err := change.countLosers(); err != nil {
-			return entry, err
-		} else if losers > 0 && !confirmed {
-			return entry, message.New("assignment.lowers", "Count", losers)
-		}
 		return assignmentEntry(assignment, s.Zone), errors.Join(svc.prepareProblems(actor, change), q.SaveAssignment(assignment))
 	})
 	return assignment.ID, err

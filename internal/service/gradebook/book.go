@@ -10,9 +10,9 @@ import (
 type Column struct {
 	ProblemID, ProblemTitle string
 	Points                  float64
-	// Hidden means that students cannot see the problem, whatever its assignment says.
+	// Hidden means that students cannot see the problem, whatever its assignment says. Its points count all the same.
 	Hidden bool
-	// Assignment is nil for a practice problem. It holds no extensions.
+	// Assignment is nil for a practice problem. It is ForEveryone.
 	Assignment *store.Assignment
 
 	// Repeated means that the problem has another column too.
@@ -29,6 +29,10 @@ func (c Column) AssignmentID() string {
 	return c.Assignment.ID
 }
 
+func (c Column) key(userID string) store.MarkKey {
+	return store.MarkKey{UserID: userID, ProblemID: c.ProblemID, AssignmentID: c.AssignmentID()}
+}
+
 // Cell is one student's mark in one Column.
 type Cell struct {
 	Column
@@ -38,6 +42,10 @@ type Cell struct {
 	Override  *store.Override
 	// Verdict is that of the best submission.
 	Verdict problem.Verdict
+	// Extended means that the student has more time than their section.
+	Extended bool
+	// Withheld means that the reader may not know of the problem now. The cell then has only its points.
+	Withheld bool
 }
 
 // Earned is the points that count.
@@ -53,9 +61,6 @@ func (c Cell) Possible() float64 { return c.Column.Points }
 
 // Undecided reports whether the points wait on a verdict.
 func (c Cell) Undecided() bool { return c.Pending && c.Override == nil }
-
-// Extended reports whether the student has a deadline of their own.
-func (c Cell) Extended() bool { return c.Deadlines != nil && !c.Deadlines.Due.Equal(c.Assignment.Due) }
 
 // Row is one student. Total covers assignments only.
 type Row struct {

@@ -22,6 +22,10 @@ func (svc *Service) SetOverride(ctx context.Context, actor access.Actor, key sto
 		return err
 	}
 	key.AssignmentID = cell.AssignmentID()
+	if points != nil {
+		// The instructor has typed the one move that this makes.
+		ctx = access.WithConsent(ctx, access.ToAnyMoves)
+	}
 	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
 		if points == nil {
 			return message.New("log.override-removed", "Problem", key.ProblemID, "Name", user.Name), q.DeleteOverride(key)

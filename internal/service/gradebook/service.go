@@ -1,11 +1,11 @@
 // Package gradebook works out marks, and exports them.
 //
 // No mark is stored. Each is computed from a student's submissions to one problem in one assignment, and from that
-// assignment's deadlines, and is cached until one of those changes. Only an instructor's override is a row.
+// assignment's deadlines. Only an instructor's override is a row. A student's page, the class's gradebook, the exports and
+// the preview of a change all get their rows from the same ledger, so they cannot disagree.
 package gradebook
 
 import (
-	"judge/internal/base/versioned"
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
 	"judge/internal/core/runners"
@@ -16,7 +16,6 @@ type Service struct {
 	db       access.Database
 	problems *problemset.Finder
 	runners  runners.Runners
-	marks    versioned.Cache[markID, markInputs, cachedMark]
 }
 
 // New connects a Service.

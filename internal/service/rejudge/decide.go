@@ -10,13 +10,23 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/explanations"
 	"judge/internal/core/store"
+	"judge/internal/value/marking"
 )
 
 // Decide applies or discards a rejudge. Applying is one transaction, and needs a rejudge that has finished and is not
 // superseded.
 func (svc *Service) Decide(ctx context.Context, actor access.Actor, id string, apply bool) error {
 	defer svc.queue.Wake()
-	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
+	return svc.db.Change(ctx, actor, svc.decision(id, apply))
+}
+
+// Moves gives what applying a rejudge would do to the students' points. It refuses where Decide would.
+func (svc *Service) Moves(ctx context.Context, actor access.Actor, id string) (marking.Moves, error) {
+	return svc.db.TryChange(ctx, actor, svc.decision(id, true))
+}
+
+func (svc *Service) decision(id string, apply bool) func(store.CourseQueries) (message.Message, error) {
+	return func(q store.CourseQueries) (entry message.Message, err error) {
 		batch, regradings, err := rejudgeBatch(q, id)
 		switch {
 		case err != nil:
@@ -45,7 +55,7 @@ func (svc *Service) Decide(ctx context.Context, actor access.Actor, id string, a
 			}
 		}
 		return message.New("log.rejudged", "Problem", batch.ProblemID, "Count", changed, "Reason", batch.Reason), q.CloseBatch(id, store.Applied)
-	})
+	}
 }
 
 // applyRegrading makes a new grading the current one. It keeps the old explanation if that is still true, unless the

@@ -29,16 +29,21 @@ func (c ExamClock) WindowEnds() time.Time {
 	return c.after(from, c.Due.Sub(from)+c.Extra)
 }
 
-// Ends is when the student's time is up.
-func (c ExamClock) Ends() time.Time {
+// timeUp is when the student's time runs out, if they do not finish before.
+func (c ExamClock) timeUp() time.Time {
 	ends := c.WindowEnds()
 	if own := c.after(c.Started, c.Duration+c.Extra); c.Duration > 0 && !c.Started.IsZero() && own.Before(ends) {
-		ends = own
-	}
-	if !c.Finished.IsZero() && c.Finished.Before(ends) {
-		return c.Finished
+		return own
 	}
 	return ends
+}
+
+// Ends is when the exam ends for the student.
+func (c ExamClock) Ends() time.Time {
+	if !c.Finished.IsZero() {
+		return c.Finished
+	}
+	return c.timeUp()
 }
 
 // Running reports whether the student has started, and has time left.
@@ -59,8 +64,9 @@ func (c ExamClock) after(start time.Time, running time.Duration) time.Time {
 	return start.Add(running)
 }
 
-// Deadlines are those by which the student's submissions are marked. An exam takes nothing late.
+// Deadlines are those by which the student's submissions are marked. An exam takes nothing late. Finishing early
+// does not move them, so that it cannot change a mark.
 func (c ExamClock) Deadlines() DeadlinePolicy {
-	ends := c.Ends()
+	ends := c.timeUp()
 	return DeadlinePolicy{Opens: c.Opens, Due: ends, Closes: ends, Sharp: true}
 }

@@ -173,8 +173,6 @@ command.bad-server: "--server must be an address such as https://judge.example.e
 
 grade.extra: "This is extra credit"
 
-assignment.anyway: "Save it even so"
-
 settings.hidden: "Hidden from students"
 
 roster.sheets:
@@ -185,10 +183,6 @@ roster.close: "Also close joining by code, so that nobody gets a second account"
 mark.outside:
   one: "One submission is from before the opening or after the cut-off, and does not count."
   other: "{{.Count}} submissions are from before the opening or after the cut-off, and do not count."
-
-assignment.lowers:
-  one: "Under these terms, one student's work that is already in would earn less, stop counting or lose its override. Nothing was saved. Change the times or the problems, or confirm below."
-  other: "Under these terms, {{.Count}} students' work that is already in would earn less, stop counting or lose its override. Nothing was saved. Change the times or the problems, or confirm below."
 
 grade.above-possible: "That is more than the problem's {{.Possible}} points. Correct it, or confirm below that it is extra credit."
 

@@ -165,16 +165,12 @@ command.bad-server: "--server는 https://judge.example.edu 같은 주소여야 �
 
 grade.extra: "가산점입니다"
 
-assignment.anyway: "그래도 저장"
-
 settings.hidden: "학생에게 숨김"
 
 roster.sheets: "머리글이 다른 시트 {{.Count}}개는 읽지 않았습니다."
 roster.close: "계정이 중복되지 않도록 참여 코드 가입도 닫기"
 
 mark.outside: "공개 전이나 최종 마감 후의 제출 {{.Count}}개는 반영되지 않습니다."
-
-assignment.lowers: "이 조건이면 학생 {{.Count}}명이 이미 낸 제출의 점수가 낮아지거나 반영되지 않거나, 점수 조정이 없어집니다. 저장하지 않았습니다. 시각이나 문제를 바꾸거나 아래에서 확인하세요."
 
 grade.above-possible: "배점인 {{.Possible}}점보다 높습니다. 고치거나, 가산점이라면 아래에서 확인하세요."
 

@@ -1,0 +1,70 @@
+package marking
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+)
+
+// Points are what a gradebook has for one mark, or for a student's total. They are zero where it has no such thing.
+type Points struct {
+	Listed bool
+	// AtMost is above Earned while work waits for its verdict.
+	Earned, AtMost, Possible float64
+	Overridden               bool
+}
+
+// Pending reports whether a verdict that is still to come could raise the points.
+func (p Points) Pending() bool { return p.AtMost > p.Earned }
+
+// Differs reports whether a student would have, or could get, other points. An override of 0 is a grade too.
+func (p Points) Differs(other Points) bool {
+	return p.Earned != other.Earned || p.AtMost != other.AtMost || p.Overridden != other.Overridden
+}
+
+// MarkMove is what a change does to one mark.
+type MarkMove struct {
+	// AssignmentID and AssignmentTitle are empty for practice.
+	AssignmentID, AssignmentTitle string
+	ProblemID, ProblemTitle       string
+	Before, After                 Points
+}
+
+// Move is what a change does to one student. Before and After are their totals.
+type Move struct {
+	UserID, UserName, FullName string
+	Before, After              Points
+	Marks                      []MarkMove
+}
+
+// Falls reports whether the student ends with less, or can no longer get as much.
+func (m Move) Falls() bool {
+	return m.After.Earned < m.Before.Earned || m.After.AtMost < m.Before.AtMost
+}
+
+// Rises reports whether the student can only gain.
+func (m Move) Rises() bool { return !m.Falls() && m.After.Differs(m.Before) }
+
+// Moves are all that one change does to a class's points.
+type Moves []Move
+
+// Digest is equal for two previews that move the same marks in the same way. It leaves out the totals, so that a verdict
+// on another problem does not void a decision, and the assignments' ids, since a new one gets its id when it is saved.
+func (moves Moves) Digest() string {
+	sum := sha256.New()
+	for _, move := range moves {
+		for _, mark := range move.Marks {
+			fmt.Fprintf(sum, "%q %q %q %v %v\n", move.UserID, mark.AssignmentTitle, mark.ProblemID, mark.Before, mark.After)
+		}
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
+}
+
+// LowerAShare reports whether some work that still counts would earn a smaller part of its points, or an override would end.
+func (moves Moves) LowerAShare() bool {
+	lowered := func(m MarkMove) bool {
+		share := func(p Points) float64 { return Round(p.Earned / p.Possible) }
+		return m.Before.Overridden && !m.After.Overridden || m.After.Listed && share(m.After) < share(m.Before)
+	}
+	return slices.ContainsFunc(moves, func(m Move) bool { return slices.ContainsFunc(m.Marks, lowered) })
+}
