@@ -3,16 +3,14 @@ package contest
 
 import (
 	"judge/internal/core/access"
-	"judge/internal/core/problemset"
 )
 
 // Service is safe for concurrent use.
 type Service struct {
-	db       access.Database
-	problems *problemset.Finder
+	db access.Database
 }
 
 // New makes the service.
-func New(db access.Database, problems *problemset.Finder) *Service {
-	return &Service{db: db, problems: problems}
+func New(db access.Database) *Service {
+	return &Service{db: db}
 }
