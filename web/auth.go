@@ -83,7 +83,7 @@ func (s *Server) identify(c echo.Context) (access.Actor, error) {
 	return actor, err
 }
 
-// authorise finds out who is asking, and refuses anyone with less access than is needed.
+// authorise finds out who is asking and in which course, and refuses anyone with less access than is needed.
 func (s *Server) authorise(c echo.Context, needed audience) error {
 	actor, err := s.identify(c)
 	if err != nil {
@@ -95,17 +95,35 @@ func (s *Server) authorise(c echo.Context, needed audience) error {
 	}
 	c.Set(actorKey, actor)
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-	switch {
-	case needed > anyone && !actor.SignedIn():
-		return access.ErrSignedOut
-	case needed == staff && !actor.SeesAll(), needed == instructor && !actor.Teaches():
-		return access.ErrForbidden
-	case actor.SignedIn():
+	if actor.SignedIn() {
 		if allowed, _ := s.floods.Allow(actor.ID); !allowed {
 			return access.TooOften{Message: message.New("error.flood", "Limit", requestsPerSecond)}
 		}
 	}
+	if err := s.enterCourse(c, c.QueryParam(courseParameter)); needed <= anyone {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	keepRedirectInCourse(c)
+	if err := needed.admits(actorOf(c)); err != nil && !s.mayPostElsewhere(c, needed) {
+		return err
+	}
 	return nil
+}
+
+// admits gives the error for an actor who is not among the audience.
+func (a audience) admits(actor access.Actor) error {
+	switch a {
+	case member:
+		return actor.MustBeSignedIn()
+	case staff:
+		return actor.MustSeeAll()
+	case instructor:
+		return actor.MustTeach()
+	default:
+		return nil
+	}
 }
 
 // checkCSRF refuses a form that does not show that it comes from one of the judge's own pages.

@@ -16,6 +16,7 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/core/access"
+	"judge/internal/core/store"
 	"judge/internal/service/course"
 )
 
@@ -23,7 +24,11 @@ import (
 type frame struct {
 	Actor  access.Actor
 	Course course.Summary
-	Locale message.Locale
+	// Courses is empty unless the user is in several.
+	Courses courseList
+	// Instructs is Actor.Teaches, but stays true in an ended course.
+	Instructs bool
+	Locale    message.Locale
 	// CSRF and FormID go into each of its forms.
 	CSRF, FormID string
 	// Route is the pattern that matched, and Here an address to come back to.
@@ -76,8 +81,24 @@ func (s *Server) newFrame(c echo.Context) (f frame, err error) {
 	if f.Course, err = s.app.Courses.Summary(ctxOf(c), f.Actor); err != nil {
 		return f, err
 	}
+	if err := s.placeAmongCourses(c, &f); err != nil {
+		return f, err
+	}
 	f.JudgeErrors, err = s.app.Status.JudgeErrors(ctxOf(c), f.Actor)
 	return f, err
+}
+
+// placeAmongCourses gives the frame the user's other courses. In an ended course it shows an instructor the pages of an
+// assistant, who sees everything and is offered no change, unless a refused form has to be shown again.
+func (s *Server) placeAmongCourses(c echo.Context, f *frame) (err error) {
+	if f.Instructs = f.Actor.Teaches(); f.Instructs && f.Course.Ended() && !sentFormOf(c).again {
+		f.Actor.Role = store.Assistant
+	}
+	if f.Actor.InSeveral {
+		f.Here = addressInCourse(f.Here, f.Actor.CourseID)
+		f.Courses, err = s.app.Accounts.Courses(ctxOf(c), f.Actor)
+	}
+	return err
 }
 
 // refill makes the page show what was typed into the request's form, merged with the view's present state.
@@ -128,6 +149,9 @@ func (f frame) ProblemRoute() string { return strings.TrimPrefix(f.Route, "/prob
 func execute[V any](s *Server, f frame, name, part string, view V) ([]byte, error) {
 	var html bytes.Buffer
 	err := s.templates[f.Locale][name].ExecuteTemplate(&html, part, page[V]{f, view})
+	if f.Actor.InSeveral {
+		return linkWithinCourse(html.Bytes(), f.Actor.CourseID), err
+	}
 	return html.Bytes(), err
 }
 

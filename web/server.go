@@ -82,7 +82,7 @@ func New(a *app.App, config Config) (*Server, error) {
 		ErrorHandler: func(error, echo.Context) error { return errExpiredForm },
 	})
 	for _, r := range s.routes() {
-		switch {
+		switch r = s.inItsCourse(r); {
 		case r.audience == asset:
 			s.echo.Add(r.method, r.path, r.handler)
 		case r.isForm():
@@ -98,7 +98,7 @@ func New(a *app.App, config Config) (*Server, error) {
 func (s *Server) serve(r route) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if err := s.authorise(c, r.audience); err != nil {
-			return err
+			return s.lookElsewhere(c, r, err)
 		}
 		if r.method == http.MethodPost {
 			defer discardUploads(c)
@@ -106,7 +106,7 @@ func (s *Server) serve(r route) echo.HandlerFunc {
 				return err
 			}
 		}
-		return r.handler(c)
+		return s.lookElsewhere(c, r, r.handler(c))
 	}
 }
 

@@ -42,20 +42,6 @@ func (s *Server) setup(c echo.Context, form setupForm) error {
 	return s.beginSession(c, session, err)
 }
 
-type joinForm struct {
-	Code    string `form:"code"`
-	Account registrationFields
-}
-
-func (s *Server) joinPage(c echo.Context, form joinForm) error {
-	return render(s, c, "join", form.Code, nil)
-}
-
-func (s *Server) join(c echo.Context, form joinForm) error {
-	session, err := s.app.Courses.Join(ctxOf(c), form.Code, account.Registration(form.Account))
-	return s.beginSession(c, session, err)
-}
-
 type signInView struct {
 	Next       string
 	NeedsSetup bool

@@ -17,6 +17,7 @@ type submitCommand struct {
 	Files      []string `arg:"" name:"file" sep:"none" help:"The program to submit: a file, several files, a folder or a zip."`
 	Problem    string   `default:"expansion" placeholder:"ID" help:"The problem (default: expansion)."`
 	Assignment string   `placeholder:"TITLE" help:"The title or id of the assignment that it counts for, if the problem is in several (default: the open one that is due next)."`
+	Course     string   `placeholder:"NAME" help:"The name or id of one of your courses (default: the one in which the token was made)."`
 	Server     string   `required:"" placeholder:"URL" help:"The judge's address."`
 	Token      string   `required:"" help:"An API token from your account page; best given in the environment."`
 	Lang       string   `placeholder:"ID" help:"The language, if the extension does not tell it."`
@@ -42,7 +43,7 @@ func (c submitCommand) send(ctx context.Context, judge client.Client) (string, e
 }
 
 func (c submitCommand) Run(ctx context.Context) (err error) {
-	judge := client.Client{Server: c.Server, Token: c.Token}
+	judge := client.Client{Server: c.Server, Token: c.Token, Course: c.Course}
 	id, err := c.send(ctx, judge)
 	if err != nil {
 		return err

@@ -34,11 +34,21 @@ func (f dataFlags) withApp(ctx context.Context, create bool, r runners.Runners, 
 	return errors.Join(use(a), a.Close())
 }
 
+// courseFlag is for every command that acts in one course of the data folder.
+type courseFlag struct {
+	Course string `placeholder:"NAME" help:"The course's name or id (default: the only one, or the only one that has not ended)."`
+}
+
+// operator is the actor for the command, in that course.
+func (f courseFlag) operator(ctx context.Context, a *app.App) (access.Actor, error) {
+	return a.Courses.Operator(ctx, f.Course, "")
+}
+
 // printSecret prints a new password or token, and nothing else, on standard output.
 func (f dataFlags) printSecret(ctx context.Context, create bool, issue func(*app.App) (string, error)) error {
 	return f.withApp(ctx, create, nil, func(a *app.App) error {
 		secret, err := issue(a)
-		if err == nil {
+		if err == nil && secret != "" {
 			_, err = fmt.Println(secret)
 		}
 		return err
@@ -46,10 +56,11 @@ func (f dataFlags) printSecret(ctx context.Context, create bool, issue func(*app
 }
 
 type userCommand struct {
-	Add      userAddCommand      `cmd:"" help:"Create an account and print its password."`
+	Add      userAddCommand      `cmd:"" help:"Create an account and print its password, or add one that exists to a further course."`
 	Password userPasswordCommand `cmd:"" help:"Give an account a new password and print it."`
 	Token    userTokenCommand    `cmd:"" help:"Print a new API token for an account."`
 	dataFlags
+	courseFlag
 }
 
 type userAddCommand struct {
@@ -58,7 +69,21 @@ type userAddCommand struct {
 }
 
 func (c userAddCommand) Run(ctx context.Context, parent *userCommand) error {
-	return parent.printSecret(ctx, true, func(a *app.App) (string, error) { return a.Courses.AddUser(ctx, access.Operator, c.Name, c.Role) })
+	return parent.printSecret(ctx, true, func(a *app.App) (string, error) {
+		operator, err := parent.operator(ctx, a)
+		if err != nil {
+			return "", err
+		}
+		exists, err := a.Courses.Enrol(ctx, operator, c.Name, c.Role)
+		switch {
+		case err != nil:
+			return "", err
+		case exists:
+			fmt.Fprintln(os.Stderr, message.New("user.enrolled", "Name", c.Name))
+			return "", nil
+		}
+		return a.Courses.AddUser(ctx, operator, c.Name, c.Role)
+	})
 }
 
 type userPasswordCommand struct {
@@ -68,7 +93,11 @@ type userPasswordCommand struct {
 
 func (c userPasswordCommand) Run(ctx context.Context, parent *userCommand) error {
 	return parent.printSecret(ctx, false, func(a *app.App) (string, error) {
-		reset, err := a.Accounts.ResetPassword(ctx, access.Operator, c.Name, c.RevokeTokens)
+		// A password is the same in every course, so none has to be named.
+		if _, err := a.Courses.Operator(ctx, parent.Course, c.Name); err != nil && parent.Course != "" {
+			return "", err
+		}
+		reset, err := a.Accounts.ResetPassword(ctx, access.OperatorIn(0), c.Name, c.RevokeTokens)
 		switch {
 		case err != nil || reset.APITokens == 0:
 		case c.RevokeTokens:
@@ -86,6 +115,10 @@ type userTokenCommand struct {
 
 func (c userTokenCommand) Run(ctx context.Context, parent *userCommand) error {
 	return parent.printSecret(ctx, false, func(a *app.App) (string, error) {
-		return a.Accounts.NewAPIToken(ctx, access.Operator, c.Name, "judge user token")
+		operator, err := a.Courses.Operator(ctx, parent.Course, c.Name)
+		if err != nil {
+			return "", err
+		}
+		return a.Accounts.NewAPIToken(ctx, operator, c.Name, "judge user token")
 	})
 }

@@ -115,7 +115,7 @@ func (a *App) connect() {
 	finder := problemset.NewFinder(db, files, machines)
 	a.Queue = queue.New(db, files)
 	a.Accounts = account.New(db)
-	a.Courses = course.New(db, machines)
+	a.Courses = course.New(db, files, machines, a.Accounts)
 	a.Problems = problems.New(db, files, finder)
 	a.Statements = statements.New(db, files, finder, machines)
 	a.Authoring = authoring.New(db, files, finder, a.Queue, machines, &a.editing)

@@ -2,23 +2,18 @@ package app
 
 import (
 	"context"
-	"math/rand/v2"
 
-	"judge/internal/base/message"
 	"judge/internal/core/store"
-	"judge/internal/judging/catalog"
-	"judge/internal/judging/expansion"
 	"judge/internal/service/course"
-	"judge/internal/value/problem"
 )
 
-// installIfNew gives a new data folder its first course, with the built-in problem.
+// installIfNew gives a new data folder its first course, with the built-in problem. Erasing never leaves a folder
+// without a course, so this happens once.
 func (a *App) installIfNew(ctx context.Context) error {
 	if courses, err := a.db.Read(ctx).Courses(); err != nil || len(courses) > 0 {
 		return err
 	}
-	seed := rand.Int64()
-	manifest, err := catalog.BuiltIn(ctx, uint64(seed), a.files.Put)
+	builtIn, err := course.PrepareBuiltIn(ctx, a.files)
 	if err != nil {
 		return err
 	}
@@ -27,13 +22,10 @@ func (a *App) installIfNew(ctx context.Context) error {
 		if courses, err := q.Courses(); err != nil || len(courses) > 0 {
 			return err
 		}
-		id, err := q.AddCourse(store.Course{TimeZone: "UTC", JoinCode: course.NewJoinCode(), Seed: seed})
-		if err == nil {
-			err = q.In(id).SaveProblem(store.ProblemRow{ID: expansion.ID, Feedback: problem.WithDiagnosis, Published: true, CreatedAt: a.Now()})
+		id, err := q.AddCourse(store.Course{TimeZone: "UTC", JoinCode: course.NewJoinCode(), Seed: builtIn.Seed})
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			_, err = q.AddVersion(expansion.ID, manifest, message.New("change.created"), a.Now())
-		}
-		return err
+		return builtIn.AddTo(q.In(id), a.Now())
 	})
 }

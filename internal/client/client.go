@@ -32,6 +32,8 @@ const (
 // Client is one user of one judge. The server's refusals come back as a message.Message.
 type Client struct {
 	Server, Token string
+	// Course is the id or name of one of the user's courses. If it is empty, the token's own is meant.
+	Course string
 }
 
 // Submission is a report as the API gives it.
@@ -109,6 +111,9 @@ func (c Client) call(ctx context.Context, method, path, contentType string, body
 	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(c.Server, "/")+"/api/v1/submissions"+path, body)
 	if err != nil || request.URL.Host == "" {
 		return Submission{}, message.New("command.bad-server")
+	}
+	if c.Course != "" {
+		request.URL.RawQuery = url.Values{"course": {c.Course}}.Encode()
 	}
 	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(c.Token))
 	request.Header.Set("Content-Type", contentType)

@@ -6,7 +6,7 @@
 import { element } from "./element.js";
 import { sameCode } from "./files.js";
 import { dropNote, note, text } from "./notes.js";
-import { codeFields, owner, post, problemPath } from "./requests.js";
+import { codeFields, course, owner, post, problemPath } from "./requests.js";
 
 const SAVE_MILLIS = 2000;
 const RETRY_MILLIS = 5000;
@@ -43,7 +43,8 @@ export class Draft {
   constructor(language, onStatus) {
     this.language = language;
     [this.code, this.revision, this.#onStatus] = [language.draft, language.draft?.revision ?? 0, onStatus];
-    this.#prefix = `draft ${owner} ${problemPath} ${language.id} `;
+    // Two courses can share a problem. The first course's keys name none, as browsers may hold them from an older judge.
+    this.#prefix = `draft ${owner} ${problemPath}${course === "1" ? "" : `@${course}`} ${language.id} `;
   }
 
   change(code) {

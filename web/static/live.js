@@ -4,12 +4,19 @@ import { enhance } from "./enhance.js";
 const RETRY_MILLIS = 5000;
 const REFRESH_MILLIS = 3000;
 
+// inOwnCourse gives an address in this page's course, whichever course another tab has switched to since.
+function inOwnCourse(address) {
+  const own = new URL(address, location.href);
+  own.searchParams.set("course", document.body.dataset.course);
+  return own;
+}
+
 // follow shows the live part of the page at an address in a container, until nothing more will change. It returns a
 // function that stops it. Only the sections that changed are refilled, so that a replay or an open table elsewhere is
 // left alone.
 export function follow(container, pageAddress, { onUpdate = () => {}, mayReload = () => false }) {
   const shown = new Map([...container.children].map((section) => [section.id, section.outerHTML]));
-  const address = new URL(pageAddress, location.href);
+  const address = inOwnCourse(pageAddress);
   address.searchParams.set("_form", document.body.dataset.form);
   let events;
   let ended = false;
@@ -55,7 +62,7 @@ const refreshedHTML = new Map();
 // refresh refills the elements marked data-refreshed from a new copy of the page. If there is none to be had, they stay.
 export async function refresh(address) {
   const mine = ++latestRefresh;
-  const html = await fetch(address).then((response) => response.text()).catch(() => "");
+  const html = await fetch(inOwnCourse(address)).then((response) => response.text()).catch(() => "");
   if (mine !== latestRefresh) return;
   for (const part of new DOMParser().parseFromString(html, "text/html").querySelectorAll("[data-refreshed]")) {
     const target = document.getElementById(part.id);

@@ -52,3 +52,12 @@ for (const file of document.querySelectorAll("[data-resets]")) {
     if (!chosenByHand) choice.value = "";
   });
 }
+// The list of courses closes as a menu does.
+for (const switcher of document.querySelectorAll(".switcher")) {
+  addEventListener("click", ({ target }) => (switcher.open &&= switcher.contains(target)));
+  switcher.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    switcher.open = false;
+    switcher.querySelector("summary").focus();
+  });
+}

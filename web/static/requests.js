@@ -4,6 +4,7 @@ const TIMEOUT_MILLIS = 30000;
 const form = document.getElementById("submit");
 
 export const problemPath = document.querySelector(".workspace").dataset.problem;
+export const { course } = document.body.dataset;
 export const owner = form.elements.owner.value;
 
 // A reply has a status, which is 0 if nothing came, and the JSON that the judge sent. A refusal's has an error.
@@ -18,7 +19,7 @@ async function request(address, options) {
 
 // fetchDrafts also renews the proof that the page's forms carry.
 export async function fetchDrafts() {
-  const reply = await request(`${problemPath}/draft?owner=${owner}`, { signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
+  const reply = await request(`${problemPath}/draft?owner=${owner}&course=${course}`, { signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
   if (reply.json.csrf) document.querySelectorAll("[name=_csrf]").forEach((field) => (field.value = reply.json.csrf));
   return reply;
 }
@@ -27,7 +28,7 @@ export async function fetchDrafts() {
 export async function post(address, fields, { keepalive = false } = {}) {
   const send = () => {
     const body = new FormData();
-    for (const [name, value] of [["_csrf", form.elements._csrf.value], ["owner", owner], ...fields]) {
+    for (const [name, value] of [["_csrf", form.elements._csrf.value], ["_course", course], ["owner", owner], ...fields]) {
       if (value instanceof File) body.append(name, value, value.webkitRelativePath || value.name);
       else body.append(name, value);
     }

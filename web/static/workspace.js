@@ -22,7 +22,7 @@ let opening = null;
 
 function pageAddress(more = {}) {
   const query = new URLSearchParams(more);
-  for (const name of ["assignment", "lang"]) {
+  for (const name of ["assignment", "lang", "course"]) {
     const value = new URLSearchParams(location.search).get(name) ?? (name === "assignment" && state.typed && form.elements.assignment?.value);
     if (value) query.set(name, value);
   }

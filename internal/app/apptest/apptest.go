@@ -124,10 +124,15 @@ type Account struct {
 	Password, Session, Token string
 }
 
-// User creates an account.
+// User creates an account in the first course.
 func (j *Judge) User(name string, role store.Role) Account {
-	ctx := j.t.Context()
-	user := Account{Password: Must(j.Courses.AddUser(ctx, access.Operator, name, role)), Token: Must(j.Accounts.NewAPIToken(ctx, access.Operator, name, ""))}
+	return j.UserIn(store.FirstCourse, name, role)
+}
+
+// UserIn creates an account in a course.
+func (j *Judge) UserIn(courseID int64, name string, role store.Role) Account {
+	ctx, operator := j.t.Context(), access.OperatorIn(courseID)
+	user := Account{Password: Must(j.Courses.AddUser(ctx, operator, name, role)), Token: Must(j.Accounts.NewAPIToken(ctx, operator, name, ""))}
 	// The session is stored directly, since signing in would hash the password again, which is much of a short test's time.
 	db := Must(store.Open(ctx, filepath.Join(j.Dir, app.DatabaseName)))
 	defer db.Close()

@@ -30,6 +30,8 @@ type Actor struct {
 	store.User
 	// Previewing shows a member of staff what a student would see. Their submissions still do not count as a student's.
 	Previewing bool
+	// InSeveral means that the account may act in other courses too.
+	InSeveral bool
 	// TokenID is that of the session or API token with which the actor came.
 	TokenID string
 	// Address is where the request came from. It is zero for a command.
@@ -39,9 +41,17 @@ type Actor struct {
 	Encoding textfile.Encoding
 }
 
-// Operator is whoever runs a command on the data folder, and so could change the database anyway. It has no account,
-// and acts as an instructor of the first course.
-var Operator = Actor{User: store.User{Enrolment: store.Enrolment{CourseID: store.FirstCourse, Role: store.Instructor, Active: true}}}
+// OperatorIn is whoever runs a command on the data folder, and so could change the database anyway. It has no account,
+// and acts as an instructor of the course.
+func OperatorIn(courseID int64) Actor {
+	return Actor{User: store.User{Enrolment: store.Enrolment{CourseID: courseID, Role: store.Instructor, Active: true}}}
+}
+
+// Operator is the operator of a data folder that has just been made. In any other, the first course may be gone.
+var Operator = OperatorIn(store.FirstCourse)
+
+// IsOperator reports whether the actor is an OperatorIn any course.
+func (a Actor) IsOperator() bool { return a.ID == "" && a.Role == store.Instructor }
 
 // SignedIn reports whether the actor has any role.
 func (a Actor) SignedIn() bool { return a.Role != "" }
@@ -79,7 +89,7 @@ func (a Actor) MustTeach() error { return a.Require(a.Teaches()) }
 // have rights in a course that the actor does not teach. Resetting such a password would give access to that course.
 func (a Actor) ProtectedAccounts(q store.Queries) (map[string]bool, error) {
 	protected := map[string]bool{}
-	if a == Operator {
+	if a.IsOperator() {
 		return protected, nil
 	}
 	ids, err := q.AccountsBeyond(a.ID)

@@ -18,21 +18,31 @@ type ProblemRow struct {
 	Published bool
 	// Owned is false for a problem that another course has shared. Only its owner may change it.
 	Owned bool
+	// OriginID is empty unless the problem is a copy. It is then the id of the first in its line, which may be gone.
+	OriginID string
 	// Version is the number of the current one.
 	Version   int
 	CreatedAt time.Time
 }
 
-const selectProblems = `SELECT p.id, p.title, c.feedback, c.published, p.owner_id = c.course_id, p.version, p.created_at
+const selectProblems = `SELECT p.id, p.title, c.feedback, c.published, p.owner_id = c.course_id, p.origin_id, p.version, p.created_at
 	FROM course_problems c JOIN problems p ON p.id = c.problem_id WHERE c.course_id = ? `
 
 func problemFields(p *ProblemRow) []any {
-	return []any{&p.ID, &p.Title, &p.Feedback, &p.Published, &p.Owned, &p.Version, millis{&p.CreatedAt}}
+	return []any{&p.ID, &p.Title, &p.Feedback, &p.Published, &p.Owned, &p.OriginID, &p.Version, millis{&p.CreatedAt}}
 }
 
 // Problem finds one of the course's problems by id.
 func (q CourseQueries) Problem(id string) (ProblemRow, error) {
 	return one(q.Queries, problemFields, selectProblems+`AND c.problem_id = ?`, q.courseID, id)
+}
+
+// ProblemOrCopy finds the course's problem with an id or, failing that, the course's copy of it. So a script that was
+// written for one term works in the next.
+func (q CourseQueries) ProblemOrCopy(id string) (ProblemRow, error) {
+	return one(q.Queries, problemFields, selectProblems+`AND (p.id = ?2
+		OR p.origin_id != '' AND p.origin_id IN (?2, (SELECT origin_id FROM problems WHERE id = ?2)))
+		ORDER BY p.id = ?2 DESC, p.owner_id = c.course_id DESC, p.created_at, p.id LIMIT 1`, q.courseID, id)
 }
 
 // Problems lists the course's problems, oldest first.
@@ -44,8 +54,8 @@ func (q CourseQueries) Problems() ([]ProblemRow, error) {
 // with the course as its owner. Only the owner changes the title, and only AddVersion the version.
 func (q CourseQueries) SaveProblem(p ProblemRow) error {
 	return errors.Join(
-		q.exec(`INSERT INTO problems (id, owner_id, title, version, created_at) VALUES (?1, ?2, ?3, 0, ?4)
-			ON CONFLICT DO UPDATE SET title = ?3 WHERE owner_id = ?2`, p.ID, q.courseID, p.Title, at(p.CreatedAt)),
+		q.exec(`INSERT INTO problems (id, owner_id, title, version, created_at, origin_id) VALUES (?1, ?2, ?3, 0, ?4, ?5)
+			ON CONFLICT DO UPDATE SET title = ?3 WHERE owner_id = ?2`, p.ID, q.courseID, p.Title, at(p.CreatedAt), p.OriginID),
 		q.exec(`INSERT INTO course_problems (course_id, problem_id, feedback, published) VALUES (?1, ?2, ?3, ?4)
 			ON CONFLICT DO UPDATE SET feedback = ?3, published = ?4`, q.courseID, p.ID, p.Feedback, p.Published))
 }

@@ -13,9 +13,10 @@ import (
 
 const maxAPITokens = 20
 
-// NewAPIToken returns a token for the named user, who must be the actor unless that is the Operator.
+// NewAPIToken returns a token for the named user, who must be the actor unless that is the operator. The token
+// belongs to the actor's course for good.
 func (svc *Service) NewAPIToken(ctx context.Context, actor access.Actor, name, label string) (secret string, err error) {
-	if err := actor.Require(actor == access.Operator || actor.Name == name); err != nil {
+	if err := actor.Require(actor.IsOperator() || actor.Name == name); err != nil {
 		return "", err
 	}
 	if label, err = shorttext.OneLine(label, "name", problem.MaxNameLength); err != nil {
@@ -30,14 +31,14 @@ func (svc *Service) NewAPIToken(ctx context.Context, actor access.Actor, name, l
 		if err != nil {
 			return err
 		}
-		if len(tokens) >= maxAPITokens && actor != access.Operator {
+		if len(tokens) >= maxAPITokens && !actor.IsOperator() {
 			return message.New("account.too-many-tokens", "Limit", maxAPITokens)
 		}
 		// A script's requests name no language, so the encoding that the language stood for becomes the setting.
 		if err := q.SetTextEncoding(user.ID, cmp.Or(user.TextEncoding, actor.Encoding)); err != nil {
 			return err
 		}
-		secret, err = issue(q, store.Token{Kind: store.APIToken, UserID: user.ID, Label: label}, svc.db.Now(), 0)
+		secret, err = issue(q, store.Token{Kind: store.APIToken, UserID: user.ID, CourseID: actor.CourseID, Label: label}, svc.db.Now(), 0)
 		return err
 	})
 	return secret, err

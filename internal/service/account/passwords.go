@@ -37,26 +37,34 @@ type PasswordReset struct {
 	APITokens int
 }
 
-// ResetPassword gives the named user a generated password.
+// ResetPassword gives the named user a generated password. A password belongs to no course, so this works in an ended
+// one too. The log of each of the user's courses records it.
 func (svc *Service) ResetPassword(ctx context.Context, actor access.Actor, name string, revokeTokens bool) (PasswordReset, error) {
+	if err := actor.MustTeach(); err != nil {
+		return PasswordReset{}, err
+	}
 	reset := PasswordReset{Password: GeneratePassword()}
 	hash, err := hashPassword(reset.Password)
 	if err != nil {
 		return PasswordReset{}, err
 	}
-	err = svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
-		user, err := accountNamed(q.Queries, name)
+	err = svc.db.Write(ctx, func(q store.Queries) error {
+		user, err := accountNamed(q, name)
 		if err == nil {
-			err = actor.MustManage(q.Queries, user)
+			err = actor.MustManage(q, user)
 		}
 		if err != nil {
-			return entry, err
+			return err
 		}
 		tokens, err := q.Tokens(store.APIToken, user.ID)
 		if reset.APITokens = len(tokens); err == nil && revokeTokens {
 			err = q.DeleteTokens(store.APIToken, user.ID, "")
 		}
-		return message.New("log.password-reset", "Name", user.Name), errors.Join(err, setPassword(q.Queries, user.ID, hash, ""))
+		courses, coursesErr := q.CoursesOf(user.ID)
+		for _, id := range courses {
+			err = errors.Join(err, svc.logIn(q.In(id), actor, message.New("log.password-reset", "Name", user.Name)))
+		}
+		return errors.Join(err, coursesErr, setPassword(q, user.ID, hash, ""))
 	})
 	return reset, err
 }
@@ -66,7 +74,7 @@ func (svc *Service) ChangePassword(ctx context.Context, actor access.Actor, curr
 	if err := actor.MustBeSignedIn(); err != nil {
 		return err
 	}
-	if _, err := svc.checkPassword(ctx, actor.Name, current, address); err != nil {
+	if _, err := svc.CheckPassword(ctx, actor.Name, current, address); err != nil {
 		if refusal, ok := errors.AsType[message.Message](err); ok && refusal.ID == "account.wrong-password" {
 			return message.New("account.wrong-current-password")
 		}
@@ -83,4 +91,15 @@ func (svc *Service) ChangePassword(ctx context.Context, actor access.Actor, curr
 		}
 		return err
 	})
+}
+
+// logIn adds an entry to the log of a course that need not be the actor's. It names the actor only to their own people.
+func (svc *Service) logIn(q store.CourseQueries, actor access.Actor, entry message.Message) error {
+	_, err := q.User(actor.ID)
+	if member, err := store.Found(err); err != nil {
+		return err
+	} else if !member {
+		actor = access.Operator
+	}
+	return svc.db.Log(q, actor, entry)
 }

@@ -1,8 +1,8 @@
 package account
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"judge/internal/base/message"
@@ -13,22 +13,37 @@ import (
 // SessionLifetime is how long a sign-in lasts.
 const SessionLifetime = 30 * 24 * time.Hour
 
-// StartSession signs a user in, and returns the session's secret.
+// StartSession signs a user in, and returns the session's secret. The session starts in the course that they last chose
+// or, failing that, in the latest of theirs that has not ended.
 func StartSession(q store.Queries, userID string, now time.Time) (string, error) {
-	return issue(q, store.Token{Kind: store.SessionToken, UserID: userID}, now, SessionLifetime)
+	last, lastErr := q.LastCourse(userID)
+	courses, err := q.Memberships(userID)
+	if err = cmp.Or(lastErr, err); err != nil {
+		return "", err
+	}
+	token := store.Token{Kind: store.SessionToken, UserID: userID}
+	for _, course := range courses {
+		if course.CourseID == last {
+			token.CourseID = last
+			break
+		} else if !course.Ended {
+			token.CourseID = course.CourseID
+		}
+	}
+	return issue(q, token, now, SessionLifetime)
 }
 
 // SignIn returns a new session's secret. address is where the request came from.
 func (svc *Service) SignIn(ctx context.Context, name, password, address string) (session string, err error) {
-	user, err := svc.checkPassword(ctx, name, password, address)
+	user, err := svc.CheckPassword(ctx, name, password, address)
 	if err != nil {
 		return "", err
 	}
 	err = svc.db.Write(ctx, func(q store.Queries) error {
-		if _, err := q.UserInCurrentCourse(user.ID); errors.Is(err, store.ErrNotFound) {
-			return message.New("account.deactivated")
-		} else if err != nil {
+		if courses, err := q.Memberships(user.ID); err != nil {
 			return err
+		} else if len(courses) == 0 {
+			return message.New("account.deactivated")
 		}
 		session, err = StartSession(q, user.ID, svc.db.Now())
 		return err
@@ -36,7 +51,8 @@ func (svc *Service) SignIn(ctx context.Context, name, password, address string) 
 	return session, err
 }
 
-func (svc *Service) checkPassword(ctx context.Context, name, password, address string) (store.Account, error) {
+// CheckPassword gives the account that a name and a password stand for. It limits guesses.
+func (svc *Service) CheckPassword(ctx context.Context, name, password, address string) (store.Account, error) {
 	name = PlainName(name)
 	who := guesser{account: fingerprint(name), address: "from " + address}
 	if !svc.signIns.allow(who, svc.db.Now()) {
@@ -57,28 +73,6 @@ func (svc *Service) checkPassword(ctx context.Context, name, password, address s
 	return user, nil
 }
 
-// SessionActor gives the actor that a session's secret stands for, or access.ErrSignedOut if there is none.
-func (svc *Service) SessionActor(ctx context.Context, secret string) (access.Actor, error) {
-	return svc.actorFor(svc.db.Read(ctx), store.SessionToken, secret)
-}
-
-// TokenActor is SessionActor for an API token.
-func (svc *Service) TokenActor(ctx context.Context, secret string) (access.Actor, error) {
-	return svc.actorFor(svc.db.Read(ctx), store.APIToken, secret)
-}
-
-func (svc *Service) actorFor(q store.Queries, kind store.TokenKind, secret string) (access.Actor, error) {
-	token, err := q.Token(kind, fingerprint(secret), svc.db.Now())
-	var user store.User
-	if err == nil {
-		user, err = q.UserInCurrentCourse(token.UserID)
-	}
-	if errors.Is(err, store.ErrNotFound) {
-		return access.Actor{}, access.ErrSignedOut
-	}
-	return access.Actor{User: user, Previewing: token.Previewing && user.Role != store.Student, TokenID: token.ID, Encoding: user.TextEncoding}, err
-}
-
 // SignOut ends the actor's session.
 func (svc *Service) SignOut(ctx context.Context, actor access.Actor) error {
 	if err := actor.MustBeSignedIn(); err != nil {
@@ -87,10 +81,10 @@ func (svc *Service) SignOut(ctx context.Context, actor access.Actor) error {
 	return svc.db.Write(ctx, func(q store.Queries) error { return q.DeleteToken(actor.ID, actor.TokenID) })
 }
 
-// Preview switches a member of staff's session to the students' view, or back.
+// Preview switches a member of staff's session to the students' view of their course, or back.
 func (svc *Service) Preview(ctx context.Context, actor access.Actor, on bool) error {
 	if err := actor.Require(actor.Role != store.Student); err != nil {
 		return err
 	}
-	return svc.db.Write(ctx, func(q store.Queries) error { return q.SetPreviewing(actor.TokenID, on) })
+	return svc.db.Write(ctx, func(q store.Queries) error { return q.In(actor.CourseID).SetPreviewing(actor.TokenID, on) })
 }

@@ -41,7 +41,7 @@ func (svc *Service) checkSetupSecret(q store.Queries, secret string) error {
 	return err
 }
 
-// Setup names the first course, creates its instructor, and signs them in.
+// Setup names the oldest course, creates its instructor, and signs them in.
 func (svc *Service) Setup(ctx context.Context, secret string, details Details, registration account.Registration) (session string, err error) {
 	if err := svc.CheckSetupSecret(ctx, secret); err != nil {
 		return "", err
@@ -54,10 +54,14 @@ func (svc *Service) Setup(ctx context.Context, secret string, details Details, r
 		if err := svc.checkSetupSecret(q, secret); err != nil {
 			return err
 		}
-		if err := saveCourseDetails(q.In(store.FirstCourse), details); err != nil {
+		courses, err := q.Courses()
+		if err != nil {
 			return err
 		}
-		if err := svc.enrolNewcomer(q.In(store.FirstCourse), instructor, store.Enrolment{Role: store.Instructor, Active: true}); err != nil {
+		if err := saveCourseDetails(q.In(courses[0].ID), details); err != nil {
+			return err
+		}
+		if err := svc.enrolNewcomer(q.In(courses[0].ID), instructor, store.Enrolment{Role: store.Instructor, Active: true}); err != nil {
 			return err
 		}
 		if err := q.DeleteTokens(store.SetupToken, "", ""); err != nil {
