@@ -75,7 +75,7 @@ CREATE TABLE tokens (
     kind       TEXT NOT NULL CHECK (kind IN ('setup', 'invitation', 'session', 'api')),
     user_id    TEXT REFERENCES accounts,
     label      TEXT NOT NULL,
-    -- A session of a member of staff who is looking at the students' view.
+    -- For a session of a member of staff who is looking at the students' view, the course's id. Otherwise 0.
     previewing INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
     expires_at INTEGER,
@@ -93,6 +93,7 @@ CREATE TABLE problems (
     version    INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
     -- For a copy made for a new term, the id of the first problem in its line of copies. That one may be gone.
+    -- For an import that did not get its package's name as its id, that name. A later import finds the problem by it.
     origin_id  TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
@@ -436,6 +437,12 @@ CREATE TABLE problem_offers (
     user_id    TEXT NOT NULL REFERENCES accounts,
     created_at INTEGER NOT NULL,
     PRIMARY KEY (problem_id, user_id)
+) STRICT;
+
+-- The ids of erased courses. None is given out again, so that an old page or script cannot reach a new course.
+CREATE TABLE erased_courses (
+    id        INTEGER PRIMARY KEY,
+    erased_at INTEGER NOT NULL
 ) STRICT;
 
 PRAGMA user_version = 6;

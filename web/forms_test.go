@@ -133,7 +133,7 @@ func TestOpenAPIDescribesTheRoutesAndTheirFields(t *testing.T) {
 	if err := json.Unmarshal(assets()["openapi.json"].content, &description); err != nil {
 		t.Fatal(err)
 	}
-	for _, r := range new(Server).apiRoutes() {
+	for _, r := range slices.DeleteFunc(new(Server).routes(), func(r route) bool { return !strings.HasPrefix(r.path, "/api/") }) {
 		methods := description.Paths[regexp.MustCompile(`:(\w+)`).ReplaceAllString(r.path, "{$1}")]
 		if methods[strings.ToLower(r.method)] == nil {
 			t.Errorf("%s %s is not described", r.method, r.path)

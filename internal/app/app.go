@@ -26,6 +26,7 @@ import (
 	"judge/internal/service/account"
 	"judge/internal/service/audit"
 	"judge/internal/service/authoring"
+	"judge/internal/service/contest"
 	"judge/internal/service/course"
 	"judge/internal/service/gradebook"
 	"judge/internal/service/overview"
@@ -66,6 +67,7 @@ type Services struct {
 	Submissions *submission.Service
 	Rejudges    *rejudge.Service
 	Gradebook   *gradebook.Service
+	Contests    *contest.Service
 	Overviews   *overview.Service
 	Status      *status.Service
 }
@@ -124,6 +126,7 @@ func (a *App) connect() {
 	a.Submissions = submission.New(db, files, finder, a.Queue, machines)
 	a.Rejudges = rejudge.New(db, finder, a.Queue)
 	a.Gradebook = gradebook.New(db, finder, machines)
+	a.Contests = contest.New(db, finder)
 	a.Overviews = overview.New(db, finder)
 	a.Status = status.New(db, a.Queue, machines)
 }

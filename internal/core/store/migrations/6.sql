@@ -76,3 +76,9 @@ CREATE TABLE problem_offers (
     created_at INTEGER NOT NULL,
     PRIMARY KEY (problem_id, user_id)
 ) STRICT;
+
+-- The ids of erased courses. None is given out again, so that an old page or script cannot reach a new course.
+CREATE TABLE erased_courses (
+    id        INTEGER PRIMARY KEY,
+    erased_at INTEGER NOT NULL
+) STRICT;
