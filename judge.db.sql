@@ -51,6 +51,8 @@ CREATE TABLE sections (
     id        TEXT PRIMARY KEY,
     course_id INTEGER NOT NULL REFERENCES courses,
     name      TEXT NOT NULL,
+    -- What it was called before it was first renamed, by which a roster still finds it. Empty until then.
+    original_name TEXT NOT NULL DEFAULT '',
     UNIQUE (course_id, name),
     UNIQUE (course_id, id)
 ) STRICT;

@@ -9,6 +9,7 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/core/store"
+	"judge/internal/service/course"
 	"judge/internal/service/gradebook"
 	"judge/internal/value/marking"
 	"judge/internal/value/program"
@@ -16,22 +17,60 @@ import (
 
 type assignmentView struct {
 	store.Assignment
-	Choices []problemChoice
-	Offered program.Languages
-	People  []store.User
-	Zone    *time.Location
-	locale  message.Locale
+	Choices  []problemChoice
+	Offered  program.Languages
+	People   []store.User
+	Sections []store.Section
+	Zone     *time.Location
+	locale   message.Locale
 }
 
 // FieldTime is a time for a datetime-local field, in the course's zone.
 func (v assignmentView) FieldTime(t time.Time) string { return t.In(v.Zone).Format(localTimeLayout) }
+
+// unlessImplied leaves a field empty if that means the same. It then follows the times that it is implied by.
+func (v assignmentView) unlessImplied(t, implied time.Time) string {
+	if t.Equal(implied) {
+		return ""
+	}
+	return v.FieldTime(t)
+}
+
+// CutOff is the value of that field.
+func (v assignmentView) CutOff() string { return v.unlessImplied(v.Closes, v.Due) }
+
+// sectionFields are the values of a section's row of times.
+type sectionFields struct {
+	store.Section
+	Opens, Due, Closes string
+}
+
+// SectionRows has a row for each of the course's sections.
+func (v assignmentView) SectionRows() (rows []sectionFields) {
+	for _, section := range v.Sections {
+		own := v.DeadlinesOf(section.ID)
+		implied := course.CompleteDates(v.Assignment, store.Dates{Due: own.Due}, v.Zone)
+		rows = append(rows, sectionFields{section, v.unlessImplied(own.Opens, v.Opens), v.unlessImplied(own.Due, v.Due), v.unlessImplied(own.Closes, implied.Closes)})
+	}
+	return rows
+}
+
+// ExamFields are the exam's settings, or those that a new one starts with.
+func (v assignmentView) ExamFields() store.Exam {
+	return *cmp.Or(v.Exam, &store.Exam{HoldsFeedback: true})
+}
+
+// Rankings are the scoreboard's choices.
+func (assignmentView) Rankings() []store.Ranking {
+	return []store.Ranking{store.NoScoreboard, store.ByPoints, store.ByICPC}
+}
 
 const suggestedPoints = 100
 
 // problemChoice is a row of the form's table of problems.
 type problemChoice struct {
 	ProblemID, ProblemTitle string
-	Assigned                bool
+	Assigned, Hidden        bool
 	// Points are those in this assignment or, for a problem that is not in it, a suggestion.
 	Points float64
 	// Elsewhere lists the other assignments that have the problem.
@@ -43,7 +82,7 @@ func problemChoices(columns []gradebook.Column, assignmentID string) (choices []
 	for _, column := range columns {
 		at := slices.IndexFunc(choices, func(c problemChoice) bool { return c.ProblemID == column.ProblemID })
 		if at < 0 {
-			at, choices = len(choices), append(choices, problemChoice{ProblemID: column.ProblemID, ProblemTitle: column.ProblemTitle, Points: suggestedPoints})
+			at, choices = len(choices), append(choices, problemChoice{ProblemID: column.ProblemID, ProblemTitle: column.ProblemTitle, Hidden: column.Hidden, Points: suggestedPoints})
 		}
 		switch choice := &choices[at]; {
 		case column.Assignment == nil:
@@ -60,87 +99,31 @@ func problemChoices(columns []gradebook.Column, assignmentID string) (choices []
 func (v assignmentView) Allows(id string) bool { return slices.Contains(v.Languages, id) }
 
 func (s *Server) assignmentPage(c echo.Context) error {
-	details, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
-	if err != nil {
-		return err
-	}
-	v := assignmentView{Offered: s.app.Languages().Offered(), Zone: details.Zone, locale: localeOf(c)}
-	now := s.app.Now().In(details.Zone)
-	due := time.Date(now.Year(), now.Month(), now.Day()+7, 23, 59, 0, 0, details.Zone)
-	v.DeadlinePolicy = marking.DeadlinePolicy{Opens: now, Due: due, Closes: due.AddDate(0, 0, 3), PenaltyPercent: 10}
-	if id := c.Param("assignment"); id != "" {
-		if v.Assignment, err = s.app.Courses.Assignment(ctxOf(c), actorOf(c), id); err != nil {
-			return err
-		}
-	}
-	if v.People, err = s.app.Courses.People(ctxOf(c), actorOf(c)); err != nil {
-		return err
-	}
-	marks, err := s.app.Gradebook.Marks(ctxOf(c), actorOf(c), actorOf(c).ID)
-	v.Choices = problemChoices(marks.Columns, v.ID)
+	v, err := s.assignmentViewOf(c)
 	return render(s, c, "assignment", v, err)
 }
 
-type assignmentForm struct {
-	Title     string        `form:"title"`
-	Opens     localTime     `form:"opens"`
-	Due       localTime     `form:"due"`
-	Closes    localTime     `form:"closes"`
-	Penalty   decimalNumber `form:"penalty"`
-	Attempts  wholeNumber   `form:"attempts"`
-	Confirmed checkbox      `form:"confirmed"`
-}
-
-// assignedProblemRow is keyed by the problem's id.
-type assignedProblemRow struct {
-	Assigned checkbox      `form:"problem"`
-	Points   decimalNumber `form:"points"`
-}
-
-// allowedLanguageRow is keyed by the language's id.
-type allowedLanguageRow struct {
-	Allowed checkbox `form:"language"`
-}
-
-func (s *Server) saveAssignment(c echo.Context, form assignmentForm) error {
-	details, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
+func (s *Server) assignmentViewOf(c echo.Context) (v assignmentView, err error) {
+	ctx, actor := ctxOf(c), actorOf(c)
+	details, err := s.app.Courses.Summary(ctx, actor)
 	if err != nil {
-		return err
+		return v, err
 	}
-	opens, badOpens := form.Opens.in(details.Zone)
-	due, badDue := form.Due.in(details.Zone)
-	closes, badCloses := form.Closes.in(details.Zone)
-	if err := cmp.Or(badOpens, badDue, badCloses); err != nil {
-		return err
-	}
-	assignment := store.Assignment{
-		ID: c.Param("assignment"), Title: form.Title, MaxAttempts: int(form.Attempts),
-		DeadlinePolicy: marking.DeadlinePolicy{Opens: opens, Due: due, Closes: closes, PenaltyPercent: form.Penalty.or(0)},
-	}
-	for _, id := range s.app.Languages().IDs() {
-		if row, err := bindRow[allowedLanguageRow](c, id); err != nil {
-			return err
-		} else if row.Allowed {
-			assignment.Languages = append(assignment.Languages, id)
+	v = assignmentView{Offered: s.app.Languages().Offered(), Zone: details.Zone, locale: localeOf(c)}
+	now := s.app.Now().In(details.Zone)
+	due := time.Date(now.Year(), now.Month(), now.Day()+7, 23, 59, 0, 0, details.Zone)
+	v.DeadlinePolicy = marking.DeadlinePolicy{Opens: now, Due: due, Closes: due, PenaltyPercent: 10}
+	if id := c.Param("assignment"); id != "" {
+		if v.Assignment, err = s.app.Courses.Assignment(ctx, actor, id); err != nil {
+			return v, err
 		}
 	}
-	problems, err := s.app.Problems.List(ctxOf(c), actorOf(c))
-	if err != nil {
-		return err
-	}
-	for _, p := range problems {
-		if row, err := bindRow[assignedProblemRow](c, p.ID); err != nil {
-			return err
-		} else if row.Assigned {
-			assignment.Problems = append(assignment.Problems, store.AssignedProblem{ProblemID: p.ID, Points: row.Points.or(notANumber)})
-		}
-	}
-	if !fromPage(c) {
-		// A script must say that it means to make work that is already in worth less.
-		agreeTo(c, func(moves marking.Moves) bool { return bool(form.Confirmed) || !moves.LowerAShare() })
-	}
-	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), assignment, false)
-	return redirectOnSuccess(c, err, "/assignments/"+id+"?done=saved")
+	var peopleErr, sectionsErr error
+	v.People, peopleErr = s.app.Courses.People(ctx, actor)
+	v.Sections, sectionsErr = s.app.Courses.Sections(ctx, actor)
+	marks, err := s.app.Gradebook.Marks(ctx, actor, actor.ID)
+	v.Choices = problemChoices(marks.Columns, v.ID)
+	return v, cmp.Or(peopleErr, sectionsErr, err)
 }
 
 type deletionForm struct {

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"strings"
 
+	"judge/internal/base/message"
 	"judge/internal/core/problemset"
 )
 
@@ -13,11 +15,22 @@ func (v assignmentView) State() formState {
 		return stateOf(zone)
 	}
 	when := func(field, labelID string, t string) stateValue {
+		if t == "" {
+			return textValue(field, labelID, t)
+		}
 		return textValue(field, labelID, t).shownAs(plainText(strings.Replace(t, "T", " ", 1)))
 	}
 	state := stateOf(zone, textValue("title", "assignment.title", v.Title), when("opens", "assignment.opens", v.FieldTime(v.Opens)),
-		when("due", "due.at", v.FieldTime(v.Due)), when("closes", "assignment.closes", v.FieldTime(v.Closes)),
+		when("due", "due.at", v.FieldTime(v.Due)), when("closes", "assignment.closes", v.CutOff()),
 		textValue("penalty", "assignment.penalty", v.PenaltyPercent), textValue("attempts", "assignment.attempts", v.MaxAttempts))
+	e := v.ExamFields()
+	state.rows[0].values = append(state.rows[0].values, checkboxValue("timed", "exam.timed", v.Exam != nil), textValue("minutes", "exam.minutes", e.Minutes),
+		textValue("code", "exam.code", e.AccessCode), textValue("addresses", "exam.addresses", e.AddressList()), checkboxValue("holds", "exam.holds", e.HoldsFeedback),
+		textValue("ranking", "exam.ranking", e.Ranking).shownAs(message.New("exam.ranking-"+string(cmp.Or(e.Ranking, "none")))), textValue("freeze", "exam.freeze", e.FreezeMinutes))
+	for _, row := range v.SectionRows() {
+		state.rows = append(state.rows, stateRow{id: "section " + row.ID, suffix: "-" + row.ID, title: row.Name,
+			values: []stateValue{when("opens", "assignment.opens", row.Opens), when("due", "due.at", row.Due), when("closes", "assignment.closes", row.Closes)}})
+	}
 	for _, choice := range v.Choices {
 		state.rows = append(state.rows, stateRow{id: "problem " + choice.ProblemID, suffix: "-" + choice.ProblemID, title: v.locale.Text(problemset.Title(choice.ProblemTitle)),
 			values: []stateValue{checkboxValue("problem", "state.assigned", choice.Assigned), textValue("points", "col.points", choice.Points)}})

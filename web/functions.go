@@ -28,6 +28,7 @@ func functions(locale message.Locale) template.FuncMap {
 		"differenceView": newDifferenceView,
 		"number":         plainNumber,
 		"seconds":        func(d time.Duration) string { return plainNumber(d.Seconds()) },
+		"minutes":        func(d time.Duration) int { return int(d.Minutes()) },
 		"kib":            func(kib int64) string { return byteSize(kib << 10) },
 		"bytes":          byteSize,
 		"add":            func(a, b int) int { return a + b },

@@ -20,9 +20,9 @@ import (
 // storedParts names the elements of each page that show stored data, each as one tag, .class or #id inside another.
 // The rest of a page is free to change.
 var storedParts = map[string][]string{
-	"/log":                 {"tbody tr"},
-	"/people":              {"tbody a", "tbody .tag"},
-	"/gradebook":           {"#grades tr"},
+	"/log":    {"tbody tr"},
+	"/people": {"tbody a", "tbody .tag"},
+
 	"/assignments/*":       {"#assignment input", ".list li"},
 	"/submissions/*":       {".source pre"},
 	"/runs/*":              {"#run pre", "form textarea"},

@@ -18,6 +18,7 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/service/course"
+	"judge/internal/service/exam"
 )
 
 // frame is what every page knows.
@@ -43,6 +44,8 @@ type frame struct {
 	// ShownOnce marks the answer to a form, such as a new token, that could not be shown again in another language.
 	ShownOnce   bool
 	JudgeErrors int
+	// Exam is the one that the actor is sitting, or nil.
+	Exam *exam.View
 
 	form url.Values
 }
@@ -82,6 +85,9 @@ func (s *Server) newFrame(c echo.Context) (f frame, err error) {
 		return f, err
 	}
 	if err := s.placeAmongCourses(c, &f); err != nil {
+		return f, err
+	}
+	if f.Exam, err = s.app.Exams.Running(ctxOf(c), f.Actor); err != nil {
 		return f, err
 	}
 	f.JudgeErrors, err = s.app.Status.JudgeErrors(ctxOf(c), f.Actor)

@@ -28,6 +28,7 @@ import (
 	"judge/internal/service/authoring"
 	"judge/internal/service/contest"
 	"judge/internal/service/course"
+	"judge/internal/service/exam"
 	"judge/internal/service/gradebook"
 	"judge/internal/service/overview"
 	"judge/internal/service/packages"
@@ -67,6 +68,7 @@ type Services struct {
 	Submissions *submission.Service
 	Rejudges    *rejudge.Service
 	Gradebook   *gradebook.Service
+	Exams       *exam.Service
 	Contests    *contest.Service
 	Overviews   *overview.Service
 	Status      *status.Service
@@ -126,13 +128,14 @@ func (a *App) connect() {
 	a.Submissions = submission.New(db, files, finder, a.Queue, machines)
 	a.Rejudges = rejudge.New(db, finder, a.Queue)
 	a.Gradebook = gradebook.New(db, finder, machines)
-	a.Contests = contest.New(db, finder)
+	a.Exams = exam.New(db)
+	a.Contests = contest.New(db)
 	a.Overviews = overview.New(db, finder)
 	a.Status = status.New(db, a.Queue, machines)
 }
 
 // Serve makes this process the one that owns the queue, until release is called. It puts back the jobs that an earlier
-// server left running.
+// server left running, and stops exams' clocks for the time since that server's end.
 func (a *App) Serve(ctx context.Context) (release func(), err error) {
 	lock := flock.New(filepath.Join(a.dir, lockName))
 	if locked, err := lock.TryLock(); err != nil {
@@ -140,10 +143,12 @@ func (a *App) Serve(ctx context.Context) (release func(), err error) {
 	} else if !locked {
 		return nil, message.New("data.in-use", "Path", a.dir)
 	}
-	if err := a.Queue.Recover(ctx); err != nil {
+	if err := errors.Join(a.Queue.Recover(ctx), a.recordOutage(ctx)); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
+	stopHeartbeat := a.startHeartbeat()
 	return func() {
+		stopHeartbeat()
 		a.Packages.Close()
 		_ = lock.Close()
 	}, nil

@@ -16,6 +16,9 @@ const MAX_KEEPALIVE_BYTES = 50000;
 // writer tells this page's saves from those of every other.
 const writer = crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+// An exam has backups of its own, so that none from before it turns up in the editor.
+const examID = document.getElementById("exam-bar")?.dataset.exam ?? "";
+
 // withStorage returns nothing if the storage is full or forbidden.
 function withStorage(use) {
   try {
@@ -44,7 +47,7 @@ export class Draft {
     this.language = language;
     [this.code, this.revision, this.#onStatus] = [language.draft, language.draft?.revision ?? 0, onStatus];
     // Two courses can share a problem. The first course's keys name none, as browsers may hold them from an older judge.
-    this.#prefix = `draft ${owner} ${problemPath}${course === "1" ? "" : `@${course}`} ${language.id} `;
+    this.#prefix = `${examID}draft ${owner} ${problemPath}${course === "1" ? "" : `@${course}`} ${language.id} `;
   }
 
   change(code) {

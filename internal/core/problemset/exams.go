@@ -49,7 +49,7 @@ func (s Syllabus) clockOver(exam *store.Assignment, window marking.DeadlinePolic
 func (s Syllabus) EndsForAll(exam *store.Assignment) time.Time {
 	ends := []time.Time{s.clockOver(exam, exam.DeadlinePolicy).WindowEnds()}
 	for sectionID := range exam.SectionDates {
-		ends = append(ends, s.clockOver(exam, s.sectionDeadlines(exam, sectionID)).WindowEnds())
+		ends = append(ends, s.clockOver(exam, exam.DeadlinesOf(sectionID)).WindowEnds())
 	}
 	for _, userID := range slices.AppendSeq(slices.Collect(maps.Keys(exam.Extensions)), maps.Keys(exam.ExtraMinutes)) {
 		ends = append(ends, s.Clock(exam, userID).WindowEnds())

@@ -31,6 +31,15 @@ type Dates struct {
 	Opens, Due, Closes time.Time
 }
 
+// DeadlinesOf gives a section's. They are the assignment's own for a section that has none, and for no section.
+func (a Assignment) DeadlinesOf(sectionID string) marking.DeadlinePolicy {
+	policy := a.DeadlinePolicy
+	if own, has := a.SectionDates[sectionID]; has {
+		policy.Opens, policy.Due, policy.Closes = own.Opens, own.Due, own.Closes
+	}
+	return policy
+}
+
 // ForEveryone gives the assignment without what is about single students, and without its exam's secrets.
 func (a Assignment) ForEveryone() Assignment {
 	if a.Extensions, a.ExtraMinutes = nil, nil; a.Exam != nil {

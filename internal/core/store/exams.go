@@ -3,6 +3,7 @@ package store
 import (
 	"net/netip"
 	"slices"
+	"strings"
 	"time"
 
 	"judge/internal/value/marking"
@@ -37,6 +38,19 @@ type Exam struct {
 // Admits reports whether the exam may be taken from an address.
 func (e Exam) Admits(address netip.Addr) bool {
 	return len(e.Addresses) == 0 || slices.ContainsFunc(e.Addresses, func(room netip.Prefix) bool { return room.Contains(address) })
+}
+
+// AddressList writes the Addresses as an instructor types them.
+func (e Exam) AddressList() string {
+	var list []string
+	for _, room := range e.Addresses {
+		if room.IsSingleIP() {
+			list = append(list, room.Addr().String())
+		} else {
+			list = append(list, room.String())
+		}
+	}
+	return strings.Join(list, ", ")
 }
 
 const examAsJSON = `json_object('Minutes', minutes, 'AccessCode', access_code, 'Addresses', json(addresses), 'Ranking', ranking,

@@ -88,6 +88,8 @@ type SubmissionFilter struct {
 	StudentsOnly                                     bool
 	// ProblemIDs, unless nil, are the only problems to list.
 	ProblemIDs []string
+	// Since leaves out those that were received earlier.
+	Since time.Time
 	// Before is the id of a submission: only earlier ones are listed.
 	Before string
 	Limit  int
@@ -109,6 +111,7 @@ func (q CourseQueries) Submissions(f SubmissionFilter) ([]Submission, error) {
 	c.add(f.Verdict != "", `g.verdict = ?`, f.Verdict)
 	c.add(f.StudentsOnly, `(SELECT role = 'student' AND active FROM enrolments WHERE course_id = s.course_id AND user_id = s.user_id)`)
 	c.add(f.ProblemIDs != nil, `p.id IN (SELECT value FROM json_each(?))`, asJSON(&f.ProblemIDs))
+	c.add(!f.Since.IsZero(), `s.received_at >= ?`, at(f.Since))
 	c.add(f.Before != "", order+` < (SELECT number FROM submissions WHERE id = ?)`, f.Before)
 	if f.Limit == 0 {
 		f.Limit = -1

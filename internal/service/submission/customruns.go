@@ -131,6 +131,9 @@ func (svc *Service) CustomRun(ctx context.Context, actor access.Actor, id string
 	if v.Problem, err = svc.problems.Find(q, actor, j.ProblemID); err != nil {
 		return v, err
 	}
+	if v.Problem.Closes(j.CreatedAt) {
+		return CustomRunView{}, store.ErrNotFound
+	}
 	if v.Source, err = q.Source(j.SourceID); err != nil {
 		return v, err
 	}

@@ -39,6 +39,7 @@ func (svc *Service) Drafts(ctx context.Context, actor access.Actor, problemID st
 	if drafts.Saved, err = q.Drafts(actor.ID, p.ID); err != nil {
 		return drafts, err
 	}
+	drafts.Saved = slices.DeleteFunc(drafts.Saved, func(d store.Draft) bool { return p.Closes(d.SavedAt) })
 	drafts.UsualLanguage, err = q.LatestLanguage(actor.ID)
 	return drafts, err
 }
@@ -59,6 +60,8 @@ func (svc *Service) SaveDraft(ctx context.Context, actor access.Actor, problemID
 	err = svc.db.WriteAs(ctx, actor, func(q store.CourseQueries) (err error) {
 		stored, err = q.Draft(actor.ID, p.ID, draft.Source.Language)
 		switch found, err := store.Found(err); {
+		case found && p.Closes(stored.SavedAt):
+			// The student cannot be shown a draft from before their exam, so there is nothing to choose.
 		case err != nil, found && SameFiles(stored.Source, draft.Source):
 			return err
 		case found && stored.Revision != draft.Revision && (draft.Writer == "" || draft.Writer != stored.Writer):

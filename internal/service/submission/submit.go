@@ -76,7 +76,10 @@ func (svc *Service) admit(q store.CourseQueries, actor access.Actor, submission 
 	} else if pending >= MaxPending {
 		return access.TooOften{Message: message.New("submit.too-many-pending", "Limit", MaxPending)}
 	}
-	if assignment == nil {
+	if assignment == nil && len(syllabus.WithProblem(submission.ProblemID)) > 0 {
+		// Its assignments have been closed to the student since the problem was found.
+		return store.ErrNotFound
+	} else if assignment == nil {
 		return nil
 	}
 	err = checkRules(q, syllabus, assignment, *submission)
@@ -88,6 +91,9 @@ func (svc *Service) admit(q store.CourseQueries, actor access.Actor, submission 
 
 // checkRules refuses a submission that is too late, in a language that is not allowed, or one too many.
 func checkRules(q store.CourseQueries, syllabus problemset.Syllabus, assignment *store.Assignment, submission store.Submission) error {
+	if assignment.Exam != nil && !syllabus.Clock(assignment, submission.UserID).Running(submission.ReceivedAt) {
+		return message.New("exam.over")
+	}
 	if deadlines := syllabus.DeadlinesFor(assignment, submission.UserID); deadlines.Closed(submission.ReceivedAt) {
 		return message.New("submit.closed", "When", deadlines.Closes.In(syllabus.Zone).Format(problemset.ClockLayout))
 	}

@@ -50,6 +50,9 @@ func (svc *Service) submissionFor(q store.CourseQueries, actor access.Actor, id 
 		return store.Submission{}, problemset.View{}, err
 	}
 	p, err := svc.problems.Find(q, actor, submission.ProblemID)
+	if err == nil && p.Closes(submission.ReceivedAt) {
+		return store.Submission{}, problemset.View{}, store.ErrNotFound
+	}
 	submission.AssignmentTitle = p.AssignmentTitleOf(submission)
 	return submission, p, err
 }

@@ -2,6 +2,21 @@ package marking
 
 import "time"
 
+// MaxExamMinutes bounds an exam's duration, and a student's extra time. It is two weeks.
+const MaxExamMinutes = 14 * 24 * 60
+
+// ExamState is where a student stands in an exam.
+type ExamState string
+
+// The states. Missed means that the window has ended and the student never started.
+const (
+	NotStarted ExamState = "not-started"
+	Sitting    ExamState = "sitting"
+	Finished   ExamState = "finished"
+	TimeUp     ExamState = "time-up"
+	Missed     ExamState = "missed"
+)
+
 // Outage is a time during which the server was not running.
 type Outage struct {
 	Began, Ended time.Time
@@ -47,7 +62,29 @@ func (c ExamClock) Ends() time.Time {
 }
 
 // Running reports whether the student has started, and has time left.
-func (c ExamClock) Running(now time.Time) bool { return !c.Started.IsZero() && now.Before(c.Ends()) }
+func (c ExamClock) Running(now time.Time) bool { return c.State(now) == Sitting }
+
+// State says where the student stands.
+func (c ExamClock) State(now time.Time) ExamState {
+	switch hasTime := now.Before(c.Ends()); {
+	case c.Started.IsZero() && hasTime:
+		return NotStarted
+	case c.Started.IsZero():
+		return Missed
+	case !c.Finished.IsZero():
+		return Finished
+	case hasTime:
+		return Sitting
+	default:
+		return TimeUp
+	}
+}
+
+// IfStartedAt gives how long the student would have.
+func (c ExamClock) IfStartedAt(now time.Time) time.Duration {
+	c.Started = now
+	return c.timeUp().Sub(now)
+}
 
 // after gives the time at which the server has run for so long since a start.
 func (c ExamClock) after(start time.Time, running time.Duration) time.Time {

@@ -4,6 +4,7 @@ ALTER TABLE courses ADD COLUMN ended_at INTEGER;
 ALTER TABLE accounts ADD COLUMN family_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE accounts ADD COLUMN last_course_id INTEGER;
 ALTER TABLE tokens ADD COLUMN course_id INTEGER;
+ALTER TABLE sections ADD COLUMN original_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE problems ADD COLUMN origin_id TEXT NOT NULL DEFAULT '';
 
 -- A section's own times for an assignment, in place of the assignment's.

@@ -42,11 +42,11 @@ person.invited: "no password yet"
 assignment.title: "Title"
 assignment.opens: "Opens"
 assignment.closes: "Last cut-off"
-assignment.zone: "Times are in {{.Zone}}, and include their whole minute. Students cannot see the problems before it opens. With no cut-off, nothing late is taken."
+assignment.zone: "Times are in {{.Zone}}. Students cannot see the problems before it opens."
 assignment.penalty: "Penalty per late day (%)"
 assignment.attempts: "Attempts per problem (0 for no limit)"
 assignment.languages: "Tick none to allow them all."
-assignment.live: "Points are worked out afresh from what is saved here."
+assignment.live: "If this would change anyone's points, you see how first."
 
 extension.title: "Extensions"
 

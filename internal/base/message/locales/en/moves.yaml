@@ -24,9 +24,10 @@ moves.override-ends: "override ends"
 moves.more: "and {{.Number}} more"
 moves.waiting: "A range such as 0…40 is work that still waits for its verdict: what it has earned so far, and the most that it can."
 moves.of-rejudge: "Points"
+moves.totals: "Totals"
 moves.none: "Nobody's points would change."
 
 log.moves:
-  one: "The next change moved one student's points."
-  other: "The next change moved {{.Count}} students' points."
+  one: "The change above moved one student's points."
+  other: "The change above moved {{.Count}} students' points."
 log.override-scaled: "The override for {{.Name}} kept its share when the problem's points changed. It gave {{.Points}} points: {{.Reason}}"

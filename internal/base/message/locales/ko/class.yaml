@@ -36,11 +36,11 @@ person.invited: "비밀번호 없음"
 assignment.title: "제목"
 assignment.opens: "공개"
 assignment.closes: "최종 마감"
-assignment.zone: "시각은 {{.Zone}} 기준이며 그 분의 끝까지 포함합니다. 공개 전에는 학생이 문제를 볼 수 없습니다. 최종 마감을 비워 두면 지각 제출을 받지 않습니다."
+assignment.zone: "시각은 {{.Zone}} 기준입니다. 공개 전에는 학생이 문제를 볼 수 없습니다."
 assignment.penalty: "지각 하루당 감점(%)"
 assignment.attempts: "문제당 제출 횟수(0은 무제한)"
 assignment.languages: "아무것도 고르지 않으면 모든 언어를 허용합니다."
-assignment.live: "점수는 여기에 저장된 내용으로 바로 다시 계산됩니다."
+assignment.live: "점수가 바뀌는 학생이 있으면 저장하기 전에 보여 줍니다."
 
 extension.title: "기한 연장"
 
