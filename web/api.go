@@ -166,6 +166,15 @@ func (s *Server) apiSubmissions(c echo.Context, query submissionsQuery) error {
 	}
 	// The API names a user by sign-in name, where the pages use the account's id.
 	filter.UserID, filter.UserName = "", query.User
+	if actorOf(c).SeesAll() {
+		section, err := s.sectionFilterOf(c)
+		if errors.Is(err, store.ErrNotFound) {
+			return &httpError{http.StatusNotFound, message.New("section.unknown")}
+		} else if err != nil {
+			return err
+		}
+		filter.SectionID = section.Chosen
+	}
 	page, next, err := s.app.Submissions.List(ctxOf(c), actorOf(c), filter)
 	if err != nil {
 		return err

@@ -9,7 +9,10 @@ import (
 	"judge/internal/service/audit"
 )
 
-type auditView struct{ audit.SuiteAudit }
+type auditView struct {
+	audit.SuiteAudit
+	Class classList
+}
 
 // Changing implements liveView.
 func (v auditView) Changing() bool   { return v.Verification.Remaining+v.Challenge.Remaining > 0 }
@@ -57,9 +60,11 @@ func (v auditView) Ended() int { return v.Challenged - v.Challenge.Remaining }
 func (v auditView) AllHold() bool { return v.Held == v.Challenged && v.LeftOut == 0 && !v.Outdated }
 
 func (s *Server) auditPage(c echo.Context) error {
-	return renderLive(s, c, "audit", func() (auditView, error) {
-		latest, err := s.app.Audits.Latest(ctxOf(c), actorOf(c), c.Param("problem"))
-		return auditView{latest}, err
+	return renderLive(s, c, "audit", func() (v auditView, err error) {
+		if v.Class, err = s.classListOf(c); err == nil {
+			v.SuiteAudit, err = s.app.Audits.Latest(ctxOf(c), actorOf(c), c.Param("problem"))
+		}
+		return v, err
 	})
 }
 

@@ -14,7 +14,22 @@ import (
 type overviewView struct {
 	overview.Overview
 	wordingForm
-	Bars []dayBar
+	Bars  []dayBar
+	Class classList
+}
+
+// namedSubmission is a submission with its author.
+type namedSubmission struct {
+	ID     string
+	Person listedPerson
+}
+
+// Named finds the authors of some submissions.
+func (v overviewView) Named(submissions []store.Submission) (named []namedSubmission) {
+	for _, s := range submissions {
+		named = append(named, namedSubmission{s.ID, v.Class.Person(s.UserID)})
+	}
+	return named
 }
 
 // OpenGroups is how many groups are shown before the rest are folded away.
@@ -26,8 +41,12 @@ func (v overviewView) Offers(submissionID string) bool {
 }
 
 func (s *Server) overviewPage(c echo.Context) error {
-	overview, err := s.app.Overviews.Of(ctxOf(c), actorOf(c), c.Param("problem"))
-	return render(s, c, "overview", overviewView{Overview: overview, Bars: newDayBars(overview.Days)}, err)
+	class, err := s.classListOf(c)
+	if err != nil {
+		return err
+	}
+	overview, err := s.app.Overviews.OfSection(ctxOf(c), actorOf(c), c.Param("problem"), class.Chosen)
+	return render(s, c, "overview", overviewView{Overview: overview, Bars: newDayBars(overview.Days), Class: class}, err)
 }
 
 // lectureView shows one mistake, and no student's name.
@@ -35,10 +54,15 @@ type lectureView struct {
 	Problem problemset.View
 	Mistake overview.Mistake
 	Example *exampleView
+	sectionFilter
 }
 
 func (s *Server) lecturePage(c echo.Context) error {
-	class, err := s.app.Overviews.Of(ctxOf(c), actorOf(c), c.Param("problem"))
+	section, err := s.sectionFilterOf(c)
+	if err != nil {
+		return err
+	}
+	class, err := s.app.Overviews.OfSection(ctxOf(c), actorOf(c), c.Param("problem"), section.Chosen)
 	if err != nil {
 		return err
 	}
@@ -46,7 +70,7 @@ func (s *Server) lecturePage(c echo.Context) error {
 	if at < 0 {
 		return store.ErrNotFound
 	}
-	v := lectureView{Problem: class.Problem, Mistake: class.Mistakes[at]}
+	v := lectureView{Problem: class.Problem, Mistake: class.Mistakes[at], sectionFilter: section}
 	if v.Mistake.Example != nil {
 		v.Example = newExampleView(v.Problem, *v.Mistake.Example, &v.Mistake.Diagnosis)
 	}

@@ -3,7 +3,6 @@ package web
 import (
 	"net"
 	"net/url"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -20,28 +19,39 @@ type joining struct {
 
 func (s *Server) joining(c echo.Context) (joining, error) {
 	course, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
-	j := joining{Code: course.JoinCode, Link: s.origin(c) + "/join?code=" + course.JoinCode}
-	if link, err := url.Parse(j.Link); err == nil {
-		j.Local = link.Hostname() == "localhost" || net.ParseIP(link.Hostname()).IsLoopback()
-	}
-	return j, err
+	return joining{Code: course.JoinCode, Link: s.origin(c) + "/join?code=" + course.JoinCode, Local: isLocal(s.origin(c))}, err
+}
+
+// isLocal reports whether links to an origin work only on the judge's own machine.
+func isLocal(origin string) bool {
+	link, err := url.Parse(origin)
+	return err == nil && (link.Hostname() == "localhost" || net.ParseIP(link.Hostname()).IsLoopback())
 }
 
 type peopleView struct {
 	Course  course.Summary
-	People  []store.User
+	Class   classList
 	Joining joining
-}
-
-// Uninvited counts those who have yet to choose a password.
-func (v peopleView) Uninvited() int {
-	return len(slices.DeleteFunc(slices.Clone(v.People), func(u store.User) bool { return !u.Active || u.CanSignIn }))
+	// Uninvited counts those listed who have yet to choose a password, but for the OutOfReach, whom this instructor may
+	// not invite.
+	Uninvited, OutOfReach int
 }
 
 func (s *Server) peoplePage(c echo.Context) (err error) {
 	var view peopleView
-	if view.People, err = s.app.Courses.People(ctxOf(c), actorOf(c)); err == nil {
+	var protected map[string]bool
+	if view.Class, err = s.classListOf(c); err == nil {
 		view.Joining, err = s.joining(c)
+	}
+	if err == nil && actorOf(c).Teaches() {
+		protected, err = s.app.Courses.ProtectedPeople(ctxOf(c), actorOf(c))
+	}
+	for _, person := range view.Class.People {
+		if waits := person.Active && !person.CanSignIn; waits && protected[person.ID] {
+			view.OutOfReach++
+		} else if waits {
+			view.Uninvited++
+		}
 	}
 	if err == nil {
 		view.Course, err = s.app.Courses.Summary(ctxOf(c), actorOf(c))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -25,12 +26,25 @@ type rosterView struct {
 	// Roster is nil until a file has been read. File carries that file from the preview to the import.
 	Roster  *course.Roster
 	File    string
-	Fields  []roster.Field
 	Choices course.RosterChoices
-	People  []store.User
+	Class   classList
 	// Closes is whether the import is to end joining by code.
 	Closes bool
 }
+
+// Fields are those that describe a person. The section's column is chosen apart from theirs.
+func (rosterView) Fields() []roster.Field {
+	return slices.DeleteFunc(roster.Fields(), func(f roster.Field) bool { return f == roster.Section })
+}
+
+// SheetColumn is the choice that takes sections from the sheets' names.
+func (rosterView) SheetColumn() int { return roster.SheetColumn }
+
+// MaxSections is how many a course may have.
+func (rosterView) MaxSections() int { return course.MaxSections }
+
+// HasSections reports whether the course has any, or would have after the import.
+func (v rosterView) HasSections() bool { return len(v.Class.Sections)+len(v.Roster.NewSections) > 0 }
 
 // Column is the one that holds the field, or -1.
 func (v rosterView) Column(field roster.Field) int {
@@ -60,10 +74,13 @@ func (v rosterView) AbsentShown() []store.User {
 type rosterForm struct {
 	// Copy is the previewed file, in base64.
 	Copy *string `form:"copy"`
-	// PreviewedColumns and PreviewedEncoding are the choices that the preview was made with.
+	// PreviewedColumns, PreviewedEncoding and PreviewedSection are the choices that the preview was made with.
 	PreviewedColumns  *string `form:"previewed"`
 	PreviewedEncoding string  `form:"previewed-encoding"`
+	PreviewedSection  string  `form:"previewed-section"`
 	Encoding          string  `form:"encoding"`
+	// Section names the one that the whole file goes into, if any.
+	Section string `form:"whole-section"`
 	// LeftOut has only the rows that were ticked, so that the form's size does not grow with the class.
 	LeftOut []string `form:"leave-out"`
 	// CloseJoining counts only if the form has that checkbox, which OffersClose says.
@@ -80,9 +97,9 @@ func (f rosterForm) changesColumns(columns map[roster.Field]int) bool {
 func (f rosterForm) changesEncoding() bool { return f.Encoding != f.PreviewedEncoding }
 
 func (s *Server) showRoster(c echo.Context, form rosterForm, plan *course.Roster, raw []byte, choices course.RosterChoices) (err error) {
-	v := rosterView{Roster: plan, File: base64.StdEncoding.EncodeToString(raw), Fields: roster.Fields(), Choices: choices}
+	v := rosterView{Roster: plan, File: base64.StdEncoding.EncodeToString(raw), Choices: choices}
 	v.Closes = bool(form.CloseJoining) || form.OffersClose == nil
-	v.People, err = s.app.Courses.People(ctxOf(c), actorOf(c))
+	v.Class, err = s.classListOf(c)
 	return render(s, c, "roster", v, err)
 }
 
@@ -111,6 +128,7 @@ func rosterOf(c echo.Context, form rosterForm) (raw []byte, choices course.Roste
 		return nil, choices, message.New("roster.unreadable")
 	}
 	choices = course.RosterChoices{Columns: map[roster.Field]int{}, LeftOut: map[string]bool{}, Settled: fieldsWithPrefix(c, "settle-")}
+	choices.Section = form.Section
 	if choices.Encoding, err = textfile.ParseEncoding(form.Encoding); err != nil {
 		return nil, choices, err
 	}
@@ -136,7 +154,7 @@ func (s *Server) importRoster(c echo.Context, form rosterForm) error {
 		return err
 	}
 	apply := bool(form.Apply)
-	if apply && form.PreviewedColumns != nil && (form.changesColumns(choices.Columns) || form.changesEncoding()) {
+	if apply && form.PreviewedColumns != nil && (form.changesColumns(choices.Columns) || form.changesEncoding() || form.Section != form.PreviewedSection) {
 		return message.New("form.preview-renewed")
 	}
 	plan, err := s.app.Courses.ImportRoster(ctxOf(c), actorOf(c), raw, choices, apply)

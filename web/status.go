@@ -9,16 +9,30 @@ import (
 	"judge/internal/service/status"
 )
 
-type statusView struct{ status.Health }
+type statusView struct {
+	status.Health
+	Class classList
+}
+
+// jobRow is a job with the person whom it is for.
+type jobRow struct {
+	status.JobView
+	Person listedPerson
+}
+
+// Row finds a job's person.
+func (v statusView) Row(job status.JobView) jobRow { return jobRow{job, v.Class.Person(job.UserID)} }
 
 // Changing implements liveView.
 func (statusView) Changing() bool     { return true }
 func (statusView) topic() queue.Topic { return unannounced }
 
 func (s *Server) statusPage(c echo.Context) error {
-	return renderLive(s, c, "status", func() (statusView, error) {
-		health, err := s.app.Status.Health(ctxOf(c), actorOf(c))
-		return statusView{health}, err
+	return renderLive(s, c, "status", func() (v statusView, err error) {
+		if v.Class, err = s.classListOf(c); err == nil {
+			v.Health, err = s.app.Status.HealthOfSection(ctxOf(c), actorOf(c), v.Class.Chosen)
+		}
+		return v, err
 	})
 }
 

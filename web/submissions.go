@@ -33,14 +33,22 @@ type submissionsView struct {
 	// Hidden counts the actor's own submissions that no filter can list, since their problems are hidden.
 	Hidden    int
 	Problems  []problems.Listed
-	People    []store.User
+	Class     classList
 	Languages program.Languages
 }
 
 // Filtered reports whether the list is narrowed in any way.
 func (v submissionsView) Filtered() bool {
 	f := v.Filter
-	return f.UserID+f.ProblemID+f.Language+string(f.Verdict)+f.Diagnosis+f.Before != ""
+	return f.UserID+f.ProblemID+f.Language+string(f.Verdict)+f.Diagnosis+f.SectionID+f.Before != ""
+}
+
+// Choices are the section's people and, so that the form shows what it filters by, the chosen person in any case.
+func (v submissionsView) Choices() []listedPerson {
+	if chosen := v.Class.Person(v.Filter.UserID); chosen.ID != "" && !v.Class.Has(chosen.ID) {
+		return append([]listedPerson{chosen}, v.Class.People...)
+	}
+	return v.Class.People
 }
 
 // LanguageName falls back to the id of a language that the judge no longer has.
@@ -48,6 +56,10 @@ func (v submissionsView) LanguageName(id string) string { return v.Languages.Fin
 
 func (s *Server) submissionsPage(c echo.Context, query submissionsQuery) (err error) {
 	v := submissionsView{Filter: query.filter(), Languages: s.app.Languages()}
+	if v.Class, err = s.classListOf(c); err != nil {
+		return err
+	}
+	v.Filter.SectionID = v.Class.Chosen
 	var next string
 	if v.Submissions, next, err = s.app.Submissions.List(ctxOf(c), actorOf(c), v.Filter); err != nil {
 		return err
@@ -60,8 +72,6 @@ func (s *Server) submissionsPage(c echo.Context, query submissionsQuery) (err er
 		older.Set("before", next)
 		v.Older = "/submissions?" + older.Encode()
 	}
-	if v.Problems, err = s.app.Problems.List(ctxOf(c), actorOf(c)); err == nil && actorOf(c).SeesAll() {
-		v.People, err = s.app.Courses.People(ctxOf(c), actorOf(c))
-	}
+	v.Problems, err = s.app.Problems.List(ctxOf(c), actorOf(c))
 	return render(s, c, "submissions", v, err)
 }

@@ -168,7 +168,7 @@ func (c *twoCourses) courseUseCases() []useCase {
 			return r.Courses.ImportRoster(r.ctx, r.actor, roster, course.RosterChoices{}, true)
 		}},
 		{name: "Courses.Invite", allowed: instructors, about: ownCourse, call: func(r request) (any, error) {
-			return r.Courses.Invite(r.ctx, r.actor)
+			return r.Courses.Invite(r.ctx, r.actor, "")
 		}},
 		{name: "Courses.Log", allowed: instructors, about: ownCourse, call: func(r request) (any, error) {
 			return r.Courses.Log(r.ctx, r.actor, 0)

@@ -21,6 +21,9 @@ type Enrolment struct {
 	Active    bool
 }
 
+// IsIn reports whether a list that is narrowed to a section has this person. An empty id narrows nothing.
+func (e Enrolment) IsIn(sectionID string) bool { return sectionID == "" || e.SectionID == sectionID }
+
 // User is an account with its enrolment in one course.
 type User struct {
 	Account
@@ -53,6 +56,12 @@ func (q CourseQueries) Users() ([]User, error) {
 // ActiveStudents lists the course's active students, by sign-in name.
 func (q CourseQueries) ActiveStudents() ([]User, error) {
 	return all(q.Queries, userFields, selectUsers+`WHERE e.course_id = ? AND e.role = 'student' AND e.active ORDER BY a.name`, q.courseID)
+}
+
+// AccountsOutside lists the accounts that are not in the course, by sign-in name.
+func (q CourseQueries) AccountsOutside() ([]Account, error) {
+	return all(q.Queries, accountFields, `SELECT `+accountColumns+` FROM accounts a
+		WHERE NOT EXISTS (SELECT 1 FROM enrolments WHERE course_id = ? AND user_id = a.id) ORDER BY a.name`, q.courseID)
 }
 
 // SaveUser adds or changes an account and its enrolment in the course. It ignores the user's CourseID.

@@ -86,6 +86,8 @@ type SubmissionFilter struct {
 	UserID, UserName, ProblemID, Language, Diagnosis string
 	Verdict                                          problem.Verdict
 	StudentsOnly                                     bool
+	// SectionID is that of the section that the submitter is in now.
+	SectionID string
 	// ProblemIDs, unless nil, are the only problems to list.
 	ProblemIDs []string
 	// Since leaves out those that were received earlier.
@@ -110,6 +112,7 @@ func (q CourseQueries) Submissions(f SubmissionFilter) ([]Submission, error) {
 	c.add(f.Diagnosis != "", `g.diagnosis = ?`, f.Diagnosis)
 	c.add(f.Verdict != "", `g.verdict = ?`, f.Verdict)
 	c.add(f.StudentsOnly, `(SELECT role = 'student' AND active FROM enrolments WHERE course_id = s.course_id AND user_id = s.user_id)`)
+	c.add(f.SectionID != "", `(SELECT section_id FROM enrolments WHERE course_id = s.course_id AND user_id = s.user_id) = ?`, f.SectionID)
 	c.add(f.ProblemIDs != nil, `p.id IN (SELECT value FROM json_each(?))`, asJSON(&f.ProblemIDs))
 	c.add(!f.Since.IsZero(), `s.received_at >= ?`, at(f.Since))
 	c.add(f.Before != "", order+` < (SELECT number FROM submissions WHERE id = ?)`, f.Before)

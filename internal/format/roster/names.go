@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -51,6 +52,34 @@ func BetterName(listed, known string) string {
 		return known
 	}
 	return listed
+}
+
+// afterComma is what follows a comma in a name that is not written "Family, Given".
+var afterComma = regexp.MustCompile(`^(?i:jr|sr|ii|iii|iv|ph\.?d|m\.?d|esq)\.?$`)
+
+// FamilyNameIn gives the family name of a full name that is written "Family, Given". For any other it gives the known
+// one, if that is still part of the name.
+func FamilyNameIn(fullName, known string) string {
+	family, given, hasComma := strings.Cut(fullName, ",")
+	if given = strings.TrimSpace(given); hasComma && given != "" && !afterComma.MatchString(given) {
+		return strings.TrimSpace(family)
+	}
+	if IsPartOfName(known, fullName) {
+		return known
+	}
+	return ""
+}
+
+// IsPartOfName reports whether a family name is some of a full name's words, or starts one in a script with no spaces.
+func IsPartOfName(family, fullName string) bool {
+	words := strings.Join(nameWords(family), " ")
+	return words != "" && (strings.Contains(" "+strings.Join(nameWords(fullName), " ")+" ", " "+words+" ") ||
+		isUnspaced(family) && strings.HasPrefix(fullName, family))
+}
+
+// isUnspaced reports whether a name is in a script that puts the family name first, with no space after it.
+func isUnspaced(name string) bool {
+	return strings.ContainsFunc(name, func(r rune) bool { return unicode.In(r, unicode.Hangul, unicode.Han) })
 }
 
 func nameWords(name string) []string {

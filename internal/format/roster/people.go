@@ -14,6 +14,10 @@ import (
 type Person struct {
 	Row                            int
 	Number, Login, Email, FullName string
+	// FamilyName is that of its own column, if the roster has one.
+	FamilyName string
+	// Section is the whole cell, which may list several.
+	Section string
 	// Odd marks a row unlike the others, such as a total, or several rows joined by a stray quote.
 	Odd bool
 	// Dropped is the first cell that should have identified the person, and holds something that cannot.
@@ -52,6 +56,7 @@ func (l Layout) People(rows [][]string) []Person {
 		}
 		isHeader := l.HeaderRow >= 0 && slices.Equal(rows[i], rows[l.HeaderRow])
 		if p != (Person{Row: p.Row}) && !isHeader && !p.isSystemRow() {
+			p.FamilyName, p.Section = cell(FamilyName), sectionIn(cell(Section))
 			p.Odd, p.Dropped = l.spansLines(rows[i]), dropped
 			people = append(people, p)
 		}
@@ -119,8 +124,8 @@ func (p Person) isSystemRow() bool {
 }
 
 func (l Layout) spansLines(row []string) bool {
-	for _, column := range l.Columns {
-		if column < len(row) && strings.Contains(strings.TrimSpace(row[column]), "\n") {
+	for field, column := range l.Columns {
+		if field != Section && column < len(row) && strings.Contains(strings.TrimSpace(row[column]), "\n") {
 			return true
 		}
 	}
@@ -158,7 +163,7 @@ func tidy(cell string) string {
 }
 
 func joinName(given, family string) string {
-	if strings.ContainsFunc(given+family, func(r rune) bool { return unicode.In(r, unicode.Hangul, unicode.Han) }) {
+	if isUnspaced(given + family) {
 		return family + given
 	}
 	return strings.TrimSpace(given + " " + family)

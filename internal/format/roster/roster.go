@@ -20,10 +20,11 @@ const (
 	FullName   Field = "name"
 	GivenName  Field = "given"
 	FamilyName Field = "family"
+	Section    Field = "section"
 )
 
 // Fields lists them in the order that pages show them.
-func Fields() []Field { return []Field{Number, Login, Email, FullName, GivenName, FamilyName} }
+func Fields() []Field { return []Field{Number, Login, Email, FullName, GivenName, FamilyName, Section} }
 
 // headings are in lower case with only letters and digits, the most telling first.
 var headings = map[Field][]string{
@@ -34,6 +35,8 @@ var headings = map[Field][]string{
 	FullName:   {"성명", "fullname", "studentname", "학생명", "학생이름", "한글성명", "이름", "name", "student", "학생"},
 	GivenName:  {"firstname", "givenname", "givennames", "forename", "first", "vorname"},
 	FamilyName: {"lastname", "surname", "familyname", "last", "nachname", "성"},
+	Section: {"분반", "section", "sections", "섹션", "수강분반", "분반명", "분반번호", "강좌분반", "실습분반", "sectionname", "sectionnumber", "sectionno", "classsection",
+		"coursesection", "labsection", "sectioncode", "sectionid", "sec", "sect", "childcourseid", "하위코스id", "groups", "group", "groupname", "그룹", "반"},
 }
 
 // headerSearchRows is how far down a header can stand, under titles and blank rows.
@@ -102,12 +105,16 @@ func (l Layout) Identifies() bool {
 	return slices.ContainsFunc([]Field{Number, Login, Email}, func(f Field) bool { _, ok := l.Columns[f]; return ok })
 }
 
-// Weight is how much a row looks like a header. A title can name a teacher and an email, but seldom a number.
-func (l Layout) Weight() int {
-	if _, numbered := l.Columns[Number]; numbered {
-		return 2*len(l.Columns) + 1
+// Weight is how much a row looks like a header. A title can name a teacher, an email and a section, but seldom a number.
+func (l Layout) Weight() (weight int) {
+	for field := range l.Columns {
+		if field == Number {
+			weight += 3
+		} else if field != Section {
+			weight += 2
+		}
 	}
-	return 2 * len(l.Columns)
+	return weight
 }
 
 // Guess takes for the header the first row of the greatest weight.

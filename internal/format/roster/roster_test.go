@@ -55,8 +55,8 @@ func TestANameAloneIdentifiesNobody(t *testing.T) {
 func TestOneRowIsReadAsAPerson(t *testing.T) {
 	const header = "Student ID|Email|First name|Last name"
 	for row, want := range map[string]Person{
-		"007|a@x.edu| Ann  Marie |Lee": {Number: "007", Email: "a@x.edu", FullName: "Ann Marie Lee"},
-		"1||민지|김":                      {Number: "1", FullName: "김민지"},
+		"007|a@x.edu| Ann  Marie |Lee": {Number: "007", Email: "a@x.edu", FullName: "Ann Marie Lee", FamilyName: "Lee"},
+		"1||민지|김":                      {Number: "1", FullName: "김민지", FamilyName: "김"},
 		`="007"`:                       {Number: "007"},
 		"'007":                         {Number: "007"},
 		"#２０２６":                        {Number: "2026"},

@@ -16,14 +16,16 @@ type Invitation struct {
 	Secret string
 }
 
-// Invite makes invitations for every active user who has no password. Links that were handed out earlier still work.
-func (svc *Service) Invite(ctx context.Context, actor access.Actor) (invitations []Invitation, err error) {
+// Invite makes invitations for the active users who have no password: those of one section or, for "", all. It leaves
+// out those that the actor may not manage. Links that were handed out earlier still work.
+func (svc *Service) Invite(ctx context.Context, actor access.Actor, sectionID string) (invitations []Invitation, err error) {
 	err = svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
 		protected, protectedErr := actor.ProtectedAccounts(q.Queries)
 		users, err := q.Users()
 		err = cmp.Or(protectedErr, err)
+		sortUsers(users)
 		for _, user := range users {
-			if user.Active && !user.CanSignIn && !protected[user.ID] && err == nil {
+			if user.Active && !user.CanSignIn && !protected[user.ID] && user.IsIn(sectionID) && err == nil {
 				invitation := Invitation{User: user}
 				invitation.Secret, err = account.Invite(q.Queries, user.ID, svc.db.Now())
 				invitations = append(invitations, invitation)
@@ -32,6 +34,23 @@ func (svc *Service) Invite(ctx context.Context, actor access.Actor) (invitations
 		return entry, err
 	})
 	return invitations, err
+}
+
+// ProtectedPeople has the ids of the course's people whose details and password the actor may not change.
+func (svc *Service) ProtectedPeople(ctx context.Context, actor access.Actor) (map[string]bool, error) {
+	if err := actor.MustTeach(); err != nil {
+		return nil, err
+	}
+	q := svc.db.ReadAs(ctx, actor)
+	all, protectedErr := actor.ProtectedAccounts(q.Queries)
+	users, err := q.Users()
+	protected := map[string]bool{}
+	for _, user := range users {
+		if all[user.ID] {
+			protected[user.ID] = true
+		}
+	}
+	return protected, cmp.Or(protectedErr, err)
 }
 
 // Reinvite shuts a user out, with their sessions and tokens, until they use the invitation that it returns.

@@ -5,22 +5,27 @@ import (
 	"context"
 	"errors"
 
-	"github.com/google/uuid"
-
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
+	"judge/internal/format/roster"
 	"judge/internal/service/account"
 	"judge/internal/value/problem"
 )
 
-// People lists everyone in the course.
+// People lists everyone in the course, by family name.
 func (svc *Service) People(ctx context.Context, actor access.Actor) ([]store.User, error) {
 	if err := actor.MustSeeAll(); err != nil {
 		return nil, err
 	}
-	return svc.db.ReadAs(ctx, actor).Users()
+	users, err := svc.db.ReadAs(ctx, actor).Users()
+	sortUsers(users)
+	return users, err
+}
+
+func sortUsers(users []store.User) {
+	store.SortByName(users, func(u store.User) store.Account { return u.Account })
 }
 
 // Person finds someone in the course.
@@ -31,55 +36,102 @@ func (svc *Service) Person(ctx context.Context, actor access.Actor, id string) (
 	return svc.db.ReadAs(ctx, actor).User(id)
 }
 
-// SavePerson sets an account's full name, number, email, role and whether it is active. With an empty ID it
-// creates one named wanted.Name, with no password. It returns the id.
+// SavePerson sets someone's full and family name, number, email, role, section and whether they are active. With an
+// empty ID it is AddPerson with nothing settled. It returns the id.
 func (svc *Service) SavePerson(ctx context.Context, actor access.Actor, wanted store.User) (string, error) {
-	user := store.User{Account: store.Account{ID: uuid.NewString(), Name: account.PlainName(wanted.Name), CreatedAt: svc.db.Now()}}
-	err := svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
-		if wanted.ID != "" {
-			if user, err = q.User(wanted.ID); err != nil {
-				return entry, err
-			}
-		}
-		before := user
-		if err := cmp.Or(applyDetails(&user, wanted), checkDistinct(q, user)); err != nil {
-			return entry, err
-		}
-		changed := user.Role != before.Role || user.Active != before.Active
-		// Demoting the administrator would make another instructor one, with rights in every course.
-		administrator, err := q.IsAdministrator(user.ID)
-		if err == nil && (user.Account != before.Account || changed && administrator) {
-			err = actor.MustManage(q.Queries, user.Account)
-		}
+	if wanted.ID == "" {
+		return svc.AddPerson(ctx, actor, wanted, "")
+	}
+	return wanted.ID, svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
+		before, err := q.User(wanted.ID)
 		if err != nil {
 			return entry, err
 		}
-		switch {
-		case wanted.ID == "":
-			return message.New("log.added-"+string(user.Role), "Name", user.Name), svc.enrolNewcomer(q, account.Newcomer{Account: user.Account}, user.Enrolment)
-		case changed && user.ID == actor.ID:
-			// This also keeps the course from losing its last instructor.
-			return entry, message.New("account.not-yourself")
-		case changed && !user.Active:
+		user := before
+		from, fromErr := sectionName(q, before.SectionID)
+		to, toErr := sectionName(q, wanted.SectionID)
+		if err := cmp.Or(applyDetails(&user, wanted), checkDistinct(q, user), fromErr, toErr, mayChange(q, actor, before, user)); err != nil {
+			return entry, err
+		}
+		var entries []message.Message
+		if describe(user.Account) != describe(before.Account) {
+			entries = append(entries, detailsEntry(before.Account, user.Account))
+		} else if user.FamilyName != before.FamilyName {
+			entries = append(entries, message.New("log.family-name", "Name", user.Name, "Before", before.FamilyName, "After", user.FamilyName))
+		}
+		if user.SectionID != before.SectionID {
+			entries = append(entries, moveEntry(user, from, to))
+		}
+		if changesStanding(before, user) && !user.Active {
 			entry = message.New("log.deactivated", "Name", user.Name)
-		case changed:
+		} else if changesStanding(before, user) {
 			entry = message.New("log.now-"+string(user.Role), "Name", user.Name)
 		}
-		return entry, errors.Join(q.SaveUser(user, svc.db.Now()), q.KeepAdministrator())
+		return entry, errors.Join(q.SaveUser(user, svc.db.Now()), q.KeepAdministrator(), svc.logAll(q, actor, entries))
 	})
-	return user.ID, err
+}
+
+func changesStanding(before, after store.User) bool {
+	return after.Role != before.Role || after.Active != before.Active
+}
+
+func mayChange(q store.CourseQueries, actor access.Actor, before, after store.User) error {
+	administrator, err := q.IsAdministrator(before.ID)
+	switch changed := changesStanding(before, after); {
+	case err != nil:
+		return err
+	case changed && before.ID == actor.ID:
+		// This also keeps the course from losing its last instructor.
+		return message.New("account.not-yourself")
+	case after.Account != before.Account, changed && administrator && before.Role == store.Instructor:
+		// Demoting the administrator would make another instructor one, with rights in every course.
+		return actor.MustManage(q.Queries, before.Account)
+	}
+	return nil
+}
+
+// sectionName is empty for no section. It refuses an id that is not one of the course's sections.
+func sectionName(q store.CourseQueries, id string) (string, error) {
+	sections, err := q.Sections()
+	if err != nil || id == "" {
+		return "", err
+	}
+	section, err := sectionWithID(sections, id)
+	if err != nil {
+		return "", message.New("section.gone")
+	}
+	return section.Name, nil
+}
+
+func detailsEntry(before, after store.Account) message.Message {
+	return message.New("log.details", "Name", after.Name, "Before", describe(before), "After", describe(after))
+}
+
+func (svc *Service) logAll(q store.CourseQueries, actor access.Actor, entries []message.Message) (err error) {
+	for _, entry := range entries {
+		err = errors.Join(err, svc.db.Log(q, actor, entry))
+	}
+	return err
 }
 
 func applyDetails(user *store.User, wanted store.User) error {
 	if !account.ValidName(user.Name) {
 		return message.New("account.bad-name")
 	}
-	var nameErr, numberErr, emailErr error
+	before := user.Account
+	var nameErr, familyErr, numberErr, emailErr error
 	user.FullName, nameErr = shorttext.OneLine(wanted.FullName, "name", problem.MaxNameLength)
+	user.FamilyName, familyErr = shorttext.OneLine(wanted.FamilyName, "name", problem.MaxNameLength)
 	user.StudentNumber, numberErr = shorttext.OneLine(wanted.StudentNumber, "name", problem.MaxNameLength)
 	user.Email, emailErr = shorttext.OneLine(wanted.Email, "name", maxEmailLength)
-	user.Role, user.Active = wanted.Role, wanted.Active
-	return errors.Join(nameErr, numberErr, emailErr, checkRole(wanted.Role))
+	user.Role, user.Active, user.SectionID = wanted.Role, wanted.Active, wanted.SectionID
+	switch typed := user.FamilyName != "" && user.FamilyName != before.FamilyName; {
+	case typed && !roster.IsPartOfName(user.FamilyName, user.FullName):
+		familyErr = message.New("person.family-not-in-name", "Name", user.FamilyName)
+	case !typed && user.FullName != before.FullName:
+		user.FamilyName = roster.FamilyNameIn(user.FullName, user.FamilyName)
+	}
+	return cmp.Or(nameErr, familyErr, numberErr, emailErr, checkRole(wanted.Role))
 }
 
 // checkDistinct refuses a number or email that a roster could then match to two accounts.

@@ -3,15 +3,13 @@ package course
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
+	"errors"
 
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/format/roster"
-	"judge/internal/format/sheet"
 )
 
 // RosterAction is what importing a row does.
@@ -39,14 +37,23 @@ type RosterRow struct {
 	User   store.User
 	Note   message.Message
 	// Conflict is set, even once it is settled, if the row matches an account that may be someone else's.
-	Conflict *RosterConflict
+	Conflict  *RosterConflict
+	Placement Placement
+
+	// sheet is the name of the row's sheet, and before is what the row's account was, if it has one.
+	sheet  string
+	before store.Account
+	// fromElsewhere means that the account is in another course, and not yet in this one.
+	fromElsewhere bool
 }
 
 // RosterConflict is a row's doubtful match, and the ways to settle it.
 type RosterConflict struct {
 	Reason  message.Message
 	Account store.User
-	// MayBeSame is false if another row has that account, or it is a staff member's.
+	// Elsewhere means that the account is not in the course. Account then has no more than its id.
+	Elsewhere bool
+	// MayBeSame is false if another row has that account, or it is a staff member's or clearly someone else's.
 	MayBeSame bool
 	// SeparateName is the sign-in name that a separate account would get, or "" if there can be none.
 	SeparateName string
@@ -61,6 +68,8 @@ type RosterChoices struct {
 	Encoding textfile.Encoding
 	// Columns, unless nil, replaces the guessed ones.
 	Columns map[roster.Field]int
+	// Section, unless empty, names the section of everyone in the file, whatever its columns say.
+	Section string
 	LeftOut map[string]bool
 	// Settled has SeparateAccount, or the id of the account that the row's person owns. An id that is not that of
 	// the row's conflict settles nothing, so a choice never applies to an account that the instructor did not see.
@@ -81,6 +90,21 @@ type Roster struct {
 	Absent []store.User
 	// IgnoredSheets counts a workbook's other sheets that do not have the same header.
 	IgnoredSheets int
+	// SeveralSheets means that the rows come from more than one, so that their names could be those of sections.
+	SeveralSheets bool
+	// NewSections are those that the import adds. If they are TooManySections, it is refused.
+	NewSections     []store.Section
+	TooManySections bool
+}
+
+// Moves is the number of people in the course whose section changes.
+func (r Roster) Moves() (count int) {
+	for i := range r.Rows {
+		if r.Rows[i].Placement.Moves {
+			count++
+		}
+	}
+	return count
 }
 
 // Count is the number of rows with an action.
@@ -103,103 +127,65 @@ func (svc *Service) ImportRoster(ctx context.Context, actor access.Actor, raw []
 		return roster, err
 	}
 	if !apply {
-		return roster, svc.planRoster(svc.db.ReadAs(ctx, actor), actor, &roster, choices)
+		err := svc.planRoster(svc.db.ReadAs(ctx, actor), actor, &roster, choices)
+		roster.hideOutsiders()
+		return roster, err
 	}
 	err = svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
 		if err := svc.planRoster(q, actor, &roster, choices); err != nil || roster.Count(Added)+roster.Count(Updated) == 0 {
 			return entry, err
 		}
-		for _, row := range roster.Rows {
-			if err := svc.saveRosterRow(q, actor, row); err != nil {
-				return entry, err
-			}
-		}
-		return message.New("log.roster", "Added", roster.Count(Added), "Updated", roster.Count(Updated)), nil
+		return message.New("log.roster", "Added", roster.Count(Added), "Updated", roster.Count(Updated)), svc.saveRoster(q, actor, roster)
 	})
+	roster.hideOutsiders()
 	return roster, err
 }
 
-// saveRosterRow stores one row's account. If the row settles a conflict by changing an account, the log records what
-// the account was called before.
-func (svc *Service) saveRosterRow(q store.CourseQueries, actor access.Actor, row RosterRow) error {
-	if row.Action != Added && row.Action != Updated {
-		return nil
-	}
-	if err := q.SaveUser(row.User, svc.db.Now()); err != nil || row.Conflict == nil || row.Action == Added {
-		return err
-	}
-	return svc.db.Log(q, actor, message.New("log.roster-settled", "Name", row.User.Name, "Before", describe(row.Conflict.Account), "After", describe(row.User)))
-}
-
-// readRoster finds the people in a file. Its rows have no action yet, and there are none if no column identifies people.
-func readRoster(raw []byte, encoding textfile.Encoding, columns map[roster.Field]int) (plan Roster, err error) {
-	tables, err := sheet.Read(raw, encoding)
-	if err != nil {
-		return plan, err
-	}
-	if plan.Encoding = sheet.AssumedEncoding(raw, encoding); plan.Encoding != "" {
-		text, _ := encoding.Decode(raw) // sheet.Read has decoded it without an error.
-		plan.Garbled = text.HasInvalidBytes()
-	}
-	chosen := -1
-	for i, table := range tables {
-		if layout := roster.Guess(table); len(table) > 0 && (chosen < 0 || layout.Weight() > plan.Layout.Weight()) {
-			chosen, plan.Layout = i, layout
-		}
-	}
-	if chosen < 0 {
-		return plan, message.New("roster.empty")
-	}
-	first := slices.IndexFunc(tables[chosen], func(row []string) bool { return len(row) > 0 })
-	header := tables[chosen][max(first, plan.Layout.HeaderRow)]
-	// A column may have values and no heading.
-	plan.Headings = make([]string, len(slices.MaxFunc(tables[chosen], func(a, b []string) int { return len(a) - len(b) })))
-	if copy(plan.Headings, header); columns != nil {
-		plan.Layout.Columns, plan.Layout.Ambiguous = columns, nil
-	}
-	if err := plan.gather(tables, chosen, header); err != nil {
-		return plan, err
-	}
-	if len(plan.Rows) == 0 && plan.Layout.HeaderRow == len(tables[chosen])-1 {
-		return plan, message.New("roster.only-header")
-	}
-	return plan, nil
-}
-
-// gather reads the chosen table, and any other with its header, as when each section has a sheet.
-func (r *Roster) gather(tables [][][]string, chosen int, header []string) error {
-	if !r.Layout.Identifies() {
-		return nil
-	}
-	for i, table := range tables {
-		layout := r.Layout
-		if len(table) > 0 && i != chosen {
-			layout.HeaderRow = slices.IndexFunc(table, func(row []string) bool { return slices.Equal(row, header) })
-			if layout.HeaderRow < 0 {
-				r.IgnoredSheets++
-				continue
+// hideOutsiders leaves each account of another course with only the details that its row has.
+func (r *Roster) hideOutsiders() {
+	for i := range r.Rows {
+		if row := &r.Rows[i]; row.fromElsewhere {
+			name, _ := signInName(row.Person)
+			if name != row.User.Name {
+				name = ""
 			}
-		}
-		people := layout.People(table)
-		if len(r.Rows)+len(people) > sheet.MaxRows+maxRowsOfTotals {
-			return sheet.TooLarge()
-		}
-		r.Rows = slices.Grow(r.Rows, len(people))
-		for _, person := range people {
-			r.Rows = append(r.Rows, RosterRow{Person: person, Key: fmt.Sprintf("%d.%d", i+1, person.Row)})
+			row.before, row.User.Account = store.Account{}, store.Account{Name: name, FullName: row.FullName, StudentNumber: row.Number, Email: row.Email}
 		}
 	}
-	students := 0
-	for _, row := range r.Rows {
-		if !row.Odd && row.Number+row.Login+row.Email != "" {
-			students++
+}
+
+func (svc *Service) saveRoster(q store.CourseQueries, actor access.Actor, roster Roster) error {
+	if roster.TooManySections {
+		return errTooManySections
+	}
+	for _, section := range roster.NewSections {
+		if err := errors.Join(q.SaveSection(section), svc.db.Log(q, actor, message.New("log.section-added", "Name", section.Name))); err != nil {
+			return err
 		}
 	}
-	if students > sheet.MaxRows {
-		return sheet.TooLarge()
+	for _, row := range roster.Rows {
+		if row.Action != Added && row.Action != Updated {
+			continue
+		}
+		if err := errors.Join(q.SaveUser(row.User, svc.db.Now()), svc.logAll(q, actor, row.logEntries())); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// maxRowsOfTotals is the room, beyond the limit on students, for rows such as totals and footnotes.
-const maxRowsOfTotals = 100
+// logEntries record what a row replaces. What it only fills in is left to the count of the whole import.
+func (row RosterRow) logEntries() (entries []message.Message) {
+	before, after := row.before, row.User.Account
+	replaces := func(old, now string) bool { return old != "" && old != now }
+	switch {
+	case row.Conflict != nil && row.Action == Updated && before != after:
+		entries = append(entries, message.New("log.roster-settled", "Name", after.Name, "Before", describe(before), "After", describe(after)))
+	case replaces(before.FullName, after.FullName), replaces(before.StudentNumber, after.StudentNumber), replaces(before.Email, after.Email):
+		entries = append(entries, detailsEntry(before, after))
+	}
+	if row.Placement.From != "" {
+		entries = append(entries, moveEntry(row.User, row.Placement.From, row.Placement.Name))
+	}
+	return entries
+}

@@ -37,7 +37,7 @@ func numberKey(number string) string {
 func emailKey(email string) string { return strings.ToLower(email) }
 
 // describe gives an account's details for someone who must recognise its owner.
-func describe(u store.User) string {
+func describe(u store.Account) string {
 	details := slices.DeleteFunc([]string{u.FullName, u.StudentNumber, u.Email}, func(detail string) bool { return detail == "" })
 	return cmp.Or(strings.Join(details, ", "), u.Name)
 }
@@ -51,31 +51,36 @@ type rosterPlanner struct {
 	listedAt map[string]int
 	// sharedEmails are those that the roster gives to several people.
 	sharedEmails map[string]bool
-	// outsiders has the sign-in names of accounts that are only in other courses.
-	outsiders map[string]bool
+	outsiders    outsiders
+	sections     *sectionPlanner
 	// protected has the ids of the accounts whose details this instructor may not change.
 	protected map[string]bool
 }
 
-func (svc *Service) planRoster(q store.CourseQueries, actor access.Actor, roster *Roster, choices RosterChoices) error {
-	users, usersErr := q.Users()
-	students, studentsErr := q.ActiveStudents()
-	names, namesErr := q.AccountNames()
-	protected, err := actor.ProtectedAccounts(q.Queries)
-	if err := cmp.Or(usersErr, studentsErr, namesErr, err); err != nil {
-		return err
-	}
-	p := rosterPlanner{
-		protected: protected, outsiders: map[string]bool{},
-		choices: choices, now: svc.db.Now(), listedAt: map[string]int{}, sharedEmails: sharedEmails(roster.Rows),
+// newRosterPlanner knows the course's people and the other accounts, and no roster yet.
+func (svc *Service) newRosterPlanner(q store.CourseQueries, actor access.Actor) (*rosterPlanner, error) {
+	p := &rosterPlanner{
+		now: svc.db.Now(), listedAt: map[string]int{},
 		byNumber: map[string]*store.User{}, byName: map[string]*store.User{}, byEmail: map[string]*store.User{},
 	}
+	users, usersErr := q.Users()
 	for _, user := range users {
 		p.remember(user)
 	}
-	for _, name := range names {
-		p.outsiders[name] = p.byName[name] == nil
+	var protectedErr, outsidersErr error
+	p.protected, protectedErr = actor.ProtectedAccounts(q.Queries)
+	p.outsiders, outsidersErr = readOutsiders(q, p.protected)
+	return p, cmp.Or(usersErr, protectedErr, outsidersErr)
+}
+
+func (svc *Service) planRoster(q store.CourseQueries, actor access.Actor, roster *Roster, choices RosterChoices) error {
+	students, studentsErr := q.ActiveStudents()
+	sections, sectionsErr := q.Sections()
+	p, err := svc.newRosterPlanner(q, actor)
+	if err := cmp.Or(studentsErr, sectionsErr, err, roster.readSections(choices, len(sections) > 0)); err != nil {
+		return err
 	}
+	p.choices, p.sharedEmails, p.sections = choices, sharedEmails(roster.Rows), newSectionPlanner(sections, roster, choices)
 	// Leaving out a row leaves out the person, who may be listed again for another section.
 	leftOut := map[string]bool{}
 	for _, row := range roster.Rows {
@@ -89,9 +94,11 @@ func (svc *Service) planRoster(q store.CourseQueries, actor access.Actor, roster
 			row.Action, row.Note = LeftOut, message.Message{}
 		case row.Action != Skipped && row.Action != Conflicting:
 			p.listedAt[row.User.ID] = row.Row
+			p.sections.place(row)
 			p.remember(row.User)
 		}
 	}
+	roster.NewSections, roster.TooManySections = p.sections.added, len(p.sections.added) > 0 && len(sections)+len(p.sections.added) > MaxSections
 	roster.Absent = slices.DeleteFunc(students, func(u store.User) bool { return p.listedAt[u.ID] > 0 })
 	return nil
 }
@@ -177,19 +184,56 @@ func (p *rosterPlanner) plan(row *RosterRow) {
 	}
 	account, by := p.match(row.Person, name)
 	switch {
-	case account == nil && p.outsiders[name]:
-		row.Action, row.Note = Skipped, message.New("account.name-taken", "Name", name)
 	case account == nil:
-		p.add(row, name)
+		p.planNewcomer(row, name)
 	case account.Role != store.Student && by != roster.Login:
 		row.Action, row.Note = Skipped, message.New("roster.clash", "Name", account.Name)
 	case account.Role != store.Student || !p.isOwner(row.Person, *account, by):
 		p.settle(row, name, *account, by)
 	case p.listedAt[account.ID] > 0:
-		row.Action, row.User, row.Note = Skipped, *account, message.New("roster.twice", "Row", p.listedAt[account.ID])
+		row.Action, row.User, row.fromElsewhere = Skipped, *account, p.isOutsider(*account)
+		row.Note = p.sections.listedAgain(row, p.listedAt[account.ID])
 	default:
 		p.update(row, *account)
 	}
+}
+
+// isOutsider is true for someone whom an earlier row has brought in from another course.
+func (p *rosterPlanner) isOutsider(user store.User) bool { return p.outsiders.byName[user.Name] != nil }
+
+// findOutsider looks among the accounts that would not give two of the course's people one number or email.
+func (p *rosterPlanner) findOutsider(person roster.Person, name string) outsider {
+	if p.sharedEmails[emailKey(person.Email)] {
+		person.Email = ""
+	}
+	return p.outsiders.find(person, name, func(a store.Account) bool {
+		return p.byName[a.Name] == nil && p.byNumber[numberKey(a.StudentNumber)] == nil && p.byEmail[emailKey(a.Email)] == nil
+	})
+}
+
+// planNewcomer is for someone who is not in the course. They keep the account that they have in another, if any.
+func (p *rosterPlanner) planNewcomer(row *RosterRow, name string) {
+	found, free := p.findOutsider(row.Person, name), p.freeName(name)
+	conflict := found.conflict(name, free)
+	switch {
+	case found.certainty == certain && !found.outOfReach:
+		p.enrol(row, found.Account)
+	case !conflict.MayBeSame && free == name:
+		p.add(row, name)
+	case found.outOfReach && free != "":
+		p.add(row, free)
+		row.Note = message.New("roster.own-account", "Name", name)
+	case !conflict.MayBeSame && free == "":
+		row.Action, row.Note = Skipped, conflict.Reason
+	default:
+		p.ask(row, conflict, func() { p.enrol(row, found.Account) })
+	}
+}
+
+// enrol gives an account of another course a place in this one.
+func (p *rosterPlanner) enrol(row *RosterRow, a store.Account) {
+	p.update(row, store.User{Account: a, Enrolment: store.Enrolment{Role: store.Student, Active: true}})
+	row.Action, row.fromElsewhere, row.Note = Added, true, message.New("roster.has-account")
 }
 
 // match finds the account that a row most likely means, and the field that says so.
@@ -200,15 +244,15 @@ func (p *rosterPlanner) match(person roster.Person, name string) (*store.User, r
 	named, mailed := p.byName[name], p.byEmail[emailKey(person.Email)]
 	if mailed != nil {
 		likeness := roster.CompareNames(person.FullName, mailed.FullName)
-		someoneElses := likeness != roster.Alike && (hasOtherNumber(person, *mailed) || p.sharedEmails[emailKey(person.Email)])
+		someoneElses := likeness != roster.Alike && (hasOtherNumber(person, mailed.Account) || p.sharedEmails[emailKey(person.Email)])
 		if !someoneElses && (named == nil || named == mailed || likeness == roster.Alike) {
 			return mailed, roster.Email
 		}
 	}
 	// An earlier import may have given this person a separate account.
-	for n := 2; named != nil && n <= maxNamesakes; n++ {
+	for n := 2; (named != nil || p.outsiders.byName[name] != nil) && n <= maxNamesakes; n++ {
 		other := p.byName[namesake(name, n)]
-		if other != nil && other.FullName == person.FullName && (named.FullName != person.FullName || named.Role != store.Student) {
+		if other != nil && other.FullName == person.FullName && (named == nil || named.FullName != person.FullName || named.Role != store.Student) {
 			return other, roster.Login
 		}
 	}
@@ -217,14 +261,14 @@ func (p *rosterPlanner) match(person roster.Person, name string) (*store.User, r
 
 func namesake(name string, n int) string { return name + "-" + strconv.Itoa(n) }
 
-func hasOtherNumber(person roster.Person, account store.User) bool {
+func hasOtherNumber(person roster.Person, account store.Account) bool {
 	return person.Number != "" && account.StudentNumber != "" && numberKey(person.Number) != numberKey(account.StudentNumber)
 }
 
 // isOwner reports whether the row's person is the account's owner beyond doubt. One identifier is not enough
 // against a different name, and a sign-in name proves little, since those who join by link choose their own.
 func (p *rosterPlanner) isOwner(person roster.Person, member store.User, by roster.Field) bool {
-	if hasOtherNumber(person, member) {
+	if hasOtherNumber(person, member.Account) {
 		return false
 	}
 	sameLogin := account.PlainName(person.Login) == member.Name
@@ -234,7 +278,8 @@ func (p *rosterPlanner) isOwner(person roster.Person, member store.User, by rost
 		return true
 	case roster.Unknown:
 		addsNothing := person.FullName+person.Number+person.Email == ""
-		return by != roster.Login || person.Login == "" || !member.CanSignIn || addsNothing
+		// A protected account never gets the row's details, so asking would only repeat the question at each import.
+		return by != roster.Login || person.Login == "" || !member.CanSignIn || addsNothing || p.protected[member.ID]
 	}
 	if p.listedAt[member.ID] > 0 {
 		return false
@@ -251,11 +296,14 @@ func (p *rosterPlanner) isOwner(person roster.Person, member store.User, by rost
 // settle applies the instructor's choice to a row that may not be the account's owner.
 func (p *rosterPlanner) settle(row *RosterRow, name string, account store.User, by roster.Field) {
 	conflict := RosterConflict{Account: account, MayBeSame: p.listedAt[account.ID] == 0}
-	if conflict.Reason = message.New("roster.conflict-"+string(by), "Name", account.Name, "Details", describe(account)); !conflict.MayBeSame {
-		conflict.Reason = message.New("roster.conflict-row", "Row", p.listedAt[account.ID], "Details", describe(account))
+	if conflict.Reason = message.New("roster.conflict-"+string(by), "Name", account.Name, "Details", describe(account.Account)); !conflict.MayBeSame {
+		conflict.Reason = message.New("roster.conflict-row", "Row", p.listedAt[account.ID], "Details", describe(account.Account))
+	}
+	if p.isOutsider(account) {
+		conflict.Account, conflict.Reason = store.User{}, message.New("roster.conflict-earlier", "Row", p.listedAt[account.ID])
 	}
 	if account.Role != store.Student {
-		conflict.MayBeSame, conflict.Reason = false, message.New("roster.conflict-staff", "Name", account.Name, "Details", describe(account))
+		conflict.MayBeSame, conflict.Reason = false, message.New("roster.conflict-staff", "Name", account.Name, "Details", describe(account.Account))
 	}
 	if by != roster.Number {
 		conflict.SeparateName = p.freeName(name)
@@ -264,9 +312,14 @@ func (p *rosterPlanner) settle(row *RosterRow, name string, account store.User, 
 		row.Action, row.Note = Skipped, conflict.Reason
 		return
 	}
+	p.ask(row, conflict, func() { p.update(row, account) })
+}
+
+// ask leaves a row in conflict, unless the instructor has chosen. same takes the account for the row's.
+func (p *rosterPlanner) ask(row *RosterRow, conflict RosterConflict, same func()) {
 	switch row.Conflict = &conflict; {
-	case p.choices.Settled[row.Key] == account.ID && conflict.MayBeSame:
-		p.update(row, account)
+	case p.choices.Settled[row.Key] == conflict.Account.ID && conflict.MayBeSame:
+		same()
 	case p.choices.Settled[row.Key] == SeparateAccount && conflict.SeparateName != "":
 		p.add(row, conflict.SeparateName)
 	default:
@@ -276,7 +329,7 @@ func (p *rosterPlanner) settle(row *RosterRow, name string, account store.User, 
 
 func (p *rosterPlanner) freeName(wanted string) string {
 	name := wanted
-	for n := 2; p.byName[name] != nil || p.outsiders[name]; n++ {
+	for n := 2; p.byName[name] != nil || p.outsiders.byName[name] != nil; n++ {
 		if name = namesake(wanted, n); n > maxNamesakes || !account.ValidName(name) {
 			return ""
 		}
@@ -290,25 +343,41 @@ func (p *rosterPlanner) add(row *RosterRow, name string) {
 		Account:   store.Account{ID: uuid.NewString(), Name: name, FullName: row.FullName, StudentNumber: row.Number, CreatedAt: p.now},
 		Enrolment: store.Enrolment{Role: store.Student, Active: true},
 	}
+	row.User.FamilyName = familyNameFor(row.Person, row.FullName, store.Account{})
 	p.setEmail(row)
 }
 
+// familyNameFor gives the family name of an account that a row leaves with the given full name.
+func familyNameFor(person roster.Person, fullName string, before store.Account) string {
+	switch {
+	case roster.IsPartOfName(person.FamilyName, fullName):
+		return person.FamilyName
+	case fullName == before.FullName && before.FamilyName != "":
+		return before.FamilyName
+	}
+	return roster.FamilyNameIn(fullName, before.FamilyName)
+}
+
 func (p *rosterPlanner) update(row *RosterRow, account store.User) {
-	row.Action, row.User = Unchanged, account
+	row.Action, row.User, row.before = Unchanged, account, account.Account
 	row.User.FullName = roster.BetterName(row.FullName, account.FullName)
 	// Of two spellings of one number, the longer has kept its leading zeros.
-	if hasOtherNumber(row.Person, account) || row.Number != "" && len(row.Number) >= utf8.RuneCountInString(strings.TrimPrefix(account.StudentNumber, "#")) {
+	if hasOtherNumber(row.Person, account.Account) || row.Number != "" && len(row.Number) >= utf8.RuneCountInString(strings.TrimPrefix(account.StudentNumber, "#")) {
 		row.User.StudentNumber = row.Number
 	}
-	if p.setEmail(row); row.User != account && p.protected[account.ID] {
-		row.User, row.Note = account, message.New("account.protected", "Name", account.Name)
+	p.setEmail(row)
+	differs := row.User != account
+	if row.User.FamilyName = familyNameFor(row.Person, row.User.FullName, account.Account); p.protected[account.ID] {
+		row.User = account
 	} else if row.User != account {
 		row.Action = Updated
 	}
 	switch {
 	case !account.Active:
 		row.Note = message.New("roster.inactive")
-	case row.Action == Updated && row.Note.IsZero():
+	case differs && p.protected[account.ID]:
+		row.Note = message.New("account.protected", "Name", account.Name)
+	case differs && row.Note.IsZero():
 		row.Note = message.New("roster.matched", "Name", account.Name, "FullName", account.DisplayName())
 	}
 }

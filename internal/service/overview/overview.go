@@ -79,7 +79,12 @@ type FailingTest struct {
 }
 
 // Of sums up the students' submissions to a problem.
-func (svc *Service) Of(ctx context.Context, actor access.Actor, problemID string) (o Overview, err error) {
+func (svc *Service) Of(ctx context.Context, actor access.Actor, problemID string) (Overview, error) {
+	return svc.OfSection(ctx, actor, problemID, "")
+}
+
+// OfSection is Of for the students of one section or, for "", of the whole class. Explaining is always the class's.
+func (svc *Service) OfSection(ctx context.Context, actor access.Actor, problemID, sectionID string) (o Overview, err error) {
 	if o.Problem, err = svc.problems.ForStaff(ctx, actor, problemID); err != nil {
 		return o, err
 	}
@@ -90,6 +95,8 @@ func (svc *Service) Of(ctx context.Context, actor access.Actor, problemID string
 	if err := cmp.Or(studentsErr, syllabusErr, revisionsErr); err != nil {
 		return o, err
 	}
+	students = slices.DeleteFunc(students, func(u store.User) bool { return !u.IsIn(sectionID) })
+	store.SortByName(students, func(u store.User) store.Account { return u.Account })
 	var records []record
 	for _, user := range students {
 		inputs := recordInputs{revisions.Of(user.ID, problemID), o.Problem.CreatedAt.UnixMilli(), o.Problem.Version, syllabus.Zone, user.FullName}

@@ -38,7 +38,12 @@ type JobView struct {
 }
 
 // Health counts the jobs of every course, and lists only those of the actor's.
-func (svc *Service) Health(ctx context.Context, actor access.Actor) (h Health, err error) {
+func (svc *Service) Health(ctx context.Context, actor access.Actor) (Health, error) {
+	return svc.HealthOfSection(ctx, actor, "")
+}
+
+// HealthOfSection is Health that lists only the jobs of one section's members, unless the id is empty.
+func (svc *Service) HealthOfSection(ctx context.Context, actor access.Actor, sectionID string) (h Health, err error) {
 	if err := actor.MustSeeAll(); err != nil {
 		return h, err
 	}
@@ -53,10 +58,10 @@ func (svc *Service) Health(ctx context.Context, actor access.Actor) (h Health, e
 	if h.Stranded, err = stranded(q, h.Workers); err != nil {
 		return h, err
 	}
-	if h.Running, err = jobViews(q, store.Running); err != nil {
+	if h.Running, err = jobViews(q, sectionID, store.Running); err != nil {
 		return h, err
 	}
-	h.Failed, err = jobViews(q, store.Failed)
+	h.Failed, err = jobViews(q, sectionID, store.Failed)
 	return h, err
 }
 
@@ -82,8 +87,11 @@ func (svc *Service) JudgeErrors(ctx context.Context, actor access.Actor) (int, e
 	return svc.db.ReadAs(ctx, actor).CountJobs(store.Failed)
 }
 
-func jobViews(q store.CourseQueries, state store.JobState) ([]JobView, error) {
+func jobViews(q store.CourseQueries, sectionID string, state store.JobState) ([]JobView, error) {
 	jobs, err := q.JobsIn(state, shownJobs)
+	if sectionID != "" {
+		jobs, err = q.JobsOfSection(sectionID, state, shownJobs)
+	}
 	views := make([]JobView, len(jobs))
 	for i, j := range jobs {
 		user, err := q.User(j.UserID)

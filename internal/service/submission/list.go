@@ -43,7 +43,7 @@ func (svc *Service) List(ctx context.Context, actor access.Actor, filter store.S
 		return nil, "", err
 	}
 	if !actor.SeesAll() {
-		filter.UserID, filter.Diagnosis, filter.StudentsOnly, filter.ProblemIDs = actor.ID, "", false, []string{}
+		filter.UserID, filter.Diagnosis, filter.SectionID, filter.StudentsOnly, filter.ProblemIDs = actor.ID, "", "", false, []string{}
 		filter.Since = syllabus.WorkOpenSince(actor, svc.db.Now())
 		for _, p := range problems {
 			filter.ProblemIDs = append(filter.ProblemIDs, p.ID)
