@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 
 	"judge/internal/app"
@@ -12,50 +11,13 @@ import (
 	"judge/internal/core/store"
 	"judge/internal/format/icpc"
 	"judge/internal/judging/expansion"
-	"judge/internal/judging/runner"
-	"judge/internal/service/authoring"
 )
 
 type problemCommand struct {
-	Import importCommand `cmd:"" help:"Add the problem in a package, and print its id."`
+	Import importCommand `cmd:"" help:"Add or update the problems in packages, and print their ids."`
 	Export exportCommand `cmd:"" help:"Write a problem as a package."`
 	Format formatCommand `cmd:"" help:"Print an input format that fits a package's tests, to save as its input.format."`
 	Verify verifyCommand `cmd:"" help:"Run a problem's example programs, and compare each with its expected verdict."`
-}
-
-type importCommand struct {
-	Path    string `arg:"" help:"A package: a folder or a zip."`
-	ID      string `name:"id" help:"The problem's id (default: the package's name)."`
-	Publish bool   `help:"Show it to students at once, rather than keep it as a draft."`
-	packageFlags
-	dataFlags
-	runnerFlags
-}
-
-func (c importCommand) Run(ctx context.Context) error {
-	files, err := c.openPackage(c.Path)
-	if err != nil {
-		return err
-	}
-	defer files.Close()
-	m := &machines{}
-	return c.withApp(ctx, true, m, func(a *app.App) error {
-		config := oneShot
-		config.Hide = []string{c.Data}
-		return c.withRunner(config, func(r *runner.Runner) error {
-			m.use(r)
-			status := newStatusLine()
-			imported, err := a.Packages.Import(ctx, access.Operator, files.Tree, authoring.NewProblem{ID: c.ID, Name: files.name, Publish: c.Publish}, status.showStep)
-			if status.clear(); err != nil {
-				return err
-			}
-			if printWarnings(imported.Warnings); !c.Publish {
-				fmt.Fprintln(os.Stderr, "Imported as a draft. Students see it once you publish it on its page; --publish does so at once.")
-			}
-			_, err = fmt.Println(imported.ID)
-			return err
-		})
-	})
 }
 
 type exportCommand struct {

@@ -52,6 +52,15 @@ func (t Tree) decodeName(raw string) string {
 	return name
 }
 
+// TreeOf holds the files under their paths.
+func TreeOf(files []File) Tree {
+	t := newTree("")
+	for _, file := range files {
+		t.files[file.Path] = file
+	}
+	return t
+}
+
 // ZipTree lists a zip, and refuses one that is damaged or beyond the limits with a message.Message.
 func ZipTree(content io.ReaderAt, size int64, encoding textfile.Encoding) (Tree, error) {
 	t := newTree(encoding)
@@ -161,6 +170,20 @@ func (t Tree) Choose(choice Choice) (_ Tree, err error) {
 		t.linksWithin, err = t.findFolder(choice.LinksWithin)
 	}
 	return t, err
+}
+
+// Only narrows the tree to a folder that is given by its whole path.
+func (t Tree) Only(folder string) Tree {
+	t.chosen = folder
+	return t
+}
+
+// WithinChosen gives the path of a folder from the one that the tree was narrowed to. It is empty for that one itself.
+func (t Tree) WithinChosen(folder string) string {
+	if folder == cmp.Or(t.chosen, ".") {
+		return ""
+	}
+	return strings.TrimPrefix(folder, t.chosen+"/")
 }
 
 // findFolder gives the outermost folder whose path ends in the name.

@@ -101,6 +101,9 @@ func (r *reader) readConfig() error {
 		return err
 	}
 	c := r.config
+	if r.Format = Newest; c.legacy() {
+		r.Format = Legacy
+	}
 	if !c.legacy() && !slices.Contains([]string{string(Newest), "2025-09-draft", "2023-07", "2023-07-draft"}, c.Version) {
 		return message.New("package.unknown-version", "Version", some([]string{c.Version}))
 	}

@@ -37,7 +37,9 @@ const (
 // Package is what the files say. What only a run can tell, such as a derived time limit, is still missing.
 type Package struct {
 	// Name is that of the folder in a zip that holds the package, if there is one.
-	Name      string
+	Name string
+	// Format is the version that problem.yaml is written in. The drafts of the newest count as that.
+	Format    Format
 	Title     string
 	Manifest  problem.Manifest
 	Statement problem.Statement
@@ -121,31 +123,8 @@ func Read(ctx context.Context, tree bundle.Tree, options Options) (Package, erro
 	return r.Package, nil
 }
 
-// findTop is the folder with the outermost problem.yaml or, if there is none, with the outermost tests.
-func findTop(paths []string) (string, error) {
-	for _, sign := range []string{"/" + configFile + "/", "/data/secret/", "/data/sample/", "/" + extrasFile + "/"} {
-		tops, depth := map[string]bool{}, bundle.MaxDepth+1
-		for _, name := range paths {
-			top, _, found := strings.Cut("./"+name+"/", sign)
-			if d := strings.Count(top, "/"); found && d <= depth {
-				if d < depth {
-					clear(tops)
-				}
-				tops[path.Clean(top)], depth = true, d
-			}
-		}
-		switch names := slices.Sorted(maps.Keys(tops)); {
-		case len(names) == 1:
-			return names[0], nil
-		case len(names) > 1:
-			return "", message.New("package.several", "Number", len(names), "Names", some(names))
-		}
-	}
-	return "", message.New("package.none")
-}
-
 func (r *reader) open(tree bundle.Tree) error {
-	top, err := findTop(tree.Paths())
+	top, err := FindTop(tree)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/base/naming"
+	"judge/internal/format/bundle"
 	"judge/internal/value/problem"
 )
 
@@ -136,6 +137,22 @@ func (w *writer) addExtras() {
 		text.WriteString("# Warning: " + strings.Join(strings.Fields(warning.Error()), " ") + "\n")
 	}
 	w.addText(extrasFile, text.String()+marshal(w, w.extras))
+}
+
+// Tree gives the files that Write would put into the zip, and reads none of them. size measures a stored file.
+func (a Archive) Tree(size func(blob.Hash) (int64, error)) (_ bundle.Tree, err error) {
+	files := make([]bundle.File, len(a.entries))
+	for i, entry := range a.entries {
+		files[i] = bundle.TextUpload(a.Name+"/"+entry.path, entry.text).File()
+		if entry.hash == "" {
+			continue
+		}
+		files[i].Open = func() (io.ReadCloser, error) { return a.open(entry.hash) }
+		if files[i].Size, err = size(entry.hash); err != nil {
+			return bundle.Tree{}, err
+		}
+	}
+	return bundle.TreeOf(files), nil
 }
 
 // Write makes the zip.

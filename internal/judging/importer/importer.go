@@ -53,6 +53,12 @@ type Importer struct {
 	reports map[string]report.Report
 	// learned has the results of the solution that the cases of unit tests were learned from, by its path.
 	learned map[string]report.KnownResults
+	// timed, unless nil, is an earlier version whose time limit was derived by the same rule.
+	timed *problem.Manifest
+	// earlierReference is the path of the solution that has been the reference so far, if any.
+	earlierReference string
+	// converted are the texts of the statement that the package is to replace.
+	converted []problem.StatementText
 }
 
 // Tools gives what catalog.Open needs to run the package's programs.
@@ -95,8 +101,16 @@ func (im *Importer) Calibrate(ctx context.Context) error {
 // nameLanguages writes the language of each checker, validator, generator and reference into the manifest, so that a
 // job goes only to a worker that has those languages.
 func (im *Importer) nameLanguages() {
-	m := &im.Manifest
-	programs := []*program.Program{m.Reference}
+	for _, program := range append(toolsIn(&im.Manifest), im.Manifest.Reference) {
+		if program != nil {
+			language, _ := program.LanguageIn(im.Grader.Languages())
+			program.Language = language.ID
+		}
+	}
+}
+
+// toolsIn lists the checkers, the validators and the generator.
+func toolsIn(m *problem.Manifest) (programs []*program.Program) {
 	for i := range m.Checking.Checkers {
 		programs = append(programs, &m.Checking.Checkers[i])
 	}
@@ -106,10 +120,7 @@ func (im *Importer) nameLanguages() {
 	if m.Generator != nil {
 		programs = append(programs, &m.Generator.Program)
 	}
-	for _, program := range slices.DeleteFunc(programs, func(p *program.Program) bool { return p == nil }) {
-		language, _ := program.LanguageIn(im.Grader.Languages())
-		program.Language = language.ID
-	}
+	return programs
 }
 
 // PrepareStatement converts the statement's LaTeX and formulas, as far as pandoc can. A text that is too costly to
@@ -117,6 +128,10 @@ func (im *Importer) nameLanguages() {
 func (im *Importer) PrepareStatement(ctx context.Context) error {
 	box := statement.Box(func() (*sandbox.Sandbox, error) { return im.Grader.Sandbox(), nil })
 	for i, text := range im.Statement.Texts {
+		if old, found := im.convertedBefore(text); found {
+			im.Statement.Texts[i] = old
+			continue
+		}
 		im.show(i, len(im.Statement.Texts), "step.statement")
 		prepared, warning := box.Prepare(ctx, text)
 		if prepared.Format != text.Format {

@@ -93,6 +93,9 @@ func (im *Importer) runOnce(ctx context.Context, manifest problem.Manifest, exam
 // runSolutions learns which right solutions pass, and derives the time limit and the best score if the package
 // states none.
 func (im *Importer) runSolutions(ctx context.Context) error {
+	if im.Manifest.Limits.CPUMillis == 0 && im.timed != nil && runsAlike(im.Manifest, *im.timed) && !im.timesNewSolutions() {
+		im.Manifest.Limits.CPUMillis = im.timed.Limits.CPUMillis
+	}
 	provisional, deriving := im.Manifest, im.Manifest.Limits.CPUMillis == 0
 	provisional.Limits.CPUMillis = cmp.Or(provisional.Limits.CPUMillis, derivingCPUMillis)
 	if err := im.runRightSolutions(ctx, provisional, deriving || im.Unbounded); err != nil {
@@ -147,7 +150,7 @@ func (im *Importer) runRightSolutions(ctx context.Context, provisional problem.M
 func (im *Importer) preference(example problem.Example) int {
 	language, err := example.LanguageIn(im.Languages)
 	switch {
-	case example.Path() == im.Reference:
+	case example.Path() == cmp.Or(im.Reference, im.earlierReference):
 		return 0
 	case err != nil:
 		return math.MaxInt32

@@ -15,6 +15,8 @@ const (
 	derivingCPUMillis = 30_000
 	// fallbackCPUMillis is the limit where no right solution can be timed.
 	fallbackCPUMillis = 5000
+	// timingNoise is the factor by which two measurements of one solution may differ.
+	timingNoise = 1.25
 )
 
 // deriveTimeLimit sets the time limit from the slowest run of the right solutions, which have been graded under the
@@ -36,7 +38,15 @@ func (im *Importer) deriveTimeLimit(ctx context.Context, provisional problem.Man
 		wrongMillis = max(wrongMillis, slowestMillis(result.Report, provisional.Limits))
 	}
 	step := im.TimeResolution * 1000
-	limit := math.Ceil(max(rightMillis, wrongMillis)*im.TimeMultiplier/step) * step
+	limitFor := func(millis float64) float64 { return math.Ceil(millis*im.TimeMultiplier/step) * step }
+	slowest := max(rightMillis, wrongMillis)
+	limit := limitFor(slowest)
+	if im.timed != nil {
+		// A time near the end of a step must not move the limit to and fro.
+		if earlier := float64(im.timed.Limits.CPUMillis); limitFor(slowest/timingNoise) <= earlier && earlier <= limitFor(slowest*timingNoise) {
+			limit = earlier
+		}
+	}
 	if rightMillis == 0 {
 		limit = min(max(limit, fallbackCPUMillis), problem.MaxCPUMillis)
 		im.Warn("package.no-timing", "Seconds", limit/1000)
@@ -46,6 +56,14 @@ func (im *Importer) deriveTimeLimit(ctx context.Context, provisional problem.Man
 	}
 	im.Manifest.Limits.CPUMillis = int(math.Round(min(max(limit, problem.MinCPUMillis), problem.MaxCPUMillis)))
 	return nil
+}
+
+// timesNewSolutions reports whether a wrong solution bounds the time limit that the earlier version did not have.
+func (im *Importer) timesNewSolutions() bool {
+	return slices.ContainsFunc(im.Manifest.Examples, func(example problem.Example) bool {
+		return slices.Contains(im.Timed, example.Path()) &&
+			!slices.ContainsFunc(im.timed.Examples, func(old problem.Example) bool { return slices.Equal(old.Files, example.Files) })
+	})
 }
 
 // slowestMillis is the time of the longest run that did not time out, divided by its language's time factor. It is 0 if

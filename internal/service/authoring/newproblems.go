@@ -37,6 +37,17 @@ type NewProblem struct {
 	Feedback problem.Feedback
 }
 
+// plainName is a name in lower case, without accents.
+func plainName(name string) string {
+	return accents.ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
+}
+
+// idFromName leaves room for a number.
+func idFromName(name string) string {
+	id := notInProblemID.ReplaceAllString(plainName(name), "-")
+	return cmp.Or(strings.Trim(id[:min(len(id), maxProblemIDLength-5)], "-_"), "problem")
+}
+
 // ChooseID gives the id that a new problem would get. Ids are unique over all courses. It refuses an id that was asked
 // for and is malformed or taken.
 func ChooseID(q store.CourseQueries, wanted NewProblem) (string, error) {
@@ -44,8 +55,7 @@ func ChooseID(q store.CourseQueries, wanted NewProblem) (string, error) {
 	if id != "" && (!validProblemID.MatchString(id) || len(id) > maxProblemIDLength) {
 		return "", message.New("problem.bad-id", "Limit", maxProblemIDLength)
 	}
-	base := notInProblemID.ReplaceAllString(accents.ReplaceAllString(norm.NFD.String(strings.ToLower(wanted.Name)), ""), "-")
-	base = cmp.Or(id, strings.Trim(base[:min(len(base), maxProblemIDLength-5)], "-_"), "problem")
+	base := cmp.Or(id, idFromName(wanted.Name))
 	for n, candidate := 2, base; ; n, candidate = n+1, base+"-"+strconv.Itoa(n) {
 		if courses, err := q.CoursesWithProblem(candidate); err != nil || len(courses) == 0 {
 			return candidate, err
@@ -58,6 +68,10 @@ func ChooseID(q store.CourseQueries, wanted NewProblem) (string, error) {
 // AddProblem stores a whole problem in the caller's transaction, and gives its id. It checks no role. change is the id
 // of the message that describes the first version.
 func AddProblem(q store.CourseQueries, wanted NewProblem, title string, manifest problem.Manifest, s problem.Statement, change string, now time.Time) (string, error) {
+	return addProblem(q, wanted, title, manifest, s, message.New(change), now)
+}
+
+func addProblem(q store.CourseQueries, wanted NewProblem, title string, manifest problem.Manifest, s problem.Statement, change message.Message, now time.Time) (string, error) {
 	id, err := ChooseID(q, wanted)
 	if err = cmp.Or(err, checkManifest(&manifest)); err != nil {
 		return "", err
@@ -66,7 +80,7 @@ func AddProblem(q store.CourseQueries, wanted NewProblem, title string, manifest
 	if err := errors.Join(q.SaveProblem(stored), q.SaveStatement(id, s, now)); err != nil {
 		return "", err
 	}
-	_, err = q.AddVersion(id, manifest, message.New(change), now)
+	_, err = q.AddVersion(id, manifest, change, now)
 	return id, err
 }
 

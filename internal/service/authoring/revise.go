@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
@@ -16,6 +17,9 @@ import (
 	"judge/internal/judging/catalog"
 	"judge/internal/value/problem"
 )
+
+// ErrChangedMeanwhile refuses a change that was made for a state that the problem no longer has.
+var ErrChangedMeanwhile = message.New("problem.changed-meanwhile")
 
 // revise makes a new version of a problem, unless edit changes nothing. A basedOn other than 0 is the version
 // that the instructor was looking at, which must still be current.
@@ -46,19 +50,14 @@ func (svc *Service) applyRevision(ctx context.Context, actor access.Actor, id st
 	if err != nil {
 		return err
 	}
-	conflict := message.New("problem.changed-meanwhile")
 	if r.basedOn != 0 && r.basedOn != p.Version {
-		return conflict
+		return ErrChangedMeanwhile
 	}
 	manifest := p.Manifest
 	manifest.Tests, manifest.Groups, manifest.Examples = slices.Clone(manifest.Tests), slices.Clone(manifest.Groups), slices.Clone(manifest.Examples)
 	change, err := r.edit(p, &manifest)
 	if err == nil {
-		catalog.Rescore(&manifest)
-		err = checkManifest(&manifest)
-	}
-	if err == nil && len(manifest.Tests) == 0 && p.NeedsTests() {
-		err = message.New("tests.none-left")
+		err = checkVersion(p, &manifest)
 	}
 	if err == nil && !r.restores {
 		err = svc.renewInference(ctx, p.Manifest, &manifest)
@@ -76,31 +75,40 @@ func (svc *Service) applyRevision(ctx context.Context, actor access.Actor, id st
 		if reflect.DeepEqual(manifest, p.Manifest) {
 			return message.Message{}, nil
 		}
-		number, err := q.AddVersion(id, manifest, change, svc.db.Now())
-		if err == nil && number != p.Version+1 {
-			err = conflict
-		}
-		if err == nil {
-			err = svc.updateExplanations(q.Queries, p, manifest, r)
+		var model *explanations.Failure
+		if r.model != nil {
+			model = r.model()
 		}
 		entry := message.New(change.ID, "Problem", id)
 		maps.Copy(entry.Args, change.Args)
-		return entry, err
+		return entry, addVersion(q.Queries, p, manifest, change, model, svc.db.Now())
 	})
 }
 
-// updateExplanations renews those that the next version makes false, and rematches those that its mistakes may change.
-func (svc *Service) updateExplanations(q store.Queries, p problemset.View, next problem.Manifest, r revision) error {
+// checkVersion completes and checks a manifest that is to be the problem's next.
+func checkVersion(p problemset.View, manifest *problem.Manifest) error {
+	catalog.Rescore(manifest)
+	err := checkManifest(manifest)
+	if err == nil && len(manifest.Tests) == 0 && p.NeedsTests() {
+		err = message.New("tests.none-left")
+	}
+	return err
+}
+
+// addVersion stores the version after p's. It renews the explanations that this makes false, and rematches those that
+// its mistakes may change. model is as in an explanations.MistakeChange.
+func addVersion(q store.Queries, p problemset.View, next problem.Manifest, change message.Message, model *explanations.Failure, now time.Time) error {
+	if number, err := q.AddVersion(p.ID, next, change, now); err != nil {
+		return err
+	} else if number != p.Version+1 {
+		return ErrChangedMeanwhile
+	}
 	if !explanations.SameInputPrograms(p.Manifest, next) {
-		if err := explanations.Renew(q, p.ID, svc.db.Now()); err != nil {
+		if err := explanations.Renew(q, p.ID, now); err != nil {
 			return err
 		}
 	}
-	change := explanations.MistakeChange{Before: p.Manifest, After: next}
-	if r.model != nil {
-		change.Model = r.model()
-	}
-	return explanations.Rematch(q, p.ID, change, svc.db.Now())
+	return explanations.Rematch(q, p.ID, explanations.MistakeChange{Before: p.Manifest, After: next, Model: model}, now)
 }
 
 func checkTestName(name string) (string, error) {

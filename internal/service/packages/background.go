@@ -1,25 +1,18 @@
 package packages
 
 import (
-	"archive/zip"
 	"cmp"
 	"context"
-	"errors"
-	"io"
-	"log/slog"
-	"os"
-	"path"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/google/uuid"
 
 	"judge"
-	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
-	"judge/internal/base/textfile"
 	"judge/internal/core/access"
 	"judge/internal/core/queue"
 	"judge/internal/core/store"
@@ -36,36 +29,69 @@ const (
 
 // ImportView is an import that the server does in the background.
 type ImportView struct {
+	// Name is that of the upload.
 	Name string
-	Step importer.Step
-	// Ended means that there is a Problem with its Warnings, or else a Refusal.
-	Ended   bool
-	Problem Imported
-	Refusal message.Message
+	Request
+	Progress Progress
+	// Packages are those that are finished, in order.
+	Packages []Imported
+	// Ended means that all are, though some may be Waiting.
+	Ended bool
+}
 
+// Count is the number of packages with the outcome.
+func (v ImportView) Count(outcome Outcome) (n int) {
+	for _, imported := range v.Packages {
+		if imported.Outcome == outcome {
+			n++
+		}
+	}
+	return n
+}
+
+// backgroundImport's view is guarded by the mutex of imports, and its waiting by deciding.
+type backgroundImport struct {
 	id       string
 	courseID int64
 	cancel   context.CancelFunc
+	view     ImportView
+
+	deciding sync.Mutex
+	// waiting has the packages that wait for a decision, by their places in the view.
+	waiting map[int]*staged
+	lapse   *time.Timer
 }
 
 type imports struct {
 	mutex   sync.Mutex
-	all     []*ImportView
+	all     []*backgroundImport
 	running sync.WaitGroup
 }
 
-// begin registers an import. It refuses with access.TooOften if too many are running.
-func (i *imports) begin(view *ImportView) error {
+// begin registers an import, and forgets the oldest if there are many. It refuses with access.TooOften if too many are
+// running, or if too many of the course's wait for a decision.
+func (i *imports) begin(next *backgroundImport) error {
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
-	running := len(slices.DeleteFunc(slices.Clone(i.all), func(v *ImportView) bool { return v.Ended }))
-	if running >= maxRunningImports {
-		return access.TooOften{Message: message.New("import.too-many", "Limit", maxRunningImports)}
+	var running, undecided int
+	for _, other := range i.all {
+		if !other.view.Ended {
+			running++
+		} else if other.courseID == next.courseID && other.view.Count(Waiting) > 0 {
+			undecided++
+		}
 	}
-	if at := slices.IndexFunc(i.all, func(v *ImportView) bool { return v.Ended }); len(i.all) >= keptImports {
+	switch {
+	case running >= maxRunningImports:
+		return access.TooOften{Message: message.New("import.too-many", "Limit", maxRunningImports)}
+	case next.view.Ask && undecided >= maxUndecidedImports:
+		return access.TooOften{Message: message.New("import.too-many-waiting", "Limit", maxUndecidedImports)}
+	}
+	finished := func(other *backgroundImport) bool { return other.view.Ended && other.view.Count(Waiting) == 0 }
+	if at := slices.IndexFunc(i.all, finished); at >= 0 && len(i.all) >= keptImports {
 		i.all = slices.Delete(i.all, at, at+1)
 	}
-	i.all = append(i.all, view)
+	i.all = append(i.all, next)
 	return nil
 }
 
@@ -75,136 +101,126 @@ func (i *imports) update(change func()) {
 	change()
 }
 
-// Close cancels the imports that are running, and waits for them to end.
-func (svc *Service) Close() {
-	i := &svc.imports
-	i.update(func() {
-		for _, view := range i.all {
-			view.cancel()
-		}
-	})
-	i.running.Wait()
+// find gives one of the course's imports, and its view as it is now.
+func (i *imports) find(actor access.Actor, id string) (*backgroundImport, ImportView, error) {
+	if err := actor.MustTeach(); err != nil {
+		return nil, ImportView{}, err
+	}
+	i.mutex.Lock()
+	defer i.mutex.Unlock()
+	at := slices.IndexFunc(i.all, func(b *backgroundImport) bool { return b.id == id && b.courseID == actor.CourseID })
+	if at < 0 {
+		return nil, ImportView{}, store.ErrNotFound
+	}
+	view := i.all[at].view
+	view.Packages = slices.Clone(view.Packages)
+	return i.all[at], view, nil
 }
 
-// StartImport takes one zip, or the files of a folder with their paths as names, and returns the import's id.
-// With no upload it imports the example problem that the choice names, or else the first.
+// Close cancels the imports that are running, waits for them to end, and drops the packages that wait for a decision.
+func (svc *Service) Close() {
+	var all []*backgroundImport
+	svc.imports.update(func() { all = slices.Clone(svc.imports.all) })
+	for _, b := range all {
+		b.cancel()
+	}
+	svc.imports.running.Wait()
+	for _, b := range all {
+		svc.dropUndecided(b)
+	}
+}
+
+// StartImport is StartImportAll for packages that are all to be new problems.
 func (svc *Service) StartImport(ctx context.Context, actor access.Actor, uploads []bundle.Upload, wanted authoring.NewProblem) (string, error) {
-	if err := actor.MustTeach(); err != nil {
-		return "", err
-	}
-	if _, err := authoring.ChooseID(svc.db.ReadAs(ctx, actor), wanted); err != nil {
-		return "", err
-	}
-	stage, err := svc.files.NewStage()
+	return svc.StartImportAll(ctx, actor, uploads, Request{NewProblem: wanted})
+}
+
+// StartImportAll does ImportAll in the background, and returns the import's id. It takes zips, or the files of a folder
+// with their paths as names. With no upload it imports the example problem that the choice names, or else the first.
+func (svc *Service) StartImportAll(ctx context.Context, actor access.Actor, uploads []bundle.Upload, r Request) (string, error) {
+	work, err := svc.newBatch(ctx, actor, r)
 	if err != nil {
 		return "", err
 	}
-	kept, err := stage.TempFile()
-	release := func() {
-		kept.Close()
-		stage.Discard()
+	kept := &keptUploads{}
+	if kept.stage, err = svc.files.NewStage(); err != nil {
+		return "", err
 	}
-	var tree bundle.Tree
-	if err == nil && len(uploads) == 0 {
-		wanted.Choice.Package = cmp.Or(wanted.Choice.Package, judge.ExampleName)
-		wanted.Name = wanted.Choice.Package
-		tree, err = bundle.FolderTree(judge.Examples(), actor.Encoding)
-	} else if err == nil {
-		tree, wanted.Name, err = keepUpload(kept, uploads, actor.Encoding)
-	}
-	if err == nil {
-		tree, err = tree.Choose(wanted.Choice)
+	var sources []Source
+	if len(uploads) == 0 {
+		sources = []Source{exampleSource(r.Choice, actor)}
+	} else {
+		sources, err = kept.keep(uploads, r.Choice, actor.Encoding)
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	view := &ImportView{id: uuid.NewString(), courseID: actor.CourseID, Name: wanted.Name, Step: importer.Step{Doing: message.New("step.reading")}, cancel: cancel}
+	b := &backgroundImport{
+		id: uuid.NewString(), courseID: actor.CourseID, cancel: cancel, waiting: map[int]*staged{},
+		view: ImportView{Name: namesOf(sources), Request: work.Request},
+	}
 	if err == nil {
-		err = svc.imports.begin(view)
+		sources, err = packagesIn(sources, work.Request)
+	}
+	if err == nil {
+		b.view.Progress = Progress{Package: sources[0].Path, Total: len(sources), Step: importer.Step{Doing: message.New("step.reading")}}
+		err = svc.imports.begin(b)
 	}
 	if err != nil {
 		cancel()
-		release()
+		kept.discard()
 		return "", err
 	}
 	svc.imports.running.Go(func() {
-		imported, refusal := svc.importQuietly(ctx, actor, stage, tree, wanted, view)
-		release()
-		svc.imports.update(func() { view.Ended, view.Problem, view.Refusal = true, imported, refusal })
-		svc.queue.Announce(queue.ImportTopic)
+		svc.runInBackground(ctx, b, work, sources)
+		kept.discard()
+		svc.show(func() { b.view.Ended = true })
 	})
-	return view.id, nil
+	return b.id, nil
 }
 
-// importQuietly runs an import, and turns any failure, even a panic, into a message for the instructor.
-func (svc *Service) importQuietly(ctx context.Context, actor access.Actor, stage blob.Stage, tree bundle.Tree, wanted authoring.NewProblem, view *ImportView) (_ Imported, refusal message.Message) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("an import panicked", "cause", cause)
-			refusal = message.New("import.failed", "Cause", cause)
+func exampleSource(choice bundle.Choice, actor access.Actor) Source {
+	choice.Package = cmp.Or(choice.Package, judge.ExampleName)
+	source := Source{Path: choice.Package, Name: choice.Package}
+	if source.Tree, source.Err = bundle.FolderTree(judge.Examples(), actor.Encoding); source.Err == nil {
+		source.Tree, source.Err = source.Tree.Choose(choice)
+	}
+	return source
+}
+
+func namesOf(sources []Source) string {
+	var names []string
+	for _, source := range sources {
+		names = append(names, source.Name)
+	}
+	return shorttext.Brief([]byte(strings.Join(names, ", ")))
+}
+
+// show changes a view, and wakes the pages that watch it.
+func (svc *Service) show(change func()) {
+	svc.imports.update(change)
+	svc.queue.Announce(queue.ImportTopic)
+}
+
+func (svc *Service) runInBackground(ctx context.Context, b *backgroundImport, work *batch, sources []Source) {
+	b.deciding.Lock()
+	defer b.deciding.Unlock()
+	done := 0
+	work.run(ctx, sources, func(p Progress) { svc.show(func() { b.view.Progress = p }) }, func(imported Imported, waiting *staged) {
+		if waiting != nil {
+			b.waiting[done] = waiting
 		}
-	}()
-	imported, err := svc.importInto(ctx, actor, stage, tree, wanted, func(step importer.Step) {
-		svc.imports.update(func() { view.Step = step })
-		svc.queue.Announce(queue.ImportTopic)
+		done++
+		svc.show(func() { b.view.Packages = append(b.view.Packages, imported) })
 	})
-	switch {
-	case err == nil:
-		return imported, refusal
-	case ctx.Err() != nil:
-		refusal = message.New("import.cancelled")
-	case !errors.As(err, &refusal):
-		slog.Error("an import failed", "cause", err)
-		refusal = message.New("import.failed", "Cause", err)
+	if len(b.waiting) > 0 {
+		b.lapse = time.AfterFunc(decisionTime, func() { svc.dropUndecided(b) })
 	}
-	return Imported{}, refusal
 }
 
-// keepUpload copies an upload, which lasts only as long as its request, into one zip.
-func keepUpload(kept *os.File, uploads []bundle.Upload, encoding textfile.Encoding) (tree bundle.Tree, name string, err error) {
-	name, _, inFolder := strings.Cut(bundle.CleanName(uploads[0].Name), "/")
-	if name = shorttext.Brief([]byte(name)); inFolder {
-		err = zipUp(kept, uploads)
-	} else if name = strings.TrimSuffix(name, path.Ext(name)); len(uploads) > 1 || !bundle.IsZip(uploads[0].Content) {
-		err = message.New("import.not-zip")
-	} else {
-		_, err = io.Copy(kept, io.NewSectionReader(uploads[0].Content, 0, uploads[0].Size))
-	}
-	if err != nil {
-		return tree, name, err
-	}
-	size, err := kept.Seek(0, io.SeekEnd)
-	if err == nil {
-		tree, err = bundle.ZipTree(kept, size, encoding)
-	}
-	return tree, name, err
-}
-
-func zipUp(to io.Writer, uploads []bundle.Upload) error {
-	archive := zip.NewWriter(to)
-	for _, upload := range uploads {
-		entry, err := archive.CreateHeader(&zip.FileHeader{Name: upload.Name})
-		if err == nil {
-			_, err = io.Copy(entry, io.NewSectionReader(upload.Content, 0, upload.Size))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return archive.Close()
-}
-
-// ImportProgress finds an import, and stops it first if asked to.
-func (svc *Service) ImportProgress(actor access.Actor, id string, cancel bool) (view ImportView, err error) {
-	if err := actor.MustTeach(); err != nil {
-		return view, err
-	}
-	err = store.ErrNotFound
-	svc.imports.update(func() {
-		if at := slices.IndexFunc(svc.imports.all, func(v *ImportView) bool { return v.id == id && v.courseID == actor.CourseID }); at >= 0 {
-			view, err = *svc.imports.all[at], nil
-		}
-	})
+// ImportProgress finds an import, and stops it first if asked to. The packages that it has finished stay.
+func (svc *Service) ImportProgress(actor access.Actor, id string, cancel bool) (ImportView, error) {
+	b, view, err := svc.imports.find(actor, id)
 	if err == nil && cancel {
-		view.cancel()
+		b.cancel()
 	}
 	return view, err
 }

@@ -3,16 +3,22 @@ package packages
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
 	"io"
 	"slices"
 
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/core/access"
+	"judge/internal/core/problemset"
 	"judge/internal/core/runners"
+	"judge/internal/format/bundle"
 	"judge/internal/format/icpc"
 	"judge/internal/format/inputformat"
 	"judge/internal/format/inputformat/infer"
+	"judge/internal/judging/catalog"
 	"judge/internal/judging/expansion"
 	"judge/internal/judging/importer"
 	"judge/internal/value/problem"
@@ -25,15 +31,18 @@ func (svc *Service) Export(ctx context.Context, actor access.Actor, problemID st
 	if err != nil {
 		return icpc.Archive{}, err
 	}
+	return svc.pack(ctx, p, format, func(markdown string) (string, message.Message) {
+		return runners.Converter(svc.runners).ToLaTeX(ctx, markdown)
+	})
+}
+
+func (svc *Service) pack(ctx context.Context, p problemset.View, format icpc.Format, toLaTeX func(string) (string, message.Message)) (_ icpc.Archive, err error) {
 	if p.TestCount == 0 {
 		return icpc.Archive{}, message.New("problem.no-tests")
 	}
 	export := icpc.Export{
 		ID: p.ID, Title: p.Name().Error(), Manifest: p.Manifest, Feedback: p.Feedback, Format: format, Modified: svc.db.Now(),
-		Open: func(hash blob.Hash) (io.ReadCloser, error) { return svc.files.Open(hash) },
-		ToLaTeX: func(markdown string) (string, message.Message) {
-			return runners.Converter(svc.runners).ToLaTeX(ctx, markdown)
-		},
+		Open: func(hash blob.Hash) (io.ReadCloser, error) { return svc.files.Open(hash) }, ToLaTeX: toLaTeX,
 	}
 	if export.Statement, err = p.Statement(svc.db.Read(ctx)); err != nil {
 		return icpc.Archive{}, err
@@ -45,6 +54,32 @@ func (svc *Service) Export(ctx context.Context, actor access.Actor, problemID st
 		return icpc.Archive{}, err
 	}
 	return icpc.Pack(export)
+}
+
+// readBackExport gives what an import would read in the problem's export, and stores nothing. It is nil if the problem
+// has no export in that format.
+func (svc *Service) readBackExport(ctx context.Context, p problemset.View, format icpc.Format) (*icpc.Package, error) {
+	// An import reads the Markdown that is kept beside the LaTeX, so none need be made.
+	archive, err := svc.pack(ctx, p, format, func(string) (string, message.Message) { return "", message.Message{} })
+	var tree bundle.Tree
+	if err == nil {
+		tree, err = archive.Tree(svc.files.Size)
+	}
+	var read icpc.Package
+	if err == nil {
+		read, err = icpc.Read(ctx, tree, icpc.Options{Store: hashOf, Languages: svc.runners.Languages()})
+	}
+	if errors.As(err, new(message.Message)) {
+		return nil, nil
+	}
+	catalog.Rescore(&read.Manifest)
+	return &read, err
+}
+
+func hashOf(content io.Reader) (blob.Hash, error) {
+	sum := sha256.New()
+	_, err := io.Copy(sum, content)
+	return blob.Hash(hex.EncodeToString(sum.Sum(nil))), err
 }
 
 // firstMisfit names a test that the accepted input format does not fit, if an instructor has insisted on such a format.

@@ -1,4 +1,5 @@
-// Package packages imports and exports problems in the ICPC package format.
+// Package packages imports and exports problems in the ICPC package format. An import adds a problem, or makes
+// the next version of one.
 package packages
 
 import (

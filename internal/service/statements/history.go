@@ -2,13 +2,9 @@ package statements
 
 import (
 	"context"
-	"reflect"
 	"slices"
-	"strings"
 
-	"judge/internal/base/blob"
 	"judge/internal/base/message"
-	"judge/internal/base/shorttext"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/value/problem"
@@ -21,15 +17,9 @@ const listedRevisions = 20
 type Change struct {
 	store.StatementRevision
 	// FormerTitle is empty if the title stayed.
-	FormerTitle             string
-	Added, Changed, Removed Parts
+	FormerTitle string
+	problem.StatementChange
 }
-
-// Parts names some of a statement's texts and files. Each field is a list with commas.
-type Parts struct{ Languages, Files string }
-
-// Any reports whether it names something.
-func (p Parts) Any() bool { return p != Parts{} }
 
 // Changes describes a page of revisions, from the given one back. Any other number stands for the newest.
 func (svc *Service) Changes(ctx context.Context, actor access.Actor, problemID string, from int) (changes []Change, err error) {
@@ -59,27 +49,7 @@ func (c *Change) compare(formerTitle string, before, after problem.Statement) {
 	if formerTitle != c.Title {
 		c.FormerTitle = formerTitle
 	}
-	c.Added.Languages, c.Changed.Languages, c.Removed.Languages = compareByName(before.Texts, after.Texts, func(t problem.StatementText) string { return t.Language })
-	c.Added.Files, c.Changed.Files, c.Removed.Files = compareByName(
-		slices.Concat(before.Files, before.Attachments), slices.Concat(after.Files, after.Attachments), func(f blob.File) string { return f.Path })
-}
-
-func compareByName[T any](before, after []T, name func(T) string) (added, changed, removed string) {
-	var gained, differing, lost []string
-	for _, now := range after {
-		if at := slices.IndexFunc(before, func(was T) bool { return name(was) == name(now) }); at < 0 {
-			gained = append(gained, name(now))
-		} else if !reflect.DeepEqual(before[at], now) {
-			differing = append(differing, name(now))
-		}
-	}
-	for _, was := range before {
-		if !slices.ContainsFunc(after, func(now T) bool { return name(was) == name(now) }) {
-			lost = append(lost, name(was))
-		}
-	}
-	list := func(names []string) string { return shorttext.Brief([]byte(strings.Join(names, ", "))) }
-	return list(gained), list(differing), list(lost)
+	c.StatementChange = problem.CompareStatements(before, after)
 }
 
 // Revision finds a revision of a statement, for staff.

@@ -1,11 +1,8 @@
 package statements
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -122,20 +119,11 @@ func replacedUnseen(saved problem.Statement, edit Edit, added []blob.File) (name
 
 // saveStatement adds a revision and gives back the log's entry, unless the title and the statement are the present ones.
 func (svc *Service) saveStatement(q store.CourseQueries, problemID, title string, s problem.Statement, entry message.Message) (message.Message, error) {
-	stored, problemErr := q.Problem(problemID)
-	saved, err := q.Statement(problemID)
-	if err = cmp.Or(problemErr, err); err != nil || stored.Title == title && sameJSON(saved, s) {
+	added, err := q.ReviseStatement(problemID, title, s, svc.db.Now())
+	if !added {
 		return message.Message{}, err
 	}
-	stored.Title = title
-	return entry, errors.Join(q.SaveProblem(stored), q.SaveStatement(problemID, s, svc.db.Now()))
-}
-
-// sameJSON compares two values as they would be stored, so an empty list equals a missing one.
-func sameJSON(a, b problem.Statement) bool {
-	first, firstErr := json.Marshal(a)
-	second, secondErr := json.Marshal(b)
-	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+	return entry, err
 }
 
 func checkText(text problem.StatementText) error {
