@@ -22,7 +22,7 @@ type Earlier struct {
 	Statement problem.Statement
 	// Current is its present version. Imported is the one that a package last gave, or else Current.
 	Current, Imported problem.Manifest
-	// TimeRule is that package's, or empty if it is not known.
+	// TimeRule is that package's. It is empty if an earlier release imported it, or if there was none.
 	TimeRule string
 	// Exported, unless nil, is the problem's own export as it is read back. That is not quite the problem, since the
 	// formats cannot say everything.
@@ -47,19 +47,11 @@ func (im *Importer) CalibrateOver(ctx context.Context, earlier Earlier) error {
 	if err := im.checkSignature(ctx); err != nil {
 		return err
 	}
-	rule, deriving := im.TimeRule(), im.Manifest.Limits.CPUMillis == 0
-	if cmp.Or(earlier.TimeRule, rule) == rule && im.Manifest.ForExport.TimeMultiplier == earlier.Imported.ForExport.TimeMultiplier {
+	if earlier.derivedBy(im.TimeRule(), im.Manifest.ForExport.TimeMultiplier) {
 		im.timed = &earlier.Imported
 	}
-	if !deriving || im.timed != nil {
-		stated := im.Manifest
-		stated.Limits.CPUMillis = cmp.Or(stated.Limits.CPUMillis, earlier.Imported.Limits.CPUMillis)
-		for _, known := range []problem.Manifest{earlier.Current, earlier.Imported} {
-			if im.allowsReferenceOf(known) && problem.SameStored(im.completedLike(stated, known), known) {
-				im.Manifest = known
-				return nil
-			}
-		}
+	if im.adoptKnown(earlier) {
+		return nil
 	}
 	if reference := earlier.Current.Reference; reference != nil {
 		im.earlierReference = im.pathOfRight(*reference)
@@ -77,6 +69,62 @@ func (im *Importer) CalibrateOver(ctx context.Context, earlier Earlier) error {
 		im.Manifest = earlier.Current
 	}
 	return nil
+}
+
+// derivedBy reports whether the earlier time limit came about by the rule, as far as is known.
+func (e Earlier) derivedBy(rule string, legacyMultiplier float64) bool {
+	if e.TimeRule != "" {
+		return e.TimeRule == rule
+	}
+	stored := e.Imported.ForExport.TimeMultiplier
+	return stored == 0 || stored == legacyMultiplier
+}
+
+// adoptKnown takes the current version, or else the imported one, if the package says just the same.
+func (im *Importer) adoptKnown(earlier Earlier) bool {
+	stated, deriving, old := im.Manifest, im.Manifest.Limits.CPUMillis == 0, earlier.TimeRule == ""
+	if deriving && im.timed == nil {
+		return false
+	} else if deriving {
+		stated.Limits.CPUMillis = im.timed.Limits.CPUMillis
+	}
+	for _, known := range []problem.Manifest{earlier.Current, earlier.Imported} {
+		completed := im.completedLike(stated, known)
+		if old {
+			completed = withoutNewerFields(completed, known)
+		}
+		// The first release gave an interactive problem no reference.
+		allowed := im.allowsReferenceOf(known) || old && known.Checking.Interactive && known.Reference == nil
+		if !allowed || !problem.SameStored(completed, known) {
+			continue
+		}
+		if deriving && old {
+			im.Warn("update.time-kept", "Seconds", float64(known.Limits.CPUMillis)/1000)
+		}
+		if stated.Limits.CodeKiB != known.Limits.CodeKiB {
+			im.Warn("update.code-limit-waits")
+		}
+		im.Manifest = known
+		return true
+	}
+	return false
+}
+
+// withoutNewerFields leaves out what an earlier release read past, where a known version shows no sign of it.
+func withoutNewerFields(m, known problem.Manifest) problem.Manifest {
+	if known.ForExport == (problem.ExportSettings{}) {
+		m.ForExport = known.ForExport
+	}
+	if known.Limits.CodeKiB == 0 {
+		m.Limits.CodeKiB = 0
+	}
+	hasArgs := slices.ContainsFunc(known.Tests, func(t problem.ManifestTest) bool { return t.ValidatorArgs != nil })
+	if m.Tests = slices.Clone(m.Tests); !hasArgs {
+		for i := range m.Tests {
+			m.Tests[i].ValidatorArgs = nil
+		}
+	}
+	return m
 }
 
 func sameFiles(a, b *program.Program) bool {
@@ -209,7 +257,20 @@ func (im *Importer) PrepareStatementOver(ctx context.Context, earlier Earlier) e
 		return nil
 	}
 	im.Title, im.converted = cmp.Or(im.Title, earlier.Title), earlier.Statement.Texts
-	return im.PrepareStatement(ctx)
+	if err := im.PrepareStatement(ctx); err != nil {
+		return err
+	}
+	// The first release kept neither the LaTeX that it had converted, nor a title's translations.
+	plain := im.Statement
+	plain.Titles, plain.Texts = nil, slices.Clone(plain.Texts)
+	for i, text := range plain.Texts {
+		text.OriginalLaTeX = ""
+		plain.Texts[i], _ = im.convertedBefore(text)
+	}
+	if earlier.TimeRule == "" && problem.SameStored(plain, earlier.Statement) {
+		im.Statement = earlier.Statement
+	}
+	return nil
 }
 
 // convertedBefore finds what an earlier import made of a text.

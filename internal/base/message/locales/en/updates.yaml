@@ -20,6 +20,8 @@ update.not-owned: "The problem “{{.Name}}” is shared by another course, and 
 update.ambiguous: "The package’s name fits both the problems “{{.First}}” and “{{.Second}}”. Update one of them by its id, or on its History tab."
 update.compared-again: "A problem has changed since its package was compared with it, so it was not updated. Check the new comparison, and decide again."
 
+update.time-kept: "The time limit stays at {{.Seconds}} s, since the tests and solutions are the same. To change it, state time_limit in problem.yaml."
+update.code-limit-waits: "The problem was stored without the package’s limit on code. It gets that with its next version."
 update.from-package: "Update from a package"
 update.intro: "The package becomes the next version and statement. You see what differs before anything changes. Whether students see the problem, its feedback and its assignments stay as they are."
 update.compare: "Compare"

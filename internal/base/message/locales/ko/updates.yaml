@@ -15,11 +15,13 @@ import.lapsed: "한 시간 안에 결정하지 않아 패키지를 버렸습니�
 import.several-hint: "zip이나 폴더에 패키지가 여러 개 있어도 됩니다. 같은 이름의 문제가 강좌에 있으면, 달라진 점을 확인하고 업데이트할 수 있습니다."
 
 update.no-such-problem: "이 강좌에는 업데이트할 ‘{{.Name}}’ 문제가 없습니다."
-update.built-in: "내장 문제는 패키지로 업데이트할 수 없습니다. 패키지를 새 문제로 가져오세요."
+update.built-in: "기본 제공 문제는 패키지로 업데이트할 수 없습니다. 패키지를 새 문제로 가져오세요."
 update.not-owned: "‘{{.Name}}’ 문제는 다른 강좌가 공유한 것이라 그 강좌만 업데이트할 수 있습니다."
 update.ambiguous: "패키지 이름이 ‘{{.First}}’ 문제와 ‘{{.Second}}’ 문제에 모두 맞습니다. ID를 지정하거나 그 문제의 기록 탭에서 업데이트하세요."
 update.compared-again: "패키지와 비교한 뒤에 문제가 바뀌어 업데이트하지 않았습니다. 새 비교 결과를 확인하고 다시 결정하세요."
 
+update.time-kept: "테스트와 풀이가 같으므로 시간 제한은 {{.Seconds}}초 그대로입니다. 바꾸려면 problem.yaml에 time_limit을 적으세요."
+update.code-limit-waits: "이 문제는 패키지의 코드 크기 제한 없이 저장되어 있습니다. 다음 버전부터 적용됩니다."
 update.from-package: "패키지로 업데이트"
 update.intro: "패키지가 다음 버전과 문제 설명이 됩니다. 바꾸기 전에 달라지는 점을 먼저 보여 줍니다. 공개 여부, 피드백, 과제는 그대로입니다."
 update.compare: "비교"
