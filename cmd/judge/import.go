@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"judge/internal/app"
-	"judge/internal/core/access"
 	"judge/internal/judging/runner"
 	"judge/internal/service/authoring"
 	"judge/internal/service/packages"
@@ -20,6 +19,7 @@ type importCommand struct {
 	DryRun         bool     `help:"Show what would change, and save nothing."`
 	packageFlags
 	dataFlags
+	courseFlag
 	runnerFlags
 }
 
@@ -37,12 +37,16 @@ func (c importCommand) Run(ctx context.Context) error {
 	request := packages.Request{NewProblem: authoring.NewProblem{ID: c.ID, Publish: c.Publish}, Update: c.Update, UpdateExisting: c.UpdateExisting, DryRun: c.DryRun}
 	m := &machines{}
 	return c.withApp(ctx, c.Update == "" && !c.DryRun, m, func(a *app.App) error {
+		operator, err := c.operator(ctx, a)
+		if err != nil {
+			return err
+		}
 		config := oneShot
 		config.Hide = []string{c.Data}
 		return c.withRunner(config, func(r *runner.Runner) error {
 			m.use(r)
 			printer := &importPrinter{request: request, status: newStatusLine(), outcomes: map[packages.Outcome]int{}}
-			if err := a.Packages.ImportAll(ctx, access.Operator, sources, request, printer.showProgress, printer.print); err != nil {
+			if err := a.Packages.ImportAll(ctx, operator, sources, request, printer.showProgress, printer.print); err != nil {
 				return err
 			}
 			return cmp.Or(ctx.Err(), printer.conclude())

@@ -7,7 +7,6 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/base/message"
-	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/format/icpc"
 	"judge/internal/judging/expansion"
@@ -25,15 +24,20 @@ type exportCommand struct {
 	File   string      `arg:"" help:"The zip to write. It must not exist."`
 	Format icpc.Format `placeholder:"FORMAT" help:"2025-09 or legacy (default: 2025-09, unless the problem is scored by legacy rules)."`
 	dataFlags
+	courseFlag
 }
 
 func (c exportCommand) Run(ctx context.Context) error {
 	config, m := oneShot, &machines{}
 	config.Jobs, config.Hide = 1, []string{c.Data}
 	return c.withApp(ctx, c.ID == expansion.ID, m, func(a *app.App) error {
+		operator, err := c.operator(ctx, a)
+		if err != nil {
+			return err
+		}
 		// Only pandoc needs a sandbox, so an export with no statement to convert works where there can be none.
 		stop := m.startOnDemand(config)
-		archive, err := a.Packages.Export(ctx, access.Operator, c.ID, c.Format)
+		archive, err := a.Packages.Export(ctx, operator, c.ID, c.Format)
 		if err = errors.Join(err, stop()); errors.Is(err, store.ErrNotFound) {
 			return message.New("command.no-such-problem", "Name", c.ID, "Path", c.Data)
 		} else if err != nil {

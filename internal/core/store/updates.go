@@ -8,24 +8,6 @@ import (
 	"judge/internal/value/problem"
 )
 
-// OwnProblem is a problem that a package could be imported over.
-type OwnProblem struct {
-	ID, Title string
-	// OriginID is empty unless the problem came from a package, or from a problem, of another name.
-	OriginID string
-}
-
-// OwnProblems lists those that the course may change, oldest first and without the built-in one.
-func (q CourseQueries) OwnProblems() ([]OwnProblem, error) {
-	return all(q.Queries, func(p *OwnProblem) []any { return []any{&p.ID, &p.Title, &p.OriginID} },
-		`SELECT id, title, origin_id FROM problems WHERE owner_id = ? AND title != '' ORDER BY created_at, id`, q.courseID)
-}
-
-// NameOrigin records the name by which a later import finds one of the course's own problems.
-func (q CourseQueries) NameOrigin(problemID, originID string) error {
-	return q.exec(`UPDATE problems SET origin_id = ? WHERE id = ? AND owner_id = ?`, originID, problemID, q.courseID)
-}
-
 // ReviseStatement adds a revision, unless the title and the statement are the present ones.
 func (q CourseQueries) ReviseStatement(problemID, title string, s problem.Statement, now time.Time) (added bool, err error) {
 	stored, problemErr := q.Problem(problemID)

@@ -22,8 +22,10 @@ type Earlier struct {
 	Statement problem.Statement
 	// Current is its present version. Imported is the one that a package last gave, or else Current.
 	Current, Imported problem.Manifest
-	// TimeRule is that package's. It is empty if an earlier release imported it, or if there was none.
+	// TimeRule is that package's, or empty if it is not known.
 	TimeRule string
+	// OldRelease means that an earlier release imported it, which may have stored less of it.
+	OldRelease bool
 	// Exported, unless nil, is the problem's own export as it is read back. That is not quite the problem, since the
 	// formats cannot say everything.
 	Exported *icpc.Package
@@ -82,7 +84,7 @@ func (e Earlier) derivedBy(rule string, legacyMultiplier float64) bool {
 
 // adoptKnown takes the current version, or else the imported one, if the package says just the same.
 func (im *Importer) adoptKnown(earlier Earlier) bool {
-	stated, deriving, old := im.Manifest, im.Manifest.Limits.CPUMillis == 0, earlier.TimeRule == ""
+	stated, deriving := im.Manifest, im.Manifest.Limits.CPUMillis == 0
 	if deriving && im.timed == nil {
 		return false
 	} else if deriving {
@@ -90,15 +92,15 @@ func (im *Importer) adoptKnown(earlier Earlier) bool {
 	}
 	for _, known := range []problem.Manifest{earlier.Current, earlier.Imported} {
 		completed := im.completedLike(stated, known)
-		if old {
+		if earlier.OldRelease {
 			completed = withoutNewerFields(completed, known)
 		}
 		// The first release gave an interactive problem no reference.
-		allowed := im.allowsReferenceOf(known) || old && known.Checking.Interactive && known.Reference == nil
+		allowed := im.allowsReferenceOf(known) || earlier.OldRelease && known.Checking.Interactive && known.Reference == nil
 		if !allowed || !problem.SameStored(completed, known) {
 			continue
 		}
-		if deriving && old {
+		if deriving && earlier.TimeRule == "" {
 			im.Warn("update.time-kept", "Seconds", float64(known.Limits.CPUMillis)/1000)
 		}
 		if stated.Limits.CodeKiB != known.Limits.CodeKiB {
@@ -267,7 +269,7 @@ func (im *Importer) PrepareStatementOver(ctx context.Context, earlier Earlier) e
 		text.OriginalLaTeX = ""
 		plain.Texts[i], _ = im.convertedBefore(text)
 	}
-	if earlier.TimeRule == "" && problem.SameStored(plain, earlier.Statement) {
+	if earlier.OldRelease && problem.SameStored(plain, earlier.Statement) {
 		im.Statement = earlier.Statement
 	}
 	return nil

@@ -46,11 +46,10 @@ func AddPackage(q store.CourseQueries, wanted NewProblem, c Content, now time.Ti
 	if err != nil && !ambiguous {
 		return "", err
 	}
-	id, err := addProblem(q, wanted, c.Title, c.Manifest, c.Statement, message.New(importedChange, "TimeRule", c.TimeRule), now)
-	if key := PackageKey(wanted.Name); err == nil && id != key && strings.TrimSpace(wanted.ID) == "" && namesake == "" && !ambiguous {
-		err = q.NameOrigin(id, key)
+	if strings.TrimSpace(wanted.ID) == "" && namesake == "" && !ambiguous {
+		wanted.originID = PackageKey(wanted.Name)
 	}
-	return id, err
+	return addProblem(q, wanted, c.Title, c.Manifest, c.Statement, message.New(importedChange, "TimeRule", c.TimeRule), now)
 }
 
 // lastImport gives the latest version that came from a package, or a zero one, and the versions after it. A problem's
@@ -71,6 +70,7 @@ func ReadEarlier(q store.CourseQueries, p problemset.View) (importer.Earlier, er
 	imported, _, err := lastImport(q, p.ID)
 	if err == nil && imported.Number != 0 {
 		earlier.TimeRule = imported.Change.Args["TimeRule"]
+		earlier.OldRelease = earlier.TimeRule == ""
 		earlier.Imported, err = q.Manifest(p.ID, imported.Number)
 	}
 	if err == nil {

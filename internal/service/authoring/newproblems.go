@@ -35,6 +35,9 @@ type NewProblem struct {
 	Choice bundle.Choice
 	// Feedback, unless empty, is the level that a package asks for.
 	Feedback problem.Feedback
+
+	// originID is recorded unless it is the id that the problem gets.
+	originID string
 }
 
 // plainName is a name in lower case, without accents.
@@ -77,6 +80,9 @@ func addProblem(q store.CourseQueries, wanted NewProblem, title string, manifest
 		return "", err
 	}
 	stored := store.ProblemRow{ID: id, Title: cmp.Or(title, id), Feedback: cmp.Or(wanted.Feedback, problem.WithDiagnosis), Published: wanted.Publish, CreatedAt: now}
+	if wanted.originID != id {
+		stored.OriginID = wanted.originID
+	}
 	if err := errors.Join(q.SaveProblem(stored), q.SaveStatement(id, s, now)); err != nil {
 		return "", err
 	}

@@ -33,19 +33,21 @@ func PackageKey(name string) string {
 // FindByPackage gives the id of the course's own problem that a package of that name and title stands for, or nothing.
 // It refuses, with a message.Message, a name that fits several.
 func FindByPackage(q store.CourseQueries, name, title string) (string, error) {
-	own, err := q.OwnProblems()
+	own, err := q.Problems()
+	// Only the built-in problem stores no title.
+	own = slices.DeleteFunc(own, func(p store.ProblemRow) bool { return !p.Owned || p.Title == "" })
 	key, id := PackageKey(name), idFromName(name)
-	for _, fits := range []func(store.OwnProblem) bool{
+	for _, fits := range []func(store.ProblemRow) bool{
 		// The package sum may have got the id sum-2, and a package of that name is then another problem.
-		func(p store.OwnProblem) bool { return p.ID == key && (p.OriginID == "" || p.Title == title) },
-		func(p store.OwnProblem) bool { return p.OriginID == key },
+		func(p store.ProblemRow) bool { return p.ID == key && (p.OriginID == "" || p.Title == title) },
+		func(p store.ProblemRow) bool { return p.OriginID == key },
 		// An earlier release did not record a name that the id cannot hold.
-		func(p store.OwnProblem) bool {
+		func(p store.ProblemRow) bool {
 			numbered := func(other string) bool { return other == id || strings.TrimRight(other, "0123456789") == id+"-" }
 			return key != id && p.Title == title && (numbered(p.OriginID) || p.OriginID == "" && numbered(p.ID))
 		},
 	} {
-		switch found := slices.DeleteFunc(slices.Clone(own), func(p store.OwnProblem) bool { return !fits(p) }); {
+		switch found := slices.DeleteFunc(slices.Clone(own), func(p store.ProblemRow) bool { return !fits(p) }); {
 		case len(found) == 1:
 			return found[0].ID, nil
 		case len(found) > 1:

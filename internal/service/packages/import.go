@@ -131,6 +131,10 @@ func (svc *Service) newBatch(ctx context.Context, actor access.Actor, r Request)
 	case r.namesOneProblem() && r.UpdateExisting, r.Update != "" && strings.TrimSpace(r.ID) != "":
 		err = message.New("import.conflicting")
 	case r.Update != "":
+		// A script that was written for one term then works in the next.
+		if copied, err := q.ProblemOrCopy(r.Update); err == nil {
+			r.Update = copied.ID
+		}
 		_, err = svc.updatable(q, actor, r.Update)
 	default:
 		_, err = authoring.ChooseID(q, r.NewProblem)
