@@ -153,7 +153,7 @@ func TestImportingByAPI(t *testing.T) {
 	r.teacher.get(updated.Rejudge).expect(t, http.StatusOK)
 
 	for want, fields := range map[string][]string{
-		"no problem “nothing”": {"update", "nothing"}, "built-in": {"update", "expansion"}, "only one of these": {"update", "a", "id", "b"},
+		"no problem with that id": {"update", "nothing"}, "built-in": {"update", "expansion"}, "only one of these": {"update", "a", "id", "b"},
 		"An id is for one package": {"update", "a", "file@b.zip", first},
 	} {
 		r.teacher.post(address, append(fields, "file@a.zip", first)...).expect(t, http.StatusUnprocessableEntity, want)

@@ -81,14 +81,17 @@ func (r repository) try(tree bundle.Tree, request packages.Request) (results []p
 // push updates or adds the one package, and expects the outcome.
 func (r repository) push(tree bundle.Tree, want packages.Outcome) packages.Imported {
 	r.t.Helper()
-	before := watch(r.t, r.Dir)
-	rows := before()
+	if want == packages.Unchanged || want == packages.Failed {
+		read := watch(r.t, r.Dir)
+		defer func(before rows) {
+			if changed := read().changedSince(before); len(changed) > 0 {
+				r.t.Errorf("a package that is %s changed %.300q", want, changed)
+			}
+		}(read())
+	}
 	got := apptest.Must(r.try(tree, packages.Request{UpdateExisting: true, NewProblem: authoring.NewProblem{Publish: true}}))[0]
 	if got.Outcome != want {
 		r.t.Fatalf("the package is %s, and should be %s: %v %v", got.Outcome, want, got.Err, got.Update.Differences)
-	}
-	if changed := before().changedSince(rows); len(changed) > 0 && (want == packages.Unchanged || want == packages.Failed) {
-		r.t.Errorf("a package that is %s changed %.300q", want, changed)
 	}
 	return got
 }
@@ -120,6 +123,7 @@ func TestAnUpdateSaysWhatChangedAndWhatIsStale(t *testing.T) {
 	r := newRepository(t)
 	r.pushText(echoPackage, packages.Added)
 	r.accepted("echo")
+	r.pushText(echoPackage, packages.Unchanged)
 	replace := func(old, new string) string { return strings.ReplaceAll(echoPackage, old, new) }
 	const wrong = "-- submissions/wrong_answer/w.c --\nint main;\n"
 	for _, c := range []struct {
@@ -149,7 +153,9 @@ func TestAnUpdateSaysWhatChangedAndWhatIsStale(t *testing.T) {
 		if fmt.Sprint(rehearsed) != fmt.Sprint(u) {
 			t.Errorf("the dry run said %+v, and the update %+v", rehearsed, u)
 		}
-		r.pushText(c.text, packages.Unchanged)
+		if again := apptest.Must(r.try(apptest.Package(c.text), packages.Request{Update: "echo"}))[0]; again.Outcome != packages.Unchanged {
+			t.Errorf("after %s, the same package gives %+v", c.kinds, again)
+		}
 		if back := r.pushText(echoPackage, packages.Updated).Update; back.Stale != 0 {
 			t.Errorf("after undoing %s, %d submissions are still stale", c.kinds, back.Stale)
 		}
@@ -276,7 +282,7 @@ func TestSeveralPackagesFindTheirOwnProblems(t *testing.T) {
 
 	check(t, r.db.Write(t.Context(), func(q store.Queries) (err error) {
 		r.actor.CourseID, err = q.AddCourse(store.Course{Name: "Second", TimeZone: "UTC"})
-		return errors.Join(err, q.In(r.actor.CourseID).SaveProblem(store.ProblemRow{ID: "b", Feedback: problem.VerdictOnly}))
+		return errors.Join(err, q.In(r.actor.CourseID).SaveProblem(store.ProblemRow{ID: "b", Feedback: problem.VerdictOnly, CreatedAt: r.Now()}))
 	}))
 	expect(inFolder("a", echoPackage), existing, "echo added a-2")
 	expect(inFolder("a", changed), existing, "echo updated a-2")

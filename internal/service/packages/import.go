@@ -155,12 +155,12 @@ func (svc *Service) updatable(q store.CourseQueries, actor access.Actor, id stri
 	p, err := svc.problems.Find(q, actor, id)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		err = denial{message.New("update.no-such-problem", "Name", id), err}
+		err = denial{message.New("update.no-such-problem"), err}
 	case err != nil:
 	case !p.Custom():
 		err = message.New("update.built-in")
 	case !p.Owned:
-		err = denial{message.New("update.not-owned", "Name", id), access.ErrForbidden}
+		err = denial{message.New("update.not-owned"), access.ErrForbidden}
 	}
 	return p, err
 }

@@ -14,9 +14,9 @@ import.undecided: "Choose what to do with each package."
 import.lapsed: "No decision came within an hour, so the package was dropped. Import it again."
 import.several-hint: "A zip or a folder may hold several packages. If the course has a problem of a package’s name, you are shown what differs, and can update it."
 
-update.no-such-problem: "This course has no problem “{{.Name}}” to update."
+update.no-such-problem: "This course has no problem with that id, so there is none to update."
 update.built-in: "The built-in problem cannot be updated from a package. Import the package as a new problem instead."
-update.not-owned: "The problem “{{.Name}}” is shared by another course, and only that course can update it."
+update.not-owned: "This problem is shared by another course, and only that course can update it."
 update.ambiguous: "The package’s name fits both the problems “{{.First}}” and “{{.Second}}”. Update one of them by its id, or on its History tab."
 update.compared-again: "A problem has changed since its package was compared with it, so it was not updated. Check the new comparison, and decide again."
 

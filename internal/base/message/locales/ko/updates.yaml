@@ -14,9 +14,9 @@ import.undecided: "패키지마다 어떻게 할지 고르세요."
 import.lapsed: "한 시간 안에 결정하지 않아 패키지를 버렸습니다. 다시 가져오세요."
 import.several-hint: "zip이나 폴더에 패키지가 여러 개 있어도 됩니다. 같은 이름의 문제가 강좌에 있으면, 달라진 점을 확인하고 업데이트할 수 있습니다."
 
-update.no-such-problem: "이 강좌에는 업데이트할 ‘{{.Name}}’ 문제가 없습니다."
+update.no-such-problem: "이 강좌에는 그 ID의 문제가 없어 업데이트할 수 없습니다."
 update.built-in: "기본 제공 문제는 패키지로 업데이트할 수 없습니다. 패키지를 새 문제로 가져오세요."
-update.not-owned: "‘{{.Name}}’ 문제는 다른 강좌가 공유한 것이라 그 강좌만 업데이트할 수 있습니다."
+update.not-owned: "이 문제는 다른 강좌가 공유한 것이라 그 강좌만 업데이트할 수 있습니다."
 update.ambiguous: "패키지 이름이 ‘{{.First}}’ 문제와 ‘{{.Second}}’ 문제에 모두 맞습니다. ID를 지정하거나 그 문제의 기록 탭에서 업데이트하세요."
 update.compared-again: "패키지와 비교한 뒤에 문제가 바뀌어 업데이트하지 않았습니다. 새 비교 결과를 확인하고 다시 결정하세요."
 
