@@ -37,7 +37,7 @@ type finishForm struct {
 }
 
 func (s *Server) finishExam(c echo.Context, form finishForm) error {
-	if !form.Sure {
+	if !bool(form.Sure) && fromPage(c) {
 		return message.New("exam.confirm-finish")
 	}
 	return redirectOnSuccess(c, s.app.Exams.Finish(ctxOf(c), actorOf(c), c.Param("assignment")), examPath(c, ""))

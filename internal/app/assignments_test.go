@@ -12,7 +12,6 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
-	"judge/internal/service/authoring"
 	"judge/internal/value/marking"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -174,7 +173,7 @@ func TestASecondAssignmentTakesNoSubmissionFromTheFirst(t *testing.T) {
 
 // withOtherProblem is the assignment after the built-in problem has been unticked in favour of another.
 func (c *oneStudent) withOtherProblem(a store.Assignment) store.Assignment {
-	a.Problems = []store.AssignedProblem{{ProblemID: apptest.Must(c.Authoring.CreateProblem(c.t.Context(), access.Operator, authoring.NewProblem{Name: a.Title}))}}
+	a.Problems = []store.AssignedProblem{{ProblemID: c.EchoProblem(a.Title)}}
 	return a
 }
 

@@ -93,6 +93,11 @@ func (q CourseQueries) Sittings(userID string) ([]Sitting, error) {
 		`SELECT assignment_id, user_id, started_at, finished_at FROM sittings`+c.where(), c.args...)
 }
 
+// CoursesWithSittings lists the ids of those in which a user has started an exam, and not finished it early.
+func (q Queries) CoursesWithSittings(userID string) ([]int64, error) {
+	return all(q, itself[int64], `SELECT DISTINCT course_id FROM sittings JOIN assignments ON id = assignment_id WHERE user_id = ? AND finished_at IS NULL`, userID)
+}
+
 // SaveSitting adds or changes a sitting, or deletes it if Started is zero.
 func (q Queries) SaveSitting(s Sitting) error {
 	if s.Started.IsZero() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"judge/internal/core/access"
+	"judge/internal/core/problemset"
 	"judge/internal/core/store"
 )
 
@@ -26,7 +27,25 @@ func (svc *Service) bearerOf(q store.Queries, token store.Token, err error) (bea
 	if errors.Is(err, store.ErrNotFound) || err == nil && len(b.courses) == 0 {
 		return b, access.ErrSignedOut
 	}
+	if err == nil && len(b.courses) > 1 {
+		b.courses, err = svc.unlessInExam(q, token.UserID, b.courses)
+	}
 	return b, err
+}
+
+// unlessInExam leaves a student who is sitting an exam only its course, since the others have their earlier code too.
+func (svc *Service) unlessInExam(q store.Queries, userID string, courses []store.Membership) ([]store.Membership, error) {
+	sat, err := q.CoursesWithSittings(userID)
+	for _, course := range courses {
+		if course.Role != store.Student || course.Ended || !slices.Contains(sat, course.CourseID) {
+			continue
+		}
+		student := access.Actor{User: store.User{Account: store.Account{ID: userID}}}
+		if syllabus, err := problemset.ReadSyllabus(q.In(course.CourseID), userID); err != nil || syllabus.RunningExam(student, svc.db.Now()) != nil {
+			return []store.Membership{course}, err
+		}
+	}
+	return courses, err
 }
 
 // bearerBehind gives the bearer that an actor was made from, as things stand now.

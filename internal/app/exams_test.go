@@ -1,0 +1,209 @@
+package app_test
+
+import (
+	"errors"
+	"net/netip"
+	"testing"
+	"time"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/service/course"
+	"judge/internal/value/job"
+	"judge/internal/value/marking"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
+)
+
+// examDay has an exam of 60 minutes on the built-in problem, whose window of three hours has just opened.
+type examDay struct {
+	*oneStudent
+	exam store.Assignment
+}
+
+func (c *oneStudent) withExam(settings store.Exam) examDay {
+	c.pass(time.Second)
+	d := examDay{c, c.homework("Exam", 40, 0, 3, 3)}
+	settings.Minutes, d.exam.Exam = 60, &settings
+	d.exam.ID = c.save(d.exam)
+	c.pass(time.Second)
+	return d
+}
+
+func (d examDay) start(code string) error {
+	return d.Exams.Start(d.t.Context(), d.student.Actor, d.exam.ID, code)
+}
+
+func (d examDay) ends() time.Time {
+	return apptest.Must(d.Exams.Find(d.t.Context(), d.student.Actor, d.exam.ID)).Clock.Ends()
+}
+
+func (c *oneStudent) sees(problemID string) bool {
+	_, err := c.Problems.Find(c.t.Context(), c.student.Actor, problemID)
+	return apptest.Must(store.Found(err))
+}
+
+func TestAnExamShowsItsProblemsOnlyAfterTheStart(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{AccessCode: "Blue Fox"})
+	refused(t, d.start("red fox"), "exam.wrong-code")
+	if _, err := d.handIn(""); d.sees("expansion") || !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("before the start, the problem is to be had; submitting gives %v", err)
+	}
+	if check(t, d.start(" ｂlueFOX")); !d.sees("expansion") {
+		t.Error("the problem is hidden after the start")
+	}
+}
+
+func TestAccessCodesCannotBeTriedWithoutEnd(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{AccessCode: "7"})
+	for range 10 {
+		refused(t, d.start("0"), "exam.wrong-code")
+	}
+	refused(t, d.start("7"), "exam.too-many-codes")
+	d.pass(time.Minute)
+	check(t, d.start("7"))
+}
+
+func TestAnExamEndsByTheServersClock(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{})
+	check(t, d.start(""))
+	ends := d.ends()
+	d.pass(59 * time.Minute)
+	if check(t, d.start("")); !d.ends().Equal(ends) {
+		t.Errorf("starting again moved the end from %v to %v", ends, d.ends())
+	}
+	apptest.Must(d.handIn(""))
+	d.pass(time.Minute)
+	_, err := d.handIn("")
+	refused(t, err, "exam.over")
+	refused(t, d.start(""), "exam.over")
+	finish(t, d.Judge, take(t, d.Judge, false), problem.Accepted)
+	d.expectMarks("a verdict that came after the end", 40)
+	check(t, d.Exams.SetExtraTime(t.Context(), access.Operator, d.exam.ID, d.student.ID, 10))
+	apptest.Must(d.handIn(""))
+}
+
+func TestFinishingEarlyKeepsThePointsAndCanBeUndone(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{})
+	check(t, d.start(""))
+	d.solve("")
+	check(t, d.Exams.Finish(t.Context(), d.student.Actor, d.exam.ID))
+	d.expectMarks("finishing", 40)
+	_, err := d.handIn("")
+	refused(t, err, "exam.over")
+	check(t, d.Exams.Resume(t.Context(), access.Operator, d.exam.ID, d.student.ID))
+	d.solve("")
+}
+
+func TestAnExamClosesOtherProblemsAndEarlierCode(t *testing.T) {
+	c, ctx := startOneStudent(t), t.Context()
+	practice, me := c.EchoProblem("Practice"), c.student.Actor
+	check(t, c.Authoring.Publish(ctx, access.Operator, practice))
+	homework := c.save(c.homework("Homework", 10, -1, 9, 9))
+	earlier := apptest.Must(c.handIn(homework))
+	run := apptest.Must(c.Submissions.RunSamples(ctx, me, "expansion", sourceWith("earlier")))
+	apptest.Must(c.Submissions.SaveDraft(ctx, me, "expansion", store.Draft{Source: sourceWith("earlier")}))
+	d := c.withExam(store.Exam{})
+	found := func(_ any, err error) bool { return apptest.Must(store.Found(err)) }
+	expectOpen := func(when string, want bool) {
+		listed, _, err := c.Submissions.List(ctx, me, store.SubmissionFilter{})
+		check(t, err)
+		for what, open := range map[string]bool{
+			"the practice problem": c.sees(practice), "the list of earlier submissions": len(listed) > 0,
+			"an earlier submission": found(c.Submissions.Find(ctx, me, earlier, 0)), "its source": found(c.Submissions.Source(ctx, me, earlier)),
+			"an earlier run": found(c.Submissions.CustomRun(ctx, me, run)), "an earlier draft": len(apptest.Must(c.Submissions.Drafts(ctx, me, "expansion")).Saved) > 0,
+		} {
+			if open != want {
+				t.Errorf("%s, %s is open: %t", when, what, open)
+			}
+		}
+	}
+	expectOpen("before the start", true)
+	check(t, d.start(""))
+	expectOpen("during the exam", false)
+	_, err := c.handIn(homework)
+	refused(t, err, "submit.other-assignment")
+	c.pass(time.Hour)
+	expectOpen("after the exam", true)
+}
+
+func TestSavingADraftInAnExamDoesNotHandOutTheEarlierOne(t *testing.T) {
+	c, ctx := startOneStudent(t), t.Context()
+	apptest.Must(c.Submissions.SaveDraft(ctx, c.student.Actor, "expansion", store.Draft{Source: sourceWith("earlier")}))
+	check(t, c.withExam(store.Exam{}).start(""))
+	if stored, err := c.Submissions.SaveDraft(ctx, c.student.Actor, "expansion", store.Draft{Source: sourceWith("new")}); err != nil || string(stored.Source.Main().Content) != "new" {
+		t.Errorf("saving gives %q and the error %v", stored.Source.Main().Content, err)
+	}
+}
+
+func TestAnExamClosesTheStudentsOtherCourses(t *testing.T) {
+	c, ctx := startOneStudent(t), t.Context()
+	other := apptest.Must(c.Courses.Create(ctx, c.User("t", store.Instructor).Actor, course.Details{Name: "Other", TimeZone: "UTC"}, false))
+	apptest.Must(c.Courses.JoinAnother(ctx, c.student.Actor, apptest.Must(c.Courses.Summary(ctx, access.OperatorIn(other))).JoinCode))
+	check(t, c.withExam(store.Exam{}).start(""))
+	if _, err := c.Accounts.InCourse(ctx, c.student.Actor, "Other"); err == nil {
+		t.Error("the other course is open during the exam")
+	}
+	c.pass(time.Hour)
+	apptest.Must(c.Accounts.InCourse(ctx, c.student.Actor, "Other"))
+}
+
+func TestAnExamIsTakenOnlyInItsRoom(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{Addresses: []netip.Prefix{netip.MustParsePrefix("10.1.2.0/24")}})
+	home, room := netip.MustParseAddr("10.1.3.1"), netip.MustParseAddr("10.1.2.200")
+	d.student.Address = home
+	refused(t, d.start(""), "exam.outside-room")
+	d.student.Address = room
+	check(t, d.start(""))
+	d.solve("")
+	d.student.Address = home
+	if _, err := d.handIn(""); d.sees("expansion") || err == nil {
+		t.Error("the exam can be continued from outside its room")
+	}
+	if d.pass(3 * time.Hour); !d.sees("expansion") {
+		t.Error("the problem stays closed at home after the exam has ended")
+	}
+}
+
+func TestExplanationsAreHeldUntilTheLastStudentHasEnded(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{HoldsFeedback: true})
+	check(t, d.Exams.SetExtraTime(t.Context(), access.Operator, d.exam.ID, d.User("slow", store.Student).ID, 30))
+	check(t, d.start(""))
+	id := apptest.Must(d.handIn(""))
+	finish(t, d.Judge, take(t, d.Judge, false), problem.WrongAnswer)
+	explanation := &report.Explanation{Counterexample: &report.Counterexample{Verdict: problem.WrongAnswer, Input: smallBoard}, Diagnosis: &report.Diagnosis{ID: "overflow"}}
+	check(t, d.Queue.Finish(t.Context(), job.Result{Ticket: take(t, d.Judge, true).Ticket, Explanation: explanation}))
+	for _, step := range []struct {
+		when     string
+		after    time.Duration
+		released bool
+	}{{"during the exam", 0, false}, {"while another has extra time", 3 * time.Hour, false}, {"after that", 30 * time.Minute, true}} {
+		d.pass(step.after)
+		v := apptest.Must(d.Submissions.Find(t.Context(), d.student.Actor, id, 0))
+		if released := v.Explanation != nil && v.Explanation.Counterexample != nil && v.Explanation.Diagnosis != nil; released != step.released || v.Report.Verdict != problem.WrongAnswer {
+			t.Errorf("%s, the student gets %s and %+v", step.when, v.Report.Verdict, v.Explanation)
+		}
+	}
+}
+
+func TestARestartCostsNoTimeAndNoWork(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{})
+	check(t, d.start(""))
+	d.pass(55 * time.Minute)
+	apptest.Must(d.handIn(""))
+	apptest.Must(d.Submissions.SaveDraft(t.Context(), d.student.Actor, "expansion", store.Draft{Source: sourceWith("half done")}))
+	d.Stop()
+	d.pass(20 * time.Minute)
+	d.Judge = apptest.Start(t, app.Config{Dir: d.Dir, Now: d.now})
+	v := apptest.Must(d.Exams.Find(t.Context(), d.student.Actor, d.exam.ID))
+	if left := v.Clock.Ends().Sub(v.Now).Round(time.Minute); v.State != marking.Sitting || left != 5*time.Minute {
+		t.Errorf("after the restart the student is %s, with %v left of the 5 minutes", v.State, left)
+	}
+	if drafts := apptest.Must(d.Submissions.Drafts(t.Context(), d.student.Actor, "expansion")).Saved; len(drafts) != 1 {
+		t.Errorf("there are %d drafts", len(drafts))
+	}
+	finish(t, d.Judge, take(t, d.Judge, false), problem.Accepted)
+	d.expectMarks("the restart", 40)
+}

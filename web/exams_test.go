@@ -1,0 +1,100 @@
+package web
+
+import (
+	"maps"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"judge/internal/app/apptest"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/value/marking"
+)
+
+func init() {
+	const candidates = "O S"
+	maps.Copy(whoMay, map[string]string{
+		"GET /exams/:assignment": signedIn, "GET /api/v1/exams": signedIn, "POST /exams/:assignment/start": candidates, "POST /exams/:assignment/finish": candidates,
+		"POST /exams/:assignment/extra-time": teaching, "POST /exams/:assignment/readmit": teaching,
+	})
+	morePaths = append(morePaths, func(t *testing.T, judge *apptest.Judge, _ map[string]apptest.Account) []string {
+		// Nobody gives its code, so it closes nothing.
+		return []string{"/exams/:assignment", addExam(t, judge, judge.EchoProblem("For the exam"), store.Exam{AccessCode: "secret", Ranking: store.ByPoints})}
+	})
+	formCases["/exams/:assignment/start"] = formCase{typed: []string{"code", "blue"}, prepare: func(r *room) func() tab {
+		page := r.examAsStudent()
+		// The page has the form only until the exam is started.
+		first := r.form(page, page+"/start")
+		return func() tab { return first }
+	}}
+	formCases["/exams/:assignment/finish"] = formCase{chosen: []string{"sure", "on"}, prepare: func(r *room) func() tab {
+		page := r.examAsStudent()
+		r.form(page, page+"/start").with("code", "blue").submit().expect(r.t, http.StatusSeeOther)
+		return onPage(page, page+"/finish")(r)
+	}}
+	formCases["/exams/:assignment/extra-time"] = formCase{typed: []string{"minutes", "20"}, meanwhile: inAnotherTab("minutes", "5"), prepare: func(r *room) func() tab {
+		student, page := r.person("student"), addExam(r.t, r.Judge, "expansion", store.Exam{})
+		return func() tab { return r.form(page, page+"/extra-time").with("user", student) }
+	}}
+	formCases["/exams/:assignment/readmit"] = formCase{chosen: []string{"afresh", "1"}, prepare: func(r *room) func() tab {
+		student, page := r.person("student"), addExam(r.t, r.Judge, "expansion", store.Exam{})
+		return func() tab { return r.form(page, page+"/readmit").with("candidate", student) }
+	}}
+}
+
+// addExam gives the page of an exam that is open for the next two hours.
+func addExam(t *testing.T, judge *apptest.Judge, problemID string, settings store.Exam) string {
+	now := judge.Now().Truncate(time.Minute)
+	return "/exams/" + apptest.Must(judge.Courses.SaveAssignment(t.Context(), access.Operator, store.Assignment{
+		Title: "Midterm", Exam: &settings, Problems: []store.AssignedProblem{{ProblemID: problemID, Points: 50}},
+		DeadlinePolicy: marking.DeadlinePolicy{Opens: now.Add(-time.Minute), Due: now.Add(2 * time.Hour)},
+	}, true))
+}
+
+// examAsStudent makes the room's teacher a student of a course with an exam whose code is "blue".
+func (r *room) examAsStudent() string {
+	page := addExam(r.t, r.Judge, "expansion", store.Exam{AccessCode: "blue"})
+	r.teacher.who.Role = store.Student
+	apptest.Must(r.Courses.SavePerson(r.t.Context(), access.Operator, r.teacher.who.User))
+	return page
+}
+
+func TestAnExamsSettingsSurviveTheirFormAndAReleasedScript(t *testing.T) {
+	t.Parallel()
+	r := newRoom(t).withTeacher()
+	page := r.homework()
+	typed := []string{"timed", "on", "minutes", "45", "code", "Blue <fox>", "addresses", "10.1.2.0/24, 10.1.3.7, 2001:db8::/32", "ranking", "icpc", "freeze", "10"}
+	r.save(page, typed...)
+	form := r.teacher.open(t, page)
+	form.without(idField, basisField, "timed", "minutes", "code", "addresses", "holds", "ranking", "freeze").submit().expect(t, http.StatusSeeOther)
+	for i := 0; i < len(typed); i += 2 {
+		r.teacher.open(t, page).expectField(t, typed[i], typed[i+1])
+	}
+	for _, bad := range [][3]string{{"addresses", "10.1.2.1-10.1.2.9", "10.1.2.1-10.1.2.9"}, {"minutes", "soon", "whole number"}, {"freeze", "46", "0 to 45"}, {"ranking", "luck", "scoreboard"}} {
+		form.with(bad[0], bad[1]).submit().expect(t, http.StatusUnprocessableEntity, bad[2])
+	}
+}
+
+func TestAnExamClosesTheRestInPagesAndTheAPI(t *testing.T) {
+	t.Parallel()
+	r := newRoom(t).withTeacher()
+	student := visitor{r.stranger.server, r.User("student", store.Student)}
+	earlier := explainedSubmission(t, r.Judge, student.who)
+	page := addExam(t, r.Judge, r.EchoProblem("Secret Task"), store.Exam{Minutes: 30, AccessCode: "blue"})
+	for _, path := range []string{"/", page, "/api/v1/problems", "/api/v1/exams", "/submissions"} {
+		student.get(path).expect(t, http.StatusOK).lacks(t, "Secret Task", "secret-task", "blue")
+	}
+	student.follow(t, student.formIn(t, student.get(page), page+"/start").with("code", "blue").submit()).expect(t, http.StatusOK, "Secret Task", `id="countdown"`)
+	for _, path := range []string{"/", "/api/v1/problems", "/submissions", "/api/v1/submissions"} {
+		student.get(path).expect(t, http.StatusOK).lacks(t, "Expansion", earlier)
+	}
+	for _, path := range []string{builtIn, builtIn + "/draft", "/problems/secret-task?from=ID", "/submissions/ID", "/submissions/ID/source", "/submissions/ID/counterexample", "/api/v1/submissions/ID"} {
+		student.get(strings.ReplaceAll(path, "ID", earlier)).expect(t, http.StatusNotFound)
+	}
+	student.post("/api/v1/submissions", "problem", "expansion", "file@main.c", "int main(void) {}").expect(t, http.StatusNotFound)
+	student.get("/api/v1/exams").expect(t, http.StatusOK, `"state":"sitting"`)
+	student.formIn(t, student.get(page), page+"/finish").with("sure", "on").submit().expect(t, http.StatusSeeOther)
+	student.get("/submissions/"+earlier).expect(t, http.StatusOK).lacks(t, `id="countdown"`)
+}
