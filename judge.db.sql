@@ -174,7 +174,8 @@ CREATE TABLE submissions (
     FOREIGN KEY (course_id, problem_id) REFERENCES course_problems,
     FOREIGN KEY (assignment_id, problem_id) REFERENCES assignment_problems
 ) STRICT;
-CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number);
+-- It has all that a mark needs of a submission, so that a student's, which lie scattered, are read from a few pages.
+CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number, course_id, assignment_id, received_at, grading_id, id);
 CREATE INDEX submissions_by_problem ON submissions (problem_id, number);
 CREATE INDEX submissions_by_language ON submissions (language, number);
 CREATE INDEX submissions_by_source ON submissions (source_id);
@@ -218,8 +219,8 @@ CREATE INDEX gradings_by_batch ON gradings (batch_id) WHERE batch_id IS NOT NULL
 CREATE INDEX gradings_by_verdict ON gradings (verdict, submission);
 CREATE INDEX gradings_by_diagnosis ON gradings (diagnosis, submission);
 
--- A counter that rises with every change to a user's submissions to a problem, or to their gradings. Marks are
--- cached until it does.
+-- A counter that rises with every change to a user's submissions to a problem, or to their gradings. What is worked
+-- out from them holds until it does.
 CREATE TABLE revisions (
     user_id    TEXT NOT NULL REFERENCES accounts,
     problem_id TEXT NOT NULL REFERENCES problems,

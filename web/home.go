@@ -28,7 +28,7 @@ type homeGroup struct {
 
 // Unstarted reports whether the group is an exam that has nothing to show until the student starts it.
 func (g homeGroup) Unstarted() bool {
-	return g.Exam != nil && g.Exam.State == marking.NotStarted && !slices.ContainsFunc(g.Cells, func(c gradebook.Cell) bool { return !c.Withheld || c.Earned() > 0 })
+	return g.Exam != nil && g.Exam.State == marking.NotStarted && !slices.ContainsFunc(g.Cells, func(c gradebook.Cell) bool { return !c.Withheld || c.Earned() > 0 || c.Override != nil })
 }
 
 // Groups are by deadline, with the practice problems last. An exam that is waiting to be started goes first.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,9 +21,8 @@ import (
 // storedParts names the elements of each page that show stored data, each as one tag, .class or #id inside another.
 // The rest of a page is free to change.
 var storedParts = map[string][]string{
-	"/log":    {"tbody tr"},
-	"/people": {"tbody a", "tbody .tag"},
-
+	"/log":                 {"tbody tr"},
+	"/people":              {"tbody a", "tbody .tag"},
 	"/assignments/*":       {"#assignment input", ".list li"},
 	"/submissions/*":       {".source pre"},
 	"/runs/*":              {"#run pre", "form textarea"},
@@ -92,6 +92,25 @@ func storedPartsOf(page, address string) string {
 	return parts.String()
 }
 
+var (
+	// noExam are the fields of an assignment that is no exam. signInName follows a student's name in the list of extensions.
+	noExam     = "minutes=0\ncode=\naddresses=\nholds=on\nfreeze=0\n"
+	signInName = regexp.MustCompile(` student-\d+`)
+	noCutOff   = regexp.MustCompile(`(?m)^due=(.*)\ncloses=$`)
+)
+
+// inOneWording undoes the ways in which a page now shows the same data otherwise.
+func inOneWording(parts, address string) string {
+	switch {
+	case address == "/people":
+		return strings.Join(slices.Sorted(strings.Lines(parts)), "")
+	case strings.HasPrefix(address, "/assignments/"):
+		return noCutOff.ReplaceAllString(signInName.ReplaceAllString(strings.Replace(parts, noExam, "", 1), ""), "due=$1\ncloses=$1")
+	default:
+		return parts
+	}
+}
+
 func entriesOf(archive string) string {
 	var text strings.Builder
 	entries := apptest.Must(zip.NewReader(strings.NewReader(archive), int64(len(archive))))
@@ -109,7 +128,7 @@ func essence(t *testing.T, address string, r reply) string {
 	case r.status != http.StatusOK:
 		return fmt.Sprintln(r.status)
 	case strings.HasPrefix(kind, "text/html"):
-		body = storedPartsOf(body, address)
+		body = inOneWording(storedPartsOf(body, address), address)
 	case kind == "application/zip":
 		body = entriesOf(body)
 	case kind == "application/json":

@@ -8,13 +8,12 @@ import (
 	"judge/internal/base/message"
 	"judge/internal/core/problemset"
 	"judge/internal/core/queue"
-	"judge/internal/core/store"
 	"judge/internal/service/rejudge"
 )
 
 type newRejudgeView struct {
 	Problem problemset.View
-	People  []store.User
+	Class   classList
 	Request rejudge.Request
 }
 
@@ -33,7 +32,7 @@ func (f rejudgeForm) request() rejudge.Request {
 func (s *Server) newRejudgePage(c echo.Context, form rejudgeForm) (err error) {
 	v := newRejudgeView{Request: form.request()}
 	if v.Problem, err = s.problemOf(c); err == nil {
-		v.People, err = s.app.Courses.People(ctxOf(c), actorOf(c))
+		v.Class, err = s.classListOf(c)
 	}
 	return render(s, c, "new-rejudge", v, err)
 }
@@ -47,6 +46,7 @@ type rejudgeView struct {
 	rejudge.View
 	// Points is nil unless the reader could apply the rejudge now.
 	Points *movesTable
+	Class  classList
 }
 
 // Changing implements liveView.
@@ -55,7 +55,9 @@ func (rejudgeView) topic() queue.Topic { return unannounced }
 
 func (s *Server) rejudgePage(c echo.Context) error {
 	return renderLive(s, c, "rejudge", func() (v rejudgeView, err error) {
-		v.View, err = s.app.Rejudges.Find(ctxOf(c), actorOf(c), c.Param("rejudge"))
+		if v.Class, err = s.classListOf(c); err == nil {
+			v.View, err = s.app.Rejudges.Find(ctxOf(c), actorOf(c), c.Param("rejudge"))
+		}
 		if err != nil || !v.Undecided() || v.Remaining > 0 || v.Superseded || !actorOf(c).Teaches() {
 			return v, err
 		}

@@ -44,6 +44,8 @@ type frame struct {
 	// ShownOnce marks the answer to a form, such as a new token, that could not be shown again in another language.
 	ShownOnce   bool
 	JudgeErrors int
+	// Bulletin has the announcements that a student's page shows.
+	Bulletin bulletinView
 	// Exam is the one that the actor is sitting, or nil.
 	Exam *exam.View
 
@@ -88,6 +90,9 @@ func (s *Server) newFrame(c echo.Context) (f frame, err error) {
 		return f, err
 	}
 	if f.Exam, err = s.app.Exams.Running(ctxOf(c), f.Actor); err != nil {
+		return f, err
+	}
+	if f.Bulletin, err = s.bulletinOf(c); err != nil {
 		return f, err
 	}
 	f.JudgeErrors, err = s.app.Status.JudgeErrors(ctxOf(c), f.Actor)

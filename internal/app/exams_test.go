@@ -172,7 +172,8 @@ func TestExplanationsAreHeldUntilTheLastStudentHasEnded(t *testing.T) {
 	check(t, d.Exams.SetExtraTime(t.Context(), access.Operator, d.exam.ID, d.User("slow", store.Student).ID, 30))
 	check(t, d.start(""))
 	id := apptest.Must(d.handIn(""))
-	finish(t, d.Judge, take(t, d.Judge, false), problem.WrongAnswer)
+	failed := report.Report{Verdict: problem.WrongAnswer, Tests: []report.TestResult{{Number: 4, Verdict: problem.WrongAnswer, Failure: &report.Failure{}}}}
+	check(t, d.Queue.Finish(t.Context(), job.Result{Ticket: take(t, d.Judge, false).Ticket, Report: failed}))
 	explanation := &report.Explanation{Counterexample: &report.Counterexample{Verdict: problem.WrongAnswer, Input: smallBoard}, Diagnosis: &report.Diagnosis{ID: "overflow"}}
 	check(t, d.Queue.Finish(t.Context(), job.Result{Ticket: take(t, d.Judge, true).Ticket, Explanation: explanation}))
 	for _, step := range []struct {

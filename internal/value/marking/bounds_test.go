@@ -39,11 +39,11 @@ func TestEveryPartOfAMark(t *testing.T) {
 		want     Mark
 	}{
 		"no attempts":                {nil, &autumn, Mark{}},
-		"no deadline":                {[]Attempt{late}, nil, Mark{Points: 10, Best: late, Used: 1}},
-		"late, and still the best":   {[]Attempt{late, first}, &autumn, Mark{Points: 8, Best: late, LateDays: 2, Penalty: 20, Used: 2}},
-		"the earlier of equal marks": {[]Attempt{equal, first}, &autumn, Mark{Points: 5, Best: first, Used: 2}},
-		"a worse one that is stale":  {[]Attempt{stale, first}, &autumn, Mark{Points: 5, Best: first, Used: 2, Stale: true}},
-		"one before the opening":     {[]Attempt{first, early}, &autumn, Mark{Points: 5, Best: first, Used: 1, Outside: 1}},
+		"no deadline":                {[]Attempt{late}, nil, Mark{Points: 10, AtMost: 10, Best: late, Used: 1}},
+		"late, and still the best":   {[]Attempt{late, first}, &autumn, Mark{Points: 8, AtMost: 8, Best: late, LateDays: 2, Penalty: 20, Used: 2}},
+		"the earlier of equal marks": {[]Attempt{equal, first}, &autumn, Mark{Points: 5, AtMost: 5, Best: first, Used: 2}},
+		"a worse one that is stale":  {[]Attempt{stale, first}, &autumn, Mark{Points: 5, AtMost: 5, Best: first, Used: 2, Stale: true}},
+		"one before the opening":     {[]Attempt{first, early}, &autumn, Mark{Points: 5, AtMost: 5, Best: first, Used: 1, Outside: 1}},
 	} {
 		if got := Best(c.attempts, 10, c.policy, chicago); got != c.want {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got, c.want)

@@ -83,3 +83,6 @@ CREATE TABLE erased_courses (
     id        INTEGER PRIMARY KEY,
     erased_at INTEGER NOT NULL
 ) STRICT;
+
+DROP INDEX submissions_by_user;
+CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number, course_id, assignment_id, received_at, grading_id, id);
