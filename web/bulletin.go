@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -54,4 +55,36 @@ func (v bulletinView) Version() string {
 		}
 	}
 	return digest(ids.String())
+}
+
+// bulletinNews is the answer to a poll. Its times are in Unix milliseconds.
+type bulletinNews struct {
+	Now     int64  `json:"now"`
+	Ends    int64  `json:"ends,omitempty"`
+	Version string `json:"version"`
+	// HTML is left out if the page has this version.
+	HTML *string `json:"html,omitempty"`
+}
+
+func (s *Server) pollBulletin(c echo.Context) error {
+	v, err := s.bulletinOf(c)
+	if err != nil {
+		return err
+	}
+	news := bulletinNews{Now: v.Now.UnixMilli(), Version: v.Version()}
+	if !v.Ends.IsZero() {
+		news.Ends = v.Ends.UnixMilli()
+	}
+	if news.Version != c.QueryParam("version") {
+		f, err := s.newFrame(c)
+		if err != nil {
+			return err
+		}
+		html, err := execute(s, f, "announcements", "bulletin", struct{}{})
+		if err != nil {
+			return err
+		}
+		news.Version, news.HTML = f.Bulletin.Version(), new(string(html))
+	}
+	return c.JSON(http.StatusOK, news)
 }
