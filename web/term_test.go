@@ -93,7 +93,7 @@ func TestATermInABrowser(t *testing.T) {
 	b.step("the instructor overrides a mark", func() {
 		b.become(teacher)
 		b.visit("/gradebook")
-		b.follow("#grades tbody tr:last-child .more")
+		b.follow("#grades tbody tr:first-child .more")
 		b.fill("[name=points]", "12.5", "[name=reason]", "Handed in on paper.")
 		b.look("override")
 		b.follow("#override button")

@@ -19,7 +19,7 @@ import (
 )
 
 type options struct {
-	Parts      []string `arg:"" optional:"" enum:"runs,verdicts,solver,rush,fairness,scale,refusals" help:"Any of runs, verdicts, solver, rush, fairness, scale and refusals (default: all)."`
+	Parts      []string `arg:"" optional:"" enum:"runs,verdicts,solver,rush,fairness,scale,gradebook,refusals" help:"Any of runs, verdicts, solver, rush, fairness, scale, gradebook and refusals (default: all)."`
 	Repeat     int      `default:"7" help:"Repetitions of each verdict and page."`
 	GoJudge    string   `name:"go-judge" placeholder:"URL" help:"A running go-judge that can see this machine's toolchains, and write to /gocache."`
 	Isolate    string   `placeholder:"PATH" help:"isolate, set up for --cg."`
@@ -27,6 +27,7 @@ type options struct {
 	Languages  []string `default:"c,cpp,go,rust,java,python" help:"The languages whose verdicts are timed."`
 	Program    []string `placeholder:"FILE" type:"existingfile" help:"A solution of the built-in problem to time. A right one replaces the example in its language."`
 	Students   int      `default:"300" help:"The size of the class in rush and scale."`
+	BigClass   int      `default:"3000" help:"The size of the class in gradebook."`
 }
 
 // bench is one run of the benchmark.
@@ -46,8 +47,8 @@ func main() {
 }
 
 func (b *bench) run(ctx context.Context) (err error) {
-	if b.Repeat < 1 || b.Students < 1 {
-		return errors.New("--repeat and --students must be at least 1")
+	if b.Repeat < 1 || b.Students < 1 || b.BigClass < 1 {
+		return errors.New("--repeat, --students and --big-class must be at least 1")
 	}
 	if b.dir, err = os.MkdirTemp("", "judge-benchmark-"); err != nil {
 		return err
@@ -61,7 +62,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	for _, part := range []struct {
 		name string
 		run  func(context.Context) error
-	}{{"runs", b.runs}, {"verdicts", b.verdicts}, {"solver", b.solver}, {"rush", b.rush}, {"fairness", b.fairness}, {"scale", b.scale}, {"refusals", b.refusals}} {
+	}{{"runs", b.runs}, {"verdicts", b.verdicts}, {"solver", b.solver}, {"rush", b.rush}, {"fairness", b.fairness}, {"scale", b.scale}, {"gradebook", b.gradebook}, {"refusals", b.refusals}} {
 		if len(b.Parts) > 0 && !slices.Contains(b.Parts, part.name) {
 			continue
 		}

@@ -17,7 +17,6 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/judging/expansion"
-	"judge/internal/service/authoring"
 	"judge/internal/service/submission"
 	"judge/internal/value/marking"
 	"judge/internal/value/problem"
@@ -60,7 +59,7 @@ func (b *bench) scale(ctx context.Context) error {
 		for i, own := range browsers {
 			contenders = append(contenders, contender{strconv.Itoa(i), func() error {
 				p, err := own.send(ctx, path, nil)
-				if rows[i] = max(1, strings.Count(p.body, "<tr>")-strings.Count(p.body, "<thead>")); first[i] == 0 {
+				if rows[i] = max(1, rowsIn(p.body)); first[i] == 0 {
 					first[i] = p.took
 				}
 				if err == nil && p.status != http.StatusOK {
@@ -80,11 +79,20 @@ func (b *bench) scale(ctx context.Context) error {
 	return nil
 }
 
+// rowsIn counts those of a page's tables, without their headings.
+func rowsIn(html string) (rows int) {
+	for _, table := range strings.Split(html, "<tbody")[1:] {
+		body, _, _ := strings.Cut(table, "</tbody>")
+		rows += strings.Count(body, "<tr>")
+	}
+	return rows
+}
+
 // fillTerm stores graded submissions with no run behind them, half of them to the built-in problem.
 func (b *bench) fillTerm(ctx context.Context, s *server, submissions int) error {
 	start, problems := time.Now().Add(-termLength), []string{expansion.ID}
 	for len(problems) < termProblems {
-		id, err := s.Authoring.CreateProblem(ctx, access.Operator, authoring.NewProblem{Name: "Problem"})
+		id, err := s.addProblem(ctx, "Problem")
 		if problems = append(problems, id); err != nil {
 			return err
 		}
@@ -106,6 +114,11 @@ func (b *bench) fillTerm(ctx context.Context, s *server, submissions int) error 
 	return database.Write(ctx, func(all store.Queries) error {
 		q := all.In(store.FirstCourse)
 		source, err := q.AddSource(example("accepted/linked.c", "c"))
+		stored, problemsErr := q.Problems()
+		versions, err := map[string]int{}, errors.Join(err, problemsErr)
+		for _, p := range stored {
+			versions[p.ID] = p.Version
+		}
 		for i := range b.Students {
 			name := "student-" + strconv.Itoa(i)
 			err = errors.Join(err, q.SaveUser(store.User{Account: store.Account{ID: name, Name: name, CreatedAt: start}, Enrolment: store.Enrolment{Role: store.Student, Active: true}}, start))
@@ -117,13 +130,13 @@ func (b *bench) fillTerm(ctx context.Context, s *server, submissions int) error 
 			}
 			graded.AssignmentID = assignments[graded.ProblemID]
 			// The oldest are the only ones that the filters find, so that a scan would have to read them all.
-			err = storeGraded(q, graded, dice, i < 2*submission.DefaultPageSize)
+			err = storeGraded(q, graded, versions[graded.ProblemID], dice, i < 2*submission.DefaultPageSize)
 		}
 		return err
 	})
 }
 
-func storeGraded(q store.CourseQueries, submission store.Submission, dice *rand.Rand, rare bool) error {
+func storeGraded(q store.CourseQueries, submission store.Submission, version int, dice *rand.Rand, rare bool) error {
 	graded, diagnosis := report.Report{Verdict: problem.WrongAnswer}, []string{"straight-lines", "jumps-walls", "counts-twice"}[dice.IntN(3)]
 	if rare {
 		submission.Language, graded.Verdict, diagnosis = "go", problem.MemoryLimit, "turn-order"
@@ -132,8 +145,8 @@ func storeGraded(q store.CourseQueries, submission store.Submission, dice *rand.
 	if !rare && dice.IntN(3) == 0 {
 		graded = report.Report{Verdict: problem.Accepted, Score: 100}
 	}
-	grading, err := q.AddSubmission(submission, 1)
-	if err = errors.Join(err, q.SaveReport(grading, 1, graded)); err != nil || graded.Verdict == problem.Accepted {
+	grading, err := q.AddSubmission(submission, version)
+	if err = errors.Join(err, q.SaveReport(grading, version, graded)); err != nil || graded.Verdict == problem.Accepted {
 		return err
 	}
 	return q.SaveExplanation(grading, &report.Explanation{Diagnosis: &report.Diagnosis{ID: diagnosis}})

@@ -49,10 +49,15 @@ func (s *server) start(judge string, flags ...string) error {
 	return err
 }
 
-func (s *server) stop() {
+// halt ends the process, after which start may be called again.
+func (s *server) halt() {
 	if s.process != nil && s.process.Process != nil {
 		_, _ = s.process.Process.Signal(syscall.SIGTERM), s.process.Wait()
 	}
+}
+
+func (s *server) stop() {
+	s.halt()
 	_ = s.Close()
 }
 

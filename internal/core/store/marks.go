@@ -95,11 +95,23 @@ func (a Attempt) ForMarking() marking.Attempt {
 	}
 }
 
-// Attempts lists all of a user's, the newest of each problem first.
-func (q CourseQueries) Attempts(userID string) ([]Attempt, error) {
+// Attempts lists a user's, by problem and the newest first. With no problem's id, it lists them all.
+func (q CourseQueries) Attempts(userID string, problemIDs ...string) ([]Attempt, error) {
+	var c conditions
+	c.add(true, `s.user_id = ? AND s.course_id = ?`, userID, q.courseID)
+	c.add(len(problemIDs) > 0, `s.problem_id IN (SELECT value FROM json_each(?))`, asJSON(&problemIDs))
 	return all(q.Queries, func(a *Attempt) []any {
-		return []any{&a.ID, &a.ProblemID, &a.AssignmentID, millis{&a.ReceivedAt}, &a.Verdict, &a.Score, &a.Stale}
+		return []any{&a.ID, &a.ProblemID, &a.AssignmentID, millis{&a.ReceivedAt}, (*string)(&a.Verdict), &a.Score, &a.Stale}
 	}, `SELECT s.id, s.problem_id, coalesce(s.assignment_id, ''), s.received_at, g.verdict, g.score, `+isStale+`
-		FROM submissions s CROSS JOIN gradings g ON g.id = s.grading_id CROSS JOIN problems p ON p.id = s.problem_id
-		WHERE s.user_id = ? AND s.course_id = ? ORDER BY s.problem_id DESC, s.number DESC`, userID, q.courseID)
+		FROM submissions s INDEXED BY submissions_by_user CROSS JOIN gradings g ON g.id = s.grading_id CROSS JOIN problems p ON p.id = s.problem_id`+
+		c.where()+` ORDER BY s.problem_id DESC, s.number DESC`, c.args...)
+}
+
+// ProblemsWithStaleStart lists the ids of the problems for which one of the first few submissions by active students is
+// Stale. Those are the ones that a change of the tests leaves behind, however few they are.
+func (q CourseQueries) ProblemsWithStaleStart() ([]string, error) {
+	return all(q.Queries, itself[string], `SELECT p.id FROM course_problems c JOIN problems p ON p.id = c.problem_id
+		WHERE c.course_id = ?1 AND EXISTS (SELECT 1 FROM gradings g WHERE `+isStale+` AND g.id IN (
+			SELECT s.grading_id FROM submissions s INDEXED BY submissions_by_problem WHERE s.problem_id = p.id AND s.course_id = ?1
+			AND (SELECT role = 'student' AND active FROM enrolments WHERE course_id = ?1 AND user_id = s.user_id) ORDER BY s.number LIMIT 10))`, q.courseID)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
@@ -30,7 +31,7 @@ func readClassState(q store.CourseQueries) (classState, error) {
 }
 
 // Compare works out the gradebook under two views of a course, and gives whose points differ, by sign-in name. It knows
-// nothing of what was changed. It only saves reading the submissions of a student whose marks have the same inputs in both.
+// nothing of what was changed. It only saves reading the submissions for marks that have the same inputs in both.
 func Compare(beforeChange, afterChange store.CourseQueries) (moves marking.Moves, err error) {
 	before, beforeErr := readClassState(beforeChange)
 	after, err := readClassState(afterChange)
@@ -39,31 +40,96 @@ func Compare(beforeChange, afterChange store.CourseQueries) (moves marking.Moves
 	}
 	either := maps.Clone(before.students)
 	maps.Copy(either, after.students)
-	for id, student := range either {
-		if before.sameInputs(after, id) {
-			continue
+	students := slices.SortedFunc(maps.Values(either), func(a, b store.User) int { return cmp.Compare(a.Name, b.Name) })
+	c := &comparison{before: before, after: after, differing: differingInputs(before.ledger, after.ledger)}
+	err = inParallel(students, c.moveOf, func(move marking.Move) error {
+		if len(move.Marks) > 0 {
+			moves = append(moves, move)
 		}
-		was, wasErr := before.standing(id)
-		is, err := after.standing(id)
-		if err = cmp.Or(wasErr, err); err != nil {
-			return nil, err
-		}
-		if marks := movedMarks(was.cells, is.cells); len(marks) > 0 {
-			moves = append(moves, marking.Move{UserID: id, UserName: student.Name, FullName: student.FullName, Before: was.total, After: is.total, Marks: marks})
-		}
-	}
-	slices.SortFunc(moves, func(a, b marking.Move) int { return cmp.Compare(a.UserName, b.UserName) })
-	return moves, nil
+		return nil
+	})
+	return moves, err
 }
 
-// sameInputs reports whether everything that goes into a student's points is the same in both states.
-func (s classState) sameInputs(other classState, userID string) bool {
-	_, listed := s.students[userID]
-	_, listedInOther := other.students[userID]
-	return listed == listedInOther && s.revisions[userID] == other.revisions[userID] && s.syllabus.Zone == other.syllabus.Zone &&
-		slices.EqualFunc(graded(s.blankCells(userID)), graded(other.blankCells(userID)), func(a, b Cell) bool {
-			return a.key(userID) == b.key(userID) && a.points() == b.points() && (a.Deadlines == nil || *a.Deadlines == *b.Deadlines)
-		})
+type comparison struct {
+	before, after classState
+	// differing lists the problems whose columns differ under problemset.Everyone, and under a user's id those whose
+	// overrides do.
+	differing map[string][]string
+	// transaction guards the queries of after, which have only one connection.
+	transaction sync.Mutex
+}
+
+// differingInputs gives comparison.differing.
+func differingInputs(before, after ledger) map[string][]string {
+	differing, was, is := map[string][]string{}, before.pointsSet(), after.pointsSet()
+	for _, pair := range [][2]map[store.MarkKey]float64{{was, is}, {is, was}} {
+		for key, points := range pair[0] {
+			if other, inBoth := pair[1][key]; !inBoth || other != points {
+				differing[key.UserID] = append(differing[key.UserID], key.ProblemID)
+			}
+		}
+	}
+	return differing
+}
+
+// pointsSet has the points of each assigned problem, with problemset.Everyone as its user, and of each override.
+func (l ledger) pointsSet() map[store.MarkKey]float64 {
+	points := map[store.MarkKey]float64{}
+	for _, column := range l.columns {
+		if column.Assignment != nil {
+			points[column.key(problemset.Everyone)] = column.Points
+		}
+	}
+	for key, override := range l.overrides {
+		points[key] = override.Points
+	}
+	return points
+}
+
+// problemsThatMayMove lists those on which the same submissions could give a student other points.
+func (c *comparison) problemsThatMayMove(userID string) []string {
+	problemIDs := slices.Concat(c.differing[problemset.Everyone], c.differing[userID])
+	for id, was := range c.before.assignments {
+		is, kept := c.after.assignments[id]
+		if kept && (c.before.syllabus.Zone != c.after.syllabus.Zone || *c.before.syllabus.DeadlinesFor(was, userID) != *c.after.syllabus.DeadlinesFor(is, userID)) {
+			for _, assigned := range was.Problems {
+				problemIDs = append(problemIDs, assigned.ProblemID)
+			}
+		}
+	}
+	return problemIDs
+}
+
+// moveOf has no Marks if the student's points are the same.
+func (c *comparison) moveOf(student store.User) (marking.Move, error) {
+	_, wasListed := c.before.students[student.ID]
+	_, isListed := c.after.students[student.ID]
+	sameWork := c.before.revisions[student.ID] == c.after.revisions[student.ID]
+	if sameWork && wasListed && isListed {
+		problemIDs := c.problemsThatMayMove(student.ID)
+		if len(problemIDs) == 0 {
+			return marking.Move{}, nil
+		}
+		// The other problems are needed only for the totals, and so only if something moves.
+		some, err := c.before.q.Attempts(student.ID, problemIDs...)
+		if err != nil || len(c.move(student, some, some).Marks) == 0 {
+			return marking.Move{}, err
+		}
+	}
+	was, err := c.before.q.Attempts(student.ID)
+	is := was
+	if err == nil && !sameWork {
+		c.transaction.Lock()
+		defer c.transaction.Unlock()
+		is, err = c.after.q.Attempts(student.ID)
+	}
+	return c.move(student, was, is), err
+}
+
+func (c *comparison) move(student store.User, attemptsBefore, attemptsAfter []store.Attempt) marking.Move {
+	was, is := c.before.standing(student.ID, attemptsBefore), c.after.standing(student.ID, attemptsAfter)
+	return marking.Move{UserID: student.ID, UserName: student.Name, FullName: student.FullName, Before: was.total, After: is.total, Marks: movedMarks(was.cells, is.cells)}
 }
 
 // graded leaves out practice, which is no grade unless an instructor has set its points.
@@ -77,19 +143,19 @@ type standing struct {
 	total marking.Points
 }
 
-func (s classState) standing(userID string) (standing, error) {
+func (s classState) standing(userID string, attempts []store.Attempt) standing {
 	student, listed := s.students[userID]
 	if !listed {
-		return standing{}, nil
+		return standing{}
 	}
-	row, err := s.row(student)
+	row := s.rowFrom(student, attempts)
 	total := marking.Points{Listed: true, Earned: row.Total, Possible: possible(s.columns)}
 	for _, cell := range row.Cells {
 		if cell.Assignment != nil {
 			total.AtMost = marking.Round(total.AtMost + cell.points().AtMost)
 		}
 	}
-	return standing{graded(row.Cells), total}, err
+	return standing{graded(row.Cells), total}
 }
 
 func (c Cell) points() marking.Points {
@@ -102,7 +168,8 @@ func (c Cell) points() marking.Points {
 
 // movedMarks pairs the cells of two rows, and keeps the pairs that differ.
 func movedMarks(before, after []Cell) (marks []marking.MarkMove) {
-	places := map[store.MarkKey]int{}
+	places := make(map[store.MarkKey]int, len(after))
+	marks = make([]marking.MarkMove, 0, len(after))
 	markOf := func(c Cell) *marking.MarkMove {
 		at, seen := places[c.key("")]
 		if !seen {

@@ -82,29 +82,41 @@ func (l ledger) blankCells(userID string) []Cell {
 // row works out all of a user's marks.
 func (l ledger) row(user store.User) (Row, error) {
 	attempts, err := l.q.Attempts(user.ID)
-	byMark := map[store.MarkKey][]store.Attempt{}
-	for _, a := range attempts {
-		key := store.MarkKey{UserID: user.ID, ProblemID: a.ProblemID, AssignmentID: a.AssignmentID}
-		byMark[key] = append(byMark[key], a)
-	}
+	return l.rowFrom(user, attempts), err
+}
+
+func (l ledger) rowFrom(user store.User, attempts []store.Attempt) Row {
 	row := Row{User: user, Cells: l.blankCells(user.ID)}
+	l.mark(row.Cells, attempts)
 	for i := range row.Cells {
-		cell := &row.Cells[i]
-		if l.mark(cell, byMark[cell.key(user.ID)]); cell.Assignment != nil {
+		if cell := &row.Cells[i]; cell.Assignment != nil {
 			row.Total, row.Undecided = marking.Round(row.Total+cell.Earned()), row.Undecided || cell.Undecided()
 		}
 	}
-	return row, err
+	return row
 }
 
-func (l ledger) mark(cell *Cell, attempts []store.Attempt) {
-	marked := make([]marking.Attempt, len(attempts))
-	for i, a := range attempts {
-		marked[i] = a.ForMarking()
+// mark fills in blank cells from their user's attempts, which are in the order that the store gives.
+func (l ledger) mark(cells []Cell, attempts []store.Attempt) {
+	byProblem := make(map[string][]store.Attempt, len(cells))
+	for from, to := 0, 1; to <= len(attempts); to++ {
+		if to == len(attempts) || attempts[to].ProblemID != attempts[from].ProblemID {
+			byProblem[attempts[from].ProblemID], from = attempts[from:to], to
+		}
 	}
-	cell.Mark = marking.Best(marked, cell.Possible(), cell.Deadlines, l.syllabus.Zone)
-	if at := slices.IndexFunc(attempts, func(a store.Attempt) bool { return a.ID == cell.Best.ID }); at >= 0 {
-		cell.Verdict = attempts[at].Verdict
+	var counted []marking.Attempt
+	for i := range cells {
+		cell, own := &cells[i], byProblem[cells[i].ProblemID]
+		counted = counted[:0]
+		for _, a := range own {
+			if a.AssignmentID == cell.AssignmentID() {
+				counted = append(counted, a.ForMarking())
+			}
+		}
+		cell.Mark = marking.Best(counted, cell.Possible(), cell.Deadlines, l.syllabus.Zone)
+		if at := slices.IndexFunc(own, func(a store.Attempt) bool { return a.ID == cell.Best.ID }); at >= 0 {
+			cell.Verdict = own[at].Verdict
+		}
 	}
 }
 
