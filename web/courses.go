@@ -93,3 +93,16 @@ func (s *Server) apiCourses(c echo.Context) error {
 	}
 	return c.JSON(http.StatusOK, list)
 }
+
+// placeAmongCourses gives the frame the user's other courses. In an ended course it shows an instructor the pages of an
+// assistant, who sees everything and is offered no change, unless a refused form has to be shown again.
+func (s *Server) placeAmongCourses(c echo.Context, f *frame) (err error) {
+	if f.Instructs = f.Actor.Teaches(); f.Instructs && f.Course.Ended() && !sentFormOf(c).again {
+		f.Actor.Role = store.Assistant
+	}
+	if f.Actor.InSeveral {
+		f.Here = addressInCourse(f.Here, f.Actor.CourseID)
+		f.Courses, err = s.app.Accounts.Courses(ctxOf(c), f.Actor)
+	}
+	return err
+}

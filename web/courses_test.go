@@ -19,7 +19,7 @@ func init() {
 		"GET /courses/new": teaching, "POST /courses/new": teaching,
 	})
 	switches = append(switches, "/courses/switch")
-	formCases["/courses/new"] = formCase{typed: []string{"course", "Compilers", "zone", "Asia/Seoul"}, prepare: onPage("/courses/new", "/courses/new")}
+	formCases["/courses/new"] = formCase{typed: []string{"course", "Compilers", "zone", "Asia/Seoul"}, prepare: onPage("/courses/new?course=1", "/courses/new")}
 	formCases["/courses/join"] = formCase{prepare: func(r *room) func() tab {
 		_, code := r.colleaguesCourse()
 		// Once the teacher has joined, the link's page has the form no longer.

@@ -30,6 +30,9 @@ type frame struct {
 	// Instructs is Actor.Teaches, but stays true in an ended course.
 	Instructs bool
 	Locale    message.Locale
+	// Lender owns the page's problem, if that is borrowed. Offers counts the problems that wait for an instructor's answer.
+	Lender *store.Holder
+	Offers int
 	// CSRF and FormID go into each of its forms.
 	CSRF, FormID string
 	// Route is the pattern that matched, and Here an address to come back to.
@@ -95,21 +98,11 @@ func (s *Server) newFrame(c echo.Context) (f frame, err error) {
 	if f.Bulletin, err = s.bulletinOf(c); err != nil {
 		return f, err
 	}
+	if err := s.addSharing(c, &f); err != nil {
+		return f, err
+	}
 	f.JudgeErrors, err = s.app.Status.JudgeErrors(ctxOf(c), f.Actor)
 	return f, err
-}
-
-// placeAmongCourses gives the frame the user's other courses. In an ended course it shows an instructor the pages of an
-// assistant, who sees everything and is offered no change, unless a refused form has to be shown again.
-func (s *Server) placeAmongCourses(c echo.Context, f *frame) (err error) {
-	if f.Instructs = f.Actor.Teaches(); f.Instructs && f.Course.Ended() && !sentFormOf(c).again {
-		f.Actor.Role = store.Assistant
-	}
-	if f.Actor.InSeveral {
-		f.Here = addressInCourse(f.Here, f.Actor.CourseID)
-		f.Courses, err = s.app.Accounts.Courses(ctxOf(c), f.Actor)
-	}
-	return err
 }
 
 // refill makes the page show what was typed into the request's form, merged with the view's present state.

@@ -48,11 +48,15 @@ func groupsFact(p problemset.View) stateValue {
 // State has a row for each blank group too, so that a new group that was typed stays new.
 func (v settingsView) State() formState {
 	p := v.Problem
+	hidden := checkboxValue("hidden", "settings.hidden", !p.Published)
+	feedback := textValue("feedback", "settings.feedback", p.Feedback).shownAs(message.New("feedback." + string(p.Feedback)))
+	if !p.Owned {
+		return stateOf(hidden, feedback)
+	}
 	state := stateOf(
-		checkboxValue("hidden", "settings.hidden", !p.Published), textValue("seconds", "settings.seconds", p.Limits.CPU(1).Seconds()),
+		hidden, textValue("seconds", "settings.seconds", p.Limits.CPU(1).Seconds()),
 		textValue("memory", "settings.memory", p.Limits.MemoryMiB), textValue("output", "settings.output", p.Limits.OutputMiB),
-		checkboxValue("flat", "settings.flat", p.Limits.Flat),
-		textValue("feedback", "settings.feedback", p.Feedback).shownAs(message.New("feedback."+string(p.Feedback))),
+		checkboxValue("flat", "settings.flat", p.Limits.Flat), feedback,
 		checkboxFact("state.package-scoring", p.PackageScoring()))
 	state.version = p.Version
 	for i, group := range v.Groups {

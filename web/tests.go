@@ -14,6 +14,7 @@ import (
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
 	"judge/internal/service/authoring"
+	"judge/internal/service/sharing"
 	"judge/internal/value/problem"
 )
 
@@ -113,6 +114,8 @@ type settingsView struct {
 	Feedbacks []problem.Feedback
 	// LimitsUntried warns that the reference may not fit the limits.
 	LimitsUntried bool
+	// Loans is zero for a problem that the course has borrowed.
+	Loans sharing.Loans
 }
 
 func (s *Server) settingsPage(c echo.Context) error {
@@ -120,9 +123,13 @@ func (s *Server) settingsPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	untried, err := s.app.Audits.LimitsUntried(ctxOf(c), actorOf(c), p.ID)
-	groups := slices.Concat(p.Groups, make([]problem.Group, blankGroupRows))
-	return render(s, c, "settings", settingsView{Problem: p, Groups: groups, Feedbacks: problem.Feedbacks(), LimitsUntried: untried}, err)
+	v := settingsView{Problem: p, Groups: slices.Concat(p.Groups, make([]problem.Group, blankGroupRows)), Feedbacks: problem.Feedbacks()}
+	if p.Owned {
+		if v.LimitsUntried, err = s.app.Audits.LimitsUntried(ctxOf(c), actorOf(c), p.ID); err == nil {
+			v.Loans, err = s.app.Sharing.Loans(ctxOf(c), actorOf(c), p.ID)
+		}
+	}
+	return render(s, c, "settings", v, err)
 }
 
 type settingsForm struct {
@@ -135,6 +142,8 @@ type settingsForm struct {
 	Feedback    problem.Feedback `form:"feedback"`
 	DropScoring checkbox         `form:"drop-scoring"`
 	Agreed      string           `form:"agreed"`
+	// Borrowed marks the short form of a problem that another course owns.
+	Borrowed checkbox `form:"borrowed"`
 	// FormID is nil for a script, which cannot be asked to confirm a change.
 	FormID *string `form:"_form"`
 }
@@ -147,6 +156,10 @@ type groupRow struct {
 }
 
 func (s *Server) saveSettings(c echo.Context, form settingsForm) error {
+	if form.Borrowed {
+		err := s.app.Authoring.SaveAudience(ctxOf(c), actorOf(c), c.Param("problem"), bool(form.Hidden), form.Feedback)
+		return redirectOnSuccess(c, err, problemPath(c, "/settings?done=saved"))
+	}
 	settings := authoring.Settings{
 		Hidden: bool(form.Hidden), DropScoring: bool(form.DropScoring), Ask: form.FormID != nil, Agreed: form.Agreed, Feedback: form.Feedback,
 		Limits: problem.Limits{

@@ -22,8 +22,10 @@ import (
 	"judge/internal/core/queue"
 	"judge/internal/core/runners"
 	"judge/internal/core/store"
+	"judge/internal/format/sheet"
 	"judge/internal/judging/grade"
 	"judge/internal/service/account"
+	"judge/internal/service/archive"
 	"judge/internal/service/audit"
 	"judge/internal/service/authoring"
 	"judge/internal/service/contest"
@@ -34,6 +36,7 @@ import (
 	"judge/internal/service/packages"
 	"judge/internal/service/problems"
 	"judge/internal/service/rejudge"
+	"judge/internal/service/sharing"
 	"judge/internal/service/statements"
 	"judge/internal/service/status"
 	"judge/internal/service/submission"
@@ -72,6 +75,8 @@ type Services struct {
 	Contests    *contest.Service
 	Overviews   *overview.Service
 	Status      *status.Service
+	Sharing     *sharing.Service
+	Archives    *archive.Service
 }
 
 // App is an open data folder. It is safe for concurrent use.
@@ -132,6 +137,16 @@ func (a *App) connect() {
 	a.Contests = contest.New(db)
 	a.Overviews = overview.New(db, finder)
 	a.Status = status.New(db, a.Queue, machines)
+	a.Sharing = sharing.New(db, finder)
+	a.Archives = archive.New(db, machines, archive.Exporters{Grades: a.gradeTable, Package: a.Packages.Export})
+}
+
+func (a *App) gradeTable(ctx context.Context, actor access.Actor, locale message.Locale) ([][]sheet.Cell, error) {
+	book, err := a.Gradebook.Class(ctx, actor)
+	if err != nil {
+		return nil, err
+	}
+	return book.Table(locale), nil
 }
 
 // Serve makes this process the one that owns the queue, until release is called. It puts back the jobs that an earlier

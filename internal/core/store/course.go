@@ -34,9 +34,11 @@ func (q Queries) Courses() ([]Course, error) {
 	return all(q, courseFields, selectCourses+`ORDER BY id`)
 }
 
-// AddCourse stores a course and returns the id that it gets.
+// AddCourse stores a course and returns the id that it gets, which no course has ever had.
 func (q Queries) AddCourse(c Course) (int64, error) {
-	return value[int64](q, `INSERT INTO courses (name, time_zone, join_code, seed) VALUES (?, ?, ?, ?) RETURNING id`, c.Name, c.TimeZone, c.JoinCode, c.Seed)
+	return value[int64](q, `INSERT INTO courses (id, name, time_zone, join_code, seed)
+		SELECT 1 + coalesce(max(id), 0), ?, ?, ?, ? FROM (SELECT id FROM courses UNION ALL SELECT id FROM erased_courses) RETURNING id`,
+		c.Name, c.TimeZone, c.JoinCode, c.Seed)
 }
 
 // Course reads the course's settings.
@@ -47,4 +49,9 @@ func (q CourseQueries) Course() (Course, error) {
 // SaveCourse changes the course's name, zone and join code.
 func (q CourseQueries) SaveCourse(c Course) error {
 	return q.exec(`UPDATE courses SET name = ?, time_zone = ?, join_code = ? WHERE id = ?`, c.Name, c.TimeZone, c.JoinCode, q.courseID)
+}
+
+// SetEnded ends the course or, with the zero time, reopens it.
+func (q CourseQueries) SetEnded(when time.Time) error {
+	return q.exec(`UPDATE courses SET ended_at = ? WHERE id = ?`, at(when), q.courseID)
 }

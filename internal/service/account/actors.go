@@ -65,9 +65,22 @@ func (b bearer) currentCourse() (int64, error) {
 		return b.token.CourseID, nil
 	case b.token.Kind == store.APIToken && b.token.CourseID != 0:
 		return 0, access.ErrSignedOut
-	default:
+	case b.token.CourseID == 0:
 		return b.courses[0].CourseID, nil
+	default:
+		return LatestCourse(b.courses), nil
 	}
+}
+
+// LatestCourse gives the id of the last of some memberships, preferring one that has not ended. It is 0 if there is none.
+func LatestCourse(courses []store.Membership) int64 {
+	var latest store.Membership
+	for _, course := range courses {
+		if latest.CourseID == 0 || latest.Ended || !course.Ended {
+			latest = course
+		}
+	}
+	return latest.CourseID
 }
 
 func (b bearer) actorIn(q store.Queries, courseID int64) (access.Actor, error) {

@@ -3,6 +3,7 @@ package account
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"judge/internal/base/message"
@@ -13,24 +14,18 @@ import (
 // SessionLifetime is how long a sign-in lasts.
 const SessionLifetime = 30 * 24 * time.Hour
 
-// StartSession signs a user in, and returns the session's secret. The session starts in the course that they last chose
-// or, failing that, in the latest of theirs that has not ended.
+// StartSession signs a user in, and returns the session's secret. The session starts in the course that they last chose,
+// unless that has ended, and otherwise in their latest.
 func StartSession(q store.Queries, userID string, now time.Time) (string, error) {
 	last, lastErr := q.LastCourse(userID)
 	courses, err := q.Memberships(userID)
 	if err = cmp.Or(lastErr, err); err != nil {
 		return "", err
 	}
-	token := store.Token{Kind: store.SessionToken, UserID: userID}
-	for _, course := range courses {
-		if course.CourseID == last {
-			token.CourseID = last
-			break
-		} else if !course.Ended {
-			token.CourseID = course.CourseID
-		}
+	if !slices.ContainsFunc(courses, func(m store.Membership) bool { return m.CourseID == last && !m.Ended }) {
+		last = LatestCourse(courses)
 	}
-	return issue(q, token, now, SessionLifetime)
+	return issue(q, store.Token{Kind: store.SessionToken, UserID: userID, CourseID: last}, now, SessionLifetime)
 }
 
 // SignIn returns a new session's secret. address is where the request came from.

@@ -8,14 +8,19 @@ import (
 	"judge/internal/core/store"
 )
 
-// DeleteProblem deletes a problem, unless a student's work or points depend on it. Instructors' own submissions are
-// deleted with it. A problem that has some must be hidden first, so that one click cannot lose them.
+// DeleteProblem deletes a problem, unless another course has it, or a student's work or points depend on it.
+// Instructors' own submissions are deleted with it. A problem that has some must be hidden first, so that one click cannot lose them.
 func (svc *Service) DeleteProblem(ctx context.Context, actor access.Actor, id string) error {
 	p, err := svc.problems.CustomForOwner(ctx, actor, id)
 	if err != nil {
 		return err
 	}
 	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
+		if holders, err := q.CoursesWithProblem(id); err != nil {
+			return entry, err
+		} else if len(holders) > 1 {
+			return entry, message.New("problem.shared")
+		}
 		if inUse, err := q.ProblemInUse(id); err != nil {
 			return entry, err
 		} else if inUse {

@@ -73,6 +73,22 @@ func (svc *Service) SaveSettings(ctx context.Context, actor access.Actor, proble
 	}, func(q store.CourseQueries) error { return svc.saveAudience(q, actor, problemID, settings) })
 }
 
+// SaveAudience is SaveSettings for a course that has borrowed the problem, and so decides only who sees it and how much
+// feedback they get.
+func (svc *Service) SaveAudience(ctx context.Context, actor access.Actor, problemID string, hidden bool, feedback problem.Feedback) error {
+	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
+		switch p, err := svc.problems.Find(q, actor, problemID); {
+		case err != nil:
+			return entry, err
+		case !slices.Contains(problem.Feedbacks(), feedback):
+			return entry, message.New("settings.bad-feedback")
+		case !hidden && p.TestCount == 0:
+			return entry, message.New("problem.no-tests")
+		}
+		return entry, svc.saveAudience(q, actor, problemID, Settings{Hidden: hidden, Feedback: feedback})
+	})
+}
+
 // saveAudience stores and logs the settings that make no new version: who sees the problem, and how much feedback.
 func (svc *Service) saveAudience(q store.CourseQueries, actor access.Actor, problemID string, settings Settings) error {
 	stored, err := q.Problem(problemID)

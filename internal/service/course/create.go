@@ -62,7 +62,7 @@ func (svc *Service) Create(ctx context.Context, actor access.Actor, details Deta
 		}
 	}
 	err = svc.db.Write(ctx, func(all store.Queries) error {
-		if id, err = svc.found(all, actor, details, builtIn.Seed, "log.course-created"); err != nil || !withBuiltIn {
+		if id, err = svc.foundNamed(all, actor, details, builtIn.Seed, "log.course-created"); err != nil || !withBuiltIn {
 			return err
 		}
 		return builtIn.AddTo(all.In(id), svc.db.Now())
@@ -70,16 +70,22 @@ func (svc *Service) Create(ctx context.Context, actor access.Actor, details Deta
 	return id, err
 }
 
-// found adds a course with the actor as its instructor, and moves their session there. Its log starts with the message
-// of the given id. A seed of 0 asks for a new one.
-func (svc *Service) found(all store.Queries, actor access.Actor, details Details, seed int64, entryID string) (int64, error) {
-	course := store.Course{JoinCode: NewJoinCode(), Seed: cmp.Or(seed, rand.Int64())}
+// foundNamed is found for details that an instructor has typed.
+func (svc *Service) foundNamed(all store.Queries, actor access.Actor, details Details, seed int64, entryID string) (int64, error) {
+	course := store.Course{Seed: seed}
 	if err := details.applyTo(&course); err != nil {
 		return 0, err
 	}
 	if err := checkNewName(all, actor, course.Name); err != nil {
 		return 0, err
 	}
+	return svc.found(all, actor, course, entryID)
+}
+
+// found adds a course with a new join code and the actor as its instructor, and moves their session there. Its log
+// starts with the message of the given id.
+func (svc *Service) found(all store.Queries, actor access.Actor, course store.Course, entryID string) (int64, error) {
+	course.JoinCode, course.Seed = NewJoinCode(), cmp.Or(course.Seed, rand.Int64())
 	id, err := all.AddCourse(course)
 	if err != nil {
 		return 0, err
