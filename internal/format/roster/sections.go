@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -12,8 +14,10 @@ import (
 const SheetColumn = 1 << 20
 
 var (
-	leadingZeros = regexp.MustCompile(`(^|\D)0+(\d)`)
-	noSection    = regexp.MustCompile(`^(?i:no (groups?|sections?)|unassigned|그룹 ?없음|미배정)$`)
+	leadingZeros   = regexp.MustCompile(`(^|\D)0+(\d)`)
+	wholeAsDecimal = regexp.MustCompile(`^(\d+)\.00?$`)
+	blanks         = runes.Remove(runes.Predicate(func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }))
+	noSection      = regexp.MustCompile(`^(?i:no (groups?|sections?)|unassigned|그룹 ?없음|미배정)$`)
 	// sectionLike is a name that a sheet would have only for being a section's: "02", "B", "Lab 3" or "1분반".
 	sectionLike = regexp.MustCompile(`(?i)^(\d{1,3}|[a-z]\d{0,2})$|\b(section|sec|lab|group|tutorial)(\b|\d)|분반|^\S{1,3} ?반$`)
 
@@ -27,7 +31,7 @@ var (
 // so that "01" is still the same section after a spreadsheet has made it "1".
 func SectionKey(name string) string {
 	name = noFraction.ReplaceAllString(strings.ToLower(norm.NFKC.String(name)), "")
-	return strings.ReplaceAll(leadingZeros.ReplaceAllString(name, "$1$2"), " ", "")
+	return blanks.String(leadingZeros.ReplaceAllString(name, "$1$2"))
 }
 
 // IsSectionLike reports whether a sheet's name can safely be taken for a section's, as "Sheet1" or "Waiting list" cannot.
@@ -40,7 +44,7 @@ func sectionIn(cell string) string {
 	if cell = strings.TrimSpace(unseen.String(cell)); placeholder.MatchString(cell) || noSection.MatchString(cell) {
 		return ""
 	}
-	return cell
+	return wholeAsDecimal.ReplaceAllString(cell, "$1")
 }
 
 // maxSectionsInCell bounds the work on one cell. Any further ones stay together as the last.

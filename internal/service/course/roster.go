@@ -92,6 +92,8 @@ type Roster struct {
 	IgnoredSheets int
 	// SeveralSheets means that the rows come from more than one, so that their names could be those of sections.
 	SeveralSheets bool
+	// OnlySection is the one that everyone in the file has, if it was passed over because the course has no sections.
+	OnlySection string
 	// NewSections are those that the import adds. If they are TooManySections, it is refused.
 	NewSections     []store.Section
 	TooManySections bool

@@ -63,6 +63,9 @@ func (r *Roster) readSections(choices RosterChoices, courseHasSections bool) err
 		r.Layout.Columns[roster.Section] = roster.SheetColumn
 	} else if choices.Columns == nil && !courseHasSections && r.inOneSection() {
 		// A registrar names a section even for a course that has only one.
+		if at := slices.IndexFunc(r.Rows, RosterRow.listsSomeone); at >= 0 {
+			r.OnlySection = r.Rows[at].Section
+		}
 		delete(r.Layout.Columns, roster.Section)
 		r.Layout.Ambiguous = slices.DeleteFunc(r.Layout.Ambiguous, func(f roster.Field) bool { return f == roster.Section })
 	}
@@ -87,6 +90,8 @@ type sectionPlanner struct {
 	added []store.Section
 	// listed has the sections that the file gives each person, by identityOf.
 	listed map[string][]string
+	// cells has each person's first cell whole, since what looks like a list may be one name.
+	cells map[string]string
 	// listers counts the people who have each key, and alone has the keys that are all that someone has.
 	listers map[string]int
 	alone   map[string]bool
@@ -97,7 +102,7 @@ type sectionPlanner struct {
 func newSectionPlanner(sections []store.Section, r *Roster, choices RosterChoices) *sectionPlanner {
 	p := &sectionPlanner{
 		byKey: map[string]store.Section{}, names: map[string]string{},
-		listed: map[string][]string{}, listers: map[string]int{}, alone: map[string]bool{}, spelling: map[string]string{},
+		listed: map[string][]string{}, cells: map[string]string{}, listers: map[string]int{}, alone: map[string]bool{}, spelling: map[string]string{},
 	}
 	for _, section := range sections {
 		p.byKey[roster.SectionKey(section.Name)], p.names[section.ID] = section, section.Name
@@ -108,11 +113,12 @@ func newSectionPlanner(sections []store.Section, r *Roster, choices RosterChoice
 		if row.Section == "" || !row.listsSomeone() {
 			continue
 		}
-		if _, known := p.byKey[roster.SectionKey(row.Section)]; known || strings.TrimSpace(choices.Section) != "" {
-			p.list(identityOf(row.Person), row.Section)
-		} else {
-			p.list(identityOf(row.Person), split(row.Section)...)
+		identity, names := identityOf(row.Person), []string{row.Section}
+		if strings.TrimSpace(choices.Section) == "" {
+			names = split(row.Section)
 		}
+		p.cells[identity] = cmp.Or(p.cells[identity], row.Section)
+		p.list(identity, names)
 	}
 	for _, names := range p.listed {
 		if len(names) == 1 {
@@ -139,7 +145,7 @@ func (p *sectionPlanner) findRenamed(sections []store.Section, rows []RosterRow)
 // maxListedForOne is how many of one person's sections are considered.
 const maxListedForOne = 20
 
-func (p *sectionPlanner) list(identity string, names ...string) {
+func (p *sectionPlanner) list(identity string, names []string) {
 	for _, name := range names {
 		key, listed := roster.SectionKey(name), p.listed[identity]
 		if len(name) > len(p.spelling[key]) {
@@ -152,43 +158,43 @@ func (p *sectionPlanner) list(identity string, names ...string) {
 	}
 }
 
-// choose picks one of the sections that the file lists for a row's person, or gives "" if it lists none.
-func (p *sectionPlanner) choose(person roster.Person, currentID string) (name string, note message.Message) {
-	listed := p.listed[identityOf(person)]
+// choose picks one of the sections that the file lists for a person, or gives "" if it lists none. Their current one
+// comes first, so that a second import moves nobody.
+func (p *sectionPlanner) choose(identity, currentID string) (name string, note message.Message) {
+	listed, cell := p.listed[identity], p.cells[identity]
 	// A section that nine in ten have, such as the lecture beside the labs, tells few apart.
 	telling := slices.DeleteFunc(slices.Clone(listed), func(name string) bool { return 10*p.listers[roster.SectionKey(name)] >= 9*len(p.listed) })
 	if len(telling) == 0 {
 		telling = listed
 	}
-	if len(telling) <= 1 {
+	idOf := func(name string) string { return p.byKey[roster.SectionKey(name)].ID }
+	at := slices.IndexFunc(telling, func(name string) bool { return currentID != "" && idOf(name) == currentID })
+	switch {
+	case at < 0 && idOf(cell) != "" && !slices.Contains(listed, cell):
+		return cell, note
+	case len(telling) <= 1:
 		return strings.Join(telling, ""), note
+	case at < 0:
+		at = slices.IndexFunc(telling, func(name string) bool { return idOf(name) != "" || p.alone[roster.SectionKey(name)] })
 	}
-	at := slices.IndexFunc(telling, func(name string) bool { return currentID != "" && p.byKey[roster.SectionKey(name)].ID == currentID })
-	if at < 0 {
-		at = slices.IndexFunc(telling, func(name string) bool {
-			key := roster.SectionKey(name)
-			_, known := p.byKey[key]
-			return known || p.alone[key] || name == person.Section
-		})
-	}
-	if at < 0 {
+	if at < 0 && !slices.Contains(listed, cell) && utf8.RuneCountInString(cell) <= problem.MaxNameLength {
 		// None is known to be a section by itself, so the cell may be one name with a comma or an "and" in it.
-		return person.Section, note
+		return cell, note
 	}
-	return telling[at], message.New("roster.several-sections", "Names", shorttext.Brief([]byte(strings.Join(telling, ", "))))
+	return telling[max(at, 0)], message.New("roster.several-sections", "Names", shorttext.Brief([]byte(strings.Join(telling, ", "))))
 }
 
 // place puts an imported row's user into their section, and adds that if it is new.
 func (p *sectionPlanner) place(row *RosterRow) {
 	before := row.User.SectionID
-	name, note := p.choose(row.Person, before)
+	name, note := p.choose(identityOf(row.Person), before)
 	key := roster.SectionKey(name)
-	section, known := p.byKey[key]
-	switch name = cmp.Or(p.spelling[key], name); {
+	name, tooLong := shorttext.OneLine(cmp.Or(p.spelling[key], name), "name", problem.MaxNameLength)
+	switch section, known := p.byKey[key]; {
 	case key == "":
 	case known:
 		row.User.SectionID = section.ID
-	case utf8.RuneCountInString(name) > problem.MaxNameLength:
+	case tooLong != nil:
 		note = message.New("roster.long-section", "Limit", problem.MaxNameLength)
 	default:
 		section = store.Section{ID: uuid.NewString(), Name: name}

@@ -29,10 +29,9 @@ type Health struct {
 	Stranded []store.Demand
 }
 
-// JobView is a job with whom and what it is for.
+// JobView is a job with what it is for.
 type JobView struct {
 	store.Job
-	UserName string
 	// SubmissionID is empty for a job that is not about a submission's grading.
 	SubmissionID string
 }
@@ -94,15 +93,11 @@ func jobViews(q store.CourseQueries, sectionID string, state store.JobState) ([]
 	}
 	views := make([]JobView, len(jobs))
 	for i, j := range jobs {
-		user, err := q.User(j.UserID)
-		if err != nil {
-			return nil, err
-		}
 		submission, err := q.SubmissionGradedBy(j.GradingID)
 		if _, err := store.Found(err); err != nil {
 			return nil, err
 		}
-		views[i] = JobView{Job: j, UserName: user.DisplayName(), SubmissionID: submission.ID}
+		views[i] = JobView{Job: j, SubmissionID: submission.ID}
 	}
 	return views, err
 }

@@ -62,3 +62,4 @@ roster.elsewhere-email-other-name: "An account outside this course has this emai
 roster.elsewhere-taken: "The sign-in name “{{.Name}}” is someone else's, outside this course."
 roster.elsewhere-no-password: "An account outside this course has this sign-in name. It has no password, and you may not invite it, so it can be added only once its owner has chosen one."
 roster.same-elsewhere: "The same person: add that account to this course"
+roster.only-section: "Everyone in this file is in the section “{{.Name}}”, so none is made. If each of your sections has its own file, choose the column for each file."

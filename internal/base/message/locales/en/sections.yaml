@@ -5,10 +5,10 @@ section.no-section: "No section"
 section.intro: "A section can have its own dates for an assignment, and narrows the staff's lists. A roster puts students into sections, and so does each person's page."
 section.none-yet: "The course has no sections."
 section.students:
-  one: "1 student"
+  one: "One student"
   other: "{{.Count}} students"
 section.unplaced:
-  one: "1 student is in no section."
+  one: "One student is in no section."
   other: "{{.Count}} students are in no section."
 section.nobody: "This section has no students."
 section.new: "A new section's name"
@@ -35,8 +35,9 @@ person.family-not-in-name: "The family name “{{.Name}}” is not part of the f
 person.protected: "This account is also in a course that you do not teach, so only an administrator can change its details or reset its password."
 person.which-account: "Which account should they have?"
 invite.protected:
-  one: "1 person has no password and is also in a course that you do not teach, so only an administrator can invite them."
+  one: "One person has no password and is also in a course that you do not teach, so only an administrator can invite them."
   other: "{{.Count}} people have no password and are also in a course that you do not teach, so only an administrator can invite them."
 invite.warning: "Warning"
 section.unknown: "The course has no section with that name or id."
 section.no-errors: "None in this section."
+invite.local: "Like the join link, these would work only on this computer."

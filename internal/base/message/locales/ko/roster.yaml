@@ -54,3 +54,4 @@ roster.elsewhere-email-other-name: "이 강좌 밖에 이메일은 같지만 이
 roster.elsewhere-taken: "아이디 “{{.Name}}” 계정은 이 강좌 밖의 다른 사람이 쓰고 있습니다."
 roster.elsewhere-no-password: "이 강좌 밖에 아이디가 같은 계정이 있습니다. 비밀번호가 없고 내가 초대할 수도 없어, 본인이 비밀번호를 정한 뒤에야 추가할 수 있습니다."
 roster.same-elsewhere: "같은 사람: 그 계정을 이 강좌에 추가하기"
+roster.only-section: "이 파일의 학생은 모두 “{{.Name}}” 분반이어서 분반을 만들지 않습니다. 분반마다 파일이 따로 있다면 파일마다 분반 열을 고르세요."

@@ -34,3 +34,4 @@ invite.protected: "비밀번호가 없는 {{.Count}}명은 내가 담당하지 �
 invite.warning: "주의"
 section.unknown: "그런 이름이나 id의 분반이 없습니다."
 section.no-errors: "이 분반에는 없습니다."
+invite.local: "가입 링크와 마찬가지로 초대 링크도 이 컴퓨터에서만 열립니다."
