@@ -181,7 +181,10 @@ func init() {
 	}
 	morePaths = append(morePaths, func(t *testing.T, judge *apptest.Judge, _ map[string]apptest.Account) []string {
 		id := endedContest(t, judge)
-		return []string{":assignment/scoreboard", id + "/scoreboard", ":assignment/reveal", id + "/reveal", ":assignment/announcements", id + "/announcements", ":announcement", "1"}
+		return []string{
+			"/exams/:assignment/scoreboard", "/exams/" + id + "/scoreboard", "/exams/:assignment/reveal", "/exams/" + id + "/reveal",
+			":assignment/announcements", id + "/announcements", ":announcement", "1",
+		}
 	})
 	formCases["/exams/:assignment/reveal"] = formCase{meanwhile: inAnotherTab(), prepare: func(r *room) func() tab {
 		exam := "/exams/" + endedContest(r.t, r.Judge)
