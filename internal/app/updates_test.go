@@ -124,7 +124,7 @@ func TestAnUpdateSaysWhatChangedAndWhatIsStale(t *testing.T) {
 	r.pushText(echoPackage, packages.Added)
 	r.accepted("echo")
 	r.pushText(echoPackage, packages.Unchanged)
-	replace := func(old, new string) string { return strings.ReplaceAll(echoPackage, old, new) }
+	replace := func(from, to string) string { return strings.ReplaceAll(echoPackage, from, to) }
 	const wrong = "-- submissions/wrong_answer/w.c --\nint main;\n"
 	for _, c := range []struct {
 		text, kinds, revealed string
@@ -134,7 +134,7 @@ func TestAnUpdateSaysWhatChangedAndWhatIsStale(t *testing.T) {
 		{text: replace("name: Echo", "name: Parrot\nauthor: Anon"), kinds: "title credit"},
 		{text: echoPackage + "-- attachments/a.txt --\n", kinds: "files-added"},
 		{text: echoPackage + "-- data/secret/3.in --\n3\n-- data/secret/3.ans --\n3\n", kinds: "tests-added", stale: 1},
-		{text: echoPackage[:strings.Index(echoPackage, "-- data/sample")] + echoPackage[strings.Index(echoPackage, "-- data/secret"):], kinds: "tests-removed", stale: 1},
+		{text: replace("data/sample/", "unused/"), kinds: "tests-removed", stale: 1},
 		{text: replace("2.in --\ntwo", "2.in --\nTwo"), kinds: "tests-inputs", stale: 1},
 		{text: replace("2.ans --\ntwo", "2.ans --\n2"), kinds: "tests-answers", stale: 1},
 		{text: replace("secret/2", "sample/2"), kinds: "tests-edited", revealed: "sample-2"},
