@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"judge"
 	"judge/internal/app"
@@ -21,6 +22,7 @@ import (
 	"judge/internal/judging/importer"
 	"judge/internal/judging/runner/runnertest"
 	"judge/internal/service/authoring"
+	"judge/internal/service/course"
 	"judge/internal/service/packages"
 	"judge/internal/service/statements"
 	"judge/internal/value/job"
@@ -294,6 +296,18 @@ func TestSeveralPackagesFindTheirOwnProblems(t *testing.T) {
 			t.Errorf("updating %s from another course gives %v", id, err)
 		}
 	}
+}
+
+func TestAPackageUpdatesItsCopyInTheNextTerm(t *testing.T) {
+	first := newRepository(t)
+	first.pushText(echoPackage, packages.Added)
+	next, details := first, course.NextTerm{Details: course.Details{Name: "Next", TimeZone: "UTC"}, FirstDay: first.Now().Format(time.DateOnly)}
+	next.actor = access.OperatorIn(apptest.Must(first.Courses.StartNextTerm(t.Context(), first.User("teacher", store.Instructor).Actor, details)))
+	next.pushText(echoPackage, packages.Unchanged)
+	if got := next.pushText(strings.ReplaceAll(echoPackage, "two", "2"), packages.Updated); got.ID != "echo-2" || len(got.Update.ReplacedEdits) > 0 {
+		t.Errorf("the update gives %+v", got)
+	}
+	first.pushText(echoPackage, packages.Unchanged)
 }
 
 func TestAnImportTakesAsManyPackagesAsItsLimit(t *testing.T) {

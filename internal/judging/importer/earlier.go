@@ -112,13 +112,21 @@ func (im *Importer) adoptKnown(earlier Earlier) bool {
 	return false
 }
 
-// withoutNewerFields leaves out what an earlier release read past, where a known version shows no sign of it.
+// withoutNewerFields leaves out what an earlier release read past, where a known version shows no sign of it. It
+// changes the programs of m in place, so those must be copies, as completedLike gives them.
 func withoutNewerFields(m, known problem.Manifest) problem.Manifest {
 	if known.ForExport == (problem.ExportSettings{}) {
 		m.ForExport = known.ForExport
 	}
 	if known.Limits.CodeKiB == 0 {
 		m.Limits.CodeKiB = 0
+	}
+	// It guessed the encoding of a source that is not Unicode in another way.
+	earlier := programsIn(&known)
+	for key, p := range programsIn(&m) {
+		if old := earlier[key]; old != nil {
+			p.Encoding = old.Encoding
+		}
 	}
 	hasArgs := slices.ContainsFunc(known.Tests, func(t problem.ManifestTest) bool { return t.ValidatorArgs != nil })
 	if m.Tests = slices.Clone(m.Tests); !hasArgs {
