@@ -157,7 +157,9 @@ func TestAddingAColleagueWhoHasAnAccount(t *testing.T) {
 		}
 		return doubt
 	}
-	doubtAbout("another-name", "ann@x.example")
+	if !doubtAbout("another-name", "ann@x.example").MayBeSame {
+		t.Error("the account with the same email is not offered")
+	}
 	if doubtAbout("dee", "dee@x.example").MayBeSame {
 		t.Error("an account that could not be invited is offered")
 	}
