@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"judge/internal/app/apptest"
+	"judge/internal/base/testenv"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/service/course"
@@ -167,5 +168,16 @@ func TestLinksGetTheirCourseAndTextIsLeftAlone(t *testing.T) {
 		if got := string(linkWithinCourse([]byte(page), 7)); got != want {
 			t.Errorf("%s became %s, want %s", page, got, want)
 		}
+	}
+}
+
+func TestANewCourseCanHaveTheBuiltInProblem(t *testing.T) {
+	t.Parallel()
+	testenv.Soak(t)
+	r := newRoom(t).withTeacher()
+	r.save("/courses/new", "course", "Compilers", "built-in", "on")
+	r.teacher.get("/problems/expansion-2/tests").expect(t, http.StatusOK, "Expansion Game", "· Compilers</title>", "one-cell")
+	if id := apptest.Must(r.Courses.ProblemID(t.Context(), access.OperatorIn(2), "expansion")); id != "expansion-2" {
+		t.Errorf("in the new course, expansion stands for %s", id)
 	}
 }

@@ -1,5 +1,5 @@
 course.read-only: "This course has ended, so nothing in it can be changed."
-course.not-yours: "You are not in that course, or it has been erased."
+course.not-yours: "You are not in that course, or it has been erased. While you sit an exam, your other courses are closed too."
 course.ambiguous: "Several courses are named “{{.Name}}”. Give an id: {{.Courses}}."
 course.unknown: "No course to choose from is named “{{.Name}}”. They are: {{.Courses}}."
 course.choose: "There are several courses. Choose one with --course: {{.Courses}}."

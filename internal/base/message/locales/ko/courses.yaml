@@ -1,5 +1,5 @@
 course.read-only: "종료된 강좌이므로 아무것도 바꿀 수 없습니다."
-course.not-yours: "참여하고 있지 않거나 삭제된 강좌입니다."
+course.not-yours: "참여하고 있지 않거나 삭제된 강좌입니다. 시험을 보는 동안에는 다른 강좌도 열 수 없습니다."
 course.ambiguous: "이름이 “{{.Name}}”인 강좌가 여럿입니다. 번호를 지정하세요: {{.Courses}}."
 course.unknown: "“{{.Name}}” 강좌를 찾을 수 없습니다. 고를 수 있는 강좌: {{.Courses}}."
 course.choose: "강좌가 여럿입니다. --course로 하나를 고르세요: {{.Courses}}."
