@@ -36,6 +36,9 @@ func (b *bench) gradebook(ctx context.Context) error {
 		return err
 	}
 	instructor, err := s.signIn(ctx, "instructor", store.Instructor)
+	if err == nil {
+		instructor.token, err = s.Accounts.NewAPIToken(ctx, access.Operator, "instructor", "benchmark")
+	}
 	if err != nil {
 		return err
 	}
@@ -43,7 +46,7 @@ func (b *bench) gradebook(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	table := [][]string{{"", "Size", "First", "Later", "Ratio", "Peak memory"}}
+	table := [][]string{{"", "Size", "First", "Later", "Ratio", "CPU, first", "CPU, later", "Peak memory"}}
 	for _, r := range requests {
 		row, err := b.afterRestart(ctx, s, instructor, r)
 		if err != nil {
@@ -63,6 +66,7 @@ func (b *bench) afterRestart(ctx context.Context, s *server, instructor *browser
 	instructor.origin = s.origin
 	var times []time.Duration
 	var size int
+	cpuAtStart, cpuAtFirst := s.cpuTime(), time.Duration(0)
 	for turn := range 1 + b.Repeat {
 		if r.form != nil {
 			// A form that is sent again with the same id only gets its first answer again.
@@ -75,10 +79,15 @@ func (b *bench) afterRestart(ctx context.Context, s *server, instructor *browser
 		if err != nil {
 			return nil, err
 		}
-		times, size = append(times, p.took), len(p.body)
+		if times, size = append(times, p.took), len(p.body); turn == 0 {
+			cpuAtFirst = s.cpuTime()
+		}
 	}
-	later := percentile(times[1:], 50)
-	return []string{r.name, fmt.Sprintf("%d kB", size/1000), figure(times[0]), figure(later), ratio(times[0], later), fmt.Sprintf("%d MiB", s.peakMiB())}, nil
+	later, cpu := percentile(times[1:], 50), (s.cpuTime()-cpuAtFirst)/time.Duration(b.Repeat)
+	return []string{
+		r.name, fmt.Sprintf("%d kB", size/1000), figure(times[0]), figure(later), ratio(times[0], later),
+		figure(cpuAtFirst - cpuAtStart), figure(cpu), fmt.Sprintf("%d MiB", s.peakMiB()),
+	}, nil
 }
 
 var filledField = regexp.MustCompile(`name="(title|opens|due|closes|penalty)"[^>]*? value="([^"]*)"`)

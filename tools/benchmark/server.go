@@ -90,10 +90,25 @@ func (s *server) peakMiB() int {
 	return 0
 }
 
+// cpuTime is what the process has used so far, to a hundredth of a second.
+func (s *server) cpuTime() time.Duration {
+	const userField, systemField, tick = 13, 14, 10 * time.Millisecond
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.process.Process.Pid))
+	fields := strings.Fields(string(stat))
+	if len(fields) <= systemField {
+		return 0
+	}
+	user, _ := strconv.Atoi(fields[userField])
+	system, _ := strconv.Atoi(fields[systemField])
+	return time.Duration(user+system) * tick
+}
+
 // browser is one person's, with connections and cookies of its own.
 type browser struct {
 	http.Client
 	origin, csrf string
+	// token is for the API, and may be empty.
+	token string
 }
 
 type page struct {
@@ -136,6 +151,9 @@ func (b *browser) send(ctx context.Context, path string, form url.Values) (page,
 		return page{}, err
 	}
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	if b.token != "" && strings.HasPrefix(path, "/api/") {
+		request.Header.Set("Authorization", "Bearer "+b.token)
+	}
 	began := time.Now()
 	response, err := b.Do(request)
 	if err != nil {
