@@ -23,7 +23,6 @@ func (svc *Service) Invite(ctx context.Context, actor access.Actor, sectionID st
 		protected, protectedErr := actor.ProtectedAccounts(q.Queries)
 		users, err := q.Users()
 		err = cmp.Or(protectedErr, err)
-		sortUsers(users)
 		for _, user := range users {
 			if user.Active && !user.CanSignIn && !protected[user.ID] && user.IsIn(sectionID) && err == nil {
 				invitation := Invitation{User: user}

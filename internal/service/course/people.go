@@ -20,12 +20,8 @@ func (svc *Service) People(ctx context.Context, actor access.Actor) ([]store.Use
 		return nil, err
 	}
 	users, err := svc.db.ReadAs(ctx, actor).Users()
-	sortUsers(users)
-	return users, err
-}
-
-func sortUsers(users []store.User) {
 	store.SortByName(users, func(u store.User) store.Account { return u.Account })
+	return users, err
 }
 
 // Person finds someone in the course.
