@@ -142,11 +142,11 @@ func (a *App) connect() {
 }
 
 func (a *App) gradeTable(ctx context.Context, actor access.Actor, locale message.Locale) ([][]sheet.Cell, error) {
-	book, err := a.Gradebook.Class(ctx, actor)
+	book, err := a.Gradebook.Stream(ctx, actor, gradebook.Everything)
 	if err != nil {
 		return nil, err
 	}
-	return book.Table(locale), nil
+	return book.Table(locale)
 }
 
 // Serve makes this process the one that owns the queue, until release is called. It puts back the jobs that an earlier

@@ -108,14 +108,28 @@ func TestNextTermCopiesTheCourseAndNothingOfItsStudents(t *testing.T) {
 	}
 }
 
+// holdExam makes the first course's homework an exam that the student has sat, with extra time and an announcement.
+func (c *twoCourses) holdExam(t *testing.T) {
+	a := apptest.Must(c.Courses.Assignment(t.Context(), c.instructor.Actor, c.assignment))
+	a.Exam = &store.Exam{Minutes: 50, AccessCode: ofStaff}
+	c.arrange(t, store.FirstCourse, func(q store.CourseQueries) error {
+		check(t, q.SaveAssignment(a))
+		check(t, q.SetExtraMinutes(a.ID, c.student.ID, 10))
+		check(t, q.SaveSitting(store.Sitting{AssignmentID: a.ID, UserID: c.student.ID, Started: a.Opens, Finished: c.Now()}))
+		_, err := q.AddAnnouncement(store.Announcement{AssignmentID: a.ID, AuthorID: c.instructor.ID, At: c.Now(), Text: ofStaff})
+		return err
+	})
+}
+
 func TestAnArchiveHasEveryonesWork(t *testing.T) {
 	c := newTwoCourses(t)
+	c.holdExam(t)
 	check(t, c.Courses.End(t.Context(), c.instructor.Actor))
 	var archive bytes.Buffer
 	check(t, c.Archives.Write(t.Context(), c.instructor.Actor, message.English, &archive))
 	files, folder := filesOfZip(archive.Bytes()), "submissions/"+ofStudent+"/"+openProblem+"/000001"
 	for name, part := range map[string]string{
-		"grades.csv": ofStudent, "grades.xlsx": "PK", "people.csv": "leaver,,Instructor,,No", "assignments.json": `"problem": "expansion"`,
+		"grades.csv": ofStudent, "grades.xlsx": "PK", "people.csv": "leaver,,Instructor,,No", "assignments.json": `"text": "` + ofStaff,
 		"overrides.csv": ofStudent + ",3", "log.csv": "Ended the course.", "submissions.csv": folder + "," + ofStudent + "," + ofCourse,
 		folder + "/source/main.c": ofStudent, folder + "/report.json": `"verdict": "WA"`,
 		"submissions/leaver/" + withdrawnProblem + "/000003/source/main.c": ofStaff,
@@ -148,6 +162,7 @@ func TestErasingLeavesNoTraceAndSparesOtherCourses(t *testing.T) {
 	c.addProblem(t, store.FirstCourse, "doomed", ofStaff, false)
 	apptest.Must(c.Submissions.Submit(ctx, c.student.Actor, expansion.ID, "", sourceWith(ofStudent)))
 	running := take(t, c.Judge, false)
+	c.holdExam(t)
 	database := filepath.Join(c.Dir, app.DatabaseName)
 	check(t, store.Snapshot(ctx, database, database+".format-5"))
 	erasedTexts := []string{ofStudent, ofStaff, c.student.ID, c.classmate.Name, c.instructor.Name, draftProblem}

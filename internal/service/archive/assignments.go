@@ -2,6 +2,7 @@ package archive
 
 import (
 	"net/netip"
+	"slices"
 
 	"judge/internal/core/store"
 )
@@ -17,6 +18,14 @@ type assignment struct {
 	Sections       map[string]dates        `json:"sections,omitempty"`
 	Extensions     map[string]string       `json:"extensions,omitempty"`
 	Exam           *exam                   `json:"exam,omitempty"`
+	Announcements  []announcement          `json:"announcements,omitempty"`
+}
+
+type announcement struct {
+	At      string `json:"at"`
+	By      string `json:"by"`
+	Section string `json:"section,omitempty"`
+	Text    string `json:"text"`
 }
 
 type dates struct {
@@ -59,6 +68,13 @@ func (w *writer) assignments() error {
 		}
 		if a.Exam != nil {
 			entry.Exam = w.exam(a, sittings)
+		}
+		announcements, err := w.q.Announcements(a.ID)
+		if err != nil {
+			return err
+		}
+		for _, n := range slices.Backward(announcements) {
+			entry.Announcements = append(entry.Announcements, announcement{w.when(n.At), w.names[n.AuthorID], n.SectionName, n.Text})
 		}
 		entries = append(entries, entry)
 	}
