@@ -170,6 +170,8 @@ func (b *browser) upload(selector, name string, content []byte) {
 	b.run("upload "+name, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
 }
 
+func takesScreenshots() bool { return os.Getenv("JUDGE_SCREENSHOTS") != "" }
+
 // look checks that the page fits a phone, and saves pictures of it if JUDGE_SCREENSHOTS names a folder.
 func (b *browser) look(name string) {
 	b.t.Helper()

@@ -136,10 +136,16 @@ func essence(t *testing.T, address string, r reply) string {
 		if err := json.Unmarshal([]byte(body), &value); err != nil {
 			t.Fatalf("%s: %v", address, err)
 		}
-		// A diagnosis has gained its name since. A new field breaks no client, but each one is to be listed here.
+		// A diagnosis has gained its name since, and a mark "extended". A new field breaks no client, but each one is to be listed here.
 		if report, ok := value.(map[string]any); ok {
 			diagnosis, _ := report["diagnosis"].(map[string]any)
 			delete(diagnosis, "name")
+			students, _ := report["students"].([]any)
+			for _, student := range students {
+				for _, mark := range student.(map[string]any)["marks"].([]any) {
+					delete(mark.(map[string]any), "extended")
+				}
+			}
 		}
 		body = string(apptest.Must(json.MarshalIndent(value, "", " ")))
 	}
