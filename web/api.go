@@ -96,6 +96,9 @@ func (s *Server) apiSubmit(c echo.Context, form apiSubmitForm) error {
 	if len(source.Files) == 0 {
 		source = program.SingleFile("", form.Language, []byte(form.Text.text()))
 	}
+	if form.ProblemID, err = s.app.Courses.ProblemID(ctxOf(c), actorOf(c), form.ProblemID); err != nil {
+		return err
+	}
 	id, err := s.app.Submissions.Submit(ctxOf(c), actorOf(c), form.ProblemID, form.AssignmentID, source)
 	if errors.Is(err, store.ErrNotFound) {
 		return &httpError{http.StatusNotFound, message.New("api.unknown-problem")}
@@ -159,7 +162,7 @@ type apiSubmissionList struct {
 	Next string `json:"next,omitempty"`
 }
 
-func (s *Server) apiSubmissions(c echo.Context, query submissionsQuery) error {
+func (s *Server) apiSubmissions(c echo.Context, query submissionsQuery) (err error) {
 	filter := query.filter()
 	if filter.Limit < 0 || filter.Limit > submission.MaxPageSize {
 		return message.New("api.bad-limit", "Max", submission.MaxPageSize)
@@ -174,6 +177,9 @@ func (s *Server) apiSubmissions(c echo.Context, query submissionsQuery) error {
 			return err
 		}
 		filter.SectionID = section.Chosen
+	}
+	if filter.ProblemID, err = s.app.Courses.ProblemID(ctxOf(c), actorOf(c), filter.ProblemID); err != nil {
+		return err
 	}
 	page, next, err := s.app.Submissions.List(ctxOf(c), actorOf(c), filter)
 	if err != nil {
@@ -223,7 +229,11 @@ func (s *Server) apiAddTest(c echo.Context, form apiTestForm) error {
 		return missingField("input")
 	}
 	test := authoring.NewTest{Name: form.Name, Sample: bool(form.Sample), Group: form.Group}
-	added, err := s.app.Authoring.AddTest(ctxOf(c), actorOf(c), c.Param("problem"), test, *input, answer)
+	problemID, err := s.app.Courses.ProblemID(ctxOf(c), actorOf(c), c.Param("problem"))
+	if err != nil {
+		return err
+	}
+	added, err := s.app.Authoring.AddTest(ctxOf(c), actorOf(c), problemID, test, *input, answer)
 	if err != nil {
 		return err
 	}

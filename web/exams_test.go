@@ -21,7 +21,8 @@ func init() {
 	})
 	morePaths = append(morePaths, func(t *testing.T, judge *apptest.Judge, _ map[string]apptest.Account) []string {
 		// Nobody gives its code, so it closes nothing.
-		return []string{"/exams/:assignment", addExam(t, judge, judge.EchoProblem("For the exam"), store.Exam{AccessCode: "secret", Ranking: store.ByPoints})}
+		page := addExam(t, judge, judge.EchoProblem("For the exam"), store.Exam{AccessCode: "secret"})
+		return []string{"/exams/:assignment", page}
 	})
 	formCases["/exams/:assignment/start"] = formCase{typed: []string{"code", "blue"}, prepare: func(r *room) func() tab {
 		page := r.examAsStudent()

@@ -147,7 +147,8 @@ func TestOpenAPIDescribesTheRoutesAndTheirFields(t *testing.T) {
 		}
 	}
 	for name, value := range map[string]any{
-		"Student": apiStudent{}, "Mark": apiMark{},
+		"Course": apiCourse{}, "Student": apiStudent{}, "Mark": apiMark{}, "Exam": apiExam{}, "Import": apiImport{}, "ImportedPackage": apiImported{},
+		"Scoreboard": apiScoreboard{}, "ScoreRow": apiScoreRow{}, "ScoreResult": apiScoreResult{}, "Announcement": apiAnnouncement{},
 		"Problem": apiProblem{}, "AddedTest": apiTest{}, "Submission": apiSubmission{}, "Test": report.PublicTest{}, "Counterexample": report.PublicCounterexample{},
 	} {
 		properties := description.Components.Schemas[name].Properties

@@ -42,7 +42,7 @@ func (b *browser) prepareTheTerm() []string {
 		"[name=penalty]", "15", "[name=points-expansion]", "40")
 	b.click("[name=problem-expansion]")
 	b.follow("#assignment button.primary")
-	b.eval("document.querySelector('#extend [name=user]').selectedIndex = 3")
+	b.eval("[...document.querySelectorAll('#extend [name=user] option')].find(o => o.text.includes('홍길동')).selected = true")
 	b.fill("[name=until]", "2027-03-10T23:59")
 	b.follow("#extend button")
 	b.look("assignment")

@@ -32,6 +32,9 @@ func (c exportCommand) Run(ctx context.Context) error {
 	config.Jobs, config.Hide = 1, []string{c.Data}
 	return c.withApp(ctx, c.ID == expansion.ID, m, func(a *app.App) error {
 		operator, err := c.operator(ctx, a)
+		if err == nil {
+			c.ID, err = a.Courses.ProblemID(ctx, operator, c.ID)
+		}
 		if err != nil {
 			return err
 		}

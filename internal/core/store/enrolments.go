@@ -5,7 +5,7 @@ import "time"
 // Role says what a user may do in a course.
 type Role string
 
-// The roles. An Assistant sees what an Instructor does, and changes nothing.
+// The roles. An Assistant sees what an Instructor does, and changes nothing but announcements.
 const (
 	Student    Role = "student"
 	Assistant  Role = "assistant"
@@ -35,12 +35,6 @@ const selectUsers = `SELECT ` + accountColumns + `, e.course_id, e.role, coalesc
 
 func userFields(u *User) []any {
 	return append(accountFields(&u.Account), &u.CourseID, &u.Role, &u.SectionID, &u.Active)
-}
-
-// UserInCurrentCourse finds an account with its oldest active enrolment, which is the course that a request means if
-// it names none. It is ErrNotFound for an account that is active in no course.
-func (q Queries) UserInCurrentCourse(id string) (User, error) {
-	return one(q, userFields, selectUsers+`WHERE e.user_id = ? AND e.active ORDER BY e.created_at, e.course_id LIMIT 1`, id)
 }
 
 // User finds one of the course's users by id.

@@ -73,7 +73,6 @@ grade.details: "Details and override"
 grade.key: "Each figure is the best score after its penalty, and leads to that submission; ⋯ shows the working and sets an override. Practice adds nothing to the total."
 grade.computed: "Without the override: {{.Points}}"
 grade.override: "Override the points"
-grade.reason-hint: "The student sees this. The override stands whatever they submit later."
 grade.remove: "Remove the override"
 
 roster.title: "Import a roster"

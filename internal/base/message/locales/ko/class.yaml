@@ -67,7 +67,6 @@ grade.details: "자세히 보기 및 점수 조정"
 grade.key: "각 점수는 감점 후 가장 높은 점수이며, 누르면 그 제출로 이동합니다. ⋯를 누르면 계산 과정을 보고 점수를 조정할 수 있습니다. 연습 문제는 합계에 들어가지 않습니다."
 grade.computed: "조정 전 점수: {{.Points}}"
 grade.override: "점수 조정"
-grade.reason-hint: "학생에게 표시됩니다. 이후에 무엇을 제출해도 조정한 점수가 유지됩니다."
 grade.remove: "조정 취소"
 
 roster.title: "명단 가져오기"
