@@ -7,6 +7,9 @@ ALTER TABLE tokens ADD COLUMN course_id INTEGER;
 ALTER TABLE sections ADD COLUMN original_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE problems ADD COLUMN origin_id TEXT NOT NULL DEFAULT '';
 
+DROP INDEX submissions_by_user;
+CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number, course_id, assignment_id, received_at, grading_id, id);
+
 -- A section's own times for an assignment, in place of the assignment's.
 CREATE TABLE section_dates (
     assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
@@ -83,6 +86,3 @@ CREATE TABLE erased_courses (
     id        INTEGER PRIMARY KEY,
     erased_at INTEGER NOT NULL
 ) STRICT;
-
-DROP INDEX submissions_by_user;
-CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number, course_id, assignment_id, received_at, grading_id, id);

@@ -94,7 +94,7 @@ person.new: "구성원 추가"
 
 roster.field-name: "이름"
 
-person.roles: "조교는 모든 제출과 비공개 테스트를 볼 수 있지만 아무것도 바꿀 수 없습니다."
+person.roles: "조교는 모든 제출과 비공개 테스트를 볼 수 있지만 공지 외에는 아무것도 바꿀 수 없습니다."
 person.active: "활성: 로그인할 수 있고 성적부에 표시됨"
 person.reset: "비밀번호 재설정"
 person.reset-intro: "기존 비밀번호, 로그인 상태, 토큰을 모두 없애고 새 비밀번호를 정할 링크를 만듭니다."
