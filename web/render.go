@@ -147,6 +147,14 @@ func (f frame) Clock(t time.Time) string {
 	return t.In(f.Course.Zone).Format(f.Locale.Text(message.New("format.time")))
 }
 
+// ClockOn is Clock without the date, if that is the given day's.
+func (f frame) ClockOn(day, t time.Time) string {
+	if zone := f.Course.Zone; day.In(zone).Format(time.DateOnly) == t.In(zone).Format(time.DateOnly) {
+		return t.In(zone).Format(time.TimeOnly)
+	}
+	return f.Clock(t)
+}
+
 // ProblemRoute is Route without the start that a problem's pages share.
 func (f frame) ProblemRoute() string { return strings.TrimPrefix(f.Route, "/problems/:problem") }
 
