@@ -13,6 +13,7 @@ import (
 	"judge/internal/base/naming"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
+	"judge/internal/format/longzip"
 )
 
 // submissionsAtOnce is how many WriteSources holds in memory.
@@ -33,7 +34,7 @@ func (svc *Service) WriteSources(ctx context.Context, actor access.Actor, marks 
 	if err != nil {
 		return err
 	}
-	q, archive, folders := svc.db.ReadAs(ctx, actor), zip.NewWriter(to), assignmentFolders(marks.stream().Columns)
+	q, archive, folders := svc.db.ReadAs(ctx, actor), longzip.NewWriter(to), assignmentFolders(marks.stream().Columns)
 	for filter := (store.SubmissionFilter{StudentsOnly: true, Limit: submissionsAtOnce}); ; {
 		submissions, err := q.Submissions(filter)
 		for i := 0; i < len(submissions) && err == nil; i++ {
@@ -94,7 +95,7 @@ func assignmentFolders(columns []Column) map[store.MarkKey]string {
 	return folders
 }
 
-func (svc *Service) addSource(q store.CourseQueries, archive *zip.Writer, folder string, s store.Submission, numbered bool) error {
+func (svc *Service) addSource(q store.CourseQueries, archive *longzip.Writer, folder string, s store.Submission, numbered bool) error {
 	source, err := q.Source(s.SourceID)
 	if err != nil {
 		return err
