@@ -81,7 +81,7 @@ CREATE TABLE tokens (
     previewing INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
     expires_at INTEGER,
-    -- The course that a request means if it names none. It may be gone, and NULL is the account's oldest.
+    -- The course that a request means if it names none. It may be gone.
     course_id  INTEGER
 ) STRICT;
 CREATE INDEX tokens_by_user ON tokens (user_id, kind);
@@ -107,6 +107,7 @@ CREATE TABLE course_problems (
     published  INTEGER NOT NULL,
     PRIMARY KEY (course_id, problem_id)
 ) STRICT;
+CREATE INDEX course_problems_by_problem ON course_problems (problem_id);
 
 -- What students read, which can change without a new version. Every revision is kept, and the highest number is the
 -- current one. It names its pictures by content hash.
@@ -409,7 +410,9 @@ CREATE TABLE extra_times (
 CREATE TABLE sittings (
     assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
     user_id       TEXT NOT NULL REFERENCES accounts,
-    started_at    INTEGER NOT NULL,
+    first_started_at INTEGER NOT NULL,
+    -- NULL while they may start afresh.
+    started_at    INTEGER,
     -- Set if they ended it before their time ran out.
     finished_at   INTEGER,
     PRIMARY KEY (assignment_id, user_id)

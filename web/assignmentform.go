@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -109,12 +110,22 @@ func (s *Server) saveAssignment(c echo.Context, form assignmentForm) error {
 	}
 	if !fromPage(c) {
 		// A script must say that it means to make work that is already in worth less.
-		agreeTo(c, func(moves marking.Moves) bool { return bool(form.Confirmed) || !moves.LowerAShare() })
+		agreeTo(c, func(moves marking.Moves) bool { return bool(form.Confirmed) || !shown.needsConfirming(moves) })
 	} else if leftBehind := a.Exam == nil && a.Closes.Equal(shown.Closes) && a.Due.Before(shown.Due); leftBehind && shown.CutOff() != "" && !bool(form.KeepsCutOff) {
 		return message.New("assignment.cut-off-stays", "When", a.Closes.Format(problemset.ClockLayout))
 	}
 	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), a, false)
 	return redirectOnSuccess(c, err, "/assignments/"+id+"?done=saved")
+}
+
+// needsConfirming reports whether a script's change lowers a mark, or leaves work with no mark at all. That happens to a
+// problem which leaves the assignment and does not become practice.
+func (v assignmentView) needsConfirming(moves marking.Moves) bool {
+	lost := func(m marking.MarkMove) bool {
+		elsewhere := slices.ContainsFunc(v.Choices, func(c problemChoice) bool { return c.ProblemID == m.ProblemID && len(c.Elsewhere) > 0 })
+		return m.Lowers() || !m.After.Listed && m.Before.Earned > 0 && elsewhere
+	}
+	return slices.ContainsFunc(moves, func(m marking.Move) bool { return slices.ContainsFunc(m.Marks, lost) })
 }
 
 // readAssignmentRows adds the form's languages, problems and sections. A section that it has no row for keeps its dates.

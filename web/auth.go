@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/netip"
 	"strings"
 	"time"
 
@@ -90,9 +89,7 @@ func (s *Server) authorise(c echo.Context, needed audience) error {
 		return err
 	}
 	actor.Encoding = cmp.Or(actor.Encoding, textfile.ForLanguage(string(localeOf(c))))
-	if address, err := netip.ParseAddr(c.RealIP()); err == nil {
-		actor.Address = address.Unmap().WithZone("")
-	}
+	actor.Address = s.provenAddress(c.Request())
 	c.Set(actorKey, actor)
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 	if actor.SignedIn() {

@@ -37,7 +37,9 @@ const (
 )
 
 // at sets the clock to a time in March 2027, such as "08T09:00".
-func (c *campus) at(when string) { c.now.Store(apptest.Must(time.Parse(localTimeLayout, "2027-03-"+when)).Unix()) }
+func (c *campus) at(when string) {
+	c.now.Store(apptest.Must(time.Parse(localTimeLayout, "2027-03-"+when)).Unix())
+}
 
 func (c *campus) as(name, address string) {
 	c.t.Helper()

@@ -12,7 +12,8 @@ import (
 
 // addressInCourse adds a course to an address on this site that names none. It leaves any other as it is.
 func addressInCourse(address string, courseID int64) string {
-	if localPath(address) != address || strings.HasPrefix(address, "/static/") || strings.HasPrefix(address, "/signin") {
+	onThisSite := localPath(address) == address || strings.HasPrefix(address, "?")
+	if !onThisSite || strings.HasPrefix(address, "/static/") || strings.HasPrefix(address, "/signin") {
 		return address
 	}
 	parsed, err := url.Parse(address)

@@ -28,11 +28,10 @@ func (l courseList) Taught() courseList {
 	return slices.DeleteFunc(slices.Clone(l), func(m store.Membership) bool { return m.Role != store.Instructor })
 }
 
-// OfToken is the course that an API token belongs to, or nil if the user has left it. One that was made when there
-// could be only one course belongs to their first.
+// OfToken is the course that an API token belongs to, or nil if the user has left it.
 func (l courseList) OfToken(token store.Token) *store.Membership {
-	for i, m := range l {
-		if m.CourseID == token.CourseID || token.CourseID == 0 && i == len(l)-1 {
+	for _, m := range l {
+		if m.CourseID == token.CourseID {
 			return &m
 		}
 	}

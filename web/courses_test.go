@@ -112,7 +112,7 @@ func TestAnAPITokenStaysInItsCourse(t *testing.T) {
 	r.teacher.post("/api/v1/submissions", "course", "Compilers", "problem", "expansion", "file@a.c", "int main(){}").expect(t, http.StatusNotFound)
 
 	student := visitor{r.stranger.server, r.User("student", store.Student)}
-	apptest.Must(r.Courses.Enrol(t.Context(), access.OperatorIn(2), "student", store.Student))
+	r.must(r.Courses.Enrol(t.Context(), access.OperatorIn(2), "student", store.Student))
 	student.who.Active = false
 	apptest.Must(r.Courses.SavePerson(t.Context(), access.Operator, student.who.User))
 	student.get("/api/v1/problems").expect(t, http.StatusUnauthorized)

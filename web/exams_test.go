@@ -3,6 +3,10 @@ package web
 import (
 	"maps"
 	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"net/url"
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -41,6 +45,7 @@ func init() {
 	}}
 	formCases["/exams/:assignment/readmit"] = formCase{chosen: []string{"afresh", "1"}, prepare: func(r *room) func() tab {
 		student, page := r.person("student"), addExam(r.t, r.Judge, "expansion", store.Exam{})
+		r.must(r.Exams.Start(r.t.Context(), access.Actor{User: apptest.Must(r.Courses.Person(r.t.Context(), access.Operator, student))}, path.Base(page), ""))
 		return func() tab { return r.form(page, page+"/readmit").with("candidate", student) }
 	}}
 }
@@ -84,18 +89,39 @@ func TestAnExamClosesTheRestInPagesAndTheAPI(t *testing.T) {
 	student := visitor{r.stranger.server, r.User("student", store.Student)}
 	earlier := explainedSubmission(t, r.Judge, student.who)
 	page := addExam(t, r.Judge, r.EchoProblem("Secret Task"), store.Exam{Minutes: 30, AccessCode: "blue"})
-	for _, path := range []string{"/", page, "/api/v1/problems", "/api/v1/exams", "/submissions"} {
-		student.get(path).expect(t, http.StatusOK).lacks(t, "Secret Task", "secret-task", "blue")
+	for _, address := range []string{"/", page, "/api/v1/problems", "/api/v1/exams", "/submissions"} {
+		student.get(address).expect(t, http.StatusOK).lacks(t, "Secret Task", "secret-task", "blue")
 	}
 	student.follow(t, student.formIn(t, student.get(page), page+"/start").with("code", "blue").submit()).expect(t, http.StatusOK, "Secret Task", `id="countdown"`)
-	for _, path := range []string{"/", "/api/v1/problems", "/submissions", "/api/v1/submissions"} {
-		student.get(path).expect(t, http.StatusOK).lacks(t, "Expansion", earlier)
+	for _, address := range []string{"/", "/api/v1/problems", "/submissions", "/api/v1/submissions"} {
+		student.get(address).expect(t, http.StatusOK).lacks(t, "Expansion", earlier)
 	}
-	for _, path := range []string{builtIn, builtIn + "/draft", "/problems/secret-task?from=ID", "/submissions/ID", "/submissions/ID/source", "/submissions/ID/counterexample", "/api/v1/submissions/ID"} {
-		student.get(strings.ReplaceAll(path, "ID", earlier)).expect(t, http.StatusNotFound)
+	for _, address := range []string{builtIn, builtIn + "/draft", "/problems/secret-task?from=ID", "/submissions/ID", "/submissions/ID/source", "/submissions/ID/counterexample", "/api/v1/submissions/ID"} {
+		student.get(strings.ReplaceAll(address, "ID", earlier)).expect(t, http.StatusNotFound)
 	}
 	student.post("/api/v1/submissions", "problem", "expansion", "file@main.c", "int main(void) {}").expect(t, http.StatusNotFound)
 	student.get("/api/v1/exams").expect(t, http.StatusOK, `"state":"sitting"`)
 	student.formIn(t, student.get(page), page+"/finish").with("sure", "on").submit().expect(t, http.StatusSeeOther)
 	student.get("/submissions/"+earlier).expect(t, http.StatusOK).lacks(t, `id="countdown"`)
+}
+
+func TestOnlyAKnownProxySaysWhoIsInTheRoom(t *testing.T) {
+	t.Parallel()
+	behindProxies := &Server{config: Config{PublicURL: &url.URL{}, Proxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.5/32")}}}
+	for _, c := range []struct {
+		server                *Server
+		peer, forwarded, want string
+	}{
+		{new(Server), "127.0.0.1:1", "10.1.2.5", "127.0.0.1"},
+		{behindProxies, "127.0.0.1:1", "", "127.0.0.1"},
+		{behindProxies, "127.0.0.1:1", "10.1.2.5, 10.9.9.9", "10.9.9.9"},
+		{behindProxies, "10.9.9.9:1", "10.1.2.5", "10.9.9.9"},
+		{behindProxies, "[::ffff:10.0.0.5]:1", "10.1.2.5", "10.1.2.5"},
+	} {
+		request := httptest.NewRequest(http.MethodGet, "/", nil)
+		request.RemoteAddr, request.Header["X-Forwarded-For"] = c.peer, []string{c.forwarded}
+		if got := c.server.provenAddress(request).String(); got != c.want {
+			t.Errorf("%s, forwarding for %q, is taken for %s, want %s", c.peer, c.forwarded, got, c.want)
+		}
+	}
 }

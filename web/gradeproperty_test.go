@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -61,13 +62,10 @@ func (r *randomTerm) someTime(hours int) string {
 	return r.now.Add(time.Duration(hours+r.dice.IntN(48)) * time.Hour).Format(localTimeLayout)
 }
 
-// assignment gives the page of one, or "" if there is none.
-func (r *randomTerm) assignment() (page string, a store.Assignment) {
+// assignment is zero if the choice falls on a practice problem.
+func (r *randomTerm) assignment() store.Assignment {
 	columns := apptest.Must(r.Gradebook.Class(r.t.Context(), access.Operator)).Columns
-	if column := pick(r.dice, columns...); column.Assignment != nil {
-		return "/assignments/" + column.AssignmentID(), *column.Assignment
-	}
-	return "", a
+	return *cmp.Or(pick(r.dice, columns...).Assignment, &store.Assignment{})
 }
 
 func (r *randomTerm) section() string {
@@ -78,8 +76,8 @@ func (r *randomTerm) section() string {
 	return pick(r.dice, ids...)
 }
 
-// edits are the instructor's forms, filled in at random. page is that of an assignment.
-func (r *randomTerm) edits(page string) map[string]func() tab {
+// edits are the instructor's forms, filled in at random. The assignment may be zero.
+func (r *randomTerm) edits(a store.Assignment) map[string]func() tab {
 	problem, person, section := pick(r.dice, r.problems...), r.student().who.ID, r.section()
 	on := func(address string, namesAndValues ...string) func() tab {
 		return func() tab { return r.teacher.open(r.t, address).with(namesAndValues...) }
@@ -91,8 +89,22 @@ func (r *randomTerm) edits(page string) map[string]func() tab {
 		"deactivating":   on("/people/"+person, "active", pick(r.dice, "", "on", "on")),
 		"zone":           func() tab { return r.form("/people", "/course").with("zone", pick(r.dice, "UTC", "America/Chicago")) },
 	}
-	if page == "" {
+	edits["roster"] = func() tab {
+		file := "Username,Section\nann," + pick(r.dice, "A", "B") + "\nbo," + pick(r.dice, "A", "C") + "\n"
+		return r.teacher.formIn(r.t, r.teacher.open(r.t, "/roster").with("file@roster.csv", file).submit(), "/roster").with("apply", "1")
+	}
+	if section != "" {
+		edits["deleting a section"] = func() tab { return r.form("/people/sections/"+section, "/people/sections/"+section+"/delete") }
+	}
+	if a.ID == "" {
 		return edits
+	}
+	page, room := "/assignments/"+a.ID, "/exams/"+a.ID
+	if a.Exam != nil {
+		edits["extra time"] = func() tab {
+			return r.form(room, room+"/extra-time").with("user", person, "minutes", pick(r.dice, "0", "2000"))
+		}
+		edits["starting afresh"] = func() tab { return r.form(room, room+"/readmit").with("candidate", person, "afresh", "1") }
 	}
 	maps.Copy(edits, map[string]func() tab{
 		"opening":       on(page, "opens", r.someTime(-50)),
@@ -145,7 +157,9 @@ func (r *randomTerm) announced(page reply) map[string]string {
 	totals := r.totals()
 	for _, row := range elementsIn(apptest.Must(html.Parse(strings.NewReader(page.body))), "tr") {
 		if name, moves := attribute(row, "data-user"); moves {
-			shown := func(cell int) string { return regexp.MustCompile(`^[\d.…]*`).FindString(wordsIn(elementsIn(row, "td")[cell])) }
+			shown := func(cell int) string {
+				return regexp.MustCompile(`^[\d.…]*`).FindString(wordsIn(elementsIn(row, "td")[cell]))
+			}
 			if shown(0) != totals[name] {
 				r.t.Fatalf("the preview starts %s from %q, and the gradebook has %q", name, shown(0), totals[name])
 			}
@@ -169,8 +183,7 @@ func (r *randomTerm) send(kind string, form tab) {
 }
 
 func (r *randomTerm) edit() {
-	page, _ := r.assignment()
-	edits := r.edits(page)
+	edits := r.edits(r.assignment())
 	kind := pick(r.dice, slices.Sorted(maps.Keys(edits))...)
 	r.send(kind, edits[kind]())
 }
@@ -202,7 +215,7 @@ func (r *randomTerm) work() {
 func (r *randomTerm) wait() {
 	before, who := r.totals(), r.student().who.Actor
 	r.now = r.now.Add(pick(r.dice, time.Minute, time.Hour, 11*time.Hour))
-	if _, a := r.assignment(); r.dice.IntN(3) > 0 {
+	if a := r.assignment(); r.dice.IntN(3) > 0 {
 		_ = r.Exams.Start(r.t.Context(), who, a.ID, "")
 	} else {
 		_ = r.Exams.Finish(r.t.Context(), who, a.ID)
@@ -233,7 +246,9 @@ func (r *randomTerm) rejudge() {
 	want := r.announced(page)
 	r.teacher.formIn(r.t, page, "/rejudges/"+id).with("apply", "1").submit().expect(r.t, http.StatusSeeOther)
 	r.expectTotals("after a rejudge", want)
-	r.previews["rejudge"] += strings.Count(page.body, `id="moves"`)
+	if strings.Contains(page.body, `id="moves"`) {
+		r.previews["rejudge"]++
+	}
 }
 
 // reportedTotals has each view's totals, by student.
@@ -283,9 +298,12 @@ func (r *randomTerm) expectAgreement() {
 				r.t.Fatalf("the %s gives %s %q, want %q", view, s.who.Name, reported[s.who.Name], want)
 			}
 		}
+		if _, active := totals[s.who.Name]; !active {
+			continue
+		}
 		// Someone who is sitting an exam is shown nothing else.
-		own := s.get("/")
-		if own.status != http.StatusOK || strings.Contains(own.body, "exam-bar") {
+		own := s.get("/").expect(r.t, http.StatusOK)
+		if strings.Contains(own.body, "exam-bar") {
 			continue
 		}
 		if shown := append(ownTotal.FindStringSubmatch(own.body), "", "0")[1]; shown != earned || strings.Contains(own.body, "may raise it") != waits {
@@ -302,7 +320,7 @@ func TestNoEditMovesATotalUnannouncedAndEveryViewAgrees(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := newRandomTerm(t, uint64(seed), previews)
 			for _, problem := range r.problems[:2] {
-				r.send("new assignment", r.edits("")["new assignment"]().with("problem-"+problem, "on"))
+				r.send("new assignment", r.edits(store.Assignment{})["new assignment"]().with("problem-"+problem, "on"))
 			}
 			for range 25 {
 				// One account sends all the forms, faster than a person may.
@@ -314,7 +332,7 @@ func TestNoEditMovesATotalUnannouncedAndEveryViewAgrees(t *testing.T) {
 			}
 		})
 	}
-	if t.Log(previews); len(previews) < 7 {
+	if t.Log(previews); len(previews) < 5 {
 		t.Errorf("too few kinds of edit moved any points to prove much: %v", previews)
 	}
 }

@@ -12,11 +12,14 @@ import (
 	"judge/internal/value/marking"
 )
 
+// regardlessField is offered once a preview has been overtaken, since in a busy contest every one might be.
+const regardlessField = "_regardless"
+
 // withConsent lets a page's form move points only as its preview showed. A script, which sends no page's id and cannot
 // be shown a preview, is served as it asks.
 func withConsent(act echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if fromPage(c) {
+		if fromPage(c) && c.FormValue(regardlessField) == "" {
 			agreeTo(c, access.ToMovesShown(c.FormValue(agreedField)))
 		} else {
 			agreeTo(c, access.ToAnyMoves)

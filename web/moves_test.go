@@ -117,12 +117,27 @@ func TestAPreviewIsAgreedToOnceAndOnlyAsItWasShown(t *testing.T) {
 	}
 }
 
+func TestAnOvertakenPreviewCanBeAgreedToRegardless(t *testing.T) {
+	t.Parallel()
+	c := newMarkedClass(t)
+	first := c.expectPreview(c.teacher.open(t, c.page).with("penalty", "50"), "late 85 → 50")
+	first.lacks(t, regardlessField)
+	c.handIn("overridden", "expansion")
+	second := c.teacher.formIn(t, first, c.page).submit().expect(t, http.StatusConflict, regardlessField)
+	finishNext(t, c.Judge, false, job.Result{Report: report.Report{Verdict: "AC", Score: 100}})
+	c.teacher.formIn(t, second, c.page).with(regardlessField, "1").submit().expect(t, http.StatusSeeOther)
+	c.teacher.get("/log").expect(t, http.StatusOK, "overridden 83.5 → 62.5")
+}
+
 func TestAScriptMustConfirmOnlyWhatMakesWorkWorthLess(t *testing.T) {
 	t.Parallel()
 	c := newMarkedClass(t)
 	script := c.teacher.open(t, c.page).without(idField, basisField)
 	script.with("points-expansion", "30").submit().expect(t, http.StatusSeeOther)
-	script.with("penalty", "50").submit().expect(t, http.StatusUnprocessableEntity, "nothing was saved")
+	c.homework()
+	for _, lowering := range [][]string{{"penalty", "15.4"}, {"points-echo", "0"}, {"problem-expansion", ""}} {
+		script.with("points-expansion", "30").with(lowering...).submit().expect(t, http.StatusUnprocessableEntity, "nothing was saved")
+	}
 	script.with("penalty", "50", "confirmed", "on").submit().expect(t, http.StatusSeeOther)
 }
 

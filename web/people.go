@@ -39,15 +39,15 @@ type peopleView struct {
 
 func (s *Server) peoplePage(c echo.Context) (err error) {
 	var view peopleView
-	var protected map[string]bool
+	var uninvitable map[string]bool
 	if view.Class, err = s.classListOf(c); err == nil {
 		view.Joining, err = s.joining(c)
 	}
 	if err == nil && actorOf(c).Teaches() {
-		protected, err = s.app.Courses.ProtectedPeople(ctxOf(c), actorOf(c))
+		uninvitable, err = s.app.Courses.UninvitablePeople(ctxOf(c), actorOf(c))
 	}
 	for _, person := range view.Class.People {
-		if waits := person.Active && !person.CanSignIn; waits && protected[person.ID] {
+		if waits := person.Active && !person.CanSignIn; waits && uninvitable[person.ID] {
 			view.OutOfReach++
 		} else if waits {
 			view.Uninvited++

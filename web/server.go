@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"time"
 
@@ -34,6 +35,8 @@ type Config struct {
 	// PublicURL is where users reach the judge, if a proxy stands in front of it. Links then start with it,
 	// cookies are secure if it is https, and a proxy on a private address is believed about the client's.
 	PublicURL *url.URL
+	// Proxies are those on other machines that are believed about who is in an exam's room.
+	Proxies []netip.Prefix
 }
 
 // Server is the web app.

@@ -36,8 +36,9 @@ func TestCommandsChooseAmongCourses(t *testing.T) {
 	run(exitBadInput, "They are: 1, 2 (Compilers)", "user", "add", "ann", "--course", "Biology")
 	run(exitOK, "", "user", "add", "ann", "--course", "compilers")
 	token := run(exitOK, "", "user", "token", "ann")
-	run(exitOK, "had an account already", "user", "add", "ann", "--course", "1", "--role", "assistant")
 	run(exitBadInput, "is taken", "user", "add", "ann", "--course", "1")
+	run(exitOK, "", "user", "add", "ann", "--course", "1", "--role", "assistant", "--existing")
+	run(exitBadInput, "already", "user", "add", "ann", "--course", "1", "--existing")
 	run(exitBadInput, "--course", "user", "token", "ann")
 	run(exitOK, "", "user", "password", "ann")
 	if ann := apptest.Must(judge.Accounts.TokenActor(ctx, token)); ann.CourseID != 2 || ann.Role != store.Student {

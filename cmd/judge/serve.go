@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -24,9 +25,10 @@ import (
 )
 
 type serveCommand struct {
-	Addr      string `default:"127.0.0.1:8080" help:"The address to listen on."`
-	PublicURL string `name:"public-url" placeholder:"URL" help:"Where users reach the judge, if it is behind a proxy."`
-	LogFormat string `default:"text" enum:"text,json" help:"How to write logs: text or json."`
+	Addr      string         `default:"127.0.0.1:8080" help:"The address to listen on."`
+	PublicURL string         `name:"public-url" placeholder:"URL" help:"Where users reach the judge, if it is behind a proxy."`
+	Proxy     []netip.Prefix `placeholder:"CIDR" help:"A proxy on another machine, such as 10.0.0.5/32, whose word counts for an exam's addresses."`
+	LogFormat string         `default:"text" enum:"text,json" help:"How to write logs: text or json."`
 	dataFlags
 	runnerFlags
 	clusterFlags
@@ -90,13 +92,13 @@ func useLogFormat(format string) {
 
 func (c serveCommand) webConfig() (web.Config, error) {
 	if c.PublicURL == "" {
-		return web.Config{}, nil
+		return web.Config{Proxies: c.Proxy}, nil
 	}
 	public, err := url.Parse(c.PublicURL)
 	if err != nil || public.Scheme != "http" && public.Scheme != "https" || public.Host == "" || public.Path != "" && public.Path != "/" {
 		return web.Config{}, message.New("command.bad-public-url")
 	}
-	return web.Config{PublicURL: public}, nil
+	return web.Config{PublicURL: public, Proxies: c.Proxy}, nil
 }
 
 // serve runs the web app, and work beside it, until ctx ends.

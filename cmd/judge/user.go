@@ -64,8 +64,9 @@ type userCommand struct {
 }
 
 type userAddCommand struct {
-	Name string     `arg:"" help:"The sign-in name."`
-	Role store.Role `default:"student" enum:"student,assistant,instructor" help:"student, assistant or instructor."`
+	Name     string     `arg:"" help:"The sign-in name."`
+	Role     store.Role `default:"student" enum:"student,assistant,instructor" help:"student, assistant or instructor."`
+	Existing bool       `help:"Add the account of that name from another course, rather than create one."`
 }
 
 func (c userAddCommand) Run(ctx context.Context, parent *userCommand) error {
@@ -74,13 +75,8 @@ func (c userAddCommand) Run(ctx context.Context, parent *userCommand) error {
 		if err != nil {
 			return "", err
 		}
-		exists, err := a.Courses.Enrol(ctx, operator, c.Name, c.Role)
-		switch {
-		case err != nil:
-			return "", err
-		case exists:
-			fmt.Fprintln(os.Stderr, message.New("user.enrolled", "Name", c.Name))
-			return "", nil
+		if c.Existing {
+			return "", a.Courses.Enrol(ctx, operator, c.Name, c.Role)
 		}
 		return a.Courses.AddUser(ctx, operator, c.Name, c.Role)
 	})

@@ -161,7 +161,7 @@ func (a *App) Serve(ctx context.Context) (release func(), err error) {
 	if err := errors.Join(a.Queue.Recover(ctx), a.recordOutage(ctx)); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
-	stopHeartbeat := a.startHeartbeat()
+	stopHeartbeat := a.startHeartbeat(ctx)
 	return func() {
 		stopHeartbeat()
 		a.Packages.Close()

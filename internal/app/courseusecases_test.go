@@ -49,9 +49,9 @@ func (c *twoCourses) manyCoursesUseCases() []useCase {
 		}},
 		{name: "Courses.Enrol", allowed: instructors, about: ownCourse, call: func(r request) (any, error) {
 			if r.actor.CourseID == store.FirstCourse {
-				return r.Courses.Enrol(r.ctx, r.actor, c.otherStudent.Name, store.Student)
+				return nil, r.Courses.Enrol(r.ctx, r.actor, c.otherStudent.Name, store.Student)
 			}
-			return r.Courses.Enrol(r.ctx, r.actor, c.classmate.Name, store.Student)
+			return nil, r.Courses.Enrol(r.ctx, r.actor, c.classmate.Name, store.Student)
 		}},
 	}
 }

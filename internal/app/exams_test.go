@@ -208,3 +208,43 @@ func TestARestartCostsNoTimeAndNoWork(t *testing.T) {
 	finish(t, d.Judge, take(t, d.Judge, false), problem.Accepted)
 	d.expectMarks("the restart", 40)
 }
+
+func TestAPostponedExamIsStartedAgainWithItsCode(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{})
+	check(t, d.start(""))
+	d.exam.Opens, d.exam.Due, d.exam.Exam.AccessCode = d.exam.Opens.AddDate(0, 0, 7), d.exam.Due.AddDate(0, 0, 7), "new"
+	d.save(d.exam)
+	if d.pass(7 * 24 * time.Hour); d.sees("expansion") {
+		t.Error("last week's start opens the problems")
+	}
+	check(t, d.start("new"))
+	d.solve("")
+}
+
+func TestStartingAfreshKeepsTheHoldAndTheStudentsOwnWork(t *testing.T) {
+	c := startOneStudent(t)
+	c.save(c.homework("Homework", 10, -1, 9, 9))
+	d := c.withExam(store.Exam{HoldsFeedback: true})
+	check(t, d.start(""))
+	id := apptest.Must(d.handIn(""))
+	check(t, d.Exams.Reset(t.Context(), access.Operator, d.exam.ID, d.student.ID))
+	if apptest.Must(d.Problems.Find(t.Context(), d.student.Actor, "expansion")).Feedback != problem.VerdictOnly {
+		t.Error("the homework gives the exam's explanations")
+	}
+	d.pass(50 * time.Minute)
+	check(t, d.start(""))
+	if _, err := d.Submissions.Source(t.Context(), d.student.Actor, id); err != nil || d.ends().Sub(d.now()).Round(time.Minute) != time.Hour {
+		t.Errorf("it ends in %v, and the first go's source gives the error %v", d.ends().Sub(d.now()), err)
+	}
+}
+
+func TestAMakeUpIsNoLongerThanTheWindowWas(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{})
+	d.exam.Exam.Minutes = 0
+	d.save(d.exam)
+	check(t, d.Courses.Extend(t.Context(), access.Operator, d.exam.ID, d.student.ID, d.now().AddDate(0, 0, 7)))
+	d.pass(48 * time.Hour)
+	if check(t, d.start("")); d.ends().Sub(d.now()).Round(time.Minute) != 3*time.Hour {
+		t.Errorf("the student has %v, and the others had 3 hours", d.ends().Sub(d.now()))
+	}
+}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -22,17 +23,33 @@ func (a *App) recordOutage(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	outage := marking.Outage{Began: lock.ModTime(), Ended: a.Now()}
+	return a.addOutage(ctx, marking.Outage{Began: lock.ModTime(), Ended: a.Now()})
+}
+
+func (a *App) addOutage(ctx context.Context, outage marking.Outage) error {
 	if !outage.Began.Before(outage.Ended) {
 		return nil
 	}
 	return a.db.Write(ctx, func(q store.Queries) error { return q.AddOutage(outage) })
 }
 
-func (a *App) startHeartbeat() (stop func()) {
+// longestPause is how late a heartbeat may be before the machine is taken to have been suspended.
+const longestPause = time.Minute
+
+func (a *App) startHeartbeat(ctx context.Context) (stop func()) {
+	// Without its monotonic reading, a time counts a suspension too.
+	last, warn := time.Now().Round(0), sync.Once{}
 	beat := func() {
-		if err := os.Chtimes(filepath.Join(a.dir, lockName), time.Time{}, a.Now()); err != nil {
-			slog.Debug("cannot record that the server is running", "cause", err)
+		now, pause := a.Now(), time.Now().Round(0).Sub(last)
+		last = last.Add(pause)
+		err := os.Chtimes(filepath.Join(a.dir, lockName), time.Time{}, now)
+		if pause > longestPause {
+			err = errors.Join(err, a.addOutage(ctx, marking.Outage{Began: now.Add(-pause), Ended: now}))
+		}
+		if err != nil {
+			warn.Do(func() {
+				slog.Warn("cannot record that the server is running, so a restart may give exams too much time", "cause", err)
+			})
 		}
 	}
 	beat()

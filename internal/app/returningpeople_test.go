@@ -84,12 +84,14 @@ func TestWhichRowsAreSomeoneFromAnotherCourse(t *testing.T) {
 		"bo,01002,김보,":                  "added roster.has-account",
 		",,,ANN@x.example":              "added roster.has-account",
 		"cy,,Cy Ray,":                   "conflict roster.elsewhere-login",
-		"cy,,Sy Roy,":                   "conflict roster.elsewhere-login-other-name",
+		"cy,,Sy Roy,":                   "conflict roster.elsewhere-unproven",
+		"cy,,,":                         "conflict roster.elsewhere-unproven",
+		",cy,Cy Ray,":                   "conflict roster.elsewhere-login",
 		",1002,,":                       "conflict roster.elsewhere-number",
 		",,Tom Ray,ann@x.example":       "conflict roster.elsewhere-email-other-name",
 		"bo,7,Bo Kim,":                  "conflict roster.elsewhere-taken",
 		"tom,1002,Tom Ray,":             "added ",
-		"dee,1004,Dee Fox,":             "added roster.own-account",
+		"dee,1004,Dee Fox,":             "added roster.invited-elsewhere",
 		"bo,1002,Bo Kim,\nbo,1002,,":    "skipped roster.twice",
 		"bo,1002,Bo Kim,\nbo,9,Bo Day,": "conflict roster.conflict-earlier",
 	} {
@@ -120,10 +122,10 @@ func TestAnotherInstructorsRosterOpensNoWayIntoTheFirstCourse(t *testing.T) {
 	before := c.firstPeople()
 	const file = "Username,Student ID,Name,Email,Section\nann,1001,Annie Lee,new@x.example,A\ncy,1003,Cy Ray,,B\ndee,1004,Dee Fox,dee@x.example,B\n"
 	cy := c.load(c.stranger, file, nil, false).Rows[1]
-	c.load(c.stranger, file, map[string]string{cy.Key: before[0].ID + "?"}, true)
-	c.expectStudents("ann", "dee-2")
+	c.load(c.stranger, file, map[string]string{cy.Key: before[slices.IndexFunc(before, func(u store.User) bool { return u.Name == "bo" })].ID}, true)
+	c.expectStudents("ann", "dee")
 	c.load(c.stranger, file, map[string]string{cy.Key: cy.Conflict.Account.ID}, true)
-	c.expectStudents("ann", "cy", "dee-2")
+	c.expectStudents("ann", "cy", "dee")
 	if again := c.load(c.stranger, file, nil, true); again.Count(course.Unchanged) != 3 {
 		t.Errorf("a second import gives %q", outcomes(again))
 	}
@@ -135,7 +137,7 @@ func TestAnotherInstructorsRosterOpensNoWayIntoTheFirstCourse(t *testing.T) {
 	if after := c.firstPeople(); !slices.Equal(before, after) {
 		t.Errorf("the first course's people were %v, and are %v", before, after)
 	}
-	c.expectInvited(c.stranger, "dee-2 stranger")
+	c.expectInvited(c.stranger, "stranger")
 	_, err := c.Courses.Reinvite(t.Context(), c.stranger, cy.Conflict.Account.ID)
 	refused(t, err, "account.protected")
 }
@@ -163,16 +165,57 @@ func TestAddingAColleagueWhoHasAnAccount(t *testing.T) {
 	if doubtAbout("dee", "dee@x.example").MayBeSame {
 		t.Error("an account that could not be invited is offered")
 	}
+	if doubtAbout("bo", "").MayBeSame {
+		t.Error("an account of another course is offered for its sign-in name alone")
+	}
 	for _, added := range []struct {
 		got  store.User
 		want string
 	}{
-		{apptest.Must(add("ann", "ann@x.example", "")), "ann Ann Lee"},
-		{apptest.Must(add("bo", "", doubtAbout("bo", "").Account.ID)), "bo Bo Kim"},
+		{apptest.Must(add("ann", "ann@x.example", doubtAbout("ann", "ann@x.example").Account.ID)), "ann Ann Lee"},
 		{apptest.Must(add("cy", "", course.SeparateAccount)), "cy-2 "},
 	} {
 		if got := added.got.Name + " " + added.got.FullName; got != added.want || added.got.Role != store.Assistant {
 			t.Errorf("%q is added as %s, want %q as an assistant", got, added.got.Role, added.want)
 		}
 	}
+}
+
+// addInstructor gives the first course an instructor who teaches no other.
+func (c secondCourse) addInstructor(name string) access.Actor {
+	id := apptest.Must(c.Courses.AddPerson(c.t.Context(), access.Operator, store.User{Account: store.Account{Name: name}, Enrolment: store.Enrolment{Role: store.Instructor, Active: true}}, ""))
+	return access.Actor{User: apptest.Must(c.Courses.Person(c.t.Context(), access.Operator, id))}
+}
+
+func TestAStudentOnTwoRostersIsInvitedByTheFirstUntilItEnds(t *testing.T) {
+	c := newSecondCourse(t)
+	first := c.addInstructor("first")
+	const dee = "Username,Student ID\ndee,1004\n"
+	check(t, c.Courses.End(t.Context(), first))
+	if got := c.load(c.stranger, dee, nil, false).Rows[0]; got.User.Name != "dee-2" {
+		t.Errorf("an account that nobody could invite is taken as %s", got.User.Name)
+	}
+	check(t, c.Courses.Reopen(t.Context(), first))
+	c.load(c.stranger, dee, nil, true)
+	c.expectStudents("dee")
+	c.expectInvited(first, "dee first")
+	c.expectInvited(c.stranger, "stranger")
+}
+
+func TestTheAdministratorTakesNoOtherCoursesAccountUnasked(t *testing.T) {
+	c, ctx := newSecondCourse(t), t.Context()
+	third := access.Actor{User: c.stranger.User}
+	third.CourseID = apptest.Must(c.Courses.Create(ctx, c.stranger, course.Details{Name: "Third", TimeZone: "UTC"}, false))
+	c.load(third, "Username,Name,Email\npat,Pat Day,pat@x.example\n", nil, true)
+	if got := c.load(c.owner, "Username,Student ID,Name,Email\npat,777,Pat Day,other@x.example\n", nil, false).Rows[0]; got.Action != course.Conflicting {
+		t.Errorf("a namesake is %s", got.Action)
+	}
+	link := apptest.Must(c.Courses.Invite(ctx, third, ""))[0]
+	pat := store.User{Account: store.Account{Name: "pat", Email: "pat@x.example"}, Enrolment: store.Enrolment{Role: store.Instructor, Active: true}}
+	if _, err := c.Courses.AddPerson(ctx, c.owner, pat, ""); !errors.As(err, new(course.AccountInDoubt)) {
+		t.Errorf("a staff role for an existing account gives %v, and no question", err)
+	}
+	apptest.Must(c.Courses.AddPerson(ctx, c.owner, pat, link.User.ID))
+	_, err := c.Accounts.Invited(ctx, link.Secret)
+	refused(t, err, "account.invitation-used")
 }

@@ -19,6 +19,10 @@ func (c *twoCourses) sectionUseCases() []useCase {
 		{name: "Courses.AddPerson", allowed: instructors, about: ownCourse, call: func(r request) (any, error) {
 			return r.Courses.AddPerson(r.ctx, r.actor, newStudent("newcomer"), "")
 		}},
+		{name: "Courses.UninvitablePeople", allowed: instructors, about: ownCourse, call: func(r request) (any, error) {
+			uninvitable, err := r.Courses.UninvitablePeople(r.ctx, r.actor)
+			return []any{uninvitable, labelIf(uninvitable[c.administrator.ID], ofStaff)}, err
+		}},
 		{name: "Courses.ProtectedPeople", allowed: instructors, about: ownCourse, call: func(r request) (any, error) {
 			protected, err := r.Courses.ProtectedPeople(r.ctx, r.actor)
 			return []any{protected, labelIf(protected[c.administrator.ID], ofStaff)}, err

@@ -6,6 +6,7 @@ package access
 
 import (
 	"errors"
+	"maps"
 	"net/netip"
 
 	"judge/internal/base/message"
@@ -85,18 +86,34 @@ func (a Actor) MustSeeAll() error { return a.Require(a.SeesAll()) }
 // MustTeach admits instructors.
 func (a Actor) MustTeach() error { return a.Require(a.Teaches()) }
 
-// ProtectedAccounts has the ids of the accounts whose details and password the actor may not change, because they also
-// have rights in a course that the actor does not teach. Resetting such a password would give access to that course.
-func (a Actor) ProtectedAccounts(q store.Queries) (map[string]bool, error) {
-	protected := map[string]bool{}
+// ForeignAccounts has the ids of the accounts that also have rights in a course which the actor does not teach.
+func (a Actor) ForeignAccounts(q store.Queries) (map[string]bool, error) {
+	foreign := map[string]bool{}
 	if a.IsOperator() {
-		return protected, nil
+		return foreign, nil
 	}
 	ids, err := q.AccountsBeyond(a.ID)
 	for _, id := range ids {
-		protected[id] = id != a.ID
+		foreign[id] = id != a.ID
 	}
-	return protected, err
+	return foreign, err
+}
+
+// ProtectedAccounts has those whose details and password the actor may not change, since resetting such a password would
+// give access to another course. They are the ForeignAccounts, and none for the administrator.
+func (a Actor) ProtectedAccounts(q store.Queries) (map[string]bool, error) {
+	if administers, err := q.IsAdministrator(a.ID); err != nil || administers {
+		return map[string]bool{}, err
+	}
+	return a.ForeignAccounts(q)
+}
+
+// UninvitableAccounts has those of the ProtectedAccounts for which the actor may not make an invitation either.
+func (a Actor) UninvitableAccounts(q store.Queries) (map[string]bool, error) {
+	protected, protectedErr := a.ProtectedAccounts(q)
+	inviting, err := q.InvitingCourses()
+	maps.DeleteFunc(protected, func(id string, _ bool) bool { return inviting[id] == a.CourseID })
+	return protected, errors.Join(protectedErr, err)
 }
 
 // MustManage refuses, with a message.Message, one of the ProtectedAccounts.

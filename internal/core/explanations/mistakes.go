@@ -34,7 +34,7 @@ func lacking(a, b problem.Manifest) []problem.Example {
 // SameMistakes reports whether two versions name the same solutions under the same ids, in whatever words.
 func SameMistakes(a, b problem.Manifest) bool { return len(lacking(a, b))+len(lacking(b, a)) == 0 }
 
-// Rematch brings a problem's explanations up to date with its named mistakes, in every course. An explanation stays
+// Rematch brings a problem's explanations up to date with its named mistakes, in every running course. An explanation stays
 // while it is searched for again, apart from a diagnosis that is no longer true. A new name or hint needs no work, since
 // those are read from the current version.
 func Rematch(q store.Queries, problemID string, change MistakeChange, now time.Time) error {
@@ -45,7 +45,7 @@ func Rematch(q store.Queries, problemID string, change MistakeChange, now time.T
 	if err := q.RestartExplaining(problemID); err != nil {
 		return err
 	}
-	courses, err := q.CoursesWithProblem(problemID)
+	courses, err := q.RunningCoursesWithProblem(problemID)
 	for i := 0; i < len(courses) && err == nil; i++ {
 		err = change.rematchInCourse(q.In(courses[i]), problemID, now)
 	}

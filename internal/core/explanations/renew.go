@@ -27,9 +27,9 @@ func (h History) ExplainAgain(s store.Submission, priority store.Priority, now t
 	return h.Queries.Enqueue(j)
 }
 
-// Renew withdraws a problem's explanations in every course, finished or not, and queues new searches.
+// Renew withdraws a problem's explanations in every running course, finished or not, and queues new searches.
 func Renew(q store.Queries, problemID string, now time.Time) error {
-	courses, err := q.CoursesWithProblem(problemID)
+	courses, err := q.RunningCoursesWithProblem(problemID)
 	for i := 0; i < len(courses) && err == nil; i++ {
 		err = renewInCourse(q.In(courses[i]), problemID, now)
 	}

@@ -36,9 +36,23 @@ func (s *Syllabus) readExams(q store.CourseQueries, userID string) error {
 
 // Clock is a user's own in an exam.
 func (s Syllabus) Clock(exam *store.Assignment, userID string) marking.ExamClock {
-	clock, sitting := s.clockOver(exam, s.extendedDeadlines(exam, userID)), s.sittings[sittingID{exam.ID, userID}]
-	clock.Extra, clock.Started, clock.Finished = time.Duration(exam.ExtraMinutes[userID])*time.Minute, sitting.Started, sitting.Finished
+	clock, sitting := s.clockOver(exam, s.extendedDeadlines(exam, userID)), s.sitting(exam, userID)
+	clock.Extra = time.Duration(exam.ExtraMinutes[userID]) * time.Minute
+	clock.FirstStarted, clock.Started, clock.Finished = sitting.FirstStarted, sitting.Started, sitting.Finished
+	// An extension is a later chance to start, and gives no more time than the others had.
+	if usual := exam.DeadlinesOf(s.sections[userID]); clock.Duration == 0 && clock.Due.After(usual.Due) {
+		clock.Duration = usual.Due.Sub(usual.Opens)
+	}
 	return clock
+}
+
+// sitting is zero if the exam has been moved to after the user's start, so that they start again when it opens.
+func (s Syllabus) sitting(exam *store.Assignment, userID string) store.Sitting {
+	sitting := s.sittings[sittingID{exam.ID, userID}]
+	if cmp.Or(sitting.Started, sitting.FirstStarted).Before(exam.DeadlinesOf(s.sections[userID]).Opens) {
+		return store.Sitting{}
+	}
+	return sitting
 }
 
 func (s Syllabus) clockOver(exam *store.Assignment, window marking.DeadlinePolicy) marking.ExamClock {
@@ -58,7 +72,7 @@ func (s Syllabus) EndsForAll(exam *store.Assignment) time.Time {
 }
 
 func (s Syllabus) hasStarted(exam store.Assignment, userID string) bool {
-	return !s.sittings[sittingID{exam.ID, userID}].Started.IsZero()
+	return !s.sitting(&exam, userID).Started.IsZero()
 }
 
 // RunningExam gives the exam that the actor is sitting, or nil. Staff sit none, except in the students' view.
@@ -71,20 +85,20 @@ func (s Syllabus) RunningExam(actor access.Actor, now time.Time) *store.Assignme
 	return nil
 }
 
-// WorkOpenSince is the time from which on the actor may read their own submissions, runs and drafts. It is the start of
-// the exam that they are sitting, and otherwise zero.
+// WorkOpenSince is the time from which on the actor may read their own submissions, runs and drafts. It is their first
+// start of the exam that they are sitting, and otherwise zero.
 func (s Syllabus) WorkOpenSince(actor access.Actor, now time.Time) time.Time {
 	if exam := s.RunningExam(actor, now); exam != nil {
-		return s.Clock(exam, actor.ID).Started
+		return s.sitting(exam, actor.ID).FirstStarted
 	}
 	return time.Time{}
 }
 
-// feedbackHeldUntil is zero unless the actor has started an exam with the problem that holds its feedback. The hold is on
+// feedbackHeldUntil is zero unless the actor has ever started an exam with the problem that holds its feedback. The hold is on
 // the problem, since another assignment with it would otherwise give the same explanations.
 func (s Syllabus) feedbackHeldUntil(actor access.Actor, problemID string, now time.Time) (until time.Time) {
 	for _, a := range s.WithProblem(problemID) {
-		if actor.SeesAll() || a.Exam == nil || !a.Exam.HoldsFeedback || !s.hasStarted(a, actor.ID) {
+		if actor.SeesAll() || a.Exam == nil || !a.Exam.HoldsFeedback || s.sittings[sittingID{a.ID, actor.ID}].FirstStarted.IsZero() {
 			continue
 		}
 		if ends := s.EndsForAll(&a); now.Before(ends) && ends.After(until) {

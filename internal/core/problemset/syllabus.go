@@ -119,7 +119,7 @@ func (s Syllabus) AssignmentFor(actor access.Actor, problemID, wanted string, no
 		switch deadlines := s.DeadlinesFor(a, actor.ID); {
 		case now.Before(deadlines.Opens):
 			unopened = cmp.Or(unopened, a)
-		case deadlines.Closed(now), a.Exam != nil && !s.sittings[sittingID{a.ID, actor.ID}].Finished.IsZero():
+		case deadlines.Closed(now), a.Exam != nil && !s.sitting(a, actor.ID).Finished.IsZero():
 			closed = a
 		case deadlines.LateDays(now, s.Zone) > 0:
 			late = cmp.Or(late, a)
@@ -181,6 +181,17 @@ func (s Syllabus) extendedDeadlines(a *store.Assignment, userID string) marking.
 // Extended reports whether a user has more time for an assignment than their section.
 func (s Syllabus) Extended(a *store.Assignment, userID string) bool {
 	return a != nil && (a.Extensions[userID].After(a.DeadlinesOf(s.sections[userID]).Due) || a.Exam != nil && a.ExtraMinutes[userID] > 0)
+}
+
+// LastOpening is when an assignment opens for the latest section.
+func LastOpening(a store.Assignment) time.Time {
+	last := a.Opens
+	for _, own := range a.SectionDates {
+		if own.Opens.After(last) {
+			last = own.Opens
+		}
+	}
+	return last
 }
 
 // FirstOpening is when an assignment opens for the earliest section.

@@ -153,7 +153,7 @@ func (p View) SuiteFamilies() []problem.Family {
 }
 
 // NeedsTests reports whether a version with no test is refused.
-func (p View) NeedsTests() bool { return p.Published || !p.Custom() }
+func (p View) NeedsTests() bool { return p.PublishedAnywhere || !p.Custom() }
 
 // CheckTitle tidies a problem's title, and refuses one that is empty or too long.
 func CheckTitle(title string) (string, error) {

@@ -85,13 +85,3 @@ func (q Queries) KeepAdministrator() error {
 		q.exec(`UPDATE accounts SET administrator = TRUE WHERE id = (`+activeInstructors+` ORDER BY created_at, user_id LIMIT 1)
 			AND NOT EXISTS (SELECT 1 FROM accounts WHERE administrator)`))
 }
-
-// AccountsBeyond lists the accounts whose rights reach beyond the courses that the given user teaches: members of
-// other courses, and administrators. The list is empty if the user is an administrator.
-func (q Queries) AccountsBeyond(userID string) ([]string, error) {
-	return all(q, itself[string], `WITH others AS (
-			SELECT id FROM courses WHERE NOT (SELECT administrator FROM accounts WHERE id = ?1)
-			EXCEPT SELECT course_id FROM enrolments WHERE user_id = ?1 AND role = 'instructor' AND active)
-		SELECT user_id FROM enrolments WHERE course_id IN others
-		UNION SELECT id FROM accounts WHERE administrator AND EXISTS (SELECT 1 FROM others)`, userID)
-}

@@ -69,8 +69,7 @@ func (q CourseQueries) eraseCourseRows() error {
 		`DELETE FROM overrides WHERE course_id = ?1`,
 		`DELETE FROM assignments WHERE course_id = ?1`,
 		`DELETE FROM log WHERE course_id = ?1`,
-		`DELETE FROM tokens WHERE kind = 'api' AND ?1 = coalesce(course_id,
-			(SELECT e.course_id FROM enrolments e WHERE e.user_id = tokens.user_id AND active ORDER BY e.created_at, e.course_id))`,
+		`DELETE FROM tokens WHERE kind = 'api' AND course_id = ?1`,
 		`DELETE FROM enrolments WHERE course_id = ?1`,
 		`DELETE FROM sections WHERE course_id = ?1`,
 		`DELETE FROM course_problems WHERE course_id = ?1`,
@@ -93,12 +92,10 @@ func (q Queries) eraseAccounts(ids []string) error {
 
 // Scrub removes what is left in the data folder of a course that was erased. SQLite keeps deleted rows in free pages and
 // in its log, so the database is rewritten, which needs free space of twice its size. Writers wait meanwhile.
-func (s *Store) Scrub(ctx context.Context, courseID int64) error {
+func (s *Store) Scrub(ctx context.Context) error {
 	q := Queries{ctx: context.WithoutCancel(ctx), db: s.writer}
-	if courseID == FirstCourse {
-		if err := q.removeUpgradeCopies(); err != nil {
-			return err
-		}
+	if err := q.removeUpgradeCopies(); err != nil {
+		return err
 	}
 	if err := q.exec(`VACUUM`); err != nil {
 		return err
@@ -113,8 +110,11 @@ func (s *Store) Scrub(ctx context.Context, courseID int64) error {
 // firstFormatWithManyCourses is the first in which a second course could be made.
 const firstFormatWithManyCourses = 6
 
-// removeUpgradeCopies removes the copies that Upgrade kept of a database that had only its first course.
+// removeUpgradeCopies removes the copies that Upgrade kept of a database that had only its first course, once that is erased.
 func (q Queries) removeUpgradeCopies() error {
+	if erased, err := value[bool](q, `SELECT EXISTS (SELECT 1 FROM erased_courses WHERE id = ?)`, FirstCourse); err != nil || !erased {
+		return err
+	}
 	path, err := value[string](q, `SELECT file FROM pragma_database_list WHERE name = 'main'`)
 	for format := 1; format < firstFormatWithManyCourses && err == nil; format++ {
 		if err = os.Remove(copyPath(path, format)); errors.Is(err, fs.ErrNotExist) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 	"strings"
@@ -76,10 +77,11 @@ func (q Queries) SetExtraMinutes(assignmentID, userID string, minutes int) error
 	return q.exec(`INSERT OR REPLACE INTO extra_times (assignment_id, user_id, minutes) VALUES (?, ?, ?)`, assignmentID, userID, minutes)
 }
 
-// Sitting is a student's go at an exam. Finished is zero unless they ended it before their time ran out.
+// Sitting is a student's go at an exam.
 type Sitting struct {
 	AssignmentID, UserID string
-	Started, Finished    time.Time
+	// Started is zero while they may start afresh, and Finished unless they ended it before their time ran out.
+	FirstStarted, Started, Finished time.Time
 }
 
 // Sittings lists one user's sittings or, if userID is empty, everyone's.
@@ -88,9 +90,9 @@ func (q CourseQueries) Sittings(userID string) ([]Sitting, error) {
 	c.add(true, `assignment_id IN (SELECT id FROM assignments WHERE course_id = ?)`, q.courseID)
 	c.add(userID != "", `user_id = ?`, userID)
 	return all(q.Queries, func(s *Sitting) []any {
-		return []any{&s.AssignmentID, &s.UserID, millis{&s.Started}, millis{&s.Finished}}
+		return []any{&s.AssignmentID, &s.UserID, millis{&s.FirstStarted}, millis{&s.Started}, millis{&s.Finished}}
 	},
-		`SELECT assignment_id, user_id, started_at, finished_at FROM sittings`+c.where(), c.args...)
+		`SELECT assignment_id, user_id, first_started_at, started_at, finished_at FROM sittings`+c.where(), c.args...)
 }
 
 // CoursesWithSittings lists the ids of those in which a user has started an exam, and not finished it early.
@@ -98,13 +100,10 @@ func (q Queries) CoursesWithSittings(userID string) ([]int64, error) {
 	return all(q, itself[int64], `SELECT DISTINCT course_id FROM sittings JOIN assignments ON id = assignment_id WHERE user_id = ? AND finished_at IS NULL`, userID)
 }
 
-// SaveSitting adds or changes a sitting, or deletes it if Started is zero.
+// SaveSitting adds or changes a sitting. A zero FirstStarted is its Started.
 func (q Queries) SaveSitting(s Sitting) error {
-	if s.Started.IsZero() {
-		return q.exec(`DELETE FROM sittings WHERE assignment_id = ? AND user_id = ?`, s.AssignmentID, s.UserID)
-	}
-	return q.exec(`INSERT OR REPLACE INTO sittings (assignment_id, user_id, started_at, finished_at) VALUES (?, ?, ?, ?)`,
-		s.AssignmentID, s.UserID, at(s.Started), at(s.Finished))
+	return q.exec(`INSERT OR REPLACE INTO sittings (assignment_id, user_id, first_started_at, started_at, finished_at) VALUES (?, ?, ?, ?, ?)`,
+		s.AssignmentID, s.UserID, at(cmp.Or(s.FirstStarted, s.Started)), at(s.Started), at(s.Finished))
 }
 
 // SectionsOf gives the section of one user and of everyone with an extension or extra time, by user id. If userID is

@@ -18,18 +18,22 @@ type ProblemRow struct {
 	Published bool
 	// Owned is false for a problem that another course has shared. Only its owner may change it.
 	Owned bool
-	// OriginID is empty unless the problem is a copy. It is then the id of the first in its line, which may be gone.
+	// PublishedAnywhere means that this course or another shows it.
+	PublishedAnywhere bool
+	// OriginID is the id that the problem would have had if that had been free: for a copy the id of the first in its line,
+	// and for an import its package's name. It is empty if the problem has that id.
 	OriginID string
 	// Version is the number of the current one.
 	Version   int
 	CreatedAt time.Time
 }
 
-const selectProblems = `SELECT p.id, p.title, c.feedback, c.published, p.owner_id = c.course_id, p.origin_id, p.version, p.created_at
+const selectProblems = `SELECT p.id, p.title, c.feedback, c.published, p.owner_id = c.course_id, p.origin_id, p.version, p.created_at,
+		EXISTS (SELECT 1 FROM course_problems WHERE problem_id = p.id AND published)
 	FROM course_problems c JOIN problems p ON p.id = c.problem_id WHERE c.course_id = ? `
 
 func problemFields(p *ProblemRow) []any {
-	return []any{&p.ID, &p.Title, &p.Feedback, &p.Published, &p.Owned, &p.OriginID, &p.Version, millis{&p.CreatedAt}}
+	return []any{&p.ID, &p.Title, &p.Feedback, &p.Published, &p.Owned, &p.OriginID, &p.Version, millis{&p.CreatedAt}, &p.PublishedAnywhere}
 }
 
 // Problem finds one of the course's problems by id.
@@ -63,6 +67,11 @@ func (q CourseQueries) SaveProblem(p ProblemRow) error {
 // CoursesWithProblem lists the ids of the courses that have a problem. There are none if its id is free.
 func (q Queries) CoursesWithProblem(problemID string) ([]int64, error) {
 	return all(q, itself[int64], `SELECT course_id FROM course_problems WHERE problem_id = ?`, problemID)
+}
+
+// RunningCoursesWithProblem is CoursesWithProblem without those that have ended.
+func (q Queries) RunningCoursesWithProblem(problemID string) ([]int64, error) {
+	return all(q, itself[int64], `SELECT course_id FROM course_problems JOIN courses ON id = course_id WHERE problem_id = ? AND ended_at IS NULL`, problemID)
 }
 
 // Version is the history's entry for one version.

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 
@@ -91,7 +92,7 @@ func (w *writer) exam(a store.Assignment, sittings []store.Sitting) *exam {
 	}
 	for _, s := range sittings {
 		if s.AssignmentID == a.ID {
-			e.Sittings[w.names[s.UserID]] = sitting{w.when(s.Started), w.when(s.Finished)}
+			e.Sittings[w.names[s.UserID]] = sitting{w.when(cmp.Or(s.Started, s.FirstStarted)), w.when(s.Finished)}
 		}
 	}
 	return e

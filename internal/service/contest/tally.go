@@ -101,8 +101,11 @@ func (t *tally) add(syllabus problemset.Syllabus, student store.User, submission
 		if !attempted {
 			clock, attempted = standings.NewClock(examClock, s.ReceivedAt, freeze), true
 		}
+		// When the freeze of an earlier go began is no longer known, so all of that go is held back.
+		frozen := clock.InFreeze(s.ReceivedAt) || freeze > 0 && examClock.InEarlierGo(s.ReceivedAt)
+		t.freezeBegun = t.freezeBegun || frozen
 		contestant[at].Attempts = append(contestant[at].Attempts, standings.Attempt{
-			At: clock.Elapsed(s.ReceivedAt), Outcome: outcomeOf(s.Grading.Verdict), Points: mark.Points, InFreeze: clock.InFreeze(s.ReceivedAt),
+			At: clock.Elapsed(s.ReceivedAt), Outcome: outcomeOf(s.Grading.Verdict), Points: mark.Points, InFreeze: frozen,
 		})
 	}
 	for _, o := range overrides {

@@ -37,7 +37,7 @@ func (svc *Service) AddPerson(ctx context.Context, actor access.Actor, wanted st
 		if user.Account, err = p.accountFor(user, settled); err != nil {
 			return entry, err
 		}
-		return message.New("log.added-"+string(user.Role), "Name", user.Name), errors.Join(q.SaveUser(user, svc.db.Now()), q.KeepAdministrator())
+		return message.New("log.added-"+string(user.Role), "Name", user.Name), errors.Join(withdrawOthersInvitations(q, actor, user), q.SaveUser(user, svc.db.Now()), q.KeepAdministrator())
 	})
 	return user.ID, err
 }
@@ -48,10 +48,11 @@ func (p *rosterPlanner) accountFor(user store.User, settled string) (store.Accou
 		return store.Account{}, message.New("account.name-taken", "Name", user.Name)
 	}
 	found := p.findOutsider(roster.Person{Login: user.Name, Number: user.StudentNumber, Email: user.Email, FullName: user.FullName}, user.Name)
+	// Once on this staff, an account with no password could be invited by the other course no longer.
+	found.outOfReach = found.outOfReach || user.Role != store.Student && p.protected[found.ID] && !found.CanSignIn
 	conflict := found.conflict(user.Name, p.freeName(user.Name))
-	// The sign-in name was typed, so an account with another is never taken unasked. Nor is a staff role given for a
-	// likeness of names.
-	sure := found.certainty == certain && found.Name == user.Name && (user.Role == store.Student || found.by != roster.Login)
+	// The sign-in name was typed, so an account with another is never taken unasked. Nor is a staff role given so.
+	sure := found.certainty == certain && found.Name == user.Name && user.Role == store.Student
 	switch {
 	case conflict.MayBeSame && (sure || settled == found.ID):
 		return found.Account, nil

@@ -29,7 +29,7 @@ func (svc *Service) prepareProblems(actor access.Actor, c assignmentChange) erro
 	err := svc.adjustOverrides(actor, c)
 	// A problem that leaves before all students could see it must not appear as practice.
 	now := svc.db.Now()
-	secret := now.Before(problemset.FirstOpening(c.before)) || c.before.Exam != nil && now.Before(c.syllabus.EndsForAll(&c.before))
+	secret := now.Before(problemset.LastOpening(c.before)) || c.before.Exam != nil && now.Before(c.syllabus.EndsForAll(&c.before))
 	for _, p := range c.before.Problems {
 		if secret && !c.after.Has(p.ProblemID) && !c.elsewhere(p.ProblemID) {
 			err = errors.Join(err, setPublished(c.q, p.ProblemID, false))

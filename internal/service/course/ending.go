@@ -110,7 +110,7 @@ func (svc *Service) Erase(ctx context.Context, actor access.Actor, typed string)
 		return Erased{}, err
 	}
 	slog.Info("erased a course", "course", actor.CourseID, "by", actor.Name)
-	if err := svc.db.Scrub(ctx, actor.CourseID); err != nil {
+	if err := svc.db.Scrub(ctx); err != nil {
 		slog.Error("traces of an erased course may remain in the database's files", "course", actor.CourseID, "cause", err)
 		erased.Lingers = true
 	}

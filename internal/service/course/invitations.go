@@ -17,14 +17,14 @@ type Invitation struct {
 }
 
 // Invite makes invitations for the active users who have no password: those of one section or, for "", all. It leaves
-// out those that the actor may not manage. Links that were handed out earlier still work.
+// out those that the actor may not invite. Links that were handed out earlier still work.
 func (svc *Service) Invite(ctx context.Context, actor access.Actor, sectionID string) (invitations []Invitation, err error) {
 	err = svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
-		protected, protectedErr := actor.ProtectedAccounts(q.Queries)
+		uninvitable, uninvitableErr := actor.UninvitableAccounts(q.Queries)
 		users, err := q.Users()
-		err = cmp.Or(protectedErr, err)
+		err = cmp.Or(uninvitableErr, err)
 		for _, user := range users {
-			if user.Active && !user.CanSignIn && !protected[user.ID] && user.IsIn(sectionID) && err == nil {
+			if user.Active && !user.CanSignIn && !uninvitable[user.ID] && user.IsIn(sectionID) && err == nil {
 				invitation := Invitation{User: user}
 				invitation.Secret, err = account.Invite(q.Queries, user.ID, svc.db.Now())
 				invitations = append(invitations, invitation)
@@ -37,19 +37,37 @@ func (svc *Service) Invite(ctx context.Context, actor access.Actor, sectionID st
 
 // ProtectedPeople has the ids of the course's people whose details and password the actor may not change.
 func (svc *Service) ProtectedPeople(ctx context.Context, actor access.Actor) (map[string]bool, error) {
+	return svc.peopleAmong(ctx, actor, actor.ProtectedAccounts)
+}
+
+// UninvitablePeople has the ids of those whom Invite leaves out.
+func (svc *Service) UninvitablePeople(ctx context.Context, actor access.Actor) (map[string]bool, error) {
+	return svc.peopleAmong(ctx, actor, actor.UninvitableAccounts)
+}
+
+func (svc *Service) peopleAmong(ctx context.Context, actor access.Actor, accounts func(store.Queries) (map[string]bool, error)) (map[string]bool, error) {
 	if err := actor.MustTeach(); err != nil {
 		return nil, err
 	}
 	q := svc.db.ReadAs(ctx, actor)
-	all, protectedErr := actor.ProtectedAccounts(q.Queries)
+	all, accountsErr := accounts(q.Queries)
 	users, err := q.Users()
-	protected := map[string]bool{}
+	people := map[string]bool{}
 	for _, user := range users {
 		if all[user.ID] {
-			protected[user.ID] = true
+			people[user.ID] = true
 		}
 	}
-	return protected, cmp.Or(protectedErr, err)
+	return people, cmp.Or(accountsErr, err)
+}
+
+// withdrawOthersInvitations ends the links to an account that joins the staff, if another course may hold one.
+func withdrawOthersInvitations(q store.CourseQueries, actor access.Actor, user store.User) error {
+	foreign, err := actor.ForeignAccounts(q.Queries)
+	if err != nil || user.Role == store.Student || !foreign[user.ID] {
+		return err
+	}
+	return q.DeleteTokens(store.InvitationToken, user.ID, "")
 }
 
 // Reinvite shuts a user out, with their sessions and tokens, until they use the invitation that it returns.

@@ -154,21 +154,20 @@ func (svc *Service) admitByCode(all store.Queries, code, userID, sessionID strin
 	return course.ID, q.ChooseCourse(userID, sessionID)
 }
 
-// Enrol gives the account with a sign-in name a role in the course. It returns false, and changes nothing, if there is
-// no such account.
-func (svc *Service) Enrol(ctx context.Context, actor access.Actor, name string, role store.Role) (exists bool, err error) {
+// Enrol gives the account with a sign-in name a role in the course. Only the command offers it: on the pages an
+// instructor must know more of someone than that, as AddPerson says.
+func (svc *Service) Enrol(ctx context.Context, actor access.Actor, name string, role store.Role) error {
 	if err := checkRole(role); err != nil {
-		return false, err
+		return err
 	}
-	err = svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
+	return svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
 		named, err := q.AccountNamed(account.PlainName(name))
-		if exists, err = store.Found(err); !exists {
-			return entry, err
+		if exists, err := store.Found(err); !exists {
+			return entry, cmp.Or[error](err, message.New("account.unknown", "Name", name))
 		}
 		if _, err := q.User(named.ID); !errors.Is(err, store.ErrNotFound) {
-			return entry, cmp.Or[error](err, message.New("account.name-taken", "Name", named.Name))
+			return entry, cmp.Or[error](err, message.New("user.enrolled-already", "Name", named.Name))
 		}
 		return message.New("log.added-"+string(role), "Name", named.Name), errors.Join(q.Admit(named.ID, role, svc.db.Now()), q.KeepAdministrator())
 	})
-	return exists, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"judge/internal/base/message"
+	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/format/roster"
 	"judge/internal/service/account"
@@ -15,12 +16,16 @@ import (
 type outsiders struct {
 	byName            map[string]*store.Account
 	byNumber, byEmail map[string][]*store.Account
-	// protected has the ids of the accounts that the instructor may not manage.
-	protected map[string]bool
+	// foreign and protected are as the instructor's access.Actor gives them.
+	foreign, protected map[string]bool
+	inviting           map[string]int64
 }
 
-func readOutsiders(q store.CourseQueries, protected map[string]bool) (outsiders, error) {
+func readOutsiders(q store.CourseQueries, actor access.Actor, protected map[string]bool) (outsiders, error) {
 	o := outsiders{byName: map[string]*store.Account{}, byNumber: map[string][]*store.Account{}, byEmail: map[string][]*store.Account{}, protected: protected}
+	var foreignErr, invitingErr error
+	o.foreign, foreignErr = actor.ForeignAccounts(q.Queries)
+	o.inviting, invitingErr = q.InvitingCourses()
 	accounts, err := q.AccountsOutside()
 	for i := range accounts {
 		a := &accounts[i]
@@ -32,7 +37,7 @@ func readOutsiders(q store.CourseQueries, protected map[string]bool) (outsiders,
 			o.byEmail[key] = append(o.byEmail[key], a)
 		}
 	}
-	return o, err
+	return o, cmp.Or(foreignErr, invitingErr, err)
 }
 
 // certainty is how sure it is that an account is a person's.
@@ -51,9 +56,11 @@ type outsider struct {
 	// by is the detail that matches, and otherName means that the full name does not.
 	by        roster.Field
 	otherName bool
-	// outOfReach means that it has no password, and that the instructor may not invite it, since the link would let
-	// them into another course. Enrolling it would leave its owner with no way in.
+	// outOfReach means that it has no password, and that neither this instructor nor the course that made it may invite
+	// it. Enrolling it would leave its owner with no way in.
 	outOfReach bool
+	// unproven means that the instructor has given nothing but its sign-in name, which does not entitle them to a stranger's details.
+	unproven bool
 }
 
 // compare judges whether an account is that of the person, who would otherwise get the given sign-in name.
@@ -64,7 +71,9 @@ func (o outsiders) compare(person roster.Person, name string, a store.Account) o
 	// A sign-in name that only repeats the number or the email is no second proof.
 	sameLogin := sameName && numberKey(name) != numberKey(person.Number) && name != account.PlainName(person.Email)
 	likeness := roster.CompareNames(person.FullName, a.FullName)
-	found := outsider{Account: a, certainty: doubtful, by: roster.Login, otherName: likeness == roster.Unlike, outOfReach: o.protected[a.ID] && !a.CanSignIn}
+	found := outsider{Account: a, certainty: doubtful, by: roster.Login, otherName: likeness == roster.Unlike}
+	found.outOfReach = o.protected[a.ID] && !a.CanSignIn && o.inviting[a.ID] == 0
+	found.unproven = o.protected[a.ID] && !sameNumber && !sameEmail && likeness != roster.Alike
 	if sameEmail {
 		found.by = roster.Email
 	} else if sameNumber {
@@ -84,7 +93,7 @@ func (o outsiders) compare(person roster.Person, name string, a store.Account) o
 		}
 	case sameEmail, sameNumber && (sameName || likeness == roster.Alike):
 		found.certainty = certain
-	case sameName && likeness == roster.Alike && (!sameLogin || !o.protected[a.ID]):
+	case sameName && likeness == roster.Alike && !o.foreign[a.ID]:
 		// Those who join by link choose their sign-in names, so one counts only among the instructor's own students.
 		found.certainty = certain
 	}
@@ -128,10 +137,12 @@ func (o outsider) rank(name string) []int {
 
 // conflict is the question to put to the instructor. It has nothing of the account but its id.
 func (o outsider) conflict(name, separateName string) RosterConflict {
-	c := RosterConflict{Elsewhere: true, SeparateName: separateName, MayBeSame: o.certainty != someoneElses && !o.outOfReach}
+	c := RosterConflict{Elsewhere: true, SeparateName: separateName, MayBeSame: o.certainty != someoneElses && !o.outOfReach && !o.unproven}
 	switch id := "roster.elsewhere-" + string(cmp.Or(o.by, roster.Login)); {
 	case o.outOfReach:
 		c.Reason = message.New("roster.elsewhere-no-password")
+	case o.unproven:
+		c.Reason = message.New("roster.elsewhere-unproven")
 	case !c.MayBeSame:
 		c.Reason = message.New("roster.elsewhere-taken", "Name", name)
 	case o.otherName:

@@ -63,7 +63,10 @@ func (svc *Service) SavePerson(ctx context.Context, actor access.Actor, wanted s
 		} else if changesStanding(before, user) {
 			entry = message.New("log.now-"+string(user.Role), "Name", user.Name)
 		}
-		return entry, errors.Join(q.SaveUser(user, svc.db.Now()), q.KeepAdministrator(), svc.logAll(q, actor, entries))
+		if user.Role != before.Role {
+			err = withdrawOthersInvitations(q, actor, user)
+		}
+		return entry, errors.Join(err, q.SaveUser(user, svc.db.Now()), q.KeepAdministrator(), svc.logAll(q, actor, entries))
 	})
 }
 

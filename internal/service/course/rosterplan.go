@@ -69,7 +69,7 @@ func (svc *Service) newRosterPlanner(q store.CourseQueries, actor access.Actor) 
 	}
 	var protectedErr, outsidersErr error
 	p.protected, protectedErr = actor.ProtectedAccounts(q.Queries)
-	p.outsiders, outsidersErr = readOutsiders(q, p.protected)
+	p.outsiders, outsidersErr = readOutsiders(q, actor, p.protected)
 	return p, cmp.Or(usersErr, protectedErr, outsidersErr)
 }
 
@@ -234,6 +234,13 @@ func (p *rosterPlanner) planNewcomer(row *RosterRow, name string) {
 func (p *rosterPlanner) enrol(row *RosterRow, a store.Account) {
 	p.update(row, store.User{Account: a, Enrolment: store.Enrolment{Role: store.Student, Active: true}})
 	row.Action, row.fromElsewhere, row.Note = Added, true, message.New("roster.has-account")
+	if p.outsiders.foreign[a.ID] {
+		// Not even the administrator's roster rewrites another course's student on a first match.
+		row.User.Account = a
+	}
+	if p.protected[a.ID] && !a.CanSignIn {
+		row.Note = message.New("roster.invited-elsewhere")
+	}
 }
 
 // match finds the account that a row most likely means, and the field that says so.

@@ -80,16 +80,19 @@ func (svc *Service) Resume(ctx context.Context, actor access.Actor, id, userID s
 		if c.Clock.Finished.IsZero() {
 			return message.Message{}, message.New("exam.not-finished", "Name", c.DisplayName())
 		}
-		return message.New("log.exam-resumed", "Title", a.Title, "Name", c.Name), q.SaveSitting(store.Sitting{AssignmentID: id, UserID: userID, Started: c.Clock.Started})
+		return message.New("log.exam-resumed", "Title", a.Title, "Name", c.Name), q.SaveSitting(store.Sitting{AssignmentID: id, UserID: userID, FirstStarted: c.Clock.FirstStarted, Started: c.Clock.Started})
 	})
 }
 
 // Reset lets a student start again, with the whole duration, while their window is open. Their submissions still count.
 func (svc *Service) Reset(ctx context.Context, actor access.Actor, id, userID string) error {
 	return svc.changeCandidate(ctx, actor, id, userID, func(q store.CourseQueries, a store.Assignment, c Candidate) (message.Message, error) {
+		if c.Clock.Started.IsZero() {
+			return message.Message{}, message.New("exam.not-started", "Name", c.DisplayName())
+		}
 		if !svc.db.Now().Before(c.Clock.WindowEnds()) {
 			return message.Message{}, message.New("exam.window-ended", "Name", c.DisplayName())
 		}
-		return message.New("log.exam-reset", "Title", a.Title, "Name", c.Name), q.SaveSitting(store.Sitting{AssignmentID: id, UserID: userID})
+		return message.New("log.exam-reset", "Title", a.Title, "Name", c.Name), q.SaveSitting(store.Sitting{AssignmentID: id, UserID: userID, FirstStarted: c.Clock.FirstStarted})
 	})
 }

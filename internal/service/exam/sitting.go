@@ -91,7 +91,8 @@ func (svc *Service) Start(ctx context.Context, actor access.Actor, id, code stri
 			return err
 		}
 		now := svc.db.Now()
-		switch state, other := s.Clock(&a, actor.ID).State(now), s.RunningExam(actor, now); {
+		clock := s.Clock(&a, actor.ID)
+		switch state, other := clock.State(now), s.RunningExam(actor, now); {
 		case state == marking.Sitting:
 			return nil
 		case state != marking.NotStarted:
@@ -104,7 +105,7 @@ func (svc *Service) Start(ctx context.Context, actor access.Actor, id, code stri
 		if err := svc.checkCode(actor, a.Exam.AccessCode, code); err != nil {
 			return err
 		}
-		return q.SaveSitting(store.Sitting{AssignmentID: id, UserID: actor.ID, Started: now})
+		return q.SaveSitting(store.Sitting{AssignmentID: id, UserID: actor.ID, FirstStarted: clock.FirstStarted, Started: now})
 	})
 }
 
@@ -137,7 +138,7 @@ func (svc *Service) Finish(ctx context.Context, actor access.Actor, id string) e
 			return err
 		}
 		if clock, now := s.Clock(&a, actor.ID), svc.db.Now(); clock.Running(now) {
-			return q.SaveSitting(store.Sitting{AssignmentID: id, UserID: actor.ID, Started: clock.Started, Finished: now})
+			return q.SaveSitting(store.Sitting{AssignmentID: id, UserID: actor.ID, FirstStarted: clock.FirstStarted, Started: clock.Started, Finished: now})
 		}
 		return nil
 	})

@@ -64,7 +64,7 @@ func (svc *Service) admit(q store.CourseQueries, actor access.Actor, submission 
 	if err != nil {
 		return err
 	}
-	assignment, err := syllabus.AssignmentFor(actor, submission.ProblemID, submission.AssignmentID, svc.db.Now())
+	assignment, err := syllabus.AssignmentFor(actor, submission.ProblemID, submission.AssignmentID, submission.ReceivedAt)
 	if assignment != nil {
 		submission.AssignmentID = assignment.ID
 	}

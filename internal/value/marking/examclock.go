@@ -30,6 +30,8 @@ type ExamClock struct {
 	Duration, Extra time.Duration
 	// Started is zero until the student starts, and Finished unless they end early.
 	Started, Finished time.Time
+	// FirstStarted differs from Started for a student who has been let start afresh.
+	FirstStarted time.Time
 	// Outages are in order. The clock stands still for them.
 	Outages []Outage
 }
@@ -78,6 +80,11 @@ func (c ExamClock) State(now time.Time) ExamState {
 	default:
 		return TimeUp
 	}
+}
+
+// InEarlierGo reports whether work was handed in before the student was let start afresh.
+func (c ExamClock) InEarlierGo(received time.Time) bool {
+	return !c.FirstStarted.Equal(c.Started) && (c.Started.IsZero() || received.Before(c.Started))
 }
 
 // IfStartedAt gives how long the student would have.

@@ -3,7 +3,6 @@ package marking
 import (
 	"crypto/sha256"
 	"fmt"
-	"slices"
 )
 
 // Points are what a gradebook has for one mark, or for a student's total. They are zero where it has no such thing.
@@ -60,11 +59,14 @@ func (moves Moves) Digest() string {
 	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
 }
 
-// LowerAShare reports whether some work that still counts would earn a smaller part of its points, or an override would end.
-func (moves Moves) LowerAShare() bool {
-	lowered := func(m MarkMove) bool {
-		share := func(p Points) float64 { return Round(p.Earned / p.Possible) }
-		return m.Before.Overridden && !m.After.Overridden || m.After.Listed && share(m.After) < share(m.Before)
+// Lowers reports whether work that still counts would earn a smaller part of its points, or an override would be lost.
+func (m MarkMove) Lowers() bool {
+	if m.Before.Overridden && (!m.After.Overridden || m.After.Possible == 0) {
+		return true
 	}
-	return slices.ContainsFunc(moves, func(m Move) bool { return slices.ContainsFunc(m.Marks, lowered) })
+	if m.Before.Possible == m.After.Possible {
+		return m.After.Earned < m.Before.Earned
+	}
+	// Both figures have been rounded to a hundredth.
+	return m.Before.Possible > 0 && m.After.Earned+0.005 < (m.Before.Earned-0.005)*m.After.Possible/m.Before.Possible
 }

@@ -1,4 +1,4 @@
--- Format 6 has many courses, sections' own dates, exams, and offers of problems. No stored value changes.
+-- Format 6 has many courses, sections' own dates, exams, and offers of problems.
 
 ALTER TABLE courses ADD COLUMN ended_at INTEGER;
 ALTER TABLE accounts ADD COLUMN family_name TEXT NOT NULL DEFAULT '';
@@ -7,6 +7,10 @@ ALTER TABLE tokens ADD COLUMN course_id INTEGER;
 ALTER TABLE sections ADD COLUMN original_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE problems ADD COLUMN origin_id TEXT NOT NULL DEFAULT '';
 
+-- There was only one course.
+UPDATE tokens SET course_id = 1 WHERE kind IN ('api', 'session');
+
+CREATE INDEX course_problems_by_problem ON course_problems (problem_id);
 DROP INDEX submissions_by_user;
 CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number, course_id, assignment_id, received_at, grading_id, id);
 
@@ -48,7 +52,9 @@ CREATE TABLE extra_times (
 CREATE TABLE sittings (
     assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
     user_id       TEXT NOT NULL REFERENCES accounts,
-    started_at    INTEGER NOT NULL,
+    first_started_at INTEGER NOT NULL,
+    -- NULL while they may start afresh.
+    started_at    INTEGER,
     -- Set if they ended it before their time ran out.
     finished_at   INTEGER,
     PRIMARY KEY (assignment_id, user_id)

@@ -31,3 +31,4 @@ log.moves:
   one: "The change above moved one student's points."
   other: "The change above moved {{.Count}} students' points."
 log.override-scaled: "The override for {{.Name}} kept its share when the problem's points changed. It gave {{.Points}} points: {{.Reason}}"
+moves.regardless: "Save, also if more verdicts come in"

@@ -63,3 +63,5 @@ roster.elsewhere-taken: "The sign-in name “{{.Name}}” is someone else's, out
 roster.elsewhere-no-password: "An account outside this course has this sign-in name. It has no password, and you may not invite it, so it can be added only once its owner has chosen one."
 roster.same-elsewhere: "The same person: add that account to this course"
 roster.only-section: "Everyone in this file is in the section “{{.Name}}”, so none is made. If each of your sections has its own file, choose the column for each file."
+roster.invited-elsewhere: "They have an account already, and keep it. They choose its password by the invitation of the course that made it."
+roster.elsewhere-unproven: "An account outside this course has this sign-in name, and nothing else that you gave matches it. If it is theirs, give their full name, number or email too, or send them the join link."

@@ -85,3 +85,4 @@ log.exam-resumed: "“{{.Title}}”에서 {{.Name}}의 시험 마치기를 취�
 log.exam-reset: "“{{.Title}}”에서 {{.Name}} 학생이 처음부터 다시 시작하게 했습니다."
 log.section-dates: "“{{.Title}}”의 “{{.Name}}” 분반 일정: 공개 {{.Opens}}, 마감 {{.Due}}, 최종 마감 {{.Closes}}."
 log.section-dates-removed: "“{{.Title}}”의 “{{.Name}}” 분반 일정을 없앴습니다."
+exam.not-started: "{{.Name}} 학생은 시험을 시작하지 않았습니다. 응시 기간이 끝났다면 과제 수정 페이지에서 기한을 연장하세요."

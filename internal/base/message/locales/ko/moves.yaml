@@ -21,3 +21,4 @@ moves.none: "점수가 바뀌는 학생은 없습니다."
 
 log.moves: "위의 변경으로 학생 {{.Count}}명의 점수가 바뀌었습니다."
 log.override-scaled: "문제의 배점이 바뀌어 {{.Name}}의 직접 입력 점수를 같은 비율로 조정했습니다. 조정 전에는 {{.Points}}점이었습니다: {{.Reason}}"
+moves.regardless: "채점 결과가 더 나오더라도 저장"

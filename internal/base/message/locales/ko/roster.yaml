@@ -55,3 +55,5 @@ roster.elsewhere-taken: "아이디 “{{.Name}}” 계정은 이 강좌 밖의 �
 roster.elsewhere-no-password: "이 강좌 밖에 아이디가 같은 계정이 있습니다. 비밀번호가 없고 내가 초대할 수도 없어, 본인이 비밀번호를 정한 뒤에야 추가할 수 있습니다."
 roster.same-elsewhere: "같은 사람: 그 계정을 이 강좌에 추가하기"
 roster.only-section: "이 파일의 학생은 모두 “{{.Name}}” 분반이어서 분반을 만들지 않습니다. 분반마다 파일이 따로 있다면 파일마다 분반 열을 고르세요."
+roster.invited-elsewhere: "이미 있는 계정을 그대로 씁니다. 비밀번호는 그 계정을 만든 강좌의 초대 링크로 정합니다."
+roster.elsewhere-unproven: "이 강좌 밖에 아이디가 같은 계정이 있지만, 그 밖에 일치하는 정보가 없습니다. 본인 계정이라면 이름, 학번, 이메일 중 하나를 함께 적거나 참여 링크를 보내세요."
