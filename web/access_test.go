@@ -152,7 +152,7 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 	run := apptest.Must(judge.Submissions.StartCustomRun(ctx, people["O"].Actor, "expansion", anySource, []byte("1 1 1\n1\n1")))
 	assignment := apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, store.Assignment{
 		Title: "Homework", DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Unix(1, 0), Due: time.Now().Add(time.Hour)}, Problems: []store.AssignedProblem{{ProblemID: "expansion"}},
-	}, true))
+	}))
 	var paths []string
 	for _, more := range morePaths {
 		paths = append(paths, more(t, judge, people)...)

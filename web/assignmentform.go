@@ -114,7 +114,7 @@ func (s *Server) saveAssignment(c echo.Context, form assignmentForm) error {
 	} else if leftBehind := a.Exam == nil && a.Closes.Equal(shown.Closes) && a.Due.Before(shown.Due); leftBehind && shown.CutOff() != "" && !bool(form.KeepsCutOff) {
 		return message.New("assignment.cut-off-stays", "When", a.Closes.Format(problemset.ClockLayout))
 	}
-	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), a, false)
+	id, err := s.app.Courses.SaveAssignment(ctxOf(c), actorOf(c), a)
 	return redirectOnSuccess(c, err, "/assignments/"+id+"?done=saved")
 }
 

@@ -56,7 +56,7 @@ func addExam(t *testing.T, judge *apptest.Judge, problemID string, settings stor
 	return "/exams/" + apptest.Must(judge.Courses.SaveAssignment(t.Context(), access.Operator, store.Assignment{
 		Title: "Midterm", Exam: &settings, Problems: []store.AssignedProblem{{ProblemID: problemID, Points: 50}},
 		DeadlinePolicy: marking.DeadlinePolicy{Opens: now.Add(-time.Minute), Due: now.Add(2 * time.Hour)},
-	}, true))
+	}))
 }
 
 // examAsStudent makes the room's teacher a student of a course with an exam whose code is "blue".

@@ -87,7 +87,7 @@ func (r *room) homework() string {
 	due := time.Now().Add(time.Hour).Truncate(time.Minute)
 	return "/assignments/" + apptest.Must(r.Courses.SaveAssignment(r.t.Context(), access.Operator, store.Assignment{
 		Title: "Homework", DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Unix(60, 0), Due: due, Closes: due}, Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 50}},
-	}, true))
+	}))
 }
 
 func (r *room) accepted() {

@@ -64,7 +64,7 @@ func (r *randomTerm) someTime(hours int) string {
 
 // assignment is zero if the choice falls on a practice problem.
 func (r *randomTerm) assignment() store.Assignment {
-	columns := apptest.Must(r.Gradebook.Class(r.t.Context(), access.Operator)).Columns
+	columns := r.Grades().Columns
 	return *cmp.Or(pick(r.dice, columns...).Assignment, &store.Assignment{})
 }
 
@@ -125,7 +125,7 @@ func (r *randomTerm) edits(a store.Assignment) map[string]func() tab {
 // totals has, for each student in the gradebook, their points and the most that waiting work could make of them.
 func (r *randomTerm) totals() map[string]string {
 	totals := map[string]string{}
-	for _, row := range apptest.Must(r.Gradebook.Class(r.t.Context(), access.Operator)).Rows {
+	for _, row := range r.Grades().Rows {
 		var atMost float64
 		for _, cell := range row.Cells {
 			if cell.Assignment != nil && cell.Undecided() {

@@ -35,7 +35,7 @@ func newMarkedClass(t *testing.T) *markedClass {
 	id := apptest.Must(c.Courses.SaveAssignment(ctx, access.Operator, store.Assignment{
 		Title: "Homework", Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 60}, {ProblemID: judge.EchoProblem("Echo"), Points: 40}},
 		DeadlinePolicy: marking.DeadlinePolicy{Opens: due.AddDate(0, 0, -7), Due: due, Closes: due.AddDate(0, 0, 3), PenaltyPercent: 15},
-	}, true))
+	}))
 	c.page = "/assignments/" + id
 	for _, name := range []string{"punctual", "late", "extended", "overridden"} {
 		c.students[name] = visitor{c.stranger.server, c.User(name, store.Student)}

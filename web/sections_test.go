@@ -113,7 +113,7 @@ func TestDeletingASectionAsksBeforeItsDatesMovePoints(t *testing.T) {
 	past := marking.DeadlinePolicy{Opens: now.Add(-72 * time.Hour), Due: now.Add(-48 * time.Hour), Closes: now.Add(-48 * time.Hour)}
 	homework := store.Assignment{Title: "Homework", DeadlinePolicy: past, Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 50}}}
 	homework.SectionDates = map[string]store.Dates{morning: {Opens: past.Opens, Due: now.Add(time.Hour), Closes: now.Add(time.Hour)}}
-	apptest.Must(s.Courses.SaveAssignment(t.Context(), access.Operator, homework, false))
+	apptest.Must(s.Courses.SaveAssignment(t.Context(), access.Operator, homework))
 	apptest.Must(s.Submissions.Submit(t.Context(), s.students["zoe"], "expansion", "", anySource))
 	finishNext(t, s.Judge, false, job.Result{Report: report.Report{Verdict: "AC", Score: 100}})
 

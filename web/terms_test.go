@@ -47,7 +47,7 @@ func (r *room) recentHomework() {
 	today := time.Now().UTC().Truncate(24 * time.Hour)
 	a := store.Assignment{Title: "Homework 1", Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 50}}}
 	a.Opens, a.Due = today.AddDate(0, 0, -7).Add(9*time.Hour), today.AddDate(0, 0, 8).Add(-time.Minute)
-	apptest.Must(r.Courses.SaveAssignment(r.t.Context(), access.Operator, a, true))
+	apptest.Must(r.Courses.SaveAssignment(r.t.Context(), access.Operator, a))
 }
 
 func TestNextTermShowsItsDatesFirst(t *testing.T) {

@@ -132,7 +132,7 @@ func (a *App) connect() {
 	a.Audits = audit.New(db, files, finder, a.Queue, machines, a.Authoring)
 	a.Submissions = submission.New(db, files, finder, a.Queue, machines)
 	a.Rejudges = rejudge.New(db, finder, a.Queue)
-	a.Gradebook = gradebook.New(db, finder, machines)
+	a.Gradebook = gradebook.New(db, machines)
 	a.Exams = exam.New(db)
 	a.Contests = contest.New(db)
 	a.Overviews = overview.New(db, finder)

@@ -42,7 +42,7 @@ func (c *oneStudent) homework(title string, points float64, opens, due, closes t
 }
 
 func (c *oneStudent) save(a store.Assignment) string {
-	return apptest.Must(c.Courses.SaveAssignment(c.t.Context(), access.Operator, a, true))
+	return apptest.Must(c.Courses.SaveAssignment(apptest.Agreeing(c.t), access.Operator, a))
 }
 
 func (c *oneStudent) handIn(assignmentID string) (string, error) {
@@ -63,7 +63,7 @@ func (c *oneStudent) override(assignmentID string, points float64) {
 func (c *oneStudent) expectMarks(after string, want ...float64) {
 	c.t.Helper()
 	var got []float64
-	for _, cell := range apptest.Must(c.Gradebook.Class(c.t.Context(), access.Operator)).Rows[0].Cells {
+	for _, cell := range c.Grades().Rows[0].Cells {
 		got = append(got, cell.Earned())
 	}
 	if !slices.Equal(got, want) {
@@ -147,7 +147,7 @@ func TestAssigningAPracticeProblemAsksBeforeItEndsAnOverride(t *testing.T) {
 	c := startOneStudent(t)
 	c.override(store.Practice, 80)
 	homework := c.homework("Homework", 10, -1, 1, 1)
-	_, err := c.Courses.SaveAssignment(t.Context(), access.Operator, homework, false)
+	_, err := c.Courses.SaveAssignment(t.Context(), access.Operator, homework)
 	refused(t, err, "moves.refused")
 	c.expectMarks("the question", 80)
 	c.save(homework)
@@ -201,7 +201,7 @@ func TestSubmissionsReturnToTheirAssignmentWithTheProblem(t *testing.T) {
 	c.save(c.withOtherProblem(exam))
 	c.save(exam)
 	c.expectCountsFor(exam)
-	_, err := c.Courses.SaveAssignment(t.Context(), access.Operator, homework, false)
+	_, err := c.Courses.SaveAssignment(t.Context(), access.Operator, homework)
 	refused(t, err, "moves.refused")
 	c.save(homework)
 	c.expectCountsFor(homework)
@@ -242,7 +242,7 @@ func TestExportedSourcesHaveAFolderForEachAssignmentOfAProblem(t *testing.T) {
 	c := startOneStudent(t)
 	c.solve(c.save(c.homework("Week 1/2", 10, -1, 1, 1)))
 	c.solve(c.save(c.homework("Week 1:2", 10, -1, 2, 2)))
-	book := apptest.Must(c.Gradebook.Class(t.Context(), access.Operator))
+	book := c.GradeStream()
 	files := apptest.Must(unzipped(func(to io.Writer) error {
 		return c.Gradebook.WriteSources(t.Context(), access.Operator, book, false, to)
 	}))

@@ -117,7 +117,7 @@ func newHomeworkRules(t *testing.T) homeworkRules {
 }
 
 func (h homeworkRules) save() string {
-	return apptest.Must(h.Courses.SaveAssignment(h.t.Context(), access.Operator, h.homework, true))
+	return apptest.Must(h.Courses.SaveAssignment(apptest.Agreeing(h.t), access.Operator, h.homework))
 }
 
 func (h homeworkRules) opened() homeworkRules {
@@ -184,7 +184,7 @@ func TestAJudgeErrorIsPendingAndCostsNoAttempt(t *testing.T) {
 	h := newHomeworkRules(t).opened()
 	check(t, h.try("c"))
 	h.judgeNext(problem.JudgeError)
-	if row := apptest.Must(h.Gradebook.Class(t.Context(), access.Operator)).Table(message.English)[1]; row[4].Text != "pending" || row[5].Text != "pending" {
+	if row := apptest.Must(h.GradeStream().Table(message.English))[1]; row[4].Text != "pending" || row[5].Text != "pending" {
 		t.Errorf("a judge error is exported as %+v", row[4:])
 	}
 	check(t, h.try("c"))
@@ -198,7 +198,7 @@ func TestWorkReceivedInTimeCountsThoughJudgedLate(t *testing.T) {
 	h.clock.pass(2 * time.Hour)
 	refused(t, h.try("c"), "submit.closed")
 	h.judgeNext(problem.Accepted)
-	if got := apptest.Must(h.Gradebook.Class(t.Context(), access.Operator)).Rows[0]; got.Total != 10 || got.Undecided {
+	if got := h.Grades().Rows[0]; got.Total != 10 || got.Undecided {
 		t.Errorf("it earns %v, and is undecided: %t", got.Total, got.Undecided)
 	}
 }
@@ -214,7 +214,7 @@ func TestEveryoneWhoSubmitsInTheLastMinuteIsOnTime(t *testing.T) {
 	apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, store.Assignment{
 		Title: "Homework", Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 10}},
 		DeadlinePolicy: marking.DeadlinePolicy{Opens: c.now().Add(-time.Hour), Due: c.now().Add(time.Minute)},
-	}, true))
+	}))
 	var rush sync.WaitGroup
 	for _, user := range apptest.Must(judge.Courses.People(ctx, access.Operator)) {
 		rush.Go(func() {
@@ -228,7 +228,7 @@ func TestEveryoneWhoSubmitsInTheLastMinuteIsOnTime(t *testing.T) {
 	for range students {
 		finish(t, judge, take(t, judge, false), problem.Accepted)
 	}
-	rows := apptest.Must(judge.Gradebook.Class(ctx, access.Operator)).Rows
+	rows := judge.Grades().Rows
 	if short := slices.IndexFunc(rows, func(row gradebook.Row) bool { return row.Total != 10 }); short >= 0 || len(rows) != students {
 		t.Errorf("of %d rows, number %d lacks points", len(rows), short+1)
 	}
@@ -239,7 +239,7 @@ func TestMarksFollowEveryChange(t *testing.T) {
 	student := judge.User("s", store.Student)
 	expect := func(after, want string) {
 		t.Helper()
-		cell, class := apptest.Must(judge.Gradebook.Class(ctx, access.Operator)).Rows[0].Cells[0], apptest.Must(judge.Overviews.Of(ctx, access.Operator, "expansion"))
+		cell, class := judge.Grades().Rows[0].Cells[0], apptest.Must(judge.Overviews.Of(ctx, access.Operator, "expansion"))
 		if got := fmt.Sprintf("%v points, pending %v, %d of %d solved", cell.Earned(), cell.Pending, class.Solved, class.Submissions); got != want {
 			t.Errorf("after %s: %s", after, got)
 		}
@@ -253,10 +253,10 @@ func TestMarksFollowEveryChange(t *testing.T) {
 		Title: "Homework", Problems: []store.AssignedProblem{{ProblemID: "expansion", Points: 10}},
 		DeadlinePolicy: marking.DeadlinePolicy{Opens: time.Now().Add(-2 * time.Hour), Due: time.Now().Add(time.Hour)},
 	}
-	homework.ID = apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework, true))
+	homework.ID = apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework))
 	expect("an assignment", "10 points, pending false, 1 of 1 solved")
 	homework.Due = time.Now().Add(-time.Hour)
-	apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework, true))
+	apptest.Must(judge.Courses.SaveAssignment(ctx, access.Operator, homework))
 	expect("an earlier deadline", "0 points, pending false, 1 of 1 solved")
 	check(t, judge.Courses.Extend(ctx, access.Operator, homework.ID, student.ID, time.Now().Add(time.Hour)))
 	expect("an extension", "10 points, pending false, 1 of 1 solved")

@@ -206,10 +206,10 @@ func (c *twoCourses) addFirstProblems(t *testing.T) {
 	apptest.Must(c.Statements.Edit(ctx, instructor, openProblem, statements.Edit{Title: ofProblem, Text: markdown(ofProblem)}))
 	c.previewed = apptest.Must(c.Authoring.PreviewTyped(ctx, instructor, openProblem, ofHidden+" input", ofHidden+" answer")).Tests[0].NewTest
 
-	c.assignment = apptest.Must(c.Courses.SaveAssignment(ctx, instructor, c.homework(ofCourse, openProblem, expansion.ID), true))
+	c.assignment = apptest.Must(c.Courses.SaveAssignment(ctx, instructor, c.homework(ofCourse, openProblem, expansion.ID)))
 	unopened := c.homework(ofStaff, openProblem)
 	unopened.Opens, unopened.Due = unopened.Due, unopened.Due.Add(time.Hour)
-	apptest.Must(c.Courses.SaveAssignment(ctx, instructor, unopened, true))
+	apptest.Must(c.Courses.SaveAssignment(ctx, instructor, unopened))
 }
 
 func sourceWith(text string) program.Source { return program.SingleFile("", "c", []byte(text)) }
@@ -291,7 +291,7 @@ func (c *twoCourses) addSecondCourse(t *testing.T) {
 	c.leaver.Actor = apptest.Must(c.Accounts.SessionActor(t.Context(), c.leaver.Session))
 
 	c.addProblem(t, c.secondCourse, secondProblem, ofSecond, true)
-	c.otherAssignment = apptest.Must(c.Courses.SaveAssignment(t.Context(), c.otherInstructor.Actor, c.homework(ofSecond, secondProblem), true))
+	c.otherAssignment = apptest.Must(c.Courses.SaveAssignment(t.Context(), c.otherInstructor.Actor, c.homework(ofSecond, secondProblem)))
 	c.otherSubmission = c.submitWrong(t, c.otherStudent, secondProblem, ofSecond, ofSecond)
 }
 

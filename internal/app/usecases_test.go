@@ -20,6 +20,7 @@ import (
 	"judge/internal/judging/importer"
 	"judge/internal/service/authoring"
 	"judge/internal/service/course"
+	"judge/internal/service/gradebook"
 	"judge/internal/service/rejudge"
 	"judge/internal/service/statements"
 	"judge/internal/value/problem"
@@ -183,12 +184,12 @@ func (c *twoCourses) courseUseCases() []useCase {
 			return r.Courses.Reinvite(r.ctx, r.actor, c.student.ID)
 		}},
 		{name: "Courses.SaveAssignment new", allowed: instructors, about: firstProblem, call: func(r request) (any, error) {
-			return r.Courses.SaveAssignment(r.ctx, r.actor, c.homework("New", openProblem), true)
+			return r.Courses.SaveAssignment(r.ctx, r.actor, c.homework("New", openProblem))
 		}},
 		{name: "Courses.SaveAssignment existing", allowed: instructors, about: firstCourse, call: func(r request) (any, error) {
 			changed := c.homework("Changed", openProblem)
 			changed.ID = c.assignment
-			return r.Courses.SaveAssignment(r.ctx, r.actor, changed, true)
+			return r.Courses.SaveAssignment(r.ctx, r.actor, changed)
 		}},
 		{name: "Courses.SaveDetails", allowed: instructors, about: ownCourse, call: func(r request) (any, error) {
 			return nil, r.Courses.SaveDetails(r.ctx, r.actor, course.Details{Name: "Renamed", TimeZone: "Asia/Seoul"})
@@ -449,9 +450,6 @@ func (c *twoCourses) gradebookUseCases() []useCase {
 		{name: "Gradebook.Cell", allowed: theStudent | staff, about: firstCourse, call: func(r request) (any, error) {
 			return both(r.Gradebook.Cell(r.ctx, r.actor, c.studentsMark()))
 		}},
-		{name: "Gradebook.Class", allowed: staff, about: ownCourse, call: func(r request) (any, error) {
-			return r.Gradebook.Class(r.ctx, r.actor)
-		}},
 		{name: "Gradebook.Marks", allowed: theStudent | staff, about: firstCourse, call: func(r request) (any, error) {
 			return r.Gradebook.Marks(r.ctx, r.actor, c.student.ID)
 		}},
@@ -462,7 +460,7 @@ func (c *twoCourses) gradebookUseCases() []useCase {
 			return nil, r.Gradebook.SetOverride(r.ctx, r.actor, c.studentsMark(), new(7.0), "Regraded", false)
 		}},
 		{name: "Gradebook.WriteSources", allowed: staff, about: ownCourse, call: func(r request) (any, error) {
-			book := apptest.Must(r.Gradebook.Class(r.ctx, c.instructor.Actor))
+			book := apptest.Must(r.Gradebook.Stream(r.ctx, c.instructor.Actor, gradebook.Everything))
 			return unzipped(func(to io.Writer) error { return r.Gradebook.WriteSources(r.ctx, r.actor, book, true, to) })
 		}},
 	}

@@ -49,7 +49,7 @@ func (s *server) fillBigClass(ctx context.Context, students int) (assignmentIDs 
 			}
 			a.Problems = append(a.Problems, store.AssignedProblem{ProblemID: id, Points: 10})
 		}
-		id, err := s.Courses.SaveAssignment(ctx, access.Operator, a, true)
+		id, err := s.Courses.SaveAssignment(ctx, access.Operator, a)
 		if err != nil {
 			return nil, err
 		}

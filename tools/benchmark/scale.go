@@ -101,7 +101,7 @@ func (b *bench) fillTerm(ctx context.Context, s *server, submissions int) error 
 	for _, id := range problems {
 		deadlines := marking.DeadlinePolicy{Opens: start, Due: start.Add(termLength * 9 / 10), Closes: start.Add(termLength), PenaltyPercent: 5}
 		var err error
-		if assignments[id], err = s.Courses.SaveAssignment(ctx, access.Operator, store.Assignment{Title: id, DeadlinePolicy: deadlines, Problems: []store.AssignedProblem{{ProblemID: id, Points: 10}}}, true); err != nil {
+		if assignments[id], err = s.Courses.SaveAssignment(ctx, access.Operator, store.Assignment{Title: id, DeadlinePolicy: deadlines, Problems: []store.AssignedProblem{{ProblemID: id, Points: 10}}}); err != nil {
 			return err
 		}
 	}

@@ -26,11 +26,8 @@ func (svc *Service) Assignment(ctx context.Context, actor access.Actor, id strin
 }
 
 // SaveAssignment changes an assignment or, if its ID is empty, adds it. It returns the id. A zero Closes is the deadline
-// itself. A section's dates may be incomplete, as CompleteDates says. If confirmed, it may move anyone's points.
-func (svc *Service) SaveAssignment(ctx context.Context, actor access.Actor, assignment store.Assignment, confirmed bool) (string, error) {
-	if confirmed {
-		ctx = access.WithConsent(ctx, access.ToAnyMoves)
-	}
+// itself. A section's dates may be incomplete, as CompleteDates says.
+func (svc *Service) SaveAssignment(ctx context.Context, actor access.Actor, assignment store.Assignment) (string, error) {
 	err := svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
 		change := assignmentChange{q: q}
 		if change.syllabus, err = problemset.ReadSyllabus(q, actor.ID); err != nil {

@@ -7,18 +7,16 @@ package gradebook
 
 import (
 	"judge/internal/core/access"
-	"judge/internal/core/problemset"
 	"judge/internal/core/runners"
 )
 
 // Service has the use cases. It is safe for concurrent use.
 type Service struct {
-	db       access.Database
-	problems *problemset.Finder
-	runners  runners.Runners
+	db      access.Database
+	runners runners.Runners
 }
 
 // New connects a Service.
-func New(db access.Database, problems *problemset.Finder, machines runners.Runners) *Service {
-	return &Service{db: db, problems: problems, runners: machines}
+func New(db access.Database, machines runners.Runners) *Service {
+	return &Service{db: db, runners: machines}
 }

@@ -19,22 +19,19 @@ import (
 // submissionsAtOnce is how many WriteSources holds in memory.
 const submissionsAtOnce = 2000
 
-// Marks are a Book or a Stream.
-type Marks interface{ stream() Stream }
-
 // WriteSources zips students' sources in UTF-8 as PROBLEM/LANGUAGE/STUDENT/FILE, since JPlag and MOSS compare
-// sibling folders in one language. It takes the submission that counts for each cell of the marks or, with every, all
-// submissions in their scope. With every, a lone file's name starts with its submission's number, and several files lie
+// sibling folders in one language. It takes the submission that counts for each cell of the book or, with every, all
+// submissions in its scope. With every, a lone file's name starts with its submission's number, and several files lie
 // in a folder of that name.
-func (svc *Service) WriteSources(ctx context.Context, actor access.Actor, marks Marks, every bool, to io.Writer) error {
+func (svc *Service) WriteSources(ctx context.Context, actor access.Actor, book Stream, every bool, to io.Writer) error {
 	if err := actor.MustSeeAll(); err != nil {
 		return err
 	}
-	wanted, err := marks.stream().wantedSources(every)
+	wanted, err := book.wantedSources(every)
 	if err != nil {
 		return err
 	}
-	q, archive, folders := svc.db.ReadAs(ctx, actor), longzip.NewWriter(to), assignmentFolders(marks.stream().Columns)
+	q, archive, folders := svc.db.ReadAs(ctx, actor), longzip.NewWriter(to), assignmentFolders(book.Columns)
 	for filter := (store.SubmissionFilter{StudentsOnly: true, Limit: submissionsAtOnce}); ; {
 		submissions, err := q.Submissions(filter)
 		for i := 0; i < len(submissions) && err == nil; i++ {

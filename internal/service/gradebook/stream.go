@@ -150,29 +150,3 @@ func inParallel[T any](students []store.User, work func(store.User) (T, error), 
 	}
 	return nil
 }
-
-// Class gives the whole gradebook at once, with a row for each active student. That takes about 400 bytes for a cell, so
-// prefer Stream where the class may be large.
-func (svc *Service) Class(ctx context.Context, actor access.Actor) (Book, error) {
-	s, err := svc.Stream(ctx, actor, Everything)
-	if err != nil {
-		return Book{}, err
-	}
-	book := Book{Columns: s.Columns, Rows: make([]Row, 0, s.Size()), Possible: s.Possible}
-	err = s.EachRow(func(row Row) error {
-		book.Rows = append(book.Rows, row)
-		return nil
-	})
-	return book, err
-}
-
-func (s Stream) stream() Stream { return s }
-
-func (g Book) stream() Stream {
-	s, rows := Stream{Columns: g.Columns, Possible: g.Possible, scope: Everything}, map[string]Row{}
-	for _, row := range g.Rows {
-		s.students, rows[row.User.ID] = append(s.students, row.User), row
-	}
-	s.read = func(student store.User) (Row, error) { return rows[student.ID], nil }
-	return s
-}

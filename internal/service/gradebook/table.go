@@ -10,12 +10,6 @@ import (
 	"judge/internal/format/sheet"
 )
 
-// Table is the gradebook as a spreadsheet's rows, as Stream.Table gives them.
-func (g Book) Table(locale message.Locale) [][]sheet.Cell {
-	table, _ := g.stream().Table(locale) // A Book's rows are in memory, so reading them cannot fail.
-	return table
-}
-
 // Table is the gradebook as a spreadsheet's rows, by sign-in name, with a column for each problem and none for subtotals
 // or sections. Points that wait on a verdict are a word, never a number.
 func (s Stream) Table(locale message.Locale) ([][]sheet.Cell, error) {
