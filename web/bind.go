@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"math"
 	"net/http"
 	"net/url"
@@ -15,6 +16,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/base/message"
+	"judge/internal/base/shorttext"
 )
 
 // bind adapts a handler that takes its fields as a struct, for the route table. A field's tag says where its value
@@ -40,6 +42,20 @@ func bindRow[T any](c echo.Context, key string) (T, error) {
 		row[name] = c.Request().Form[name+"-"+key]
 	}
 	return bindValues[T](c, row)
+}
+
+// refuseUnknownFields refuses a request with a field that is neither one of T's nor among the others.
+func refuseUnknownFields[T any](c echo.Context, others ...string) error {
+	var known []string
+	for field := range reflect.TypeFor[T]().Fields() {
+		known = append(known, field.Tag.Get("form"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Request().Form)) {
+		if !slices.Contains(known, name) && !slices.Contains(others, name) {
+			return message.New("api.unknown-field", "Name", shorttext.Brief([]byte(name)), "Known", strings.Join(known, ", "))
+		}
+	}
+	return nil
 }
 
 // fieldsWithPrefix returns the fields whose names are not known in advance, by the rest of each name.

@@ -59,6 +59,13 @@ func (s *Server) apiStartImport(c echo.Context, form apiImportForm) error {
 	if len(files) == 0 {
 		return missingField("file")
 	}
+	// A misspelt dry_run or update would otherwise add a problem for real.
+	if err := refuseUnknownFields[apiImportForm](c, "encoding", courseParameter, csrfField); err != nil {
+		return err
+	}
+	if c.Request().Form.Has("update") && strings.TrimSpace(form.Update) == "" {
+		return message.New("update.empty-id")
+	}
 	id, err := s.app.Packages.StartImportAll(ctxOf(c), actorOf(c), files, packages.Request{
 		NewProblem: authoring.NewProblem{ID: form.ID, Publish: bool(form.Publish), Choice: packageChoice(form.Package, form.LinksWithin)},
 		Update:     form.Update, UpdateExisting: bool(form.UpdateExisting), DryRun: bool(form.DryRun),
@@ -98,15 +105,15 @@ func (s *Server) sendImport(c echo.Context, id string, wait bool, status int) er
 		case wait:
 			status = http.StatusOK
 		}
-		return c.JSON(status, newAPIImport(localeOf(c), id, view))
+		return c.JSON(status, newAPIImport(localeOf(c), actorOf(c).CourseID, id, view))
 	}
 }
 
-func newAPIImport(locale message.Locale, id string, view packages.ImportView) apiImport {
+func newAPIImport(locale message.Locale, courseID int64, id string, view packages.ImportView) apiImport {
 	result := apiImport{ID: id, Status: queue.Running, DryRun: view.DryRun, Total: view.Progress.Total, Packages: []apiImported{}}
 	var failed []string
 	for _, imported := range view.Packages {
-		result.Packages = append(result.Packages, newAPIImported(locale, imported, view.DryRun))
+		result.Packages = append(result.Packages, newAPIImported(locale, courseID, imported, view.DryRun))
 		if imported.Outcome == packages.Failed {
 			failed = append(failed, imported.Package)
 		}
@@ -120,7 +127,7 @@ func newAPIImport(locale message.Locale, id string, view packages.ImportView) ap
 	return result
 }
 
-func newAPIImported(locale message.Locale, imported packages.Imported, dryRun bool) apiImported {
+func newAPIImported(locale message.Locale, courseID int64, imported packages.Imported, dryRun bool) apiImported {
 	u := imported.Update
 	result := apiImported{
 		Package: imported.Package, Outcome: imported.Outcome, Problem: imported.ID, Version: u.To.Version, RevealedTests: u.Revealed, Stale: u.Stale,
@@ -130,7 +137,7 @@ func newAPIImported(locale message.Locale, imported packages.Imported, dryRun bo
 		result.Version = 1
 	}
 	if u.Stale > 0 && !dryRun {
-		result.Rejudge = "/problems/" + imported.ID + "/rejudge"
+		result.Rejudge = addressInCourse("/problems/"+imported.ID+"/rejudge", courseID)
 	}
 	for _, difference := range u.Differences {
 		result.Changes = append(result.Changes, apiChange{Kind: strings.TrimPrefix(difference.ID, "update."), Text: locale.Text(difference)})

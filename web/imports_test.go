@@ -194,3 +194,10 @@ func TestUpdatingFromAPackageInABrowser(t *testing.T) {
 		}
 	}
 }
+
+func TestAMisspeltOrEmptyFieldImportsNothing(t *testing.T) {
+	t.Parallel()
+	r := newRoom(t).withTeacher()
+	r.teacher.post("/api/v1/imports", "file@a.zip", "a", "dry-run", "true").expect(t, http.StatusUnprocessableEntity, "dry-run", "dry_run")
+	r.teacher.post("/api/v1/imports", "file@a.zip", "a", "update", "").expect(t, http.StatusUnprocessableEntity, "is empty")
+}

@@ -32,14 +32,14 @@ func TestCommandsChooseAmongCourses(t *testing.T) {
 		return strings.TrimSpace(string(out))
 	}
 
-	run(exitBadInput, "--course: 1, 2 (Compilers)", "user", "add", "ann")
+	run(exitOK, "number 1. Choose another with --course", "user", "add", "early")
 	run(exitBadInput, "They are: 1, 2 (Compilers)", "user", "add", "ann", "--course", "Biology")
 	run(exitOK, "", "user", "add", "ann", "--course", "compilers")
 	token := run(exitOK, "", "user", "token", "ann")
 	run(exitBadInput, "is taken", "user", "add", "ann", "--course", "1")
 	run(exitOK, "", "user", "add", "ann", "--course", "1", "--role", "assistant", "--existing")
 	run(exitBadInput, "already", "user", "add", "ann", "--course", "1", "--existing")
-	run(exitBadInput, "--course", "user", "token", "ann")
+	run(exitOK, "number 1", "user", "token", "ann")
 	run(exitOK, "", "user", "password", "ann")
 	if ann := apptest.Must(judge.Accounts.TokenActor(ctx, token)); ann.CourseID != 2 || ann.Role != store.Student {
 		t.Errorf("the token stands for %+v, want a student of course 2", ann.Enrolment)

@@ -13,8 +13,9 @@ import (
 
 // importPrinter writes each problem's id to standard output, and all else to standard error.
 type importPrinter struct {
-	request packages.Request
-	status  statusLine
+	request  packages.Request
+	courseID int64
+	status   statusLine
 
 	outcomes map[packages.Outcome]int
 	failed   []packages.Imported
@@ -110,7 +111,7 @@ func (p *importPrinter) printStale(imported packages.Imported) {
 	case u.Stale > 0 && p.request.DryRun:
 		tell("Submissions that would be stale: %d.", u.Stale)
 	case u.Stale > 0:
-		tell("Stale submissions: %d. Their verdicts stay until you apply a rejudge, at /problems/%s/rejudge", u.Stale, imported.ID)
+		tell("Stale submissions: %d. Their verdicts stay until you apply a rejudge, at /problems/%s/rejudge?course=%d", u.Stale, imported.ID, p.courseID)
 	case imported.Outcome == packages.Updated:
 		tell("No submission %s stale.", p.tense("would be", "is"))
 	}

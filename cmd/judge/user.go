@@ -41,7 +41,16 @@ type courseFlag struct {
 
 // operator is the actor for the command, in that course.
 func (f courseFlag) operator(ctx context.Context, a *app.App) (access.Actor, error) {
-	return a.Courses.Operator(ctx, f.Course, "")
+	return f.operatorFor(ctx, a, "")
+}
+
+// operatorFor chooses only among the courses of the account with a sign-in name, unless that is empty.
+func (f courseFlag) operatorFor(ctx context.Context, a *app.App, member string) (access.Actor, error) {
+	operator, err := a.Courses.Operator(ctx, f.Course, member)
+	if operator.InSeveral {
+		fmt.Fprintln(os.Stderr, message.New("course.chosen", "Number", operator.CourseID))
+	}
+	return operator, err
 }
 
 // printSecret prints a new password or token, and nothing else, on standard output.
@@ -111,7 +120,7 @@ type userTokenCommand struct {
 
 func (c userTokenCommand) Run(ctx context.Context, parent *userCommand) error {
 	return parent.printSecret(ctx, false, func(a *app.App) (string, error) {
-		operator, err := a.Courses.Operator(ctx, parent.Course, c.Name)
+		operator, err := parent.operatorFor(ctx, a, c.Name)
 		if err != nil {
 			return "", err
 		}

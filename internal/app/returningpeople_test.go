@@ -79,21 +79,22 @@ func (c secondCourse) expectInvited(by access.Actor, want string) {
 func TestWhichRowsAreSomeoneFromAnotherCourse(t *testing.T) {
 	c := newSecondCourse(t)
 	for row, want := range map[string]string{
-		"bo,1002,,":                     "added roster.has-account",
-		",1002,Bo Kim,":                 "added roster.has-account",
-		"bo,01002,김보,":                  "added roster.has-account",
-		",,,ANN@x.example":              "added roster.has-account",
-		"cy,,Cy Ray,":                   "conflict roster.elsewhere-login",
-		"cy,,Sy Roy,":                   "conflict roster.elsewhere-unproven",
-		"cy,,,":                         "conflict roster.elsewhere-unproven",
-		",cy,Cy Ray,":                   "conflict roster.elsewhere-login",
-		",1002,,":                       "conflict roster.elsewhere-number",
-		",,Tom Ray,ann@x.example":       "conflict roster.elsewhere-email-other-name",
-		"bo,7,Bo Kim,":                  "conflict roster.elsewhere-taken",
-		"tom,1002,Tom Ray,":             "added ",
-		"dee,1004,Dee Fox,":             "added roster.invited-elsewhere",
-		"bo,1002,Bo Kim,\nbo,1002,,":    "skipped roster.twice",
-		"bo,1002,Bo Kim,\nbo,9,Bo Day,": "conflict roster.conflict-earlier",
+		"bo,1002,,":               "added roster.has-account",
+		",1002,Bo Kim,":           "added roster.has-account",
+		"bo,01002,김보,":            "added roster.has-account",
+		",,,ANN@x.example":        "added roster.has-account",
+		"cy,,Cy Ray,":             "conflict roster.elsewhere-login",
+		"cy,,Sy Roy,":             "conflict roster.elsewhere-unproven",
+		"cy,,,":                   "conflict roster.elsewhere-unproven",
+		",cy,Cy Ray,":             "conflict roster.elsewhere-login",
+		",1002,,":                 "conflict roster.elsewhere-number",
+		",,Tom Ray,ann@x.example": "conflict roster.elsewhere-email-other-name",
+		"bo,7,Bo Kim,":            "conflict roster.elsewhere-taken",
+		"tom,1002,Tom Ray,":       "added ",
+		"dee,1004,Dee Fox,":       "added roster.invited-elsewhere",
+		"tom,1001,Tom Ray,\n,,Ann Lee,ann@x.example": "conflict roster.elsewhere-clash",
+		"bo,1002,Bo Kim,\nbo,1002,,":                 "skipped roster.twice",
+		"bo,1002,Bo Kim,\nbo,9,Bo Day,":              "conflict roster.conflict-earlier",
 	} {
 		preview := c.load(c.stranger, "Username,Student ID,Name,Email\n"+row, nil, false)
 		last := preview.Rows[len(preview.Rows)-1]

@@ -190,6 +190,17 @@ func TestAnUpdateReplacesEditsAndKeepsTheCoursesChoices(t *testing.T) {
 	r.pushText(strings.ReplaceAll(echoPackage, "Say", "Do")+"-- data/secret/3.in --\n", packages.Failed)
 }
 
+func TestAnUpdateThatFailsItsOwnSolutionsIsRefused(t *testing.T) {
+	runnertest.Shared(t, "c")
+	r := newRepository(t)
+	solved := echoPackage + "-- submissions/accepted/echo.c --\n#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }\n"
+	r.pushText(solved, packages.Added)
+	broken := r.pushText(strings.Replace(solved, "2.ans --\ntwo", "2.ans --\ntoo", 1), packages.Failed)
+	if refused(t, broken.Err, "update.fails-own-solutions"); len(broken.Warnings) == 0 {
+		t.Error("nothing says which solution fails")
+	}
+}
+
 func TestAProblemsOwnExportChangesNothing(t *testing.T) {
 	r, ctx := newRepository(t), t.Context()
 	runnertest.Shared(t, "c")

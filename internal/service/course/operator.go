@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,7 +13,8 @@ import (
 )
 
 // Operator gives the actor for a command on the data folder, in the course with an id or name. With none, that is the
-// only course, or else the only one that has not ended. If member is a sign-in name, only that account's courses count.
+// oldest that has not ended, so that a new course does not stop a script; the actor is InSeveral if there were others.
+// If member is a sign-in name, only that account's courses count.
 func (svc *Service) Operator(ctx context.Context, course, member string) (access.Actor, error) {
 	candidates, err := operatorsCourses(svc.db.Read(ctx), member)
 	if err != nil {
@@ -28,10 +30,9 @@ func (svc *Service) Operator(ctx context.Context, course, member string) (access
 	if running := slices.DeleteFunc(slices.Clone(candidates), func(m store.Membership) bool { return m.Ended }); len(running) > 0 {
 		candidates = running
 	}
-	if len(candidates) != 1 {
-		return access.Actor{}, message.New("course.choose", "Courses", access.ListCourses(candidates))
-	}
-	return access.OperatorIn(candidates[0].CourseID), nil
+	operator := access.OperatorIn(slices.MinFunc(candidates, func(a, b store.Membership) int { return cmp.Compare(a.CourseID, b.CourseID) }).CourseID)
+	operator.InSeveral = len(candidates) > 1
+	return operator, nil
 }
 
 // operatorsCourses lists the member's courses. It lists all if there is no such account, or if that is active in none,

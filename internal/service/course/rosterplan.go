@@ -206,9 +206,17 @@ func (p *rosterPlanner) findOutsider(person roster.Person, name string) outsider
 	if p.sharedEmails[emailKey(person.Email)] {
 		person.Email = ""
 	}
-	return p.outsiders.find(person, name, func(a store.Account) bool {
-		return p.byName[a.Name] == nil && p.byNumber[numberKey(a.StudentNumber)] == nil && p.byEmail[emailKey(a.Email)] == nil
-	})
+	return p.outsiders.find(person, name, p.isFree)
+}
+
+func (p *rosterPlanner) isFree(a store.Account) bool {
+	return p.byName[a.Name] == nil && p.byNumber[numberKey(a.StudentNumber)] == nil && p.byEmail[emailKey(a.Email)] == nil
+}
+
+// hasClashingAccount reports whether a person surely has an account that findOutsider passes over.
+func (p *rosterPlanner) hasClashingAccount(person roster.Person, name string) bool {
+	clashes := func(a store.Account) bool { return p.byName[a.Name] == nil && !p.isFree(a) }
+	return !p.sharedEmails[emailKey(person.Email)] && p.outsiders.find(person, name, clashes).certainty == certain
 }
 
 // planNewcomer is for someone who is not in the course. They keep the account that they have in another, if any.
@@ -218,6 +226,8 @@ func (p *rosterPlanner) planNewcomer(row *RosterRow, name string) {
 	switch {
 	case found.certainty == certain && !found.outOfReach:
 		p.enrol(row, found.Account)
+	case found.certainty != certain && p.hasClashingAccount(row.Person, name):
+		p.ask(row, RosterConflict{Elsewhere: true, SeparateName: free, Reason: message.New("roster.elsewhere-clash")}, nil)
 	case !conflict.MayBeSame && free == name:
 		p.add(row, name)
 	case found.outOfReach && free != "":
@@ -311,6 +321,9 @@ func (p *rosterPlanner) settle(row *RosterRow, name string, account store.User, 
 	}
 	if account.Role != store.Student {
 		conflict.MayBeSame, conflict.Reason = false, message.New("roster.conflict-staff", "Name", account.Name, "Details", describe(account.Account))
+	}
+	if conflict.MayBeSame && p.protected[account.ID] {
+		conflict.Reason = message.New("roster.conflict-protected", "Cause", conflict.Reason)
 	}
 	if by != roster.Number {
 		conflict.SeparateName = p.freeName(name)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"judge/internal/base/message"
@@ -16,6 +17,7 @@ import (
 	"judge/internal/judging/grade"
 	"judge/internal/judging/importer"
 	"judge/internal/service/authoring"
+	"judge/internal/value/problem"
 )
 
 // Request says what is to become of the packages of one import. Unless it says otherwise, each is a new problem.
@@ -74,7 +76,7 @@ func (i Imported) Refusal() (refusal message.Message) {
 }
 
 func (i *Imported) fail(err error) {
-	*i = Imported{Package: i.Package, Outcome: Failed, Err: err}
+	*i = Imported{Package: i.Package, Outcome: Failed, Warnings: i.Warnings, Err: err}
 }
 
 // Progress is how far an import has got with one of its packages, of which Done are finished.
@@ -263,6 +265,8 @@ func (b *batch) conclude(ctx context.Context, s *staged, imported *Imported) (er
 	switch err := s.plan(ctx, b.actor, imported); {
 	case err != nil, imported.Outcome == Unchanged:
 		return err
+	case !b.Ask && b.failsItsOwnSolutions(ctx, s):
+		return message.New("update.fails-own-solutions")
 	case b.DryRun:
 		imported.Outcome = Updated
 		return nil
@@ -271,4 +275,13 @@ func (b *batch) conclude(ctx context.Context, s *staged, imported *Imported) (er
 	default:
 		return s.update(ctx, b.actor, imported)
 	}
+}
+
+// failsItsOwnSolutions reports whether a problem that has a working right solution would have none, though its package
+// offers some. That is a broken test far more often than not, and nobody reads a script's warnings.
+func (b *batch) failsItsOwnSolutions(ctx context.Context, s *staged) bool {
+	next := s.content.Manifest
+	offers := slices.ContainsFunc(next.Examples, func(e problem.Example) bool { return e.Folder == problem.AcceptedFolder })
+	current, err := b.svc.problems.ForOwner(ctx, b.actor, s.problemID)
+	return err == nil && current.Manifest.Reference != nil && offers && next.Reference == nil
 }

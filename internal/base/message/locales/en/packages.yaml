@@ -175,3 +175,6 @@ program.checker-needed: "The tests' answers are no outputs to compare with, so t
 program.checker-missed: "Without the checker, the reference solution gets {{.Verdict}} on the test “{{.Name}}”. {{.Cause}}"
 
 settings.scoring-fixed: "The groups follow the package's rules. To change them, tick the box that replaces those rules."
+update.fails-own-solutions: "None of the package's accepted solutions passes its tests any more, so the problem was not updated. Mend the tests or the solutions. To update it even so, use its History tab."
+api.unknown-field: "There is no field “{{.Name}}”. The fields are: {{.Known}}."
+update.empty-id: "The id of the problem to update is empty."

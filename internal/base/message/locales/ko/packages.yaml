@@ -175,3 +175,6 @@ program.checker-needed: "테스트의 정답이 비교할 수 있는 출력이 �
 program.checker-missed: "채점기가 없으면 기준 풀이가 “{{.Name}}” 테스트에서 {{.Verdict}}을(를) 받습니다. {{.Cause}}"
 
 settings.scoring-fixed: "그룹은 패키지의 규칙을 따릅니다. 바꾸려면 그 규칙을 대체하는 칸을 체크하세요."
+update.fails-own-solutions: "패키지의 정답 풀이 중 테스트를 통과하는 것이 하나도 없어 문제를 업데이트하지 않았습니다. 테스트나 풀이를 고치세요. 그래도 업데이트하려면 문제의 기록 탭을 이용하세요."
+api.unknown-field: "“{{.Name}}” 필드는 없습니다. 사용할 수 있는 필드: {{.Known}}."
+update.empty-id: "업데이트할 문제의 id가 비어 있습니다."
