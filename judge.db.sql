@@ -367,7 +367,9 @@ CREATE TABLE drafts (
     writer     TEXT NOT NULL,
     saved_at   INTEGER NOT NULL,
     source     TEXT NOT NULL, -- JSON
-    PRIMARY KEY (course_id, user_id, problem_id, language),
+    -- The exam that it was written in, or empty. An exam has its own rows, so that it overwrites no earlier draft.
+    exam_id    TEXT NOT NULL,
+    PRIMARY KEY (course_id, user_id, problem_id, language, exam_id),
     FOREIGN KEY (course_id, user_id) REFERENCES enrolments ON DELETE CASCADE,
     FOREIGN KEY (course_id, problem_id) REFERENCES course_problems ON DELETE CASCADE
 ) STRICT;
@@ -410,6 +412,8 @@ CREATE TABLE extra_times (
 CREATE TABLE sittings (
     assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
     user_id       TEXT NOT NULL REFERENCES accounts,
+    -- The section in whose window they started, which still counts if they change section. Empty for none. It may be gone.
+    section_id    TEXT NOT NULL,
     first_started_at INTEGER NOT NULL,
     -- NULL while they may start afresh.
     started_at    INTEGER,

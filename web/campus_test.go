@@ -180,7 +180,7 @@ func (c *campus) softenThePenalty() {
 	c.as("teacher", "/assignments/"+c.homework)
 	c.fill("[name=penalty]", "5")
 	c.follow("#assignment button.primary")
-	c.expect("#moves", "70 / 80", "75 / 80", "77.5 / 80")
+	c.expect("#moves", "40 / 50 → 45 / 50", "45 / 50 → 47.5 / 50", "77.5")
 	c.look("moves")
 	c.follow("#agree button")
 	c.expect(".alert", "Saved")

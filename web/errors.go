@@ -70,6 +70,9 @@ type apiError struct {
 
 func (s *Server) handleError(err error, c echo.Context) {
 	status, text := classify(c, err)
+	if status == http.StatusNotFound {
+		text = s.notFoundInExam(c, text)
+	}
 	switch {
 	case c.Response().Committed:
 		return

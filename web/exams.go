@@ -24,6 +24,18 @@ func (s *Server) examPage(c echo.Context) error {
 	return render(s, c, "exam", v, err)
 }
 
+// notFoundInExam gives the likely reason why a student who is sitting an exam finds nothing, and otherwise the usual text.
+func (s *Server) notFoundInExam(c echo.Context, usual message.Message) message.Message {
+	switch running, _ := s.app.Exams.Running(ctxOf(c), actorOf(c)); {
+	case running == nil:
+		return usual
+	case running.OutsideRoom:
+		return message.New("exam.outside-room", "Address", actorOf(c).Address)
+	default:
+		return message.New("exam.not-found", "Title", running.Title)
+	}
+}
+
 type startForm struct {
 	Code string `form:"code"`
 }

@@ -125,3 +125,21 @@ func TestOnlyAKnownProxySaysWhoIsInTheRoom(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeThatHarmsARunningSittingAsksFirst(t *testing.T) {
+	t.Parallel()
+	r := newRoom(t).withTeacher()
+	student, id := visitor{r.stranger.server, r.User("student", store.Student)}, path.Base(addExam(t, r.Judge, "expansion", store.Exam{Minutes: 60}))
+	r.must(r.Exams.Start(t.Context(), student.who.Actor, id, ""))
+	page := "/assignments/" + id
+	edit := r.teacher.open(t, page)
+	for says, form := range map[string]tab{
+		"instead of": edit.with("minutes", "30"), "ends at once": edit.with("timed", ""), "addresses": edit.with("addresses", "10.1.2.0/24"),
+		"problem is taken away": r.teacher.open(t, builtIn+"/settings").with("hidden", "on"),
+	} {
+		form.submit().expect(t, http.StatusConflict, "sitting an exam", says)
+	}
+	r.save(page, "minutes", "90", "title", "Longer")
+	r.teacher.formIn(t, r.teacher.open(t, page).with("addresses", "10.1.2.0/24").submit(), page).submit().expect(t, http.StatusSeeOther)
+	student.post("/api/v1/submissions", "problem", "expansion", "file@main.c", "int main(void) {}").expect(t, http.StatusNotFound, "only in its room")
+}

@@ -176,7 +176,7 @@ func (r *randomTerm) send(kind string, form tab) {
 	if answer.status == http.StatusSeeOther || answer.status == http.StatusUnprocessableEntity || r.dice.IntN(4) == 0 {
 		return
 	}
-	want := r.announced(answer.expect(r.t, http.StatusConflict, `id="moves"`))
+	want := r.announced(answer.expect(r.t, http.StatusConflict, `id="agree"`))
 	r.teacher.formIn(r.t, answer, form.action).submit().expect(r.t, http.StatusSeeOther)
 	r.expectTotals("after agreeing to "+kind, want)
 	r.previews[kind]++

@@ -41,7 +41,7 @@ const maxMarksShown = 6
 type movesTable struct{ marking.Moves }
 
 func (t movesTable) count(holds func(marking.Move) bool) (count int) {
-	for _, move := range t.Moves {
+	for _, move := range t.OfPoints() {
 		if holds(move) {
 			count++
 		}

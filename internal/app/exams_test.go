@@ -3,6 +3,7 @@ package app_test
 import (
 	"errors"
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/service/course"
+	"judge/internal/service/submission"
 	"judge/internal/value/job"
 	"judge/internal/value/marking"
 	"judge/internal/value/problem"
@@ -129,12 +131,17 @@ func TestAnExamClosesOtherProblemsAndEarlierCode(t *testing.T) {
 	expectOpen("after the exam", true)
 }
 
-func TestSavingADraftInAnExamDoesNotHandOutTheEarlierOne(t *testing.T) {
-	c, ctx := startOneStudent(t), t.Context()
-	apptest.Must(c.Submissions.SaveDraft(ctx, c.student.Actor, "expansion", store.Draft{Source: sourceWith("earlier")}))
+func TestAnExamNeitherHandsOutNorOverwritesAnEarlierDraft(t *testing.T) {
+	c := startOneStudent(t)
+	save := func(text string, revision int) (store.Draft, error) {
+		return c.Submissions.SaveDraft(t.Context(), c.student.Actor, "expansion", store.Draft{Source: sourceWith(text), Revision: revision})
+	}
+	apptest.Must(save("earlier", 0))
 	check(t, c.withExam(store.Exam{}).start(""))
-	if stored, err := c.Submissions.SaveDraft(ctx, c.student.Actor, "expansion", store.Draft{Source: sourceWith("new")}); err != nil || string(stored.Source.Main().Content) != "new" {
-		t.Errorf("saving gives %q and the error %v", stored.Source.Main().Content, err)
+	inExam := apptest.Must(save("in the exam", 0))
+	c.pass(time.Hour)
+	if stored, err := save("after the end", inExam.Revision); !errors.Is(err, submission.ErrNewerDraft) || string(stored.Source.Main().Content) != "earlier" {
+		t.Errorf("a late save from the exam's page leaves %q, with the error %v", stored.Source.Main().Content, err)
 	}
 }
 
@@ -246,5 +253,43 @@ func TestAMakeUpIsNoLongerThanTheWindowWas(t *testing.T) {
 	d.pass(48 * time.Hour)
 	if check(t, d.start("")); d.ends().Sub(d.now()).Round(time.Minute) != 3*time.Hour {
 		t.Errorf("the student has %v, and the others had 3 hours", d.ends().Sub(d.now()))
+	}
+}
+
+func TestASittingKeepsItsWindowWhenTheStudentChangesSection(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{})
+	d.student.SectionID = apptest.Must(d.Courses.SaveSection(t.Context(), access.Operator, "", "Tomorrow"))
+	d.exam.SectionDates = map[string]store.Dates{d.student.SectionID: {Opens: d.exam.Opens.AddDate(0, 0, 1), Due: d.exam.Due.AddDate(0, 0, 1)}}
+	d.save(d.exam)
+	moved := d.student.User
+	d.student.SectionID = ""
+	check(t, d.start(""))
+	d.solve("")
+	apptest.Must(d.Courses.SavePerson(t.Context(), access.Operator, moved))
+	d.solve("")
+	d.pass(24 * time.Hour)
+	refused(t, d.start(""), "exam.over")
+	d.expectMarks("changing section", 40)
+}
+
+func TestExtraTimeThatHasRunOutAlreadyIsRefused(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{})
+	check(t, d.start(""))
+	d.pass(70 * time.Minute)
+	err := d.Exams.SetExtraTime(t.Context(), access.Operator, d.exam.ID, d.student.ID, 5)
+	if refused(t, err, "exam.extra-too-little"); !strings.Contains(err.Error(), "11") {
+		t.Errorf("the refusal does not say how much it takes: %v", err)
+	}
+}
+
+func TestAnExamHoldsNoFeedbackOnEarlierWork(t *testing.T) {
+	c := startOneStudent(t)
+	earlier := apptest.Must(c.handIn(c.save(c.homework("Homework", 10, -1, 9, 9))))
+	check(t, c.withExam(store.Exam{HoldsFeedback: true}).start(""))
+	c.pass(time.Hour)
+	for id, want := range map[string]problem.Feedback{earlier: problem.WithDiagnosis, apptest.Must(c.handIn("")): problem.VerdictOnly} {
+		if got := apptest.Must(c.Submissions.Find(t.Context(), c.student.Actor, id, 0)).Problem.Feedback; got != want {
+			t.Errorf("the feedback is %s, want %s", got, want)
+		}
 	}
 }

@@ -16,7 +16,12 @@ import (
 type GradesWouldMove struct{ Moves marking.Moves }
 
 // Unwrap gives the text for a user who cannot be shown the moves.
-func (g GradesWouldMove) Unwrap() error { return message.New("moves.refused", "Count", len(g.Moves)) }
+func (g GradesWouldMove) Unwrap() error {
+	if count := len(g.Moves.OfPoints()); count > 0 {
+		return message.New("moves.refused", "Count", count)
+	}
+	return message.New("moves.disrupts", "Count", len(g.Moves))
+}
 
 func (g GradesWouldMove) Error() string { return g.Unwrap().Error() }
 
@@ -41,7 +46,7 @@ func WithConsent(ctx context.Context, consent Consent) context.Context {
 // movesIn gives what a transaction has done to the points so far. It holds the lock on writing, so a reader outside it
 // still sees the course exactly as it was before.
 func (d Database) movesIn(ctx context.Context, q store.CourseQueries, actor Actor) (marking.Moves, error) {
-	return d.CompareGrades(d.ReadAs(ctx, actor), q)
+	return d.CompareGrades(d.ReadAs(ctx, actor), q, d.Now())
 }
 
 // settleMoves refuses a transaction's moves, or logs them.
@@ -52,6 +57,9 @@ func (d Database) settleMoves(ctx context.Context, q store.CourseQueries, actor 
 	}
 	if agrees, given := ctx.Value(consentKey{}).(Consent); !given || !agrees(moves) {
 		return GradesWouldMove{moves}
+	}
+	if moves = moves.OfPoints(); len(moves) == 0 {
+		return nil
 	}
 	totals := make([]string, len(moves))
 	for i, m := range moves {

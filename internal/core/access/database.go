@@ -14,7 +14,7 @@ type Database struct {
 	*store.Store
 	Now func() time.Time
 	// CompareGrades works out the gradebook under each of two views of a course, and gives the difference.
-	CompareGrades func(before, after store.CourseQueries) (marking.Moves, error)
+	CompareGrades func(before, after store.CourseQueries, now time.Time) (marking.Moves, error)
 }
 
 // ReadAs gives queries that see only the actor's course. It does not check the actor's role.

@@ -40,7 +40,7 @@ func (s Syllabus) Clock(exam *store.Assignment, userID string) marking.ExamClock
 	clock.Extra = time.Duration(exam.ExtraMinutes[userID]) * time.Minute
 	clock.FirstStarted, clock.Started, clock.Finished = sitting.FirstStarted, sitting.Started, sitting.Finished
 	// An extension is a later chance to start, and gives no more time than the others had.
-	if usual := exam.DeadlinesOf(s.sections[userID]); clock.Duration == 0 && clock.Due.After(usual.Due) {
+	if usual := s.usualDeadlines(exam, userID); clock.Duration == 0 && clock.Due.After(usual.Due) {
 		clock.Duration = usual.Due.Sub(usual.Opens)
 	}
 	return clock
@@ -49,9 +49,24 @@ func (s Syllabus) Clock(exam *store.Assignment, userID string) marking.ExamClock
 // sitting is zero if the exam has been moved to after the user's start, so that they start again when it opens.
 func (s Syllabus) sitting(exam *store.Assignment, userID string) store.Sitting {
 	sitting := s.sittings[sittingID{exam.ID, userID}]
-	if cmp.Or(sitting.Started, sitting.FirstStarted).Before(exam.DeadlinesOf(s.sections[userID]).Opens) {
+	if exam.Exam == nil || cmp.Or(sitting.Started, sitting.FirstStarted).Before(exam.DeadlinesOf(sitting.SectionID).Opens) {
 		return store.Sitting{}
 	}
+	return sitting
+}
+
+// usualDeadlines are those of the user's section. An exam that they have started keeps the section that they were in then.
+func (s Syllabus) usualDeadlines(a *store.Assignment, userID string) marking.DeadlinePolicy {
+	if sitting := s.sitting(a, userID); !sitting.Started.IsZero() {
+		return a.DeadlinesOf(sitting.SectionID)
+	}
+	return a.DeadlinesOf(s.sections[userID])
+}
+
+// Sitting is a user's, to be changed and saved. It has only its ids if they have never started.
+func (s Syllabus) Sitting(exam *store.Assignment, userID string) store.Sitting {
+	sitting := s.sitting(exam, userID)
+	sitting.AssignmentID, sitting.UserID = exam.ID, userID
 	return sitting
 }
 
@@ -59,14 +74,14 @@ func (s Syllabus) clockOver(exam *store.Assignment, window marking.DeadlinePolic
 	return marking.ExamClock{Opens: window.Opens, Due: window.Due, Duration: time.Duration(exam.Exam.Minutes) * time.Minute, Outages: s.outages}
 }
 
-// EndsForAll is when an exam's last window ends, counting sections, extensions and extra time.
+// EndsForAll is when every section's window has ended, and the time of everyone with an extension or extra time.
 func (s Syllabus) EndsForAll(exam *store.Assignment) time.Time {
 	ends := []time.Time{s.clockOver(exam, exam.DeadlinePolicy).WindowEnds()}
 	for sectionID := range exam.SectionDates {
 		ends = append(ends, s.clockOver(exam, exam.DeadlinesOf(sectionID)).WindowEnds())
 	}
 	for _, userID := range slices.AppendSeq(slices.Collect(maps.Keys(exam.Extensions)), maps.Keys(exam.ExtraMinutes)) {
-		ends = append(ends, s.Clock(exam, userID).WindowEnds())
+		ends = append(ends, s.Clock(exam, userID).Ends())
 	}
 	return slices.MaxFunc(ends, time.Time.Compare)
 }
@@ -94,16 +109,21 @@ func (s Syllabus) WorkOpenSince(actor access.Actor, now time.Time) time.Time {
 	return time.Time{}
 }
 
-// feedbackHeldUntil is zero unless the actor has ever started an exam with the problem that holds its feedback. The hold is on
-// the problem, since another assignment with it would otherwise give the same explanations.
-func (s Syllabus) feedbackHeldUntil(actor access.Actor, problemID string, now time.Time) (until time.Time) {
+// hold is the time for which an exam keeps a student's feedback on a problem to verdicts.
+type hold struct{ since, until time.Time }
+
+// holdOn is zero unless the actor has ever started an exam with the problem that holds its feedback. The hold is on the
+// problem, since another assignment with it would otherwise give the same explanations.
+func (s Syllabus) holdOn(actor access.Actor, problemID string, now time.Time) (h hold) {
 	for _, a := range s.WithProblem(problemID) {
-		if actor.SeesAll() || a.Exam == nil || !a.Exam.HoldsFeedback || s.sittings[sittingID{a.ID, actor.ID}].FirstStarted.IsZero() {
+		started := s.sittings[sittingID{a.ID, actor.ID}].FirstStarted
+		if actor.SeesAll() || a.Exam == nil || !a.Exam.HoldsFeedback || started.IsZero() {
 			continue
 		}
-		if ends := s.EndsForAll(&a); now.Before(ends) && ends.After(until) {
-			until = ends
+		if ends := s.EndsForAll(&a); now.Before(ends) {
+			h.since = slices.MinFunc([]time.Time{cmp.Or(h.since, started), started}, time.Time.Compare)
+			h.until = slices.MaxFunc([]time.Time{h.until, ends}, time.Time.Compare)
 		}
 	}
-	return until
+	return h
 }

@@ -69,10 +69,8 @@ func (f *Finder) Find(q store.CourseQueries, actor access.Actor, id string) (Vie
 	}
 	p := newView(row, current.manifest, current.task)
 	p.actor, p.syllabus, p.now = actor, syllabus, f.db.Now()
-	if p.HeldUntil = syllabus.feedbackHeldUntil(actor, id, p.now); !p.HeldUntil.IsZero() {
-		p.Feedback = problem.VerdictOnly
-	}
-	return p.InAssignment("")
+	p.usualFeedback, p.hold = row.Feedback, syllabus.holdOn(actor, id, p.now)
+	return p.ForWorkFrom(p.now).InAssignment("")
 }
 
 // ForMember is for a use case that is open to everyone in the course.

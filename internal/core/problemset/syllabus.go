@@ -69,7 +69,7 @@ func (s Syllabus) WithProblem(problemID string) (assignments []store.Assignment)
 
 // Shows reports whether the actor may know of an assignment. A student may once it has opened for their section.
 func (s Syllabus) Shows(actor access.Actor, a store.Assignment, now time.Time) bool {
-	return actor.SeesAll() || !now.Before(a.DeadlinesOf(s.sections[actor.ID]).Opens)
+	return actor.SeesAll() || !now.Before(s.usualDeadlines(&a, actor.ID).Opens)
 }
 
 // ShowsProblemsOf reports whether the actor may read an assignment's problems. A student may once it has opened, unless
@@ -171,7 +171,7 @@ func (s Syllabus) DeadlinesFor(a *store.Assignment, userID string) *marking.Dead
 
 // extendedDeadlines ignores an extension if the deadline has since been moved past it.
 func (s Syllabus) extendedDeadlines(a *store.Assignment, userID string) marking.DeadlinePolicy {
-	policy := a.DeadlinesOf(s.sections[userID])
+	policy := s.usualDeadlines(a, userID)
 	if due := a.Extensions[userID]; due.After(policy.Due) {
 		return policy.ExtendedTo(due, s.Zone)
 	}
@@ -180,7 +180,7 @@ func (s Syllabus) extendedDeadlines(a *store.Assignment, userID string) marking.
 
 // Extended reports whether a user has more time for an assignment than their section.
 func (s Syllabus) Extended(a *store.Assignment, userID string) bool {
-	return a != nil && (a.Extensions[userID].After(a.DeadlinesOf(s.sections[userID]).Due) || a.Exam != nil && a.ExtraMinutes[userID] > 0)
+	return a != nil && (a.Extensions[userID].After(s.usualDeadlines(a, userID).Due) || a.Exam != nil && a.ExtraMinutes[userID] > 0)
 }
 
 // LastOpening is when an assignment opens for the latest section.

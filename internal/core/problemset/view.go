@@ -1,6 +1,7 @@
 package problemset
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
@@ -39,6 +40,9 @@ type View struct {
 	actor    access.Actor
 	syllabus Syllabus
 	now      time.Time
+	// usualFeedback is the problem's own, outside the hold.
+	usualFeedback problem.Feedback
+	hold          hold
 }
 
 func newView(row store.ProblemRow, manifest problem.Manifest, task problem.Problem) View {
@@ -75,6 +79,19 @@ func (p View) Assignments() []store.Assignment {
 		assignments[i] = assignments[i].ForEveryone()
 	}
 	return assignments
+}
+
+// ForWorkFrom gives the view with the Feedback for a program that was sent at a time. An exam holds none from before it.
+func (p View) ForWorkFrom(sent time.Time) View {
+	if p.Feedback, p.HeldUntil = p.usualFeedback, (time.Time{}); !p.hold.until.IsZero() && !sent.Before(p.hold.since) {
+		p.Feedback, p.HeldUntil = problem.VerdictOnly, p.hold.until
+	}
+	return p
+}
+
+// ExamID is that of the exam that the actor is sitting, and otherwise empty.
+func (p View) ExamID() string {
+	return cmp.Or(p.syllabus.RunningExam(p.actor, p.now), &store.Assignment{}).ID
 }
 
 // Closes reports whether an exam that the actor is sitting closes what they wrote at a time.

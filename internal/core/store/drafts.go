@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"judge/internal/value/program"
@@ -16,26 +18,35 @@ type Draft struct {
 	SavedAt time.Time
 }
 
-const selectDrafts = `SELECT source, revision, writer, saved_at FROM drafts WHERE course_id = ? AND user_id = ? AND problem_id = ?`
-
-func draftFields(d *Draft) []any {
-	return []any{asJSON(&d.Source), &d.Revision, &d.Writer, millis{&d.SavedAt}}
+// DraftKey names a person's drafts for a problem: those of an exam that they are sitting or, with no ExamID, their usual ones.
+type DraftKey struct {
+	UserID, ProblemID, ExamID string
 }
 
-// Drafts lists a person's drafts for a problem, the latest first.
-func (q CourseQueries) Drafts(userID, problemID string) ([]Draft, error) {
-	return all(q.Queries, draftFields, selectDrafts+` ORDER BY saved_at DESC, rowid DESC`, q.courseID, userID, problemID)
+// Drafts lists one for each language, the latest first. Where there is no usual draft, an exam's takes its place.
+func (q CourseQueries) Drafts(key DraftKey) ([]Draft, error) {
+	return all(q.Queries, func(d *Draft) []any { return []any{asJSON(&d.Source), &d.Revision, &d.Writer, millis{&d.SavedAt}} },
+		`SELECT source, revision, writer, saved_at FROM (
+			SELECT *, rowid AS saved, row_number() OVER (PARTITION BY language ORDER BY exam_id = ?4 DESC, saved_at DESC) AS choice
+			FROM drafts WHERE course_id = ?1 AND user_id = ?2 AND problem_id = ?3 AND ?4 IN ('', exam_id))
+		WHERE choice = 1 ORDER BY saved_at DESC, saved DESC`, q.courseID, key.UserID, key.ProblemID, key.ExamID)
 }
 
-// Draft finds a person's draft for a problem in one language.
-func (q CourseQueries) Draft(userID, problemID, language string) (Draft, error) {
-	return one(q.Queries, draftFields, selectDrafts+` AND language = ?`, q.courseID, userID, problemID, language)
+// Draft finds the one of the Drafts in a language.
+func (q CourseQueries) Draft(key DraftKey, language string) (Draft, error) {
+	drafts, err := q.Drafts(key)
+	if at := slices.IndexFunc(drafts, func(d Draft) bool { return d.Source.Language == language }); at >= 0 {
+		return drafts[at], err
+	}
+	return Draft{}, cmp.Or(err, ErrNotFound)
 }
 
-// SaveDraft replaces the draft in the same language, if there is one.
-func (q CourseQueries) SaveDraft(userID, problemID string, d Draft) error {
-	return q.exec(`INSERT OR REPLACE INTO drafts (course_id, user_id, problem_id, language, revision, writer, saved_at, source)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, q.courseID, userID, problemID, d.Source.Language, d.Revision, d.Writer, at(d.SavedAt), asJSON(&d.Source))
+// SaveDraft replaces the draft in the same language, if there is one, and returns its new revision. That is higher than
+// any other draft's for the problem and language, so a page that outlasts its exam cannot overwrite the usual draft unasked.
+func (q CourseQueries) SaveDraft(key DraftKey, d Draft) (int, error) {
+	return value[int](q.Queries, `INSERT OR REPLACE INTO drafts (course_id, user_id, problem_id, language, exam_id, revision, writer, saved_at, source)
+		SELECT ?1, ?2, ?3, ?4, ?5, coalesce(max(revision), 0) + 1, ?6, ?7, ?8 FROM drafts WHERE (course_id, user_id, problem_id, language) = (?1, ?2, ?3, ?4)
+		RETURNING revision`, q.courseID, key.UserID, key.ProblemID, d.Source.Language, key.ExamID, d.Writer, at(d.SavedAt), asJSON(&d.Source))
 }
 
 // LatestLanguage is that of a person's latest draft for any problem, or else of their latest submission. It may be empty.

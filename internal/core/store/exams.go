@@ -80,19 +80,28 @@ func (q Queries) SetExtraMinutes(assignmentID, userID string, minutes int) error
 // Sitting is a student's go at an exam.
 type Sitting struct {
 	AssignmentID, UserID string
+	// SectionID is the one in whose window they started.
+	SectionID string
 	// Started is zero while they may start afresh, and Finished unless they ended it before their time ran out.
 	FirstStarted, Started, Finished time.Time
 }
 
-// Sittings lists one user's sittings or, if userID is empty, everyone's.
+// ofCourse and withOwnTimes are parts of a query whose ?1 is the course. The second holds for user ?2, and for everyone
+// with an extension or extra time, on whom the end of an exam depends.
+const (
+	ofCourse     = `assignment_id IN (SELECT id FROM assignments WHERE course_id = ?1)`
+	withOwnTimes = `user_id IN (SELECT ?2 UNION SELECT user_id FROM extensions WHERE ` + ofCourse + ` UNION SELECT user_id FROM extra_times WHERE ` + ofCourse + `)`
+)
+
+// Sittings lists those of one user and of everyone with an extension or extra time. If userID is empty, it lists all.
 func (q CourseQueries) Sittings(userID string) ([]Sitting, error) {
 	var c conditions
-	c.add(true, `assignment_id IN (SELECT id FROM assignments WHERE course_id = ?)`, q.courseID)
-	c.add(userID != "", `user_id = ?`, userID)
+	c.add(true, ofCourse, q.courseID)
+	c.add(userID != "", withOwnTimes, userID)
 	return all(q.Queries, func(s *Sitting) []any {
-		return []any{&s.AssignmentID, &s.UserID, millis{&s.FirstStarted}, millis{&s.Started}, millis{&s.Finished}}
+		return []any{&s.AssignmentID, &s.UserID, &s.SectionID, millis{&s.FirstStarted}, millis{&s.Started}, millis{&s.Finished}}
 	},
-		`SELECT assignment_id, user_id, first_started_at, started_at, finished_at FROM sittings`+c.where(), c.args...)
+		`SELECT assignment_id, user_id, section_id, first_started_at, started_at, finished_at FROM sittings`+c.where(), c.args...)
 }
 
 // CoursesWithSittings lists the ids of those in which a user has started an exam, and not finished it early.
@@ -102,17 +111,16 @@ func (q Queries) CoursesWithSittings(userID string) ([]int64, error) {
 
 // SaveSitting adds or changes a sitting. A zero FirstStarted is its Started.
 func (q Queries) SaveSitting(s Sitting) error {
-	return q.exec(`INSERT OR REPLACE INTO sittings (assignment_id, user_id, first_started_at, started_at, finished_at) VALUES (?, ?, ?, ?, ?)`,
-		s.AssignmentID, s.UserID, at(cmp.Or(s.FirstStarted, s.Started)), at(s.Started), at(s.Finished))
+	return q.exec(`INSERT OR REPLACE INTO sittings (assignment_id, user_id, section_id, first_started_at, started_at, finished_at) VALUES (?, ?, ?, ?, ?, ?)`,
+		s.AssignmentID, s.UserID, s.SectionID, at(cmp.Or(s.FirstStarted, s.Started)), at(s.Started), at(s.Finished))
 }
 
 // SectionsOf gives the section of one user and of everyone with an extension or extra time, by user id. If userID is
 // empty, it gives everyone's.
 func (q CourseQueries) SectionsOf(userID string) (map[string]string, error) {
-	const ofCourse = ` WHERE assignment_id IN (SELECT id FROM assignments WHERE course_id = ?1)`
 	var c conditions
 	c.add(true, `course_id = ?1 AND section_id IS NOT NULL`, q.courseID)
-	c.add(userID != "", `user_id IN (SELECT ?2 UNION SELECT user_id FROM extensions`+ofCourse+` UNION SELECT user_id FROM extra_times`+ofCourse+`)`, userID)
+	c.add(userID != "", withOwnTimes, userID)
 	return one(q.Queries, func(sections *map[string]string) []any { return []any{asJSON(sections)} },
 		`SELECT json_group_object(user_id, section_id) FROM enrolments`+c.where(), c.args...)
 }

@@ -17,6 +17,8 @@ type Candidate struct {
 	store.User
 	Clock marking.ExamClock
 	State marking.ExamState
+
+	sitting store.Sitting
 }
 
 // Room is an exam as its proctors see it.
@@ -26,6 +28,8 @@ type Room struct {
 	// Candidates are the active students, and any member of staff who has tried the exam, by family name.
 	Candidates      []Candidate
 	Now, EndsForAll time.Time
+	// Outages are those since the exam first opened, up to its end.
+	Outages []marking.Outage
 }
 
 // Room lists who has started an exam, and until when.
@@ -40,6 +44,11 @@ func (svc *Service) Room(ctx context.Context, actor access.Actor, id string) (Ro
 		return Room{}, err
 	}
 	room := Room{Assignment: a, Now: svc.db.Now(), EndsForAll: s.EndsForAll(&a)}
+	for _, outage := range s.Clock(&a, actor.ID).Outages {
+		if outage.Ended.After(problemset.FirstOpening(a)) && outage.Began.Before(room.EndsForAll) {
+			room.Outages = append(room.Outages, outage)
+		}
+	}
 	store.SortByName(users, func(u store.User) store.Account { return u.Account })
 	for _, user := range users {
 		if clock := s.Clock(&a, user.ID); user.Active && (user.Role == store.Student || !clock.Started.IsZero()) {
@@ -60,7 +69,7 @@ func (svc *Service) changeCandidate(ctx context.Context, actor access.Actor, id,
 		if found, err := store.Found(err); !found {
 			return entry, cmp.Or[error](err, message.New("assignment.choose-student"))
 		}
-		return change(q, a, Candidate{User: user, Clock: s.Clock(&a, userID)})
+		return change(q, a, Candidate{User: user, Clock: s.Clock(&a, userID), sitting: s.Sitting(&a, userID)})
 	})
 }
 
@@ -69,6 +78,10 @@ func (svc *Service) SetExtraTime(ctx context.Context, actor access.Actor, id, us
 	return svc.changeCandidate(ctx, actor, id, userID, func(q store.CourseQueries, a store.Assignment, c Candidate) (message.Message, error) {
 		if minutes < 0 || minutes > marking.MaxExamMinutes {
 			return message.Message{}, message.New("exam.bad-extra", "Max", marking.MaxExamMinutes)
+		}
+		now, extended := svc.db.Now(), c.Clock
+		if extended.Extra = time.Duration(minutes) * time.Minute; extended.Extra > c.Clock.Extra && extended.State(now) == marking.TimeUp {
+			return message.Message{}, message.New("exam.extra-too-little", "Name", c.DisplayName(), "Minutes", minutes+int(now.Sub(extended.Ends()).Minutes())+1)
 		}
 		return message.New("log.extra-time", "Title", a.Title, "Name", c.Name, "Minutes", minutes), q.SetExtraMinutes(id, userID, minutes)
 	})
@@ -80,7 +93,8 @@ func (svc *Service) Resume(ctx context.Context, actor access.Actor, id, userID s
 		if c.Clock.Finished.IsZero() {
 			return message.Message{}, message.New("exam.not-finished", "Name", c.DisplayName())
 		}
-		return message.New("log.exam-resumed", "Title", a.Title, "Name", c.Name), q.SaveSitting(store.Sitting{AssignmentID: id, UserID: userID, FirstStarted: c.Clock.FirstStarted, Started: c.Clock.Started})
+		c.sitting.Finished = time.Time{}
+		return message.New("log.exam-resumed", "Title", a.Title, "Name", c.Name), q.SaveSitting(c.sitting)
 	})
 }
 
@@ -93,6 +107,7 @@ func (svc *Service) Reset(ctx context.Context, actor access.Actor, id, userID st
 		if !svc.db.Now().Before(c.Clock.WindowEnds()) {
 			return message.Message{}, message.New("exam.window-ended", "Name", c.DisplayName())
 		}
-		return message.New("log.exam-reset", "Title", a.Title, "Name", c.Name), q.SaveSitting(store.Sitting{AssignmentID: id, UserID: userID, FirstStarted: c.Clock.FirstStarted})
+		c.sitting.Started, c.sitting.Finished = time.Time{}, time.Time{}
+		return message.New("log.exam-reset", "Title", a.Title, "Name", c.Name), q.SaveSitting(c.sitting)
 	})
 }

@@ -91,8 +91,7 @@ func (svc *Service) Start(ctx context.Context, actor access.Actor, id, code stri
 			return err
 		}
 		now := svc.db.Now()
-		clock := s.Clock(&a, actor.ID)
-		switch state, other := clock.State(now), s.RunningExam(actor, now); {
+		switch state, other := s.Clock(&a, actor.ID).State(now), s.RunningExam(actor, now); {
 		case state == marking.Sitting:
 			return nil
 		case state != marking.NotStarted:
@@ -105,7 +104,9 @@ func (svc *Service) Start(ctx context.Context, actor access.Actor, id, code stri
 		if err := svc.checkCode(actor, a.Exam.AccessCode, code); err != nil {
 			return err
 		}
-		return q.SaveSitting(store.Sitting{AssignmentID: id, UserID: actor.ID, FirstStarted: clock.FirstStarted, Started: now})
+		sitting := s.Sitting(&a, actor.ID)
+		sitting.SectionID, sitting.Started = actor.SectionID, now
+		return q.SaveSitting(sitting)
 	})
 }
 
@@ -137,8 +138,9 @@ func (svc *Service) Finish(ctx context.Context, actor access.Actor, id string) e
 		if err != nil {
 			return err
 		}
-		if clock, now := s.Clock(&a, actor.ID), svc.db.Now(); clock.Running(now) {
-			return q.SaveSitting(store.Sitting{AssignmentID: id, UserID: actor.ID, FirstStarted: clock.FirstStarted, Started: clock.Started, Finished: now})
+		if sitting, now := s.Sitting(&a, actor.ID), svc.db.Now(); s.Clock(&a, actor.ID).Running(now) {
+			sitting.Finished = now
+			return q.SaveSitting(sitting)
 		}
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
@@ -17,22 +18,33 @@ type classState struct {
 	// students and revisions are by user id.
 	students  map[string]store.User
 	revisions map[string]int64
+	// published is by problem id.
+	published map[string]bool
 }
 
 func readClassState(q store.CourseQueries) (classState, error) {
 	students, studentsErr := q.ActiveStudents()
 	revisions, revisionsErr := q.RevisionSums()
 	l, err := readLedger(q, problemset.Everyone)
-	state := classState{ledger: l, students: make(map[string]store.User, len(students)), revisions: revisions}
+	state := classState{ledger: l, students: make(map[string]store.User, len(students)), revisions: revisions, published: map[string]bool{}}
+	for _, column := range l.columns {
+		state.published[column.ProblemID] = !column.Hidden
+	}
 	for _, student := range students {
 		state.students[student.ID] = student
 	}
 	return state, cmp.Or(studentsErr, revisionsErr, err)
 }
 
-// Compare works out the gradebook under two views of a course, and gives whose points differ, by sign-in name. It knows
-// nothing of what was changed. It only saves reading the submissions for marks that have the same inputs in both.
-func Compare(beforeChange, afterChange store.CourseQueries) (moves marking.Moves, err error) {
+func (s classState) standpoint(userID string) problemset.Standpoint {
+	_, attends := s.students[userID]
+	return problemset.Standpoint{Syllabus: s.syllabus, Published: s.published, Attends: attends}
+}
+
+// Compare works out the gradebook under two views of a course, and gives whose points differ or whose running exam is
+// disrupted, by sign-in name. It knows nothing of what was changed.
+// It only saves reading the submissions for marks that have the same inputs in both.
+func Compare(beforeChange, afterChange store.CourseQueries, now time.Time) (moves marking.Moves, err error) {
 	before, beforeErr := readClassState(beforeChange)
 	after, err := readClassState(afterChange)
 	if err = cmp.Or(beforeErr, err); err != nil {
@@ -42,8 +54,14 @@ func Compare(beforeChange, afterChange store.CourseQueries) (moves marking.Moves
 	maps.Copy(either, after.students)
 	students := slices.SortedFunc(maps.Values(either), func(a, b store.User) int { return cmp.Compare(a.Name, b.Name) })
 	c := &comparison{before: before, after: after, differing: differingInputs(before.ledger, after.ledger)}
-	err = inParallel(students, c.moveOf, func(move marking.Move) error {
-		if len(move.Marks) > 0 {
+	wholeMove := func(student store.User) (marking.Move, error) {
+		move, err := c.moveOf(student)
+		move.UserID, move.UserName, move.FullName = student.ID, student.Name, student.FullName
+		move.Disruption = problemset.DisruptionOf(student.ID, before.standpoint(student.ID), after.standpoint(student.ID), now)
+		return move, err
+	}
+	err = inParallel(students, wholeMove, func(move marking.Move) error {
+		if len(move.Marks) > 0 || move.Disruption != nil {
 			moves = append(moves, move)
 		}
 		return nil
@@ -129,7 +147,7 @@ func (c *comparison) moveOf(student store.User) (marking.Move, error) {
 
 func (c *comparison) move(student store.User, attemptsBefore, attemptsAfter []store.Attempt) marking.Move {
 	was, is := c.before.standing(student.ID, attemptsBefore), c.after.standing(student.ID, attemptsAfter)
-	return marking.Move{UserID: student.ID, UserName: student.Name, FullName: student.FullName, Before: was.total, After: is.total, Marks: movedMarks(was.cells, is.cells)}
+	return marking.Move{Before: was.total, After: is.total, Marks: movedMarks(was.cells, is.cells)}
 }
 
 // graded leaves out practice, which is no grade unless an instructor has set its points.
@@ -149,7 +167,7 @@ func (s classState) standing(userID string, attempts []store.Attempt) standing {
 		return standing{}
 	}
 	row := s.rowFrom(student, attempts)
-	total := marking.Points{Listed: true, Earned: row.Total, Possible: possible(s.columns)}
+	total := marking.Points{Listed: true, Earned: row.Total}
 	for _, cell := range row.Cells {
 		if cell.Assignment != nil {
 			total.AtMost = marking.Round(total.AtMost + cell.points().AtMost)

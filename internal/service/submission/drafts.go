@@ -8,6 +8,7 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/core/access"
+	"judge/internal/core/problemset"
 	"judge/internal/core/store"
 	"judge/internal/value/program"
 )
@@ -29,6 +30,10 @@ type Drafts struct {
 	UsualLanguage string
 }
 
+func draftKey(actor access.Actor, p problemset.View) store.DraftKey {
+	return store.DraftKey{UserID: actor.ID, ProblemID: p.ID, ExamID: p.ExamID()}
+}
+
 // Drafts finds the actor's own drafts. Nobody else can read them, not even staff.
 func (svc *Service) Drafts(ctx context.Context, actor access.Actor, problemID string) (drafts Drafts, err error) {
 	p, err := svc.problems.ForMember(ctx, actor, problemID)
@@ -36,10 +41,9 @@ func (svc *Service) Drafts(ctx context.Context, actor access.Actor, problemID st
 		return drafts, err
 	}
 	q := svc.db.ReadAs(ctx, actor)
-	if drafts.Saved, err = q.Drafts(actor.ID, p.ID); err != nil {
+	if drafts.Saved, err = q.Drafts(draftKey(actor, p)); err != nil {
 		return drafts, err
 	}
-	drafts.Saved = slices.DeleteFunc(drafts.Saved, func(d store.Draft) bool { return p.Closes(d.SavedAt) })
 	drafts.UsualLanguage, err = q.LatestLanguage(actor.ID)
 	return drafts, err
 }
@@ -58,17 +62,16 @@ func (svc *Service) SaveDraft(ctx context.Context, actor access.Actor, problemID
 	}
 	draft.Writer = draft.Writer[:min(len(draft.Writer), maxWriterBytes)]
 	err = svc.db.WriteAs(ctx, actor, func(q store.CourseQueries) (err error) {
-		stored, err = q.Draft(actor.ID, p.ID, draft.Source.Language)
+		stored, err = q.Draft(draftKey(actor, p), draft.Source.Language)
 		switch found, err := store.Found(err); {
-		case found && p.Closes(stored.SavedAt):
-			// The student cannot be shown a draft from before their exam, so there is nothing to choose.
 		case err != nil, found && SameFiles(stored.Source, draft.Source):
 			return err
 		case found && stored.Revision != draft.Revision && (draft.Writer == "" || draft.Writer != stored.Writer):
 			return ErrNewerDraft
 		}
-		stored = store.Draft{Source: draft.Source, Revision: stored.Revision + 1, Writer: draft.Writer, SavedAt: svc.db.Now()}
-		return q.SaveDraft(actor.ID, p.ID, stored)
+		stored = store.Draft{Source: draft.Source, Writer: draft.Writer, SavedAt: svc.db.Now()}
+		stored.Revision, err = q.SaveDraft(draftKey(actor, p), stored)
+		return err
 	})
 	return stored, err
 }

@@ -54,7 +54,7 @@ func (svc *Service) submissionFor(q store.CourseQueries, actor access.Actor, id 
 		return store.Submission{}, problemset.View{}, store.ErrNotFound
 	}
 	submission.AssignmentTitle = p.AssignmentTitleOf(submission)
-	return submission, p, err
+	return submission, p.ForWorkFrom(submission.ReceivedAt), err
 }
 
 // Find shows the grading with the given id from the submission's history or, for 0, the current one.

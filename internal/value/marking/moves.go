@@ -3,6 +3,8 @@ package marking
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
+	"time"
 )
 
 // Points are what a gradebook has for one mark, or for a student's total. They are zero where it has no such thing.
@@ -29,11 +31,21 @@ type MarkMove struct {
 	Before, After                 Points
 }
 
+// Disruption is what a change takes from a student who is sitting an exam.
+type Disruption struct {
+	ExamTitle string
+	// EndsSooner is zero unless their time is cut short but goes on.
+	Ends, EndsSooner                   time.Time
+	EndsNow, LosesProblem, RoomChanges bool
+}
+
 // Move is what a change does to one student. Before and After are their totals.
 type Move struct {
 	UserID, UserName, FullName string
 	Before, After              Points
 	Marks                      []MarkMove
+	// Disruption is nil unless it also harms them in a running exam. There may then be no Marks.
+	Disruption *Disruption
 }
 
 // Falls reports whether the student ends with less, or can no longer get as much.
@@ -47,11 +59,22 @@ func (m Move) Rises() bool { return !m.Falls() && m.After.Differs(m.Before) }
 // Moves are all that one change does to a class's points.
 type Moves []Move
 
+// OfPoints are the moves that have Marks.
+func (moves Moves) OfPoints() Moves {
+	return slices.DeleteFunc(slices.Clone(moves), func(m Move) bool { return len(m.Marks) == 0 })
+}
+
+// Disruptive are the moves that have a Disruption.
+func (moves Moves) Disruptive() Moves {
+	return slices.DeleteFunc(slices.Clone(moves), func(m Move) bool { return m.Disruption == nil })
+}
+
 // Digest is equal for two previews that move the same marks in the same way. It leaves out the totals, so that a verdict
 // on another problem does not void a decision, and the assignments' ids, since a new one gets its id when it is saved.
 func (moves Moves) Digest() string {
 	sum := sha256.New()
 	for _, move := range moves {
+		fmt.Fprintf(sum, "%q %v\n", move.UserID, move.Disruption)
 		for _, mark := range move.Marks {
 			fmt.Fprintf(sum, "%q %q %q %v %v\n", move.UserID, mark.AssignmentTitle, mark.ProblemID, mark.Before, mark.After)
 		}

@@ -14,6 +14,27 @@ CREATE INDEX course_problems_by_problem ON course_problems (problem_id);
 DROP INDEX submissions_by_user;
 CREATE INDEX submissions_by_user ON submissions (user_id, problem_id, number, course_id, assignment_id, received_at, grading_id, id);
 
+ALTER TABLE drafts RENAME TO earlier_drafts;
+CREATE TABLE drafts (
+    course_id  INTEGER NOT NULL,
+    user_id    TEXT NOT NULL,
+    problem_id TEXT NOT NULL,
+    language   TEXT NOT NULL,
+    -- Rises with every change, so that a page which has not seen the latest cannot overwrite it.
+    revision   INTEGER NOT NULL,
+    -- The random id of the page that made the latest change.
+    writer     TEXT NOT NULL,
+    saved_at   INTEGER NOT NULL,
+    source     TEXT NOT NULL, -- JSON
+    -- The exam that it was written in, or empty. An exam has its own rows, so that it overwrites no earlier draft.
+    exam_id    TEXT NOT NULL,
+    PRIMARY KEY (course_id, user_id, problem_id, language, exam_id),
+    FOREIGN KEY (course_id, user_id) REFERENCES enrolments ON DELETE CASCADE,
+    FOREIGN KEY (course_id, problem_id) REFERENCES course_problems ON DELETE CASCADE
+) STRICT;
+INSERT INTO drafts SELECT *, '' FROM earlier_drafts ORDER BY rowid;
+DROP TABLE earlier_drafts;
+
 -- A section's own times for an assignment, in place of the assignment's.
 CREATE TABLE section_dates (
     assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
@@ -52,6 +73,8 @@ CREATE TABLE extra_times (
 CREATE TABLE sittings (
     assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
     user_id       TEXT NOT NULL REFERENCES accounts,
+    -- The section in whose window they started, which still counts if they change section. Empty for none. It may be gone.
+    section_id    TEXT NOT NULL,
     first_started_at INTEGER NOT NULL,
     -- NULL while they may start afresh.
     started_at    INTEGER,

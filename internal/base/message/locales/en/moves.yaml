@@ -32,3 +32,11 @@ log.moves:
   other: "The change above moved {{.Count}} students' points."
 log.override-scaled: "The override for {{.Name}} kept its share when the problem's points changed. It gave {{.Points}} points: {{.Reason}}"
 moves.regardless: "Save, also if more verdicts come in"
+moves.disrupts:
+  one: "This would affect one student who is sitting an exam"
+  other: "This would affect {{.Count}} students who are sitting an exam"
+moves.even-so: "Save it even so"
+moves.ends-now: "Their sitting ends at once. It would have run until {{.When}}."
+moves.ends-sooner: "Their time is up at {{.Sooner}} instead of {{.When}}."
+moves.loses-problem: "A problem is taken away."
+moves.room-changes: "They are shut out unless they are at one of the new addresses."

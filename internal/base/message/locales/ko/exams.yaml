@@ -86,3 +86,7 @@ log.exam-reset: "“{{.Title}}”에서 {{.Name}} 학생이 처음부터 다시 
 log.section-dates: "“{{.Title}}”의 “{{.Name}}” 분반 일정: 공개 {{.Opens}}, 마감 {{.Due}}, 최종 마감 {{.Closes}}."
 log.section-dates-removed: "“{{.Title}}”의 “{{.Name}}” 분반 일정을 없앴습니다."
 exam.not-started: "{{.Name}} 학생은 시험을 시작하지 않았습니다. 응시 기간이 끝났다면 과제 수정 페이지에서 기한을 연장하세요."
+exam.extra-too-little: "추가 시간은 원래 종료 시각부터 이어지므로 {{.Name}} 학생의 시간은 여전히 끝난 상태입니다. 지금까지가 {{.Minutes}}분이니, 앞으로 줄 시간을 더해 입력하세요."
+exam.outages: "다음 시간에는 서버가 멈춰 있어 응시 시간이 흐르지 않았습니다:"
+exam.clock-stops: "서버가 멈추면 응시 시간도 멈춥니다."
+exam.not-found: "“{{.Title}}” 시험에 속하지 않는 페이지입니다. 시험을 마칠 때까지 다른 문제와 이전 코드는 볼 수 없습니다."

@@ -1,0 +1,47 @@
+package problemset
+
+import (
+	"net/netip"
+	"slices"
+	"time"
+
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/value/marking"
+)
+
+// Standpoint is a course as a student who is sitting an exam depends on it.
+type Standpoint struct {
+	Syllabus Syllabus
+	// Published has the ids of the problems that are.
+	Published map[string]bool
+	// Attends is false for someone who is no active student.
+	Attends bool
+}
+
+// DisruptionOf gives what a change takes from a student who is sitting an exam, or nil if it takes nothing.
+func DisruptionOf(userID string, before, after Standpoint, now time.Time) *marking.Disruption {
+	student := access.Actor{User: store.User{Account: store.Account{ID: userID}}}
+	was, is := before.Syllabus.RunningExam(student, now), after.Syllabus.RunningExam(student, now)
+	if was == nil || !before.Attends {
+		return nil
+	}
+	unharmed := marking.Disruption{ExamTitle: was.Title, Ends: before.Syllabus.Clock(was, userID).Ends()}
+	d := unharmed
+	if d.EndsNow = is == nil || is.ID != was.ID || !after.Attends; d.EndsNow {
+		return &d
+	}
+	if ends := after.Syllabus.Clock(is, userID).Ends(); ends.Before(d.Ends) {
+		d.EndsSooner = ends
+	}
+	d.LosesProblem = slices.ContainsFunc(was.Problems, func(p store.AssignedProblem) bool {
+		return before.Published[p.ProblemID] && (!is.Has(p.ProblemID) || !after.Published[p.ProblemID])
+	})
+	// Where the student is now is not stored, so any address that is no longer allowed may be theirs.
+	d.RoomChanges = len(is.Exam.Addresses) > 0 && (len(was.Exam.Addresses) == 0 ||
+		slices.ContainsFunc(was.Exam.Addresses, func(room netip.Prefix) bool { return !slices.Contains(is.Exam.Addresses, room) }))
+	if d == unharmed {
+		return nil
+	}
+	return &d
+}
