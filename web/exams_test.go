@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -45,7 +46,8 @@ func init() {
 	}}
 	formCases["/exams/:assignment/readmit"] = formCase{chosen: []string{"afresh", "1"}, prepare: func(r *room) func() tab {
 		student, page := r.person("student"), addExam(r.t, r.Judge, "expansion", store.Exam{})
-		r.must(r.Exams.Start(r.t.Context(), access.Actor{User: apptest.Must(r.Courses.Person(r.t.Context(), access.Operator, student))}, path.Base(page), ""))
+		finished := access.Actor{User: apptest.Must(r.Courses.Person(r.t.Context(), access.Operator, student))}
+		r.must(errors.Join(r.Exams.Start(r.t.Context(), finished, path.Base(page), ""), r.Exams.Finish(r.t.Context(), finished, path.Base(page))))
 		return func() tab { return r.form(page, page+"/readmit").with("candidate", student) }
 	}}
 }

@@ -234,7 +234,7 @@ func TestStartingAfreshKeepsTheHoldAndTheStudentsOwnWork(t *testing.T) {
 	d := c.withExam(store.Exam{HoldsFeedback: true})
 	check(t, d.start(""))
 	id := apptest.Must(d.handIn(""))
-	check(t, d.Exams.Reset(t.Context(), access.Operator, d.exam.ID, d.student.ID))
+	check(t, d.Exams.Reset(apptest.Agreeing(t), access.Operator, d.exam.ID, d.student.ID))
 	if apptest.Must(d.Problems.Find(t.Context(), d.student.Actor, "expansion")).Feedback != problem.VerdictOnly {
 		t.Error("the homework gives the exam's explanations")
 	}

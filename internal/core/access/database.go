@@ -13,7 +13,8 @@ import (
 type Database struct {
 	*store.Store
 	Now func() time.Time
-	// CompareGrades works out the gradebook under each of two views of a course, and gives the difference.
+	// CompareGrades works out the gradebook under each of two views of a course, and gives the difference, with what it
+	// does to the exams that are running now.
 	CompareGrades func(before, after store.CourseQueries, now time.Time) (marking.Moves, error)
 }
 
