@@ -79,6 +79,14 @@ func (a *App) RemoveUnusedFiles(ctx context.Context) error {
 	if names, err := a.db.Read(ctx).AccountNames(); err != nil || len(names) == 0 {
 		return err
 	}
+	// The careful search below reads the whole database, which would slow the first pages after every start.
+	referenced, err := a.db.Read(ctx).ReferencedFiles()
+	if err != nil {
+		return err
+	}
+	if some, err := a.files.HasUnnamed(referenced); err != nil || !some {
+		return err
+	}
 	// A revision may name a previewed file whose grace ends between its finding the file and its commit.
 	if !a.editing.TryLock() {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"judge/internal/base/scratch"
@@ -74,6 +75,16 @@ func (s *Store) RemoveUnnamed(named func() (map[Hash]bool, error)) (removed Remo
 		}
 	}
 	return removed, err
+}
+
+// HasUnnamed reports whether any stored file whose grace is over is missing from the named ones.
+func (s *Store) HasUnnamed(named []Hash) (bool, error) {
+	named = slices.Sorted(slices.Values(named))
+	unnamed, err := s.list(func(hash Hash) bool {
+		_, found := slices.BinarySearch(named, hash)
+		return !found
+	})
+	return slices.ContainsFunc(unnamed, func(file fs.FileInfo) bool { return time.Since(file.ModTime()) >= Grace }), err
 }
 
 // list describes the stored files that are chosen.

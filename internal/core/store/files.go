@@ -31,6 +31,11 @@ func (q Queries) referTo(owner fileOwner, id any, hashes []blob.Hash) error {
 	return q.exec(`INSERT OR IGNORE INTO file_references (hash, `+string(owner)+`) SELECT value, ? FROM json_each(?)`, id, asJSON(&hashes))
 }
 
+// ReferencedFiles lists the stored files that rows refer to.
+func (q Queries) ReferencedFiles() ([]blob.Hash, error) {
+	return all(q, itself[blob.Hash], `SELECT DISTINCT hash FROM file_references`)
+}
+
 // Inspect checks the whole database at path, of any format, and reports any damage. It lists the stored files that the
 // database refers to.
 func Inspect(ctx context.Context, path string) ([]blob.Hash, error) {
@@ -50,7 +55,7 @@ func Inspect(ctx context.Context, path string) ([]blob.Hash, error) {
 	} else if format < firstFormatWithFileReferences {
 		return all(q, itself[blob.Hash], `SELECT DISTINCT hash FROM (`+referencesInJSON+`)`)
 	}
-	return all(q, itself[blob.Hash], `SELECT DISTINCT hash FROM file_references`)
+	return q.ReferencedFiles()
 }
 
 // hashLength is that of a blob.Hash, which is SHA-256 in hexadecimal.
