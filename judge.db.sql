@@ -31,7 +31,9 @@ CREATE TABLE accounts (
     -- The part of full_name to sort by. Empty where it is not known.
     family_name    TEXT NOT NULL DEFAULT '',
     -- The course that they last chose, in which a new session starts. It may be gone.
-    last_course_id INTEGER
+    last_course_id INTEGER,
+    -- Stays set when a reset takes the password away, since the account may hold work by then.
+    had_password   INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 -- The ways in which an account signs in. An account with none has yet to accept its invitation.

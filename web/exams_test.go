@@ -137,6 +137,7 @@ func TestAChangeThatHarmsARunningSittingAsksFirst(t *testing.T) {
 	edit := r.teacher.open(t, page)
 	for says, form := range map[string]tab{
 		"instead of": edit.with("minutes", "30"), "ends at once": edit.with("timed", ""), "addresses": edit.with("addresses", "10.1.2.0/24"),
+		"no longer allowed": edit.with("language-c", "on"), "would have run until": r.form("/course", "/course/end").with("sure", "on"),
 		"problem is taken away": r.teacher.open(t, builtIn+"/settings").with("hidden", "on"),
 	} {
 		form.submit().expect(t, http.StatusConflict, "sitting an exam", says)

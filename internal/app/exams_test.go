@@ -225,7 +225,9 @@ func TestAPostponedExamIsStartedAgainWithItsCode(t *testing.T) {
 		t.Error("last week's start opens the problems")
 	}
 	check(t, d.start("new"))
-	d.solve("")
+	if d.solve(""); d.ends().Sub(d.now()).Round(time.Minute) != time.Hour {
+		t.Errorf("the new sitting ends in %v", d.ends().Sub(d.now()))
+	}
 }
 
 func TestStartingAfreshKeepsTheHoldAndTheStudentsOwnWork(t *testing.T) {
@@ -291,5 +293,46 @@ func TestAnExamHoldsNoFeedbackOnEarlierWork(t *testing.T) {
 		if got := apptest.Must(c.Submissions.Find(t.Context(), c.student.Actor, id, 0)).Problem.Feedback; got != want {
 			t.Errorf("the feedback is %s, want %s", got, want)
 		}
+	}
+}
+
+func TestFinishingAMakeUpEarlyReleasesNothing(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{HoldsFeedback: true})
+	check(t, d.Courses.Extend(t.Context(), access.Operator, d.exam.ID, d.student.ID, d.now().AddDate(0, 0, 7)))
+	d.pass(48 * time.Hour)
+	check(t, errors.Join(d.start(""), d.Exams.Finish(t.Context(), d.student.Actor, d.exam.ID)))
+	if apptest.Must(d.Problems.Find(t.Context(), d.student.Actor, "expansion")).HeldUntil.IsZero() {
+		t.Error("the explanations are out, and the finish can still be undone")
+	}
+}
+
+func TestHomeworkSentBetweenTwoGoesIsClosedInTheSecond(t *testing.T) {
+	c := startOneStudent(t)
+	homework := c.save(c.homework("Homework", 10, -1, 9, 9))
+	d := c.withExam(store.Exam{})
+	check(t, errors.Join(d.start(""), d.Exams.Reset(apptest.Agreeing(t), access.Operator, d.exam.ID, d.student.ID)))
+	between := apptest.Must(c.handIn(homework))
+	check(t, d.start(""))
+	listed, _, err := c.Submissions.List(t.Context(), c.student.Actor, store.SubmissionFilter{})
+	if _, sourceErr := c.Submissions.Source(t.Context(), c.student.Actor, between); err != nil || len(listed) > 0 || !errors.Is(sourceErr, store.ErrNotFound) {
+		t.Errorf("%d submissions are listed (%v), and reading the source gives %v", len(listed), err, sourceErr)
+	}
+}
+
+func TestAnExamsDraftOutlastsAGapInItsTime(t *testing.T) {
+	d := startOneStudent(t).withExam(store.Exam{})
+	var draft store.Draft
+	save := func(text string) {
+		draft = apptest.Must(d.Submissions.SaveDraft(t.Context(), d.student.Actor, "expansion", store.Draft{Source: sourceWith(text), Revision: draft.Revision}))
+	}
+	check(t, d.start(""))
+	save("first")
+	d.pass(time.Hour)
+	save("just too late")
+	check(t, d.Exams.SetExtraTime(t.Context(), access.Operator, d.exam.ID, d.student.ID, 10))
+	save("final")
+	d.pass(time.Hour)
+	if got := apptest.Must(d.Submissions.Drafts(t.Context(), d.student.Actor, "expansion")).Saved[0].Source.Main().Content; string(got) != "final" {
+		t.Errorf("afterwards the editor has %q", got)
 	}
 }

@@ -220,3 +220,29 @@ func TestTheAdministratorTakesNoOtherCoursesAccountUnasked(t *testing.T) {
 	_, err := c.Accounts.Invited(ctx, link.Secret)
 	refused(t, err, "account.invitation-used")
 }
+
+func TestNoInvitationOpensWhatItsCourseMayNotSee(t *testing.T) {
+	c, ctx := newSecondCourse(t), t.Context()
+	first := c.addInstructor("first")
+	c.load(c.stranger, "Username,Student ID\nann,1001\ndee,1004\n", nil, true)
+	people := apptest.Must(c.Courses.People(ctx, c.owner))
+	named := func(name string) store.User {
+		return people[slices.IndexFunc(people, func(u store.User) bool { return u.Name == name })]
+	}
+	ann, dee := named("ann"), named("dee")
+	apptest.Must(c.Courses.Reinvite(ctx, c.owner, ann.ID))
+	c.expectInvited(first, "dee first")
+
+	link := apptest.Must(c.Courses.Invite(ctx, first, ""))[0]
+	dee.Role = store.Instructor
+	_, err := c.Courses.SavePerson(ctx, c.stranger, dee)
+	refused(t, err, "account.protected")
+	apptest.Must(c.Courses.SavePerson(ctx, c.owner, dee))
+	_, err = c.Accounts.Invited(ctx, link.Secret)
+	refused(t, err, "account.invitation-used")
+
+	ann.Active = false
+	apptest.Must(c.Courses.SavePerson(ctx, first, ann))
+	_, err = c.Courses.Reinvite(ctx, c.stranger, ann.ID)
+	refused(t, err, "account.protected")
+}

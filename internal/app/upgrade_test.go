@@ -3,6 +3,7 @@ package app_test
 import (
 	"database/sql"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -96,4 +97,19 @@ func TestNothingIsUpgradedWhileAnOlderJudgeServes(t *testing.T) {
 		t.Errorf("the upgrade should be refused until the server is stopped, and gave %v", err)
 	}
 	expectFormat(t, filepath.Join(dir, app.DatabaseName), "1")
+}
+
+func TestDraftsSurviveTheRebuildingOfTheirTable(t *testing.T) {
+	dir := apptest.ReleasedFolder(t)
+	path := filepath.Join(dir, app.DatabaseName)
+	db := apptest.Must(sql.Open("sqlite3", path))
+	for format := 2; format <= 5; format++ {
+		apptest.Must(db.Exec(string(apptest.Must(os.ReadFile(fmt.Sprintf("../core/store/migrations/%d.sql", format))))))
+	}
+	apptest.Must(db.Exec(`INSERT INTO drafts SELECT 1, user_id, 'expansion', 'c', 7, 'a tab', 99, '{}' FROM enrolments LIMIT 1; PRAGMA user_version = 5`))
+	check(t, db.Close())
+	apptest.Start(t, app.Config{Dir: dir}).Stop()
+	if got := ask(t, path, `SELECT concat_ws('|', problem_id, language, revision, writer, saved_at, source, exam_id) FROM drafts`); got != "expansion|c|7|a tab|99|{}|" {
+		t.Errorf("the draft is now %s", got)
+	}
 }

@@ -1,7 +1,6 @@
 package problemset
 
 import (
-	"net/netip"
 	"slices"
 	"time"
 
@@ -15,7 +14,7 @@ type Standpoint struct {
 	Syllabus Syllabus
 	// Published has the ids of the problems that are.
 	Published map[string]bool
-	// Attends is false for someone who is no active student.
+	// Attends is false for someone who is no active student, and for everyone once the course has ended.
 	Attends bool
 }
 
@@ -37,11 +36,15 @@ func DisruptionOf(userID string, before, after Standpoint, now time.Time) *marki
 	d.LosesProblem = slices.ContainsFunc(was.Problems, func(p store.AssignedProblem) bool {
 		return before.Published[p.ProblemID] && (!is.Has(p.ProblemID) || !after.Published[p.ProblemID])
 	})
-	// Where the student is now is not stored, so any address that is no longer allowed may be theirs.
-	d.RoomChanges = len(is.Exam.Addresses) > 0 && (len(was.Exam.Addresses) == 0 ||
-		slices.ContainsFunc(was.Exam.Addresses, func(room netip.Prefix) bool { return !slices.Contains(is.Exam.Addresses, room) }))
+	// Neither where the student is nor their language is known, so whatever is no longer allowed may be theirs.
+	d.LosesLanguage, d.RoomChanges = narrows(was.Languages, is.Languages), narrows(was.Exam.Addresses, is.Exam.Addresses)
 	if d == unharmed {
 		return nil
 	}
 	return &d
+}
+
+// narrows compares two lists of what is allowed, of which an empty one allows everything.
+func narrows[T comparable](was, is []T) bool {
+	return len(is) > 0 && (len(was) == 0 || slices.ContainsFunc(was, func(allowed T) bool { return !slices.Contains(is, allowed) }))
 }

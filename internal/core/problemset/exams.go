@@ -63,10 +63,10 @@ func (s Syllabus) usualDeadlines(a *store.Assignment, userID string) marking.Dea
 	return a.DeadlinesOf(s.sections[userID])
 }
 
-// Sitting is a user's, to be changed and saved. It has only its ids if they have never started.
+// Sitting is a user's, to be changed and saved. A first start is kept even if the exam has been moved since.
 func (s Syllabus) Sitting(exam *store.Assignment, userID string) store.Sitting {
 	sitting := s.sitting(exam, userID)
-	sitting.AssignmentID, sitting.UserID = exam.ID, userID
+	sitting.AssignmentID, sitting.UserID, sitting.FirstStarted = exam.ID, userID, s.sittings[sittingID{exam.ID, userID}].FirstStarted
 	return sitting
 }
 
@@ -75,13 +75,14 @@ func (s Syllabus) clockOver(exam *store.Assignment, window marking.DeadlinePolic
 }
 
 // EndsForAll is when every section's window has ended, and the time of everyone with an extension or extra time.
+// Finishing early does not count, since it can be undone.
 func (s Syllabus) EndsForAll(exam *store.Assignment) time.Time {
 	ends := []time.Time{s.clockOver(exam, exam.DeadlinePolicy).WindowEnds()}
 	for sectionID := range exam.SectionDates {
 		ends = append(ends, s.clockOver(exam, exam.DeadlinesOf(sectionID)).WindowEnds())
 	}
 	for _, userID := range slices.AppendSeq(slices.Collect(maps.Keys(exam.Extensions)), maps.Keys(exam.ExtraMinutes)) {
-		ends = append(ends, s.Clock(exam, userID).Ends())
+		ends = append(ends, s.Clock(exam, userID).Deadlines().Due)
 	}
 	return slices.MaxFunc(ends, time.Time.Compare)
 }
@@ -100,13 +101,13 @@ func (s Syllabus) RunningExam(actor access.Actor, now time.Time) *store.Assignme
 	return nil
 }
 
-// WorkOpenSince is the time from which on the actor may read their own submissions, runs and drafts. It is their first
-// start of the exam that they are sitting, and otherwise zero.
-func (s Syllabus) WorkOpenSince(actor access.Actor, now time.Time) time.Time {
+// CurrentSitting is the actor's in the exam that they are sitting, and otherwise zero. Of their own work, only what they
+// have sent to that exam is then open.
+func (s Syllabus) CurrentSitting(actor access.Actor, now time.Time) store.Sitting {
 	if exam := s.RunningExam(actor, now); exam != nil {
-		return s.sitting(exam, actor.ID).FirstStarted
+		return s.sitting(exam, actor.ID)
 	}
-	return time.Time{}
+	return store.Sitting{}
 }
 
 // hold is the time for which an exam keeps a student's feedback on a problem to verdicts.

@@ -1,7 +1,6 @@
 package problemset
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
@@ -89,14 +88,13 @@ func (p View) ForWorkFrom(sent time.Time) View {
 	return p
 }
 
-// ExamID is that of the exam that the actor is sitting, and otherwise empty.
-func (p View) ExamID() string {
-	return cmp.Or(p.syllabus.RunningExam(p.actor, p.now), &store.Assignment{}).ID
-}
+// Sitting is Syllabus.CurrentSitting for the actor.
+func (p View) Sitting() store.Sitting { return p.syllabus.CurrentSitting(p.actor, p.now) }
 
-// Closes reports whether an exam that the actor is sitting closes what they wrote at a time.
-func (p View) Closes(written time.Time) bool {
-	return written.Before(p.syllabus.WorkOpenSince(p.actor, p.now))
+// Closes reports whether an exam that the actor is sitting closes one of their submissions.
+func (p View) Closes(submission store.Submission) bool {
+	sitting := p.Sitting()
+	return sitting.AssignmentID != "" && (submission.AssignmentID != sitting.AssignmentID || submission.ReceivedAt.Before(sitting.FirstStarted))
 }
 
 // AssignmentTitleOf is Syllabus.TitleAmongSeveral for a submission to this problem.

@@ -62,7 +62,8 @@ func (q Queries) SetPasswordHash(userID, hash string) error {
 	if hash == "" {
 		return q.exec(`DELETE FROM identities WHERE provider = 'password' AND subject = ?`, userID)
 	}
-	return q.exec(`INSERT OR REPLACE INTO identities (provider, subject, user_id, secret) VALUES ('password', ?1, ?1, ?2)`, userID, hash)
+	return errors.Join(q.exec(`UPDATE accounts SET had_password = TRUE WHERE id = ?`, userID),
+		q.exec(`INSERT OR REPLACE INTO identities (provider, subject, user_id, secret) VALUES ('password', ?1, ?1, ?2)`, userID, hash))
 }
 
 const activeInstructors = `SELECT user_id FROM enrolments WHERE role = 'instructor' AND active`

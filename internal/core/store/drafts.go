@@ -16,6 +16,8 @@ type Draft struct {
 	// Writer is the random id of the page that made the latest change. It may be empty.
 	Writer  string
 	SavedAt time.Time
+	// ExamID is that of the exam in which it was begun, or empty.
+	ExamID string
 }
 
 // DraftKey names a person's drafts for a problem: those of an exam that they are sitting or, with no ExamID, their usual ones.
@@ -25,8 +27,10 @@ type DraftKey struct {
 
 // Drafts lists one for each language, the latest first. Where there is no usual draft, an exam's takes its place.
 func (q CourseQueries) Drafts(key DraftKey) ([]Draft, error) {
-	return all(q.Queries, func(d *Draft) []any { return []any{asJSON(&d.Source), &d.Revision, &d.Writer, millis{&d.SavedAt}} },
-		`SELECT source, revision, writer, saved_at FROM (
+	return all(q.Queries, func(d *Draft) []any {
+		return []any{asJSON(&d.Source), &d.Revision, &d.Writer, millis{&d.SavedAt}, &d.ExamID}
+	},
+		`SELECT source, revision, writer, saved_at, exam_id FROM (
 			SELECT *, rowid AS saved, row_number() OVER (PARTITION BY language ORDER BY exam_id = ?4 DESC, saved_at DESC) AS choice
 			FROM drafts WHERE course_id = ?1 AND user_id = ?2 AND problem_id = ?3 AND ?4 IN ('', exam_id))
 		WHERE choice = 1 ORDER BY saved_at DESC, saved DESC`, q.courseID, key.UserID, key.ProblemID, key.ExamID)

@@ -89,7 +89,8 @@ type SubmissionFilter struct {
 	// SectionID is that of the section that the submitter is in now.
 	SectionID string
 	// ProblemIDs, unless nil, are the only problems to list.
-	ProblemIDs []string
+	ProblemIDs   []string
+	AssignmentID string
 	// Since leaves out those that were received earlier.
 	Since time.Time
 	// Before is the id of a submission: only earlier ones are listed.
@@ -114,6 +115,7 @@ func (q CourseQueries) Submissions(f SubmissionFilter) ([]Submission, error) {
 	c.add(f.StudentsOnly, `(SELECT role = 'student' AND active FROM enrolments WHERE course_id = s.course_id AND user_id = s.user_id)`)
 	c.add(f.SectionID != "", `(SELECT section_id FROM enrolments WHERE course_id = s.course_id AND user_id = s.user_id) = ?`, f.SectionID)
 	c.add(f.ProblemIDs != nil, `p.id IN (SELECT value FROM json_each(?))`, asJSON(&f.ProblemIDs))
+	c.add(f.AssignmentID != "", `s.assignment_id = ?`, f.AssignmentID)
 	c.add(!f.Since.IsZero(), `s.received_at >= ?`, at(f.Since))
 	c.add(f.Before != "", order+` < (SELECT number FROM submissions WHERE id = ?)`, f.Before)
 	if f.Limit == 0 {

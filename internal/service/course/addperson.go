@@ -37,7 +37,7 @@ func (svc *Service) AddPerson(ctx context.Context, actor access.Actor, wanted st
 		if user.Account, err = p.accountFor(user, settled); err != nil {
 			return entry, err
 		}
-		return message.New("log.added-"+string(user.Role), "Name", user.Name), errors.Join(withdrawOthersInvitations(q, actor, user), q.SaveUser(user, svc.db.Now()), q.KeepAdministrator())
+		return message.New("log.added-"+string(user.Role), "Name", user.Name), errors.Join(withdrawOthersInvitations(q, actor, user.ID, user.Role), q.SaveUser(user, svc.db.Now()), q.KeepAdministrator())
 	})
 	return user.ID, err
 }

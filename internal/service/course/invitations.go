@@ -3,6 +3,7 @@ package course
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"judge/internal/base/message"
 	"judge/internal/core/access"
@@ -62,12 +63,12 @@ func (svc *Service) peopleAmong(ctx context.Context, actor access.Actor, account
 }
 
 // withdrawOthersInvitations ends the links to an account that joins the staff, if another course may hold one.
-func withdrawOthersInvitations(q store.CourseQueries, actor access.Actor, user store.User) error {
-	foreign, err := actor.ForeignAccounts(q.Queries)
-	if err != nil || user.Role == store.Student || !foreign[user.ID] {
+func withdrawOthersInvitations(q store.CourseQueries, actor access.Actor, userID string, role store.Role) error {
+	courses, err := q.CoursesOf(userID)
+	if err != nil || role == store.Student || !slices.ContainsFunc(courses, func(id int64) bool { return id != actor.CourseID }) {
 		return err
 	}
-	return q.DeleteTokens(store.InvitationToken, user.ID, "")
+	return q.DeleteTokens(store.InvitationToken, userID, "")
 }
 
 // Reinvite shuts a user out, with their sessions and tokens, until they use the invitation that it returns.

@@ -168,6 +168,6 @@ func (svc *Service) Enrol(ctx context.Context, actor access.Actor, name string, 
 		if _, err := q.User(named.ID); !errors.Is(err, store.ErrNotFound) {
 			return entry, cmp.Or[error](err, message.New("user.enrolled-already", "Name", named.Name))
 		}
-		return message.New("log.added-"+string(role), "Name", named.Name), errors.Join(q.Admit(named.ID, role, svc.db.Now()), q.KeepAdministrator())
+		return message.New("log.added-"+string(role), "Name", named.Name), errors.Join(withdrawOthersInvitations(q, actor, named.ID, role), q.Admit(named.ID, role, svc.db.Now()), q.KeepAdministrator())
 	})
 }

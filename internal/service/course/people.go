@@ -64,7 +64,7 @@ func (svc *Service) SavePerson(ctx context.Context, actor access.Actor, wanted s
 			entry = message.New("log.now-"+string(user.Role), "Name", user.Name)
 		}
 		if user.Role != before.Role {
-			err = withdrawOthersInvitations(q, actor, user)
+			err = withdrawOthersInvitations(q, actor, user.ID, user.Role)
 		}
 		return entry, errors.Join(err, q.SaveUser(user, svc.db.Now()), q.KeepAdministrator(), svc.logAll(q, actor, entries))
 	})
@@ -75,6 +75,12 @@ func changesStanding(before, after store.User) bool {
 }
 
 func mayChange(q store.CourseQueries, actor access.Actor, before, after store.User) error {
+	// Once on this staff, an account with no password could be invited by its other course no longer.
+	if after.Role != before.Role && after.Role != store.Student && !before.CanSignIn {
+		if err := actor.MustManage(q.Queries, before.Account); err != nil {
+			return err
+		}
+	}
 	administrator, err := q.IsAdministrator(before.ID)
 	switch changed := changesStanding(before, after); {
 	case err != nil:

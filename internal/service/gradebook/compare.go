@@ -20,25 +20,27 @@ type classState struct {
 	revisions map[string]int64
 	// published is by problem id.
 	published map[string]bool
+	ended     bool
 }
 
 func readClassState(q store.CourseQueries) (classState, error) {
 	students, studentsErr := q.ActiveStudents()
 	revisions, revisionsErr := q.RevisionSums()
+	course, courseErr := q.Course()
 	l, err := readLedger(q, problemset.Everyone)
-	state := classState{ledger: l, students: make(map[string]store.User, len(students)), revisions: revisions, published: map[string]bool{}}
+	state := classState{ledger: l, students: make(map[string]store.User, len(students)), revisions: revisions, published: map[string]bool{}, ended: !course.EndedAt.IsZero()}
 	for _, column := range l.columns {
 		state.published[column.ProblemID] = !column.Hidden
 	}
 	for _, student := range students {
 		state.students[student.ID] = student
 	}
-	return state, cmp.Or(studentsErr, revisionsErr, err)
+	return state, cmp.Or(studentsErr, revisionsErr, courseErr, err)
 }
 
 func (s classState) standpoint(userID string) problemset.Standpoint {
 	_, attends := s.students[userID]
-	return problemset.Standpoint{Syllabus: s.syllabus, Published: s.published, Attends: attends}
+	return problemset.Standpoint{Syllabus: s.syllabus, Published: s.published, Attends: attends && !s.ended}
 }
 
 // Compare works out the gradebook under two views of a course, and gives whose points differ or whose running exam is

@@ -131,7 +131,7 @@ func (svc *Service) CustomRun(ctx context.Context, actor access.Actor, id string
 	if v.Problem, err = svc.problems.Find(q, actor, j.ProblemID); err != nil {
 		return v, err
 	}
-	if v.Problem.Closes(j.CreatedAt) {
+	if j.CreatedAt.Before(v.Problem.Sitting().Started) {
 		return CustomRunView{}, store.ErrNotFound
 	}
 	if v.Source, err = q.Source(j.SourceID); err != nil {

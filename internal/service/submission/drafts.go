@@ -2,6 +2,7 @@ package submission
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -31,7 +32,7 @@ type Drafts struct {
 }
 
 func draftKey(actor access.Actor, p problemset.View) store.DraftKey {
-	return store.DraftKey{UserID: actor.ID, ProblemID: p.ID, ExamID: p.ExamID()}
+	return store.DraftKey{UserID: actor.ID, ProblemID: p.ID, ExamID: p.Sitting().AssignmentID}
 }
 
 // Drafts finds the actor's own drafts. Nobody else can read them, not even staff.
@@ -66,11 +67,14 @@ func (svc *Service) SaveDraft(ctx context.Context, actor access.Actor, problemID
 		switch found, err := store.Found(err); {
 		case err != nil, found && SameFiles(stored.Source, draft.Source):
 			return err
-		case found && stored.Revision != draft.Revision && (draft.Writer == "" || draft.Writer != stored.Writer):
+		case found && stored.Revision != draft.Revision && (draft.Writer == "" || draft.Writer != stored.Writer || draft.Revision > stored.Revision):
 			return ErrNewerDraft
 		}
-		stored = store.Draft{Source: draft.Source, Writer: draft.Writer, SavedAt: svc.db.Now()}
-		stored.Revision, err = q.SaveDraft(draftKey(actor, p), stored)
+		// An exam's draft that stands in for a usual one is saved in place, so that it is still the latest if the exam goes on.
+		key := draftKey(actor, p)
+		key.ExamID = cmp.Or(key.ExamID, stored.ExamID)
+		stored = store.Draft{ExamID: key.ExamID, Source: draft.Source, Writer: draft.Writer, SavedAt: svc.db.Now()}
+		stored.Revision, err = q.SaveDraft(key, stored)
 		return err
 	})
 	return stored, err

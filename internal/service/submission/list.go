@@ -44,7 +44,8 @@ func (svc *Service) List(ctx context.Context, actor access.Actor, filter store.S
 	}
 	if !actor.SeesAll() {
 		filter.UserID, filter.Diagnosis, filter.SectionID, filter.StudentsOnly, filter.ProblemIDs = actor.ID, "", "", false, []string{}
-		filter.Since = syllabus.WorkOpenSince(actor, svc.db.Now())
+		sitting := syllabus.CurrentSitting(actor, svc.db.Now())
+		filter.AssignmentID, filter.Since = sitting.AssignmentID, sitting.FirstStarted
 		for _, p := range problems {
 			filter.ProblemIDs = append(filter.ProblemIDs, p.ID)
 		}

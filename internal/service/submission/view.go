@@ -50,7 +50,7 @@ func (svc *Service) submissionFor(q store.CourseQueries, actor access.Actor, id 
 		return store.Submission{}, problemset.View{}, err
 	}
 	p, err := svc.problems.Find(q, actor, submission.ProblemID)
-	if err == nil && p.Closes(submission.ReceivedAt) {
+	if err == nil && p.Closes(submission) {
 		return store.Submission{}, problemset.View{}, store.ErrNotFound
 	}
 	submission.AssignmentTitle = p.AssignmentTitleOf(submission)

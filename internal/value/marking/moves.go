@@ -35,8 +35,8 @@ type MarkMove struct {
 type Disruption struct {
 	ExamTitle string
 	// EndsSooner is zero unless their time is cut short but goes on.
-	Ends, EndsSooner                   time.Time
-	EndsNow, LosesProblem, RoomChanges bool
+	Ends, EndsSooner                                  time.Time
+	EndsNow, LosesProblem, LosesLanguage, RoomChanges bool
 }
 
 // Move is what a change does to one student. Before and After are their totals.

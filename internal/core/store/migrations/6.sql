@@ -3,6 +3,8 @@
 ALTER TABLE courses ADD COLUMN ended_at INTEGER;
 ALTER TABLE accounts ADD COLUMN family_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE accounts ADD COLUMN last_course_id INTEGER;
+ALTER TABLE accounts ADD COLUMN had_password INTEGER NOT NULL DEFAULT 0;
+UPDATE accounts SET had_password = TRUE WHERE id IN (SELECT user_id FROM identities UNION SELECT user_id FROM submissions);
 ALTER TABLE tokens ADD COLUMN course_id INTEGER;
 ALTER TABLE sections ADD COLUMN original_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE problems ADD COLUMN origin_id TEXT NOT NULL DEFAULT '';

@@ -35,8 +35,8 @@ person.family-not-in-name: "The family name “{{.Name}}” is not part of the f
 person.protected: "This account is also in a course that you do not teach, so you cannot change its details or reset its password. Whoever runs the judge can give it a new one with judge user password."
 person.which-account: "Which account should they have?"
 invite.protected:
-  one: "One person has no password and is also in a course that you do not teach, so the invitation must come from the course that made the account, or from the administrator."
-  other: "{{.Count}} people have no password and are also in a course that you do not teach, so the invitation must come from the course that made the account, or from the administrator."
+  one: "One person has no password and is also in a course that you do not teach, so the invitation must come from the course that made the account. Failing that, whoever runs the judge can give a password with judge user password."
+  other: "{{.Count}} people have no password and are also in a course that you do not teach, so the invitation must come from the course that made the account. Failing that, whoever runs the judge can give a password with judge user password."
 invite.warning: "Warning"
 section.unknown: "The course has no section with that name or id."
 section.no-errors: "None in this section."

@@ -30,7 +30,7 @@ person.family-hint: "이름 가운데 목록을 정렬할 때 쓰는 부분입�
 person.family-not-in-name: "입력한 성 “{{.Name}}” 부분이 이름에 없습니다. 둘 중 하나를 고치거나 성을 비워 두세요."
 person.protected: "이 계정은 내가 담당하지 않는 강좌에도 속해 있어, 정보를 바꾸거나 비밀번호를 초기화할 수 없습니다. 서버 운영자는 judge user password로 비밀번호를 새로 발급할 수 있습니다."
 person.which-account: "어느 계정을 쓸까요?"
-invite.protected: "비밀번호가 없는 {{.Count}}명은 내가 담당하지 않는 강좌에도 속해 있어, 그 계정을 만든 강좌나 관리자가 초대해야 합니다."
+invite.protected: "비밀번호가 없는 {{.Count}}명은 내가 담당하지 않는 강좌에도 속해 있어, 그 계정을 만든 강좌에서 초대해야 합니다. 그럴 수 없다면 서버 운영자가 judge user password로 비밀번호를 발급할 수 있습니다."
 invite.warning: "주의"
 section.unknown: "그런 이름이나 id의 분반이 없습니다."
 section.no-errors: "이 분반에는 없습니다."
