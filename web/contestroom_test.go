@@ -15,6 +15,7 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/base/message"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/service/account"
@@ -56,7 +57,7 @@ func newContestRoom(tb testing.TB, exam store.Exam, problems int, open func(app.
 		for i := range problems {
 			id := fmt.Sprint("p", i)
 			r.exam.Problems = append(r.exam.Problems, store.AssignedProblem{ProblemID: id, Points: 10})
-			apptest.Must(authoring.AddProblem(q, authoring.NewProblem{ID: id, Publish: true}, fmt.Sprint("Puzzle ", i), manifest, problem.Statement{}, "change.created", opens))
+			apptest.Must(authoring.AddProblem(q, authoring.NewProblem{ID: id, Publish: true}, fmt.Sprint("Puzzle ", i), manifest, problem.Statement{}, message.New("change.created"), opens))
 		}
 		return errors.Join(q.SaveAssignment(r.exam), q.SaveSection(store.Section{ID: "am", Name: "Morning"}), q.SaveSection(store.Section{ID: "pm", Name: "Evening"}))
 	})

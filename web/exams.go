@@ -87,7 +87,7 @@ func (v roomView) ExtraTimeState() formState {
 
 // Shown are the candidates of the chosen section.
 func (v roomView) Shown() roomView {
-	v.Candidates = slices.DeleteFunc(slices.Clone(v.Candidates), func(c exam.Candidate) bool { return v.Filter.Chosen != "" && c.SectionID != v.Filter.Chosen })
+	v.Candidates = slices.DeleteFunc(slices.Clone(v.Candidates), func(c exam.Candidate) bool { return !c.IsIn(v.Filter.Chosen) })
 	return v
 }
 

@@ -92,10 +92,11 @@ func (s *Server) newFrame(c echo.Context) (f frame, err error) {
 	if err := s.placeAmongCourses(c, &f); err != nil {
 		return f, err
 	}
-	if f.Exam, err = s.app.Exams.Running(ctxOf(c), f.Actor); err != nil {
-		return f, err
+	// The bulletin has an end only during a sitting, so no other page reads the syllabus a second time.
+	if f.Bulletin, err = s.bulletinOf(c); err == nil && !f.Bulletin.Ends.IsZero() {
+		f.Exam, err = s.app.Exams.Running(ctxOf(c), f.Actor)
 	}
-	if f.Bulletin, err = s.bulletinOf(c); err != nil {
+	if err != nil {
 		return f, err
 	}
 	if err := s.addSharing(c, &f); err != nil {

@@ -23,7 +23,7 @@ func (s *Server) sectionFilterOf(c echo.Context) (f sectionFilter, err error) {
 	if f.Sections, err = s.app.Courses.Sections(ctxOf(c), actorOf(c)); err != nil || wanted == "" {
 		return f, err
 	}
-	at := slices.IndexFunc(f.Sections, func(section store.Section) bool { return section.ID == wanted || section.Name == wanted })
+	at := slices.IndexFunc(f.Sections, func(section store.Section) bool { return section.IsCalled(wanted) })
 	if at < 0 {
 		return f, store.ErrNotFound
 	}

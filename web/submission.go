@@ -201,7 +201,7 @@ func (s *Server) downloadSource(c echo.Context) error {
 
 // sendSource sends a lone file as it is, and several in a zip with the given name.
 func (s *Server) sendSource(c echo.Context, source program.Source, zipName string) (err error) {
-	source = source.WithMainPath(cmp.Or(source.Main().Path, "main"+cmp.Or(s.app.Languages().Find(source.Language).Extensions...)))
+	source = source.WithMainPath(cmp.Or(source.Main().Path, s.app.Languages().Find(source.Language).MainPath()))
 	file := source.Main()
 	if len(source.Files) > 1 {
 		file.Path = zipName + ".zip"

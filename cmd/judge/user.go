@@ -36,7 +36,7 @@ func (f dataFlags) withApp(ctx context.Context, create bool, r runners.Runners, 
 
 // courseFlag is for every command that acts in one course of the data folder.
 type courseFlag struct {
-	Course string `placeholder:"NAME" help:"The course's name or id (default: the only one, or the only one that has not ended)."`
+	Course string `placeholder:"NAME" help:"The course's name or id (default: the oldest that has not ended)."`
 }
 
 // operator is the actor for the command, in that course.

@@ -168,7 +168,7 @@ func (c *twoCourses) addProblem(t *testing.T, courseID int64, id, hiddenText str
 	}
 	statement := problem.Statement{Texts: []problem.StatementText{markdown(id)}, Files: []blob.File{{Path: pictureName, Hash: file(id)}}}
 	c.arrange(t, courseID, func(q store.CourseQueries) error {
-		_, err := authoring.AddProblem(q, authoring.NewProblem{ID: id, Publish: published}, id, manifest, statement, "change.created", c.Now())
+		_, err := authoring.AddProblem(q, authoring.NewProblem{ID: id, Publish: published}, id, manifest, statement, message.New("change.created"), c.Now())
 		return err
 	})
 }

@@ -257,7 +257,7 @@ func TestWhatAnEarlierReleaseDidNotStoreIsNoChange(t *testing.T) {
 	old, statement := r.manifest(stored.ID), apptest.Must(r.db.Read(t.Context()).Statement(stored.ID))
 	old.ForExport, old.Limits.CodeKiB, old.Limits.CPUMillis, old.Format, statement.Titles = problem.ExportSettings{}, 0, 7000, problem.InputFormat{}, nil
 	check(t, r.db.Write(t.Context(), func(q store.Queries) error {
-		_, err := authoring.AddProblem(q.In(r.actor.CourseID), authoring.NewProblem{ID: "echo"}, "Echo", old, statement, "change.imported", r.Now())
+		_, err := authoring.AddProblem(q.In(r.actor.CourseID), authoring.NewProblem{ID: "echo"}, "Echo", old, statement, message.New("change.imported"), r.Now())
 		return err
 	}))
 	if said := fmt.Sprint(r.pushText(text, packages.Unchanged).Warnings); !strings.Contains(said, "stays at 7 s") || !strings.Contains(said, "limit on code") {

@@ -46,6 +46,13 @@ func Sum(content []byte) Hash {
 	return Hash(hex.EncodeToString(sum[:]))
 }
 
+// SumFrom is Sum for content that need not fit in memory.
+func SumFrom(content io.Reader) (Hash, error) {
+	sum := sha256.New()
+	_, err := io.Copy(sum, content)
+	return Hash(hex.EncodeToString(sum.Sum(nil))), err
+}
+
 // Put stores content, and returns once it is on disk. If the content is there already, its grace period starts again.
 func (s *Store) Put(content []byte) (Hash, error) {
 	hash := Sum(content)

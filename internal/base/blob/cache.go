@@ -1,10 +1,7 @@
 package blob
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -36,7 +33,6 @@ func (s *Store) Intact(hash Hash) bool {
 		return false
 	}
 	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return errors.Join(err, markStored(file.Name())) == nil && hex.EncodeToString(sum.Sum(nil)) == string(hash)
+	sum, err := SumFrom(file)
+	return errors.Join(err, markStored(file.Name())) == nil && sum == hash
 }

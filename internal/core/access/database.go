@@ -27,13 +27,20 @@ func (d Database) ReadAs(ctx context.Context, actor Actor) store.CourseQueries {
 func (d Database) WriteAs(ctx context.Context, actor Actor, change func(store.CourseQueries) error) error {
 	return d.Write(ctx, func(all store.Queries) error {
 		q := all.In(actor.CourseID)
-		if course, err := q.Course(); err != nil {
+		if err := MustBeRunning(q); err != nil {
 			return err
-		} else if !course.EndedAt.IsZero() {
-			return message.New("course.read-only")
 		}
 		return change(q)
 	})
+}
+
+// MustBeRunning refuses, with a message.Message, a course that has ended.
+func MustBeRunning(q store.CourseQueries) error {
+	course, err := q.Course()
+	if err == nil && !course.EndedAt.IsZero() {
+		return message.New("course.read-only")
+	}
+	return err
 }
 
 // Change is WriteAs for what only an instructor may do. If change returns an entry, that goes into the course's log in

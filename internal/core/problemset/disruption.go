@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/value/marking"
 )
@@ -20,8 +19,7 @@ type Standpoint struct {
 
 // DisruptionOf gives what a change takes from a student who is sitting an exam, or nil if it takes nothing.
 func DisruptionOf(userID string, before, after Standpoint, now time.Time) *marking.Disruption {
-	student := access.Actor{User: store.User{Account: store.Account{ID: userID}}}
-	was, is := before.Syllabus.RunningExam(student, now), after.Syllabus.RunningExam(student, now)
+	was, is := before.Syllabus.RunningExamOf(userID, now), after.Syllabus.RunningExamOf(userID, now)
 	if was == nil || !before.Attends {
 		return nil
 	}

@@ -101,6 +101,11 @@ func (s Syllabus) RunningExam(actor access.Actor, now time.Time) *store.Assignme
 	return nil
 }
 
+// RunningExamOf is RunningExam for a student who is known only by their id.
+func (s Syllabus) RunningExamOf(userID string, now time.Time) *store.Assignment {
+	return s.RunningExam(access.Actor{User: store.User{Account: store.Account{ID: userID}}}, now)
+}
+
 // CurrentSitting is the actor's in the exam that they are sitting, and otherwise zero. Of their own work, only what they
 // have sent to that exam is then open.
 func (s Syllabus) CurrentSitting(actor access.Actor, now time.Time) store.Sitting {

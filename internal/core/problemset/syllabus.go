@@ -184,25 +184,19 @@ func (s Syllabus) Extended(a *store.Assignment, userID string) bool {
 }
 
 // LastOpening is when an assignment opens for the latest section.
-func LastOpening(a store.Assignment) time.Time {
-	last := a.Opens
-	for _, own := range a.SectionDates {
-		if own.Opens.After(last) {
-			last = own.Opens
-		}
-	}
-	return last
-}
+func LastOpening(a store.Assignment) time.Time { return slices.MaxFunc(openings(a), time.Time.Compare) }
 
 // FirstOpening is when an assignment opens for the earliest section.
 func FirstOpening(a store.Assignment) time.Time {
-	first := a.Opens
+	return slices.MinFunc(openings(a), time.Time.Compare)
+}
+
+func openings(a store.Assignment) []time.Time {
+	times := []time.Time{a.Opens}
 	for _, own := range a.SectionDates {
-		if own.Opens.Before(first) {
-			first = own.Opens
-		}
+		times = append(times, own.Opens)
 	}
-	return first
+	return times
 }
 
 // Mark works out what a user's submissions, listed newest first, earn of some points in an assignment. A nil

@@ -190,9 +190,11 @@ func (q Queries) BatchJobs(batchID string) ([]Job, error) {
 	return q.jobs(`batch_id = ? ORDER BY id`, batchID)
 }
 
-// JobsIn lists the newest jobs in a state.
-func (q CourseQueries) JobsIn(state JobState, limit int) ([]Job, error) {
-	return q.jobs(`course_id = ? AND state = ? ORDER BY id DESC LIMIT ?`, q.courseID, state, limit)
+// JobsIn lists the newest jobs in a state. Unless sectionID is empty, it lists only those of that section's members.
+func (q CourseQueries) JobsIn(state JobState, sectionID string, limit int) ([]Job, error) {
+	return q.jobs(`course_id = ?1 AND state = ?2
+		AND (?3 = '' OR user_id IN (SELECT user_id FROM enrolments WHERE course_id = ?1 AND section_id = ?3))
+		ORDER BY id DESC LIMIT ?4`, q.courseID, state, sectionID, limit)
 }
 
 // RunningJobs lists the running jobs of every course.

@@ -9,6 +9,9 @@ type Section struct {
 	OriginalName string
 }
 
+// IsCalled reports whether a request that names a section, by its id or its name, means this one.
+func (s Section) IsCalled(idOrName string) bool { return s.ID == idOrName || s.Name == idOrName }
+
 // Sections lists the course's sections by name, with "2" before "10".
 func (q CourseQueries) Sections() ([]Section, error) {
 	sections, err := all(q.Queries, func(s *Section) []any { return []any{&s.ID, &s.Name, &s.OriginalName} },
@@ -31,10 +34,4 @@ func (q CourseQueries) DeleteSection(id string) error {
 	return errors.Join(
 		q.exec(`UPDATE enrolments SET section_id = NULL WHERE course_id = ? AND section_id = ?`, q.courseID, id),
 		q.exec(`DELETE FROM sections WHERE course_id = ? AND id = ?`, q.courseID, id))
-}
-
-// JobsOfSection is JobsIn for the jobs of one section's members.
-func (q CourseQueries) JobsOfSection(sectionID string, state JobState, limit int) ([]Job, error) {
-	return q.jobs(`course_id = ?1 AND state = ?2 AND user_id IN (SELECT user_id FROM enrolments WHERE course_id = ?1 AND section_id = ?3)
-		ORDER BY id DESC LIMIT ?4`, q.courseID, state, sectionID, limit)
 }

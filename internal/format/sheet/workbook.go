@@ -37,19 +37,10 @@ type workbook struct {
 }
 
 func readWorkbook(raw []byte, into *collector) error {
-	archive, err := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))
+	book, main, err := openWorkbook(raw)
 	if err != nil {
 		return err
 	}
-	book := workbook{parts: map[string]*zip.File{}, bytesLeft: maxXMLBytes, itemsLeft: maxXMLItems}
-	for _, file := range archive.File {
-		book.parts[partName(file.Name)] = file
-	}
-	top, err := book.relations("")
-	if err != nil {
-		return err
-	}
-	main := top.byKind["officeDocument"]
 	related, err := book.relations(main)
 	if err != nil {
 		return err
@@ -71,6 +62,20 @@ func readWorkbook(raw []byte, into *collector) error {
 		}
 	}
 	return nil
+}
+
+// openWorkbook also gives the name of the part that lists the sheets.
+func openWorkbook(raw []byte) (book *workbook, main string, err error) {
+	archive, err := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))
+	if err != nil {
+		return nil, "", err
+	}
+	book = &workbook{parts: map[string]*zip.File{}, bytesLeft: maxXMLBytes, itemsLeft: maxXMLItems}
+	for _, file := range archive.File {
+		book.parts[partName(file.Name)] = file
+	}
+	top, err := book.relations("")
+	return book, top.byKind["officeDocument"], err
 }
 
 // partName spells a part's name in one way, since the format ignores case.

@@ -40,8 +40,7 @@ func (svc *Service) unlessInExam(q store.Queries, userID string, courses []store
 		if course.Role != store.Student || course.Ended || !slices.Contains(sat, course.CourseID) {
 			continue
 		}
-		student := access.Actor{User: store.User{Account: store.Account{ID: userID}}}
-		if syllabus, err := problemset.ReadSyllabus(q.In(course.CourseID), userID); err != nil || syllabus.RunningExam(student, svc.db.Now()) != nil {
+		if syllabus, err := problemset.ReadSyllabus(q.In(course.CourseID), userID); err != nil || syllabus.RunningExamOf(userID, svc.db.Now()) != nil {
 			return []store.Membership{course}, err
 		}
 	}

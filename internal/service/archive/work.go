@@ -42,7 +42,7 @@ func (w *writer) submission(folder string, s store.Submission) error {
 	if err != nil {
 		return err
 	}
-	source = source.WithMainPath(cmp.Or(source.Main().Path, "main"+cmp.Or(w.runners.Languages().Find(s.Language).Extensions...)))
+	source = source.WithMainPath(cmp.Or(source.Main().Path, w.runners.Languages().Find(s.Language).MainPath()))
 	for _, file := range source.Files {
 		// The path is the student's own, and must not lead out of its folder.
 		if err := w.addBytes(folder+"/source"+path.Clean("/"+strings.ReplaceAll(file.Path, `\`, "/")), file.Content); err != nil {

@@ -49,7 +49,7 @@ func AddPackage(q store.CourseQueries, wanted NewProblem, c Content, now time.Ti
 	if strings.TrimSpace(wanted.ID) == "" && namesake == "" && !ambiguous {
 		wanted.originID = PackageKey(wanted.Name)
 	}
-	return addProblem(q, wanted, c.Title, c.Manifest, c.Statement, message.New(importedChange, "TimeRule", c.TimeRule), now)
+	return AddProblem(q, wanted, c.Title, c.Manifest, c.Statement, message.New(importedChange, "TimeRule", c.TimeRule), now)
 }
 
 // lastImport gives the latest version that came from a package, or a zero one, and the versions after it. A problem's

@@ -68,13 +68,9 @@ func ChooseID(q store.CourseQueries, wanted NewProblem) (string, error) {
 	}
 }
 
-// AddProblem stores a whole problem in the caller's transaction, and gives its id. It checks no role. change is the id
-// of the message that describes the first version.
-func AddProblem(q store.CourseQueries, wanted NewProblem, title string, manifest problem.Manifest, s problem.Statement, change string, now time.Time) (string, error) {
-	return addProblem(q, wanted, title, manifest, s, message.New(change), now)
-}
-
-func addProblem(q store.CourseQueries, wanted NewProblem, title string, manifest problem.Manifest, s problem.Statement, change message.Message, now time.Time) (string, error) {
+// AddProblem stores a whole problem in the caller's transaction, and gives its id. It checks no role. change describes
+// the first version.
+func AddProblem(q store.CourseQueries, wanted NewProblem, title string, manifest problem.Manifest, s problem.Statement, change message.Message, now time.Time) (string, error) {
 	id, err := ChooseID(q, wanted)
 	if err = cmp.Or(err, checkManifest(&manifest)); err != nil {
 		return "", err
@@ -97,7 +93,7 @@ func (svc *Service) CreateProblem(ctx context.Context, actor access.Actor, wante
 	err = svc.db.Change(ctx, actor, func(q store.CourseQueries) (message.Message, error) {
 		title, err := problemset.CheckTitle(wanted.Name)
 		if err == nil {
-			id, err = AddProblem(q, wanted, title, manifest, problem.Statement{}, "change.created", svc.db.Now())
+			id, err = AddProblem(q, wanted, title, manifest, problem.Statement{}, message.New("change.created"), svc.db.Now())
 		}
 		return message.New("log.problem-added", "Problem", id), err
 	})

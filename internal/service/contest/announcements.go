@@ -103,7 +103,7 @@ func sectionCalled(q store.CourseQueries, idOrName string) (store.Section, error
 	if err != nil || idOrName == "" {
 		return store.Section{}, err
 	}
-	if at := slices.IndexFunc(sections, func(s store.Section) bool { return s.ID == idOrName || s.Name == idOrName }); at >= 0 {
+	if at := slices.IndexFunc(sections, func(s store.Section) bool { return s.IsCalled(idOrName) }); at >= 0 {
 		return sections[at], nil
 	}
 	return store.Section{}, message.New("announce.no-section")

@@ -88,10 +88,11 @@ func (svc *Service) Scoreboard(ctx context.Context, actor access.Actor, examID s
 	if err != nil {
 		return Scoreboard{}, err
 	}
+	ends := syllabus.EndsForAll(&exam)
 	// The tally's time decides, so that the last board of an exam has its last submissions.
-	board := Scoreboard{Exam: exam.ForEveryone(), Public: filter.Public, Ended: !t.at.Before(syllabus.EndsForAll(&exam))}
+	board := Scoreboard{Exam: exam.ForEveryone(), Public: filter.Public, Ended: !t.at.Before(ends)}
 	// A revealed exam that someone is given time to sit again is frozen again meanwhile.
-	board.Held = exam.Exam.FreezeMinutes > 0 && (!exam.Exam.Revealed || svc.db.Now().Before(syllabus.EndsForAll(&exam)))
+	board.Held = exam.Exam.FreezeMinutes > 0 && (!exam.Exam.Revealed || svc.db.Now().Before(ends))
 	board.Frozen = board.Held && t.freezeBegun
 	to := audience{sectionID: filter.SectionID, frozen: board.Held && filter.Public, staff: !filter.Public}
 	shown := t.tableFor(to)

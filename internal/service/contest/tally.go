@@ -178,7 +178,7 @@ func (t *tally) rank(to audience) table {
 	var students []store.User
 	var contestants []standings.Contestant
 	for i, student := range t.students {
-		if to.sectionID != "" && student.SectionID != to.sectionID {
+		if !student.IsIn(to.sectionID) {
 			continue
 		}
 		contestant := t.contestants[i]

@@ -80,8 +80,8 @@ func (svc *Service) Running(ctx context.Context, actor access.Actor) (*View, err
 	return nil, err
 }
 
-// Start starts the actor's clock. Starting again changes nothing. Staff can start only in the students' view.
-func (svc *Service) Start(ctx context.Context, actor access.Actor, id, code string) error {
+// changeOwnSitting is a write to the actor's own part in an exam. Staff have one only in the students' view.
+func (svc *Service) changeOwnSitting(ctx context.Context, actor access.Actor, id string, change func(store.CourseQueries, problemset.Syllabus, store.Assignment) error) error {
 	if err := actor.Require(!actor.SeesAll()); err != nil {
 		return err
 	}
@@ -90,6 +90,13 @@ func (svc *Service) Start(ctx context.Context, actor access.Actor, id, code stri
 		if err != nil {
 			return err
 		}
+		return change(q, s, a)
+	})
+}
+
+// Start starts the actor's clock. Starting again changes nothing. Staff can start only in the students' view.
+func (svc *Service) Start(ctx context.Context, actor access.Actor, id, code string) error {
+	return svc.changeOwnSitting(ctx, actor, id, func(q store.CourseQueries, s problemset.Syllabus, a store.Assignment) error {
 		now := svc.db.Now()
 		switch state, other := s.Clock(&a, actor.ID).State(now), s.RunningExam(actor, now); {
 		case state == marking.Sitting:
@@ -130,14 +137,7 @@ func (svc *Service) checkCode(actor access.Actor, wanted, typed string) error {
 
 // Finish ends the actor's sitting before their time is up, which opens the rest of the course again.
 func (svc *Service) Finish(ctx context.Context, actor access.Actor, id string) error {
-	if err := actor.Require(!actor.SeesAll()); err != nil {
-		return err
-	}
-	return svc.db.WriteAs(ctx, actor, func(q store.CourseQueries) error {
-		s, a, err := svc.find(q, actor, id, actor.ID)
-		if err != nil {
-			return err
-		}
+	return svc.changeOwnSitting(ctx, actor, id, func(q store.CourseQueries, s problemset.Syllabus, a store.Assignment) error {
 		if sitting, now := s.Sitting(&a, actor.ID), svc.db.Now(); s.Clock(&a, actor.ID).Running(now) {
 			sitting.Finished = now
 			return q.SaveSitting(sitting)

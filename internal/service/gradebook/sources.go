@@ -102,7 +102,7 @@ func (svc *Service) addSource(q store.CourseQueries, archive *longzip.Writer, fo
 		prefix = fmt.Sprintf("%06d-", s.Number)
 	}
 	if len(source.Files) == 1 || source.Main().Path == "" {
-		source = source.WithMainPath("main" + cmp.Or(svc.runners.Languages().Find(s.Language).Extensions...))
+		source = source.WithMainPath(svc.runners.Languages().Find(s.Language).MainPath())
 	}
 	for _, file := range source.Files {
 		if numbered {

@@ -64,7 +64,7 @@ func (svc *Service) Stream(ctx context.Context, actor access.Actor, scope Scope)
 	sections, sectionsErr := q.Sections()
 	l, err := readLedger(q, problemset.Everyone)
 	s := Stream{q: q, scope: scope, sections: map[string]string{}, now: svc.db.Now()}
-	s.students = slices.DeleteFunc(students, func(u store.User) bool { return scope.SectionID != "" && u.SectionID != scope.SectionID })
+	s.students = slices.DeleteFunc(students, func(u store.User) bool { return !u.IsIn(scope.SectionID) })
 	for _, section := range sections {
 		s.sections[section.ID] = section.Name
 	}

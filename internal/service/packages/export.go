@@ -3,8 +3,6 @@ package packages
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
 	"slices"
@@ -67,19 +65,13 @@ func (svc *Service) readBackExport(ctx context.Context, p problemset.View, forma
 	}
 	var read icpc.Package
 	if err == nil {
-		read, err = icpc.Read(ctx, tree, icpc.Options{Store: hashOf, Languages: svc.runners.Languages()})
+		read, err = icpc.Read(ctx, tree, icpc.Options{Store: blob.SumFrom, Languages: svc.runners.Languages()})
 	}
 	if errors.As(err, new(message.Message)) {
 		return nil, nil
 	}
 	catalog.Rescore(&read.Manifest)
 	return &read, err
-}
-
-func hashOf(content io.Reader) (blob.Hash, error) {
-	sum := sha256.New()
-	_, err := io.Copy(sum, content)
-	return blob.Hash(hex.EncodeToString(sum.Sum(nil))), err
 }
 
 // firstMisfit names a test that the accepted input format does not fit, if an instructor has insisted on such a format.

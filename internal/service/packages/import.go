@@ -125,11 +125,9 @@ func (svc *Service) newBatch(ctx context.Context, actor access.Actor, r Request)
 		return nil, err
 	}
 	q := svc.db.ReadAs(ctx, actor)
-	course, err := q.Course()
+	err := access.MustBeRunning(q)
 	switch r.Update = strings.ToLower(strings.TrimSpace(r.Update)); {
 	case err != nil:
-	case !course.EndedAt.IsZero():
-		err = message.New("course.read-only")
 	case r.namesOneProblem() && r.UpdateExisting, r.Update != "" && strings.TrimSpace(r.ID) != "":
 		err = message.New("import.conflicting")
 	case r.Update != "":

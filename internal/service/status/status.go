@@ -87,10 +87,7 @@ func (svc *Service) JudgeErrors(ctx context.Context, actor access.Actor) (int, e
 }
 
 func jobViews(q store.CourseQueries, sectionID string, state store.JobState) ([]JobView, error) {
-	jobs, err := q.JobsIn(state, shownJobs)
-	if sectionID != "" {
-		jobs, err = q.JobsOfSection(sectionID, state, shownJobs)
-	}
+	jobs, err := q.JobsIn(state, sectionID, shownJobs)
 	views := make([]JobView, len(jobs))
 	for i, j := range jobs {
 		submission, err := q.SubmissionGradedBy(j.GradingID)

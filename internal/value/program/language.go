@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -33,6 +34,9 @@ type Language struct {
 	Trouble string `json:"trouble,omitempty"`
 	Fix     string `json:"fix,omitempty"`
 }
+
+// MainPath is the name that a download gives a main file in the language, in place of its own.
+func (l Language) MainPath() string { return "main" + cmp.Or(l.Extensions...) }
 
 // Languages is a language table in display order.
 type Languages []Language
