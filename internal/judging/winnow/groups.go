@@ -1,0 +1,43 @@
+package winnow
+
+import (
+	"cmp"
+	"slices"
+)
+
+// groups links authors by the pairs that reach the threshold, the highest first.
+func groups(works []Work, pairs []Pair, threshold float64) (found []Group) {
+	pairs = slices.DeleteFunc(pairs, func(p Pair) bool { return p.Score < threshold })
+	slices.SortFunc(pairs, highestFirst)
+	var all []*Group
+	groupOf := map[string]*Group{}
+	find := func(work int) *Group {
+		if groupOf[works[work].Author] == nil {
+			all = append(all, &Group{Works: []int{work}})
+			groupOf[works[work].Author] = all[len(all)-1]
+		}
+		return groupOf[works[work].Author]
+	}
+	for _, pair := range pairs {
+		large, small := find(pair.A), find(pair.B)
+		if large == small {
+			continue
+		}
+		if len(large.Works) < len(small.Works) {
+			large, small = small, large
+		}
+		for _, work := range small.Works {
+			groupOf[works[work].Author] = large
+		}
+		*large = Group{append(large.Works, small.Works...), max(large.Score, small.Score, pair.Score), pair.Score}
+		small.Works = nil
+	}
+	for _, group := range all {
+		if group.Works != nil {
+			slices.Sort(group.Works)
+			found = append(found, *group)
+		}
+	}
+	slices.SortStableFunc(found, func(g, h Group) int { return cmp.Compare(h.Score, g.Score) })
+	return found
+}
