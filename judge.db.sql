@@ -457,4 +457,103 @@ CREATE TABLE erased_courses (
     erased_at INTEGER NOT NULL
 ) STRICT;
 
-PRAGMA user_version = 6;
+-- How a problem in an assignment is marked by hand.
+CREATE TABLE rubrics (
+    assignment_id   TEXT NOT NULL,
+    problem_id      TEXT NOT NULL,
+    -- The manual points, which come on top of the problem's automatic ones. 0 means comments only.
+    points          REAL NOT NULL,
+    -- Set if a mark starts from all the points, and not from 0.
+    starts_full     INTEGER NOT NULL,
+    -- Set if the pages for marking show no student's name.
+    anonymous       INTEGER NOT NULL,
+    assistants_mark INTEGER NOT NULL,
+    takes_regrades  INTEGER NOT NULL,
+    -- Until it is set, no student sees a mark, and no total has one.
+    released        INTEGER NOT NULL,
+    PRIMARY KEY (assignment_id, problem_id),
+    FOREIGN KEY (assignment_id, problem_id) REFERENCES assignment_problems ON DELETE CASCADE
+) STRICT;
+
+CREATE TABLE rubric_items (
+    -- Never reused, since a mark may still list an item that is gone.
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    assignment_id TEXT NOT NULL,
+    problem_id    TEXT NOT NULL,
+    position      INTEGER NOT NULL,
+    title         TEXT NOT NULL,
+    -- Negative for a deduction.
+    points        REAL NOT NULL,
+    FOREIGN KEY (assignment_id, problem_id) REFERENCES rubrics ON DELETE CASCADE
+) STRICT;
+CREATE INDEX rubric_items_by_rubric ON rubric_items (assignment_id, problem_id);
+
+-- What a marker chose for one student. The points are not stored, but worked out from the rubric as it is now.
+CREATE TABLE manual_marks (
+    assignment_id TEXT NOT NULL,
+    problem_id    TEXT NOT NULL,
+    user_id       TEXT NOT NULL REFERENCES accounts,
+    -- The submission that was read.
+    submission_id TEXT NOT NULL REFERENCES submissions (id) ON DELETE CASCADE,
+    -- The submission that was the one to mark at that time. Once a third one is, the mark is outdated.
+    seen_id       TEXT NOT NULL,
+    items         TEXT NOT NULL, -- JSON; ids of rubric_items
+    adjustment    REAL NOT NULL,
+    note          TEXT NOT NULL,
+    marker_id     TEXT NOT NULL REFERENCES accounts,
+    marked_at     INTEGER NOT NULL,
+    -- Random, and new with every change, so that a marker who has not seen the latest cannot overwrite it.
+    revision      TEXT NOT NULL,
+    -- Set until the student has seen the mark as it is now.
+    unread        INTEGER NOT NULL,
+    PRIMARY KEY (assignment_id, problem_id, user_id),
+    FOREIGN KEY (assignment_id, problem_id) REFERENCES rubrics ON DELETE CASCADE
+) STRICT;
+CREATE INDEX manual_marks_by_user ON manual_marks (user_id);
+CREATE INDEX manual_marks_by_submission ON manual_marks (submission_id);
+
+-- Who is to mark whom. It guides the markers, and gives nobody any right.
+CREATE TABLE marking_shares (
+    assignment_id TEXT NOT NULL,
+    problem_id    TEXT NOT NULL,
+    user_id       TEXT NOT NULL REFERENCES accounts,
+    marker_id     TEXT NOT NULL REFERENCES accounts,
+    PRIMARY KEY (assignment_id, problem_id, user_id),
+    FOREIGN KEY (assignment_id, problem_id) REFERENCES rubrics ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+-- A comment on a submission, or a request to regrade it, with the replies.
+CREATE TABLE threads (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    course_id     INTEGER NOT NULL REFERENCES courses,
+    submission_id TEXT NOT NULL REFERENCES submissions (id) ON DELETE CASCADE,
+    -- Whose submission it is.
+    user_id       TEXT NOT NULL REFERENCES accounts,
+    regrade       INTEGER NOT NULL,
+    -- The file's position in the source, and its lines from 1. first_line is 0 for the whole submission.
+    file          INTEGER NOT NULL,
+    first_line    INTEGER NOT NULL,
+    last_line     INTEGER NOT NULL,
+    released      INTEGER NOT NULL,
+    -- Set until the student has seen what staff last wrote.
+    unread        INTEGER NOT NULL,
+    -- When the student wrote what staff have yet to answer. NULL if nothing waits.
+    waiting_since INTEGER
+) STRICT;
+CREATE INDEX threads_by_submission ON threads (submission_id);
+CREATE INDEX threads_by_user ON threads (user_id, unread);
+CREATE INDEX threads_waiting ON threads (course_id, waiting_since) WHERE waiting_since IS NOT NULL;
+
+CREATE TABLE comments (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    thread_id INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
+    user_id   TEXT NOT NULL REFERENCES accounts,
+    at        INTEGER NOT NULL,
+    -- Set if the text was changed after the student could read it.
+    edited    INTEGER NOT NULL,
+    -- Markdown.
+    text      TEXT NOT NULL
+) STRICT;
+CREATE INDEX comments_by_thread ON comments (thread_id);
+
+PRAGMA user_version = 7;
