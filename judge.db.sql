@@ -556,4 +556,60 @@ CREATE TABLE comments (
 ) STRICT;
 CREATE INDEX comments_by_thread ON comments (thread_id);
 
+-- A comparison of the students' programs for one problem. A problem has at most one that is done, whose result is shown,
+-- and one other, which is to replace it.
+CREATE TABLE similarity_checks (
+    -- Never reused, so that a late result cannot be taken for another check's.
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    course_id    INTEGER NOT NULL,
+    problem_id   TEXT NOT NULL,
+    -- It stays queued while it runs, so the next server takes it up.
+    state        TEXT NOT NULL CHECK (state IN ('queued', 'done', 'failed')),
+    -- How often it was begun, apart from the times when the server was then shut down in good order.
+    starts       INTEGER NOT NULL DEFAULT 0,
+    requested_at INTEGER NOT NULL,
+    ended_at     INTEGER,
+    summary      TEXT, -- JSON; set when it is done
+    failure      TEXT, -- JSON; set when it has failed
+    FOREIGN KEY (course_id, problem_id) REFERENCES course_problems ON DELETE CASCADE
+) STRICT;
+CREATE UNIQUE INDEX similarity_checks_of_problem ON similarity_checks (course_id, problem_id, state = 'done');
+
+-- The most similar submissions of two students. One may be another course's, and the row goes if that is erased.
+CREATE TABLE similar_pairs (
+    check_id  INTEGER NOT NULL REFERENCES similarity_checks ON DELETE CASCADE,
+    -- The submission that arrived first, and the other.
+    earlier   INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
+    later     INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
+    -- From 0 to 1.
+    score     REAL NOT NULL,
+    -- Set if their files have the same text.
+    identical INTEGER NOT NULL,
+    -- The length of the shorter program.
+    tokens    INTEGER NOT NULL,
+    PRIMARY KEY (check_id, earlier, later)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX similar_pairs_by_earlier ON similar_pairs (earlier);
+CREATE INDEX similar_pairs_by_later ON similar_pairs (later);
+
+-- Two students whose similar programs staff have looked at and set aside. It outlasts the check that found them.
+CREATE TABLE dismissed_pairs (
+    course_id    INTEGER NOT NULL,
+    problem_id   TEXT NOT NULL,
+    -- The lower of the two accounts' ids, and the higher.
+    user_id      TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    other_id     TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    -- What staff saw, as in similar_pairs, by which stronger evidence is told. The submissions may be gone.
+    earlier      INTEGER NOT NULL,
+    later        INTEGER NOT NULL,
+    score        REAL NOT NULL,
+    tokens       INTEGER NOT NULL,
+    note         TEXT NOT NULL,
+    -- NULL for a command.
+    dismissed_by TEXT REFERENCES accounts ON DELETE SET NULL,
+    dismissed_at INTEGER NOT NULL,
+    PRIMARY KEY (course_id, problem_id, user_id, other_id),
+    FOREIGN KEY (course_id, problem_id) REFERENCES course_problems ON DELETE CASCADE
+) STRICT;
+
 PRAGMA user_version = 7;

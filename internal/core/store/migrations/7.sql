@@ -78,3 +78,45 @@ CREATE TABLE comments (
     text      TEXT NOT NULL
 ) STRICT;
 CREATE INDEX comments_by_thread ON comments (thread_id);
+
+CREATE TABLE similarity_checks (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    course_id    INTEGER NOT NULL,
+    problem_id   TEXT NOT NULL,
+    state        TEXT NOT NULL CHECK (state IN ('queued', 'done', 'failed')),
+    starts       INTEGER NOT NULL DEFAULT 0,
+    requested_at INTEGER NOT NULL,
+    ended_at     INTEGER,
+    summary      TEXT,
+    failure      TEXT,
+    FOREIGN KEY (course_id, problem_id) REFERENCES course_problems ON DELETE CASCADE
+) STRICT;
+CREATE UNIQUE INDEX similarity_checks_of_problem ON similarity_checks (course_id, problem_id, state = 'done');
+
+CREATE TABLE similar_pairs (
+    check_id  INTEGER NOT NULL REFERENCES similarity_checks ON DELETE CASCADE,
+    earlier   INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
+    later     INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
+    score     REAL NOT NULL,
+    identical INTEGER NOT NULL,
+    tokens    INTEGER NOT NULL,
+    PRIMARY KEY (check_id, earlier, later)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX similar_pairs_by_earlier ON similar_pairs (earlier);
+CREATE INDEX similar_pairs_by_later ON similar_pairs (later);
+
+CREATE TABLE dismissed_pairs (
+    course_id    INTEGER NOT NULL,
+    problem_id   TEXT NOT NULL,
+    user_id      TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    other_id     TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    earlier      INTEGER NOT NULL,
+    later        INTEGER NOT NULL,
+    score        REAL NOT NULL,
+    tokens       INTEGER NOT NULL,
+    note         TEXT NOT NULL,
+    dismissed_by TEXT REFERENCES accounts ON DELETE SET NULL,
+    dismissed_at INTEGER NOT NULL,
+    PRIMARY KEY (course_id, problem_id, user_id, other_id),
+    FOREIGN KEY (course_id, problem_id) REFERENCES course_problems ON DELETE CASCADE
+) STRICT;
