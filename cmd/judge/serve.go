@@ -136,6 +136,7 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 	ctx, stopWork := context.WithCancel(ctx)
 	var working sync.WaitGroup
 	working.Go(func() { work(ctx) })
+	working.Go(func() { a.Similarity.Run(ctx) })
 	if others.dispatcher != nil {
 		working.Go(func() { others.dispatcher.Run(ctx) })
 	}

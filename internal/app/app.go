@@ -37,6 +37,7 @@ import (
 	"judge/internal/service/problems"
 	"judge/internal/service/rejudge"
 	"judge/internal/service/sharing"
+	"judge/internal/service/similarity"
 	"judge/internal/service/statements"
 	"judge/internal/service/status"
 	"judge/internal/service/submission"
@@ -74,6 +75,7 @@ type Services struct {
 	Exams       *exam.Service
 	Contests    *contest.Service
 	Overviews   *overview.Service
+	Similarity  *similarity.Service
 	Status      *status.Service
 	Sharing     *sharing.Service
 	Archives    *archive.Service
@@ -136,6 +138,7 @@ func (a *App) connect() {
 	a.Exams = exam.New(db)
 	a.Contests = contest.New(db)
 	a.Overviews = overview.New(db, finder)
+	a.Similarity = similarity.New(db, files, finder)
 	a.Status = status.New(db, a.Queue, machines)
 	a.Sharing = sharing.New(db, finder)
 	a.Archives = archive.New(db, machines, archive.Exporters{Grades: a.gradeTable, Package: a.Packages.Export})

@@ -1,0 +1,70 @@
+package similarity
+
+import (
+	"context"
+	"fmt"
+
+	"judge/internal/base/blob"
+	"judge/internal/core/store"
+	"judge/internal/format/signature"
+	"judge/internal/judging/function"
+	"judge/internal/judging/winnow"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+)
+
+// tokenise leaves out the files that are not text.
+func tokenise(source program.Source) winnow.Code {
+	var files []winnow.File
+	for _, file := range source.Files {
+		if text, err := source.TextOf(file); err == nil {
+			files = append(files, winnow.File{Path: file.Path, Text: string(text.Content)})
+		}
+	}
+	return winnow.Tokenise(source.Language, files)
+}
+
+// givenCode is all that any of the classes was given in the languages. It comes from every version up to the class's last
+// submission: students may have started from an old one, and a later one may give away what they had to write.
+func (svc *Service) givenCode(ctx context.Context, classes []store.ComparedClass, languages []string) (given []winnow.Code, err error) {
+	seen := map[string]bool{}
+	for _, class := range classes {
+		labs, err := svc.db.Read(ctx).LabsUntil(class.ProblemID, class.LastAt)
+		if err != nil {
+			return nil, err
+		}
+		for _, lab := range labs {
+			for _, language := range languages {
+				programs, err := svc.givenPrograms(lab, language)
+				if err != nil {
+					return nil, err
+				}
+				for _, p := range programs {
+					if key := fmt.Sprint(p.Describe()); !seen[key] {
+						source, err := p.Load(ctx)
+						if err != nil {
+							return nil, fmt.Errorf("read the starter code: %w", err)
+						}
+						seen[key], given = true, append(given, tokenise(source))
+					}
+				}
+			}
+		}
+	}
+	return given, nil
+}
+
+// givenPrograms are a lab's starter files, its included files, and the starter that is made from its signature.
+func (svc *Service) givenPrograms(lab problem.Lab, language string) (programs []program.Code, err error) {
+	for _, files := range [][]blob.File{lab.Starter.For(language), lab.Included.For(language)} {
+		programs = append(programs, program.Program{Language: language, Files: files}.In(svc.files))
+	}
+	if lab.Function == nil {
+		return programs, nil
+	}
+	parsed, err := signature.Parse(lab.Function.Signature)
+	if err != nil {
+		return nil, err
+	}
+	return append(programs, function.Starter(parsed, language)), nil
+}
