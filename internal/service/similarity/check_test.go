@@ -1,0 +1,143 @@
+package similarity_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"judge/internal/app"
+	"judge/internal/app/apptest"
+	"judge/internal/base/blob"
+	"judge/internal/base/message"
+	"judge/internal/core/store"
+	"judge/internal/format/signature"
+	"judge/internal/judging/catalog"
+	"judge/internal/judging/function"
+	"judge/internal/service/authoring"
+	"judge/internal/service/similarity"
+	"judge/internal/value/problem"
+	"judge/internal/value/program"
+)
+
+func TestACopyThatWasLaterRewrittenIsFound(t *testing.T) {
+	c := newClass(t)
+	c.hand("ann", written(1), "bob", written(2), "bob", apptest.Disguised(written(1)), "bob", written(3), "bob", written(3), "ann", written(1)+"// Done.\n")
+	c.hand("teacher", written(1), "cy", "// Nothing yet.\n")
+	r := c.check()
+	c.expectStandingOut(r, "ann+bob")
+	if r.Students != 9 || r.Compared != 11 || r.Repeated != 1 || r.Empty != 1 {
+		t.Errorf("got %d students and %+v; want 9, with 11 compared, 1 repeated and 1 empty", r.Students, r.SimilarityCounts)
+	}
+	e := c.evidence("bob", "ann")
+	if ann, bob := e.Programs[0], e.Programs[1]; ann.Attempt != 1 || bob.Attempt != 2 || bob.Attempts != 4 || len(e.Passages) == 0 {
+		t.Errorf("got attempt %d and attempt %d of %d, with %d passages; want ann's first and bob's second of 4", ann.Attempt, bob.Attempt, bob.Attempts, len(e.Passages))
+	}
+	c.hand("dee", written(4), "teacher", written(5))
+	if since := c.result().Since; since != 1 {
+		t.Errorf("%d submissions count as new, want only the student's", since)
+	}
+}
+
+func TestBeyondTheLimitThePastedAndTheLastAttemptAreCompared(t *testing.T) {
+	c := newClass(t)
+	similarity.LimitTo(c.Similarity, 3, 100, 1<<20)
+	edited := func(text string, edits int) string { return text + strings.Repeat("int x;\n", edits) }
+	small := apptest.Functions(2, 1)
+	c.hand("ann", written(1), "bob", small, "bob", edited(small, 1), "bob", written(1), "bob", edited(small, 2), "bob", edited(small, 3), "bob", edited(small, 1))
+	c.hand("cy", edited(small, 1))
+	r := c.check()
+	c.expectStandingOut(r, "ann+bob", "bob+cy")
+	if e := c.evidence("bob", "cy"); !e.Identical || r.Surplus != 2 || r.Repeated != 1 || r.Compared != 11 {
+		t.Errorf("bob's last is cy's: %t, and the counts are %+v; want 2 surplus, 1 repeated and 11 compared", e.Identical, r.SimilarityCounts)
+	}
+
+	similarity.LimitTo(c.Similarity, 3, 10, 1<<20)
+	if r := c.check(); r.AttemptLimit != 2 || r.Compared != 10 {
+		t.Errorf("with room for 10 programs the counts are %+v, want 2 attempts each", r.SimilarityCounts)
+	}
+}
+
+func TestWhatStudentsWereGivenIsLeftOut(t *testing.T) {
+	c := newClass(t)
+	c.problem = c.EchoProblem("Lab")
+	give := func(purpose authoring.FilePurpose, path, text string) {
+		c.must(c.Authoring.AddLabFiles(t.Context(), c.teacher, c.problem, purpose, program.SingleFile(path, "c", []byte(text))))
+	}
+	// Each is in the programs of only two students, so it is not discounted as common.
+	older, newer, included := apptest.Functions(1, 8), apptest.Functions(2, 8), apptest.Functions(3, 8)
+	give(authoring.StarterFiles, "main.c", older)
+	give(authoring.StarterFiles, "main.c", newer)
+	give(authoring.IncludedFiles, "helpers.c", included)
+	c.add(apptest.Bystanders(6)...)
+	for i, given := range []string{older, older, newer, newer, included, included} {
+		c.hand(fmt.Sprint("starter", i), given+apptest.Functions(10+i, 1))
+	}
+	c.hand("ann", older+written(4), "bob", older+written(4))
+	c.expectStandingOut(c.check(), "ann+bob")
+	if passages := c.evidence("ann", "bob").Passages; len(passages) == 0 || passages[0].A.First < strings.Count(older, "\n") {
+		t.Errorf("the passages are %v, want them to start after the starter's %d lines", passages, strings.Count(older, "\n"))
+	}
+
+	c.write(func(q store.Queries) error {
+		manifest := apptest.Must(q.Manifest(c.problem, 1))
+		solution := apptest.Must(catalog.Put(apptest.Must(blob.Open(filepath.Join(c.Dir, app.FilesName))).Put).Program(apptest.InC(written(4))))
+		manifest.Lab.Starter = problem.FilesByLanguage{"c": solution.Files}
+		_, err := q.AddVersion(c.problem, manifest, message.New("change.created"), c.Now().Add(time.Hour))
+		return err
+	})
+	if c.check(); len(c.evidence("ann", "bob").Passages) == 0 {
+		t.Error("a solution that became the starter afterwards hides the copy")
+	}
+}
+
+func TestTheStarterOfAFunctionProblemIsLeftOut(t *testing.T) {
+	c := newClass(t)
+	const text = "total(numbers: list[int], limit: int) -> long\nlongest(words: list[string], least: int, most: int) -> string"
+	c.problem = c.EchoProblem("Functions")
+	c.write(func(q store.Queries) error {
+		manifest := apptest.Must(q.Manifest(c.problem, 1))
+		manifest.Lab.Function = &problem.Function{Signature: text}
+		_, err := q.AddVersion(c.problem, manifest, message.New("change.created"), c.Now())
+		return err
+	})
+	starter := function.Starter(apptest.Must(signature.Parse(text)), "java")
+	c.add(append(apptest.Bystanders(4), apptest.HandedIn{Name: "ann", Source: starter}, apptest.HandedIn{Name: "bob", Source: starter})...)
+	c.expectStandingOut(c.check())
+}
+
+func TestAProgramOfSeveralFilesMatchesOneThatHasThemTogether(t *testing.T) {
+	c := newClass(t)
+	c.add(apptest.HandedIn{Name: "ann", Source: program.Source{Language: "c", Files: []program.File{
+		{Path: "main.c", Content: []byte(written(1))}, {Path: "logo.png", Content: []byte("\x89PNG\x00\x00\x00\x01")}, {Path: "src/more.c", Content: []byte(written(2))},
+	}}})
+	c.hand("bob", apptest.Disguised(written(2)+written(1)))
+	c.expectStandingOut(c.check(), "ann+bob")
+	matched := map[string]bool{}
+	for _, passage := range c.evidence("ann", "bob").Passages {
+		matched[passage.A.Path] = true
+	}
+	if !matched["main.c"] || !matched["src/more.c"] {
+		t.Errorf("the passages are in %v, want both of ann's files of code", matched)
+	}
+}
+
+func TestALargeGroupLeavesRoomForOtherPairs(t *testing.T) {
+	c := newClass(t)
+	var group []apptest.HandedIn
+	for i := range 20 {
+		group = append(group, apptest.HandedIn{Name: fmt.Sprint("member", i), Source: apptest.InC(written(1))})
+	}
+	c.add(append(group, apptest.Bystanders(80)...)...)
+	c.hand("ann", written(2), "bob", written(2))
+	r := c.check()
+	if len(r.Groups) != 1 || len(r.Groups[0].Members) != 20 || r.StandingOut > 20*similarity.PairsPerStudent+1 || r.UnlistedPairs == 0 {
+		t.Errorf("got %d groups, %d pairs that stand out and %d unlisted; want one of 20, with some of its 190 pairs", len(r.Groups), r.StandingOut, r.UnlistedPairs)
+	}
+	c.evidence("ann", "bob")
+	last := c.report(c.teacher, similarity.Filter{Page: 999}).Result
+	if last.Filter.Page != r.Pages || r.Pages < 2 || last.Pairs[len(last.Pairs)-1].Rank != r.Open {
+		t.Errorf("page 999 gave page %d of %d, which does not end with pair %d", last.Filter.Page, r.Pages, r.Open)
+	}
+}
