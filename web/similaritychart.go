@@ -20,7 +20,7 @@ type spreadBar struct {
 }
 
 func newSpreadChart(spread store.SimilaritySpread) spreadChart {
-	const left, right, top, bottom, gap, lowest = 20.0, 540.0, 40.0, 150.0, 3.0, 3.0
+	const left, right, top, bottom, gap, lowest = 28.0, 532.0, 40.0, 150.0, 3.0, 3.0
 	across := func(score float64) float64 { return left + score*(right-left) }
 	chart, bins := spreadChart{Threshold: across(spread.Threshold)}, len(spread.Closest)
 	for percent := 0; percent <= 100; percent += 25 {

@@ -27,7 +27,7 @@ similar.spread-key: "Each student is counted once, at the score of their closest
 similar.typical: "In this class a student's closest match typically scores {{.Closest}}%, and any two students {{.Pair}}%."
 similar.stands-out-from: "Stands out from {{.Percent}}%"
 similar.students:
-  one: "One student"
+  one: "1 student"
   other: "{{.Count}} students"
 similar.coverage: "What was compared"
 similar.this-course: "This course"
