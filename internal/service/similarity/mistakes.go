@@ -11,7 +11,8 @@ import (
 )
 
 // A mistake of two students is rare if at most one in rareShare of the others has made it, and at most rareOthers of them.
-const rareShare, rareOthers = 20, 8
+// Among fewer than fewestStudents nothing is rare.
+const rareShare, rareOthers, fewestStudents = 20, 8, 8
 
 // SharedMistake is a rare way in which both students of a pair have been wrong, in any of their attempts.
 type SharedMistake struct {
@@ -112,7 +113,7 @@ func (all behaviours) sharedBy(p Pair) (shared []SharedMistake, err error) {
 
 func (m SharedMistake) rare() bool {
 	others := m.Sharers - 2
-	return m.Students > 2 && others <= rareOthers && others*rareShare <= m.Students-2
+	return m.Students >= fewestStudents && others <= rareOthers && others*rareShare <= m.Students-2
 }
 
 // sharedTitle is zero too for a named mistake that the problem no longer has.
