@@ -27,37 +27,38 @@ func tokenise(source program.Source) winnow.Code {
 // givenCode is all that any of the classes was given in the languages. It comes from every version up to the class's last
 // submission: students may have started from an old one, and a later one may give away what they had to write.
 func (svc *Service) givenCode(ctx context.Context, classes []store.ComparedClass, languages []string) (given []winnow.Code, err error) {
-	seen := map[string]bool{}
+	var programs []program.Code
 	for _, class := range classes {
 		labs, err := svc.db.Read(ctx).LabsUntil(class.ProblemID, class.LastAt)
+		for i := 0; i < len(labs) && err == nil; i++ {
+			var more []program.Code
+			more, err = svc.givenPrograms(labs[i], languages)
+			programs = append(programs, more...)
+		}
 		if err != nil {
 			return nil, err
 		}
-		for _, lab := range labs {
-			for _, language := range languages {
-				programs, err := svc.givenPrograms(lab, language)
-				if err != nil {
-					return nil, err
-				}
-				for _, p := range programs {
-					if key := fmt.Sprint(p.Describe()); !seen[key] {
-						source, err := p.Load(ctx)
-						if err != nil {
-							return nil, fmt.Errorf("read the starter code: %w", err)
-						}
-						seen[key], given = true, append(given, tokenise(source))
-					}
-				}
+	}
+	// Most versions and terms have the same files.
+	seen := map[string]bool{}
+	for _, p := range programs {
+		if key := fmt.Sprint(p.Describe()); !seen[key] {
+			source, err := p.Load(ctx)
+			if err != nil {
+				return nil, fmt.Errorf("read the starter code: %w", err)
 			}
+			seen[key], given = true, append(given, tokenise(source))
 		}
 	}
 	return given, nil
 }
 
-// givenPrograms are a lab's starter files, its included files, and the starter that is made from its signature.
-func (svc *Service) givenPrograms(lab problem.Lab, language string) (programs []program.Code, err error) {
-	for _, files := range [][]blob.File{lab.Starter.For(language), lab.Included.For(language)} {
-		programs = append(programs, program.Program{Language: language, Files: files}.In(svc.files))
+// givenPrograms are a lab's starter files, its included files, and the starters that are made from its signature.
+func (svc *Service) givenPrograms(lab problem.Lab, languages []string) (programs []program.Code, err error) {
+	for _, language := range languages {
+		for _, files := range [][]blob.File{lab.Starter.For(language), lab.Included.For(language)} {
+			programs = append(programs, program.Program{Language: language, Files: files}.In(svc.files))
+		}
 	}
 	if lab.Function == nil {
 		return programs, nil
@@ -66,5 +67,8 @@ func (svc *Service) givenPrograms(lab problem.Lab, language string) (programs []
 	if err != nil {
 		return nil, err
 	}
-	return append(programs, function.Starter(parsed, language)), nil
+	for _, language := range languages {
+		programs = append(programs, function.Starter(parsed, language))
+	}
+	return programs, nil
 }
