@@ -7,14 +7,19 @@
 package winnow
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"path"
 	"slices"
 	"strings"
 )
 
-// MaxBytes is how much of one work's text is read. It is four times what can be submitted.
-const MaxBytes = 1 << 20
+const (
+	// MaxBytes is how much of one work's text is read. It is four times what can be submitted.
+	MaxBytes = 1 << 20
+	// maxTokens is how many of one work's tokens are kept. No token is shorter than a byte, so what can be submitted fits.
+	maxTokens = 1 << 18
+)
 
 // File is one file of a work, already decoded.
 type File struct {
@@ -29,6 +34,8 @@ type Code struct {
 	files []codeFile
 	// digest is equal for works whose files have the same text, whatever their names and order.
 	digest [sha256.Size]byte
+	// language is that of the first file.
+	language *lexicon
 }
 
 type codeFile struct {
@@ -44,7 +51,7 @@ var dataExtensions = []string{".txt", ".md", ".in", ".out", ".ans", ".csv", ".ts
 func Tokenise(language string, files []File) Code {
 	var code Code
 	var digests []string
-	room := MaxBytes
+	room, tokenRoom, own := MaxBytes, maxTokens, map[uint32]bool{}
 	for i, file := range files {
 		if i > 0 && slices.Contains(dataExtensions, strings.ToLower(path.Ext(file.Path))) {
 			continue
@@ -54,10 +61,20 @@ func Tokenise(language string, files []File) Code {
 		}
 		text := file.Text[:min(len(file.Text), room)]
 		room -= len(text)
-		if tokens := normalise(scan(lexiconFor(file.Language, file.Path), text)); len(tokens) > 0 {
+		l := lexiconFor(file.Language, file.Path)
+		tokens := normalise(l, scan(l, text), own)
+		if tokens = slices.Clone(tokens[:min(len(tokens), tokenRoom)]); len(tokens) > 0 {
+			tokenRoom, code.language = tokenRoom-len(tokens), cmp.Or(code.language, l)
 			digest := sha256.Sum256([]byte(text))
 			digests = append(digests, string(digest[:]))
 			code.files = append(code.files, codeFile{strings.Clone(file.Path), tokens})
+		}
+	}
+	for _, file := range code.files {
+		for i, t := range file.tokens {
+			if t.role == call && !own[t.spelling] {
+				file.tokens[i].role = libraryCall
+			}
 		}
 	}
 	slices.Sort(digests)

@@ -64,40 +64,51 @@ type Group struct {
 // Compare scores every pair of authors. Among an author's equally similar works it reports the one that comes first.
 // Its only error is the context's.
 func Compare(ctx context.Context, works []Work, options Options) (Result, error) {
-	x, err := newIndex(ctx, works, newStarter(options.Starter))
+	r, err := rank(ctx, works, options)
 	if err != nil {
 		return Result{}, err
 	}
-	authors := byAuthor(works)
-	r := newRanking(works, authors, cmp.Or(max(options.MaxPairs, 0), DefaultMaxPairs))
-	scores, best := make([]float64, len(works)), make([]Pair, len(authors))
-	for a, own := range authors {
-		for b := range best {
-			best[b] = Pair{Score: -1}
-		}
-		for _, i := range own {
-			if err := ctx.Err(); err != nil {
-				return Result{}, err
-			}
-			x.score(i, scores)
-			for b := a + 1; b < len(authors); b++ {
-				for _, j := range authors[b] {
-					if (!works[i].Reference || !works[j].Reference) && scores[j] > best[b].Score {
-						best[b] = Pair{min(i, j), max(i, j), scores[j], scores[j] > 0 && works[i].Code.digest == works[j].Code.digest}
-					}
-				}
-			}
-		}
-		for b, pair := range best {
-			if pair.Score >= 0 {
-				r.add(a, b, pair)
-			}
-		}
-		if options.Progress != nil {
-			options.Progress(a+1, len(authors))
-		}
-	}
 	return r.result(), nil
+}
+
+func rank(ctx context.Context, works []Work, options Options) (*ranking, error) {
+	authors := byAuthor(works)
+	// Each work is one step when it is indexed, and another when it is scored.
+	done := 0
+	step := func() error {
+		if done++; options.Progress != nil {
+			options.Progress(done, 2*len(works))
+		}
+		return ctx.Err()
+	}
+	x, err := newIndex(works, slices.Concat(authors...), newStarter(options.Starter), step)
+	if err != nil {
+		return nil, err
+	}
+	r := newRanking(works, authors, cmp.Or(max(options.MaxPairs, 0), DefaultMaxPairs))
+	best, first := make([]match, len(authors)), 0
+	for a, own := range authors {
+		clear(best)
+		others := first + len(own)
+		for row := first; row < others; row++ {
+			if err := step(); err != nil {
+				return nil, err
+			}
+			x.matches(row, others, func(b int, m match) {
+				if !best[b].compared || m.Score > best[b].Score {
+					best[b] = m
+				}
+			})
+		}
+		for b, m := range best {
+			if m.compared {
+				r.add(a, b, m)
+			}
+		}
+		first = others
+	}
+	r.trim()
+	return r, ctx.Err()
 }
 
 // byAuthor lists the places of each author's works.
@@ -110,59 +121,4 @@ func byAuthor(works []Work) (authors [][]int) {
 		authors[numbers[work.Author]] = append(authors[numbers[work.Author]], i)
 	}
 	return authors
-}
-
-func highestFirst(p, q Pair) int {
-	return cmp.Or(cmp.Compare(q.Score, p.Score), cmp.Compare(p.A, q.A), cmp.Compare(p.B, q.B))
-}
-
-// ranking keeps what a Result needs of the pairs, in bounded memory.
-type ranking struct {
-	works    []Work
-	authors  [][]int
-	maxPairs int
-	pairs    []Pair
-	positive int
-	// closest is each author's highest pair.
-	closest []Pair
-	all     tally
-}
-
-func newRanking(works []Work, authors [][]int, maxPairs int) *ranking {
-	return &ranking{works: works, authors: authors, maxPairs: maxPairs, closest: make([]Pair, len(authors))}
-}
-
-func (r *ranking) add(a, b int, pair Pair) {
-	r.all.add(pair.Score)
-	if pair.Score == 0 {
-		return
-	}
-	for _, author := range [...]int{a, b} {
-		if pair.Score > r.closest[author].Score {
-			r.closest[author] = pair
-		}
-	}
-	r.positive++
-	if r.pairs = append(r.pairs, pair); len(r.pairs)/2 > r.maxPairs {
-		r.trim()
-	}
-}
-
-func (r *ranking) trim() {
-	slices.SortFunc(r.pairs, highestFirst)
-	r.pairs = r.pairs[:min(len(r.pairs), r.maxPairs)]
-}
-
-func (r *ranking) result() Result {
-	r.trim()
-	var highest tally
-	for a, own := range r.authors {
-		if slices.ContainsFunc(own, func(i int) bool { return !r.works[i].Reference }) {
-			highest.add(r.closest[a].Score)
-		}
-	}
-	result := Result{Pairs: r.pairs, Omitted: r.positive - len(r.pairs), Highest: highest.distribution(), All: r.all.distribution()}
-	result.Threshold = min(0.9, (1+result.All.Median)/2)
-	result.Groups = groups(r.works, slices.Concat(r.pairs, r.closest), result.Threshold)
-	return result
 }

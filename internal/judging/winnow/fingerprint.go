@@ -1,46 +1,130 @@
 package winnow
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // A fingerprint is the hash of a run of tokens.
-type fingerprint uint64
+type fingerprint = uint64
 
-const runLength = 8
-
-// hashText is FNV-1a.
-func hashText(text string) uint32 {
-	hash := uint32(2166136261)
-	for i := range len(text) {
-		hash = (hash ^ uint32(text[i])) * 16777619
-	}
-	return hash
+// A view says how long a run is, and what its fingerprint holds besides the symbols and which names are the same one.
+type view struct {
+	length int
+	// library adds how the library's functions are spelt, literals what those say, and style how they say it.
+	library, literals, style bool
 }
 
-func mix(hash uint64, value uint32) uint64 {
-	hash = (hash ^ uint64(value)) * 0x9E3779B97F4A7C15
+// views give each token one fingerprint each. The short ones survive statements that are moved or added, the long ones
+// seldom match by chance, and the one without details survives new messages and constants.
+var views = []view{
+	{length: 1, library: true, literals: true, style: true},
+	{length: 3, library: true, literals: true},
+	{length: 5},
+	{length: 10, literals: true},
+}
+
+func mix(hash, value uint64) uint64 {
+	hash = (hash ^ value) * 0x9E3779B97F4A7C15
 	return hash ^ hash>>29
 }
 
-func hashRun(run []token) (hash uint64) {
-	for _, t := range run {
-		hash = mix(hash, t.symbol)
+func (v view) hash(run []token) uint64 {
+	hash := uint64(v.length)
+	for i, t := range run {
+		var detail uint32
+		switch {
+		case t.role == libraryCall && v.library, t.isLiteral() && v.style:
+			detail = t.spelling
+		case t.isLiteral() && v.literals:
+			detail = t.spelling >> styleBits
+		case t.isName():
+			detail = distanceToSameName(run[max(0, i-nameMemory):i], t)
+		}
+		hash = mix(hash, uint64(detail)<<17|1<<16|uint64(t.symbol))
 	}
 	return hash
 }
 
-func fingerprints(tokens []token) (prints []fingerprint) {
-	length := min(runLength, len(tokens))
-	for at := 0; length > 0 && at+length <= len(tokens); at++ {
-		prints = append(prints, fingerprint(hashRun(tokens[at:at+length])))
+// nameMemory is how far back a name is looked for, which keeps the hash of a long run linear.
+const nameMemory = 16
+
+// distanceToSameName is 0 for a name that is new in its run.
+func distanceToSameName(before []token, name token) uint32 {
+	for i, t := range slices.Backward(before) {
+		if t.spelling == name.spelling && t.symbol == name.symbol {
+			return uint32(len(before) - i)
+		}
+	}
+	return 0
+}
+
+// units yields the functions, classes and whatever else the tokens hold.
+func units(tokens []token) iter.Seq2[int, []token] {
+	return func(yield func(int, []token) bool) {
+		start := 0
+		for end := 1; end <= len(tokens); end++ {
+			if end == len(tokens) || tokens[end].startsUnit {
+				if !yield(start, tokens[start:end]) {
+					return
+				}
+				start = end
+			}
+		}
+	}
+}
+
+// fingerprints gives those of a work's own code, with no two alike: repeats are numbered, so that they count. A run is
+// cut short at the end of its unit.
+func fingerprints(code Code, given starter, window int) []fingerprint {
+	prints := make([]fingerprint, 0, code.Len()*len(views))
+	var hashes []uint64
+	var all [][]token
+	for _, file := range code.files {
+		own, _ := given.strip(file.tokens)
+		for _, unit := range units(own) {
+			all = append(all, unit)
+		}
+	}
+	for _, unit := range inlined(all) {
+		for _, v := range views {
+			hashes = hashes[:0]
+			for at := range unit {
+				hashes = append(hashes, v.hash(unit[at:min(at+v.length, len(unit))]))
+			}
+			prints = appendWinnowed(prints, hashes, window)
+		}
+	}
+	slices.Sort(prints)
+	var previous, repeats uint64
+	for i, f := range prints {
+		if repeats++; f != previous {
+			previous, repeats = f, 0
+		}
+		prints[i] = mix(f, repeats)
 	}
 	return prints
 }
 
-func (s starter) fingerprintsOf(code Code) (prints []fingerprint) {
-	for _, file := range code.files {
-		tokens, _ := s.strip(file.tokens)
-		prints = append(prints, fingerprints(tokens)...)
+// appendWinnowed keeps the least hash of every window, the last of equals, as in Schleimer, Wilkerson and Aiken's winnowing. Two works that
+// share a whole window keep the same hash of it. A window of 1 keeps them all.
+func appendWinnowed(prints []fingerprint, hashes []uint64, window int) []fingerprint {
+	window = min(window, len(hashes))
+	for start, least := 0, -1; start+window <= len(hashes); start++ {
+		last := start + window - 1
+		if least < start {
+			least = last
+			for at := last - 1; at >= start; at-- {
+				if hashes[at] < hashes[least] {
+					least = at
+				}
+			}
+		} else if hashes[last] < hashes[least] {
+			least = last
+		} else {
+			continue
+		}
+		prints = append(prints, hashes[least])
 	}
-	slices.Sort(prints)
-	return slices.Compact(prints)
+	return prints
 }

@@ -2,13 +2,13 @@ package winnow
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
-// groups links authors by the pairs that reach the threshold, the highest first.
-func groups(works []Work, pairs []Pair, threshold float64) (found []Group) {
-	pairs = slices.DeleteFunc(pairs, func(p Pair) bool { return p.Score < threshold })
-	slices.SortFunc(pairs, highestFirst)
+// groups links authors by the pairs that reach the threshold. The pairs come highest first.
+func groups(works []Work, pairs []match, threshold float64) (found []Group) {
+	pairs = slices.DeleteFunc(pairs, func(p match) bool { return p.Score < threshold })
 	var all []*Group
 	groupOf := map[string]*Group{}
 	find := func(work int) *Group {
@@ -40,4 +40,9 @@ func groups(works []Work, pairs []Pair, threshold float64) (found []Group) {
 	}
 	slices.SortStableFunc(found, func(g, h Group) int { return cmp.Compare(h.Score, g.Score) })
 	return found
+}
+
+// thresholdFor rises with the typical score, since the more alike any two solutions are, the higher some come by chance.
+func thresholdFor(median float64) float64 {
+	return math.Round(100*min(max(0.5+1.5*median, 0.6), 0.85)) / 100
 }

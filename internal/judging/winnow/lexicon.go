@@ -1,6 +1,7 @@
 package winnow
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"github.com/alecthomas/chroma/v2/lexers"
 
 	"judge/internal/base/bounded"
+	"judge/internal/judging/language"
 	"judge/internal/value/program"
 )
 
@@ -22,8 +24,14 @@ import (
 type lexicon struct {
 	// enclosures are listed under their first byte, the longest first.
 	enclosures [256][]enclosure
-	words      map[string]chroma.TokenType
+	keywords   map[string]chroma.TokenType
 	ignoreCase bool
+	// primes says that an apostrophe starts no long string, so it may end a name, as in Haskell.
+	primes bool
+	// typeFirst says that a declaration starts with its type and ends with a semicolon, as in C.
+	typeFirst bool
+	// bareFunctions says that a function can be defined with no keyword, as in C and in JavaScript's classes.
+	bareFunctions bool
 }
 
 // An enclosure is a kind of comment or string.
@@ -50,31 +58,39 @@ var (
 var (
 	// lexicons has, for each of chroma's lexers, a function that learns its lexicon once.
 	lexicons sync.Map
-	// lexerNames spares chroma's search by file name, which takes milliseconds.
-	lexerNames = bounded.NewCache(64<<10, func(name string) int { return 64 + len(name) })
+	// builtIn gives the extension of a language whose id chroma does not know.
+	builtIn = sync.OnceValue(func() program.Languages {
+		languages, _ := language.Listed("") // Only an operator's own file can be refused.
+		return languages
+	})
+	// chosenLexers spares chroma's search by file name, which takes milliseconds.
+	chosenLexers = bounded.NewCache(1024, func(*chroma.RegexLexer) int { return 1 })
 )
 
-// lexiconFor falls back on C's for a language that chroma knows neither by its id nor by the file's extension.
-func lexiconFor(language, fileName string) *lexicon {
-	name := lexerName(program.SourceLanguage(language), strings.ToLower(path.Ext(fileName)))
-	once, _ := lexicons.LoadOrStore(name, sync.OnceValue(func() *lexicon { return learn(lexers.Get(name)) }))
+// lexiconFor falls back on C's for a language that chroma knows neither by its id nor by an extension.
+func lexiconFor(id, fileName string) *lexicon {
+	lexer := lexerFor(program.SourceLanguage(id))
+	if lexer == nil {
+		lexer = cmp.Or(lexerFor(builtIn().Find(id).MainPath()), lexerFor("file"+strings.ToLower(path.Ext(fileName))), lexerFor("c"))
+	}
+	once, _ := lexicons.LoadOrStore(lexer, sync.OnceValue(func() *lexicon { return learn(lexer) }))
 	return once.(func() *lexicon)()
 }
 
-func lexerName(language, extension string) string {
-	name, _ := lexerNames.Get(context.Background(), []byte(language+"\n"+extension), func() (string, error) {
-		for _, known := range []string{language, "file" + extension} {
-			if lexer, ok := lexers.Get(known).(*chroma.RegexLexer); ok && lexer.Config().Name != "plaintext" {
-				return lexer.Config().Name, nil
-			}
+// lexerFor takes a language's name or a file's. It is nil if chroma has no lexer whose patterns can be read.
+func lexerFor(name string) *chroma.RegexLexer {
+	lexer, _ := chosenLexers.Get(context.Background(), []byte(name), func() (*chroma.RegexLexer, error) {
+		if lexer, ok := lexers.Get(name).(*chroma.RegexLexer); ok && lexer.Config().Name != "plaintext" {
+			return lexer, nil
 		}
-		return "C", nil
+		return nil, nil
 	})
-	return name
+	return lexer
 }
 
-func learn(lexer chroma.Lexer) *lexicon {
-	l, p := &lexicon{words: map[string]chroma.TokenType{}, ignoreCase: lexer.Config().CaseInsensitive}, prober{lexer}
+func learn(lexer *chroma.RegexLexer) *lexicon {
+	l, p := &lexicon{keywords: map[string]chroma.TokenType{}}, prober{lexer}
+	l.ignoreCase = p.typeAt("", "ELSE a\n").InCategory(chroma.Keyword)
 	add := func(e enclosure) { l.enclosures[e.open[0]] = append(l.enclosures[e.open[0]], e) }
 	for _, marks := range blockComments {
 		if open, end := marks[0], marks[1]; p.isComment(open+" a\n", "\n"+end+"\n") && !p.isComment(open+" a\n"+end+"\n", "\n") {
@@ -91,9 +107,12 @@ func learn(lexer chroma.Lexer) *lexicon {
 			add(enclosure{open: quote, close: quote, escapes: p.isString(start+`\`+quote[:1]+" ", " c"+quote+"\n")})
 		} else if quote == "'" {
 			add(enclosure{open: quote, close: quote, escapes: true, oneCharacter: true})
+			l.primes = true
 		}
 	}
-	l.learnWords(p)
+	l.learnKeywords(p)
+	l.bareFunctions = l.keywords["void"].InCategory(chroma.Keyword)
+	l.typeFirst = l.bareFunctions && l.keywords["int"] == chroma.KeywordType
 	return l
 }
 
@@ -102,29 +121,46 @@ var (
 	patternWord   = regexp.MustCompile(`[a-zA-Z_]\w+`)
 )
 
-// learnWords asks about every word that the lexer's patterns spell out.
-func (l *lexicon) learnWords(p prober) {
-	lexer, ok := p.lexer.(*chroma.RegexLexer)
-	if !ok {
-		return
-	}
-	rules, _ := lexer.Rules() // Without them, every word is a name.
+// learnKeywords asks about every word that the lexer's patterns spell out.
+func (l *lexicon) learnKeywords(p prober) {
+	rules, _ := p.lexer.Rules() // Without them, every word is a name.
+	words := map[string]bool{}
 	for _, state := range rules {
 		for _, rule := range state {
 			for _, word := range patternWord.FindAllString(patternEscape.ReplaceAllString(rule.Pattern, " "), -1) {
-				if l.ignoreCase {
-					word = strings.ToLower(word)
-				}
-				if _, asked := l.words[word]; !asked {
-					l.words[word] = p.typeAt("", word+" a\n")
-				}
+				words[word] = true
 			}
+		}
+	}
+	for word := range words {
+		if l.ignoreCase {
+			word = strings.ToLower(word)
+		}
+		if kind := p.typeAt("", word+" a\n"); kind == chroma.OperatorWord {
+			l.keywords[word] = chroma.Keyword
+		} else if kind.InCategory(chroma.Keyword) && !canBeName(word, kind) {
+			l.keywords[word] = kind
 		}
 	}
 }
 
+// Some words that chroma colours as keywords are free for use in one language or another, and people do use them.
+var (
+	softKeywords = wordSet(`to with open opens module record uses provides exports requires permits transitive it get set value data
+		field file property param init delegate receiver expect actual inner annotation out by add remove group join on from into base
+		event equals alias index name read write message local reference match box letters pi hi lo high low length`)
+	onceReserved = wordSet("thread naked boolean byte char double float int long short native final")
+)
+
+func canBeName(word string, kind chroma.TokenType) bool {
+	if kind == chroma.KeywordReserved {
+		return onceReserved[word]
+	}
+	return softKeywords[word] && kind != chroma.KeywordNamespace
+}
+
 // prober asks a lexer what it makes of a word between two texts.
-type prober struct{ lexer chroma.Lexer }
+type prober struct{ lexer *chroma.RegexLexer }
 
 func (p prober) isComment(before, after string) bool {
 	kind := p.typeAt(before, "word"+after)

@@ -6,6 +6,9 @@ import (
 	"strconv"
 )
 
+// pairsForOrder is how many pairs Order keeps for each work. That is all of them in a class of 200.
+const pairsForOrder = 100
+
 // Order gives the places of all the codes, each once, so that similar ones are next to each other. Starter code counts
 // for nothing. Its only error is the context's.
 func Order(ctx context.Context, codes, starter []Code) ([]int, error) {
@@ -13,16 +16,25 @@ func Order(ctx context.Context, codes, starter []Code) ([]int, error) {
 	for i, code := range codes {
 		works[i], chains[i] = Work{Author: strconv.Itoa(i), Code: code}, &[]int{i}
 	}
-	result, err := Compare(ctx, works, Options{Starter: starter, MaxPairs: 50 * len(codes)})
+	r, err := rank(ctx, works, Options{Starter: starter, MaxPairs: pairsForOrder * len(codes)})
 	if err != nil {
 		return nil, err
 	}
-	for _, pair := range result.Pairs {
-		if first, second := chains[pair.A], chains[pair.B]; first != second {
-			*first = slices.Concat(*first, *second)
-			for _, i := range *second {
-				chains[i] = first
-			}
+	// This is single-linkage clustering, in which each cluster is a chain and the linked works are turned towards each other.
+	for _, link := range r.links() {
+		first, second := chains[link.A], chains[link.B]
+		if first == second {
+			continue
+		}
+		if 2*slices.Index(*first, link.A) < len(*first)-1 {
+			slices.Reverse(*first)
+		}
+		if 2*slices.Index(*second, link.B) > len(*second)-1 {
+			slices.Reverse(*second)
+		}
+		*first = append(*first, *second...)
+		for _, i := range *second {
+			chains[i] = first
 		}
 	}
 	order := make([]int, 0, len(codes))

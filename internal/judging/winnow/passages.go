@@ -10,8 +10,8 @@ import (
 const (
 	// MaxPassages is the most that Passages gives. It keeps the longest.
 	MaxPassages = 200
-	// minPassage is the fewest tokens that are worth showing as a match.
-	minPassage = 8
+	// minRun is the fewest tokens that are worth showing as a match, and minUnit the fewest if they are a whole function.
+	minRun, minUnit = 10, 5
 )
 
 // Passage is a stretch of code that two works have in common.
@@ -34,8 +34,8 @@ func Passages(ctx context.Context, a, b Code, starter []Code) ([]Passage, error)
 	given := newStarter(starter)
 	left, right := newStrand(a, given), newStrand(b, given)
 	shorter := min(len(left.tokens), len(right.tokens))
-	shortest := max(1, min(minPassage, shorter))
-	var tiles []tile
+	shortest := max(1, min(minRun, shorter))
+	tiles := layWholeUnits(left, right)
 	// This is greedy string tiling, with a length that halves so that the time stays near linear.
 	for length := shortest << bits.Len(uint(shorter/shortest)); length >= shortest; length /= 2 {
 		if err := ctx.Err(); err != nil {
@@ -43,6 +43,7 @@ func Passages(ctx context.Context, a, b Code, starter []Code) ([]Passage, error)
 		}
 		tiles = append(tiles, layTiles(left, right, length)...)
 	}
+	tiles = slices.DeleteFunc(joined(tiles, left, right), func(t tile) bool { return t.length < min(minUnit, shorter) })
 	tiles = splitAtStarter(tiles, left, right)
 	slices.SortStableFunc(tiles, func(s, t tile) int { return cmp.Compare(t.length, s.length) })
 	tiles = tiles[:min(len(tiles), MaxPassages)]
@@ -54,94 +55,22 @@ func Passages(ctx context.Context, a, b Code, starter []Code) ([]Passage, error)
 	return passages, nil
 }
 
-// A tile is a run of tokens that starts at these places of two strands.
-type tile struct{ left, right, length int }
-
-// A strand is the author's own tokens of all the files of a work, end to end.
-type strand struct {
-	code   Code
-	tokens []token
-	// files and places say where each token came from.
-	files, places []int
-	tiled         []bool
-}
-
-func newStrand(code Code, given starter) *strand {
-	s := &strand{code: code}
-	for i, file := range code.files {
-		own, places := given.strip(file.tokens)
-		s.tokens, s.places = append(s.tokens, own...), append(s.places, places...)
-		s.files = append(s.files, slices.Repeat([]int{i}, len(own))...)
-	}
-	s.tiled = make([]bool, len(s.tokens))
-	return s
-}
-
-func (s *strand) lines(start, length int) Lines {
-	return Lines{s.code.files[s.files[start]].path, int(s.tokens[start].line), int(s.tokens[start+length-1].line)}
-}
-
-// freeRuns yields the start and the rolling hash of each run of a length that lies in one file and under no tile. It
-// allows for tiles that are laid meanwhile over the run that it gave last.
-func (s *strand) freeRuns(length int) func(yield func(int, uint64) bool) {
-	const base = 0x9E3779B97F4A7C15
-	leaving := uint64(1)
-	for range length {
-		leaving *= base
-	}
-	return func(yield func(int, uint64) bool) {
-		hash, start := uint64(0), 0
-		for at, t := range s.tokens {
-			if s.tiled[start] || s.tiled[at] || s.files[at] != s.files[start] {
-				hash, start = 0, at
-			}
-			if hash = hash*base + uint64(t.symbol); at-start == length {
-				hash, start = hash-leaving*uint64(s.tokens[start].symbol), start+1
-			}
-			if at-start+1 == length && !s.tiled[at] && !yield(start, hash) {
-				return
-			}
+// joined makes one tile of those that follow each other in both works, as the functions of a copied file do.
+func joined(tiles []tile, left, right *strand) (result []tile) {
+	slices.SortFunc(tiles, func(s, t tile) int { return cmp.Compare(s.left, t.left) })
+	for _, t := range tiles {
+		if last := len(result) - 1; last >= 0 && left.follows(result[last].left, result[last].length, t.left) &&
+			right.follows(result[last].right, result[last].length, t.right) {
+			result[last].length += t.length
+		} else {
+			result = append(result, t)
 		}
 	}
+	return result
 }
 
-// layTiles covers the matches of at least a length.
-func layTiles(left, right *strand, length int) (tiles []tile) {
-	starts := map[uint64][]int{}
-	for start, hash := range right.freeRuns(length) {
-		starts[hash] = append(starts[hash], start)
-	}
-	for i, hash := range left.freeRuns(length) {
-		// No tile is shorter than the run, so one that overlaps it covers one of its ends.
-		candidates := starts[hash]
-		for len(candidates) > 0 && (right.tiled[candidates[0]] || right.tiled[candidates[0]+length-1]) {
-			candidates = candidates[1:]
-		}
-		if len(candidates) == 0 {
-			delete(starts, hash)
-			continue
-		}
-		starts[hash] = candidates[1:]
-		t := tile{i, candidates[0], matchLength(left, right, i, candidates[0])}
-		if t.length >= length {
-			for k := range t.length {
-				left.tiled[t.left+k], right.tiled[t.right+k] = true, true
-			}
-			tiles = append(tiles, t)
-		}
-	}
-	return tiles
-}
-
-func matchLength(left, right *strand, i, j int) (length int) {
-	for left.continues(i, length) && right.continues(j, length) && left.tokens[i+length].symbol == right.tokens[j+length].symbol {
-		length++
-	}
-	return length
-}
-
-func (s *strand) continues(start, length int) bool {
-	return start+length < len(s.tokens) && !s.tiled[start+length] && s.files[start+length] == s.files[start]
+func (s *strand) follows(start, length, next int) bool {
+	return start+length == next && s.files[start] == s.files[next]
 }
 
 // splitAtStarter cuts tiles where whole lines of starter code were taken out, so that no passage spans them.

@@ -8,31 +8,25 @@ import (
 	"github.com/alecthomas/chroma/v2"
 )
 
-// A lexeme is a word, literal or operator as it was written.
-type lexeme struct {
-	text string
-	kind chroma.TokenType
-	line int32
-	// startsLine says that only space and comments come before it on its line.
-	startsLine bool
-}
-
 // pairedOperators are read as one lexeme. Any other punctuation is read a character at a time, so that space between
 // operators does not matter.
 var pairedOperators = map[string]bool{
 	"++": true, "--": true, "+=": true, "-=": true, "*=": true, "/=": true, "%=": true, "==": true, "!=": true, "<=": true, ">=": true,
-	"&&": true, "||": true, "->": true, "::": true, ":=": true,
+	"&&": true, "||": true, "->": true, "::": true, ":=": true, "..": true,
 }
+
+// stringPrefixes are dropped, so that a raw or formatted string is like any other.
+var stringPrefixes = wordSet("f r b u F R L rb br rf fr u8 $")
 
 // scan splits a text into lexemes, and drops its space and comments. A mistake in the text, or a construct that the
 // lexicon has no place for, spoils no more than its line, unless it opens a comment.
-func scan(l *lexicon, text string) []lexeme {
+func scan(l *lexicon, text string) lexemes {
 	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	s := scanner{lexicon: l, text: text, unclosed: map[string]int{}}
-	lexemes := make([]lexeme, 0, len(text)/3)
-	line, startsLine := int32(1), true
+	found := make(lexemes, 0, len(text)/3)
+	line, lineStart, startsLine := int32(1), 0, true
 	for s.at < len(text) {
 		length, kind := s.next()
 		written := text[s.at : s.at+length]
@@ -40,14 +34,15 @@ func scan(l *lexicon, text string) []lexeme {
 			if l.ignoreCase && kind != chroma.LiteralString {
 				written = strings.ToLower(written)
 			}
-			lexemes, startsLine = append(lexemes, lexeme{written, kind, line, startsLine}), false
+			found = append(found, lexeme{text: written, kind: kind, line: line, startsLine: startsLine, indent: int32(s.at - lineStart)})
+			startsLine = false
 		}
 		if breaks := strings.Count(written, "\n"); breaks > 0 {
-			line, startsLine = line+int32(breaks), kind == chroma.Text
+			line, lineStart, startsLine = line+int32(breaks), s.at+strings.LastIndexByte(written, '\n')+1, kind == chroma.Text
 		}
 		s.at += length
 	}
-	return lexemes
+	return found.pairBrackets()
 }
 
 type scanner struct {
@@ -78,7 +73,7 @@ func (s *scanner) next() (length int, kind chroma.TokenType) {
 		return length, chroma.LiteralNumber
 	}
 	if length = wordLength(rest); length > 0 {
-		return length, s.kindOf(rest[:length])
+		return s.word(rest, length)
 	}
 	if len(rest) >= 2 && pairedOperators[rest[:2]] {
 		return 2, chroma.Operator
@@ -87,17 +82,23 @@ func (s *scanner) next() (length int, kind chroma.TokenType) {
 	return length, chroma.Operator
 }
 
-func (l *lexicon) kindOf(word string) chroma.TokenType {
-	if l.ignoreCase {
+// word measures a name or a keyword, given the length of its letters.
+func (s *scanner) word(rest string, length int) (int, chroma.TokenType) {
+	word, after := rest[:length], rest[length:]
+	quoted := strings.HasPrefix(after, "'")
+	if quoted && s.primes && characterLength(after) == 0 {
+		return length + len(after) - len(strings.TrimLeft(after, "'")), chroma.Name
+	}
+	if stringPrefixes[word] && (quoted || strings.HasPrefix(after, `"`)) {
+		return length, chroma.Text
+	}
+	if s.ignoreCase {
 		word = strings.ToLower(word)
 	}
-	switch kind := l.words[word]; {
-	case kind.InCategory(chroma.Keyword), kind == chroma.NameBuiltin:
-		return kind
-	case kind == chroma.OperatorWord:
-		return chroma.Keyword
+	if kind, ok := s.keywords[word]; ok {
+		return length, kind
 	}
-	return chroma.Name
+	return length, chroma.Name
 }
 
 // enclosed measures the comment or string at the start of rest. It is 0 if that does not end.
