@@ -32,17 +32,18 @@ const (
 var errNotAccepted = errors.New("not accepted")
 
 type commands struct {
-	Serve   serveCommand   `cmd:"" help:"Run the web app, with its own workers."`
-	Worker  workerCommand  `cmd:"" help:"Grade for a server on another machine."`
-	Grade   gradeCommand   `cmd:"" help:"Grade a program with no server, and explain a failure."`
-	Submit  submitCommand  `cmd:"" help:"Submit a program to a running judge, and follow it to its verdict."`
-	Solve   solveCommand   `cmd:"" help:"Print the reference answer for one board."`
-	Gen     genCommand     `cmd:"" help:"Print a generated board, or write the whole suite."`
-	Doctor  doctorCommand  `cmd:"" help:"Show the isolation in force and the languages found."`
-	User    userCommand    `cmd:"" help:"Manage accounts."`
-	Problem problemCommand `cmd:"" help:"Work with problems."`
-	Backup  backupCommand  `cmd:"" help:"Write everything to one archive, even while the server runs."`
-	Restore restoreCommand `cmd:"" help:"Fill an empty data folder from such an archive."`
+	Serve      serveCommand      `cmd:"" help:"Run the web app, with its own workers."`
+	Worker     workerCommand     `cmd:"" help:"Grade for a server on another machine."`
+	Grade      gradeCommand      `cmd:"" help:"Grade a program with no server, and explain a failure."`
+	Submit     submitCommand     `cmd:"" help:"Submit a program to a running judge, and follow it to its verdict."`
+	Similarity similarityCommand `cmd:"" help:"Find the programs in a folder that resemble each other."`
+	Solve      solveCommand      `cmd:"" help:"Print the reference answer for one board."`
+	Gen        genCommand        `cmd:"" help:"Print a generated board, or write the whole suite."`
+	Doctor     doctorCommand     `cmd:"" help:"Show the isolation in force and the languages found."`
+	User       userCommand       `cmd:"" help:"Manage accounts."`
+	Problem    problemCommand    `cmd:"" help:"Work with problems."`
+	Backup     backupCommand     `cmd:"" help:"Write everything to one archive, even while the server runs."`
+	Restore    restoreCommand    `cmd:"" help:"Fill an empty data folder from such an archive."`
 }
 
 func main() { os.Exit(run()) }
