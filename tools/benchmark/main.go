@@ -19,15 +19,16 @@ import (
 )
 
 type options struct {
-	Parts      []string `arg:"" optional:"" enum:"runs,verdicts,solver,rush,fairness,scale,gradebook,refusals" help:"Any of runs, verdicts, solver, rush, fairness, scale, gradebook and refusals (default: all)."`
+	Parts      []string `arg:"" optional:"" enum:"runs,verdicts,solver,rush,fairness,scale,gradebook,refusals,similarity" help:"Any of runs, verdicts, solver, rush, fairness, scale, gradebook, refusals and similarity (default: all)."`
 	Repeat     int      `default:"7" help:"Repetitions of each verdict and page."`
 	GoJudge    string   `name:"go-judge" placeholder:"URL" help:"A running go-judge that can see this machine's toolchains, and write to /gocache."`
 	Isolate    string   `placeholder:"PATH" help:"isolate, set up for --cg."`
 	Bubblewrap string   `placeholder:"PATH" help:"bwrap."`
 	Languages  []string `default:"c,cpp,go,rust,java,python" help:"The languages whose verdicts are timed."`
 	Program    []string `placeholder:"FILE" type:"existingfile" help:"A solution of the built-in problem to time. A right one replaces the example in its language."`
-	Students   int      `default:"300" help:"The size of the class in rush and scale."`
-	BigClass   int      `default:"3000" help:"The size of the class in gradebook."`
+	Students   int      `default:"300" help:"The size of the class in rush, scale and similarity."`
+	BigClass   int      `default:"3000" help:"The size of the class in gradebook and similarity."`
+	IRPlag     string   `name:"irplag" placeholder:"DIR" type:"existingdir" help:"An unpacked copy of the IR-Plag data set, on which similarity also measures its accuracy."`
 }
 
 // bench is one run of the benchmark.
@@ -62,7 +63,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	for _, part := range []struct {
 		name string
 		run  func(context.Context) error
-	}{{"runs", b.runs}, {"verdicts", b.verdicts}, {"solver", b.solver}, {"rush", b.rush}, {"fairness", b.fairness}, {"scale", b.scale}, {"gradebook", b.gradebook}, {"refusals", b.refusals}} {
+	}{{"runs", b.runs}, {"verdicts", b.verdicts}, {"solver", b.solver}, {"rush", b.rush}, {"fairness", b.fairness}, {"scale", b.scale}, {"gradebook", b.gradebook}, {"refusals", b.refusals}, {"similarity", b.similarity}} {
 		if len(b.Parts) > 0 && !slices.Contains(b.Parts, part.name) {
 			continue
 		}
