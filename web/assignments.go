@@ -87,7 +87,7 @@ func problemChoices(columns []gradebook.Column, assignmentID string) (choices []
 		switch choice := &choices[at]; {
 		case column.Assignment == nil:
 		case column.Assignment.ID == assignmentID:
-			choice.Assigned, choice.Points = true, column.Points
+			choice.Assigned, choice.Points = true, column.Automatic
 		default:
 			choice.Elsewhere = append(choice.Elsewhere, column.Assignment)
 		}

@@ -121,6 +121,18 @@ func (n decimalNumber) or(fallback float64) float64 {
 	return n.value
 }
 
+// signedNumber is a decimalNumber that may be negative. An empty field is 0, and any other text is NaN, which no range has.
+type signedNumber float64
+
+// UnmarshalParam implements echo.BindUnmarshaler.
+func (n *signedNumber) UnmarshalParam(text string) error {
+	number, err := strconv.ParseFloat(strings.NewReplacer(",", ".", "−", "-").Replace(cmp.Or(strings.TrimSpace(text), "0")), 64)
+	if *n = signedNumber(number); err != nil {
+		*n = signedNumber(math.NaN())
+	}
+	return nil
+}
+
 // checkbox is true for a ticked box, for a pressed button, and for the words that a script would send for one.
 type checkbox bool
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"judge/internal/base/message"
+	"judge/internal/base/shorttext"
 	"judge/internal/core/problemset"
 	"judge/internal/value/problem"
 )
@@ -27,6 +28,10 @@ func functions(locale message.Locale) template.FuncMap {
 		"figureViews":    newFigureViews,
 		"differenceView": newDifferenceView,
 		"number":         plainNumber,
+		"signed":         signedPoints,
+		"commentHTML":    commentHTML,
+		"brief":          func(text string) string { return shorttext.Brief([]byte(text)) },
+		"taskPath":       taskPath,
 		"seconds":        func(d time.Duration) string { return plainNumber(d.Seconds()) },
 		"minutes":        func(d time.Duration) int { return int(d.Minutes()) },
 		"kib":            func(kib int64) string { return byteSize(kib << 10) },
@@ -53,6 +58,14 @@ func verdictIcon(v problem.Verdict) string {
 // plainNumber has at most two decimals, and no trailing zeros.
 func plainNumber(number float64) string {
 	return strconv.FormatFloat(math.Round(number*100)/100, 'f', -1, 64)
+}
+
+// signedPoints shows whether points are added or deducted.
+func signedPoints(points float64) string {
+	if points > 0 {
+		return "+" + plainNumber(points)
+	}
+	return strings.Replace(plainNumber(points), "-", "−", 1)
 }
 
 func byteSize(bytes int64) string {

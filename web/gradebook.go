@@ -80,7 +80,8 @@ func (v gradebookView) Note(f gradebook.Figure) string {
 		for _, mark := range []struct {
 			state gradebook.State
 			id    string
-		}{{gradebook.Late, "grade.late"}, {gradebook.Extended, "book.extended"}, {gradebook.Overridden, "grade.overridden"}, {gradebook.Stale, "stale.tag"}} {
+		}{{gradebook.Late, "grade.late"}, {gradebook.Extended, "book.extended"}, {gradebook.Overridden, "grade.overridden"}, {gradebook.Stale, "stale.tag"},
+			{gradebook.Unmarked, "book.unmarked"}, {gradebook.Outdated, "book.outdated"}} {
 			if f.States&mark.state != 0 {
 				words = append(words, v.locale.Text(message.New(mark.id)))
 			}
@@ -204,9 +205,6 @@ func (v gradebookView) Filtered() bool {
 func (v gradebookView) ExportLink(file string) string {
 	return withQuery("/exports/"+file, bookAddress{Open: v.Open, Show: v.Address.Show, Section: v.Address.Section}.Query())
 }
-
-// States are those to filter by.
-func (gradebookView) States() []string { return gradebook.StateNames }
 
 // MaxSearchLength is in characters.
 func (gradebookView) MaxSearchLength() int { return gradebook.MaxSearchLength }

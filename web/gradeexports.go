@@ -85,6 +85,8 @@ type apiMark struct {
 	Extended   bool     `json:"extended,omitempty"`
 	Stale      bool     `json:"stale,omitempty"`
 	Override   string   `json:"override_reason,omitempty"`
+	// Manual is part of Possible, and of Points once it is released.
+	Manual *apiManual `json:"manual,omitempty"`
 }
 
 func decided(points float64, undecided bool) *float64 {
@@ -102,6 +104,7 @@ func newAPIStudent(row gradebook.Row, section string) apiStudent {
 		mark := apiMark{
 			Problem: cell.ProblemID, Points: decided(cell.Earned(), cell.Undecided()), Possible: cell.Possible(),
 			Submission: cell.Best.ID, LateDays: cell.LateDays, Extended: cell.Extended, Stale: cell.Stale,
+			Manual: newAPIManual(cell.Rubric, cell.Manual),
 		}
 		if cell.Assignment != nil {
 			mark.Assignment = cell.Assignment.Title

@@ -7,14 +7,17 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"judge/internal/core/store"
 	"judge/internal/service/exam"
 	"judge/internal/service/gradebook"
 	"judge/internal/value/marking"
 )
 
 type homeView struct {
-	Marks   gradebook.Book
-	Exams   []exam.View
+	Marks gradebook.Book
+	Exams []exam.View
+	// Unread are the submissions with feedback that is new to the user.
+	Unread  []store.Submission
 	Joining joining
 	Now     time.Time
 }
@@ -49,9 +52,10 @@ func (v homeView) Groups() (groups []homeGroup) {
 
 func (s *Server) homePage(c echo.Context) error {
 	view := homeView{Now: s.app.Now()}
-	var marksErr, examsErr, err error
+	var marksErr, examsErr, unreadErr, err error
 	view.Marks, marksErr = s.app.Gradebook.Marks(ctxOf(c), actorOf(c), actorOf(c).ID)
 	view.Exams, examsErr = s.app.Exams.List(ctxOf(c), actorOf(c))
+	view.Unread, unreadErr = s.app.Reviews.Unread(ctxOf(c), actorOf(c))
 	view.Joining, err = s.joining(c)
-	return render(s, c, "home", view, cmp.Or(marksErr, examsErr, err))
+	return render(s, c, "home", view, cmp.Or(marksErr, examsErr, unreadErr, err))
 }

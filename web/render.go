@@ -47,6 +47,7 @@ type frame struct {
 	// ShownOnce marks the answer to a form, such as a new token, that could not be shown again in another language.
 	ShownOnce   bool
 	JudgeErrors int
+	Marking     store.MarkingLoad
 	// Bulletin has the announcements that a student's page shows.
 	Bulletin bulletinView
 	// Exam is the one that the actor is sitting, or nil.
@@ -100,6 +101,9 @@ func (s *Server) newFrame(c echo.Context) (f frame, err error) {
 		return f, err
 	}
 	if err := s.addSharing(c, &f); err != nil {
+		return f, err
+	}
+	if f.Marking, err = s.app.Reviews.Load(ctxOf(c), f.Actor); err != nil {
 		return f, err
 	}
 	f.JudgeErrors, err = s.app.Status.JudgeErrors(ctxOf(c), f.Actor)

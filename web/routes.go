@@ -67,7 +67,8 @@ func (r route) upTo(bytes int64) route {
 
 func (s *Server) routes() []route {
 	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.testRoutes(), s.authorRoutes(), s.mistakeRoutes(), s.labRoutes(),
-		s.packageRoutes(), s.similarityRoutes(), s.courseRoutes(), s.peopleRoutes(), s.assignmentRoutes(), s.contestRoutes(), s.gradebookRoutes(), s.apiRoutes(), []route{
+		s.packageRoutes(), s.similarityRoutes(), s.courseRoutes(), s.peopleRoutes(), s.assignmentRoutes(), s.contestRoutes(), s.gradebookRoutes(),
+		s.reviewRoutes(), s.apiRoutes(), []route{
 			get("/healthz", asset, s.health),
 			get(metricsPath, staff, s.serveMetrics),
 			get("/static/:name", asset, serveStatic),

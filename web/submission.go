@@ -28,6 +28,7 @@ type submissionView struct {
 	LanguageName string
 	Files        []fileListing
 	Attempts     []store.Submission
+	Threads      threadsView
 	// UploadNotices say what was left out of an upload that was submitted with no script.
 	UploadNotices []message.Message
 }
@@ -181,8 +182,12 @@ func (s *Server) submissionPage(c echo.Context, query gradingQuery) error {
 		if v.Line != nil && v.Line.Listed > 0 {
 			v.Files[v.Line.file].Code = markLine(v.Files[v.Line.file].Code, v.Line.Line, markedLineID)
 		}
+		feedback, feedbackErr := s.app.Reviews.Read(ctxOf(c), actorOf(c), v.ID)
+		v.Threads = newThreadsView(feedback, v.Files)
+		// Staff write on the page for marking.
+		v.Threads.Forms = !actorOf(c).SeesAll()
 		v.Attempts, err = s.otherAttempts(c, v.Submission)
-		return v, err
+		return v, cmp.Or(feedbackErr, err)
 	})
 }
 

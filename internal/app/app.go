@@ -36,6 +36,7 @@ import (
 	"judge/internal/service/packages"
 	"judge/internal/service/problems"
 	"judge/internal/service/rejudge"
+	"judge/internal/service/review"
 	"judge/internal/service/sharing"
 	"judge/internal/service/similarity"
 	"judge/internal/service/statements"
@@ -72,6 +73,7 @@ type Services struct {
 	Submissions *submission.Service
 	Rejudges    *rejudge.Service
 	Gradebook   *gradebook.Service
+	Reviews     *review.Service
 	Exams       *exam.Service
 	Contests    *contest.Service
 	Overviews   *overview.Service
@@ -135,13 +137,14 @@ func (a *App) connect() {
 	a.Submissions = submission.New(db, files, finder, a.Queue, machines)
 	a.Rejudges = rejudge.New(db, finder, a.Queue)
 	a.Gradebook = gradebook.New(db, machines)
+	a.Reviews = review.New(db, finder)
 	a.Exams = exam.New(db)
 	a.Contests = contest.New(db)
 	a.Overviews = overview.New(db, finder)
 	a.Similarity = similarity.New(db, files, finder)
 	a.Status = status.New(db, a.Queue, machines)
 	a.Sharing = sharing.New(db, finder)
-	a.Archives = archive.New(db, machines, archive.Exporters{Grades: a.gradeTable, Package: a.Packages.Export})
+	a.Archives = archive.New(db, machines, archive.Exporters{Grades: a.gradeTable, Marks: a.Reviews.Table, Package: a.Packages.Export})
 }
 
 func (a *App) gradeTable(ctx context.Context, actor access.Actor, locale message.Locale) ([][]sheet.Cell, error) {

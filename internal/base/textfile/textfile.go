@@ -27,6 +27,15 @@ type Text struct {
 	HadCR   bool
 }
 
+// LineCount counts as an editor does: LF, CRLF and CR each end a line, and the last needs no end.
+func (t Text) LineCount() int {
+	text := bytes.ReplaceAll(bytes.ReplaceAll(t.Content, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	if len(text) == 0 {
+		return 0
+	}
+	return bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + 1
+}
+
 // UTF-32LE comes first because its mark starts with that of UTF-16LE.
 var byteOrderMarks = []struct {
 	mark     string

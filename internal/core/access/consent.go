@@ -74,6 +74,8 @@ func loggedPoints(p marking.Points) string {
 		return "–"
 	case p.Pending():
 		return fmt.Sprintf("%v…%v", p.Earned, p.AtMost)
+	case p.Unreleased > 0:
+		return fmt.Sprintf("%v (+%v)", p.Earned, p.Unreleased)
 	default:
 		return fmt.Sprint(p.Earned)
 	}

@@ -112,6 +112,27 @@ func (f *Finder) CustomForOwner(ctx context.Context, actor access.Actor, id stri
 	return p, err
 }
 
+// Submission gives one that the actor may see, with its problem. Staff may see all. A student may see their own, while its
+// problem is in their sight and no exam closes it.
+func (f *Finder) Submission(q store.CourseQueries, actor access.Actor, id string) (store.Submission, View, error) {
+	if err := actor.MustBeSignedIn(); err != nil {
+		return store.Submission{}, View{}, err
+	}
+	submission, err := q.Submission(id)
+	if err == nil && submission.UserID != actor.ID && !actor.SeesAll() {
+		err = store.ErrNotFound
+	}
+	if err != nil {
+		return store.Submission{}, View{}, err
+	}
+	p, err := f.Find(q, actor, submission.ProblemID)
+	if err == nil && p.Closes(submission) {
+		return store.Submission{}, View{}, store.ErrNotFound
+	}
+	submission.AssignmentTitle = p.AssignmentTitleOf(submission)
+	return submission, p.ForWorkFrom(submission.ReceivedAt), err
+}
+
 // Visible lists the problems that the actor may see, oldest first.
 func (f *Finder) Visible(q store.CourseQueries, actor access.Actor) ([]store.ProblemRow, error) {
 	if err := actor.MustBeSignedIn(); err != nil {

@@ -51,8 +51,10 @@ func (a Assignment) ForEveryone() Assignment {
 
 // AssignedProblem is a problem's place in an assignment.
 type AssignedProblem struct {
-	ProblemID string  `json:"problem"`
-	Points    float64 `json:"points"`
+	ProblemID string `json:"problem"`
+	// Points are the automatic ones. ManualPoints are those of its rubric, and are saved only with that.
+	Points       float64 `json:"points"`
+	ManualPoints float64 `json:"manual_points,omitempty"`
 }
 
 // Has reports whether a problem is in the assignment.
@@ -60,7 +62,7 @@ func (a Assignment) Has(problemID string) bool {
 	return slices.ContainsFunc(a.Problems, func(p AssignedProblem) bool { return p.ProblemID == problemID })
 }
 
-// PointsFor is what a problem is worth in the assignment, and 0 if it is not in it.
+// PointsFor is what a problem's tests are worth in the assignment, and 0 if it is not in it.
 func (a Assignment) PointsFor(problemID string) float64 {
 	if at := slices.IndexFunc(a.Problems, func(p AssignedProblem) bool { return p.ProblemID == problemID }); at >= 0 {
 		return a.Problems[at].Points
@@ -74,8 +76,8 @@ func (q CourseQueries) Assignments() ([]Assignment, error) {
 		return []any{&a.ID, &a.Title, millis{&a.Opens}, millis{&a.Due}, millis{&a.Closes}, &a.PenaltyPercent, &a.MaxAttempts,
 			asJSON(&a.Languages), asJSON(&a.Problems), asJSON(&a.Extensions), asJSON(&a.ExtraMinutes), asJSON(&a.SectionDates), asJSON(&a.Exam)}
 	}, `SELECT id, title, opens_at, due_at, closes_at, penalty_percent, max_attempts, languages,
-		(SELECT json_group_array(json_object('problem', problem_id, 'points', points) ORDER BY position)
-			FROM assignment_problems WHERE assignment_id = a.id),
+		(SELECT json_group_array(json_object('problem', problem_id, 'points', p.points, 'manual_points', r.points) ORDER BY position)
+			FROM assignment_problems p LEFT JOIN rubrics r USING (assignment_id, problem_id) WHERE assignment_id = a.id),
 		(SELECT json_group_object(user_id, `+jsonTime("due_at")+`) FROM extensions WHERE assignment_id = a.id),
 		(SELECT json_group_object(user_id, minutes) FROM extra_times WHERE assignment_id = a.id),
 		(SELECT json_group_object(section_id, json_object('Opens', `+jsonTime("opens_at")+`, 'Due', `+jsonTime("due_at")+`, 'Closes', `+jsonTime("closes_at")+`))
@@ -90,7 +92,7 @@ func jsonTime(column string) string {
 }
 
 // SaveAssignment adds or changes an assignment, apart from what is about single students. A problem that joins it brings submissions
-// along, as adoptSubmissions says. The submissions to a problem that leaves it become practice, and its overrides go.
+// along, as adoptSubmissions says. The submissions to a problem that leaves it become practice, and its overrides and rubric go.
 func (q CourseQueries) SaveAssignment(a Assignment) error {
 	had, err := all(q.Queries, itself[string], `SELECT problem_id FROM assignment_problems WHERE assignment_id = ?`, a.ID)
 	err = errors.Join(err, q.exec(`INSERT INTO assignments (id, course_id, title, opens_at, due_at, closes_at, penalty_percent, max_attempts, languages)

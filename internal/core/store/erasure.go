@@ -62,7 +62,7 @@ func (q CourseQueries) Erase(now time.Time) error {
 		q.exec(`DELETE FROM courses WHERE id = ?`, q.courseID), q.exec(`INSERT INTO erased_courses (id, erased_at) VALUES (?, ?)`, q.courseID, at(now)))
 }
 
-// eraseCourseRows leaves it to the schema to delete what hangs on an assignment or a section.
+// eraseCourseRows leaves it to the schema to delete what hangs on an assignment or a section, such as rubrics.
 func (q CourseQueries) eraseCourseRows() error {
 	return q.execEach([]string{
 		`DELETE FROM drafts WHERE course_id = ?1`,

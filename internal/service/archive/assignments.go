@@ -16,6 +16,7 @@ type assignment struct {
 	MaxAttempts    int                     `json:"max_attempts,omitempty"`
 	Languages      []string                `json:"languages,omitempty"`
 	Problems       []store.AssignedProblem `json:"problems"`
+	Rubrics        []rubric                `json:"rubrics,omitempty"`
 	Sections       map[string]dates        `json:"sections,omitempty"`
 	Extensions     map[string]string       `json:"extensions,omitempty"`
 	Exam           *exam                   `json:"exam,omitempty"`
@@ -56,10 +57,10 @@ func (w *writer) assignments() error {
 		return err
 	}
 	entries := []assignment{}
-	for _, a := range w.syllabus.Assignments {
+	for place, a := range w.syllabus.Assignments {
 		entry := assignment{
 			Title: a.Title, dates: dates{w.when(a.Opens), w.when(a.Due), w.when(a.Closes)}, PenaltyPercent: a.PenaltyPercent, MaxAttempts: a.MaxAttempts,
-			Languages: a.Languages, Problems: a.Problems, Sections: map[string]dates{}, Extensions: map[string]string{},
+			Languages: a.Languages, Problems: a.Problems, Rubrics: w.rubricsOf(place), Sections: map[string]dates{}, Extensions: map[string]string{},
 		}
 		for id, own := range a.SectionDates {
 			entry.Sections[w.names[id]] = dates{w.when(own.Opens), w.when(own.Due), w.when(own.Closes)}

@@ -21,6 +21,8 @@ import (
 type Exporters struct {
 	// Grades gives the gradebook's table.
 	Grades func(context.Context, access.Actor, message.Locale) ([][]sheet.Cell, error)
+	// Marks gives the table of one rubric's.
+	Marks func(context.Context, access.Actor, store.RubricKey, message.Locale) ([][]sheet.Cell, error)
 	// Package lays out a problem.
 	Package func(ctx context.Context, actor access.Actor, problemID string, format icpc.Format) (icpc.Archive, error)
 }
@@ -47,7 +49,7 @@ func (svc *Service) Write(ctx context.Context, actor access.Actor, locale messag
 	if err := w.readNames(); err != nil {
 		return err
 	}
-	for _, part := range []func() error{w.grades, w.people, w.assignments, w.overrides, w.log, w.submissions, w.problems} {
+	for _, part := range []func() error{w.grades, w.people, w.assignments, w.overrides, w.marks, w.log, w.submissions, w.problems} {
 		if err := part(); err != nil {
 			return err
 		}
@@ -66,6 +68,7 @@ type writer struct {
 
 	syllabus problemset.Syllabus
 	users    []store.User
+	rubrics  map[store.RubricKey]*store.Rubric
 	// names has the sign-in name of each user, the name of each section and the title of each assignment, by id.
 	names map[string]string
 }
@@ -75,6 +78,9 @@ func (w *writer) readNames() (err error) {
 		return err
 	}
 	if w.users, err = w.q.Users(); err != nil {
+		return err
+	}
+	if w.rubrics, err = w.q.Rubrics(); err != nil {
 		return err
 	}
 	sections, err := w.q.Sections()

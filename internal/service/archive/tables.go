@@ -48,9 +48,9 @@ func (w *writer) log() error {
 	if err != nil {
 		return err
 	}
-	rows := w.table("col.when", "col.by", "col.problem", "col.change")
+	rows := w.table("col.when", "col.by", "col.problem", "col.change", "moves.totals")
 	for _, e := range slices.Backward(entries) {
-		rows = append(rows, sheet.Texts(w.when(e.At), e.UserName, e.Entry.Args["Problem"], w.locale.Text(e.Entry)))
+		rows = append(rows, sheet.Texts(w.when(e.At), e.UserName, e.Entry.Args["Problem"], w.locale.Text(e.Entry), e.Entry.Args["Totals"]))
 	}
 	return w.addTable("log.csv", rows)
 }

@@ -36,7 +36,7 @@ func (w *writer) submissions() error {
 	return w.addTable("submissions.csv", rows)
 }
 
-// submission writes its files byte for byte, and its report as the API gives it to staff.
+// submission writes its files byte for byte, its comments, and its report as the API gives it to staff.
 func (w *writer) submission(folder string, s store.Submission) error {
 	source, err := w.q.Source(s.SourceID)
 	if err != nil {
@@ -48,6 +48,9 @@ func (w *writer) submission(folder string, s store.Submission) error {
 		if err := w.addBytes(folder+"/source"+path.Clean("/"+strings.ReplaceAll(file.Path, `\`, "/")), file.Content); err != nil {
 			return err
 		}
+	}
+	if err := w.comments(folder, s, source); err != nil {
+		return err
 	}
 	findings, err := w.q.Findings(s.Grading.ID)
 	if err != nil || s.Grading.Verdict == "" {

@@ -9,6 +9,7 @@ import (
 	"judge/internal/base/message"
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
+	"judge/internal/value/marking"
 	"judge/internal/value/problem"
 	"judge/internal/value/standings"
 )
@@ -83,6 +84,16 @@ func readTally(q store.CourseQueries, exam store.Assignment, now time.Time) (*ta
 	return t, nil
 }
 
+// automaticShare is the part of an override that stands for the tests, since a scoreboard has no manual points.
+func (t *tally) automaticShare(o store.Override) float64 {
+	for _, p := range t.exam.Problems {
+		if p.ProblemID == o.ProblemID && p.ManualPoints > 0 {
+			return marking.Round(o.Points * p.Points / (p.Points + p.ManualPoints))
+		}
+	}
+	return o.Points
+}
+
 // add leaves out a student who has not taken part.
 func (t *tally) add(syllabus problemset.Syllabus, student store.User, submissions []store.Submission, overrides []store.Override) {
 	examClock := syllabus.Clock(&t.exam, student.ID)
@@ -110,7 +121,7 @@ func (t *tally) add(syllabus problemset.Syllabus, student store.User, submission
 	}
 	for _, o := range overrides {
 		if at := t.indexOf(o.ProblemID); at >= 0 {
-			contestant[at].Override = &o.Points
+			contestant[at].Override = new(t.automaticShare(o))
 		}
 	}
 	if attempted || len(overrides) > 0 || !examClock.Started.IsZero() {

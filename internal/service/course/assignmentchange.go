@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -8,7 +9,6 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
 	"judge/internal/core/store"
-	"judge/internal/value/marking"
 )
 
 // assignmentChange is an assignment about to be saved or deleted. For a new one before is zero, and for a deleted one
@@ -26,6 +26,9 @@ func (c assignmentChange) elsewhere(problemID string) bool {
 
 // prepareProblems does what a change means for the problems that join or leave the assignment.
 func (svc *Service) prepareProblems(actor access.Actor, c assignmentChange) error {
+	if err := c.keepRubrics(); err != nil {
+		return err
+	}
 	err := svc.adjustOverrides(actor, c)
 	// A problem that leaves before all students could see it must not appear as practice.
 	now := svc.db.Now()
@@ -46,25 +49,31 @@ func (svc *Service) prepareProblems(actor access.Actor, c assignmentChange) erro
 }
 
 // adjustOverrides ends the overrides of a problem that leaves the assignment, and of a practice problem that joins it.
-// Those of a problem whose points change keep their share of them. Each is logged, so that its points can be looked up.
+// Each is logged, so that its points can be looked up. Those of a problem whose points change keep their share of them.
 func (svc *Service) adjustOverrides(actor access.Actor, c assignmentChange) error {
 	overrides, err := c.q.Overrides("")
 	for _, o := range overrides {
-		own, stays := o.AssignmentID == c.after.ID, c.after.Has(o.ProblemID)
-		was, is := c.before.PointsFor(o.ProblemID), c.after.PointsFor(o.ProblemID)
-		entry := func(id string) message.Message {
+		if stays := c.after.Has(o.ProblemID); o.AssignmentID == c.after.ID && !stays || o.AssignmentID == store.Practice && stays {
 			user, userErr := c.q.User(o.UserID)
-			err = errors.Join(err, userErr)
-			return message.New(id, "Problem", o.ProblemID, "Name", user.Name, "Points", o.Points, "Reason", o.Reason)
+			entry := message.New("log.override-ended", "Problem", o.ProblemID, "Name", user.Name, "Points", o.Points, "Reason", o.Reason)
+			err = errors.Join(err, userErr, c.q.DeleteOverride(o.MarkKey), svc.db.Log(c.q, actor, entry))
 		}
-		switch {
-		case own && !stays, o.AssignmentID == store.Practice && stays:
-			ended := entry("log.override-ended")
-			err = errors.Join(err, c.q.DeleteOverride(o.MarkKey), svc.db.Log(c.q, actor, ended))
-		case own && was != is && was > 0:
-			scaled := entry("log.override-scaled")
-			o.Points = marking.Round(o.Points * is / was)
-			err = errors.Join(err, c.q.SetOverride(o), svc.db.Log(c.q, actor, scaled))
+	}
+	for _, p := range c.before.Problems {
+		key := store.RubricKey{AssignmentID: c.before.ID, ProblemID: p.ProblemID}
+		err = errors.Join(err, problemset.ScaleOverrides(svc.db, c.q, actor, key, p.Points+p.ManualPoints, c.after.PointsFor(p.ProblemID)+p.ManualPoints))
+	}
+	return err
+}
+
+// keepRubrics refuses to let a problem with a rubric leave the assignment. Putting it back would bring back its
+// submissions, but not the work that went into marking them.
+func (c assignmentChange) keepRubrics() error {
+	rubrics, err := c.q.Rubrics()
+	for _, p := range c.before.Problems {
+		if rubrics[store.RubricKey{AssignmentID: c.before.ID, ProblemID: p.ProblemID}] != nil && !c.after.Has(p.ProblemID) {
+			row, err := c.q.Problem(p.ProblemID)
+			return cmp.Or[error](err, message.New("rubric.in-the-way", "Title", cmp.Or(row.Title, row.ID)))
 		}
 	}
 	return err

@@ -86,7 +86,7 @@ func otherStaff(q store.CourseQueries, actor access.Actor) (staff []store.User, 
 	return staff, err
 }
 
-// StartNextTerm makes a course with copies of the problems and assignments of the actor's, and moves their session
+// StartNextTerm makes a course with copies of the problems, assignments and rubrics of the actor's, and moves their session
 // there. It copies nothing about students, and changes nothing in the old course. It returns the new one's id.
 func (svc *Service) StartNextTerm(ctx context.Context, actor access.Actor, next NextTerm) (id int64, err error) {
 	if err := actor.MustTeach(); err != nil {
@@ -219,5 +219,24 @@ func (c termCopy) copyAssignment(old store.Assignment) error {
 		a.Exam = new(*old.Exam)
 		a.Exam.AccessCode = NewJoinCode()
 	}
-	return c.to.SaveAssignment(a)
+	if err := c.to.SaveAssignment(a); err != nil {
+		return err
+	}
+	return c.copyRubrics(old, a.ID)
+}
+
+// copyRubrics relies on SaveRubric to leave a new rubric unreleased.
+func (c termCopy) copyRubrics(old store.Assignment, assignmentID string) (err error) {
+	for _, p := range old.Problems {
+		rubric, readErr := c.from.Rubric(store.RubricKey{AssignmentID: old.ID, ProblemID: p.ProblemID})
+		if err = errors.Join(err, readErr); rubric == nil {
+			continue
+		}
+		rubric.RubricKey = store.RubricKey{AssignmentID: assignmentID, ProblemID: c.problemIDs[p.ProblemID]}
+		for i := range rubric.Items {
+			rubric.Items[i].ID = 0
+		}
+		err = errors.Join(err, c.to.SaveRubric(*rubric))
+	}
+	return err
 }

@@ -9,7 +9,10 @@ import (
 // Column is a problem in one assignment, or as practice.
 type Column struct {
 	ProblemID, ProblemTitle string
-	Points                  float64
+	// Points are the Automatic ones and those of the Rubric together.
+	Points, Automatic float64
+	// Rubric is nil unless the problem is also marked by hand.
+	Rubric *store.Rubric
 	// Hidden means that students cannot see the problem, whatever its assignment says. Its points count all the same.
 	Hidden bool
 	// Assignment is nil for a practice problem. It is ForEveryone.
@@ -36,7 +39,9 @@ func (c Column) key(userID string) store.MarkKey {
 // Cell is one student's mark in one Column.
 type Cell struct {
 	Column
+	// Mark has the automatic points. Manual is zero without a Rubric.
 	marking.Mark
+	Manual marking.ManualResult
 	// Deadlines are this student's, and nil for a practice problem.
 	Deadlines *marking.DeadlinePolicy
 	Override  *store.Override
@@ -53,7 +58,7 @@ func (c Cell) Earned() float64 {
 	if c.Override != nil {
 		return c.Override.Points
 	}
-	return c.Mark.Points
+	return c.Computed()
 }
 
 // Possible is the most that the problem is worth.

@@ -73,7 +73,7 @@ func Compare(beforeChange, afterChange store.CourseQueries, now time.Time) (move
 
 type comparison struct {
 	before, after classState
-	// differing lists the problems whose columns differ under problemset.Everyone, and under a user's id those whose
+	// differing lists the problems whose columns or rubrics differ under problemset.Everyone, and under a user's id those whose
 	// overrides do.
 	differing map[string][]string
 	// transaction guards the queries of after, which have only one connection.
@@ -90,15 +90,22 @@ func differingInputs(before, after ledger) map[string][]string {
 			}
 		}
 	}
+	for _, pair := range [][2]ledger{{before, after}, {after, before}} {
+		for key, rubric := range pair[0].rubrics {
+			if other := pair[1].rubrics[key]; other == nil || !rubric.Equal(other.Rubric) || rubric.Released != other.Released {
+				differing[problemset.Everyone] = append(differing[problemset.Everyone], key.ProblemID)
+			}
+		}
+	}
 	return differing
 }
 
-// pointsSet has the points of each assigned problem, with problemset.Everyone as its user, and of each override.
+// pointsSet has the automatic points of each assigned problem, with problemset.Everyone as its user, and of each override.
 func (l ledger) pointsSet() map[store.MarkKey]float64 {
 	points := map[store.MarkKey]float64{}
 	for _, column := range l.columns {
 		if column.Assignment != nil {
-			points[column.key(problemset.Everyone)] = column.Points
+			points[column.key(problemset.Everyone)] = column.Automatic
 		}
 	}
 	for key, override := range l.overrides {
@@ -121,7 +128,7 @@ func (c *comparison) problemsThatMayMove(userID string) []string {
 	return problemIDs
 }
 
-// moveOf has no Marks if the student's points are the same.
+// moveOf has no Marks if the student's points are the same. No Change saves a manual mark, so only submissions are read twice.
 func (c *comparison) moveOf(student store.User) (marking.Move, error) {
 	_, wasListed := c.before.students[student.ID]
 	_, isListed := c.after.students[student.ID]
@@ -132,23 +139,23 @@ func (c *comparison) moveOf(student store.User) (marking.Move, error) {
 			return marking.Move{}, nil
 		}
 		// The other problems are needed only for the totals, and so only if something moves.
-		some, err := c.before.q.Attempts(student.ID, problemIDs...)
+		some, err := c.before.workOf(student.ID, problemIDs...)
 		if err != nil || len(c.move(student, some, some).Marks) == 0 {
 			return marking.Move{}, err
 		}
 	}
-	was, err := c.before.q.Attempts(student.ID)
+	was, err := c.before.workOf(student.ID)
 	is := was
 	if err == nil && !sameWork {
 		c.transaction.Lock()
 		defer c.transaction.Unlock()
-		is, err = c.after.q.Attempts(student.ID)
+		is.attempts, err = c.after.q.Attempts(student.ID)
 	}
 	return c.move(student, was, is), err
 }
 
-func (c *comparison) move(student store.User, attemptsBefore, attemptsAfter []store.Attempt) marking.Move {
-	was, is := c.before.standing(student.ID, attemptsBefore), c.after.standing(student.ID, attemptsAfter)
+func (c *comparison) move(student store.User, workBefore, workAfter work) marking.Move {
+	was, is := c.before.standing(student.ID, workBefore), c.after.standing(student.ID, workAfter)
 	return marking.Move{Before: was.total, After: is.total, Marks: movedMarks(was.cells, is.cells)}
 }
 
@@ -163,25 +170,26 @@ type standing struct {
 	total marking.Points
 }
 
-func (s classState) standing(userID string, attempts []store.Attempt) standing {
+func (s classState) standing(userID string, w work) standing {
 	student, listed := s.students[userID]
 	if !listed {
 		return standing{}
 	}
-	row := s.rowFrom(student, attempts)
+	row := s.rowFrom(student, w)
 	total := marking.Points{Listed: true, Earned: row.Total}
 	for _, cell := range row.Cells {
 		if cell.Assignment != nil {
-			total.AtMost = marking.Round(total.AtMost + cell.points().AtMost)
+			points := cell.points()
+			total.AtMost, total.Unreleased = marking.Round(total.AtMost+points.AtMost), marking.Round(total.Unreleased+points.Unreleased)
 		}
 	}
 	return standing{graded(row.Cells), total}
 }
 
 func (c Cell) points() marking.Points {
-	points := marking.Points{Listed: true, Earned: c.Earned(), AtMost: c.AtMost, Possible: c.Possible(), Overridden: c.Override != nil}
-	if points.Overridden {
-		points.AtMost = points.Earned
+	points := marking.Points{Listed: true, Earned: c.Earned(), AtMost: c.Earned(), Possible: c.Possible(), Overridden: c.Override != nil}
+	if !points.Overridden {
+		points.AtMost, points.Unreleased = marking.Round(c.AtMost+c.ManualPoints()), c.Manual.Points-c.ManualPoints()
 	}
 	return points
 }

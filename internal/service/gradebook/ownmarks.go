@@ -38,6 +38,12 @@ func (l ledger) forStudent(student access.Actor, cells []Cell, now time.Time) (s
 	count := map[string]int{}
 	for _, cell := range cells {
 		a := l.assignments[cell.AssignmentID()]
+		if r := cell.Rubric; r != nil {
+			// The items that were not chosen, and a mark that is not released, are for staff alone.
+			if cell.Rubric = (&store.Rubric{Rubric: marking.Rubric{Points: r.Points}, Released: r.Released}); !r.Released {
+				cell.Manual = marking.ManualResult{}
+			}
+		}
 		switch {
 		case l.syllabus.ShowsProblem(student, cell.problem, now) && (a == nil || l.syllabus.ShowsProblemsOf(student, *a, now)):
 			shown = append(shown, cell)
@@ -59,7 +65,7 @@ func (l ledger) forStudent(student access.Actor, cells []Cell, now time.Time) (s
 func (c Cell) withheld() Cell {
 	kept := Cell{
 		Column: Column{Points: c.Possible(), Assignment: c.Assignment}, Deadlines: c.Deadlines, Extended: c.Extended, Withheld: true,
-		Mark: marking.Mark{Points: c.Mark.Points, AtMost: c.AtMost, Pending: c.Pending},
+		Mark: marking.Mark{Points: c.Computed(), AtMost: marking.Round(c.AtMost + c.ManualPoints()), Pending: c.Pending},
 	}
 	if c.Override != nil {
 		kept.Override = &store.Override{Points: c.Override.Points, Reason: c.Override.Reason}

@@ -1,8 +1,8 @@
 // Package gradebook works out marks, and exports them.
 //
-// No mark is stored. Each is computed from a student's submissions to one problem in one assignment, and from that
-// assignment's deadlines. Only an instructor's override is a row. A student's page, the class's gradebook, the exports and
-// the preview of a change all get their rows from the same ledger, so they cannot disagree.
+// No points are stored but an instructor's overrides. They are computed from a student's submissions to one problem in one
+// assignment, from that assignment's deadlines, and from the rubric's items that a marker chose. A student's page, the
+// class's gradebook, the exports and the preview of a change all get their rows from the same ledger, so they cannot disagree.
 package gradebook
 
 import (

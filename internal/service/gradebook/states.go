@@ -22,10 +22,14 @@ const (
 	Pending
 	// Stale means that a rejudge could change them.
 	Stale
+	// Unmarked means that the work has yet to get its manual points, and Outdated that those are for another submission
+	// than the one that should now be marked.
+	Unmarked
+	Outdated
 )
 
 // StateNames has the name of each State, from the lowest bit up.
-var StateNames = []string{"missing", "late", "extended", "overridden", "pending", "stale"}
+var StateNames = []string{"missing", "late", "extended", "overridden", "pending", "stale", "unmarked", "outdated"}
 
 // ParseState reads one of StateNames. The empty name is no State.
 func ParseState(name string) (State, error) {
@@ -47,8 +51,10 @@ func (c *Cell) states() State {
 		}
 		return 0
 	}
+	manual := c.ManualPossible() > 0 && c.Override == nil
 	return when(c.Best.ID == "" && c.Override == nil, Missing) | when(c.LateDays > 0, Late) | when(c.Extended, Extended) |
-		when(c.Override != nil, Overridden) | when(c.Undecided(), Pending) | when(c.Stale, Stale)
+		when(c.Override != nil, Overridden) | when(c.Undecided(), Pending) | when(c.Stale, Stale) |
+		when(manual && c.Manual.Unmarked(), Unmarked) | when(manual && c.Manual.Outdated, Outdated)
 }
 
 // isIn reports whether a student is in a state in the one opened assignment or, if there is none, in any group. Nobody is

@@ -38,25 +38,6 @@ func redactGrading(g store.Grading) store.Grading {
 	return g
 }
 
-func (svc *Service) submissionFor(q store.CourseQueries, actor access.Actor, id string) (store.Submission, problemset.View, error) {
-	if err := actor.MustBeSignedIn(); err != nil {
-		return store.Submission{}, problemset.View{}, err
-	}
-	submission, err := q.Submission(id)
-	if err == nil && submission.UserID != actor.ID && !actor.SeesAll() {
-		err = store.ErrNotFound
-	}
-	if err != nil {
-		return store.Submission{}, problemset.View{}, err
-	}
-	p, err := svc.problems.Find(q, actor, submission.ProblemID)
-	if err == nil && p.Closes(submission) {
-		return store.Submission{}, problemset.View{}, store.ErrNotFound
-	}
-	submission.AssignmentTitle = p.AssignmentTitleOf(submission)
-	return submission, p.ForWorkFrom(submission.ReceivedAt), err
-}
-
 // Find shows the grading with the given id from the submission's history or, for 0, the current one.
 func (svc *Service) Find(ctx context.Context, actor access.Actor, id string, gradingID int64) (View, error) {
 	v, err := svc.Excerpt(ctx, actor, id, gradingID)
@@ -70,7 +51,7 @@ func (svc *Service) Find(ctx context.Context, actor access.Actor, id string, gra
 // counterexample's Input stays empty, unless the problem has a Drawer to describe it; CounterexampleInput reads it.
 func (svc *Service) Excerpt(ctx context.Context, actor access.Actor, id string, gradingID int64) (v View, err error) {
 	q := svc.db.ReadAs(ctx, actor)
-	if v.Submission, v.Problem, err = svc.submissionFor(q, actor, id); err != nil {
+	if v.Submission, v.Problem, err = svc.problems.Submission(q, actor, id); err != nil {
 		return v, err
 	}
 	if v.History, err = q.History(v.Number); err != nil {
@@ -128,7 +109,7 @@ func (svc *Service) fillFindings(q store.CourseQueries, actor access.Actor, v *V
 // Source is the program as it was submitted.
 func (svc *Service) Source(ctx context.Context, actor access.Actor, submissionID string) (program.Source, error) {
 	q := svc.db.ReadAs(ctx, actor)
-	submission, _, err := svc.submissionFor(q, actor, submissionID)
+	submission, _, err := svc.problems.Submission(q, actor, submissionID)
 	if err != nil {
 		return program.Source{}, err
 	}

@@ -1,4 +1,4 @@
-// Package marking is the arithmetic of grades: deadlines, late penalties, and the best of a student's attempts.
+// Package marking is the arithmetic of grades: deadlines, late penalties, the best of a student's attempts, and rubrics.
 // It does no I/O.
 package marking
 
@@ -36,6 +36,11 @@ func (p DeadlinePolicy) ExtendedTo(due time.Time, zone *time.Location) DeadlineP
 // Closed reports whether the cut-off has passed.
 func (p DeadlinePolicy) Closed(now time.Time) bool {
 	return !now.Before(p.Closes.Add(grace)) || p.Sharp && !now.Before(p.Closes)
+}
+
+// Takes reports whether a submission that was received at a time counts.
+func (p DeadlinePolicy) Takes(received time.Time) bool {
+	return !received.Before(p.Opens) && !p.Closed(received)
 }
 
 // dayEnd is the end of the given late day. It has the deadline's local time of day, even if the clocks have changed

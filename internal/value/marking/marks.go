@@ -41,7 +41,7 @@ func Best(attempts []Attempt, points float64, policy *DeadlinePolicy, zone *time
 	for _, attempt := range attempts {
 		days, penalty := 0, 0.0
 		if policy != nil {
-			if attempt.Received.Before(policy.Opens) || policy.Closed(attempt.Received) {
+			if !policy.Takes(attempt.Received) {
 				mark.Outside++
 				continue
 			}

@@ -12,7 +12,9 @@ type Points struct {
 	Listed bool
 	// AtMost is above Earned while work waits for its verdict.
 	Earned, AtMost, Possible float64
-	Overridden               bool
+	// Unreleased are the manual points that a release would add to Earned.
+	Unreleased float64
+	Overridden bool
 }
 
 // Pending reports whether a verdict that is still to come could raise the points.
@@ -20,7 +22,7 @@ func (p Points) Pending() bool { return p.AtMost > p.Earned }
 
 // Differs reports whether a student would have, or could get, other points. An override of 0 is a grade too.
 func (p Points) Differs(other Points) bool {
-	return p.Earned != other.Earned || p.AtMost != other.AtMost || p.Overridden != other.Overridden
+	return p.Earned != other.Earned || p.AtMost != other.AtMost || p.Unreleased != other.Unreleased || p.Overridden != other.Overridden
 }
 
 // MarkMove is what a change does to one mark.
@@ -50,7 +52,8 @@ type Move struct {
 
 // Falls reports whether the student ends with less, or can no longer get as much.
 func (m Move) Falls() bool {
-	return m.After.Earned < m.Before.Earned || m.After.AtMost < m.Before.AtMost
+	return m.After.Earned < m.Before.Earned || m.After.AtMost < m.Before.AtMost ||
+		Round(m.After.Earned+m.After.Unreleased) < Round(m.Before.Earned+m.Before.Unreleased)
 }
 
 // Rises reports whether the student can only gain.

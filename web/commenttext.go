@@ -1,0 +1,70 @@
+package web
+
+import (
+	"context"
+	"html/template"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	markdownhtml "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"judge/internal/base/bounded"
+)
+
+// commentMarkdown is CommonMark without what does harm in a remark about code. HTML stays text, as vector<int> must.
+// There are no headings, so "# this" and a line above "---" stay as typed, and no link definitions, so "[i]: x" does.
+// Unlike a statement it needs no child process: without tables and definitions, its work on a comment of the greatest
+// length takes milliseconds.
+var commentMarkdown = goldmark.New(
+	goldmark.WithParser(parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewListParser(), 300), util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500), util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(parser.NewBlockquoteParser(), 800), util.Prioritized(parser.NewParagraphParser(), 1000)),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(parser.NewAutoLinkParser(), 300), util.Prioritized(parser.NewEmphasisParser(), 500)),
+		parser.WithASTTransformers(util.Prioritized(picturesAsLinks{}, 100)))),
+	goldmark.WithRendererOptions(markdownhtml.WithHardWraps()))
+
+// picturesAsLinks keeps a comment from making its reader's browser ask another host for anything.
+type picturesAsLinks struct{}
+
+// Transform implements parser.ASTTransformer.
+func (picturesAsLinks) Transform(document *ast.Document, _ text.Reader, _ parser.Context) {
+	var pictures []*ast.Image
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if picture, ok := node.(*ast.Image); ok && entering {
+			pictures = append(pictures, picture)
+		}
+		return ast.WalkContinue, nil
+	})
+	for _, picture := range pictures {
+		link := ast.NewLink()
+		link.Destination = picture.Destination
+		for picture.HasChildren() {
+			link.AppendChild(link, picture.FirstChild())
+		}
+		if !link.HasChildren() {
+			link.AppendChild(link, ast.NewString(picture.Destination))
+		}
+		picture.Parent().ReplaceChild(picture.Parent(), picture, link)
+	}
+}
+
+const maxCachedCommentBytes = 4 << 20
+
+var renderedComments = bounded.NewCache(maxCachedCommentBytes, func(html template.HTML) int { return len(html) })
+
+// commentHTML renders a comment's Markdown. goldmark leaves out the address of a link that would run a script.
+func commentHTML(markdown string) (template.HTML, error) {
+	return renderedComments.Get(context.Background(), []byte(markdown), func() (template.HTML, error) {
+		var html strings.Builder
+		err := commentMarkdown.Convert([]byte(markdown), &html)
+		return template.HTML(html.String()), err
+	})
+}
