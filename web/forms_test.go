@@ -150,6 +150,7 @@ func TestOpenAPIDescribesTheRoutesAndTheirFields(t *testing.T) {
 		"Course": apiCourse{}, "Student": apiStudent{}, "Mark": apiMark{}, "Exam": apiExam{}, "Import": apiImport{}, "ImportedPackage": apiImported{},
 		"Scoreboard": apiScoreboard{}, "ScoreRow": apiScoreRow{}, "ScoreResult": apiScoreResult{}, "Announcement": apiAnnouncement{},
 		"SimilarityCheck": apiSimilarityCheck{}, "SimilarityResult": apiSimilarityResult{}, "SimilarPair": apiSimilarPair{}, "SimilarWork": apiSimilarWork{},
+		"Manual": apiManual{}, "Review": apiReview{},
 		"Problem": apiProblem{}, "AddedTest": apiTest{}, "Submission": apiSubmission{}, "Test": report.PublicTest{}, "Counterexample": report.PublicCounterexample{},
 	} {
 		properties := description.Components.Schemas[name].Properties

@@ -23,6 +23,7 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/service/rejudge"
+	"judge/internal/service/review"
 	"judge/internal/value/job"
 	"judge/internal/value/report"
 )
@@ -100,6 +101,12 @@ func (r *randomTerm) edits(a store.Assignment) map[string]func() tab {
 		return edits
 	}
 	page, room := "/assignments/"+a.ID, "/exams/"+a.ID
+	task := taskPath(store.RubricKey{AssignmentID: a.ID, ProblemID: pick(r.dice, a.Problems...).ProblemID})
+	edits["rubric"] = on(task+"/rubric", "points", pick(r.dice, "10", "3.33"), "name-new0", "Style", "points-new0", "-1.25")
+	if r.teacher.get(task).status == http.StatusOK {
+		edits["release"] = func() tab { return r.form(task, task+"/release").with("withdraw", pick(r.dice, "", "", "1")) }
+		edits["deleting a rubric"] = func() tab { return r.form(task+"/rubric", task+"/rubric/delete").with("sure", "on") }
+	}
 	if a.Exam != nil {
 		edits["extra time"] = func() tab {
 			return r.form(room, room+"/extra-time").with("user", person, "minutes", pick(r.dice, "0", "2000"))
@@ -129,7 +136,7 @@ func (r *randomTerm) totals() map[string]string {
 		var atMost float64
 		for _, cell := range row.Cells {
 			if cell.Assignment != nil && cell.Undecided() {
-				atMost += cell.AtMost
+				atMost += cell.AtMost + cell.ManualPoints()
 			} else if cell.Assignment != nil {
 				atMost += cell.Earned()
 			}
@@ -233,6 +240,21 @@ func (r *randomTerm) override() {
 	}
 }
 
+// markByHand needs no preview either. It marks all the work that waits, with every item of its rubric.
+func (r *randomTerm) markByHand() {
+	ctx, teacher := r.t.Context(), r.teacher.who.Actor
+	for _, task := range apptest.Must(r.Reviews.Tasks(ctx, teacher)) {
+		for range task.Progress.Left() {
+			id := apptest.Must(r.Reviews.Next(ctx, teacher, task.RubricKey, "", review.Filter{}))
+			choices := review.Choices{Revision: apptest.Must(r.Reviews.Feedback(ctx, teacher, id)).Mark.Revision, SeenID: id}
+			for _, item := range task.Rubric.Items {
+				choices.ItemIDs = append(choices.ItemIDs, item.ID)
+			}
+			apptest.Must(r.Reviews.SaveMark(ctx, teacher, id, choices))
+		}
+	}
+}
+
 func (r *randomTerm) rejudge() {
 	ctx := r.t.Context()
 	id, err := r.Rejudges.Start(ctx, access.Operator, rejudge.Request{ProblemID: pick(r.dice, r.problems...), Rerun: true})
@@ -322,12 +344,13 @@ func TestNoEditMovesATotalUnannouncedAndEveryViewAgrees(t *testing.T) {
 			for _, problem := range r.problems[:2] {
 				r.send("new assignment", r.edits(store.Assignment{})["new assignment"]().with("problem-"+problem, "on"))
 			}
+			r.send("rubric", r.edits(*r.Grades().Columns[0].Assignment)["rubric"]())
 			for range 25 {
 				// One account sends all the forms, faster than a person may.
 				r.teacher.server.floods = newFloodLimiter()
 				r.work()
 				r.edit()
-				pick(r.dice, r.edit, r.edit, r.wait, r.wait, r.override, r.rejudge)()
+				pick(r.dice, r.edit, r.edit, r.wait, r.wait, r.override, r.rejudge, r.markByHand)()
 				r.expectAgreement()
 			}
 		})

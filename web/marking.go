@@ -105,6 +105,8 @@ type sheetView struct {
 	Sections sectionFilter
 	// Matches counts the rows of all pages, and From those before this one.
 	Matches, From int
+	// AnyToDo means that some of the Matches wait for a marker.
+	AnyToDo bool
 }
 
 // States are those that the list can be narrowed to.
@@ -156,6 +158,7 @@ func (s *Server) sheetPage(c echo.Context) (err error) {
 	v.Sheet, err = s.app.Reviews.Sheet(ctxOf(c), actorOf(c), taskOf(c), v.Address.filter())
 	from, _ := strconv.Atoi(c.QueryParam("from")) // Anything else is the first page.
 	v.Matches, v.From = len(v.Rows), max(0, min(from, len(v.Rows)-1))/markingPageSize*markingPageSize
+	v.AnyToDo = slices.ContainsFunc(v.Rows, review.Row.ToDo)
 	v.Rows = v.Rows[v.From:min(v.Matches, v.From+markingPageSize)]
 	return render(s, c, "sheet", v, err)
 }

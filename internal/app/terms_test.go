@@ -65,8 +65,8 @@ func TestNextTermCopiesTheCourseAndNothingOfItsStudents(t *testing.T) {
 		got = append(got, fmt.Sprint(p.ID, " ", p.OriginID, " ", p.Owned, " ", p.Published))
 	}
 	for _, want := range []string{"expansion-2 expansion true true", copyID + " " + openProblem + " true true", draftProblem + "-2 " + draftProblem + " true false", secondProblem + "  false true"} {
-		if !slices.Contains(got, want) || len(got) != 5 {
-			t.Errorf("the problems are %q, want five with %q", got, want)
+		if !slices.Contains(got, want) || len(got) != 6 {
+			t.Errorf("the problems are %q, want six with %q", got, want)
 		}
 	}
 	if was, is := apptest.Must(q.Manifest(openProblem, 2)), apptest.Must(q.Manifest(copyID, 1)); !reflect.DeepEqual(was, is) {

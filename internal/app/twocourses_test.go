@@ -76,6 +76,7 @@ type twoCourses struct {
 	assignment, submission, customRun, rejudge, failingInput, failedJob, apiToken string
 	// previewed is a test of the open problem that is yet to be saved.
 	previewed authoring.NewTest
+	marked    markedWork
 
 	// The ids of the second course's things.
 	secondCourse                     int64
@@ -92,6 +93,7 @@ func newTwoCourses(t *testing.T) *twoCourses {
 	c.addFirstPeople(t)
 	c.addFirstProblems(t)
 	c.addFirstWork(t)
+	c.addFirstMarking(t)
 	c.firstRows = watch(t, c.Dir)()
 	c.addSecondCourse(t)
 	return c

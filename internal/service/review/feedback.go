@@ -100,8 +100,9 @@ func (f *Feedback) readMark(q store.CourseQueries) (err error) {
 	return cmp.Or(marksErr, overridesErr, err)
 }
 
-// keepReleased leaves only what the student may see.
+// keepReleased leaves only what the student may see. What they may know of the grading is for package submission to say.
 func (f *Feedback) keepReleased() {
+	f.Submission.Grading = store.Grading{}
 	f.Threads = slices.DeleteFunc(f.Threads, func(t store.Thread) bool { return !t.Released })
 	if f.Rubric == nil || !f.Rubric.Released {
 		f.Rubric, f.Mark, f.MarkerName, f.Result = nil, store.ManualMark{}, "", marking.ManualResult{}

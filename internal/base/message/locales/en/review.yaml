@@ -248,3 +248,4 @@ log.comments-released:
   one: "Showed {{.Name}} one comment."
   other: "Showed {{.Name}} {{.Count}} comments."
 log.regrade-answered: "Answered the request of {{.Name}} for a regrade."
+rubric.sure-unused: "The manual points go. Comments stay."

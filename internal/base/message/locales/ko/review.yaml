@@ -212,3 +212,4 @@ log.marking-split: "“{{.Title}}”의 채점을 {{.Names}}에게 나눴습니�
 log.marking-unsplit: "“{{.Title}}”의 채점 분담을 없앴습니다."
 log.comments-released: "{{.Name}}에게 코멘트 {{.Count}}개를 공개했습니다."
 log.regrade-answered: "{{.Name}}의 이의 신청에 답변했습니다."
+rubric.sure-unused: "수동 채점 배점이 없어집니다. 코멘트는 남습니다."
