@@ -104,7 +104,7 @@ func leftOutOf(r *similarity.Result) []message.Message {
 		message.New("similar.left-given"),
 		message.New("similar.left-repeated", "Count", r.Repeated),
 		message.New("similar.left-empty", "Count", r.Empty),
-		message.New("similar.left-surplus", "Count", r.Surplus, "Limit", r.AttemptLimit),
+		message.New("similar.left-surplus", "Count", r.Surplus),
 		message.New("similar.left-foreign", "Count", r.ForeignCourses),
 		message.New("similar.left-courses", "Count", r.SurplusCourses),
 		message.New("similar.left-pairs", "Count", r.UnlistedPairs, "Each", similarity.PairsPerStudent, "Ordinary", similarity.OrdinaryPairs),

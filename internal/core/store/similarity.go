@@ -40,12 +40,11 @@ type ComparedClass struct {
 // SimilarityCounts says what a check compared, and what it left out.
 type SimilarityCounts struct {
 	// Compared counts the submissions of all classes that were compared. Of the others, Repeated have the same text as an
-	// earlier one of their student, Empty have no code, and Surplus were beyond AttemptLimit for their student.
-	Compared     int `json:"compared"`
-	Repeated     int `json:"repeated"`
-	Empty        int `json:"empty"`
-	Surplus      int `json:"surplus"`
-	AttemptLimit int `json:"attempt_limit"`
+	// earlier one of their student, Empty have no code, and Surplus are earlier attempts for which there was no room.
+	Compared int `json:"compared"`
+	Repeated int `json:"repeated"`
+	Empty    int `json:"empty"`
+	Surplus  int `json:"surplus"`
 	// Other courses with work on the problem are left out if they are ForeignCourses, which have none of this course's
 	// staff on theirs, or SurplusCourses, for which there was no room.
 	ForeignCourses int `json:"foreign_courses"`

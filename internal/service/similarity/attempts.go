@@ -2,6 +2,8 @@ package similarity
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"hash/maphash"
@@ -14,71 +16,105 @@ import (
 // attempt is one of a student's different programs, as it was first submitted.
 type attempt struct {
 	store.StudentProgram
-	source program.Source
-	digest [sha256.Size]byte
-	// novelty is the number of bytes on lines that none of the student's earlier programs had.
-	novelty int
+	courseID int64
+	digest   [sha256.Size]byte
+	// lost is the number of bytes on lines that first appeared in it, and that the student's last attempt lacks. It is high
+	// for a program that was pasted and then rewritten, at once or in steps, and low for a small edit.
+	lost int
 }
 
-// attemptChooser is given one student's submissions in order, and holds no more sources than it is to choose.
-//
-// It chooses the last, and those that brought the most new code. A pasted program is such a jump, so it is chosen even
-// if small edits or a rewrite follow it.
-type attemptChooser struct {
-	limit  int
-	chosen []attempt
-	// seen has every attempt so far, without its source.
-	seen  map[[sha256.Size]byte]attempt
-	lines map[uint64]bool
-	seed  maphash.Seed
+// chooseAttempts gives each student's last attempt, and as many of the others as there is room for. That room is shared
+// by the whole class, so even in a large one it reaches the few attempts that the last ones tell nothing of.
+func (svc *Service) chooseAttempts(ctx context.Context, p *plan, report reportFunc) (chosen []attempt, err error) {
+	counts := &p.summary.Counts
+	var candidates []attempt
+	for i, s := range p.students {
+		attempts, err := differentAttempts(s, func(id string) (program.Source, error) {
+			report(Reading, i, 2*len(p.students))
+			return svc.sourceOf(ctx, s.CourseID, id)
+		})
+		if err != nil {
+			return nil, err
+		}
+		kept := min(len(attempts), svc.limits.attempts)
+		counts.Repeated, counts.Surplus = counts.Repeated+len(s.programs)-len(attempts), counts.Surplus+len(attempts)-kept
+		chosen, candidates = append(chosen, attempts[0]), append(candidates, attempts[1:kept]...)
+	}
+	lostShare := func(a attempt) float64 { return float64(a.lost) / float64(max(a.Size, 1)) }
+	slices.SortStableFunc(candidates, func(a, b attempt) int { return cmp.Compare(lostShare(b), lostShare(a)) })
+	room := svc.limits.roomBeside(lastAttempts(p.students))
+	for _, a := range candidates {
+		if room.programs == 0 || a.Size > room.bytes {
+			counts.Surplus++
+			continue
+		}
+		chosen, room = append(chosen, a), amount{room.programs - 1, room.bytes - a.Size}
+	}
+	return chosen, nil
+}
+
+// sourceOf gives an empty source for a submission whose course has just been erased.
+func (svc *Service) sourceOf(ctx context.Context, courseID int64, submissionID string) (program.Source, error) {
+	source, err := svc.db.Read(ctx).In(courseID).SubmittedSource(submissionID)
+	_, err = store.Found(cmp.Or(ctx.Err(), err))
+	return source, err
+}
+
+// differentAttempts gives a student's last attempt, and then the others, the one with the most lost code first.
+func differentAttempts(s student, read func(submissionID string) (program.Source, error)) (attempts []attempt, err error) {
+	last, err := read(s.last().ID)
+	if err != nil {
+		return nil, err
+	}
+	lines, lastDigest := lineSet{map[uint64]bool{}, maphash.MakeSeed()}, digestOf(last)
+	lines.add(last)
+	attempts = []attempt{{StudentProgram: s.last(), courseID: s.CourseID, digest: lastDigest}}
+	seen := map[[sha256.Size]byte]bool{}
+	for _, p := range s.programs[:len(s.programs)-1] {
+		source, err := read(p.ID)
+		if err != nil {
+			return nil, err
+		}
+		digest := digestOf(source)
+		switch {
+		case seen[digest]:
+		case digest == lastDigest:
+			attempts[0].StudentProgram = p
+		default:
+			attempts = append(attempts, attempt{p, s.CourseID, digest, lines.add(source)})
+		}
+		seen[digest] = true
+	}
+	slices.SortStableFunc(attempts[1:], func(a, b attempt) int { return b.lost - a.lost })
+	return attempts, nil
+}
+
+// lineSet has the hashes of lines, without their indentation.
+type lineSet struct {
+	hashes map[uint64]bool
+	seed   maphash.Seed
 }
 
 // maxRememberedLines bounds the memory for a student who submits without end. Further lines always count as new.
 const maxRememberedLines = 1 << 18
 
-func newAttemptChooser(limit int) *attemptChooser {
-	return &attemptChooser{limit: limit, seen: map[[sha256.Size]byte]attempt{}, lines: map[uint64]bool{}, seed: maphash.MakeSeed()}
-}
-
-// add counts what it leaves out.
-func (c *attemptChooser) add(p store.StudentProgram, source program.Source, counts *store.SimilarityCounts) {
-	digest := digestOf(source)
-	next, repeated := c.seen[digest]
-	switch {
-	case !repeated:
-		next = attempt{StudentProgram: p, digest: digest, novelty: c.noveltyOf(source)}
-		c.seen[digest] = next
-	case slices.ContainsFunc(c.chosen, func(a attempt) bool { return a.digest == digest }):
-		counts.Repeated++
-		return
-	default:
-		// The student has gone back to one that was dropped, and it may be their last.
-		counts.Repeated, counts.Surplus = counts.Repeated+1, counts.Surplus-1
-	}
-	if next.source = source; len(c.chosen) == c.limit {
-		least := slices.MinFunc(c.chosen, func(a, b attempt) int { return a.novelty - b.novelty })
-		c.chosen = slices.DeleteFunc(c.chosen, func(a attempt) bool { return a.ID == least.ID })
-		counts.Surplus++
-	}
-	c.chosen = append(c.chosen, next)
-}
-
-func (c *attemptChooser) noveltyOf(source program.Source) (novelty int) {
+// add gives the number of bytes on the lines that are new.
+func (s lineSet) add(source program.Source) (added int) {
 	for _, file := range source.Files {
-		for _, line := range bytes.FieldsFunc(file.Content, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		for line := range bytes.FieldsFuncSeq(file.Content, func(r rune) bool { return r == '\n' || r == '\r' }) {
 			line = bytes.TrimSpace(line)
-			if hash := maphash.Bytes(c.seed, line); !c.lines[hash] {
-				if novelty += len(line); len(c.lines) < maxRememberedLines {
-					c.lines[hash] = true
+			if hash := maphash.Bytes(s.seed, line); !s.hashes[hash] {
+				if added += len(line); len(s.hashes) < maxRememberedLines {
+					s.hashes[hash] = true
 				}
 			}
 		}
 	}
-	return novelty
+	return added
 }
 
-// digestOf is equal for sources that have the same tokens because they have the same bytes, pasted or uploaded.
-func digestOf(source program.Source) (digest [sha256.Size]byte) {
+// digestOf is equal for sources that have the same bytes, whether they were pasted or uploaded.
+func digestOf(source program.Source) [sha256.Size]byte {
 	sum := sha256.New()
 	fmt.Fprintln(sum, source.Language, source.Encoding)
 	for _, file := range source.Files {

@@ -62,36 +62,29 @@ func (svc *Service) perform(ctx context.Context, check store.SimilarityCheck, re
 	return svc.db.Write(ctx, func(q store.Queries) error { return q.FinishSimilarityCheck(check.ID, p.summary, pairs, svc.db.Now()) })
 }
 
-// read chooses and tokenises each student's attempts, and counts in the plan what it leaves out.
+// read tokenises the attempts that are chosen, and counts in the plan what it leaves out.
 func (svc *Service) read(ctx context.Context, p *plan, report reportFunc) (entries []entry, err error) {
-	counts, tokenised := &p.summary.Counts, map[[sha256.Size]byte]winnow.Code{}
-	for i, s := range p.students {
-		q, attempts := svc.db.Read(ctx).In(s.CourseID), newAttemptChooser(counts.AttemptLimit)
-		for _, submitted := range s.programs {
-			report(Reading, i, len(p.students))
-			source, err := q.SubmittedSource(submitted.ID)
-			// It is not found if its course has just been erased.
-			if found, err := store.Found(cmp.Or(ctx.Err(), err)); err != nil {
+	attempts, err := svc.chooseAttempts(ctx, p, report)
+	tokenised := map[[sha256.Size]byte]winnow.Code{}
+	for i, a := range attempts {
+		report(Reading, len(attempts)+i, 2*len(attempts))
+		code, known := tokenised[a.digest]
+		if !known {
+			source, err := svc.sourceOf(ctx, a.courseID, a.ID)
+			if err != nil {
 				return nil, err
-			} else if found {
-				attempts.add(submitted, source, counts)
 			}
+			code = tokenise(source)
+			tokenised[a.digest] = code
 		}
-		for _, a := range attempts.chosen {
-			code, known := tokenised[a.digest]
-			if !known {
-				code = tokenise(a.source)
-				tokenised[a.digest] = code
-			}
-			if code.Len() == 0 {
-				counts.Empty++
-				continue
-			}
-			// An account is one author in every course, so someone who repeats a course is not compared with themselves.
-			entries = append(entries, entry{a.StudentProgram, winnow.Work{Author: a.UserID, Code: code, Reference: s.CourseID != p.summary.Classes[0].CourseID}})
+		if code.Len() == 0 {
+			p.summary.Counts.Empty++
+			continue
 		}
+		// An account is one author in every course, so someone who repeats a course is not compared with themselves.
+		entries = append(entries, entry{a.StudentProgram, winnow.Work{Author: a.UserID, Code: code, Reference: a.courseID != p.summary.Classes[0].CourseID}})
 	}
-	return entries, nil
+	return entries, err
 }
 
 func pairsToKeep(result winnow.Result, entries []entry) (kept []store.FoundPair) {

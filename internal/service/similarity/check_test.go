@@ -40,22 +40,23 @@ func TestACopyThatWasLaterRewrittenIsFound(t *testing.T) {
 	}
 }
 
-func TestBeyondTheLimitThePastedAndTheLastAttemptAreCompared(t *testing.T) {
+func TestWhereRoomIsShortTheRewrittenCopyIsAmongTheAttemptsThatAreCompared(t *testing.T) {
 	c := newClass(t)
-	similarity.LimitTo(c.Similarity, 3, 100, 1<<20)
-	edited := func(text string, edits int) string { return text + strings.Repeat("int x;\n", edits) }
-	small := apptest.Functions(2, 1)
-	c.hand("ann", written(1), "bob", small, "bob", edited(small, 1), "bob", written(1), "bob", edited(small, 2), "bob", edited(small, 3), "bob", edited(small, 1))
-	c.hand("cy", edited(small, 1))
-	r := c.check()
-	c.expectStandingOut(r, "ann+bob", "bob+cy")
-	if e := c.evidence("bob", "cy"); !e.Identical || r.Surplus != 2 || r.Repeated != 1 || r.Compared != 11 {
-		t.Errorf("bob's last is cy's: %t, and the counts are %+v; want 2 surplus, 1 repeated and 11 compared", e.Identical, r.SimilarityCounts)
+	// Ann makes small edits. Bob pastes her program, and replaces it with his own a few lines at a time.
+	for edits := range 4 {
+		c.hand("ann", written(1)+strings.Repeat("int x;\n", edits))
 	}
-
-	similarity.LimitTo(c.Similarity, 3, 10, 1<<20)
-	if r := c.check(); r.AttemptLimit != 2 || r.Compared != 10 {
-		t.Errorf("with room for 10 programs the counts are %+v, want 2 attempts each", r.SimilarityCounts)
+	copied, own := strings.SplitAfter(written(1), "\n"), strings.SplitAfter(written(2), "\n")
+	for replaced := 0; replaced <= 36; replaced += 6 {
+		c.hand("bob", strings.Join(own[:replaced], "")+strings.Join(copied[replaced:], ""))
+	}
+	for _, limit := range []struct{ attempts, programs, compared int }{{2, 100, 10}, {10, 9, 9}, {10, 5, 9}} {
+		similarity.LimitTo(c.Similarity, limit.attempts, limit.programs, 1<<20)
+		r := c.check()
+		c.expectStandingOut(r, "ann+bob")
+		if bob := c.evidence("ann", "bob").Programs[1]; bob.Attempt != 1 || r.Compared != limit.compared || r.Compared+r.Surplus != 17 {
+			t.Errorf("under the limits %+v, got bob's attempt %d and the counts %+v", limit, bob.Attempt, r.SimilarityCounts)
+		}
 	}
 }
 

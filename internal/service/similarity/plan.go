@@ -7,23 +7,40 @@ import (
 	"judge/internal/core/store"
 )
 
+// amount is of code.
+type amount struct{ programs, bytes int }
+
 // limits bound the time and the memory of a check.
 type limits struct {
-	// attempts is for each student. It is lowered, down to one, until all of them fit in programs and bytes.
-	attempts, programs, bytes int
+	// attempts is for each student.
+	attempts int
+	// room is first for the last attempts of the course's own students, then for those of other courses, and then for
+	// earlier attempts.
+	room amount
 	// mostBytes refuses a class whose last attempts alone are larger.
 	mostBytes int
 }
 
-var usualLimits = limits{attempts: 10, programs: 12_000, bytes: 48 << 20, mostBytes: 96 << 20}
+var usualLimits = limits{attempts: 10, room: amount{programs: 10_000, bytes: 30 << 20}, mostBytes: 64 << 20}
 
-// attemptsBesideOthers is how many of each student's attempts must still fit for another course to be taken in.
-const attemptsBesideOthers = 2
+// roomBeside is what earlier attempts may take. They get a fifth of the room even if the last ones fill it.
+func (l limits) roomBeside(last amount) amount {
+	return amount{max(l.room.programs-last.programs, l.room.programs/5), max(l.room.bytes-last.bytes, l.room.bytes/5)}
+}
 
 // student is one student's submissions in one course, oldest first.
 type student struct {
 	store.CourseProblem
 	programs []store.StudentProgram
+}
+
+func (s student) last() store.StudentProgram { return s.programs[len(s.programs)-1] }
+
+func lastAttempts(students []student) (sum amount) {
+	for _, s := range students {
+		sum = amount{sum.programs + 1, sum.bytes + s.last().Size}
+	}
+	return sum
 }
 
 // plan is what a check is to read.
@@ -44,7 +61,7 @@ func newPlan(q store.Queries, own store.CourseProblem, l limits) (p plan, err er
 	if err != nil {
 		return p, err
 	}
-	if _, bytes := sizeWith(students, 1); bytes > l.mostBytes {
+	if lastAttempts(students).bytes > l.mostBytes {
 		return p, message.New("similar.too-large", "MiB", l.mostBytes>>20)
 	}
 	p.students, p.summary.Classes = students, []store.ComparedClass{class}
@@ -57,15 +74,12 @@ func newPlan(q store.Queries, own store.CourseProblem, l limits) (p plan, err er
 		if class, students, err = readClass(q, other.CourseProblem); err != nil {
 			return p, err
 		}
-		if together := slices.Concat(p.students, students); l.fit(together, attemptsBesideOthers) {
+		together := slices.Concat(p.students, students)
+		if last := lastAttempts(together); last.programs <= l.room.programs && last.bytes <= l.room.bytes {
 			p.students, p.summary.Classes = together, append(p.summary.Classes, class)
 		} else {
 			counts.SurplusCourses++
 		}
-	}
-	counts.AttemptLimit = l.attempts
-	for counts.AttemptLimit > 1 && !l.fit(p.students, counts.AttemptLimit) {
-		counts.AttemptLimit--
 	}
 	return p, nil
 }
@@ -82,21 +96,4 @@ func readClass(q store.Queries, of store.CourseProblem) (class store.ComparedCla
 		class.Students, class.LastNumber, class.LastAt = len(students), p.Number, p.ReceivedAt
 	}
 	return class, students, err
-}
-
-func (l limits) fit(students []student, attempts int) bool {
-	programs, bytes := sizeWith(students, attempts)
-	return programs <= l.programs && bytes <= l.bytes
-}
-
-// sizeWith gives the most that can be chosen, if each student has their last attempt and others up to a number.
-func sizeWith(students []student, attempts int) (programs, bytes int) {
-	for _, s := range students {
-		last := len(s.programs) - 1
-		earlier := slices.SortedFunc(slices.Values(s.programs[:last]), func(a, b store.StudentProgram) int { return b.Size - a.Size })
-		for _, p := range append(earlier[:min(last, attempts-1)], s.programs[last]) {
-			programs, bytes = programs+1, bytes+p.Size
-		}
-	}
-	return programs, bytes
 }

@@ -44,8 +44,8 @@ similar.left-empty:
   one: "One submission with no code."
   other: "{{.Count}} submissions with no code."
 similar.left-surplus:
-  one: "One submission beyond the limit of {{.Limit}} for each student. The last is kept, and then those with the most new code."
-  other: "{{.Count}} submissions beyond the limit of {{.Limit}} for each student. The last is kept, and then those with the most new code."
+  one: "One earlier attempt, for which the check had no room. Those that differ most from their student's last are compared."
+  other: "{{.Count}} earlier attempts, for which the check had no room. Those that differ most from their student's last are compared."
 similar.left-foreign:
   one: "One other course with this problem, since none of this course's staff is on its staff."
   other: "{{.Count}} other courses with this problem, since none of this course's staff is on theirs."
