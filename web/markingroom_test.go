@@ -73,9 +73,9 @@ func (r *room) deskForm(who apptest.Account, submissionID, action string) tab {
 	return r.as(who).formIn(r.t, r.as(who).get(deskPath(submissionID)), "/submissions/"+submissionID+action)
 }
 
-func (r *room) mark(by apptest.Account, submissionID string, namesAndValues ...string) reply {
+func (r *room) mark(by apptest.Account, submissionID string, namesAndValues ...string) {
 	r.t.Helper()
-	return r.deskForm(by, submissionID, "/mark").with(namesAndValues...).submit().expect(r.t, http.StatusSeeOther)
+	r.deskForm(by, submissionID, "/mark").with(namesAndValues...).submit().expect(r.t, http.StatusSeeOther)
 }
 
 // markingRoom has a markedTask, an assistant, and a clock that the test moves.
