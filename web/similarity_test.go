@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"judge/internal/app/apptest"
+	"judge/internal/base/testenv"
 	"judge/internal/base/textfile"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
@@ -117,6 +118,7 @@ func TestPassagesAreMarkedInEveryLanguageAsFilesAreReallySaved(t *testing.T) {
 
 func TestThePageOfAPairIsBoundedForProgramsOnOneLine(t *testing.T) {
 	t.Parallel()
+	testenv.Soak(t)
 	r := newRoom(t).withTeacher()
 	var forwards, backwards string
 	for i := range 120 {

@@ -45,7 +45,10 @@ func TestCheckingAndDismissingSimilarCodeInABrowser(t *testing.T) {
 	address, assistant := r.classWithCopies()
 	b := openBrowser(t, r.Judge)
 	look := func(name string) {
-		if b.look("similar-" + name); takesScreenshots() {
+		if takesScreenshots() || name == "result" || name == "pair" {
+			b.look("similar-" + name)
+		}
+		if takesScreenshots() {
 			b.follow("#language button")
 			b.look("similar-" + name + "-ko")
 			b.follow("#language button")
