@@ -3,6 +3,10 @@
 // [Tokenise] reduces a program to tokens that renaming, layout and comments do not change. [Compare] hashes runs of
 // those tokens into fingerprints, weighs each by how few authors have it, and scores a pair of works by the share of
 // their weight that both have. [Passages] shows where one pair matches, and [Order] lines works up for marking.
+//
+// Text becomes lexemes (scan.go) by a lexicon that is learnt from chroma (lexicon.go), and those become tokens
+// (declarations.go, outline.go, normalise.go). Starter code is taken out (starter.go), and functions that are called once
+// are inlined (inline.go), before the fingerprints are made, indexed (index.go) and weighed (weight.go).
 // No result depends on time or chance, and docs/similarity.md explains the scores to those who read them.
 package winnow
 
@@ -47,7 +51,7 @@ type codeFile struct {
 var dataExtensions = []string{".txt", ".md", ".in", ".out", ".ans", ".csv", ".tsv", ".json", ".xml", ".yaml", ".yml", ".dat", ".log"}
 
 // Tokenise reads a work, in time proportional to its length. The language is an id of the language table; if chroma does
-// not know it, each file's name decides. Files of data are left out, unless they come first. It is safe for concurrent use.
+// not know it, an extension decides. Files of data are left out, unless they come first. It is safe for concurrent use.
 func Tokenise(language string, files []File) Code {
 	var code Code
 	var digests []string

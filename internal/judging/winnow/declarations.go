@@ -6,7 +6,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 )
 
-// withoutImports drops the statements that name libraries, and Python's docstrings, which are comments in all but form.
+// withoutImports drops the statements that name libraries, and Python's docstrings, which serve as comments.
 func withoutImports(ls lexemes) lexemes {
 	drop := make([]bool, len(ls))
 	for at := 0; at < len(ls); at++ {
@@ -49,11 +49,11 @@ func (ls lexemes) statementEnd(start int) int {
 }
 
 func (ls lexemes) isDocstring(at int) bool {
-	l, before := ls[at], ls.at(at-1)
+	l := ls[at]
 	if l.kind != chroma.LiteralString || !strings.HasPrefix(l.text, `"""`) && !strings.HasPrefix(l.text, "'''") {
 		return false
 	}
-	return l.startsLine && (before.kind != chroma.Operator || strings.Contains(":)]}", before.text))
+	return l.startsLine && (ls.at(at-1).kind != chroma.Operator || ls.isAny(at-1, ":", ")", "]", "}"))
 }
 
 // withoutDeclarations drops the types of a language that writes them before names, and the variables and prototypes that
@@ -69,9 +69,7 @@ func withoutDeclarations(language *lexicon, ls lexemes) lexemes {
 		}
 	}
 	for at := 0; at < len(ls); at++ {
-		if ls.text(at) == "@" && ls.isName(at+1) { // An annotation.
-			mark(at, at+2)
-		}
+		mark(at, at+ls.ornamentLength(at))
 		if drop[at] {
 			continue
 		}
@@ -96,6 +94,17 @@ func withoutDeclarations(language *lexicon, ls lexemes) lexemes {
 	return ls.without(drop)
 }
 
+// ornamentLength measures an annotation, the brackets in "int a[]", or a package's name after "new".
+func (ls lexemes) ornamentLength(at int) (length int) {
+	if ls.text(at) == "@" && ls.isName(at+1) || ls.text(at) == "[" && ls.text(at+1) == "]" {
+		return 2
+	}
+	for ls.text(at-1) == "new" && ls.isName(at+length) && ls.text(at+length+1) == "." {
+		length += 2
+	}
+	return length
+}
+
 // lookAhead bounds the search for the end of a type or a declarator, which keeps the time linear.
 const lookAhead = 64
 
@@ -113,7 +122,7 @@ func (ls lexemes) afterType(start int) int {
 		at += 2
 	}
 	// After a name, a star multiplies unless a statement starts here.
-	if before := ls.text(start - 1); !ls.isName(start) || before == "" || strings.Contains(";{}", before) || before == "struct" {
+	if !ls.isName(start) || ls.isAny(start-1, "", ";", "{", "}", "struct") {
 		at = ls.afterPointers(at)
 	}
 	if ls.isName(at) && ls.text(start-1) != "define" {
@@ -131,7 +140,7 @@ func (ls lexemes) afterTypeArguments(start int) int {
 			if depth--; depth == 0 {
 				return at + 1
 			}
-		case !ls.isWord(at) && !strings.Contains(",::.[]*?", text):
+		case !ls.isWord(at) && !ls.isAny(at, ",", "::", ".", "[", "]", "*", "?"):
 			return start
 		}
 	}

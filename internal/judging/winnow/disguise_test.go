@@ -186,6 +186,7 @@ func TestRewritingThatChangesNothingIsSeenThrough(t *testing.T) {
 	for _, c := range []struct{ name, language, a, b string }{
 		{"declarations", "java", `double r = in.nextDouble(); Scanner s = make(r);`, `double r = 0, unused; Scanner s; r = in.nextDouble(); s = make(r);`},
 		{"modifiers", "java", `class A { int f(int x) { return x * 2; } }`, `public final class A { @Override private long f(final long x) { return (x * 2); } }`},
+		{"types", "java", `int[] a = new int[9]; Scanner s = new Scanner(a);`, `int a[] = new int[9]; java.util.Scanner s = new java.util.Scanner(a);`},
 		{"braces", "c", `if (a) b = 1; else b = 2;`, `if (a) { b = 1; } else { b = 2; }`},
 		{"loops and steps", "c", `for (; n > 1;) { n = n - 1; k++; }`, `while (n > 1) { n -= 1; ++k; }`},
 		{"prototypes", "c", `int f(Node *n) { return f(n) + f(n); }`, "#include <math.h>\nint f(Node *n);\nint f(Node *n) { return f(n) + f(n); }"},

@@ -30,7 +30,7 @@ func mix(hash, value uint64) uint64 {
 }
 
 func (v view) hash(run []token) uint64 {
-	hash := uint64(v.length)
+	hash := mix(0, uint64(v.length))
 	for i, t := range run {
 		var detail uint32
 		switch {
@@ -106,22 +106,23 @@ func fingerprints(code Code, given starter, window int) []fingerprint {
 	return prints
 }
 
-// appendWinnowed keeps the least hash of every window, the last of equals, as in Schleimer, Wilkerson and Aiken's winnowing. Two works that
+// appendWinnowed keeps the least hash of every window, as in Schleimer, Wilkerson and Aiken's winnowing. Two works that
 // share a whole window keep the same hash of it. A window of 1 keeps them all.
 func appendWinnowed(prints []fingerprint, hashes []uint64, window int) []fingerprint {
 	window = min(window, len(hashes))
 	for start, least := 0, -1; start+window <= len(hashes); start++ {
 		last := start + window - 1
-		if least < start {
+		switch {
+		case least < start:
 			least = last
 			for at := last - 1; at >= start; at-- {
 				if hashes[at] < hashes[least] {
 					least = at
 				}
 			}
-		} else if hashes[last] < hashes[least] {
+		case hashes[last] < hashes[least]:
 			least = last
-		} else {
+		default:
 			continue
 		}
 		prints = append(prints, hashes[least])

@@ -1,6 +1,7 @@
 package winnow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/chroma/v2"
@@ -37,6 +38,8 @@ func (ls lexemes) partner(at int) int { return at + int(ls.at(at).reach) }
 func (ls lexemes) isAccess(at int) bool {
 	return ls.text(at) == "." || ls.text(at) == "->" || ls.text(at) == "::"
 }
+
+func (ls lexemes) isAny(at int, texts ...string) bool { return slices.Contains(texts, ls.text(at)) }
 
 // pairBrackets must be called again after lexemes are removed.
 func (ls lexemes) pairBrackets() lexemes {

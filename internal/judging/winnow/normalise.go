@@ -8,7 +8,7 @@ import (
 
 // The words in these sets count only in a language in which they are keywords.
 var (
-	// optional words and marks can be added or changed without changing what a program does.
+	// optional words and marks are dropped, since adding or changing them takes no understanding of the program.
 	optional = wordSet(`{ } ; : , ) ] begin end then do pass public private protected internal static final const constexpr inline
 		register volatile extern virtual override pub mut auto var let val void struct`)
 	synonyms = map[string]string{"while": "for", "loop": "for", "foreach": "for", "until": "for", ">": "<", ">=": "<=", ":=": "="}
@@ -98,17 +98,16 @@ func (n *normaliser) setsToZero(at int) bool {
 	if !n.isName(at) || n.text(at+1) != "=" && n.text(at+1) != ":=" || !zeros[n.text(at+2)] {
 		return false
 	}
-	after := n.text(at + 3)
-	return after == "" || after == ";" || after == "," || after == "}" || n.isWord(at+3)
+	return n.isAny(at+3, "", ";", ",", "}") || n.isWord(at+3)
 }
 
 // takeUpdate reads "x = x + …", "x++" and "++x" as "x += …".
 func (n *normaliser) takeUpdate(at int) int {
 	isStep := func(at int) bool { return n.text(at) == "++" || n.text(at) == "--" }
-	switch operator := n.text(at + 3); {
-	case n.isName(at) && n.text(at+1) == "=" && n.text(at+2) == n.text(at) && len(operator) == 1 && strings.Contains("+-*/%", operator):
+	switch {
+	case n.isName(at) && n.text(at+1) == "=" && n.text(at+2) == n.text(at) && n.isAny(at+3, "+", "-", "*", "/", "%"):
 		n.addName(at, nameSymbol)
-		n.addSymbol(at, operator+"=")
+		n.addSymbol(at, n.text(at+3)+"=")
 		return 4
 	case isStep(at) && n.isName(at+1) && n.language.typeFirst:
 		n.addName(at+1, nameSymbol)
