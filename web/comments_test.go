@@ -17,7 +17,9 @@ func TestACommentIsMarkdownInWhichCodeStaysAsTyped(t *testing.T) {
 		"<script>alert(1)</script>":          "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
 		"# of steps\n[i]: x":                 "<p># of steps<br>\n[i]: x</p>",
 		"![plot](https://example.org/a.png)": `<p><a href="https://example.org/a.png">plot</a></p>`,
-		"[run](javascript:alert(1))":         `<p><a href="">run</a></p>`,
+		"[run](javascript:alert(1))":         `<p>[run](javascript:alert(1))</p>`,
+		"map<std::string,int> f[0](x) *y*":   "<p>map&lt;std::string,int&gt; f[0](x) <em>y</em></p>",
+		"See https://example.org/a":          `<p>See <a href="https://example.org/a">https://example.org/a</a></p>`,
 		"```c\nif (a < b) {}\n```\n- one":    "<pre><code class=\"language-c\">if (a &lt; b) {}\n</code></pre>\n<ul>\n<li>one</li>\n</ul>",
 	} {
 		if got := strings.TrimSpace(string(apptest.Must(commentHTML(markdown)))); got != want {

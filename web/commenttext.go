@@ -1,12 +1,15 @@
 package web
 
 import (
+	"bytes"
 	"context"
 	"html/template"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	markdownhtml "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
@@ -15,7 +18,7 @@ import (
 	"judge/internal/base/bounded"
 )
 
-// commentMarkdown is CommonMark without what does harm in a remark about code. HTML stays text, as vector<int> must.
+// commentMarkdown is CommonMark without what does harm in a remark about code. HTML stays text, as vector<std::string> must.
 // There are no headings, so "# this" and a line above "---" stay as typed, and no link definitions, so "[i]: x" does.
 // Unlike a statement it needs no child process: without tables and definitions, its work on a comment of the greatest
 // length takes milliseconds.
@@ -26,10 +29,28 @@ var commentMarkdown = goldmark.New(
 			util.Prioritized(parser.NewCodeBlockParser(), 500), util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
 			util.Prioritized(parser.NewBlockquoteParser(), 800), util.Prioritized(parser.NewParagraphParser(), 1000)),
 		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewLinkParser(), 200),
-			util.Prioritized(parser.NewAutoLinkParser(), 300), util.Prioritized(parser.NewEmphasisParser(), 500)),
+			util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(webLinkParser{parser.NewLinkParser()}, 200),
+			util.Prioritized(parser.NewEmphasisParser(), 500), util.Prioritized(extension.NewLinkifyParser(), 999)),
 		parser.WithASTTransformers(util.Prioritized(picturesAsLinks{}, 100)))),
 	goldmark.WithRendererOptions(markdownhtml.WithHardWraps()))
+
+// webLinkParser makes a link only of an address on the web or in the judge, so that a call such as table[0](x) stays as typed.
+type webLinkParser struct{ parser.InlineParser }
+
+var webLinkEnd = regexp.MustCompile(`^\]\((https?://|mailto:|/\w)`)
+
+// Parse implements parser.InlineParser.
+func (p webLinkParser) Parse(parent ast.Node, block text.Reader, state parser.Context) ast.Node {
+	if line, _ := block.PeekLine(); bytes.HasPrefix(line, []byte("](")) && !webLinkEnd.Match(line) {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, block, state)
+}
+
+// CloseBlock implements parser.CloseBlocker. It turns the brackets that began no link back into text.
+func (p webLinkParser) CloseBlock(parent ast.Node, block text.Reader, state parser.Context) {
+	p.InlineParser.(parser.CloseBlocker).CloseBlock(parent, block, state)
+}
 
 // picturesAsLinks keeps a comment from making its reader's browser ask another host for anything.
 type picturesAsLinks struct{}
@@ -60,7 +81,7 @@ const maxCachedCommentBytes = 4 << 20
 
 var renderedComments = bounded.NewCache(maxCachedCommentBytes, func(html template.HTML) int { return len(html) })
 
-// commentHTML renders a comment's Markdown. goldmark leaves out the address of a link that would run a script.
+// commentHTML renders a comment's Markdown.
 func commentHTML(markdown string) (template.HTML, error) {
 	return renderedComments.Get(context.Background(), []byte(markdown), func() (template.HTML, error) {
 		var html strings.Builder

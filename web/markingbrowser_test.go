@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
 	"judge/internal/core/store"
@@ -143,7 +145,7 @@ func (b *browser) markFirstShare(r *markingRoom) {
 	b.wait(".with-script:not([hidden])")
 	b.press("c6\t9\rhold")
 	b.click(".suggestions button")
-	b.click("#comment .actions button")
+	b.press("\r", kb.ModifierCtrl)
 	b.expect(".commented-source .thread", "Lines 6–9", "What do m and x hold?")
 	b.pressToLeave("1a-0.25\r")
 	b.expect("main", "Nothing is left to mark here")

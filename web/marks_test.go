@@ -253,7 +253,7 @@ func TestMarkingGoesIntoTheArchiveAndTheNextTermAndIsErased(t *testing.T) {
 
 	next := apptest.Must(r.Courses.StartNextTerm(t.Context(), r.teacher.who.Actor, course.NextTerm{Details: course.Details{Name: "Autumn", TimeZone: "UTC"}, FirstDay: "2027-09-01"}))
 	copied := apptest.Must(r.Reviews.Tasks(t.Context(), access.OperatorIn(next)))[0]
-	if got := fmt.Sprint(copied.Rubric.Points, " ", review.ListItems(copied.Rubric.Items), " ", copied.Rubric.Released); got != "10 Unclear names (-2); Repeated code (-3.5) false" {
+	if got := fmt.Sprint(copied.Rubric.Points, " ", copied.Rubric.Items, " ", copied.Rubric.Released); got != "10 [{3 Unclear names -2} {4 Repeated code -3.5}] false" {
 		t.Errorf("the next term's rubric is %s", got)
 	}
 	r.expectTotal("ann", 46.5)
@@ -263,4 +263,42 @@ func TestMarkingGoesIntoTheArchiveAndTheNextTermAndIsErased(t *testing.T) {
 	if rows := rowsIn(r.Dir); rows["manual_marks"]+rows["threads"]+rows["comments"] != "" || !strings.Contains(rows["rubrics"], copied.ProblemID) {
 		t.Errorf("after erasing, the marks are %q, the comments %q and the rubrics %q", rows["manual_marks"], rows["comments"], rows["rubrics"])
 	}
+}
+
+func TestWorkThatWaitsForSomeoneWhoHasLeftGoesToAnother(t *testing.T) {
+	t.Parallel()
+	r := newMarkingRoom(t)
+	ann, first := r.student("ann")
+	r.mark(r.assistant, first)
+	r.release()
+	apptest.Must(r.Reviews.AskRegrade(t.Context(), ann.Actor, first, "Please"))
+	r.handIn(ann, r.key.ProblemID, accepted, anySource)
+	r.save("/people/"+r.assistant.ID, "active", "")
+
+	r.teacher.get("/marking/requests").expect(t, http.StatusOK, "Please").lacks(t, "for assistant")
+	r.form(r.path, r.path+"/split").with("among", r.teacher.who.ID).submit().expect(t, http.StatusSeeOther)
+	r.teacher.get(r.path).expect(t, http.StatusOK, "Mark my share (1 left)")
+
+	r.agree(r.teacher.open(t, "/people/"+ann.ID).with("role", "assistant"))
+	for _, action := range []string{"/mark", "/threads/1", "/comments/1"} {
+		r.as(ann).post("/submissions/"+first+action, "reply-1", "Granted", "edit-1", "Other").expect(t, http.StatusForbidden)
+	}
+}
+
+func TestAMarkedSubmissionDoesNotFollowItsProblemBack(t *testing.T) {
+	t.Parallel()
+	r, ctx := newMarkingRoom(t), apptest.Agreeing(t)
+	r.must(r.Reviews.DeleteRubric(ctx, access.Operator, r.key))
+	_, id := r.student("ann")
+	first := apptest.Must(r.Courses.Assignment(ctx, access.Operator, r.key.AssignmentID))
+	emptied, second := first, first
+	emptied.Problems, second.ID = []store.AssignedProblem{{ProblemID: "expansion"}}, ""
+	apptest.Must(r.Courses.SaveAssignment(ctx, access.Operator, emptied))
+	r.key.AssignmentID = apptest.Must(r.Courses.SaveAssignment(ctx, access.Operator, second))
+	r.save(taskPath(r.key)+"/rubric", "points", "10")
+	r.mark(r.assistant, id)
+	r.release()
+
+	apptest.Must(r.Courses.SaveAssignment(ctx, access.Operator, first))
+	r.expectTotal("ann", 50)
 }

@@ -7,6 +7,9 @@ const mark = document.getElementById("mark");
 const code = document.getElementById("code");
 // The form that is on its way. Leaving the page loses nothing of that one.
 let sending = null;
+// The language switch carries the form that was last typed in.
+let lastEdited = null;
+document.querySelector("main").addEventListener("input", ({ target }) => (lastEdited = target.form));
 
 function showScore() {
   const ticked = [...mark.querySelectorAll("[data-points]:checked")].map((box) => Number(box.dataset.points));
@@ -15,6 +18,8 @@ function showScore() {
 }
 
 function isChanged(field) {
+  // A form that was refused shows what was typed as if it were stored.
+  if (field.form?.hasAttribute("data-unsaved")) return true;
   if (field.type === "checkbox") return field.form === mark && field.checked !== field.defaultChecked;
   return (field.type === "textarea" || field.name === "adjustment") && field.value !== field.defaultValue;
 }
@@ -39,8 +44,14 @@ function showComments(page, sent) {
   setUpCode();
   for (const old of typed) {
     const field = code.querySelector(`textarea[name="${old.name}"]`);
-    if (!field) continue;
+    if (!field) {
+      // Its comment has been deleted meanwhile.
+      document.getElementById("comment").elements.comment.value += old.value;
+      continue;
+    }
     field.value = old.value;
+    // The text was written against the old state, and must still be refused if that has changed.
+    if (old.form.elements._basis) field.form.elements._basis.value = old.form.elements._basis.value;
     field.closest("details")?.setAttribute("open", "");
     if (old.form === draft) for (const name of ["file", "first", "last"]) field.form.elements[name].value = draft.elements[name].value;
   }
@@ -76,9 +87,8 @@ document.addEventListener("submit", (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  // The language switch carries what was typed.
-  const fields = sending?.id === "language" ? [] : [...document.querySelectorAll("main input, main textarea")];
-  if (fields.some((field) => field.form !== sending && isChanged(field))) event.preventDefault();
+  const safe = sending?.id === "language" ? lastEdited : sending;
+  if ([...document.querySelectorAll("main input, main textarea")].some((field) => field.form !== safe && isChanged(field))) event.preventDefault();
   sending = null;
 });
 
@@ -95,7 +105,7 @@ document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.isComposing || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
-    if (event.key === "Enter" && target.form) target.form.requestSubmit(target.form.querySelector("button"));
+    if (event.key === "Enter" && target.form) target.form.requestSubmit();
     return;
   }
   if (target.matches("textarea, select, input:not([type=checkbox])")) {

@@ -136,10 +136,12 @@ func (q CourseQueries) unassign(assignmentID, problemID string) error {
 
 // adoptSubmissions gives an assignment the submissions to a problem that has just joined it. It gets back those that
 // first counted for it, so that unticking a problem can be undone. It gets the practice ones only if no other assignment
-// has the problem, so that a problem can be moved, but old homework earns nothing in an exam that repeats it.
+// has the problem, so that a problem can be moved, but old homework earns nothing in an exam that repeats it. A submission
+// with a manual mark stays where that is.
 func (q CourseQueries) adoptSubmissions(assignmentID, problemID string) error {
 	return q.exec(`UPDATE submissions SET assignment_id = ?1, first_assignment_id = coalesce(first_assignment_id, ?1)
-		WHERE course_id = ?2 AND problem_id = ?3 AND (first_assignment_id = ?1 OR assignment_id IS NULL AND NOT EXISTS (
+		WHERE course_id = ?2 AND problem_id = ?3 AND NOT EXISTS (SELECT 1 FROM manual_marks WHERE submission_id = submissions.id)
+		AND (first_assignment_id = ?1 OR assignment_id IS NULL AND NOT EXISTS (
 			SELECT 1 FROM assignments a JOIN assignment_problems p ON p.assignment_id = a.id
 			WHERE a.course_id = ?2 AND p.problem_id = ?3 AND a.id != ?1))`, assignmentID, q.courseID, problemID)
 }

@@ -5,7 +5,8 @@ import "time"
 // Role says what a user may do in a course.
 type Role string
 
-// The roles. An Assistant sees what an Instructor does, and changes nothing but announcements.
+// The roles. An Assistant sees what an Instructor does, and can announce, comment, mark where a rubric allows it,
+// and check for similar code.
 const (
 	Student    Role = "student"
 	Assistant  Role = "assistant"

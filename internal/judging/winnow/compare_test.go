@@ -263,7 +263,7 @@ func TestOrderPutsEachFamilyTogether(t *testing.T) {
 	for i := range 40 {
 		codes[i] = codeOf("python", madeUp(i%5, 15)+madeUp(100+i, 5))
 	}
-	order, err := Order(t.Context(), codes, nil)
+	order, err := Order(t.Context(), codes)
 	if sorted := slices.Compact(slices.Sorted(slices.Values(order))); err != nil || len(order) != 41 || len(sorted) != 41 {
 		t.Fatalf("%v is no permutation: %v", order, err)
 	}

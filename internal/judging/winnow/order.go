@@ -9,14 +9,14 @@ import (
 // pairsForOrder is how many pairs Order keeps for each work. That is all of them in a class of 200.
 const pairsForOrder = 100
 
-// Order gives the places of all the codes, each once, so that similar ones are next to each other. Starter code counts
-// for nothing. Its only error is the context's.
-func Order(ctx context.Context, codes, starter []Code) ([]int, error) {
+// Order gives the places of all the codes, each once, so that similar ones are next to each other. Its only error
+// is the context's.
+func Order(ctx context.Context, codes []Code) ([]int, error) {
 	works, chains := make([]Work, len(codes)), make([]*[]int, len(codes))
 	for i, code := range codes {
 		works[i], chains[i] = Work{Author: strconv.Itoa(i), Code: code}, &[]int{i}
 	}
-	r, err := rank(ctx, works, Options{Starter: starter, MaxPairs: pairsForOrder * len(codes)})
+	r, err := rank(ctx, works, Options{MaxPairs: pairsForOrder * len(codes)})
 	if err != nil {
 		return nil, err
 	}

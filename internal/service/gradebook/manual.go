@@ -1,7 +1,6 @@
 package gradebook
 
 import (
-	"math/bits"
 	"slices"
 
 	"judge/internal/core/store"
@@ -63,5 +62,5 @@ func (s Stream) StateNames() []string {
 	if slices.ContainsFunc(s.Columns, func(c Column) bool { return c.ManualPossible() > 0 }) {
 		return StateNames
 	}
-	return StateNames[:bits.TrailingZeros8(uint8(Unmarked))]
+	return StateNames[:slices.Index(StateNames, "unmarked")]
 }

@@ -131,8 +131,13 @@ func (svc *Service) commentOnGroup(q store.CourseQueries, actor access.Actor, f 
 }
 
 // MayChange reports whether the actor may edit a comment: their own or, for an instructor, any that staff wrote.
+// An assistant may not edit what they wrote as a student.
 func MayChange(actor access.Actor, t store.Thread, c store.Comment) bool {
-	return actor.SeesAll() && (c.AuthorID == actor.ID || actor.Teaches() && c.AuthorID != t.UserID)
+	own := c.AuthorID == actor.ID
+	if c.AuthorID == t.UserID {
+		return own && actor.Teaches()
+	}
+	return own && actor.SeesAll() || actor.Teaches()
 }
 
 // CommentChange gives a comment another text, or deletes it.
@@ -148,7 +153,7 @@ type CommentChange struct {
 // ChangeComment returns how many comments it changed. It deletes none that has been answered, or that answers a student,
 // so that nobody's words are left without their sense.
 func (svc *Service) ChangeComment(ctx context.Context, actor access.Actor, submissionID string, change CommentChange) (count int, err error) {
-	err = svc.asStaff(ctx, actor, submissionID, func(q store.CourseQueries, f Feedback) error {
+	err = svc.asStaff(ctx, actor, submissionID, func(q store.CourseQueries, f Feedback) (err error) {
 		t, place, found := f.FindComment(change.CommentID)
 		switch {
 		case !found:
@@ -158,17 +163,26 @@ func (svc *Service) ChangeComment(ctx context.Context, actor access.Actor, submi
 		case change.Delete && !MayDelete(t, place):
 			return message.New("comment.answered")
 		}
-		threads, err := []store.Thread{t}, error(nil)
-		if change.Everywhere && place == 0 {
-			threads, err = q.ThreadsStartingWith(f.Submission.MarkKey().RubricKey(), t.Comments[0].Text)
+		if count, err = change.applyToAll(q, actor, f, t, place); err != nil || !change.Delete || count == 1 && !t.Released {
+			return err
 		}
-		for i := 0; i < len(threads) && err == nil; i++ {
-			if t := threads[i]; MayChange(actor, t, t.Comments[place]) && (!change.Delete || MayDelete(t, place)) {
-				count, err = count+1, change.apply(q, t, t.Comments[place])
-			}
-		}
-		return err
+		// What a student has read, or many were given, can then be looked up.
+		return svc.db.Log(q, actor, message.New("log.comments-deleted", "Problem", f.Submission.ProblemID, "Name", f.Submission.UserName, "Count", count, "Text", t.Comments[place].Text))
 	})
+	return count, err
+}
+
+// applyToAll changes the comment at a place in a thread, and its copies if that is wanted.
+func (change CommentChange) applyToAll(q store.CourseQueries, actor access.Actor, f Feedback, t store.Thread, place int) (count int, err error) {
+	threads := []store.Thread{t}
+	if change.Everywhere && place == 0 && !t.Regrade {
+		threads, err = q.ThreadsStartingWith(f.Submission.MarkKey().RubricKey(), t.Comments[0].Text)
+	}
+	for i := 0; i < len(threads) && err == nil; i++ {
+		if t := threads[i]; MayChange(actor, t, t.Comments[place]) && (!change.Delete || MayDelete(t, place)) {
+			count, err = count+1, change.apply(q, t, t.Comments[place])
+		}
+	}
 	return count, err
 }
 

@@ -35,6 +35,12 @@ type Feedback struct {
 // Marked reports whether the Mark is on this submission.
 func (f Feedback) Marked() bool { return f.Mark.SubmissionID == f.Submission.ID }
 
+// MayDecide reports whether the actor may give this submission its mark, and answer a request to regrade it. An assistant who
+// was once its student may not.
+func (f Feedback) MayDecide(actor access.Actor) bool {
+	return actor.SeesAll() && f.MayMark(actor.User) && (f.Submission.UserID != actor.ID || actor.Teaches())
+}
+
 // Regrade is nil unless the student has asked for one.
 func (f Feedback) Regrade() *store.Thread {
 	if at := slices.IndexFunc(f.Threads, func(t store.Thread) bool { return t.Regrade }); at >= 0 {

@@ -35,7 +35,7 @@ func (svc *Service) changeMark(ctx context.Context, actor access.Actor, submissi
 		switch {
 		case f.Rubric == nil:
 			return message.New("review.no-rubric")
-		case !f.MayMark(actor.User), f.Submission.UserID == actor.ID && !actor.Teaches():
+		case !f.MayDecide(actor):
 			return access.ErrForbidden
 		case f.Mark.Revision != revision:
 			return message.New("review.marked-meanwhile")
@@ -70,7 +70,7 @@ func (svc *Service) SaveMark(ctx context.Context, actor access.Actor, submission
 		}
 		return errors.Join(q.SaveManualMark(mark), svc.db.Log(q, actor, f.entry("log.manual-mark", "Name", f.Submission.UserName,
 			"From", loggedScore(f.Result), "To", loggedScore(result), "Submission", fmt.Sprintf("%.8s", submissionID),
-			"Items", cmp.Or(ListItems(f.Rubric.Chosen(mark.ManualMark)), "–"), "Adjustment", mark.Adjustment)))
+			"Items", listItems(f.Rubric.Chosen(mark.ManualMark)), "Adjustment", mark.Adjustment)))
 	})
 	return key, err
 }
@@ -88,12 +88,13 @@ func loggedScore(r marking.ManualResult) string {
 	return fmt.Sprint(r.Score)
 }
 
-// DeleteMark leaves the submission's student unmarked.
+// DeleteMark leaves the submission's student unmarked. The log keeps all that the mark said.
 func (svc *Service) DeleteMark(ctx context.Context, actor access.Actor, submissionID, revision string) error {
 	return svc.changeMark(ctx, actor, submissionID, revision, func(q store.CourseQueries, f Feedback) error {
 		if f.Mark.SubmissionID == "" {
 			return nil
 		}
-		return errors.Join(q.DeleteManualMark(f.Mark.Key), svc.db.Log(q, actor, f.entry("log.manual-mark-deleted", "Name", f.Submission.UserName, "From", f.Result.Score)))
+		return errors.Join(q.DeleteManualMark(f.Mark.Key), svc.db.Log(q, actor, f.entry("log.manual-mark-deleted", "Name", f.Submission.UserName,
+			"From", f.Result.Score, "Items", listItems(f.Rubric.Chosen(f.Mark.ManualMark)), "Adjustment", f.Mark.Adjustment, "Note", cmp.Or(f.Mark.Note, "–"))))
 	})
 }

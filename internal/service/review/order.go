@@ -6,108 +6,86 @@ import (
 	"fmt"
 	"slices"
 
-	"judge/internal/base/message"
-	"judge/internal/core/problemset"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/singleflight"
+
 	"judge/internal/core/store"
 	"judge/internal/judging/winnow"
-	"judge/internal/value/problem"
-	"judge/internal/value/report"
 )
 
-// Group is two or more students whose programs have the same mistake.
-type Group struct {
-	Title message.Message
-	Size  int
+// codeOrder has where each student stands among similar programs, by their id.
+type codeOrder map[string]codePlace
 
-	key string
+type codePlace struct {
+	place        int
+	submissionID string
 }
 
-// mistakeKey is equal for wrong programs that have the same named mistake or, if it has no name, that fail alike. It is
-// empty for a program of which neither is known.
-func mistakeKey(g store.Grading) string {
-	switch {
-	case g.Verdict == problem.Accepted:
-		return ""
-	case g.Diagnosis != "":
-		return "diagnosis " + g.Diagnosis
-	case g.Fingerprint != "":
-		return "behaviour " + g.Fingerprint
-	default:
-		return ""
-	}
-}
-
-// mistakeTitle is zero if the mistake has no name.
-func mistakeTitle(g store.Grading, p problemset.View) message.Message {
-	if diagnosis, found := report.DiagnosisWithKey(g.Diagnosis, p.Manifest); found && diagnosis.ID != "" {
-		return diagnosis.Title()
-	}
-	return message.Message{}
-}
-
-func groupByMistake(rows []Row, p problemset.View) {
-	groups := map[string]*Group{}
+// fits reports whether the order was made from nine in ten of the rows' programs. It is kept that long, because a new one
+// takes seconds in a large class, and shuffles the list under those who are working through it.
+func (o codeOrder) fits(rows []Row) bool {
+	others := 0
 	for _, row := range rows {
-		key := mistakeKey(row.Submission.Grading)
-		if groups[key] == nil {
-			groups[key] = &Group{Title: mistakeTitle(row.Submission.Grading, p), key: key}
-		}
-		groups[key].Size++
-	}
-	for i := range rows {
-		if group := groups[mistakeKey(rows[i].Submission.Grading)]; group.key != "" && group.Size > 1 {
-			if rows[i].Group = group; group.Title.IsZero() {
-				group.Title = message.New("review.same-behaviour")
-			}
+		if o[row.userID].submissionID != row.toMark.ID {
+			others++
 		}
 	}
+	return 10*others <= len(rows)
 }
 
-// sameMistake lists the rows of the other students whose programs have a submission's mistake.
-func (s Sheet) sameMistake(of store.Submission) (rows []Row) {
-	for _, row := range s.Rows {
-		if key := mistakeKey(of.Grading); key != "" && row.userID != of.UserID && mistakeKey(row.Submission.Grading) == key {
-			rows = append(rows, row)
-		}
+// placeOf puts a student who is new to the order last.
+func (o codeOrder) placeOf(row Row) int {
+	if known, has := o[row.userID]; has {
+		return known.place
 	}
-	return rows
+	return len(o)
 }
 
-// sortBySimilarity puts the groups first, the largest at the top, and similar code together within them and after them.
-func (svc *Service) sortBySimilarity(ctx context.Context, q store.CourseQueries, rows []Row) error {
-	var key []byte
-	for _, row := range rows {
-		key = fmt.Appendln(key, row.Submission.ID)
-	}
-	order, err := svc.codeOrders.Get(ctx, key, func() ([]int, error) { return orderByCode(ctx, q, rows) })
-	if err != nil {
-		return err
-	}
-	unsorted := slices.Clone(rows)
-	for to, from := range order {
-		rows[to] = unsorted[from]
+// codeOrders keeps the orders of the tasks that were last marked.
+type codeOrders struct {
+	kept   *lru.Cache[store.RubricKey, codeOrder]
+	making singleflight.Group
+}
+
+func newCodeOrders() *codeOrders {
+	const tasks = 32
+	kept, _ := lru.New[store.RubricKey, codeOrder](tasks) // It refuses only a size below 1.
+	return &codeOrders{kept: kept}
+}
+
+// sort puts the groups first, the largest at the top, and similar code together within them and after them.
+func (c *codeOrders) sort(ctx context.Context, q store.CourseQueries, key store.RubricKey, rows []Row) error {
+	order, _ := c.kept.Get(key)
+	if !order.fits(rows) {
+		// Other requests may be waiting for the same order, so this one's end must not stop it.
+		made, err, _ := c.making.Do(fmt.Sprint(key), func() (any, error) { return orderByCode(context.WithoutCancel(ctx), q, rows) })
+		if err != nil {
+			return err
+		}
+		order = made.(codeOrder)
+		c.kept.Add(key, order)
 	}
 	slices.SortStableFunc(rows, func(a, b Row) int {
 		first, second := cmp.Or(a.Group, &Group{}), cmp.Or(b.Group, &Group{})
-		return cmp.Or(second.Size-first.Size, cmp.Compare(first.key, second.key))
+		return cmp.Or(second.Size-first.Size, cmp.Compare(first.key, second.key), order.placeOf(a)-order.placeOf(b))
 	})
 	return nil
 }
 
-// orderByCode needs no starter code, since what all the programs have counts for nothing anyway.
-func orderByCode(ctx context.Context, q store.CourseQueries, rows []Row) ([]int, error) {
+// orderByCode needs no starter code, since what all the programs have cannot bring any two of them closer than the rest.
+func orderByCode(ctx context.Context, q store.CourseQueries, rows []Row) (codeOrder, error) {
 	codes := make([]winnow.Code, len(rows))
 	for i, row := range rows {
-		source, err := q.Source(row.Submission.SourceID)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		source, err := q.Source(row.toMark.SourceID)
+		if err != nil {
 			return nil, err
 		}
-		var files []winnow.File
-		for _, file := range source.Files {
-			text, _ := source.TextOf(file)
-			files = append(files, winnow.File{Path: file.Path, Text: string(text.Content)})
-		}
-		codes[i] = winnow.Tokenise(source.Language, files)
+		codes[i] = winnow.TokeniseSource(source)
 	}
-	return winnow.Order(ctx, codes, nil)
+	sorted, err := winnow.Order(ctx, codes)
+	order := make(codeOrder, len(rows))
+	for place, i := range sorted {
+		order[rows[i].userID] = codePlace{place, rows[i].toMark.ID}
+	}
+	return order, err
 }

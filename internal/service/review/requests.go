@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"judge/internal/base/message"
@@ -31,7 +30,7 @@ func (f Feedback) MayReply(actor access.Actor, t store.Thread) bool {
 	case !t.Regrade:
 		return true
 	case actor.SeesAll():
-		return f.MayMark(actor.User)
+		return f.MayDecide(actor)
 	default:
 		// They may still add to a request that waits, after new ones have been stopped.
 		return f.TakesRegrades || !t.WaitingSince.IsZero()
@@ -84,8 +83,10 @@ func (svc *Service) Close(ctx context.Context, actor access.Actor, submissionID 
 			return message.New("regrade.needs-answer")
 		}
 		t.WaitingSince = time.Time{}
-		_, err = q.SaveThread(t)
-		return err
+		if _, err = q.SaveThread(t); err != nil || !t.Regrade {
+			return err
+		}
+		return svc.db.Log(q, actor, message.New("log.regrade-closed", "Problem", f.Submission.ProblemID, "Name", f.Submission.UserName))
 	})
 }
 
@@ -101,7 +102,7 @@ type Request struct {
 	// Text is what the student last wrote.
 	Text string
 	// MarkerID is whose it is to answer: for a regrade, who gave the mark, and otherwise who began the thread. It is empty
-	// if there is no such person.
+	// if there is no such person, or they may no longer answer.
 	MarkerID, MarkerName string
 }
 
@@ -132,19 +133,29 @@ func readRequest(q store.CourseQueries, t store.Thread, known map[store.RubricKe
 	}
 	r = Request{Task: task, ThreadID: t.ID, SubmissionID: s.ID, Regrade: t.Regrade, Since: t.WaitingSince, Text: t.Newest().Text}
 	r.Student = task.nameOf(store.Account{ID: s.UserID, Name: s.UserName, FullName: s.FullName})
-	if err != nil || !t.Regrade {
-		r.MarkerID, r.MarkerName = t.Comments[0].AuthorID, t.Comments[0].AuthorName
+	if err != nil {
 		return r, err
 	}
-	if task.Rubric == nil {
-		return r, nil
-	}
-	marks, err := q.ManualMarks(key)
-	for _, mark := range marks {
-		marker, markerErr := q.User(mark.MarkerID)
-		r.MarkerID, r.MarkerName, err = marker.ID, marker.DisplayName(), errors.Join(err, markerErr)
-	}
+	marker, err := answererOf(q, task, t)
+	r.MarkerID, r.MarkerName = marker.ID, marker.DisplayName()
 	return r, err
+}
+
+// answererOf is zero if a thread is nobody's, as when its marker has left the staff.
+func answererOf(q store.CourseQueries, task Task, t store.Thread) (store.User, error) {
+	id := t.Comments[0].AuthorID
+	if t.Regrade && task.Rubric != nil {
+		marks, err := q.ManualMarks(task.For(t.UserID))
+		if err != nil || len(marks) == 0 {
+			return store.User{}, err
+		}
+		id = marks[0].MarkerID
+	}
+	user, err := q.User(id)
+	if id == t.UserID || !user.Active || user.Role == store.Student || t.Regrade && !task.MayMark(user) {
+		return store.User{}, err
+	}
+	return user, err
 }
 
 // Load is zero for a student.

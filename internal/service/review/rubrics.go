@@ -117,18 +117,22 @@ func flagChangedMarks(q store.CourseQueries, key store.RubricKey, before, after 
 	return err
 }
 
-// ListItems writes items in one line, for the log and for exports.
-func ListItems(items []marking.RubricItem) string {
+func describeItem(item marking.RubricItem) string {
+	return fmt.Sprintf("%s (%+g)", item.Title, item.Points)
+}
+
+// listItems writes items in one line, for the log.
+func listItems(items []marking.RubricItem) string {
 	listed := make([]string, len(items))
 	for i, item := range items {
-		listed[i] = fmt.Sprintf("%s (%+g)", item.Title, item.Points)
+		listed[i] = describeItem(item)
 	}
-	return strings.Join(listed, "; ")
+	return cmp.Or(strings.Join(listed, "; "), "–")
 }
 
 func rubricEntry(t Task, r store.Rubric) message.Message {
 	tick := map[bool]string{true: "✓", false: "–"}
-	return t.entry("log.rubric", "Points", r.Points, "Start", r.Start(), "Items", cmp.Or(ListItems(r.Items), "–"),
+	return t.entry("log.rubric", "Points", r.Points, "Start", r.Start(), "Items", listItems(r.Items),
 		"Assistants", tick[r.AssistantsMark], "Anonymous", tick[r.Anonymous], "Regrades", tick[r.TakesRegrades])
 }
 

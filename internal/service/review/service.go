@@ -12,7 +12,6 @@ import (
 	"encoding/base32"
 	"fmt"
 
-	"judge/internal/base/bounded"
 	"judge/internal/base/message"
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
@@ -22,17 +21,15 @@ import (
 
 // Service has the use cases. It is safe for concurrent use.
 type Service struct {
-	db       access.Database
-	problems *problemset.Finder
-	readers  readers
-	// codeOrders has the order by similar code of each class that is being marked, which is costly to work out.
-	codeOrders *bounded.Cache[[]int]
+	db         access.Database
+	problems   *problemset.Finder
+	readers    readers
+	codeOrders *codeOrders
 }
 
 // New connects a Service.
 func New(db access.Database, problems *problemset.Finder) *Service {
-	const maxOrderBytes = 4 << 20
-	return &Service{db: db, problems: problems, codeOrders: bounded.NewCache(maxOrderBytes, func(order []int) int { return 8 * len(order) })}
+	return &Service{db: db, problems: problems, codeOrders: newCodeOrders()}
 }
 
 // Task is a problem in an assignment, as something to mark.

@@ -21,13 +21,15 @@ type Row struct {
 	// Submission is the one to open: the one with the mark, unless that is outdated.
 	Submission store.Submission
 	Result     marking.ManualResult
-	// Marker is who gave the mark or, failing that, whose share the student is. It is zero for nobody.
+	// Marker is who gave the mark or, for work that waits, whose share it is. It is zero for nobody.
 	Marker  store.Account
 	Threads store.ThreadCounts
 	// Group is nil unless others made the same mistake.
 	Group *Group
 
 	userID, sectionID string
+	// toMark places the row among similar code. Unlike Submission, it stays the same whichever attempt is marked.
+	toMark store.Submission
 }
 
 // ToDo reports whether the work waits for a marker.
@@ -113,7 +115,7 @@ func (svc *Service) orderedSheet(ctx context.Context, actor access.Actor, key st
 	q := svc.db.ReadAs(ctx, actor)
 	sheet, err := readSheet(q, key, p)
 	if err == nil && similar {
-		err = svc.sortBySimilarity(ctx, q, sheet.Rows)
+		err = svc.codeOrders.sort(ctx, q, key, sheet.Rows)
 	}
 	sheet.StillOpen = sheet.countOpen(svc.db.Now())
 	return sheet, err
@@ -158,101 +160,4 @@ func readSheet(q store.CourseQueries, key store.RubricKey, p problemset.View) (s
 		}
 	}
 	return s, nil
-}
-
-// class is what a Sheet is made from. Its maps are by user id.
-type class struct {
-	// users are by name. staff are those of them who are, or have been, markers.
-	users, staff []store.User
-	submissions  map[string][]store.Submission
-	marks        map[string]store.ManualMark
-	shares       map[string]string
-	threads      map[string]store.ThreadCounts
-}
-
-func readClass(q store.CourseQueries, key store.RubricKey) (c class, err error) {
-	submissions, submissionsErr := q.Submissions(store.SubmissionFilter{ProblemID: key.ProblemID, AssignmentID: key.AssignmentID})
-	marks, marksErr := q.ManualMarks(key.For(problemset.Everyone))
-	c = class{submissions: map[string][]store.Submission{}, marks: map[string]store.ManualMark{}}
-	for _, s := range submissions {
-		c.submissions[s.UserID] = append(c.submissions[s.UserID], s)
-	}
-	hasMarked := map[string]bool{}
-	for _, mark := range marks {
-		c.marks[mark.Key.UserID], hasMarked[mark.MarkerID] = mark, true
-	}
-	var sharesErr, threadsErr error
-	c.shares, sharesErr = q.Shares(key)
-	c.threads, threadsErr = q.ThreadCountsUnder(key)
-	c.users, err = q.Users()
-	store.SortByName(c.users, func(u store.User) store.Account { return u.Account })
-	c.staff = slices.DeleteFunc(slices.Clone(c.users), func(u store.User) bool { return u.Role == store.Student && !hasMarked[u.ID] })
-	return c, cmp.Or(submissionsErr, marksErr, sharesErr, threadsErr, err)
-}
-
-func (c class) rowOf(t Task, student store.User) (row Row, has bool) {
-	own, mark := c.submissions[student.ID], c.marks[student.ID]
-	row = Row{Student: t.nameOf(student.Account), Result: t.result(student.ID, mark, own), Threads: c.threads[student.ID], userID: student.ID, sectionID: student.SectionID}
-	wanted := row.Result.MarkedID
-	if row.ToDo() {
-		wanted = row.Result.ToMarkID
-	}
-	at := slices.IndexFunc(own, func(s store.Submission) bool { return s.ID == wanted })
-	if at < 0 {
-		return row, false
-	}
-	if row.Submission = t.redact(own[at]); !t.Anonymous() {
-		row.Login = student.Name
-	}
-	// A share of someone who may no longer mark is nobody's, so that it is not overlooked.
-	for _, user := range c.staff {
-		if user.ID == mark.MarkerID || mark.MarkerID == "" && user.ID == c.shares[student.ID] && t.MayMark(user) {
-			row.Marker = user.Account
-		}
-	}
-	return row, true
-}
-
-// redact takes the student's names from a submission, if the rubric is anonymous.
-func (t Task) redact(s store.Submission) store.Submission {
-	if t.Anonymous() {
-		s.UserName, s.FullName = "", ""
-	}
-	return s
-}
-
-// TaskProgress is a Task with how far its marking has come, which is zero without a rubric.
-type TaskProgress struct {
-	Task
-	Progress Progress
-	// Own is the actor's share.
-	Own Progress
-}
-
-// Tasks lists every problem of every assignment, by deadline.
-func (svc *Service) Tasks(ctx context.Context, actor access.Actor) (tasks []TaskProgress, err error) {
-	if err := actor.MustSeeAll(); err != nil {
-		return nil, err
-	}
-	q := svc.db.ReadAs(ctx, actor)
-	assignments, assignmentsErr := q.Assignments()
-	problems, problemsErr := q.Problems()
-	rubrics, err := q.Rubrics()
-	titles := map[string]string{}
-	for _, p := range problems {
-		titles[p.ID] = p.Title
-	}
-	for _, a := range assignments {
-		for _, p := range a.Problems {
-			key := store.RubricKey{AssignmentID: a.ID, ProblemID: p.ProblemID}
-			task := TaskProgress{Task: Task{RubricKey: key, AssignmentTitle: a.Title, ProblemTitle: titles[p.ProblemID], Automatic: p.Points, Rubric: rubrics[key]}}
-			if task.Rubric != nil && err == nil {
-				var sheet Sheet
-				sheet, err = readSheet(q, key, problemset.View{})
-				task.Progress, task.Own = sheet.Progress, progressOf(sheet.Rows, Filter{MarkerID: actor.ID}.matches)
-			}
-			tasks = append(tasks, task)
-		}
-	}
-	return tasks, cmp.Or(assignmentsErr, problemsErr, err)
 }

@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"judge/internal/base/message"
@@ -33,7 +32,7 @@ func (svc *Service) Table(ctx context.Context, actor access.Actor, key store.Rub
 	}
 	header := words("roster.field-number", "roster.field-name", "roster.field-login", "book.state", "review.col-submission", "review.marker")
 	for _, item := range t.Rubric.Items {
-		header = append(header, sheet.Cell{Text: fmt.Sprintf("%s (%+g)", item.Title, item.Points)})
+		header = append(header, sheet.Cell{Text: describeItem(item)})
 	}
 	table := [][]sheet.Cell{append(header, words("review.adjustment", "review.col-score", "review.col-penalty", "col.points", "review.note")...)}
 	for _, user := range c.users {
@@ -44,7 +43,7 @@ func (svc *Service) Table(ctx context.Context, actor access.Actor, key store.Rub
 		}
 		cells := slices.Concat(sheet.Texts(user.StudentNumber, user.FullName, user.Name), words(row.stateID(hasWork)))
 		if marked {
-			cells = slices.Concat(cells, sheet.Texts(mark.SubmissionID, row.Marker.Name), markCells(t, mark, row))
+			cells = slices.Concat(cells, sheet.Texts(mark.SubmissionID, c.marker(mark.MarkerID).Name), markCells(t, mark, row))
 		}
 		table = append(table, append(cells, make([]sheet.Cell, len(table[0])-len(cells))...))
 	}

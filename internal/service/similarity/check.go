@@ -74,7 +74,7 @@ func (svc *Service) read(ctx context.Context, p *plan, report reportFunc) (entri
 			if err != nil {
 				return nil, err
 			}
-			code = tokenise(source)
+			code = winnow.TokeniseSource(source)
 			tokenised[a.digest] = code
 		}
 		if code.Len() == 0 {

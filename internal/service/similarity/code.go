@@ -13,17 +13,6 @@ import (
 	"judge/internal/value/program"
 )
 
-// tokenise leaves out the files that are not text.
-func tokenise(source program.Source) winnow.Code {
-	var files []winnow.File
-	for _, file := range source.Files {
-		if text, err := source.TextOf(file); err == nil {
-			files = append(files, winnow.File{Path: file.Path, Text: string(text.Content)})
-		}
-	}
-	return winnow.Tokenise(source.Language, files)
-}
-
 // givenCode is all that any of the classes was given in the languages. It comes from every version up to the class's last
 // submission: students may have started from an old one, and a later one may give away what they had to write.
 func (svc *Service) givenCode(ctx context.Context, classes []store.ComparedClass, languages []string) (given []winnow.Code, err error) {
@@ -47,7 +36,7 @@ func (svc *Service) givenCode(ctx context.Context, classes []store.ComparedClass
 			if err != nil {
 				return nil, fmt.Errorf("read the starter code: %w", err)
 			}
-			seen[key], given = true, append(given, tokenise(source))
+			seen[key], given = true, append(given, winnow.TokeniseSource(source))
 		}
 	}
 	return given, nil

@@ -55,7 +55,7 @@ func (svc *Service) Evidence(ctx context.Context, actor access.Actor, problemID 
 		return Evidence{}, err
 	}
 	e.Spread, e.Programs, e.Mistakes = r.check.Summary.Spread, [2]Program{a, b}, mistakes
-	e.Passages, err = winnow.Passages(ctx, tokenise(a.Source), tokenise(b.Source), given)
+	e.Passages, err = winnow.Passages(ctx, winnow.TokeniseSource(a.Source), winnow.TokeniseSource(b.Source), given)
 	return e, err
 }
 
