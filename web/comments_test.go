@@ -77,7 +77,7 @@ func TestAStudentsWordsWaitOnTheListUntilStaffDealWithThem(t *testing.T) {
 	t.Parallel()
 	r := newMarkingRoom(t)
 	ann, id := r.student("ann")
-	_, other := r.student("bo")
+	bo, other := r.student("bo")
 	student, page := r.as(ann), "/submissions/"+id
 	r.comment(r.assistant, id, "Tpyo")
 	r.comment(r.assistant, other, "Tpyo")
@@ -95,6 +95,9 @@ func TestAStudentsWordsWaitOnTheListUntilStaffDealWithThem(t *testing.T) {
 	send("/threads/1", "reply-1", "THANKS")
 	send("/regrade", "regrade", "LOOK AGAIN")
 	r.as(r.assistant).get("/marking/requests?mine=1").expect(t, http.StatusOK, "THANKS", "LOOK AGAIN")
+	apptest.Must(r.Reviews.AskRegrade(t.Context(), bo.Actor, other, "Me too"))
+	r.teacher.get(deskPath(id)+"?state=requests").expect(t, http.StatusOK, "Next request", deskPath(other)+"?state=requests")
+	r.must(r.Reviews.Reply(t.Context(), r.teacher.who.Actor, other, 4, "No"))
 	r.teacher.get("/marking/requests?mine=1").expect(t, http.StatusOK, "Nothing is waiting")
 	r.deskForm(r.assistant, id, "/comments/1").with("delete-1", "1").submit().expect(t, http.StatusUnprocessableEntity, "not deleted")
 	r.teacher.post(page+"/comments/3", "edit-3", "Other words").expect(t, http.StatusForbidden)

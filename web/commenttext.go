@@ -89,3 +89,12 @@ func commentHTML(markdown string) (template.HTML, error) {
 		return template.HTML(html.String()), err
 	})
 }
+
+// itemHTML renders the one line of a rubric's item. One that Markdown would make a list or a quote of stays as typed.
+func itemHTML(title string) (template.HTML, error) {
+	html, err := commentHTML(title)
+	if inner, isParagraph := strings.CutPrefix(string(html), "<p>"); isParagraph {
+		return template.HTML(strings.TrimSuffix(inner, "</p>\n")), err
+	}
+	return template.HTML(template.HTMLEscapeString(title)), err
+}

@@ -3,12 +3,14 @@ package web
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/base/message"
 	"judge/internal/core/store"
 	"judge/internal/service/review"
+	"judge/internal/value/marking"
 )
 
 // deskView is the page on which staff read one submission, comment on it and mark it.
@@ -25,6 +27,11 @@ func (s *Server) deskPage(c echo.Context) (err error) {
 	v := deskView{Address: markingAddressOf(c), sentID: max(idParam(c, "thread"), idParam(c, "comment"))}
 	if v.Desk, err = s.app.Reviews.Desk(ctxOf(c), actorOf(c), c.Param("submission"), v.Address.filter()); err != nil {
 		return err
+	}
+	if v.Address.OfRequests() {
+		if v.NextID, err = s.nextRequest(c, v.Submission.ID); err != nil {
+			return err
+		}
 	}
 	source, err := s.app.Submissions.Source(ctxOf(c), actorOf(c), v.Submission.ID)
 	if err != nil {
@@ -61,6 +68,13 @@ func (v deskView) Attempt(id string) *store.Submission {
 	}
 	return nil
 }
+
+// FeedbackElsewhere reports whether another of the attempts has comments or the mark.
+func (v deskView) FeedbackElsewhere() bool {
+	return slices.ContainsFunc(v.Attempts, func(s store.Submission) bool { return s.HasFeedback && s.ID != v.Submission.ID })
+}
+
+func (deskView) MaxItemLength() int { return review.MaxItemLength }
 
 // MarkState has what the items are worth, since a marker chose them with that in mind.
 func (v deskView) MarkState() formState {
@@ -105,6 +119,9 @@ type markForm struct {
 	Note         textarea     `form:"note"`
 	Revision     string       `form:"revision"`
 	SeenID       string       `form:"seen"`
+	NewItem      string       `form:"new-item"`
+	NewPoints    signedNumber `form:"new-points"`
+	Move         checkbox     `form:"move"`
 	// Stay comes back to this submission. Otherwise NextID, if there is one, or the next that waits for a mark follows.
 	Stay   checkbox `form:"stay"`
 	NextID string   `form:"next"`
@@ -116,7 +133,10 @@ func (s *Server) saveMark(c echo.Context, form markForm) error {
 	if form.Remove {
 		return redirectOnSuccess(c, s.app.Reviews.DeleteMark(ctx, actor, form.SubmissionID, form.Revision), address.after(deskPath(form.SubmissionID), "mark-removed"))
 	}
-	choices := review.Choices{Adjustment: float64(form.Adjustment), Note: form.Note.text(), Revision: form.Revision, SeenID: form.SeenID}
+	choices := review.Choices{
+		Adjustment: float64(form.Adjustment), Note: form.Note.text(), Revision: form.Revision, SeenID: form.SeenID, MovesAway: bool(form.Move),
+		NewItem: marking.RubricItem{Title: strings.TrimSpace(form.NewItem), Points: float64(form.NewPoints)},
+	}
 	for key, ticked := range fieldsWithPrefix(c, "item-") {
 		if id, _ := strconv.ParseInt(key, 10, 64); ticked != "" {
 			choices.ItemIDs = append(choices.ItemIDs, id)
@@ -128,6 +148,8 @@ func (s *Server) saveMark(c echo.Context, form markForm) error {
 		return redirectOnSuccess(c, err, address.after(deskPath(form.SubmissionID), "saved"))
 	case form.NextID != "":
 		return redirectOnSuccess(c, nil, address.after(deskPath(form.NextID), "marked"))
+	case address.OfRequests():
+		return redirectOnSuccess(c, nil, "/marking/requests?done=marked")
 	default:
 		return s.goToNextToMark(c, key, form.SubmissionID, "marked")
 	}

@@ -30,6 +30,7 @@ func functions(locale message.Locale) template.FuncMap {
 		"number":         plainNumber,
 		"signed":         signedPoints,
 		"commentHTML":    commentHTML,
+		"itemHTML":       itemHTML,
 		"brief":          func(text string) string { return shorttext.Brief([]byte(text)) },
 		"taskPath":       taskPath,
 		"seconds":        func(d time.Duration) string { return plainNumber(d.Seconds()) },

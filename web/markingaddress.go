@@ -19,7 +19,14 @@ type markingAddress struct {
 	Order     string `form:"order"`
 }
 
-const orderBySimilarity = "similar"
+const (
+	orderBySimilarity = "similar"
+	// stateOfRequests goes through the list of requests, and not through one task's students.
+	stateOfRequests = "requests"
+)
+
+// OfRequests reports whether the state is stateOfRequests.
+func (a markingAddress) OfRequests() bool { return a.State == stateOfRequests }
 
 // markingAddressOf reads it from a form's field "view" or else from the query.
 func markingAddressOf(c echo.Context) markingAddress {

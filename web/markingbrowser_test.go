@@ -127,7 +127,7 @@ func (b *browser) setUpMarking(r *markingRoom, second apptest.Account) {
 
 func (b *browser) markFirstShare(r *markingRoom) {
 	b.become(r.assistant)
-	b.visit(r.path + "?order=similar")
+	b.visit(r.path)
 	b.expect("#start", "2 left")
 	b.follow("#start")
 	b.wait(".with-script:not([hidden])")
@@ -147,8 +147,12 @@ func (b *browser) markFirstShare(r *markingRoom) {
 	b.click(".suggestions button")
 	b.press("\r", kb.ModifierCtrl)
 	b.expect(".commented-source .thread", "Lines 6–9", "What do m and x hold?")
+	// Saving the mark sends a comment that is only typed.
+	b.press("c\rWell laid out." + kb.Escape)
 	b.pressToLeave("1a-0.25\r")
+	r.teacher.get(r.path+"?state=marked").expect(b.t, http.StatusOK, `data-label="Comments">2<`)
 	b.expect("main", "Nothing is left to mark here")
+	b.visit(r.path + "?order=similar")
 	b.lookInBothLanguages("sheet")
 }
 
@@ -176,9 +180,13 @@ func (b *browser) regrade(r *markingRoom, student apptest.Account) {
 	b.wait(".with-script:not([hidden])")
 	b.press("2")
 	b.fill("[name=adjustment]", "0.5", ".reply textarea", "You are right.")
-	b.click(".reply button")
-	b.expect("#toast:not(:empty)", "was sent")
-	b.follow("[name=stay]")
+	b.expect("#mark", "not saved yet", "Saved as 5.5")
+	b.look("desk-unsaved")
+	b.follow(".reply button")
+	b.expect("#mark", "Saved as 9")
+	b.visit("/marking/requests?answered=1")
+	b.expect("#requests", "The statement promises")
+	b.look("requests-answered")
 
 	b.become(student)
 	b.visit("/")

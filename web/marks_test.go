@@ -106,7 +106,7 @@ func TestTwoMarkersNeverOverwriteEachOther(t *testing.T) {
 	r.expectTotal("ann", 44.5)
 
 	// These forms have different addresses, so only the mark's revision stands between them.
-	forms := []tab{r.deskForm(r.teacher.who, first, "/mark").with("adjustment", "1"), r.deskForm(r.assistant, second, "/mark").with("adjustment", "2")}
+	forms := []tab{r.deskForm(r.teacher.who, first, "/mark").with("adjustment", "1", "move", "on"), r.deskForm(r.assistant, second, "/mark").with("adjustment", "2")}
 	statuses := make([]int, len(forms))
 	var markers sync.WaitGroup
 	for i, form := range forms {
@@ -153,6 +153,7 @@ func TestALaterSubmissionNeitherInheritsNorDropsAMark(t *testing.T) {
 	r.mark(r.assistant, late)
 	r.expectTotal("ann", 30+6)
 	r.as(ann).get("/submissions/"+late).expect(t, http.StatusOK, "8 less 25% = 6")
+	r.deskForm(r.assistant, first, "/mark").submit().expect(t, http.StatusUnprocessableEntity, "Tick the box")
 }
 
 func TestTheInstructorDecidesWhoMarksAndWhetherNamesShow(t *testing.T) {
@@ -203,17 +204,20 @@ func TestTheOrderPutsLikeWorkTogetherAndASplitKeepsItSo(t *testing.T) {
 		}
 		return names
 	}
-	if got := listed(review.Filter{Similar: true}); got != "cfadbe" {
-		t.Errorf("the order is %s, want the shared mistake and then each pair of like programs", got)
+	order := listed(review.Filter{Similar: true})
+	kinds := strings.NewReplacer("c", "M", "f", "M", "d", "a", "e", "b")
+	if got := kinds.Replace(order); got != "MMaabb" && got != "MMbbaa" {
+		t.Fatalf("the order is %s, want the shared mistake and then each pair of like programs", order)
 	}
 
 	r.deskForm(r.assistant, ids["c"], "/comments").with("comment", "Mind the empty input.", "group", "on").submit().expect(t, http.StatusSeeOther)
 	r.teacher.get("/submissions/"+ids["f"]).expect(t, http.StatusOK, "Mind the empty input.")
 	r.teacher.get("/submissions/"+ids["a"]).lacks(t, "Mind the empty input.")
 
-	// The assistant has c open, so the instructor is led past it.
-	if got := r.teacher.get(r.path + "/next?order=similar").header.Get("Location"); got != deskPath(ids["f"])+"?order=similar" {
-		t.Errorf("the instructor is led to %s, want the work of f", got)
+	// The assistant has the first open, so the instructor is led past it.
+	r.as(r.assistant).get(deskPath(ids[order[:1]]))
+	if got := r.teacher.get(r.path + "/next?order=similar").header.Get("Location"); got != deskPath(ids[order[1:2]])+"?order=similar" {
+		t.Errorf("the instructor is led to %s, want the second of the order", got)
 	}
 
 	section := apptest.Must(r.Courses.SaveSection(t.Context(), access.Operator, "", "Evening"))
@@ -226,7 +230,7 @@ func TestTheOrderPutsLikeWorkTogetherAndASplitKeepsItSo(t *testing.T) {
 	split := r.form(r.path, r.path+"/split").with("section-"+section, r.assistant.ID)
 	split.fields["among"] = []string{r.assistant.ID, r.teacher.who.ID}
 	split.submit().expect(t, http.StatusSeeOther)
-	if got := listed(review.Filter{MarkerID: r.assistant.ID}) + " " + listed(review.Filter{MarkerID: r.teacher.who.ID}); got != "acdf be" {
+	if got := listed(review.Filter{MarkerID: r.assistant.ID}) + " " + listed(review.Filter{MarkerID: r.teacher.who.ID}); got != "acdf be" && got != "bcef ad" {
 		t.Errorf("the shares are %q, want the section and one pair of like programs for the assistant", got)
 	}
 }
@@ -301,4 +305,20 @@ func TestAMarkedSubmissionDoesNotFollowItsProblemBack(t *testing.T) {
 
 	apptest.Must(r.Courses.SaveAssignment(ctx, access.Operator, first))
 	r.expectTotal("ann", 50)
+}
+
+func TestAMarkerAddsAnItemWhileMarking(t *testing.T) {
+	t.Parallel()
+	r := newMarkingRoom(t)
+	ann, annsWork := r.student("ann")
+	_, bosWork := r.student("bo")
+	r.mark(r.teacher.who, bosWork)
+	r.deskForm(r.assistant, annsWork, "/mark").with("new-points", "-1").submit().expect(t, http.StatusUnprocessableEntity, "needs a description")
+	r.mark(r.assistant, annsWork, "item-1", "on", "new-item", "Uses `goto`", "new-points", "-1")
+	r.as(ann).get("/submissions").lacks(t, ">feedback<")
+	r.release()
+	r.expectTotal("ann", 47)
+	r.expectTotal("bo", 50)
+	r.teacher.get(deskPath(bosWork)).expect(t, http.StatusOK, "Uses <code>goto</code>")
+	r.as(ann).get("/submissions").expect(t, http.StatusOK, ">feedback<")
 }

@@ -92,7 +92,7 @@ func (c *twoCourses) reviewUseCases() []useCase {
 		}),
 		{name: "Reviews.Unread", allowed: members, about: ownCourse, call: func(r request) (any, error) { return r.Reviews.Unread(r.ctx, r.actor) }},
 		{name: "Reviews.Tasks", allowed: staff, about: ownCourse, call: func(r request) (any, error) { return r.Reviews.Tasks(r.ctx, r.actor) }},
-		{name: "Reviews.Requests", allowed: staff, about: ownCourse, call: func(r request) (any, error) { return r.Reviews.Requests(r.ctx, r.actor) }},
+		{name: "Reviews.Requests", allowed: staff, about: ownCourse, call: func(r request) (any, error) { return r.Reviews.Requests(r.ctx, r.actor, false) }},
 		{name: "Reviews.Load", allowed: everyone, about: ownCourse, call: func(r request) (any, error) {
 			load, err := r.Reviews.Load(r.ctx, r.actor)
 			return map[bool]string{true: ofStaff}[load != store.MarkingLoad{}], err

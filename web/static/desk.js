@@ -2,26 +2,21 @@
 // sending a comment without leaving the page, so that a mark that is not saved yet stays as it is.
 import { setUpCommentForm, chooseLines, chooseSelectedLines } from "./commentform.js";
 import { enhance } from "./enhance.js";
+import { isUnsaved } from "./unsaved.js";
 
 const mark = document.getElementById("mark");
 const code = document.getElementById("code");
-// The form that is on its way. Leaving the page loses nothing of that one.
-let sending = null;
-// The language switch carries the form that was last typed in.
-let lastEdited = null;
-document.querySelector("main").addEventListener("input", ({ target }) => (lastEdited = target.form));
+// Set while a form is being sent in place, and to a form that is to be sent in the ordinary way.
+let busy = false;
+let withPage = null;
 
 function showScore() {
-  const ticked = [...mark.querySelectorAll("[data-points]:checked")].map((box) => Number(box.dataset.points));
-  const sum = ticked.reduce((a, b) => a + b, Number(mark.dataset.start) + Number(mark.elements.adjustment.value));
-  mark.elements.score.value = Math.round(Math.max(0, Math.min(Number(mark.dataset.possible), sum)) * 100) / 100;
-}
-
-function isChanged(field) {
-  // A form that was refused shows what was typed as if it were stored.
-  if (field.form?.hasAttribute("data-unsaved")) return true;
-  if (field.type === "checkbox") return field.form === mark && field.checked !== field.defaultChecked;
-  return (field.type === "textarea" || field.name === "adjustment") && field.value !== field.defaultValue;
+  mark.classList.toggle("unsaved", isUnsaved(mark));
+  const { score, adjustment, "new-points": newPoints } = mark.elements;
+  if (!score) return;
+  const ticked = [...mark.querySelectorAll("[data-points]:checked")].map((box) => box.dataset.points);
+  const sum = [mark.dataset.start, adjustment.value, newPoints?.value ?? 0, ...ticked].map(Number).reduce((a, b) => a + b);
+  score.value = Math.round(Math.max(0, Math.min(Number(mark.dataset.possible), sum)) * 100) / 100;
 }
 
 function setUpCode() {
@@ -37,7 +32,7 @@ function tell(text) {
 
 // showComments takes the code and its comments from a new page. What is being typed in the other forms stays.
 function showComments(page, sent) {
-  const typed = [...code.querySelectorAll("textarea")].filter((field) => field.form !== sent && isChanged(field));
+  const typed = [...code.querySelectorAll("textarea")].filter((field) => field.form !== sent && field.value !== field.defaultValue);
   const draft = document.getElementById("comment");
   code.replaceChildren(...page.getElementById("code").childNodes);
   enhance(code);
@@ -56,40 +51,59 @@ function showComments(page, sent) {
     if (old.form === draft) for (const name of ["file", "first", "last"]) field.form.elements[name].value = draft.elements[name].value;
   }
   document.querySelector(".top nav").replaceWith(page.querySelector(".top nav"));
+  if (sent.hasAttribute("data-refused")) document.querySelector("main > .alert[role=alert]")?.remove();
   tell(page.querySelector("main > .alert.good")?.textContent ?? "");
 }
 
+// sendInPlace reports whether the judge acted on the form.
 async function sendInPlace(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
   const response = await fetch(form.getAttribute("action"), { method: "POST", body }).catch(() => null);
   const page = response && new DOMParser().parseFromString(await response.text(), "text/html");
-  if (response?.ok && page.getElementById("code")) return showComments(page, form);
+  if (response?.ok && page.getElementById("code")) {
+    showComments(page, form);
+    return true;
+  }
   const refusal = response?.status === 422 && page.querySelector("main > .alert.bad");
   if (refusal) {
     form.querySelector(".alert")?.remove();
-    return form.prepend(refusal);
+    form.prepend(refusal);
+    refusal.focus();
+  } else {
+    // Anything else, such as an ended session, needs the whole page. A form acts only once, however often it is sent.
+    sendWithPage(form, button);
   }
-  // Anything else, such as an ended session, needs the whole page. A form acts only once, however often it is sent.
-  form.dataset.wholePage = "1";
+  return false;
+}
+
+function sendWithPage(form, button) {
+  withPage = form;
   form.requestSubmit(button);
+  withPage = null;
+}
+
+const unsentComment = () => [...code.querySelectorAll("form[data-guard]")].find(isUnsaved);
+
+// Saving the mark first sends whatever comments are typed, and answering a request for a regrade also saves a changed mark.
+async function send(form, button) {
+  if (form !== mark) {
+    const savesMark = form.hasAttribute("data-saves-mark") && mark && isUnsaved(mark);
+    if (!(await sendInPlace(form, button)) || !savesMark) return;
+    button = mark.elements.stay;
+  }
+  for (let typed = unsentComment(); typed; typed = unsentComment()) {
+    if (!(await sendInPlace(typed, null))) return;
+  }
+  sendWithPage(mark, button);
 }
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (!code.contains(form) || form.dataset.wholePage) {
-    sending = form;
-    return;
-  }
+  if (form === withPage || !(code.contains(form) || (form === mark && (busy || unsentComment())))) return;
   event.preventDefault();
-  if (form.ariaBusy) return;
-  form.ariaBusy = "true";
-  sendInPlace(form, event.submitter).finally(() => (form.ariaBusy = null));
-});
-
-addEventListener("beforeunload", (event) => {
-  const safe = sending?.id === "language" ? lastEdited : sending;
-  if ([...document.querySelectorAll("main input, main textarea")].some((field) => field.form !== safe && isChanged(field))) event.preventDefault();
-  sending = null;
+  if (busy) return;
+  busy = true;
+  send(form, event.submitter).finally(() => (busy = false));
 });
 
 code.addEventListener("click", ({ target, shiftKey }) => {
@@ -121,7 +135,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-if (mark?.elements.score) {
+if (mark) {
   mark.addEventListener("input", showScore);
   showScore();
 }

@@ -3,6 +3,7 @@ import { CodeBox } from "./codebox.js";
 import { enhance } from "./enhance.js";
 import { follow, refreshUntilJudged } from "./live.js";
 import { setUpPreview } from "./preview.js";
+import { guardUnsaved } from "./unsaved.js";
 
 // Changing the language shows the page anew, so the switch carries the form that is being filled in, or a preview's.
 let editedForm = document.querySelector("form#preview, form#draft");
@@ -34,6 +35,7 @@ for (const box of document.querySelectorAll("[data-code-box]")) {
 }
 document.querySelectorAll("[data-previews]").forEach(setUpPreview);
 enhance(document);
+guardUnsaved();
 // A button whose form takes long says so. A page that is come back to shows its usual label.
 for (const button of document.querySelectorAll("[data-busy]")) {
   const label = button.textContent;

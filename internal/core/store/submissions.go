@@ -22,10 +22,12 @@ type Submission struct {
 	AssignmentTitle string
 	// MistakeTitle is not stored either. A list fills it in for staff, if the grading has a diagnosis.
 	MistakeTitle message.Message
-	SourceID     int64
-	Language     string
-	ReceivedAt   time.Time
-	Grading      Grading
+	// HasFeedback is filled in for a list too. It means that the reader can see a comment or a manual mark on it.
+	HasFeedback bool
+	SourceID    int64
+	Language    string
+	ReceivedAt  time.Time
+	Grading     Grading
 	// Stale means that the problem has changed since the verdict, in a way that could change it.
 	Stale bool
 }

@@ -84,6 +84,26 @@ func (q CourseQueries) WaitingThreads() ([]Thread, error) {
 	return q.threads(`t.waiting_since IS NOT NULL`, `t.waiting_since`)
 }
 
+// AnsweredRegrades lists the newest requests for a regrade that do not wait.
+func (q CourseQueries) AnsweredRegrades(limit int) ([]Thread, error) {
+	return q.threads(`t.id IN (SELECT id FROM threads WHERE course_id = ? AND regrade AND waiting_since IS NULL ORDER BY id DESC LIMIT ?)`, `t.id DESC`, q.courseID, limit)
+}
+
+// NoteFeedback sets HasFeedback in a list of submissions.
+func (q CourseQueries) NoteFeedback(list []Submission, releasedOnly bool) error {
+	ids := make([]string, len(list))
+	for i, s := range list {
+		ids[i] = s.ID
+	}
+	having, err := all(q.Queries, itself[string], `SELECT value FROM json_each(?1)
+		WHERE EXISTS (SELECT 1 FROM threads WHERE submission_id = value AND (released OR NOT ?2))
+		OR EXISTS (SELECT 1 FROM manual_marks JOIN rubrics USING (assignment_id, problem_id) WHERE submission_id = value AND (released OR NOT ?2))`, asJSON(&ids), releasedOnly)
+	for i := range list {
+		list[i].HasFeedback = slices.Contains(having, list[i].ID)
+	}
+	return err
+}
+
 // SaveThread adds a thread, if it has no ID, or changes its state. It returns the id, and leaves the comments alone.
 func (q CourseQueries) SaveThread(t Thread) (int64, error) {
 	return value[int64](q.Queries, `INSERT INTO threads (id, course_id, submission_id, user_id, regrade, file, first_line, last_line, released, unread, waiting_since)

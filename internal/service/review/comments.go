@@ -67,7 +67,7 @@ type NewComment struct {
 }
 
 // Comment returns the id of the thread that it starts, and how many other students got its text. The student can read it
-// at once only if the task's marks have been released.
+// at once only if the task's marks have been released. A text that those lines have already is not added again.
 func (svc *Service) Comment(ctx context.Context, actor access.Actor, submissionID string, c NewComment) (threadID int64, others int, err error) {
 	err = svc.asStaff(ctx, actor, submissionID, func(q store.CourseQueries, f Feedback) (err error) {
 		if len(f.Threads) >= MaxThreads {
@@ -77,7 +77,15 @@ func (svc *Service) Comment(ctx context.Context, actor access.Actor, submissionI
 		if t.Lines, err = checkLines(q, f.Submission, c.Lines); err != nil {
 			return err
 		}
-		if threadID, err = svc.addComment(q, actor, t, c.Text); err == nil && c.ToGroup && f.Rubric != nil {
+		if c.Text, err = tidyComment(c.Text); err != nil {
+			return err
+		}
+		if same := slices.IndexFunc(f.Threads, func(other store.Thread) bool { return other.Lines == t.Lines && other.Comments[0].Text == c.Text }); same >= 0 {
+			threadID = f.Threads[same].ID
+		} else {
+			threadID, err = svc.addComment(q, actor, t, c.Text)
+		}
+		if err == nil && c.ToGroup && f.Rubric != nil {
 			others, err = svc.commentOnGroup(q, actor, f, c.Text)
 		}
 		return err
@@ -112,7 +120,6 @@ func (svc *Service) commentOnGroup(q store.CourseQueries, actor access.Actor, f 
 	if err != nil {
 		return 0, err
 	}
-	text, _ = tidyComment(text) // It has just been stored.
 	for _, row := range sheet.sameMistake(f.Submission) {
 		threads, err := q.Threads(row.Submission.ID)
 		if err != nil {

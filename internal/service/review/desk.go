@@ -47,6 +47,9 @@ func (svc *Service) Desk(ctx context.Context, actor access.Actor, submissionID s
 		return d, err
 	}
 	d.hideNames()
+	if err := q.NoteFeedback(d.Attempts, false); err != nil {
+		return d, err
+	}
 	sheet, err := svc.orderedSheet(ctx, actor, d.RubricKey, filter.Similar)
 	d.SameMistake, d.Progress = len(sheet.sameMistake(s)), progressOf(sheet.Rows, Filter{MarkerID: filter.MarkerID, SectionID: filter.SectionID}.matches)
 	before, after := sheet.around(s.UserID, filter)
@@ -88,7 +91,8 @@ func (s Sheet) around(userID string, filter Filter) (before, after []Row) {
 }
 
 // Next gives the id of the submission to mark after another, which may be empty. It goes round the rows that match the
-// filter, and passes over those that are marked or that someone else has open. It is empty if there is none.
+// filter, and passes over those that are marked or that someone else has open, unless they are the actor's own share. It is empty
+// if there is none.
 func (svc *Service) Next(ctx context.Context, actor access.Actor, key store.RubricKey, afterID string, filter Filter) (string, error) {
 	sheet, err := svc.orderedSheet(ctx, actor, key, filter.Similar)
 	var last store.Submission
@@ -101,7 +105,7 @@ func (svc *Service) Next(ctx context.Context, actor access.Actor, key store.Rubr
 	filter.State = cmp.Or(filter.State, StateToDo)
 	before, after := sheet.around(last.UserID, filter)
 	for _, row := range append(after, before...) {
-		if row.ToDo() && svc.readers.claim(actor, key.For(row.userID), svc.db.Now()) {
+		if row.ToDo() && (row.Marker.ID == actor.ID || svc.readers.claim(actor, key.For(row.userID), svc.db.Now())) {
 			return row.Submission.ID, nil
 		}
 	}

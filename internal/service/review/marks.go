@@ -22,6 +22,10 @@ type Choices struct {
 	ItemIDs    []int64
 	Adjustment float64
 	Note       string
+	// NewItem, unless it is zero, joins the rubric and this mark. No other mark has it, so it moves nobody else's points.
+	NewItem marking.RubricItem
+	// MovesAway is the consent that Feedback.WouldMoveAway asks for.
+	MovesAway bool
 	// Revision is that of the mark which the marker saw, and empty if there was none.
 	Revision string
 	// SeenID is the submission that the marker was told is the one to mark.
@@ -48,31 +52,50 @@ func (svc *Service) changeMark(ctx context.Context, actor access.Actor, submissi
 func (svc *Service) SaveMark(ctx context.Context, actor access.Actor, submissionID string, choices Choices) (key store.RubricKey, err error) {
 	err = svc.changeMark(ctx, actor, submissionID, choices.Revision, func(q store.CourseQueries, f Feedback) (err error) {
 		key = f.RubricKey
-		mark := store.ManualMark{
-			Key: f.Submission.MarkKey(), MarkerID: actor.ID, MarkedAt: svc.db.Now(), Revision: rand.Text(), Unread: true,
-			ManualMark: marking.ManualMark{SubmissionID: submissionID, SeenID: choices.SeenID, Adjustment: marking.Round(choices.Adjustment)},
+		if f.WouldMoveAway() && !choices.MovesAway {
+			return message.New("review.would-move-away")
 		}
-		mark.ItemIDs = slices.Compact(slices.Sorted(slices.Values(choices.ItemIDs)))
-		if mark.Note, err = shorttext.Lines(choices.Note, "comment", MaxCommentLength); err != nil {
-			return err
+		if choices.NewItem != (marking.RubricItem{}) {
+			if f.Rubric, err = svc.addItem(q, actor, f.Task, choices.NewItem); err != nil {
+				return err
+			}
+			choices.ItemIDs = append(slices.Clip(choices.ItemIDs), f.Rubric.Items[len(f.Rubric.Items)-1].ID)
 		}
-		result := f.result(mark.Key.UserID, mark, f.attempts)
-		switch {
-		case len(f.Rubric.Chosen(mark.ManualMark)) < len(mark.ItemIDs):
-			return message.New("rubric.item-gone")
-		case !(math.Abs(mark.Adjustment) <= problemset.MaxPoints):
-			return message.New("review.bad-adjustment", "Max", problemset.MaxPoints)
-		case result.Outside:
-			return message.New("review.outside")
-		case f.sameAs(mark) && (f.Mark.SeenID == mark.SeenID || !f.Result.Outdated):
-			// Stepping through marked work with the keyboard must not make it news, or another marker's.
-			return nil
-		}
-		return errors.Join(q.SaveManualMark(mark), svc.db.Log(q, actor, f.entry("log.manual-mark", "Name", f.Submission.UserName,
-			"From", loggedScore(f.Result), "To", loggedScore(result), "Submission", fmt.Sprintf("%.8s", submissionID),
-			"Items", listItems(f.Rubric.Chosen(mark.ManualMark)), "Adjustment", mark.Adjustment)))
+		return svc.storeMark(q, actor, f, choices)
 	})
 	return key, err
+}
+
+// WouldMoveAway reports whether marking this submission would take the mark from another, although this is not the one to mark.
+// That is easily done by mistake, while answering a reply on an old attempt.
+func (f Feedback) WouldMoveAway() bool {
+	return f.Mark.SubmissionID != "" && !f.Marked() && f.Submission.ID != f.Result.ToMarkID
+}
+
+func (svc *Service) storeMark(q store.CourseQueries, actor access.Actor, f Feedback, choices Choices) (err error) {
+	mark := store.ManualMark{
+		Key: f.Submission.MarkKey(), MarkerID: actor.ID, MarkedAt: svc.db.Now(), Revision: rand.Text(), Unread: true,
+		ManualMark: marking.ManualMark{SubmissionID: f.Submission.ID, SeenID: choices.SeenID, Adjustment: marking.Round(choices.Adjustment)},
+	}
+	mark.ItemIDs = slices.Compact(slices.Sorted(slices.Values(choices.ItemIDs)))
+	if mark.Note, err = shorttext.Lines(choices.Note, "comment", MaxCommentLength); err != nil {
+		return err
+	}
+	result := f.result(mark.Key.UserID, mark, f.attempts)
+	switch {
+	case len(f.Rubric.Chosen(mark.ManualMark)) < len(mark.ItemIDs):
+		return message.New("rubric.item-gone")
+	case !(math.Abs(mark.Adjustment) <= problemset.MaxPoints):
+		return message.New("review.bad-adjustment", "Max", problemset.MaxPoints)
+	case result.Outside:
+		return message.New("review.outside")
+	case f.sameAs(mark) && (f.Mark.SeenID == mark.SeenID || !f.Result.Outdated):
+		// Stepping through marked work with the keyboard must not make it news, or another marker's.
+		return nil
+	}
+	entry := f.entry("log.manual-mark", "Name", f.Submission.UserName, "From", loggedPoints(f.Result), "To", loggedPoints(result),
+		"Submission", fmt.Sprintf("%.8s", f.Submission.ID), "Items", listItems(f.Rubric.Chosen(mark.ManualMark)), "Adjustment", mark.Adjustment, "Note", cmp.Or(mark.Note, "–"))
+	return errors.Join(q.SaveManualMark(mark), svc.db.Log(q, actor, entry))
 }
 
 // sameAs reports whether the student would read the same in a mark as in the one that they have.
@@ -81,11 +104,11 @@ func (f Feedback) sameAs(mark store.ManualMark) bool {
 		slices.Equal(f.Rubric.Chosen(f.Mark.ManualMark), f.Rubric.Chosen(mark.ManualMark))
 }
 
-func loggedScore(r marking.ManualResult) string {
+func loggedPoints(r marking.ManualResult) string {
 	if r.MarkedID == "" {
 		return "–"
 	}
-	return fmt.Sprint(r.Score)
+	return fmt.Sprint(r.Points)
 }
 
 // DeleteMark leaves the submission's student unmarked. The log keeps all that the mark said.
@@ -95,6 +118,6 @@ func (svc *Service) DeleteMark(ctx context.Context, actor access.Actor, submissi
 			return nil
 		}
 		return errors.Join(q.DeleteManualMark(f.Mark.Key), svc.db.Log(q, actor, f.entry("log.manual-mark-deleted", "Name", f.Submission.UserName,
-			"From", f.Result.Score, "Items", listItems(f.Rubric.Chosen(f.Mark.ManualMark)), "Adjustment", f.Mark.Adjustment, "Note", cmp.Or(f.Mark.Note, "–"))))
+			"From", f.Result.Points, "Items", listItems(f.Rubric.Chosen(f.Mark.ManualMark)), "Adjustment", f.Mark.Adjustment, "Note", cmp.Or(f.Mark.Note, "–"))))
 	})
 }

@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"judge/internal/base/message"
@@ -43,7 +44,7 @@ func (svc *Service) replyAsStudent(q store.CourseQueries, actor access.Actor, f 
 		return 0, message.New("regrade.closed")
 	}
 	if len(t.Comments) >= MaxCommentsPerThread-1 {
-		return 0, message.New("comment.thread-full", "Limit", MaxCommentsPerThread)
+		return 0, message.New("comment.thread-full", "Limit", MaxCommentsPerThread-1)
 	}
 	t.WaitingSince = cmp.Or(t.WaitingSince, svc.db.Now())
 	return svc.addComment(q, actor, t, text)
@@ -90,7 +91,10 @@ func (svc *Service) Close(ctx context.Context, actor access.Actor, submissionID 
 	})
 }
 
-// Request is a thread that waits for staff.
+// maxAnswered is how many of the requests that have been dealt with are listed. The log has them all.
+const maxAnswered = 200
+
+// Request is a thread that waits for staff, or did.
 type Request struct {
 	// Task has only a ProblemTitle for practice.
 	Task         Task
@@ -99,20 +103,25 @@ type Request struct {
 	Regrade      bool
 	Since        time.Time
 	Student      message.Message
-	// Text is what the student last wrote.
+	// Text is the first of what waits, and otherwise of the thread. Since is when it was written.
 	Text string
 	// MarkerID is whose it is to answer: for a regrade, who gave the mark, and otherwise who began the thread. It is empty
 	// if there is no such person, or they may no longer answer.
 	MarkerID, MarkerName string
 }
 
-// Requests lists what students have asked and staff have yet to answer, the longest waiting first.
-func (svc *Service) Requests(ctx context.Context, actor access.Actor) (requests []Request, err error) {
+// Requests lists what students have asked and staff have yet to answer, the longest waiting first. With answered, it lists
+// the latest requests for a regrade that have been dealt with instead.
+func (svc *Service) Requests(ctx context.Context, actor access.Actor, answered bool) (requests []Request, err error) {
 	if err := actor.MustSeeAll(); err != nil {
 		return nil, err
 	}
 	q := svc.db.ReadAs(ctx, actor)
-	threads, err := q.WaitingThreads()
+	read := q.WaitingThreads
+	if answered {
+		read = func() ([]store.Thread, error) { return q.AnsweredRegrades(maxAnswered) }
+	}
+	threads, err := read()
 	tasks := map[store.RubricKey]Task{}
 	for i := 0; i < len(threads) && err == nil; i++ {
 		var request Request
@@ -131,7 +140,8 @@ func readRequest(q store.CourseQueries, t store.Thread, known map[store.RubricKe
 		task, err = readTask(q, key.RubricKey(), s.UserID)
 		known[key.RubricKey()] = task
 	}
-	r = Request{Task: task, ThreadID: t.ID, SubmissionID: s.ID, Regrade: t.Regrade, Since: t.WaitingSince, Text: t.Newest().Text}
+	asked := t.Comments[max(0, slices.IndexFunc(t.Comments, func(c store.Comment) bool { return c.AuthorID == t.UserID && !c.At.Before(t.WaitingSince) }))]
+	r = Request{Task: task, ThreadID: t.ID, SubmissionID: s.ID, Regrade: t.Regrade, Since: asked.At, Text: asked.Text}
 	r.Student = task.nameOf(store.Account{ID: s.UserID, Name: s.UserName, FullName: s.FullName})
 	if err != nil {
 		return r, err

@@ -65,6 +65,20 @@ func (svc *Service) SaveRubric(ctx context.Context, actor access.Actor, rubric s
 	})
 }
 
+// addItem puts one at the end of a task's rubric, and gives the rubric as it then is.
+func (svc *Service) addItem(q store.CourseQueries, actor access.Actor, t Task, item marking.RubricItem) (_ *store.Rubric, err error) {
+	rubric := *t.Rubric
+	rubric.Items = append(slices.Clip(rubric.Items), marking.RubricItem{Title: item.Title, Points: item.Points})
+	if rubric.Rubric, err = tidyRubric(rubric.Rubric, t.Rubric.Rubric); err != nil {
+		return nil, err
+	}
+	entry := t.entry("log.rubric-item-added", "Item", describeItem(rubric.Items[len(rubric.Items)-1]))
+	if err := errors.Join(q.SaveRubric(rubric), svc.db.Log(q, actor, entry)); err != nil {
+		return nil, err
+	}
+	return q.Rubric(t.RubricKey)
+}
+
 func tidyRubric(r, before marking.Rubric) (_ marking.Rubric, err error) {
 	if !(r.Points >= 0 && r.Points <= problemset.MaxPoints) {
 		return r, message.New("settings.bad-points", "Max", problemset.MaxPoints)

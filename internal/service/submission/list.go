@@ -2,6 +2,7 @@ package submission
 
 import (
 	"context"
+	"errors"
 
 	"judge/internal/core/access"
 	"judge/internal/core/problemset"
@@ -64,7 +65,7 @@ func (svc *Service) List(ctx context.Context, actor access.Actor, filter store.S
 		page[i].AssignmentTitle = syllabus.TitleAmongSeveral(actor, page[i], svc.db.Now())
 	}
 	if err == nil {
-		err = svc.titleMistakes(q, actor, page)
+		err = errors.Join(svc.titleMistakes(q, actor, page), q.NoteFeedback(page, !actor.SeesAll()))
 	}
 	return page, next, err
 }
