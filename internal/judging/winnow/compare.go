@@ -1,7 +1,6 @@
 package winnow
 
 import (
-	"cmp"
 	"context"
 	"slices"
 )
@@ -24,6 +23,11 @@ type Options struct {
 	Starter []Code
 	// MaxPairs bounds Result.Pairs. Zero means DefaultMaxPairs.
 	MaxPairs int
+	// PairsPerAuthor, unless 0, keeps a pair only if it is among that many closest of either author. Closeness goes by
+	// the amount of rare code that is shared as well as by the score, so trivial pairs do not crowd out a copy.
+	PairsPerAuthor int
+	// SkipGroups leaves Result.Groups empty.
+	SkipGroups bool
 	// Progress, unless nil, is called often from Compare's goroutine. Done never falls, and ends equal to total.
 	Progress func(done, total int)
 }
@@ -32,7 +36,7 @@ type Options struct {
 type Result struct {
 	// Pairs has at most one entry for two authors, the highest score first. Those with nothing in common have none.
 	Pairs []Pair
-	// Omitted counts the lower pairs that MaxPairs left out.
+	// Omitted counts the pairs that MaxPairs and PairsPerAuthor left out.
 	Omitted int
 	// Groups come highest score first. No author is in two.
 	Groups []Group
@@ -43,14 +47,19 @@ type Result struct {
 	Highest, All Distribution
 }
 
-// Pair is the two most similar works of two authors.
+// Pair is the two works of two authors that tell most: those that stand out, then those that are not references, then
+// those with the highest score for the most evidence.
 type Pair struct {
 	// A and B are places in the slice of works, and A is the lower.
 	A, B int
 	// Score is from 0 to 1.
 	Score float64
-	// Identical says that the files have the same text, whatever their names. The score is then 1.
+	// ShareA is how much of A's own weight B has too, from 0 to 1, and ShareB the reverse.
+	ShareA, ShareB float64
+	// Identical says that the files have the same text, whatever their names. The score is then 1, unless they are Short.
 	Identical bool
+	// Short says that the shared code is too little to mean much.
+	Short bool
 }
 
 // Group is two or more authors who are linked by pairs that reach the Threshold.
@@ -68,8 +77,15 @@ func Compare(ctx context.Context, works []Work, options Options) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	return r.result(), nil
+	result := r.result()
+	if !options.SkipGroups {
+		result.Groups = groups(works, r.links(result.Threshold))
+	}
+	return result, nil
 }
+
+// sampledAuthors is about how many authors are scored beforehand, to learn what stands out in a class.
+const sampledAuthors = 64
 
 func rank(ctx context.Context, works []Work, options Options) (*ranking, error) {
 	authors := byAuthor(works)
@@ -85,30 +101,45 @@ func rank(ctx context.Context, works []Work, options Options) (*ranking, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := newRanking(works, authors, cmp.Or(max(options.MaxPairs, 0), DefaultMaxPairs))
-	best, first := make([]match, len(authors)), 0
+	var sample tally
+	higher := func(m, n match) bool { return m.score > n.score }
+	if err := x.bestMatches(authors, 1+len(authors)/sampledAuthors, higher, ctx.Err, func(_, _ int, m match) { sample.add(m.score) }); err != nil {
+		return nil, err
+	}
+	p := preference{thresholdFor(sample.distribution().Median), x.span}
+	r := newRanking(works, authors, x, p, options)
+	if err := x.bestMatches(authors, 1, p.prefers, step, r.add); err != nil {
+		return nil, err
+	}
+	r.finish()
+	return r, ctx.Err()
+}
+
+// bestMatches visits the best match of every stride-th author with each later one. It calls step for each row that it scores.
+func (x *index) bestMatches(authors [][]int, stride int, better func(m, n match) bool, step func() error, visit func(a, b int, m match)) error {
+	best, end := make([]match, len(authors)), 0
 	for a, own := range authors {
+		if end += len(own); a%stride != 0 {
+			continue
+		}
 		clear(best)
-		others := first + len(own)
-		for row := first; row < others; row++ {
+		for row := end - len(own); row < end; row++ {
 			if err := step(); err != nil {
-				return nil, err
+				return err
 			}
-			x.matches(row, others, func(b int, m match) {
-				if !best[b].compared || m.Score > best[b].Score {
+			x.matches(row, end, func(b int, m match) {
+				if !best[b].compared || better(m, best[b]) {
 					best[b] = m
 				}
 			})
 		}
 		for b, m := range best {
 			if m.compared {
-				r.add(a, b, m)
+				visit(a, b, m)
 			}
 		}
-		first = others
 	}
-	r.trim()
-	return r, ctx.Err()
+	return nil
 }
 
 // byAuthor lists the places of each author's works.

@@ -73,7 +73,7 @@ func TestIdenticalWorksScoreOneInAnyClass(t *testing.T) {
 	for _, text := range []string{madeUp(1, 20), "print(1)"} {
 		for _, others := range [][]string{nil, strangers(1, ""), strangers(30, text+"\n"), slices.Repeat([]string{text}, 40)} {
 			result := compare(t, classOf(append([]string{text, text}, others...)...), Options{})
-			if want := (Pair{0, 1, 1, true}); result.Pairs[0] != want {
+			if want := (Pair{0, 1, 1, 1, 1, true, text == "print(1)"}); result.Pairs[0] != want {
 				t.Errorf("with %d others, the first pair is %+v, want %+v", len(others), result.Pairs[0], want)
 			}
 		}
@@ -135,7 +135,7 @@ func TestReferencesAreComparedOnlyWithCurrentWorks(t *testing.T) {
 	works := classOf(madeUp(1, 20), madeUp(1, 20), madeUp(1, 20))
 	works[0].Reference, works[2].Reference = true, true
 	result := compare(t, works, Options{})
-	if want := []Pair{{0, 1, 1, true}, {1, 2, 1, true}}; !slices.Equal(result.Pairs, want) || result.All.Count != 2 || result.Highest.Count != 1 {
+	if want := []Pair{{0, 1, 1, 1, 1, true, false}, {1, 2, 1, 1, 1, true, false}}; !slices.Equal(result.Pairs, want) || result.All.Count != 2 || result.Highest.Count != 1 {
 		t.Errorf("got %+v, want the pairs %+v", result, want)
 	}
 }

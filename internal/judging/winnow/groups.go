@@ -6,9 +6,8 @@ import (
 	"slices"
 )
 
-// groups links authors by the pairs that reach the threshold. The pairs come highest first.
-func groups(works []Work, pairs []match, threshold float64) (found []Group) {
-	pairs = slices.DeleteFunc(pairs, func(p match) bool { return p.Score < threshold })
+// groups links authors by pairs, which come highest first.
+func groups(works []Work, pairs []match) (found []Group) {
 	var all []*Group
 	groupOf := map[string]*Group{}
 	find := func(work int) *Group {
@@ -19,7 +18,7 @@ func groups(works []Work, pairs []match, threshold float64) (found []Group) {
 		return groupOf[works[work].Author]
 	}
 	for _, pair := range pairs {
-		large, small := find(pair.A), find(pair.B)
+		large, small := find(int(pair.a)), find(int(pair.b))
 		if large == small {
 			continue
 		}
@@ -29,7 +28,7 @@ func groups(works []Work, pairs []match, threshold float64) (found []Group) {
 		for _, work := range small.Works {
 			groupOf[works[work].Author] = large
 		}
-		*large = Group{append(large.Works, small.Works...), max(large.Score, small.Score, pair.Score), pair.Score}
+		*large = Group{append(large.Works, small.Works...), max(large.Score, small.Score, pair.score), pair.score}
 		small.Works = nil
 	}
 	for _, group := range all {

@@ -173,10 +173,13 @@ func (x *index) matches(r, from int, visit func(author int, m match)) {
 			continue
 		}
 		shared := x.shared[o] + x.denseWeight(own.dense, other.dense)
-		m := match{Pair: Pair{A: min(own.work, other.work), B: max(own.work, other.work)}, shared: shared, compared: true}
+		m := match{
+			a: int32(min(own.work, other.work)), b: int32(max(own.work, other.work)),
+			shared: shared, compared: true, current: !own.reference && !other.reference,
+		}
 		if shared > 0 {
-			if m.Score = scoreOf(shared, own.heft, other.heft, x.span); own.digest == other.digest {
-				m.Score, m.Identical = 1, true
+			if m.score = scoreOf(shared, own.heft, other.heft, x.span); own.digest == other.digest {
+				m.score, m.identical = 1, true
 			}
 		}
 		visit(other.author, m)

@@ -21,15 +21,15 @@ func Order(ctx context.Context, codes []Code) ([]int, error) {
 		return nil, err
 	}
 	// This is single-linkage clustering, in which each cluster is a chain and the linked works are turned towards each other.
-	for _, link := range r.links() {
-		first, second := chains[link.A], chains[link.B]
+	for _, link := range r.links(0) {
+		first, second := chains[link.a], chains[link.b]
 		if first == second {
 			continue
 		}
-		if 2*slices.Index(*first, link.A) < len(*first)-1 {
+		if 2*slices.Index(*first, int(link.a)) < len(*first)-1 {
 			slices.Reverse(*first)
 		}
-		if 2*slices.Index(*second, link.B) > len(*second)-1 {
+		if 2*slices.Index(*second, int(link.b)) > len(*second)-1 {
 			slices.Reverse(*second)
 		}
 		*first = append(*first, *second...)

@@ -14,6 +14,8 @@ const (
 	maxDoubt = 0.5
 	// doubtfulTokens is how many tokens of full weight a pair must share for that loss to be halved.
 	doubtfulTokens = 20
+	// shortTokens is about the length of the least program with a loop. Below it, honest authors often write the same.
+	shortTokens = 24
 )
 
 // weightOf is a fingerprint's inverse document frequency, scaled to lie between leastWeight and fullWeight.
@@ -31,6 +33,20 @@ type heft struct {
 	prints int
 	// weight is the sum over the prints.
 	weight int32
+}
+
+// share is the part of the work that a shared weight is.
+func (h heft) share(shared int32) float64 { return float64(shared) / float64(h.weight) }
+
+// isShort says that two works share fewer than shortTokens, whatever those weigh.
+func isShort(shared int32, a, b heft, span float64) bool {
+	return span*max(a.share(shared)*float64(a.prints), b.share(shared)*float64(b.prints)) < shortTokens
+}
+
+// strengthOf discounts a score by how little evidence there is for it.
+func strengthOf(score float64, shared int32, span float64) float64 {
+	tokens := float64(shared) * span / fullWeight
+	return score * tokens / (tokens + doubtfulTokens)
 }
 
 // scoreOf is the Dice coefficient of two works' weights. That alone is 1 for the one-line program that a whole class
