@@ -102,9 +102,7 @@ func (r *randomTerm) edits(a store.Assignment) map[string]func() tab {
 	}
 	page, room := "/assignments/"+a.ID, "/exams/"+a.ID
 	task := taskPath(store.RubricKey{AssignmentID: a.ID, ProblemID: pick(r.dice, a.Problems...).ProblemID})
-	edits["rubric"] = on(task+"/rubric", "points", pick(r.dice, "10", "3.33"), "name-new0", "Style", "points-new0", "-1.25")
-	if r.teacher.get(task).status == http.StatusOK {
-		edits["release"] = func() tab { return r.form(task, task+"/release").with("withdraw", pick(r.dice, "", "", "1")) }
+	if edits["rubric"] = on(task+"/rubric", "name-new0", "Style", "points-new0", "-1.25"); r.teacher.get(task).status == http.StatusOK {
 		edits["deleting a rubric"] = func() tab { return r.form(task+"/rubric", task+"/rubric/delete").with("sure", "on") }
 	}
 	if a.Exam != nil {
@@ -240,18 +238,27 @@ func (r *randomTerm) override() {
 	}
 }
 
-// markByHand needs no preview either. It marks all the work that waits, with every item of its rubric.
+// markByHand gives every item to all the work that waits, which needs no preview either. It then changes and releases a rubric.
 func (r *randomTerm) markByHand() {
-	ctx, teacher := r.t.Context(), r.teacher.who.Actor
-	for _, task := range apptest.Must(r.Reviews.Tasks(ctx, teacher)) {
-		for range task.Progress.Left() {
-			id := apptest.Must(r.Reviews.Next(ctx, teacher, task.RubricKey, "", review.Filter{}))
-			choices := review.Choices{Revision: apptest.Must(r.Reviews.Feedback(ctx, teacher, id)).Mark.Revision, SeenID: id}
-			for _, item := range task.Rubric.Items {
-				choices.ItemIDs = append(choices.ItemIDs, item.ID)
-			}
-			apptest.Must(r.Reviews.SaveMark(ctx, teacher, id, choices))
+	a, ctx, teacher := r.assignment(), r.t.Context(), r.teacher.who.Actor
+	if a.ID == "" {
+		return
+	}
+	key := store.RubricKey{AssignmentID: a.ID, ProblemID: pick(r.dice, a.Problems...).ProblemID}
+	page := taskPath(key)
+	r.send("rubric", r.teacher.open(r.t, page+"/rubric").with("points", pick(r.dice, "10", "3.33"), "name-new0", "Style", "points-new0", "-1.25"))
+	sheet, _ := r.Reviews.Sheet(ctx, teacher, key, review.Filter{State: review.StateToDo}) // There is none if the form was given up.
+	for _, row := range sheet.Rows {
+		id := row.Submission.ID
+		choices := review.Choices{Revision: apptest.Must(r.Reviews.Feedback(ctx, teacher, id)).Mark.Revision, SeenID: id}
+		for _, item := range sheet.Rubric.Items {
+			choices.ItemIDs = append(choices.ItemIDs, item.ID)
 		}
+		apptest.Must(r.Reviews.SaveMark(ctx, teacher, id, choices))
+	}
+	if sheet.Rubric != nil {
+		r.send("release", r.form(page, page+"/release").with("withdraw", pick(r.dice, "", "", "", "1")))
+		r.send("rubric item", r.teacher.open(r.t, page+"/rubric").with(fmt.Sprint("points-", sheet.Rubric.Items[0].ID), pick(r.dice, "-0.5", "-2")))
 	}
 }
 
@@ -344,7 +351,6 @@ func TestNoEditMovesATotalUnannouncedAndEveryViewAgrees(t *testing.T) {
 			for _, problem := range r.problems[:2] {
 				r.send("new assignment", r.edits(store.Assignment{})["new assignment"]().with("problem-"+problem, "on"))
 			}
-			r.send("rubric", r.edits(*r.Grades().Columns[0].Assignment)["rubric"]())
 			for range 25 {
 				// One account sends all the forms, faster than a person may.
 				r.teacher.server.floods = newFloodLimiter()
