@@ -567,7 +567,6 @@ CREATE TABLE similarity_checks (
     state        TEXT NOT NULL CHECK (state IN ('queued', 'done', 'failed')),
     -- How often it was begun, apart from the times when the server was then shut down in good order.
     starts       INTEGER NOT NULL DEFAULT 0,
-    requested_at INTEGER NOT NULL,
     ended_at     INTEGER,
     summary      TEXT, -- JSON; set when it is done
     failure      TEXT, -- JSON; set when it has failed
@@ -575,18 +574,21 @@ CREATE TABLE similarity_checks (
 ) STRICT;
 CREATE UNIQUE INDEX similarity_checks_of_problem ON similarity_checks (course_id, problem_id, state = 'done');
 
--- The most similar submissions of two students. One may be another course's, and the row goes if that is erased.
+-- The most similar submissions of two students, or two with the same rare mistake. One may be another course's, and the
+-- row goes if that is erased.
 CREATE TABLE similar_pairs (
     check_id  INTEGER NOT NULL REFERENCES similarity_checks ON DELETE CASCADE,
     -- The submission that arrived first, and the other.
     earlier   INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
     later     INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
-    -- From 0 to 1.
+    -- From 0 to 1. It is 0 for a pair that is kept only for a mistake.
     score     REAL NOT NULL,
     -- Set if their files have the same text.
     identical INTEGER NOT NULL,
     -- The length of the shorter program.
     tokens    INTEGER NOT NULL,
+    -- JSON: each side's share and origins, and why the pair is listed.
+    details   TEXT NOT NULL,
     PRIMARY KEY (check_id, earlier, later)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX similar_pairs_by_earlier ON similar_pairs (earlier);
@@ -604,6 +606,7 @@ CREATE TABLE dismissed_pairs (
     later        INTEGER NOT NULL,
     score        REAL NOT NULL,
     tokens       INTEGER NOT NULL,
+    short        INTEGER NOT NULL,
     note         TEXT NOT NULL,
     -- NULL for a command.
     dismissed_by TEXT REFERENCES accounts ON DELETE SET NULL,

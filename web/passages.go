@@ -24,6 +24,8 @@ type matchedLine struct {
 	// Code is the line's number and text.
 	Code    template.HTML
 	Matched bool
+	// Given means that it matches starter code.
+	Given bool
 	// Starts has the numbers of the passages that start on it.
 	Starts []int
 }
@@ -79,6 +81,15 @@ func markPassages(passages []winnow.Passage, sides *[2]pairSide) (matches []matc
 		matches = append(matches, match)
 	}
 	return matches
+}
+
+func (s pairSide) markGiven() {
+	for _, place := range s.Given {
+		lines := s.linesAt(place)
+		for at := range lines {
+			lines[at].Given = true
+		}
+	}
 }
 
 // linesAt gives a part of a file's own Lines, as far as it has them.

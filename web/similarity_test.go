@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
@@ -17,6 +18,8 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/judging/expansion"
+	"judge/internal/service/authoring"
+	"judge/internal/service/similarity"
 	"judge/internal/value/program"
 )
 
@@ -142,4 +145,54 @@ func TestTheTabSaysWhyThereAreNoPairs(t *testing.T) {
 		r.HandIn(apptest.HandedIn{Name: fmt.Sprint("student", i), Source: apptest.InC([]string{apptest.Functions(1, 1), "// To do.", ";"}[i])})
 	}
 	r.ended().teacher.get(similar).expect(t, http.StatusOK, "One submission has arrived since").lacks(t, "Check again")
+}
+
+func TestFormsLeadBackToThePlaceInTheList(t *testing.T) {
+	t.Parallel()
+	r := newRoom(t).withTeacher()
+	class, section := apptest.Bystanders(30), apptest.Must(r.Courses.SaveSection(t.Context(), r.teacher.who.Actor, "", "Morning"))
+	for i := range class {
+		class[i].SectionID = section
+	}
+	r.HandIn(class...)
+	r.CheckSimilarity(access.Operator, "expansion")
+	place := "?page=2&section=" + section
+	inPage := template.HTMLEscapeString(place)
+	last := apptest.Must(r.Similarity.Report(t.Context(), r.teacher.who.Actor, "expansion", similarity.Filter{Page: 2})).Result.Pairs[0]
+	pair := pairPath("expansion", last.Pair)
+	r.teacher.get(similar+place).expect(t, http.StatusOK, "Page 2 of", `action="`+similar+inPage, pair+inPage)
+	r.teacher.get(pair+place).expect(t, http.StatusOK, pair+"/dismiss"+inPage, similar+inPage+"#pairs")
+	for _, form := range []string{pair + "/dismiss", pair + "/restore", similar} {
+		if to := r.teacher.post(form+place).expect(t, http.StatusSeeOther).header.Get("Location"); !strings.HasSuffix(to, place[1:]) {
+			t.Errorf("%s leads to %s, want the same page and section", form, to)
+		}
+	}
+}
+
+func TestThePageOfAPairTellsOriginsStarterCodeAndALateDismissal(t *testing.T) {
+	t.Parallel()
+	r := newRoom(t).withTeacher()
+	teacher, id := r.teacher.who.Actor, r.EchoProblem("Lab")
+	skeleton, own := apptest.Functions(9, 1), apptest.Functions(1, 3)
+	changed := strings.Replace(own, "return total", "return -total", 1)
+	hand := func(name, text string, hoursAgo time.Duration) apptest.HandedIn {
+		return apptest.HandedIn{Name: name, ProblemID: id, Source: apptest.InC(skeleton + text), At: r.Now().Add(-hoursAgo * time.Hour)}
+	}
+	ids := r.HandIn(hand("writer", own, 9), hand("thief", changed, 4), hand("writer", changed, 1))
+	r.CheckSimilarity(teacher, id)
+	r.teacher.get(similarityPath(id)).expect(t, http.StatusOK, "No starter code")
+	r.must(r.Authoring.AddLabFiles(t.Context(), teacher, id, authoring.StarterFiles, apptest.InC(skeleton)))
+	r.CheckSimilarity(teacher, id)
+	r.teacher.get(similarityPath(id)).expect(t, http.StatusOK, "newer than the last submission: main.c")
+
+	students := store.PairOf(ids["writer"], ids["thief"])
+	page := similarityPath(id) + "/" + students[0] + "/" + students[1]
+	r.teacher.get(page).expect(t, http.StatusOK, "First submitted nearly all of this code", "Submitted it 5 hours later", `class="line given"`)
+	if pair := decoded[apiSimilarPair](t, r.teacher.get("/api/v1"+page)); !pair.Ordered || pair.A.User != "writer" || pair.A.Share != 1 || !pair.A.Origin.ReceivedAt.Before(pair.B.ReceivedAt) {
+		t.Errorf("the API gives %+v, want the writer first, with an earlier origin", pair)
+	}
+	stale := onPage(page, page+"/dismiss")(r)()
+	r.must(r.Similarity.Dismiss(t.Context(), teacher, id, students, "A colleague's note"))
+	stale.with("note", "Mine").submit().expect(t, http.StatusConflict, "Restore to the list", "Save my note instead", `value="Mine"`).lacks(t, "Dismiss this pair")
+	r.teacher.get("/log").expect(t, http.StatusOK, `<span class="tag">lab</span> Dismissed the similar code of writer and thief, at`)
 }

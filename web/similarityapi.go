@@ -20,24 +20,32 @@ type apiSimilarityCheck struct {
 }
 
 type apiSimilarityResult struct {
-	MadeAt            time.Time          `json:"made_at"`
-	SubmissionsSince  int                `json:"submissions_since"`
-	Students          int                `json:"students"`
-	StudentsElsewhere int                `json:"students_elsewhere"`
-	Compared          int                `json:"compared"`
-	LeftOut           []string           `json:"left_out"`
-	Threshold         float64            `json:"threshold"`
-	Distribution      []int              `json:"distribution"`
-	Page              int                `json:"page"`
-	Pages             int                `json:"pages"`
-	Pairs             []apiSimilarPair   `json:"pairs"`
-	Groups            [][]apiSimilarWork `json:"groups"`
+	MadeAt            time.Time         `json:"made_at"`
+	SubmissionsSince  int               `json:"submissions_since"`
+	Students          int               `json:"students"`
+	StudentsElsewhere int               `json:"students_elsewhere"`
+	Compared          int               `json:"compared"`
+	LeftOut           []string          `json:"left_out"`
+	Threshold         float64           `json:"threshold"`
+	Distribution      []int             `json:"distribution"`
+	Page              int               `json:"page"`
+	Pages             int               `json:"pages"`
+	Pairs             []apiSimilarPair  `json:"pairs"`
+	MistakePairs      []apiSimilarPair  `json:"mistake_pairs"`
+	Groups            []apiSimilarGroup `json:"groups"`
+}
+
+type apiSimilarGroup struct {
+	Members []apiSimilarWork `json:"members"`
+	Ordered bool             `json:"ordered"`
 }
 
 type apiSimilarPair struct {
 	A             apiSimilarWork     `json:"a"`
 	B             apiSimilarWork     `json:"b"`
-	Score         float64            `json:"score"`
+	Ordered       bool               `json:"ordered"`
+	Score         float64            `json:"score,omitempty"`
+	Short         bool               `json:"short"`
 	Identical     bool               `json:"identical"`
 	StandsOut     bool               `json:"stands_out"`
 	SharesMistake bool               `json:"shares_mistake"`
@@ -49,13 +57,15 @@ type apiSimilarPair struct {
 }
 
 type apiSimilarWork struct {
-	Closed     bool      `json:"closed,omitempty"`
-	Submission string    `json:"submission,omitempty"`
-	User       string    `json:"user,omitempty"`
-	UserID     string    `json:"user_id,omitempty"`
-	Course     int64     `json:"course,omitempty"`
-	Language   string    `json:"language,omitempty"`
-	ReceivedAt time.Time `json:"received_at,omitzero"`
+	Closed     bool            `json:"closed,omitempty"`
+	Submission string          `json:"submission,omitempty"`
+	User       string          `json:"user,omitempty"`
+	UserID     string          `json:"user_id,omitempty"`
+	Course     int64           `json:"course,omitempty"`
+	Language   string          `json:"language,omitempty"`
+	ReceivedAt time.Time       `json:"received_at,omitzero"`
+	Share      float64         `json:"share,omitempty"`
+	Origin     *apiSimilarWork `json:"origin,omitempty"`
 }
 
 type apiPassage struct {
@@ -79,12 +89,17 @@ type apiSharedMistake struct {
 }
 
 func newAPISimilarWork(w similarity.Work) apiSimilarWork {
-	return apiSimilarWork{Closed: w.Closed, Submission: w.ID, User: w.Student.Name, UserID: w.Student.ID, Course: w.CourseID, Language: w.Language, ReceivedAt: w.ReceivedAt}
+	made := apiSimilarWork{Closed: w.Closed, Submission: w.ID, User: w.Student.Name, UserID: w.Student.ID, Course: w.CourseID, Language: w.Language, ReceivedAt: w.ReceivedAt, Share: w.Share}
+	if w.Origin != nil {
+		origin := newAPISimilarWork(*w.Origin)
+		made.Origin = &origin
+	}
+	return made
 }
 
 func newAPISimilarPair(p similarity.Pair, sharesMistake bool) apiSimilarPair {
 	made := apiSimilarPair{
-		A: newAPISimilarWork(p.A), B: newAPISimilarWork(p.B), Score: p.Score, Identical: p.Identical, StandsOut: p.StandsOut,
+		A: newAPISimilarWork(p.A), B: newAPISimilarWork(p.B), Ordered: p.Ordered, Score: p.Score, Short: p.Short, Identical: p.Identical, StandsOut: p.StandsOut,
 		SharesMistake: sharesMistake, Dismissed: p.Dismissed(), Returned: p.Returned,
 	}
 	if p.Dismissal != nil {
@@ -96,17 +111,22 @@ func newAPISimilarPair(p similarity.Pair, sharesMistake bool) apiSimilarPair {
 func newAPISimilarityResult(locale message.Locale, r *similarity.Result) *apiSimilarityResult {
 	made := &apiSimilarityResult{
 		MadeAt: r.MadeAt, SubmissionsSince: r.Since, Students: r.Students, Compared: r.Compared, LeftOut: locale.Texts(leftOutOf(r)), Threshold: r.Threshold,
-		Distribution: r.Closest, Page: r.Filter.Page, Pages: r.Pages, Pairs: []apiSimilarPair{}, Groups: make([][]apiSimilarWork, len(r.Groups)),
+		Distribution: r.Closest, Page: r.Filter.Page, Pages: r.Pages, Pairs: []apiSimilarPair{}, MistakePairs: []apiSimilarPair{},
+		Groups: make([]apiSimilarGroup, len(r.Groups)),
 	}
 	for _, other := range r.Others {
 		made.StudentsElsewhere += other.Students
 	}
 	for _, p := range r.Pairs {
-		made.Pairs = append(made.Pairs, newAPISimilarPair(p.Pair, p.SharesMistake))
+		made.Pairs = append(made.Pairs, newAPISimilarPair(p.Pair, p.Mistake != nil))
+	}
+	for _, p := range r.ByMistake {
+		made.MistakePairs = append(made.MistakePairs, newAPISimilarPair(p.Pair, true))
 	}
 	for i, group := range r.Groups {
+		made.Groups[i].Ordered = group.Ordered
 		for _, member := range group.Members {
-			made.Groups[i] = append(made.Groups[i], newAPISimilarWork(member))
+			made.Groups[i].Members = append(made.Groups[i].Members, newAPISimilarWork(member))
 		}
 	}
 	return made

@@ -9,6 +9,7 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/service/course"
+	"judge/internal/value/program"
 	"judge/internal/value/report"
 )
 
@@ -25,12 +26,16 @@ func (r *room) classWithCopies() (address string, assistant apptest.Account) {
 	sections := []string{apptest.Must(r.Courses.SaveSection(ctx, operator, "", "Morning")), apptest.Must(r.Courses.SaveSection(ctx, operator, "", "Evening"))}
 
 	wrong := &report.Explanation{Behaviour: &report.Behaviour{Fingerprint: "theirs"}, Diagnosis: &report.Diagnosis{ID: "jumps-walls"}}
+	reversed := &report.Explanation{Behaviour: &report.Behaviour{Fingerprint: "reversed"}}
 	first, second := apptest.Functions(2, 2), apptest.Functions(3, 2)
 	class := append(apptest.Bystanders(24), []apptest.HandedIn{
 		{Name: "hana", FullName: "김하나", Source: apptest.InC(first), Wrong: wrong},
 		{Name: "hana", Source: apptest.InC(first + second)},
 		{Name: "ben", FullName: "Benjamin Featherstonehaugh", Source: apptest.InC(apptest.Disguised(second + "int twice(int x) {\n    return 2 * x;\n}\n\n" + first)), Wrong: wrong},
 		{Name: "cy", FullName: "Cy Young", Source: handedDown}, {Name: "dee", FullName: "Dee Park", Source: handedDown}, {Name: "eve", FullName: "이이브", Source: handedDown},
+		{Name: "fay", FullName: "Fay Wray", Source: apptest.InC(apptest.Functions(4, 2)), Wrong: reversed},
+		{Name: "gus", FullName: "Gus Grant", Source: program.SingleFile("main.py", "python", []byte("print(input()[::-1])\n")), Wrong: reversed},
+		{Name: "student0", Source: apptest.InC(apptest.Functions(4, 2) + apptest.Functions(5, 6))},
 	}...)
 	for i := range class {
 		class[i].CourseID, class[i].ProblemID, class[i].SectionID, class[i].At = term, problemID, sections[i%2], r.Now().Add(time.Duration(i-len(class))*47*time.Minute)
@@ -66,10 +71,18 @@ func TestCheckingAndDismissingSimilarCodeInABrowser(t *testing.T) {
 		b.expect("#standing-out", "7 pairs stand out")
 		look("result")
 	})
+	b.step("a rare mistake in different code has its own list", func() {
+		b.expect(".similar-pairs", "of Fay Wray's code is in student0's")
+		b.expect(".by-mistake", "Fay Wray", "Gus Grant", "2 of 31 students")
+		b.follow(".by-mistake a")
+		b.expect(".similar-pair", "has no score", "only these two", "print(input()")
+		look("mistake-pair")
+		b.visit(address)
+	})
 	b.step("a pair shows its evidence", func() {
 		b.follow(".similar-pairs li:nth-child(7) a")
-		b.expect("#authors", "Submitted first", "김하나", "Attempt 2 of 2", "Submitted 47 minutes later", "Benjamin")
-		b.expect("#mistakes ~ ul", "Of 29 students, only these two")
+		b.expect("#authors", "Submitted this code first", "김하나", "Attempt 2 of 2", "Submitted it 47 minutes later", "Benjamin")
+		b.expect("#mistakes ~ ul", "Of 31 students, only these two")
 		look("pair")
 		b.click("#passage-1 header a")
 		b.click("#passage-2:target figure:last-child a")
@@ -80,11 +93,12 @@ func TestCheckingAndDismissingSimilarCodeInABrowser(t *testing.T) {
 		b.follow("#dismiss button")
 		b.expect("#standing-out", "6 pairs")
 		b.follow("#show-dismissed")
-		b.expect(".similar-pairs", "김하나", "as agreed")
+		b.expect(".similar-pairs", "김하나", "Dismissed by teacher at", "as agreed")
 		look("dismissed")
 		b.follow(".similar-pairs a")
 		look("dismissed-pair")
 		b.follow("#dismissal button")
+		b.follow(".similarity .tabs a")
 		b.expect("#standing-out", "7 pairs")
 	})
 	b.step("an assistant of this term gets no name from the last", func() {

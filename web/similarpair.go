@@ -1,7 +1,6 @@
 package web
 
 import (
-	"net/url"
 	"strconv"
 	"time"
 
@@ -32,21 +31,21 @@ type pairSide struct {
 
 // ListLink leads back to the list.
 func (v similarPairView) ListLink() string {
-	return v.Class.Keeping(similarityPath(v.Problem.ID)) + "#pairs"
+	return v.Keeping(similarityPath(v.Problem.ID)) + "#pairs"
 }
 
 // Action is the address of one of the page's forms.
 func (v similarPairView) Action(name string) string {
-	return v.Class.Keeping(pairPath(v.Problem.ID, v.Pair) + "/" + name)
+	return v.Keeping(pairPath(v.Problem.ID, v.Pair) + "/" + name)
 }
 
 // NoteLimit is in characters.
 func (similarPairView) NoteLimit() int { return problem.MaxNoteLength }
 
-// Gap says how long after the first submission the second came, in its largest unit.
+// Gap says how long after the first student of an Ordered pair the second submitted the code, in its largest unit.
 func (v similarPairView) Gap() message.Message {
 	const day = 24 * time.Hour
-	switch gap := v.B.ReceivedAt.Sub(v.A.ReceivedAt); {
+	switch gap := v.B.Origin.ReceivedAt.Sub(v.A.Origin.ReceivedAt); {
 	case gap < time.Minute:
 		return message.New("similar.gap-short")
 	case gap < 2*time.Hour:
@@ -75,7 +74,7 @@ func studentsOf(c echo.Context) store.StudentPair {
 }
 
 func (s *Server) similarPairPage(c echo.Context) (err error) {
-	var v similarPairView
+	v := similarPairView{similarNames: similarNames{Place: placeOf(c)}}
 	if v.Class, err = s.classListOf(c); err != nil {
 		return err
 	}
@@ -87,6 +86,7 @@ func (s *Server) similarPairPage(c echo.Context) (err error) {
 		if v.Sides[i].Files, err = matchedFiles(ctxOf(c), p.Source); err != nil {
 			return err
 		}
+		v.Sides[i].markGiven()
 	}
 	v.Matches = markPassages(v.Passages, &v.Sides)
 	return render(s, c, "similar-pair", v, nil)
@@ -98,18 +98,9 @@ type dismissalForm struct {
 
 func (s *Server) dismissPair(c echo.Context, form dismissalForm) error {
 	err := s.app.Similarity.Dismiss(ctxOf(c), actorOf(c), c.Param("problem"), studentsOf(c), form.Note)
-	return redirectOnSuccess(c, err, pairsAfter(c, "pair-dismissed"))
+	return redirectOnSuccess(c, err, listAfter(c, "pair-dismissed"))
 }
 
 func (s *Server) restorePair(c echo.Context) error {
-	return redirectOnSuccess(c, s.app.Similarity.Restore(ctxOf(c), actorOf(c), c.Param("problem"), studentsOf(c)), pairsAfter(c, "pair-restored"))
-}
-
-// pairsAfter leads back to the list, in the section that the pair was opened from.
-func pairsAfter(c echo.Context, done string) string {
-	query := url.Values{"done": {done}}
-	if section := c.QueryParam("section"); section != "" {
-		query.Set("section", section)
-	}
-	return withQuery(similarityPath(c.Param("problem")), query.Encode())
+	return redirectOnSuccess(c, s.app.Similarity.Restore(ctxOf(c), actorOf(c), c.Param("problem"), studentsOf(c)), listAfter(c, "pair-restored"))
 }

@@ -16,10 +16,11 @@ func (p SimilarPair) Students() StudentPair { return PairOf(p.Earlier.Student.ID
 // Dismissal says that staff have looked at two students' similar programs and set them aside.
 type Dismissal struct {
 	Students StudentPair
-	// Earlier and Later are the numbers of the submissions that staff saw. Score and Tokens are what the pair had then.
+	// Earlier and Later are the numbers of the submissions that staff saw. Score, Tokens and Short are what the pair had then.
 	Earlier, Later int64
 	Score          float64
 	Tokens         int
+	Short          bool
 	Note           string
 	// ByName is the display name of whoever dismissed it, and empty for a command.
 	ByName string
@@ -29,17 +30,17 @@ type Dismissal struct {
 // Dismissals lists those of a problem.
 func (q CourseQueries) Dismissals(problemID string) ([]Dismissal, error) {
 	return all(q.Queries, func(d *Dismissal) []any {
-		return []any{&d.Students[0], &d.Students[1], &d.Earlier, &d.Later, &d.Score, &d.Tokens, &d.Note, &d.ByName, millis{&d.At}}
-	}, `SELECT d.user_id, d.other_id, d.earlier, d.later, d.score, d.tokens, d.note, coalesce(nullif(a.full_name, ''), a.name, ''), d.dismissed_at
+		return []any{&d.Students[0], &d.Students[1], &d.Earlier, &d.Later, &d.Score, &d.Tokens, &d.Short, &d.Note, &d.ByName, millis{&d.At}}
+	}, `SELECT d.user_id, d.other_id, d.earlier, d.later, d.score, d.tokens, d.short, d.note, coalesce(nullif(a.full_name, ''), a.name, ''), d.dismissed_at
 		FROM dismissed_pairs d LEFT JOIN accounts a ON a.id = d.dismissed_by WHERE d.course_id = ? AND d.problem_id = ?`, q.courseID, problemID)
 }
 
 // DismissPair replaces any earlier dismissal of the same students.
 func (q CourseQueries) DismissPair(problemID string, p SimilarPair, note, byID string, now time.Time) error {
 	students := p.Students()
-	return q.exec(`INSERT OR REPLACE INTO dismissed_pairs (course_id, problem_id, user_id, other_id, earlier, later, score, tokens, note, dismissed_by, dismissed_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		q.courseID, problemID, students[0], students[1], p.Earlier.Number, p.Later.Number, p.Score, p.Tokens, note, orNull(byID), at(now))
+	return q.exec(`INSERT OR REPLACE INTO dismissed_pairs (course_id, problem_id, user_id, other_id, earlier, later, score, tokens, short, note, dismissed_by, dismissed_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		q.courseID, problemID, students[0], students[1], p.Earlier.Number, p.Later.Number, p.Score, p.Tokens, p.Details.Short, note, orNull(byID), at(now))
 }
 
 // RestorePair deletes a dismissal.

@@ -17,9 +17,15 @@ const (
 	maxStarts = 3
 	// retryAfter is the wait after the database has refused even to record a failure.
 	retryAfter = 10 * time.Second
-	// While anyone waits for a verdict, a check rests for restTime after each workTime.
-	workTime, restTime = 50 * time.Millisecond, 150 * time.Millisecond
 )
+
+// pace is how a check gives way: while anyone waits for a verdict, it rests after each spell of work.
+type pace struct {
+	work time.Duration
+	rest func() <-chan time.Time
+}
+
+var usualPace = pace{work: 50 * time.Millisecond, rest: func() <-chan time.Time { return time.After(150 * time.Millisecond) }}
 
 // Stage is what an unfinished check is doing.
 type Stage string
@@ -128,13 +134,13 @@ func (svc *Service) reporter(ctx context.Context, checkID int64) reportFunc {
 			percent += 50
 		}
 		svc.running.set(checkID, Progress{Stage: stage, Percent: percent})
-		if time.Since(resumed) < workTime {
+		if time.Since(resumed) < svc.pace.work {
 			return
 		}
 		// If this cannot be read, the check only fails to rest.
 		if awaited, _ := svc.db.Read(ctx).VerdictsAwaited(); awaited {
 			select {
-			case <-time.After(restTime):
+			case <-svc.pace.rest():
 			case <-ctx.Done():
 			}
 		}

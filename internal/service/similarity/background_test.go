@@ -15,6 +15,9 @@ import (
 	"judge/internal/core/store"
 	"judge/internal/service/authoring"
 	"judge/internal/service/similarity"
+	"judge/internal/value/job"
+	"judge/internal/value/problem"
+	"judge/internal/value/report"
 )
 
 func TestChecksWaitInLineAndTwiceIsOnce(t *testing.T) {
@@ -111,4 +114,23 @@ func TestDeletingAProblemTakesItsChecks(t *testing.T) {
 	if report := c.report(c.teacher, similarity.Filter{}); report.Result != nil || report.Progress == nil {
 		t.Errorf("a new problem with the same id has the result %v and the progress %v, want only its own check waiting", report.Result, report.Progress)
 	}
+}
+
+func TestACheckRestsOnlyWhileASubmissionIsBeingJudged(t *testing.T) {
+	c := newClass(t)
+	rests := similarity.CountRests(c.Similarity)
+	expect := func(when string, want bool) {
+		t.Helper()
+		*rests = 0
+		if c.check(); (*rests > 0) != want {
+			t.Errorf("%s the check rested %d times", when, *rests)
+		}
+	}
+	expect("with nothing to judge", false)
+	apptest.Must(c.Submissions.Submit(t.Context(), c.enrol(c.teacher.CourseID, "ann", store.Student), c.problem, "", apptest.InC(written(1))))
+	expect("with a submission that no worker takes", false)
+	taken := apptest.Must(c.Queue.Take(t.Context(), job.Filter{Languages: []string{"c"}}))
+	expect("while it is judged", true)
+	c.must(c.Queue.Finish(t.Context(), job.Result{Ticket: taken.Ticket, Report: report.Report{Verdict: problem.Accepted}}))
+	expect("after its verdict", false)
 }

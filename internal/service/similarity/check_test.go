@@ -3,6 +3,7 @@ package similarity_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -81,15 +82,66 @@ func TestWhatStudentsWereGivenIsLeftOut(t *testing.T) {
 		t.Errorf("the passages are %v, want them to start after the starter's %d lines", passages, strings.Count(older, "\n"))
 	}
 
-	c.write(func(q store.Queries) error {
-		manifest := apptest.Must(q.Manifest(c.problem, 1))
-		solution := apptest.Must(catalog.Put(apptest.Must(blob.Open(filepath.Join(c.Dir, app.FilesName))).Put).Program(apptest.InC(written(4))))
-		manifest.Lab.Starter = problem.FilesByLanguage{"c": solution.Files}
-		_, err := q.AddVersion(c.problem, manifest, message.New("change.created"), c.Now().Add(time.Hour))
-		return err
-	})
-	if c.check(); len(c.evidence("ann", "bob").Passages) == 0 {
-		t.Error("a solution that became the starter afterwards hides the copy")
+	if e, files := c.evidence("ann", "bob"), c.result().Given.Files; len(e.Programs[0].Given) == 0 || !slices.Equal(files, []string{"helpers.c", "main.c"}) {
+		t.Errorf("ann's starter lines are %v, and the files that are left out %q", e.Programs[0].Given, files)
+	}
+}
+
+func TestOfVersionsAfterTheLastSubmissionOnlyTheCurrentStarterIsLeftOut(t *testing.T) {
+	c := newClass(t)
+	c.problem = c.EchoProblem("Lab")
+	skeleton := apptest.Functions(9, 8)
+	c.add(apptest.Bystanders(6)...)
+	c.hand("ann", skeleton+apptest.Functions(1, 1), "bob", skeleton+apptest.Functions(2, 1), "cy", written(4), "dee", written(4))
+	c.expectStandingOut(c.check(), "ann+bob", "cy+dee")
+
+	files := func(text string) problem.FilesByLanguage {
+		return problem.FilesByLanguage{"c": apptest.Must(catalog.Put(apptest.Must(blob.Open(filepath.Join(c.Dir, app.FilesName))).Put).Program(apptest.InC(text))).Files}
+	}
+	revise := func(lab problem.Lab) {
+		c.write(func(q store.Queries) error {
+			manifest := apptest.Must(q.Manifest(c.problem, 1))
+			manifest.Lab = lab
+			_, err := q.AddVersion(c.problem, manifest, message.New("change.created"), c.Now().Add(time.Hour))
+			return err
+		})
+	}
+	revise(problem.Lab{Starter: files(written(4))})
+	if len(c.evidence("cy", "dee").Passages) == 0 {
+		t.Error("a starter that is newer than the check hides the passages of its pair")
+	}
+	revise(problem.Lab{Starter: files(skeleton), Included: files(written(4))})
+	r := c.check()
+	if c.expectStandingOut(r, "cy+dee"); len(r.Given.Files) != 0 || !slices.Equal(r.Given.Late, []string{"main.c"}) {
+		t.Errorf("the result tells of %+v, want only the late main.c", r.Given)
+	}
+}
+
+const hello = "#include <stdio.h>\nint main() {\n    printf(\"Hello, World!\\n\");\n    return 0;\n}\n"
+
+func TestATrivialAttemptNeitherMasksNorCrowdsOutACopy(t *testing.T) {
+	c := newClass(t)
+	c.hand("ann", hello, "bob", hello)
+	if c.check(); !c.evidence("ann", "bob").Short {
+		t.Error("a pair of hello worlds is not marked as short")
+	}
+	c.dismiss("ann", "bob", "Hello world")
+	for i := range 2 * similarity.PairsPerStudent {
+		c.hand(fmt.Sprint("greeter", i), hello)
+	}
+	c.hand("ann", written(1), "bob", apptest.Disguised(written(1))+"int q(int a) { return a + 7; }")
+	c.check()
+	if e := c.evidence("ann", "bob"); !e.StandsOut || !e.Returned || e.Short || e.Programs[0].Attempt != 2 || e.Programs[1].Attempt != 2 {
+		t.Errorf("the pair is %+v, want the second attempts, listed again", e.Pair)
+	}
+}
+
+func TestEachSideHasItsOwnShare(t *testing.T) {
+	c := newClass(t)
+	c.hand("bob", written(2)+written(1)+written(3), "ann", written(1))
+	c.check()
+	if e := c.evidence("ann", "bob"); e.B.Student.Name != "ann" || e.B.Share < 0.95 || e.A.Share < 0.25 || e.A.Share > 0.45 {
+		t.Errorf("%s have the shares %.2f and %.2f, want a third of bob's and all of ann's", namesOf(e.A, e.B), e.A.Share, e.B.Share)
 	}
 }
 

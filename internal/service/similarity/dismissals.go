@@ -19,8 +19,11 @@ func (svc *Service) Dismiss(ctx context.Context, actor access.Actor, problemID s
 			return err
 		}
 		entry := message.New("log.pair-dismissed", "Problem", problemID, "Pair", namesForLog(p), "Percent", Percent(p.Score))
+		if !p.Scored() {
+			entry = message.New("log.mistake-pair-dismissed", "Problem", problemID, "Pair", namesForLog(p))
+		}
 		if note != "" && !p.A.Elsewhere && !p.B.Elsewhere {
-			entry = message.New("log.pair-noted", "Entry", entry, "Note", note)
+			entry = message.New("log.pair-noted", "Problem", problemID, "Entry", entry, "Note", note)
 		}
 		return errors.Join(q.DismissPair(problemID, stored, note, actor.ID, svc.db.Now()), svc.db.Log(q, actor, entry))
 	})

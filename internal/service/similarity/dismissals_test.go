@@ -34,7 +34,7 @@ func TestADismissalHoldsUntilNewEvidenceIsStronger(t *testing.T) {
 	c.must(c.Similarity.Restore(t.Context(), c.teacher, c.problem, c.pair("ann", "bob")))
 	expect("restored", false, false)
 
-	for _, entry := range []string{"teacher: Dismissed the similar code of ann and bob in expansion", "Note: From the lecture\n", "teacher: Restored the similar code of ann and bob"} {
+	for _, entry := range []string{"teacher: Dismissed the similar code of ann and bob, at", "Note: From the lecture\n", "teacher: Restored the similar code of ann and bob"} {
 		if !strings.Contains(c.log(), entry) {
 			t.Errorf("the log lacks %q:\n%s", entry, c.log())
 		}

@@ -28,6 +28,8 @@ type Evidence struct {
 type Program struct {
 	Work
 	Source program.Source
+	// Given are the parts of it that match starter code.
+	Given []winnow.Lines
 	// Submission has the verdict.
 	Submission store.Submission
 	// Attempt counts from 1, among the student's Attempts at the problem in that course. First is the earliest of those.
@@ -49,14 +51,33 @@ func (svc *Service) Evidence(ctx context.Context, actor access.Actor, problemID 
 	}
 	a, errA := programOf(r.q.Queries, e.A)
 	b, errB := programOf(r.q.Queries, e.B)
-	given, givenErr := svc.givenCode(ctx, r.check.Summary.Classes, []string{e.A.Language, e.B.Language})
+	given, givenErr := svc.readGiven(ctx, r.check.Summary, []string{e.A.Language, e.B.Language})
 	mistakes, mistakesErr := newBehaviours(r.q.Queries, e.Problem.Manifest).sharedBy(e.Pair)
 	if err := cmp.Or(errA, errB, givenErr, mistakesErr); err != nil {
 		return Evidence{}, err
 	}
 	e.Spread, e.Programs, e.Mistakes = r.check.Summary.Spread, [2]Program{a, b}, mistakes
-	e.Passages, err = winnow.Passages(ctx, winnow.TokeniseSource(a.Source), winnow.TokeniseSource(b.Source), given)
-	return e, err
+	codeA, codeB := winnow.TokeniseSource(a.Source), winnow.TokeniseSource(b.Source)
+	e.Programs[0].Given, errA = givenLines(ctx, codeA, given.codes)
+	e.Programs[1].Given, errB = givenLines(ctx, codeB, given.codes)
+	e.Passages, err = winnow.Passages(ctx, codeA, codeB, given.codes)
+	return e, cmp.Or(errA, errB, err)
+}
+
+// maxShownStarters bounds the work of a pair's page, for a problem whose starter was changed very often.
+const maxShownStarters = 20
+
+func givenLines(ctx context.Context, code winnow.Code, given []winnow.Code) (lines []winnow.Lines, err error) {
+	for _, starter := range given[:min(len(given), maxShownStarters)] {
+		passages, err := winnow.Passages(ctx, code, starter, nil)
+		if err != nil {
+			return nil, err
+		}
+		for _, passage := range passages {
+			lines = append(lines, passage.A)
+		}
+	}
+	return lines, nil
 }
 
 func programOf(all store.Queries, w Work) (p Program, err error) {

@@ -89,26 +89,46 @@ func (all behaviours) sharedBy(p Pair) (shared []SharedMistake, err error) {
 	told, ofB := map[symptom]bool{}, classB.byStudent[p.B.Student.ID]
 	for _, a := range classA.byStudent[p.A.Student.ID] {
 		for _, s := range symptomsOf(a) {
-			at := slices.IndexFunc(ofB, func(b store.WrongBehaviour) bool { return slices.Contains(symptomsOf(b), s) })
-			if at < 0 || told[s] {
+			m := all.mistakeOf(s, p.A.CourseProblem, p.B.CourseProblem)
+			if told[s] || !m.rare() {
 				continue
 			}
-			m := SharedMistake{SameOutputs: s.fingerprint != "", Sharers: len(classA.makers[s]), Students: classA.students, A: a.SubmissionID, B: ofB[at].SubmissionID}
-			if p.A.CourseProblem != p.B.CourseProblem {
-				m.Sharers, m.Students = m.Sharers+len(classB.makers[s]), m.Students+classB.students
-			}
-			if m.Title = all.sharedTitle(a, ofB[at]); !m.rare() || !m.SameOutputs && m.Title.IsZero() {
-				continue
-			}
-			if telling, err := all.telling(a); err != nil {
+			b, found, err := all.tellingMatch(a, ofB, s)
+			if err != nil {
 				return nil, err
-			} else if telling {
+			}
+			if m.A, m.B, m.Title = a.SubmissionID, b.SubmissionID, all.sharedTitle(a, b); found && (m.SameOutputs || !m.Title.IsZero()) {
 				told[s], told[symptom{diagnosis: a.Diagnosis}], shared = true, true, append(shared, m)
 			}
 		}
 	}
 	slices.SortStableFunc(shared, func(a, b SharedMistake) int { return a.Sharers - b.Sharers })
 	return shared, nil
+}
+
+// mistakeOf counts a symptom in one class or in two, which have been read.
+func (all behaviours) mistakeOf(s symptom, a, b store.CourseProblem) SharedMistake {
+	m := SharedMistake{SameOutputs: s.fingerprint != ""}
+	for _, class := range slices.Compact([]store.CourseProblem{a, b}) {
+		m.Sharers, m.Students = m.Sharers+len(all.classes[class].makers[s]), m.Students+all.classes[class].students
+	}
+	return m
+}
+
+// tellingMatch finds the first of another student's behaviours that has a symptom of a's, if both are telling.
+func (all behaviours) tellingMatch(a store.WrongBehaviour, others []store.WrongBehaviour, s symptom) (match store.WrongBehaviour, found bool, err error) {
+	for _, b := range others {
+		if !slices.Contains(symptomsOf(b), s) {
+			continue
+		}
+		if telling, err := all.telling(b); err != nil {
+			return match, false, err
+		} else if telling {
+			found, err = all.telling(a)
+			return b, found, err
+		}
+	}
+	return match, false, nil
 }
 
 func (m SharedMistake) rare() bool {

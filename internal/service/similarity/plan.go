@@ -19,9 +19,12 @@ type limits struct {
 	room amount
 	// mostBytes refuses a class whose last attempts alone are larger.
 	mostBytes int
+	// tracedAttempts is how many of a student's submissions are searched for the origin of a pair's code, and tracedTokens
+	// how much code all those searches may compare.
+	tracedAttempts, tracedTokens int
 }
 
-var usualLimits = limits{attempts: 10, room: amount{programs: 10_000, bytes: 30 << 20}, mostBytes: 64 << 20}
+var usualLimits = limits{attempts: 10, room: amount{programs: 10_000, bytes: 30 << 20}, mostBytes: 64 << 20, tracedAttempts: 200, tracedTokens: 100 << 20}
 
 // roomBeside is what earlier attempts may take. They get a fifth of the room even if the last ones fill it.
 func (l limits) roomBeside(last amount) amount {
@@ -47,7 +50,19 @@ func lastAttempts(students []student) (sum amount) {
 type plan struct {
 	// students start with the course's own.
 	students []student
-	summary  store.SimilaritySummary
+	// histories has every account's submissions to the problem, also in the courses that are not compared.
+	histories histories
+	summary   store.SimilaritySummary
+}
+
+// bytes is the size of all that the students have submitted.
+func (p plan) bytes() (sum int) {
+	for _, s := range p.students {
+		for _, program := range s.programs {
+			sum += program.Size
+		}
+	}
+	return sum
 }
 
 // newPlan takes in another course only if someone on this one's staff may read its code. It does not matter who asked,
@@ -64,15 +79,21 @@ func newPlan(q store.Queries, own store.CourseProblem, l limits) (p plan, err er
 	if lastAttempts(students).bytes > l.mostBytes {
 		return p, message.New("similar.too-large", "MiB", l.mostBytes>>20)
 	}
-	p.students, p.summary.Classes = students, []store.ComparedClass{class}
+	problem, err := q.In(own.CourseID).Problem(own.ProblemID)
+	if err != nil {
+		return p, err
+	}
+	p.students, p.summary.Classes, p.summary.Given.Version = students, []store.ComparedClass{class}, problem.Version
+	p.histories = histories{}
+	p.histories.add(students, false)
 	counts := &p.summary.Counts
 	for _, other := range related {
-		if !other.SharesStaff {
-			counts.ForeignCourses++
-			continue
-		}
 		if class, students, err = readClass(q, other.CourseProblem); err != nil {
 			return p, err
+		}
+		if p.histories.add(students, !other.SharesStaff); !other.SharesStaff {
+			counts.ForeignCourses++
+			continue
 		}
 		together := slices.Concat(p.students, students)
 		if last := lastAttempts(together); last.programs <= l.room.programs && last.bytes <= l.room.bytes {

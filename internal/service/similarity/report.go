@@ -48,12 +48,15 @@ type Result struct {
 	Others []OtherClass
 	store.SimilarityCounts
 	store.SimilaritySpread
+	Given store.GivenCode
 
 	// The rest follows the Filter, whose Page is here the one that was given.
 	Filter Filter
 	Pairs  []ListedPair
 	Pages  int
-	// Open counts the pairs that are not Dismissed. StandingOut and Returned count among those.
+	// ByMistake has the open pairs that share a rare mistake and do not stand out, the rarest first. It has no pages.
+	ByMistake []ListedPair
+	// Open counts the Scored pairs that are not Dismissed. StandingOut and Returned count among those.
 	Open, Dismissed, StandingOut, Returned int
 	Groups                                 []Group
 }
@@ -72,8 +75,8 @@ type ListedPair struct {
 	Pair
 	// Rank counts from 1, over all pages.
 	Rank int
-	// SharesMistake means that its Evidence has Mistakes.
-	SharesMistake bool
+	// Mistake is the rarest of those in its Evidence, or nil.
+	Mistake *SharedMistake
 }
 
 // Report gives one page of a problem's result.
@@ -98,20 +101,34 @@ func (svc *Service) Report(ctx context.Context, actor access.Actor, problemID st
 		return report, err
 	}
 	r.list(report.Result, filter)
-	behaviours := newBehaviours(r.q.Queries, report.Problem.Manifest)
-	for i := 0; i < len(report.Result.Pairs) && err == nil; i++ {
-		var shared []SharedMistake
-		shared, err = behaviours.sharedBy(report.Result.Pairs[i].Pair)
-		report.Result.Pairs[i].SharesMistake = len(shared) > 0
+	return report, report.Result.markMistakes(newBehaviours(r.q.Queries, report.Problem.Manifest))
+}
+
+// markMistakes goes by the class as it is now, in which a mistake may no longer be rare.
+func (result *Result) markMistakes(all behaviours) error {
+	for _, pairs := range [][]ListedPair{result.Pairs, result.ByMistake} {
+		for i := range pairs {
+			shared, err := all.sharedBy(pairs[i].Pair)
+			if err != nil {
+				return err
+			}
+			if len(shared) > 0 {
+				pairs[i].Mistake = &shared[0]
+			}
+		}
 	}
-	return report, err
+	result.ByMistake = slices.DeleteFunc(result.ByMistake, func(p ListedPair) bool { return p.Mistake == nil })
+	for i := range result.ByMistake {
+		result.ByMistake[i].Rank = i + 1
+	}
+	return nil
 }
 
 func (r reading) outline() (*Result, error) {
 	summary := r.check.Summary
 	own := summary.Classes[0]
 	since, sinceErr := r.q.CountStudentProgramsAfter(own.ProblemID, own.LastNumber)
-	result := &Result{MadeAt: r.check.EndedAt, Since: since, Students: own.Students, SimilarityCounts: summary.Counts, SimilaritySpread: summary.Spread}
+	result := &Result{MadeAt: r.check.EndedAt, Since: since, Students: own.Students, SimilarityCounts: summary.Counts, SimilaritySpread: summary.Spread, Given: summary.Given}
 	courses, err := r.q.Courses()
 	for _, class := range summary.Classes[1:] {
 		switch name, open := r.staffed[class.CourseID]; {
@@ -128,20 +145,27 @@ func (r reading) outline() (*Result, error) {
 func (r reading) list(result *Result, filter Filter) {
 	inSection := func(w Work) bool { return !w.Elsewhere && (filter.SectionID == "" || w.SectionID == filter.SectionID) }
 	var listed []ListedPair
-	var links []store.SimilarPair
+	var links []link
 	for _, stored := range r.pairs {
 		p := r.pair(stored)
 		if p.StandsOut && !p.Dismissed() {
-			links = append(links, stored)
+			links = append(links, newLink(stored, p))
 		}
-		if !inSection(p.A) && !inSection(p.B) {
+		if !inSection(p.A) && !inSection(p.B) || p.B.Closed && !p.Scored() {
+			continue
+		}
+		if stored.Details.MistakeRank > 0 && !p.Dismissed() && !filter.Dismissed {
+			result.ByMistake = append(result.ByMistake, ListedPair{Pair: p, Rank: stored.Details.MistakeRank})
+		}
+		if !p.Scored() && !p.Dismissed() {
 			continue
 		}
 		if result.count(p); p.Dismissed() == filter.Dismissed {
 			listed = append(listed, ListedPair{Pair: p, Rank: len(listed) + 1})
 		}
 	}
-	result.Groups = slices.DeleteFunc(r.groups(links), func(g Group) bool { return !slices.ContainsFunc(g.Members, inSection) })
+	slices.SortFunc(result.ByMistake, func(a, b ListedPair) int { return a.Rank - b.Rank })
+	result.Groups = slices.DeleteFunc(groupsOf(links), func(g Group) bool { return !slices.ContainsFunc(g.Members, inSection) })
 	result.Pages = max(1, (len(listed)+PageSize-1)/PageSize)
 	filter.Page = max(1, min(filter.Page, result.Pages))
 	result.Filter, result.Pairs = filter, listed[(filter.Page-1)*PageSize:min(filter.Page*PageSize, len(listed))]

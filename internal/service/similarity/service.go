@@ -3,7 +3,8 @@
 //
 // Start queues a check in the database, and Run does the checks one at a time (background.go). A check chooses the
 // courses and attempts that fit its limits (plan.go, attempts.go), has package winnow compare them, and stores the
-// closest pairs (check.go). What can change afterwards is worked out when a result is read: dismissals, groups, shared
+// closest pairs (check.go), with when each student first had the shared code (origins.go), and the pairs that only share
+// a mistake (mistakepairs.go). What can change afterwards is worked out when a result is read: dismissals, groups, shared
 // mistakes, and whether the reader may see the other course of a pair.
 package similarity
 
@@ -22,6 +23,7 @@ type Service struct {
 	files    *blob.Store
 	problems *problemset.Finder
 	limits   limits
+	pace     pace
 	// queued wakes Run.
 	queued  chan struct{}
 	running running
@@ -29,7 +31,7 @@ type Service struct {
 
 // New connects a Service.
 func New(db access.Database, files *blob.Store, problems *problemset.Finder) *Service {
-	return &Service{db: db, files: files, problems: problems, limits: usualLimits, queued: make(chan struct{}, 1)}
+	return &Service{db: db, files: files, problems: problems, limits: usualLimits, pace: usualPace, queued: make(chan struct{}, 1)}
 }
 
 // Start queues a check of a problem, unless one is queued or running. The last result stays until it is done.
@@ -41,7 +43,7 @@ func (svc *Service) Start(ctx context.Context, actor access.Actor, problemID str
 		if _, err := q.Problem(problemID); err != nil {
 			return err
 		}
-		return q.QueueSimilarityCheck(problemID, svc.db.Now())
+		return q.QueueSimilarityCheck(problemID)
 	})
 	select {
 	case svc.queued <- struct{}{}:

@@ -105,7 +105,7 @@ func TestErasingACourseTakesItOutOfOtherResults(t *testing.T) {
 	c.must(c.Similarity.Start(t.Context(), c.teacher, c.problem))
 	c.write(func(q store.Queries) error {
 		done, next, _ := q.In(c.teacher.CourseID).SimilarityChecks(c.problem)
-		return q.FinishSimilarityCheck(next.ID, done.Summary, []store.FoundPair{{EarlierID: graduate, LaterID: bob, Score: 1}}, c.Now())
+		return q.FinishSimilarityCheck(next.ID, done.Summary, []store.FoundPair{{EarlierID: graduate, LaterID: bob, Resemblance: store.Resemblance{Score: 1}}}, c.Now())
 	})
 	c.expectStandingOut(c.result())
 }
@@ -124,4 +124,22 @@ func TestABackupKeepsTheResultItsDismissalsAndAWaitingCheck(t *testing.T) {
 	c.expectStandingOut(c.report(c.teacher, similarity.Filter{Dismissed: true}).Result, "ann+bob")
 	c.must(c.Similarity.RunNext(t.Context()))
 	c.expectStandingOut(c.result(), "cy+dee")
+}
+
+func TestAPairWithinTheClassIsOpenToItsAssistantThoughOneRepeatsTheCourse(t *testing.T) {
+	c, _ := withHandedDownCopy(t)
+	c.hand("cy", written(3))
+	c.check()
+	assistant := c.enrol(c.teacher.CourseID, "assistant", store.Assistant)
+	c.expectStandingOut(c.report(assistant, similarity.Filter{}).Result, "bob+?", "repeater+cy")
+}
+
+func TestALargeEarlierTermDoesNotFillASmallClassesList(t *testing.T) {
+	c := newClass(t)
+	c.add(apptest.Bystanders(40)...)
+	c.nextTerm("Spring")
+	c.hand("ann", written(1), "bob", written(2))
+	if r := c.check(); r.Open < similarity.PairsPerStudent || r.Open > 2*similarity.PairsPerStudent {
+		t.Errorf("two students have %d pairs, want each one's %d closest", r.Open, similarity.PairsPerStudent)
+	}
 }

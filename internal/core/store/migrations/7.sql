@@ -85,7 +85,6 @@ CREATE TABLE similarity_checks (
     problem_id   TEXT NOT NULL,
     state        TEXT NOT NULL CHECK (state IN ('queued', 'done', 'failed')),
     starts       INTEGER NOT NULL DEFAULT 0,
-    requested_at INTEGER NOT NULL,
     ended_at     INTEGER,
     summary      TEXT,
     failure      TEXT,
@@ -100,6 +99,7 @@ CREATE TABLE similar_pairs (
     score     REAL NOT NULL,
     identical INTEGER NOT NULL,
     tokens    INTEGER NOT NULL,
+    details   TEXT NOT NULL,
     PRIMARY KEY (check_id, earlier, later)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX similar_pairs_by_earlier ON similar_pairs (earlier);
@@ -114,6 +114,7 @@ CREATE TABLE dismissed_pairs (
     later        INTEGER NOT NULL,
     score        REAL NOT NULL,
     tokens       INTEGER NOT NULL,
+    short        INTEGER NOT NULL,
     note         TEXT NOT NULL,
     dismissed_by TEXT REFERENCES accounts ON DELETE SET NULL,
     dismissed_at INTEGER NOT NULL,
