@@ -13,14 +13,16 @@ import (
 
 func TestACommentIsMarkdownInWhichCodeStaysAsTyped(t *testing.T) {
 	for markdown, want := range map[string]string{
-		"Use `a[i]` and **not** vector<int>": "<p>Use <code>a[i]</code> and <strong>not</strong> vector&lt;int&gt;</p>",
-		"<script>alert(1)</script>":          "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
-		"# of steps\n[i]: x":                 "<p># of steps<br>\n[i]: x</p>",
-		"![plot](https://example.org/a.png)": `<p><a href="https://example.org/a.png">plot</a></p>`,
-		"[run](javascript:alert(1))":         `<p>[run](javascript:alert(1))</p>`,
-		"map<std::string,int> f[0](x) *y*":   "<p>map&lt;std::string,int&gt; f[0](x) <em>y</em></p>",
-		"See https://example.org/a":          `<p>See <a href="https://example.org/a">https://example.org/a</a></p>`,
-		"```c\nif (a < b) {}\n```\n- one":    "<pre><code class=\"language-c\">if (a &lt; b) {}\n</code></pre>\n<ul>\n<li>one</li>\n</ul>",
+		"Use `a[i]` and **not** vector<int>":          "<p>Use <code>a[i]</code> and <strong>not</strong> vector&lt;int&gt;</p>",
+		"<script>alert(1)</script>":                   "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
+		"# of steps\n[i]: x":                          "<p># of steps<br>\n[i]: x</p>",
+		"![plot](https://example.org/a.png)":          `<p><a href="https://example.org/a.png">plot</a></p>`,
+		"[run](javascript:alert(1))":                  `<p>[run](javascript:alert(1))</p>`,
+		"map<std::string,int> f[0](x) *y*":            "<p>map&lt;std::string,int&gt; f[0](x) <em>y</em></p>",
+		"def __init__(**kw): a*b*c + 2**10 + (x)*(y)": "<p>def __init__(**kw): a*b*c + 2**10 + (x)*(y)</p>",
+		"**굵게**와":                                     "<p><strong>굵게</strong>와</p>",
+		"See https://example.org/a":                   `<p>See <a href="https://example.org/a">https://example.org/a</a></p>`,
+		"```c\nif (a < b) {}\n```\n- one":             "<pre><code class=\"language-c\">if (a &lt; b) {}\n</code></pre>\n<ul>\n<li>one</li>\n</ul>",
 	} {
 		if got := strings.TrimSpace(string(apptest.Must(commentHTML(markdown)))); got != want {
 			t.Errorf("%q gives %q, want %q", markdown, got, want)

@@ -30,7 +30,7 @@ var commentMarkdown = goldmark.New(
 			util.Prioritized(parser.NewBlockquoteParser(), 800), util.Prioritized(parser.NewParagraphParser(), 1000)),
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(webLinkParser{parser.NewLinkParser()}, 200),
-			util.Prioritized(parser.NewEmphasisParser(), 500), util.Prioritized(extension.NewLinkifyParser(), 999)),
+			util.Prioritized(starEmphasisParser{parser.NewEmphasisParser()}, 500), util.Prioritized(extension.NewLinkifyParser(), 999)),
 		parser.WithASTTransformers(util.Prioritized(picturesAsLinks{}, 100)))),
 	goldmark.WithRendererOptions(markdownhtml.WithHardWraps()))
 
@@ -50,6 +50,25 @@ func (p webLinkParser) Parse(parent ast.Node, block text.Reader, state parser.Co
 // CloseBlock implements parser.CloseBlocker. It turns the brackets that began no link back into text.
 func (p webLinkParser) CloseBlock(parent ast.Node, block text.Reader, state parser.Context) {
 	p.InlineParser.(parser.CloseBlocker).CloseBlock(parent, block, state)
+}
+
+// starEmphasisParser leaves __init__ and a*b*c as typed. It takes no underscore, and no star within a Latin word or a number.
+type starEmphasisParser struct{ parser.InlineParser }
+
+var starsInProduct = regexp.MustCompile(`^[\w)\]]\*+[\w(]`)
+
+// Trigger implements parser.InlineParser.
+func (starEmphasisParser) Trigger() []byte { return []byte{'*'} }
+
+// Parse implements parser.InlineParser.
+func (p starEmphasisParser) Parse(parent ast.Node, block text.Reader, state parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	if !starsInProduct.Match(block.Source()[max(0, segment.Start-1):]) {
+		return p.InlineParser.Parse(parent, block, state)
+	}
+	stars := len(line) - len(bytes.TrimLeft(line, "*"))
+	block.Advance(stars)
+	return ast.NewTextSegment(segment.WithStop(segment.Start + stars))
 }
 
 // picturesAsLinks keeps a comment from making its reader's browser ask another host for anything.

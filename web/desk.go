@@ -1,6 +1,7 @@
 package web
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,10 +22,13 @@ type deskView struct {
 	LanguageName string
 	// sentID is that of the thread or comment in the request's path.
 	sentID int64
+	// newestItemSeen is the NewestItemID of the page whose form was sent, if one was.
+	newestItemSeen int64
 }
 
 func (s *Server) deskPage(c echo.Context) (err error) {
 	v := deskView{Address: markingAddressOf(c), sentID: max(idParam(c, "thread"), idParam(c, "comment"))}
+	v.newestItemSeen, _ = strconv.ParseInt(c.FormValue("newest-item"), 10, 64)
 	if v.Desk, err = s.app.Reviews.Desk(ctxOf(c), actorOf(c), c.Param("submission"), v.Address.filter()); err != nil {
 		return err
 	}
@@ -76,8 +80,22 @@ func (v deskView) FeedbackElsewhere() bool {
 
 func (deskView) MaxItemLength() int { return review.MaxItemLength }
 
+// NewestItemID is 0 for a rubric with no item.
+func (v deskView) NewestItemID() (id int64) {
+	for _, item := range v.Rubric.Items {
+		id = max(id, item.ID)
+	}
+	return id
+}
+
 // MarkState has what the items are worth, since a marker chose them with that in mind.
-func (v deskView) MarkState() formState {
+func (v deskView) MarkState() formState { return v.markStateUpTo(math.MaxInt64) }
+
+// SentMarkState leaves out the items that were added since the form was made, unless this student has been given one. A
+// colleague who adds an item for someone else then stops nobody's work.
+func (v deskView) SentMarkState() formState { return v.markStateUpTo(v.newestItemSeen) }
+
+func (v deskView) markStateUpTo(newestItemID int64) formState {
 	if v.Rubric == nil {
 		return stateOf(checkboxFact("rubric.title", false))
 	}
@@ -90,6 +108,9 @@ func (v deskView) MarkState() formState {
 		fact("rubric.points", v.Rubric.Points), fact("rubric.start", v.Rubric.Start()),
 		textValue("adjustment", "review.adjustment", v.Adjustment()), textValue("note", "review.note", v.Mark.Note))
 	for _, item := range v.Rubric.Items {
+		if item.ID > newestItemID && !v.Has(item.ID) {
+			continue
+		}
 		id := strconv.FormatInt(item.ID, 10)
 		state.rows = append(state.rows, stateRow{id: id, suffix: "-" + id, title: item.Title,
 			values: []stateValue{checkboxValue("item", "review.chosen", v.Has(item.ID)), fact("col.points", item.Points)}})
@@ -135,7 +156,8 @@ func (s *Server) saveMark(c echo.Context, form markForm) error {
 	}
 	choices := review.Choices{
 		Adjustment: float64(form.Adjustment), Note: form.Note.text(), Revision: form.Revision, SeenID: form.SeenID, MovesAway: bool(form.Move),
-		NewItem: marking.RubricItem{Title: strings.TrimSpace(form.NewItem), Points: float64(form.NewPoints)},
+		OnlyIfChanged: address.OfRequests() && !bool(form.Stay),
+		NewItem:       marking.RubricItem{Title: strings.TrimSpace(form.NewItem), Points: float64(form.NewPoints)},
 	}
 	for key, ticked := range fieldsWithPrefix(c, "item-") {
 		if id, _ := strconv.ParseInt(key, 10, 64); ticked != "" {
@@ -146,10 +168,12 @@ func (s *Server) saveMark(c echo.Context, form markForm) error {
 	switch {
 	case err != nil, bool(form.Stay):
 		return redirectOnSuccess(c, err, address.after(deskPath(form.SubmissionID), "saved"))
+	case address.OfRequests() && form.NextID == "":
+		return redirectOnSuccess(c, nil, "/marking/requests")
+	case address.OfRequests():
+		return redirectOnSuccess(c, nil, address.On(deskPath(form.NextID)))
 	case form.NextID != "":
 		return redirectOnSuccess(c, nil, address.after(deskPath(form.NextID), "marked"))
-	case address.OfRequests():
-		return redirectOnSuccess(c, nil, "/marking/requests?done=marked")
 	default:
 		return s.goToNextToMark(c, key, form.SubmissionID, "marked")
 	}

@@ -29,10 +29,12 @@ int main(void) {
 }
 `
 
-// pressToLeave presses keys of which the last leads to another page, and waits for that page's script.
+func (b *browser) waitForScripts() { b.until("document.readyState", "complete") }
+
+// pressToLeave presses keys of which the last leads to another page, and waits for that page.
 func (b *browser) pressToLeave(keys string) {
 	b.t.Helper()
-	b.wait(".with-script:not([hidden])")
+	b.waitForScripts()
 	b.eval("document.body.classList.add('left')")
 	b.press(keys)
 	b.wait("body:not(.left)")
@@ -93,7 +95,7 @@ func TestTwoAssistantsMarkAClassInABrowser(t *testing.T) {
 		b.follow("#release button")
 		b.follow("#agree button")
 	})
-	b.step("a student asks for a regrade and gets it", func() { b.regrade(r, students["ann"]) })
+	b.step("a student asks for a regrade and gets it", func() { b.regrade(r, students["ann"], work["ann"]) })
 	b.step("the totals are right everywhere", func() {
 		// ann: 40 × 50% + (10 − 1.5 + 0.5). bo: 40 × 50% + (10 − 1.5 − 0.25). cy: 40 + 10. dee: (40 + 10 − 1.5 − 3) × 75% = 30 + 4.13.
 		for name, total := range map[string]float64{"ann": 29, "bo": 28.25, "cy": 50, "dee": 34.13, "eve": 0} {
@@ -130,7 +132,7 @@ func (b *browser) markFirstShare(r *markingRoom) {
 	b.visit(r.path)
 	b.expect("#start", "2 left")
 	b.follow("#start")
-	b.wait(".with-script:not([hidden])")
+	b.waitForScripts()
 	b.press("12")
 	b.expect("#score", "5")
 	b.click(".line:nth-child(4) .ln")
@@ -142,7 +144,7 @@ func (b *browser) markFirstShare(r *markingRoom) {
 	b.pressToLeave("s")
 
 	b.expect("h1", "bo")
-	b.wait(".with-script:not([hidden])")
+	b.waitForScripts()
 	b.press("c6\t9\rhold")
 	b.click(".suggestions button")
 	b.press("\r", kb.ModifierCtrl)
@@ -156,7 +158,7 @@ func (b *browser) markFirstShare(r *markingRoom) {
 	b.lookInBothLanguages("sheet")
 }
 
-func (b *browser) regrade(r *markingRoom, student apptest.Account) {
+func (b *browser) regrade(r *markingRoom, student apptest.Account, submissionID string) {
 	b.become(student)
 	b.visit("/")
 	b.lookInBothLanguages("home-feedback")
@@ -177,13 +179,12 @@ func (b *browser) regrade(r *markingRoom, student apptest.Account) {
 	b.lookInBothLanguages("requests")
 	b.follow("#requests a")
 	b.lookInBothLanguages("desk-regrade")
-	b.wait(".with-script:not([hidden])")
+	b.waitForScripts()
 	b.press("2")
 	b.fill("[name=adjustment]", "0.5", ".reply textarea", "You are right.")
 	b.expect("#mark", "not saved yet", "Saved as 5.5")
 	b.look("desk-unsaved")
-	b.follow(".reply button")
-	b.expect("#mark", "Saved as 9")
+	b.answerAmidInterruptions(r, student, submissionID)
 	b.visit("/marking/requests?answered=1")
 	b.expect("#requests", "The statement promises")
 	b.look("requests-answered")
@@ -193,4 +194,27 @@ func (b *browser) regrade(r *markingRoom, student apptest.Account) {
 	b.follow("#unread a")
 	b.expect("#feedback", "9 / 10", "You are right.")
 	b.become(r.teacher.who)
+}
+
+// answerAmidInterruptions starts with a changed mark and a typed answer, and must lose neither.
+func (b *browser) answerAmidInterruptions(r *markingRoom, student apptest.Account, submissionID string) {
+	b.become(apptest.Account{Session: "ended"})
+	b.click(".reply button")
+	b.expect("#mark .alert", "This was not sent")
+	r.assistant.Session = apptest.Must(r.Accounts.SignIn(b.t.Context(), r.assistant.Name, r.assistant.Password, "test"))
+	b.become(r.assistant)
+
+	r.mark(r.teacher.who, submissionID, "note", "Seen.")
+	b.click(".reply button")
+	b.expect("#mark #changed", "saved by teacher")
+	b.look("desk-conflict")
+	r.teacher.get("/marking/requests").expect(b.t, http.StatusOK, "The statement promises")
+
+	apptest.Must(r.Reviews.AskRegrade(b.t.Context(), student.Actor, submissionID, "Any news?"))
+	b.click(".reply button")
+	b.expect(".reply #changed", "Any news?")
+	b.expect("#mark", "Saved as 9")
+	b.eval("document.activeElement.blur()")
+	b.pressToLeave("s")
+	b.expect("main", "Nothing is waiting")
 }

@@ -146,6 +146,8 @@ func TestALaterSubmissionNeitherInheritsNorDropsAMark(t *testing.T) {
 	r.as(ann).get("/submissions/"+late).expect(t, http.StatusOK, "has not been marked by hand")
 	unaware.submit().expect(t, http.StatusConflict, "is now the one to mark")
 
+	r.mark(r.assistant, first, "view", "state=requests")
+	expectOutdated(true)
 	r.mark(r.assistant, first)
 	expectOutdated(false)
 	r.expectTotal("ann", 30+8)
@@ -312,13 +314,17 @@ func TestAMarkerAddsAnItemWhileMarking(t *testing.T) {
 	r := newMarkingRoom(t)
 	ann, annsWork := r.student("ann")
 	_, bosWork := r.student("bo")
-	r.mark(r.teacher.who, bosWork)
+	older := r.deskForm(r.teacher.who, bosWork, "/mark")
 	r.deskForm(r.assistant, annsWork, "/mark").with("new-points", "-1").submit().expect(t, http.StatusUnprocessableEntity, "needs a description")
 	r.mark(r.assistant, annsWork, "item-1", "on", "new-item", "Uses `goto`", "new-points", "-1")
+	older.with("new-item", "uses `goto`", "new-points", "-1").submit().expect(t, http.StatusSeeOther)
+	if items := apptest.Must(r.Reviews.Rubric(t.Context(), access.Operator, r.key)).Rubric.Items; len(items) != 3 {
+		t.Errorf("two markers added the same item, and the rubric has %v", items)
+	}
 	r.as(ann).get("/submissions").lacks(t, ">feedback<")
 	r.release()
 	r.expectTotal("ann", 47)
-	r.expectTotal("bo", 50)
+	r.expectTotal("bo", 49)
 	r.teacher.get(deskPath(bosWork)).expect(t, http.StatusOK, "Uses <code>goto</code>")
 	r.as(ann).get("/submissions").expect(t, http.StatusOK, ">feedback<")
 }

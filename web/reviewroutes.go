@@ -14,7 +14,7 @@ func (s *Server) reviewRoutes() []route {
 		post(task+"/release", instructor, bind(s.releaseMarks), s.sheetPage),
 		post(task+"/split", instructor, s.splitMarking, s.sheetPage).upTo(sourceBodyLimit),
 		get(work+"/review", staff, s.deskPage),
-		post(work+"/mark", staff, bind(s.saveMark), s.deskPage).overwrites(stateIn(deskView.MarkState)).upTo(sourceBodyLimit),
+		post(work+"/mark", staff, bind(s.saveMark), s.deskPage).overwrites(stateIn(deskView.SentMarkState)).upTo(sourceBodyLimit),
 		post(work+"/comments", staff, bind(s.addComment), s.deskPage).upTo(sourceBodyLimit),
 		post(work+"/comments/:comment", staff, s.changeComment, s.deskPage).overwrites(stateIn(deskView.SentCommentState)).upTo(sourceBodyLimit),
 		post(work+"/release", staff, s.releaseComments, s.deskPage),

@@ -55,9 +55,12 @@ function suggest(form) {
   form.querySelector(".suggestions").replaceChildren(...buttons);
 }
 
+const setUpAlready = new WeakSet();
+
 export function setUpCommentForm() {
   const form = commentForm();
-  if (!form) return;
+  if (!form || setUpAlready.has(form)) return;
+  setUpAlready.add(form);
   const { comment, earlier } = form.elements;
   // The text of an earlier comment goes into the box, where it can be changed. Choosing another replaces it. The list
   // itself is then not sent, or the judge would add the text a second time.

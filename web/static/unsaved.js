@@ -3,7 +3,7 @@
 // The form that is on its way. Leaving the page loses nothing of that one.
 let sending = null;
 // The language switch carries the form that was last typed in.
-let lastEdited = null;
+let lastEdited = document.querySelector("form[data-refused]");
 
 function isChanged(field) {
   if (field.type === "checkbox") return field.checked !== field.defaultChecked;

@@ -176,7 +176,7 @@ func (q CourseQueries) NoteRead(threads []Thread, mark ManualMark) error {
 // MarkingLoad is what the menu says of marking.
 type MarkingLoad struct {
 	HasRubrics bool
-	// Waiting counts the threads that staff have yet to answer.
+	// Waiting counts the threads that staff have yet to answer. In an ended course nobody can.
 	Waiting int
 }
 
@@ -184,5 +184,5 @@ type MarkingLoad struct {
 func (q CourseQueries) MarkingLoad() (MarkingLoad, error) {
 	return one(q.Queries, func(l *MarkingLoad) []any { return []any{&l.HasRubrics, &l.Waiting} },
 		`SELECT EXISTS (SELECT 1 FROM rubrics JOIN assignments a ON a.id = assignment_id WHERE a.course_id = ?1),
-			(SELECT count(*) FROM threads WHERE course_id = ?1 AND waiting_since IS NOT NULL)`, q.courseID)
+			(SELECT count(*) FROM threads WHERE course_id = ?1 AND waiting_since IS NOT NULL AND (SELECT ended_at FROM courses WHERE id = ?1) IS NULL)`, q.courseID)
 }

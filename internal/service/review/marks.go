@@ -26,6 +26,9 @@ type Choices struct {
 	NewItem marking.RubricItem
 	// MovesAway is the consent that Feedback.WouldMoveAway asks for.
 	MovesAway bool
+	// OnlyIfChanged is for someone who came to answer a reply. Choices that are as they found them then give no mark, and do
+	// not settle one that is outdated.
+	OnlyIfChanged bool
 	// Revision is that of the mark which the marker saw, and empty if there was none.
 	Revision string
 	// SeenID is the submission that the marker was told is the one to mark.
@@ -52,14 +55,18 @@ func (svc *Service) changeMark(ctx context.Context, actor access.Actor, submissi
 func (svc *Service) SaveMark(ctx context.Context, actor access.Actor, submissionID string, choices Choices) (key store.RubricKey, err error) {
 	err = svc.changeMark(ctx, actor, submissionID, choices.Revision, func(q store.CourseQueries, f Feedback) (err error) {
 		key = f.RubricKey
+		if choices.OnlyIfChanged && !choices.MovesAway && choices.NewItem == (marking.RubricItem{}) && f.says(choices.ItemIDs, choices.Adjustment, choices.Note) {
+			return nil
+		}
 		if f.WouldMoveAway() && !choices.MovesAway {
 			return message.New("review.would-move-away")
 		}
 		if choices.NewItem != (marking.RubricItem{}) {
-			if f.Rubric, err = svc.addItem(q, actor, f.Task, choices.NewItem); err != nil {
+			var id int64
+			if f.Rubric, id, err = svc.addItem(q, actor, f.Task, choices.NewItem); err != nil {
 				return err
 			}
-			choices.ItemIDs = append(slices.Clip(choices.ItemIDs), f.Rubric.Items[len(f.Rubric.Items)-1].ID)
+			choices.ItemIDs = append(slices.Clip(choices.ItemIDs), id)
 		}
 		return svc.storeMark(q, actor, f, choices)
 	})
@@ -89,7 +96,7 @@ func (svc *Service) storeMark(q store.CourseQueries, actor access.Actor, f Feedb
 		return message.New("review.bad-adjustment", "Max", problemset.MaxPoints)
 	case result.Outside:
 		return message.New("review.outside")
-	case f.sameAs(mark) && (f.Mark.SeenID == mark.SeenID || !f.Result.Outdated):
+	case f.Marked() && f.says(mark.ItemIDs, mark.Adjustment, mark.Note) && (f.Mark.SeenID == mark.SeenID || !f.Result.Outdated):
 		// Stepping through marked work with the keyboard must not make it news, or another marker's.
 		return nil
 	}
@@ -98,10 +105,10 @@ func (svc *Service) storeMark(q store.CourseQueries, actor access.Actor, f Feedb
 	return errors.Join(q.SaveManualMark(mark), svc.db.Log(q, actor, entry))
 }
 
-// sameAs reports whether the student would read the same in a mark as in the one that they have.
-func (f Feedback) sameAs(mark store.ManualMark) bool {
-	return f.Marked() && f.Mark.Note == mark.Note && f.Mark.Adjustment == mark.Adjustment &&
-		slices.Equal(f.Rubric.Chosen(f.Mark.ManualMark), f.Rubric.Chosen(mark.ManualMark))
+// says reports whether the student's mark has just these choices. No mark has none.
+func (f Feedback) says(itemIDs []int64, adjustment float64, note string) bool {
+	return f.Mark.Note == note && f.Mark.Adjustment == adjustment &&
+		slices.Equal(f.Rubric.Chosen(f.Mark.ManualMark), f.Rubric.Chosen(marking.ManualMark{ItemIDs: itemIDs}))
 }
 
 func loggedPoints(r marking.ManualResult) string {

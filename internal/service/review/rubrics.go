@@ -65,18 +65,28 @@ func (svc *Service) SaveRubric(ctx context.Context, actor access.Actor, rubric s
 	})
 }
 
-// addItem puts one at the end of a task's rubric, and gives the rubric as it then is.
-func (svc *Service) addItem(q store.CourseQueries, actor access.Actor, t Task, item marking.RubricItem) (_ *store.Rubric, err error) {
-	rubric := *t.Rubric
+// addItem puts one at the end of a task's rubric, unless another marker has just added the same. It gives the rubric as it
+// then is, and the item's id.
+func (svc *Service) addItem(q store.CourseQueries, actor access.Actor, t Task, item marking.RubricItem) (_ *store.Rubric, id int64, err error) {
+	rubric, last := *t.Rubric, len(t.Rubric.Items)
 	rubric.Items = append(slices.Clip(rubric.Items), marking.RubricItem{Title: item.Title, Points: item.Points})
 	if rubric.Rubric, err = tidyRubric(rubric.Rubric, t.Rubric.Rubric); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	entry := t.entry("log.rubric-item-added", "Item", describeItem(rubric.Items[len(rubric.Items)-1]))
-	if err := errors.Join(q.SaveRubric(rubric), svc.db.Log(q, actor, entry)); err != nil {
-		return nil, err
+	item = rubric.Items[last]
+	for _, other := range t.Rubric.Items {
+		if strings.EqualFold(other.Title, item.Title) && other.Points == item.Points {
+			return t.Rubric, other.ID, nil
+		}
 	}
-	return q.Rubric(t.RubricKey)
+	if err := errors.Join(q.SaveRubric(rubric), svc.db.Log(q, actor, t.entry("log.rubric-item-added", "Item", describeItem(item)))); err != nil {
+		return nil, 0, err
+	}
+	saved, err := q.Rubric(t.RubricKey)
+	if err != nil {
+		return nil, 0, err
+	}
+	return saved, saved.Items[last].ID, nil
 }
 
 func tidyRubric(r, before marking.Rubric) (_ marking.Rubric, err error) {
