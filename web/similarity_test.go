@@ -187,7 +187,7 @@ func TestThePageOfAPairTellsOriginsStarterCodeAndALateDismissal(t *testing.T) {
 
 	students := store.PairOf(ids["writer"], ids["thief"])
 	page := similarityPath(id) + "/" + students[0] + "/" + students[1]
-	r.teacher.get(page).expect(t, http.StatusOK, "First submitted nearly all of this code", "Submitted it 5 hours later", `class="line given"`)
+	r.teacher.get(page).expect(t, http.StatusOK, "First submitted most of it", "Submitted it 5 hours later", `class="line given"`)
 	if pair := decoded[apiSimilarPair](t, r.teacher.get("/api/v1"+page)); !pair.Ordered || pair.A.User != "writer" || pair.A.Share != 1 || !pair.A.Origin.ReceivedAt.Before(pair.B.ReceivedAt) {
 		t.Errorf("the API gives %+v, want the writer first, with an earlier origin", pair)
 	}

@@ -24,7 +24,7 @@ type limits struct {
 	tracedAttempts, tracedTokens int
 }
 
-var usualLimits = limits{attempts: 10, room: amount{programs: 10_000, bytes: 30 << 20}, mostBytes: 64 << 20, tracedAttempts: 200, tracedTokens: 100 << 20}
+var usualLimits = limits{attempts: 10, room: amount{programs: 10_000, bytes: 30 << 20}, mostBytes: 64 << 20, tracedAttempts: 200, tracedTokens: 100_000_000}
 
 // roomBeside is what earlier attempts may take. They get a fifth of the room even if the last ones fill it.
 func (l limits) roomBeside(last amount) amount {
