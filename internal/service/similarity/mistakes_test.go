@@ -70,7 +70,7 @@ func TestARareMistakeInUnlikeCodeHasAListOfItsOwn(t *testing.T) {
 	}
 	inPython := program.SingleFile("main.py", "python", []byte("print(input()[::-1])\n"))
 	c.add(failingAs("handed down", "graduate", inPython))
-	c.nextTerm("Spring")
+	c.nextTerm()
 	c.add(apptest.Bystanders(8)...)
 	c.add(failingAs("handed down", "eve", apptest.InC(written(3))), failingAs("theirs", "ann", apptest.InC(written(1))), failingAs("theirs", "bob", inPython),
 		failingAs("copied", "cy", apptest.InC(written(2))), failingAs("copied", "dee", apptest.InC(written(2))))

@@ -60,7 +60,7 @@ func TestNoOneIsFirstWithCodeThatWentBothWays(t *testing.T) {
 func TestSomeoneWhoRepeatsTheCourseIsFirstWithTheirOwnProgram(t *testing.T) {
 	c := newClass(t)
 	c.hand("writer", written(1), "old-bob", written(1), "old-ann", written(1))
-	before := c.nextTerm("Spring")
+	before := c.nextTerm()
 	c.hand("cy", written(1), "writer", written(1))
 	c.expectGroups(c.check(), "writer+old-bob+old-ann+cy")
 	c.expectFirst("writer", "old-bob", "writer")

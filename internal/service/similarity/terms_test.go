@@ -16,10 +16,10 @@ import (
 	"judge/internal/service/similarity"
 )
 
-// nextTerm moves the teacher to a copy of their course, and gives them as they were in the old one.
-func (c *class) nextTerm(name string) (before access.Actor) {
+// nextTerm moves the teacher to Spring, a copy of their course, and gives them as they were in the old one.
+func (c *class) nextTerm() (before access.Actor) {
 	before = c.teacher
-	c.teacher.CourseID = apptest.Must(c.Courses.StartNextTerm(c.t.Context(), before, course.NextTerm{Details: course.Details{Name: name, TimeZone: "UTC"}}))
+	c.teacher.CourseID = apptest.Must(c.Courses.StartNextTerm(c.t.Context(), before, course.NextTerm{Details: course.Details{Name: "Spring", TimeZone: "UTC"}}))
 	c.problem = apptest.Must(c.Courses.ProblemID(c.t.Context(), c.teacher, c.problem))
 	return before
 }
@@ -30,7 +30,7 @@ func withHandedDownCopy(t *testing.T) (c *class, before access.Actor) {
 	c = newClass(t)
 	c.must(c.Courses.SaveDetails(t.Context(), c.teacher, course.Details{Name: "Autumn", TimeZone: "UTC"}))
 	c.hand("graduate", written(1), "old-ann", written(2), "old-bob", written(2), "repeater", written(3))
-	before = c.nextTerm("Spring")
+	before = c.nextTerm()
 	c.hand("bob", apptest.Disguised(written(1)), "repeater", written(3))
 	return c, before
 }
@@ -137,7 +137,7 @@ func TestAPairWithinTheClassIsOpenToItsAssistantThoughOneRepeatsTheCourse(t *tes
 func TestALargeEarlierTermDoesNotFillASmallClassesList(t *testing.T) {
 	c := newClass(t)
 	c.add(apptest.Bystanders(40)...)
-	c.nextTerm("Spring")
+	c.nextTerm()
 	c.hand("ann", written(1), "bob", written(2))
 	if r := c.check(); r.Open < similarity.PairsPerStudent || r.Open > 2*similarity.PairsPerStudent {
 		t.Errorf("two students have %d pairs, want each one's %d closest", r.Open, similarity.PairsPerStudent)
