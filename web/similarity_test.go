@@ -178,12 +178,12 @@ func TestThePageOfAPairTellsOriginsStarterCodeAndALateDismissal(t *testing.T) {
 	hand := func(name, text string, hoursAgo time.Duration) apptest.HandedIn {
 		return apptest.HandedIn{Name: name, ProblemID: id, Source: apptest.InC(skeleton + text), At: r.Now().Add(-hoursAgo * time.Hour)}
 	}
-	ids := r.HandIn(hand("writer", own, 9), hand("thief", changed, 4), hand("writer", changed, 1))
+	ids := r.HandIn(hand("writer", own, 9), hand("thief", changed+apptest.Functions(2, 3), 4), hand("writer", changed, 1))
 	r.CheckSimilarity(teacher, id)
 	r.teacher.get(similarityPath(id)).expect(t, http.StatusOK, "No starter code")
 	r.must(r.Authoring.AddLabFiles(t.Context(), teacher, id, authoring.StarterFiles, apptest.InC(skeleton)))
 	r.CheckSimilarity(teacher, id)
-	r.teacher.get(similarityPath(id)).expect(t, http.StatusOK, "newer than the last submission: main.c")
+	r.teacher.get(similarityPath(id)).expect(t, http.StatusOK, "newer than the last submission: main.c", "All of writer&#39;s code is in thief&#39;s")
 
 	students := store.PairOf(ids["writer"], ids["thief"])
 	page := similarityPath(id) + "/" + students[0] + "/" + students[1]

@@ -35,7 +35,6 @@ func (r *room) classWithCopies() (address string, assistant apptest.Account) {
 		{Name: "cy", FullName: "Cy Young", Source: handedDown}, {Name: "dee", FullName: "Dee Park", Source: handedDown}, {Name: "eve", FullName: "이이브", Source: handedDown},
 		{Name: "fay", FullName: "Fay Wray", Source: apptest.InC(apptest.Functions(4, 2)), Wrong: reversed},
 		{Name: "gus", FullName: "Gus Grant", Source: program.SingleFile("main.py", "python", []byte("print(input()[::-1])\n")), Wrong: reversed},
-		{Name: "student0", Source: apptest.InC(apptest.Functions(4, 2) + apptest.Functions(5, 6))},
 	}...)
 	for i := range class {
 		class[i].CourseID, class[i].ProblemID, class[i].SectionID, class[i].At = term, problemID, sections[i%2], r.Now().Add(time.Duration(i-len(class))*47*time.Minute)
@@ -72,7 +71,6 @@ func TestCheckingAndDismissingSimilarCodeInABrowser(t *testing.T) {
 		look("result")
 	})
 	b.step("a rare mistake in different code has its own list", func() {
-		b.expect(".similar-pairs", "of Fay Wray's code is in student0's")
 		b.expect(".by-mistake", "Fay Wray", "Gus Grant", "2 of 31 students")
 		b.follow(".by-mistake a")
 		b.expect(".similar-pair", "has no score", "only these two", "print(input()")
