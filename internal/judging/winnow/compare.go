@@ -1,6 +1,7 @@
 package winnow
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -30,6 +31,9 @@ type Options struct {
 	SkipGroups bool
 	// Progress, unless nil, is called often from Compare's goroutine. Done never falls, and ends equal to total.
 	Progress func(done, total int)
+
+	// maxFingerprints, unless 0, replaces the constant, so that tests can have a small class winnowed.
+	maxFingerprints int
 }
 
 // Result is how the authors of a class resemble each other.
@@ -89,15 +93,15 @@ const sampledAuthors = 64
 
 func rank(ctx context.Context, works []Work, options Options) (*ranking, error) {
 	authors := byAuthor(works)
-	// Each work is one step when it is indexed, and another when it is scored.
+	// Each work is one step when it is indexed, and another when it is scored. Each part of the index is one too.
 	done := 0
 	step := func() error {
 		if done++; options.Progress != nil {
-			options.Progress(done, 2*len(works))
+			options.Progress(done, 2*len(works)+parts)
 		}
 		return ctx.Err()
 	}
-	x, err := newIndex(works, slices.Concat(authors...), newStarter(options.Starter), step)
+	x, err := newIndex(works, slices.Concat(authors...), newStarter(options.Starter), cmp.Or(options.maxFingerprints, maxFingerprints), step)
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,13 @@ func score(t testing.TB, a, b Code, starter ...Code) float64 {
 	return scoreIn(compare(t, []Work{{Author: "a", Code: a}, {Author: "b", Code: b}}, Options{Starter: starter}), 0, 1)
 }
 
+// alike says that two works have the same fingerprints, and some, however short they are.
+func alike(t testing.TB, a, b Code) bool {
+	t.Helper()
+	pairs := compare(t, []Work{{Author: "a", Code: a}, {Author: "b", Code: b}}, Options{}).Pairs
+	return len(pairs) == 1 && pairs[0].ShareA == 1 && pairs[0].ShareB == 1
+}
+
 func scoreIn(result Result, a, b int) float64 {
 	for _, pair := range result.Pairs {
 		if pair.A == a && pair.B == b {
@@ -69,11 +76,13 @@ func strangers(count int, common string) (texts []string) {
 	return texts
 }
 
+const firstYear = "myN = int(input())\nmySum = 0\nfor myI in range(myN):\n    if myI % 2 == 0:\n        mySum += myI\nprint(mySum)\n"
+
 func TestIdenticalWorksScoreOneInAnyClass(t *testing.T) {
-	for _, text := range []string{madeUp(1, 20), "print(1)"} {
+	for _, text := range []string{madeUp(1, 20), firstYear} {
 		for _, others := range [][]string{nil, strangers(1, ""), strangers(30, text+"\n"), slices.Repeat([]string{text}, 40)} {
 			result := compare(t, classOf(append([]string{text, text}, others...)...), Options{})
-			if want := (Pair{0, 1, 1, 1, 1, true, text == "print(1)"}); result.Pairs[0] != want {
+			if want := (Pair{0, 1, 1, 1, 1, true, false}); result.Pairs[0] != want {
 				t.Errorf("with %d others, the first pair is %+v, want %+v", len(others), result.Pairs[0], want)
 			}
 		}
@@ -174,7 +183,9 @@ func TestScoresEqualThoseWorkedOutPairByPair(t *testing.T) {
 	holders, prints, hefts := map[fingerprint]int{}, []map[fingerprint]bool{}, make([]heft, len(works))
 	for i, work := range works {
 		prints = append(prints, map[fingerprint]bool{})
-		for _, f := range fingerprints(work.Code, starter{}, 1) {
+		own, tokens := fingerprints(work.Code, starter{}, 1)
+		hefts[i].tokens = tokens
+		for _, f := range own {
 			holders[f], prints[i][f] = holders[f]+1, true
 		}
 	}
@@ -187,7 +198,10 @@ func TestScoresEqualThoseWorkedOutPairByPair(t *testing.T) {
 		return sum
 	}
 	for i := range works {
-		hefts[i] = heft{len(prints[i]), weigh(i, i)}
+		hefts[i].prints = len(prints[i])
+		for f := range prints[i] {
+			hefts[i].add(weightOf(holders[f], len(works)))
+		}
 	}
 	result := compare(t, works, Options{})
 	if len(result.Pairs) != 40*39/2 || !slices.IsSortedFunc(result.Pairs, func(p, q Pair) int { return int(1e9 * (q.Score - p.Score)) }) {
@@ -251,7 +265,7 @@ func TestProgressAndCancelling(t *testing.T) {
 }
 
 func TestEmptyWorksResembleNothing(t *testing.T) {
-	for _, works := range [][]Work{nil, classOf("x = 1"), classOf("", "", "# to do", "# to do"), {{Author: "a"}, {Author: "b"}}} {
+	for _, works := range [][]Work{nil, classOf("x = 1"), classOf("", "", " \n", " \n", "# to do", "# later"), {{Author: "a"}, {Author: "b"}}} {
 		if result := compare(t, works, Options{}); len(result.Pairs) > 0 || len(result.Groups) > 0 {
 			t.Errorf("got %+v", result)
 		}

@@ -1,14 +1,12 @@
 package winnow
 
 import (
-	"strings"
-
 	"github.com/alecthomas/chroma/v2"
 )
 
-// withoutImports drops the statements that name libraries, and Python's docstrings, which serve as comments.
-func withoutImports(ls lexemes) lexemes {
-	drop := make([]bool, len(ls))
+// withoutImports drops the statements that name libraries, and those that are only a string, which serve as comments.
+func withoutImports(language *lexicon, ls lexemes) lexemes {
+	drop, within := make([]bool, len(ls)), ls.enclosingBrackets()
 	for at := 0; at < len(ls); at++ {
 		if ls.startsImport(at) {
 			for end := ls.statementEnd(at); at < end; at++ {
@@ -16,7 +14,7 @@ func withoutImports(ls lexemes) lexemes {
 			}
 			at--
 		} else {
-			drop[at] = ls.isDocstring(at)
+			drop[at] = ls.isBareString(at, language.docstrings && within[at] == 0)
 		}
 	}
 	return ls.without(drop)
@@ -48,12 +46,13 @@ func (ls lexemes) statementEnd(start int) int {
 	return len(ls)
 }
 
-func (ls lexemes) isDocstring(at int) bool {
-	l := ls[at]
-	if l.kind != chroma.LiteralString || !strings.HasPrefix(l.text, `"""`) && !strings.HasPrefix(l.text, "'''") {
+// isBareString finds a string that is a whole statement. byLine says that the end of a line ends a statement here.
+func (ls lexemes) isBareString(at int, byLine bool) bool {
+	if ls[at].kind != chroma.LiteralString {
 		return false
 	}
-	return l.startsLine && (ls.at(at-1).kind != chroma.Operator || ls.isAny(at-1, ":", ")", "]", "}"))
+	onNewLine := byLine && ls[at].startsLine && (ls.at(at-1).kind != chroma.Operator || ls.isAny(at-1, ":", ")", "]"))
+	return (onNewLine || ls.isAny(at-1, "", ";", "{", "}")) && (ls.isAny(at+1, "", ";") || byLine && ls[at+1].startsLine)
 }
 
 // withoutDeclarations drops the types of a language that writes them before names, and the variables and prototypes that
@@ -62,7 +61,8 @@ func withoutDeclarations(language *lexicon, ls lexemes) lexemes {
 	if !language.typeFirst {
 		return ls
 	}
-	drop := make([]bool, len(ls))
+	// walked has the declarators that have been seen. Another walk from one would only repeat the first.
+	drop, walked := make([]bool, len(ls)), make([]bool, len(ls))
 	mark := func(from, to int) {
 		for at := from; at < to; at++ {
 			drop[at] = true
@@ -78,7 +78,8 @@ func withoutDeclarations(language *lexicon, ls lexemes) lexemes {
 			continue
 		}
 		mark(at, name)
-		for declarator := name; ls.isName(declarator) && ls.text(at-1) != "," && (ls.text(at-1) != "(" || ls.text(at-2) == "for"); {
+		for declarator := name; ls.isName(declarator) && !walked[declarator] && ls.text(at-1) != "," && (ls.text(at-1) != "(" || ls.text(at-2) == "for"); {
+			walked[declarator] = true
 			end, bare := ls.declaratorEnd(declarator)
 			if bare {
 				mark(declarator, end)

@@ -187,19 +187,30 @@ func TestRewritingThatChangesNothingIsSeenThrough(t *testing.T) {
 		{"declarations", "java", `double r = in.nextDouble(); Scanner s = make(r);`, `double r = 0, unused; Scanner s; r = in.nextDouble(); s = make(r);`},
 		{"modifiers", "java", `class A { int f(int x) { return x * 2; } }`, `public final class A { @Override private long f(final long x) { return (x * 2); } }`},
 		{"types", "java", `int[] a = new int[9]; Scanner s = new Scanner(a);`, `int a[] = new int[9]; java.util.Scanner s = new java.util.Scanner(a);`},
-		{"braces", "c", `if (a) b = 1; else b = 2;`, `if (a) { b = 1; } else { b = 2; }`},
-		{"loops and steps", "c", `for (; n > 1;) { n = n - 1; k++; }`, `while (n > 1) { n -= 1; ++k; }`},
+		{"braces", "c", `if (a) b = 1; else b = 2; f(b);`, `if (a) { b = 1; } else { b = 2; } f(b);`},
+		{"loops and steps", "c", `for (; n > 1;) { n = n - 1; k++; } f(k);`, `while (n > 1) { n -= 1; ++k; } f(k);`},
 		{"prototypes", "c", `int f(Node *n) { return f(n) + f(n); }`, "#include <math.h>\nint f(Node *n);\nint f(Node *n) { return f(n) + f(n); }"},
 		{"names in strings", "javascript", "let a = read(); log(`is ${a}`)", "const b = read(); log(`is ${b}`)"},
 		{"namespaces", "cpp", "using namespace std;\nvector<int> v = read(); cout << v[1];", `std::vector<int> v = read(); std::cout << v[1];`},
 		{"quotes and docstrings", "python", "def f(a):\n  print('no', a)\n", "from os import (path,\n sep)\ndef f(a):\n  '''Says\n  no.'''\n  print(\"no\", a)\n"},
+		{"self by another name", "python", "def f(self):\n  self.a = self.b", "def f(this):\n  this.a = this.b"},
+		{"a variable called std", "java", "f(dev.size());", "f(std.size());"},
+		{"this", "java", "f(this.a);", "f(a);"},
+		{"bare strings", "python", "if a:\n  f(a)\ng(a)\n", "'one'\nif a:\n  f\"two\"\n  'three'\n  f(a)\n'four'; g(a)\n'five'"},
+		{"bare strings", "javascript", "if (a) { f(a); }", `"one"; if (a) { "two"; f(a); 'three'; }`},
+		{"disabled text", "c", "f(a);\n", "#if 0\nIt's prose.\n#ifdef A\nb\n#else\nc\n#endif\nmore\n#else\nf(a);\n#endif\n"},
+		{"a disabled else", "cpp", "f(a);\n", "#if (1)\nf(a);\n#elif B\nprose\n#else\nmore\n#endif\n"},
+		{"junk", "python", "a = g()\nif a:\n  f(a)\n", "x = 1\na = g()\ny: int = x + a\nif a:\n  y += [1, 2][a]\n  f(a)\nx = x * 2"},
+		{"junk", "java", "if (a) f(a); g();", `static int x; int y = 2, z = -y; if (a) { x++; f(a); ++x; } String s = "hi"; g(); b = true;`},
+		{"junk", "go", "f(a)\ng()\n", "x := 1\nf(a)\nx++\n_ = x\ng()\n"},
+		{"junk", "r", "f(a)\n", "x <- 1\nf(a)\nx <- x + 1\n"},
 		{
 			"an extracted function", "python", "h = int(input())\narea = h * h * 3.14\nprint(area)\n",
 			"def circle(h):\n  return h * h * 3.14\nh = int(input())\narea = circle(h)\nprint(area)\n",
 		},
 	} {
-		if got := score(t, codeOf(c.language, c.a), codeOf(c.language, c.b)); got != 1 {
-			t.Errorf("%s: the score is %.2f, want 1", c.name, got)
+		if !alike(t, codeOf(c.language, c.a), codeOf(c.language, c.b)) {
+			t.Errorf("%s: %q and %q differ", c.name, c.a, c.b)
 		}
 	}
 }
@@ -207,8 +218,8 @@ func TestRewritingThatChangesNothingIsSeenThrough(t *testing.T) {
 func TestCaseIsIgnoredWhereTheLanguageIgnoresIt(t *testing.T) {
 	const text = "begin WriteLn(Total + 1); Total := Abs(Total) end."
 	for s, want := range map[sample]bool{{language: "pascal", path: "a.pas"}: true, {language: "c", path: "a.c"}: false} {
-		if got := score(t, s.code(text), s.code(strings.ToUpper(text))); (got == 1) != want {
-			t.Errorf("in %s, a copy in capitals scores %.2f", s.language, got)
+		if got := alike(t, s.code(text), s.code(strings.ToUpper(text))); got != want {
+			t.Errorf("in %s, a copy in capitals is alike: %t", s.language, got)
 		}
 	}
 }

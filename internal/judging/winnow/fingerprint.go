@@ -75,18 +75,23 @@ func units(tokens []token) iter.Seq2[int, []token] {
 }
 
 // fingerprints gives those of a work's own code, with no two alike: repeats are numbered, so that they count. A run is
-// cut short at the end of its unit.
-func fingerprints(code Code, given starter, window int) []fingerprint {
-	prints := make([]fingerprint, 0, code.Len()*len(views))
+// cut short at the end of its unit. It also counts the tokens that they stand for.
+func fingerprints(code Code, given starter, window int) (prints []fingerprint, tokens int) {
+	prints = make([]fingerprint, 0, code.Len()*len(views))
 	var hashes []uint64
+	files := make([][]token, len(code.files))
+	for i, file := range code.files {
+		files[i], _ = given.strip(file.tokens)
+	}
+	tellNamesakesApart(files)
 	var all [][]token
-	for _, file := range code.files {
-		own, _ := given.strip(file.tokens)
-		for _, unit := range units(own) {
+	for _, file := range files {
+		for _, unit := range units(file) {
 			all = append(all, unit)
 		}
 	}
 	for _, unit := range inlined(all) {
+		tokens += len(unit)
 		for _, v := range views {
 			hashes = hashes[:0]
 			for at := range unit {
@@ -103,7 +108,7 @@ func fingerprints(code Code, given starter, window int) []fingerprint {
 		}
 		prints[i] = mix(f, repeats)
 	}
-	return prints
+	return prints, tokens
 }
 
 // appendWinnowed keeps the least hash of every window, as in Schleimer, Wilkerson and Aiken's winnowing. Two works that

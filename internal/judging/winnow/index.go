@@ -1,7 +1,6 @@
 package winnow
 
 import (
-	"crypto/sha256"
 	"math/bits"
 	"slices"
 )
@@ -12,6 +11,9 @@ const (
 	// rowBits is the low part of an entry, which says whose it is. The rest is a fingerprint.
 	rowBits = 22
 	rowMask = 1<<rowBits - 1
+	// partBits is the high part, by which entries are split so that they can be sorted and let go a part at a time.
+	partBits = 6
+	parts    = 1 << partBits
 	// A fingerprint is dense if one work in denseShare has it, and at least minDense do.
 	denseShare, minDense = 10, 16
 )
@@ -26,6 +28,8 @@ type index struct {
 	lists []int32
 	// wordWeights has the weight of all the fingerprints in each word of a row's dense bits.
 	wordWeights []int32
+	// nextBits has, for each weight, the next free bit in its last word.
+	nextBits [fullWeight + 1]int
 	// span is how many tokens there are for each fingerprint.
 	span float64
 	// shared is scratch space for matches.
@@ -36,15 +40,17 @@ type row struct {
 	// work is its place among the caller's works, and author counts from 0.
 	work, author, language int
 	reference              bool
-	digest                 [sha256.Size]byte
+	// digest is zero if having the same text as another says nothing.
+	digest digest
 	// lists has where those of its fingerprints start that another row has too.
 	lists []int32
 	dense []uint64
 	heft
 }
 
-// newIndex takes the works in the given order, and calls step for each. It stops if step fails.
-func newIndex(works []Work, order []int, given starter, step func() error) (*index, error) {
+// newIndex takes the works in the given order, and holds about limit fingerprints at most. It calls step for each
+// work and each part, and stops if that fails.
+func newIndex(works []Work, order []int, given starter, limit int, step func() error) (*index, error) {
 	x := &index{rows: make([]row, len(order)), shared: make([]int32, len(order))}
 	total := 0
 	for _, work := range works {
@@ -52,11 +58,14 @@ func newIndex(works []Work, order []int, given starter, step func() error) (*ind
 	}
 	// Winnowing keeps about two hashes of every window+1.
 	window := 1
-	if total > maxFingerprints {
-		window = 2 * total / maxFingerprints
+	if total > limit {
+		window = 2 * total / limit
 	}
 	x.span = float64(window+1) / float64(2*len(views))
-	entries := make([]uint64, 0, min(total, maxFingerprints+maxFingerprints/8))
+	var entries [parts][]uint64
+	for part := range entries {
+		entries[part] = make([]uint64, 0, min(total, limit+limit/8)/parts)
+	}
 	languages, author := map[*lexicon]int{}, 0
 	for r, i := range order {
 		if err := step(); err != nil {
@@ -70,21 +79,30 @@ func newIndex(works []Work, order []int, given starter, step func() error) (*ind
 			languages[code.language] = len(languages) % 64
 		}
 		x.rows[r] = row{work: i, author: author, language: languages[code.language], reference: works[i].Reference, digest: code.digest}
-		prints := fingerprints(code, given, window)
+		prints, tokens := fingerprints(code, given, window)
+		if x.rows[r].tokens = tokens; tokens == 0 && given.isIn(code) {
+			x.rows[r].digest = digest{}
+		}
 		x.rows[r].prints = len(prints)
 		for _, f := range prints {
-			entries = append(entries, f&^rowMask|uint64(r))
+			part := f >> (64 - partBits)
+			entries[part] = append(entries[part], f&^rowMask|uint64(r))
 		}
 	}
-	slices.Sort(entries)
-	x.fill(slices.Compact(entries))
+	class := x.authorsByLanguage()
+	for part := range entries {
+		if err := step(); err != nil {
+			return nil, err
+		}
+		slices.Sort(entries[part])
+		x.fill(slices.Compact(entries[part]), &class)
+		entries[part] = nil
+	}
 	return x, nil
 }
 
-// fill takes the sorted entries.
-func (x *index) fill(entries []uint64) {
-	class := x.authorsByLanguage()
-	var dense [fullWeight + 1][][]uint64
+// fill takes sorted entries.
+func (x *index) fill(entries []uint64, class *[64]int) {
 	for len(entries) > 0 {
 		count := 1
 		for count < len(entries) && entries[count]>>rowBits == entries[0]>>rowBits {
@@ -92,19 +110,14 @@ func (x *index) fill(entries []uint64) {
 		}
 		holders := entries[:count]
 		entries = entries[count:]
-		weight := x.weigh(holders, &class)
+		weight := x.weigh(holders, class)
 		for _, entry := range holders {
-			x.rows[entry&rowMask].weight += weight
+			x.rows[entry&rowMask].add(weight)
 		}
 		if count >= max(minDense, len(x.rows)/denseShare) {
-			dense[weight] = append(dense[weight], holders)
+			x.addBit(weight, holders)
 		} else if count > 1 {
 			x.addList(weight, holders)
-		}
-	}
-	for weight, prints := range dense {
-		for word := range slices.Chunk(prints, 64) {
-			x.addWord(int32(weight), word)
 		}
 	}
 }
@@ -145,16 +158,18 @@ func (x *index) addList(weight int32, holders []uint64) {
 	}
 }
 
-func (x *index) addWord(weight int32, prints [][]uint64) {
-	for r := range x.rows {
-		x.rows[r].dense = append(x.rows[r].dense, 0)
-	}
-	for bit, holders := range prints {
-		for _, entry := range holders {
-			x.rows[entry&rowMask].dense[len(x.wordWeights)] |= 1 << bit
+func (x *index) addBit(weight int32, holders []uint64) {
+	next := &x.nextBits[weight]
+	if *next%64 == 0 {
+		*next, x.wordWeights = 64*len(x.wordWeights), append(x.wordWeights, weight)
+		for r := range x.rows {
+			x.rows[r].dense = append(x.rows[r].dense, 0)
 		}
 	}
-	x.wordWeights = append(x.wordWeights, weight)
+	for _, entry := range holders {
+		x.rows[entry&rowMask].dense[*next/64] |= 1 << (*next % 64)
+	}
+	*next++
 }
 
 // matches scores a row against each row from a later one on, and tells visit whose that is.
@@ -177,10 +192,10 @@ func (x *index) matches(r, from int, visit func(author int, m match)) {
 			a: int32(min(own.work, other.work)), b: int32(max(own.work, other.work)),
 			shared: shared, compared: true, current: !own.reference && !other.reference,
 		}
-		if shared > 0 {
-			if m.score = scoreOf(shared, own.heft, other.heft, x.span); own.digest == other.digest {
-				m.score, m.identical = 1, true
-			}
+		if m.identical = own.digest == other.digest && own.digest != (digest{}); m.identical {
+			m.score = lengthFactor(own.heft, other.heft)
+		} else if shared > 0 {
+			m.score = scoreOf(shared, own.heft, other.heft, x.span)
 		}
 		visit(other.author, m)
 	}

@@ -7,6 +7,28 @@ const maxInlineDepth = 16
 
 var returnSymbol = symbolOf("return")
 
+// tellNamesakesApart renames, in place, each file's function of a name that several files define. A program is then inlined
+// alike whatever other programs are handed in with it.
+func tellNamesakesApart(files [][]token) {
+	defined, definers := make([]map[uint32]bool, len(files)), map[uint32]int{}
+	for i, file := range files {
+		defined[i] = map[uint32]bool{}
+		for _, t := range file {
+			if t.role == definition && !defined[i][t.spelling] {
+				defined[i][t.spelling] = true
+				definers[t.spelling]++
+			}
+		}
+	}
+	for i, file := range files {
+		for at, t := range file {
+			if t.isName() && defined[i][t.spelling] && definers[t.spelling] > 1 {
+				file[at].spelling += uint32(i)
+			}
+		}
+	}
+}
+
 // inlined puts the body of each function that is called just once in the place of that call. So moving some statements
 // into a function of their own, or back, changes little.
 func inlined(units [][]token) (result [][]token) {

@@ -60,6 +60,24 @@ func (ls lexemes) pairBrackets() lexemes {
 	return ls
 }
 
+// enclosingBrackets has, for each lexeme, the innermost bracket that is open there, or 0.
+func (ls lexemes) enclosingBrackets() []byte {
+	within := make([]byte, len(ls))
+	var open []int
+	for at, l := range ls {
+		for len(open) > 0 && ls.partner(open[len(open)-1]) <= at {
+			open = open[:len(open)-1]
+		}
+		if len(open) > 0 {
+			within[at] = ls[open[len(open)-1]].text[0]
+		}
+		if l.reach > 0 {
+			open = append(open, at)
+		}
+	}
+	return within
+}
+
 // without removes, in place, the lexemes that drop marks.
 func (ls lexemes) without(drop []bool) lexemes {
 	kept := ls[:0]

@@ -32,6 +32,9 @@ type lexicon struct {
 	typeFirst bool
 	// bareFunctions says that a function can be defined with no keyword, as in C and in JavaScript's classes.
 	bareFunctions bool
+	// regexes says that slashes can enclose a regular expression.
+	regexes bool
+	dialect
 }
 
 // An enclosure is a kind of comment or string.
@@ -89,7 +92,8 @@ func lexerFor(name string) *chroma.RegexLexer {
 }
 
 func learn(lexer *chroma.RegexLexer) *lexicon {
-	l, p := &lexicon{keywords: map[string]chroma.TokenType{}}, prober{lexer}
+	l, p := &lexicon{keywords: map[string]chroma.TokenType{}, dialect: dialects[lexer.Config().Name]}, prober{lexer}
+	l.regexes = p.typeAt("a = /", "word/\n") == chroma.LiteralStringRegex
 	l.ignoreCase = p.typeAt("", "ELSE a\n").InCategory(chroma.Keyword)
 	add := func(e enclosure) { l.enclosures[e.open[0]] = append(l.enclosures[e.open[0]], e) }
 	for _, marks := range blockComments {

@@ -35,9 +35,19 @@ type normaliser struct {
 	unitsSeen int
 }
 
-func normalise(language *lexicon, written lexemes, own map[uint32]bool) []token {
-	written = withoutDeclarations(language, withoutImports(written))
-	n := normaliser{lexemes: written, language: language, own: own, outline: outlineOf(language, written)}
+// essentials drops the statements and parts of declarations that say nothing of how a program works.
+func essentials(language *lexicon, written lexemes) lexemes {
+	return withoutDeclarations(language, withoutImports(language, withoutDisabled(written)))
+}
+
+// normalise takes the essentials of a file, and its assignments that nothing reads.
+func normalise(language *lexicon, ls lexemes, idle []assignment, own map[uint32]bool) []token {
+	n := normaliser{lexemes: ls, language: language, own: own, outline: outlineOf(language, ls)}
+	for _, a := range idle {
+		for at := a.start; at < a.end; at++ {
+			n.outline.roles[at] = unread
+		}
+	}
 	for at := 0; at < len(n.lexemes) && len(n.tokens) < maxTokens; {
 		at += n.take(at)
 	}
@@ -53,7 +63,7 @@ func (n *normaliser) take(at int) int {
 	case n.setsToZero(at):
 		n.own[hashText(l.text)] = true
 		return 3
-	case (l.text == "this" || l.text == "std") && n.isAccess(at+1):
+	case l.text == "this" && !n.isName(at) && n.isAccess(at+1), l.text == "std" && n.text(at+1) == "::":
 		return 2
 	case n.isAccess(at) && n.isWord(at+1):
 		n.addName(at+1, memberSymbol)
@@ -88,7 +98,7 @@ func (n *normaliser) addSymbol(at int, text string) {
 
 func (n *normaliser) addName(at int, symbol uint16) {
 	n.add(at, symbol, hashText(n.lexemes[at].text))
-	if name := n.tokens[len(n.tokens)-1]; name.role != call {
+	if name := n.tokens[len(n.tokens)-1]; name.role != call && name.role != unread {
 		n.own[name.spelling] = true
 	}
 }

@@ -2,7 +2,7 @@ package winnow
 
 import "github.com/alecthomas/chroma/v2"
 
-// A role is the part that a lexeme plays in defining or calling a function.
+// A role is the part that a lexeme plays in defining or calling a function, or that it plays none in the program.
 type role uint8
 
 const (
@@ -15,6 +15,8 @@ const (
 	libraryCall
 	// passing is a call's opening bracket, and each argument that is a bare name.
 	passing
+	// unread is all of an assignment to a name that nothing reads.
+	unread
 )
 
 var (

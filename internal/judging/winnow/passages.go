@@ -87,5 +87,5 @@ func splitAtStarter(tiles []tile, left, right *strand) (split []tile) {
 }
 
 func (s *strand) followsStarter(at int) bool {
-	return s.places[at] > s.places[at-1]+1 && s.tokens[at].line > s.tokens[at-1].line+1
+	return s.skipped[at] > s.skipped[at-1] && s.tokens[at].line > s.tokens[at-1].line+1
 }

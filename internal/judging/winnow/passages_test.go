@@ -41,8 +41,8 @@ func TestARenamedCopyIsOnePassage(t *testing.T) {
 func checkAnyText(t *testing.T, s sample, a, b string) {
 	t.Helper()
 	left, right := s.code(a), s.code(b)
-	if got := score(t, left, right); !(got >= 0 && got <= 1) || left.Len() > 0 && score(t, left, left) != 1 {
-		t.Fatalf("%s: %.200q scores %v against %.200q, or not 1 against itself", s.language, a, got, b)
+	if got := score(t, left, right); !(got >= 0 && got <= 1) || left.Len() > 0 && !alike(t, left, left) {
+		t.Fatalf("%s: %.200q scores %v against %.200q, or is not like itself", s.language, a, got, b)
 	}
 	passages, _ := Passages(t.Context(), left, right, []Code{s.code(b[:len(b)/8])})
 	lines, tokens := 1+strings.Count(a, "\n")+strings.Count(a, "\r"), 0
@@ -70,10 +70,11 @@ func TestDamagedProgramsAreStillCompared(t *testing.T) {
 // Work that grew by the square of the length would not end within the test's time.
 func TestHostileTextsOfTheLargestSize(t *testing.T) {
 	testenv.Soak(t)
-	for _, s := range []sample{{language: "cpp"}, {language: "python"}, {language: "haskell"}} {
+	for _, s := range []sample{{language: "cpp"}, {language: "python"}, {language: "haskell"}, {language: "javascript"}, {language: "java"}, {language: "rust"}} {
 		for _, parts := range [][2]string{
 			{"/*", ""}, {`"\`, ""}, {`"""a`, ""}, {"'", ""}, {"a'", ""}, {"(", ")"}, {"{-", ""}, {"int a[", "];"}, {"a<", ">"}, {"T a,", ""}, {"a.", ""}, {"1.", ""},
 			{"def f(", "):"}, {"f(){", "}"}, {"func (", ")"}, {"import (\n", ")"}, {"a + ", "b"}, {"def f():\n g()\n", ""}, {"\xff", ""}, {"*", ""},
+			{"a=x y,", ""}, {"=/[", ""}, {`R"a(`, ""}, {`r#"`, ""}, {"\\\n", ""}, {`\u`, "u"}, {"#if 0\n", "#endif\n"}, {"a=[", "]\n"}, {"a=b+\n", ""},
 		} {
 			times := MaxBytes / len(parts[0]+parts[1])
 			text := strings.Repeat(parts[0], times) + strings.Repeat(parts[1], times)

@@ -79,9 +79,8 @@ func (s *shortlist) sorted() []match {
 type ranking struct {
 	works   []Work
 	authors [][]int
-	// hefts has an entry for each work, and span is the index's.
+	// hefts has an entry for each work.
 	hefts []heft
-	span  float64
 	kept  shortlist
 	// perAuthor, unless nil, has each author's strongest pairs. Only those are kept, in the end.
 	perAuthor []shortlist
@@ -93,7 +92,7 @@ type ranking struct {
 }
 
 func newRanking(works []Work, authors [][]int, x *index, p preference, options Options) *ranking {
-	r := &ranking{works: works, authors: authors, hefts: make([]heft, len(works)), span: x.span, closest: make([]match, len(authors))}
+	r := &ranking{works: works, authors: authors, hefts: make([]heft, len(works)), closest: make([]match, len(authors))}
 	for _, row := range x.rows {
 		r.hefts[row.work] = row.heft
 	}
@@ -162,7 +161,7 @@ func (r *ranking) result() Result {
 		a, b := r.hefts[m.a], r.hefts[m.b]
 		result.Pairs = append(result.Pairs, Pair{
 			A: int(m.a), B: int(m.b), Score: m.score, ShareA: a.share(m.shared), ShareB: b.share(m.shared),
-			Identical: m.identical, Short: isShort(m.shared, a, b, r.span),
+			Identical: m.identical, Short: isShort(m.shared, a, b),
 		})
 	}
 	return result

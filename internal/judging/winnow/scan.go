@@ -19,22 +19,22 @@ var pairedOperators = map[string]bool{
 var stringPrefixes = wordSet("f r b u F R L rb br rf fr u8 $")
 
 // scan splits a text into lexemes, and drops its space and comments. A mistake in the text, or a construct that the
-// lexicon has no place for, spoils no more than its line, unless it opens a comment.
+// lexicon has no place for, spoils no more than its line, unless it opens a comment or a long string.
 func scan(l *lexicon, text string) lexemes {
-	if strings.Contains(text, "\r") {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	}
-	s := scanner{lexicon: l, text: text, unclosed: map[string]int{}}
-	found := make(lexemes, 0, len(text)/3)
+	text, joints := l.asCompiled(text)
+	s := scanner{lexicon: l, text: text, unclosed: map[string]int{}, found: make(lexemes, 0, len(text)/3)}
 	line, lineStart, startsLine := int32(1), 0, true
 	for s.at < len(text) {
+		for len(joints) > 0 && joints[0] <= s.at {
+			line, joints = line+1, joints[1:]
+		}
 		length, kind := s.next()
 		written := text[s.at : s.at+length]
 		if kind != chroma.Text {
 			if l.ignoreCase && kind != chroma.LiteralString {
 				written = strings.ToLower(written)
 			}
-			found = append(found, lexeme{text: written, kind: kind, line: line, startsLine: startsLine, indent: int32(s.at - lineStart)})
+			s.keep(lexeme{text: written, kind: kind, line: line, startsLine: startsLine, indent: int32(s.at - lineStart)})
 			startsLine = false
 		}
 		if breaks := strings.Count(written, "\n"); breaks > 0 {
@@ -42,7 +42,7 @@ func scan(l *lexicon, text string) lexemes {
 		}
 		s.at += length
 	}
-	return found.pairBrackets()
+	return s.found.pairBrackets()
 }
 
 type scanner struct {
@@ -50,7 +50,12 @@ type scanner struct {
 	text string
 	at   int
 	// unclosed has, for an opening mark, how far a search for its end has failed. No text is searched twice.
-	unclosed map[string]int
+	unclosed    map[string]int
+	rawUnclosed bool
+	found       lexemes
+	// opened has the places in found of the round brackets that are open, and lastOpened that of the last to be closed.
+	opened     []int
+	lastOpened int
 }
 
 // next measures what starts at the current place. Space and comments are chroma.Text.
@@ -68,6 +73,9 @@ func (s *scanner) next() (length int, kind chroma.TokenType) {
 		} else if length > 0 {
 			return length, chroma.LiteralString
 		}
+	}
+	if length = max(s.rawLength(rest), s.regexLength(rest)); length > 0 {
+		return length, chroma.LiteralString
 	}
 	if length = numberLength(rest); length > 0 {
 		return length, chroma.LiteralNumber
@@ -105,14 +113,16 @@ func (s *scanner) word(rest string, length int) (int, chroma.TokenType) {
 func (s *scanner) enclosed(e enclosure, rest string) int {
 	switch {
 	case e.close == "":
-		line, _, _ := strings.Cut(rest, "\n")
-		return len(line)
+		if end := strings.IndexAny(rest, "\n\r"); end >= 0 {
+			return end
+		}
+		return len(rest)
 	case e.oneCharacter:
 		return characterLength(rest)
 	case s.at < s.unclosed[e.open]:
 		return 0
 	}
-	oneLine := e.open == `"` || e.open == "'"
+	oneLine := !s.longStrings && (e.open == `"` || e.open == "'")
 	at, depth := len(e.open), 1
 	for at < len(rest) && (!oneLine || rest[at] != '\n') {
 		switch {
@@ -157,9 +167,13 @@ func spaceLength(text string) int {
 	return len(text)
 }
 
+func isWordCharacter(r rune) bool {
+	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
 func wordLength(text string) int {
 	for at, r := range text {
-		if r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) {
+		if !isWordCharacter(r) {
 			return at
 		}
 	}

@@ -1,5 +1,7 @@
 package winnow
 
+import "slices"
+
 // starterRun recognises starter code even after renaming. It ignores which names are the library's, since a starter may
 // call what its user is to define.
 var starterRun = view{length: 10, literals: true}
@@ -13,11 +15,14 @@ type starter struct {
 	runs map[uint64]bool
 	// lines has the short lines as they are spelt. They are what is left between the gaps that authors fill in.
 	lines map[uint64]bool
+	// digests recognises the starters that have no tokens.
+	digests map[digest]bool
 }
 
 func newStarter(codes []Code) starter {
-	s := starter{map[uint64]bool{}, map[uint64]bool{}}
+	s := starter{map[uint64]bool{}, map[uint64]bool{}, map[digest]bool{}}
 	for _, code := range codes {
+		s.digests[code.digest] = true
 		for _, file := range code.files {
 			eachStarterRun(file.tokens, func(_ int, run []token) { s.runs[starterRun.hash(run)] = true })
 			s.addLines(file.tokens)
@@ -77,16 +82,24 @@ func (s starter) find(tokens []token) []bool {
 	return given
 }
 
-// strip gives the tokens that are the author's own, and the place that each had.
-func (s starter) strip(tokens []token) (own []token, places []int) {
-	own, places = make([]token, 0, len(tokens)), make([]int, 0, len(tokens))
-	startsUnit := false
+// isIn says that a work has any starter code.
+func (s starter) isIn(code Code) bool {
+	return s.digests[code.digest] || slices.ContainsFunc(code.files, func(f codeFile) bool { return slices.Contains(s.find(f.tokens), true) })
+}
+
+// strip gives the tokens that count, and for each how many of starter code came before it. Unread assignments go only now,
+// since a starter may set what only its user reads.
+func (s starter) strip(tokens []token) (own []token, skipped []int) {
+	own, skipped = make([]token, 0, len(tokens)), make([]int, 0, len(tokens))
+	startsUnit, count := false, 0
 	for at, given := range s.find(tokens) {
 		t := tokens[at]
-		if startsUnit = startsUnit || t.startsUnit; !given {
+		if startsUnit = startsUnit || t.startsUnit; given {
+			count++
+		} else if t.role != unread {
 			t.startsUnit, startsUnit = startsUnit, false
-			own, places = append(own, t), append(places, at)
+			own, skipped = append(own, t), append(skipped, count)
 		}
 	}
-	return own, places
+	return own, skipped
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A tile is a run of tokens that starts at these places of two strands.
+// A tile is a run of tokens that starts at these skipped of two strands.
 type tile struct{ left, right, length int }
 
 func (t tile) lay(left, right *strand) tile {
@@ -19,16 +19,16 @@ func (t tile) lay(left, right *strand) tile {
 type strand struct {
 	code   Code
 	tokens []token
-	// files and places say where each token came from.
-	files, places []int
-	tiled         []bool
+	// files says where each token came from, and skipped how much starter code was before it there.
+	files, skipped []int
+	tiled          []bool
 }
 
 func newStrand(code Code, given starter) *strand {
 	s := &strand{code: code}
 	for i, file := range code.files {
-		own, places := given.strip(file.tokens)
-		s.tokens, s.places = append(s.tokens, own...), append(s.places, places...)
+		own, skipped := given.strip(file.tokens)
+		s.tokens, s.skipped = append(s.tokens, own...), append(s.skipped, skipped...)
 		s.files = append(s.files, slices.Repeat([]int{i}, len(own))...)
 	}
 	s.tiled = make([]bool, len(s.tokens))

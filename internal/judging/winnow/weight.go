@@ -15,7 +15,13 @@ const (
 	// doubtfulTokens is how many tokens of full weight a pair must share for that loss to be halved.
 	doubtfulTokens = 20
 	// shortTokens is about the length of the least program with a loop. Below it, honest authors often write the same.
-	shortTokens = 24
+	shortTokens = 22
+	// leastFactor is what is left of the score of the very shortest works.
+	leastFactor = 0.2
+	// containedScore is that of a work which lies whole within a longer one. It leaves the top to plain copies.
+	containedScore = 0.9
+	// Containment starts to count at so many rare tokens in common, and counts in full from so many.
+	leastContained, fullyContained = 10, 24
 )
 
 // weightOf is a fingerprint's inverse document frequency, scaled to lie between leastWeight and fullWeight.
@@ -30,17 +36,34 @@ func weightOf(holders, authors int) int32 {
 
 // heft is how much a work has to compare.
 type heft struct {
-	prints int
-	// weight is the sum over the prints.
-	weight int32
+	tokens, prints int
+	// weight is the sum over the prints, and rare that over those with at least half the full weight.
+	weight, rare int32
+}
+
+func (h *heft) add(weight int32) {
+	if h.weight += weight; weight >= fullWeight/2 {
+		h.rare += weight
+	}
 }
 
 // share is the part of the work that a shared weight is.
-func (h heft) share(shared int32) float64 { return float64(shared) / float64(h.weight) }
+func (h heft) share(shared int32) float64 {
+	if h.weight == 0 {
+		return 1
+	}
+	return float64(shared) / float64(h.weight)
+}
 
 // isShort says that two works share fewer than shortTokens, whatever those weigh.
-func isShort(shared int32, a, b heft, span float64) bool {
-	return span*max(a.share(shared)*float64(a.prints), b.share(shared)*float64(b.prints)) < shortTokens
+func isShort(shared int32, a, b heft) bool {
+	return max(a.share(shared)*float64(a.tokens), b.share(shared)*float64(b.tokens)) < shortTokens
+}
+
+// lengthFactor lowers the score of a work of a few tokens, however rare they are, and even if the other has the same text.
+func lengthFactor(a, b heft) float64 {
+	length := float64(min(a.tokens, b.tokens)) / shortTokens
+	return min(1, leastFactor+(1-leastFactor)*length*length*length)
 }
 
 // strengthOf discounts a score by how little evidence there is for it.
@@ -49,11 +72,28 @@ func strengthOf(score float64, shared int32, span float64) float64 {
 	return score * tokens / (tokens + doubtfulTokens)
 }
 
-// scoreOf is the Dice coefficient of two works' weights. That alone is 1 for the one-line program that a whole class
-// writes alike, so it is lowered where the shared code is both short and common. Each print stands for span tokens.
+// scoreOf compares two works that share some weight. Each print stands for span tokens.
 func scoreOf(shared int32, a, b heft, span float64) float64 {
+	if b.weight < a.weight {
+		a, b = b, a
+	}
+	return max(likeness(shared, a, b, span), containment(shared, a, span)) * lengthFactor(a, b)
+}
+
+// likeness is the Dice coefficient of two works' weights. That alone is 1 for the short program that a whole class writes
+// alike, so it is lowered where the shared code is both short and common.
+func likeness(shared int32, a, b heft, span float64) float64 {
 	total := float64(a.weight + b.weight)
 	common := 1 - total/float64(fullWeight*(a.prints+b.prints))
 	evidence := float64(shared) * span / (fullWeight * doubtfulTokens)
 	return 2 * float64(shared) / total * (1 - maxDoubt*common/(1+evidence*evidence))
+}
+
+// containment scores a work that lies within another, whatever else that has, so that padding does not hide a copy. It
+// counts only as far as nearly all of the lighter work is shared, and enough of that is rare in the class.
+func containment(shared int32, lighter heft, span float64) float64 {
+	// At worst, all that the work does not share is rare.
+	rareTokens := float64(lighter.rare-(lighter.weight-shared)) * span / fullWeight
+	trust, share := min(max((rareTokens-leastContained)/(fullyContained-leastContained), 0), 1), lighter.share(shared)
+	return containedScore * share * share * trust
 }
