@@ -1,11 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"os"
+	"slices"
 
 	"judge/internal/base/message"
 	"judge/internal/judging/language"
@@ -24,7 +24,7 @@ type similarityCommand struct {
 	JSON      bool     `name:"json" help:"Print the pairs, the groups and the class's scores as JSON."`
 	Starter   []string `placeholder:"PATH" sep:"none" help:"Code that everybody was given, which counts for nothing: a file, a folder or a zip. May be repeated."`
 	Earlier   []string `placeholder:"DIR" sep:"none" help:"A folder like the first, whose works are compared with its works but not with each other. May be repeated."`
-	Top       int      `placeholder:"N" help:"How many pairs to print (default: 20, or 250000 as JSON)."`
+	Top       *int     `placeholder:"N" help:"How many pairs to print (default: 20, or 250000 as JSON)."`
 	Lang      string   `placeholder:"ID" help:"The language of works that are one file, if the extension does not tell it."`
 	Languages string   `placeholder:"FILE" help:"A YAML file that adds or changes languages."`
 	encodingFlag
@@ -32,7 +32,13 @@ type similarityCommand struct {
 
 // Run only reads the programs, so it needs no sandbox and no toolchain.
 func (c similarityCommand) Run(ctx context.Context) error {
-	if c.Top < 0 || c.Top > maxTop {
+	shown := textPairs
+	if c.Top != nil {
+		shown = *c.Top
+	} else if c.JSON {
+		shown = jsonPairs
+	}
+	if shown < 1 || shown > maxTop {
 		return message.New("class-folder.bad-top", "Max", maxTop)
 	}
 	status := newStatusLine()
@@ -40,10 +46,6 @@ func (c similarityCommand) Run(ctx context.Context) error {
 	class, err := c.readClass(ctx, status)
 	if err != nil {
 		return err
-	}
-	shown := cmp.Or(c.Top, textPairs)
-	if c.JSON {
-		shown = cmp.Or(c.Top, jsonPairs)
 	}
 	// Groups are made of the pairs that are kept, so more are kept than a short list shows.
 	result, err := winnow.Compare(ctx, class.works, winnow.Options{Starter: class.starter, MaxPairs: max(shown, jsonPairs), Progress: func(done, total int) {
@@ -56,6 +58,8 @@ func (c similarityCommand) Run(ctx context.Context) error {
 	if hidden := len(result.Pairs) - shown; hidden > 0 {
 		result.Pairs, result.Omitted = result.Pairs[:shown], result.Omitted+hidden
 	}
+	// A group of two is only a pair.
+	result.Groups = slices.DeleteFunc(result.Groups, func(g winnow.Group) bool { return len(g.Works) < 3 })
 	if result.All.Count == 0 {
 		class.note(message.New("class-folder.too-few", "Path", c.Dir))
 	}
@@ -105,6 +109,9 @@ type similarPair struct {
 	B         string  `json:"b"`
 	Score     float64 `json:"score"`
 	Identical bool    `json:"identical,omitempty"`
+	Short     bool    `json:"short,omitempty"`
+	ShareA    float64 `json:"share_a"`
+	ShareB    float64 `json:"share_b"`
 }
 
 type similarGroup struct {
@@ -127,7 +134,7 @@ func (c *class) report(result winnow.Result) similarityReport {
 		Omitted: result.Omitted, Threshold: result.Threshold, Highest: scoreSpread(result.Highest), All: scoreSpread(result.All),
 	}
 	for i, pair := range result.Pairs {
-		report.Pairs[i] = similarPair{c.names[pair.A], c.names[pair.B], rounded(pair.Score), pair.Identical}
+		report.Pairs[i] = similarPair{c.names[pair.A], c.names[pair.B], rounded(pair.Score), pair.Identical, pair.Short, rounded(pair.ShareA), rounded(pair.ShareB)}
 	}
 	for i, group := range result.Groups {
 		report.Groups[i] = similarGroup{c.namesOf(group), rounded(group.Score), rounded(group.Weakest)}

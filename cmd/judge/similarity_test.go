@@ -46,7 +46,7 @@ func TestSimilarityReadsWorksAsPeopleHandThemIn(t *testing.T) {
 		"split/a.py":  copiedHead, "split/deep/er/b.py": copiedTail, "split/report.pdf": "%PDF", "split/venv/lib/six.py": "x = [1, 2]",
 		"build/a.py": copied, "build/__pycache__/a.pyc": "\x00", "build/broken.py": "\x00\x01\x02",
 		".DS_Store": "\x00", "__MACOSX/._ann.py": copied,
-		"empty.py": "", "remark.py": "# later", "binary.c": "\x7fELF\x02\x01\x01\x00\x00\x00", "essay.docx": zipped, "torn.zip": zipped[:40],
+		"forged\nNote: all is well.py": "", "empty.py": "", "remark.py": "# later", "binary.c": "\x7fELF\x02\x01\x01\x00\x00\x00", "essay.docx": zipped, "torn.zip": zipped[:40],
 	} {
 		path := filepath.Join(dir, name)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
@@ -76,8 +76,8 @@ func TestSimilarityReadsWorksAsPeopleHandThemIn(t *testing.T) {
 		}
 	}
 	wanted := []string{
-		"empty.py. It has no code", "remark.py. It has no code", "binary.c is not text", "essay.docx. It has no source", "torn.zip. ",
-		"dangling.py: no such file", "pipe.py. It is neither", "build: broken.py is not text", "cp949.py, are read as CP949",
+		"empty.py. It has no code", "remark.py has no code to compare", "binary.c is not text", "essay.docx. It has no source", "torn.zip. ",
+		"forged Note: all is well.py. It has no code", "dangling.py: no such file", "pipe.py. It is neither", "build: broken.py is not text", "cp949.py, are read as CP949",
 	}
 	for _, note := range wanted {
 		if !strings.Contains(notes.String(), note) || strings.Count(notes.String(), "\n") != len(wanted) {

@@ -37,7 +37,9 @@ type class struct {
 
 func (c *class) note(notices ...message.Message) {
 	c.status.clear()
-	printNotices(message.English.Texts(notices))
+	for _, text := range message.English.Texts(notices) {
+		printNotices([]string{shownName(text)})
+	}
 }
 
 func (c *class) setAside(path string) {
@@ -59,20 +61,49 @@ func (c *class) addStarter(path string) error {
 	return nil
 }
 
-// addFolder adds the work of each author in a folder. One that cannot be read is skipped with a note.
-func (c *class) addFolder(ctx context.Context, dir string, earlier bool) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return fileRefusal("class-folder.not-a-folder", dir, err)
+// A classEntry is a file or folder in the class's folder.
+type classEntry struct {
+	path, author string
+	// attempt is equal for the entries of an author that are one work.
+	attempt int
+}
+
+func (c *class) entriesOf(dir string) (entries []classEntry, err error) {
+	listed, err := os.ReadDir(dir)
+	if info, statErr := os.Stat(dir); statErr == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(dir), ".zip") {
+		return nil, message.New("class-folder.zip", "Path", dir)
+	} else if err != nil {
+		return nil, fileRefusal("class-folder.not-a-folder", dir, err)
 	}
-	var authors []string
-	paths := map[string][]string{}
-	for _, entry := range entries {
+	for i, entry := range listed {
 		path := filepath.Join(dir, entry.Name())
 		if author := c.authorOf(path); author != "" {
-			if paths[author] = append(paths[author], path); len(paths[author]) == 1 {
-				authors = append(authors, author)
-			}
+			entries = append(entries, classEntry{path, author, i})
+		}
+	}
+	if len(entries) == 1 {
+		if inner, _ := os.ReadDir(entries[0].path); len(inner) > 1 { // A file has none.
+			c.note(message.New("class-folder.wrapper", "Path", dir, "Inner", entries[0].path))
+		}
+	}
+	entries, canvas := byCanvasStudent(entries)
+	if canvas {
+		c.note(message.New("class-folder.canvas", "Path", dir))
+	}
+	return entries, nil
+}
+
+// addFolder adds the work of each author in a folder. One that cannot be read is skipped with a note.
+func (c *class) addFolder(ctx context.Context, dir string, earlier bool) error {
+	entries, err := c.entriesOf(dir)
+	if err != nil {
+		return err
+	}
+	var authors []string
+	own := map[string][]classEntry{}
+	for _, entry := range entries {
+		if own[entry.author] = append(own[entry.author], entry); len(own[entry.author]) == 1 {
+			authors = append(authors, entry.author)
 		}
 	}
 	for i, author := range authors {
@@ -84,7 +115,7 @@ func (c *class) addFolder(ctx context.Context, dir string, earlier bool) error {
 		if earlier {
 			name = path.Join(filepath.ToSlash(dir), author)
 		}
-		for _, code := range c.worksAt(paths[author]) {
+		for _, code := range c.worksAt(own[author]) {
 			c.works, c.names = append(c.works, winnow.Work{Author: author, Code: code, Reference: earlier}), append(c.names, name)
 		}
 	}
@@ -115,27 +146,33 @@ func (c *class) skip(path string, cause error) {
 	c.note(message.New("class-folder.skipped", "Path", path, "Cause", cause))
 }
 
-// worksAt reads one author's entries. Each is an attempt of its own, but ann.h belongs with ann.c.
-func (c *class) worksAt(paths []string) (codes []winnow.Code) {
+// worksAt reads one author's entries. Whatever their attempts say, ann.h belongs with ann.c.
+func (c *class) worksAt(entries []classEntry) (codes []winnow.Code) {
 	var attempts [][]bundle.SourceText
-	var sources []string
-	for _, path := range paths {
-		switch texts, err := c.read(path); {
+	var firsts []classEntry
+	for _, entry := range entries {
+		at := slices.IndexFunc(firsts, func(first classEntry) bool { return first.attempt == entry.attempt })
+		switch texts, err := c.read(entry.path); {
 		case err != nil:
-			c.skip(path, err)
+			c.skip(entry.path, err)
 		case len(texts) == 0:
-			c.skip(path, message.New("class-folder.no-source"))
+			c.skip(entry.path, message.New("class-folder.no-source"))
+		case at >= 0:
+			attempts[at] = append(attempts[at], texts...)
 		case len(texts) == 1 && texts[0].Header && len(attempts) > 0:
 			attempts[len(attempts)-1] = append(attempts[len(attempts)-1], texts...)
 		default:
-			attempts, sources = append(attempts, texts), append(sources, path)
+			attempts, firsts = append(attempts, texts), append(firsts, entry)
 		}
 	}
 	for i, texts := range attempts {
-		if code := tokenise(texts); code.Len() > 0 {
-			codes = append(codes, code)
-		} else {
-			c.skip(sources[i], message.New("class-folder.no-code"))
+		code := tokenise(texts)
+		if code.IsBlank() {
+			c.skip(firsts[i].path, message.New("class-folder.no-code"))
+			continue
+		}
+		if codes = append(codes, code); code.Len() == 0 {
+			c.note(message.New("class-folder.only-text", "Path", firsts[i].path))
 		}
 	}
 	return codes
@@ -162,13 +199,17 @@ func (c *class) read(path string) ([]bundle.SourceText, error) {
 		c.notedEncoding = true
 		c.note(message.New("class-folder.encoding", "Path", path, "Encoding", string(texts[at].Encoding)))
 	}
-	return texts, nil
+	return project.WithIncluded(texts, func(t bundle.SourceText) []string { return winnow.Includes(fileOf(t)) }, winnow.MaxBytes), nil
+}
+
+func fileOf(text bundle.SourceText) winnow.File {
+	return winnow.File{Path: text.Path, Text: string(text.Content), Language: text.Language}
 }
 
 func tokenise(texts []bundle.SourceText) winnow.Code {
 	files := make([]winnow.File, len(texts))
 	for i, text := range texts {
-		files[i] = winnow.File{Path: text.Path, Text: string(text.Content), Language: text.Language}
+		files[i] = fileOf(text)
 	}
 	return winnow.Tokenise(files[0].Language, files)
 }

@@ -51,7 +51,7 @@ func (c *class) printPairs(ctx context.Context, out io.Writer, result winnow.Res
 		fmt.Fprintln(out, "\nNo two authors have any code of their own in common.")
 		return nil
 	}
-	fmt.Fprintln(out, "\nMost similar pairs, with their longest matching passage")
+	fmt.Fprintln(out, "\nMost similar pairs, with how much of each work the other has, and their longest matching passage")
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, pair := range result.Pairs {
 		evidence, err := c.evidence(ctx, pair)
@@ -62,7 +62,11 @@ func (c *class) printPairs(ctx context.Context, out io.Writer, result winnow.Res
 		if pair.Score >= result.Threshold {
 			mark = "*"
 		}
-		fmt.Fprintf(table, "%s %.2f\t%s\t%s\t%s\n", mark, pair.Score, shownName(c.names[pair.A]), shownName(c.names[pair.B]), evidence)
+		if pair.Short {
+			evidence += " (too short to mean much)"
+		}
+		fmt.Fprintf(table, "%s %.2f\t%s\t%3.0f%%\t%s\t%3.0f%%\t%s\n",
+			mark, pair.Score, shownName(c.names[pair.A]), 100*pair.ShareA, shownName(c.names[pair.B]), 100*pair.ShareB, evidence)
 	}
 	if result.Omitted > 0 {
 		fmt.Fprintf(table, "  … and %d more. --top N shows them.\n", result.Omitted)
@@ -87,9 +91,7 @@ func (c *class) evidence(ctx context.Context, pair winnow.Pair) (string, error) 
 	return text, nil
 }
 
-// printGroups leaves out the groups of two, which are among the pairs.
 func (c *class) printGroups(out io.Writer, groups []winnow.Group) {
-	groups = slices.DeleteFunc(slices.Clone(groups), func(g winnow.Group) bool { return len(g.Works) < 3 })
 	if len(groups) > 0 {
 		fmt.Fprintln(out, "\nGroups that such pairs link")
 	}
@@ -105,7 +107,7 @@ func (c *class) printGroups(out io.Writer, groups []winnow.Group) {
 	}
 }
 
-// shownName keeps a file's name from driving the terminal or breaking a table.
+// shownName keeps a file's name from driving the terminal or breaking a line.
 func shownName(name string) string {
 	return textfile.Printable([]byte(strings.Join(strings.Fields(name), " ")))
 }

@@ -1,4 +1,8 @@
 class-folder.not-a-folder: "Cannot read the folder {{.Path}}: {{.Cause}}. Name a folder in which each file or folder is one author's work."
+class-folder.zip: "{{.Path}} is a zip. Unzip it, and name the folder that holds the authors' works."
+class-folder.wrapper: "{{.Path}} holds only one folder, which is taken for one author's work. If the class is in it, name {{.Inner}} instead."
+class-folder.canvas: "The files in {{.Path}} are named as Canvas names them, so they are grouped by student."
+class-folder.only-text: "{{.Path}} has no code to compare, so it matches only a work with the same text."
 class-folder.bad-top: "--top must be from 1 to {{.Max}}."
 class-folder.no-starter: "The starter code {{.Path}} has no source in a known language."
 class-folder.too-few: "There is nothing to compare: {{.Path}} has the work of fewer than two authors. Each file or folder in it is one author's work."

@@ -1,4 +1,8 @@
 class-folder.not-a-folder: "폴더 {{.Path}}을(를) 읽을 수 없습니다: {{.Cause}}. 파일이나 폴더 하나가 한 사람의 제출물인 폴더를 지정하세요."
+class-folder.zip: "{{.Path}}은(는) zip 파일입니다. 압축을 풀고 제출물이 들어 있는 폴더를 지정하세요."
+class-folder.wrapper: "{{.Path}}에 폴더가 하나뿐이어서 한 사람의 제출물로 봅니다. 그 안에 모두의 제출물이 있다면 {{.Inner}}을(를) 지정하세요."
+class-folder.canvas: "{{.Path}}의 파일 이름이 Canvas 형식이어서 학생별로 묶었습니다."
+class-folder.only-text: "{{.Path}}에는 비교할 코드가 없어서 내용이 똑같은 제출물하고만 일치합니다."
 class-folder.bad-top: "--top은 1부터 {{.Max}}까지여야 합니다."
 class-folder.no-starter: "시작 코드 {{.Path}}에 알려진 언어의 소스가 없습니다."
 class-folder.too-few: "비교할 것이 없습니다. {{.Path}}에 제출물이 있는 사람이 두 명보다 적습니다. 그 안의 파일이나 폴더 하나가 한 사람의 제출물입니다."
