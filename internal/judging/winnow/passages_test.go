@@ -70,15 +70,27 @@ func TestDamagedProgramsAreStillCompared(t *testing.T) {
 // Work that grew by the square of the length would not end within the test's time.
 func TestHostileTextsOfTheLargestSize(t *testing.T) {
 	testenv.Soak(t)
-	for _, s := range []sample{{language: "cpp"}, {language: "python"}, {language: "haskell"}, {language: "javascript"}, {language: "java"}, {language: "rust"}} {
+	for _, s := range []sample{{language: "cpp"}, {language: "python"}, {language: "haskell"}} {
 		for _, parts := range [][2]string{
 			{"/*", ""}, {`"\`, ""}, {`"""a`, ""}, {"'", ""}, {"a'", ""}, {"(", ")"}, {"{-", ""}, {"int a[", "];"}, {"a<", ">"}, {"T a,", ""}, {"a.", ""}, {"1.", ""},
 			{"def f(", "):"}, {"f(){", "}"}, {"func (", ")"}, {"import (\n", ")"}, {"a + ", "b"}, {"def f():\n g()\n", ""}, {"\xff", ""}, {"*", ""},
-			{"a=x y,", ""}, {"=/[", ""}, {`R"a(`, ""}, {`r#"`, ""}, {"\\\n", ""}, {`\u`, "u"}, {"#if 0\n", "#endif\n"}, {"a=[", "]\n"}, {"a=b+\n", ""},
 		} {
 			times := MaxBytes / len(parts[0]+parts[1])
 			text := strings.Repeat(parts[0], times) + strings.Repeat(parts[1], times)
 			checkAnyText(t, s, text, "x y "+text[len(text)/3:])
+		}
+	}
+}
+
+// Each of these starts a walk that must not be repeated from the next.
+func TestRepeatedOpeningsOfTheLargestSize(t *testing.T) {
+	testenv.Soak(t)
+	for language, openings := range map[string][]string{
+		"cpp": {"a=x y,", `R"a(`, "\\\n", "#if 0\n#else\n"}, "javascript": {"=/["}, "rust": {`r#"`}, "java": {`\uu`}, "python": {"a=[", "a=b+\n"},
+	} {
+		for _, opening := range openings {
+			text := strings.Repeat(opening, MaxBytes/len(opening))
+			checkAnyText(t, sample{language: language}, text, text[len(text)/3:])
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (r *readers) add(language *lexicon, ls lexemes) (found []assignment) {
 // read gives the names that matter, once every file has been added.
 func (r *readers) read() map[string]bool {
 	// Haskell's main is given its value like any name.
-	read, waiting := map[string]bool{}, append(r.reached, "main")
+	read, waiting := map[string]bool{}, append([]string{"main"}, r.reached...)
 	for len(waiting) > 0 {
 		name := waiting[len(waiting)-1]
 		if waiting = waiting[:len(waiting)-1]; !read[name] {
