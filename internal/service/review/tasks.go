@@ -39,10 +39,14 @@ func (svc *Service) Tasks(ctx context.Context, actor access.Actor) (tasks []Task
 			unreleased = append(unreleased, t)
 		}
 	}
-	for rows, left := 0, append(unreleased, released...); len(left) > 0 && rows < maxTalliedRows && err == nil; left = left[1:] {
+	rows := 0
+	for _, t := range slices.Concat(unreleased, released) {
+		if rows >= maxTalliedRows || err != nil {
+			break
+		}
 		var sheet Sheet
-		sheet, err = readSheet(q, left[0].RubricKey, problemset.View{})
-		left[0].Progress, left[0].Own, left[0].Tallied = sheet.Progress, progressOf(sheet.Rows, Filter{MarkerID: actor.ID}.matches), true
+		sheet, err = readSheet(q, t.RubricKey, problemset.View{})
+		t.Progress, t.Own, t.Tallied = sheet.Progress, progressOf(sheet.Rows, Filter{MarkerID: actor.ID}.matches), true
 		rows += len(sheet.students)
 	}
 	return tasks, err
