@@ -42,6 +42,8 @@ func TestStatementsThatMatterAreKept(t *testing.T) {
 		{"python", "x = ? + g()"}, {"python", "x = ?\ny = x\nprint(y)"}, {"python", "x = ?\nprint(f'{x:3}')"}, {"python", "f(a,\n  end=?)"},
 		{"python", "a.x = ?"}, {"python", "f('a'\n  '?'\n)"}, {"python", "x = ? if a else g()"}, {"ruby", "def f\n  '?'\nend"},
 		{"c", "*p = ?;"}, {"c", "x = a[i++] + ?;"}, {"c", "#if 0 || A\nf(?);\n#endif"}, {"kotlin", "val x = ?\nprintln(\"$x\")"},
+		{"python", "x = ?\nprint(f'{x:{w}.2f}')"}, {"python", "x = ?\nprint('%(x)d' % locals())"}, {"javascript", "const $x = ?;\nf(`${$x}`)"},
+		{"kotlin", "fun f(y: Int): Boolean = y % 4 == ?"}, {"haskell", "f x = x * ?"},
 	} {
 		with := func(value string) Code {
 			return codeOf(c.language, "start();\n"+strings.ReplaceAll(c.text, "?", value))

@@ -60,7 +60,8 @@ func (s *scanner) expectsValue() bool {
 	case ls[last].kind == chroma.Operator:
 		return !ls.isAny(last, "]", "++", "--")
 	}
-	return ls[last].kind.InCategory(chroma.Keyword) && ls[last].kind != chroma.KeywordConstant && !ls.isAccess(last-1)
+	// Other keywords, such as JavaScript's "of" and "static", can also be the names of variables.
+	return ls.isAny(last, "return", "typeof", "case", "when", "in", "if", "unless", "else", "do", "and", "or", "not", "throw", "yield", "await") && !ls.isAccess(last-1)
 }
 
 // keep adds a lexeme, and follows the round brackets for expectsValue.

@@ -89,3 +89,23 @@ func splitAtStarter(tiles []tile, left, right *strand) (split []tile) {
 func (s *strand) followsStarter(at int) bool {
 	return s.skipped[at] > s.skipped[at-1] && s.tokens[at].line > s.tokens[at-1].line+1
 }
+
+// SharedRuns counts the runs of three tokens that two works have in common, and all those of each, leaving out starter code.
+// Unlike their Passages, the count falls only a little with each small edit.
+func SharedRuns(a, b Code, starter []Code) (shared int, all [2]int) {
+	given, unmatched := newStarter(starter), map[uint64]int{}
+	short := view{length: 3, library: true, literals: true}
+	for side, code := range []Code{a, b} {
+		tokens := newStrand(code, given).tokens
+		for at := 0; at+short.length <= len(tokens); at++ {
+			all[side]++
+			if hash := short.hash(tokens[at : at+short.length]); side == 0 {
+				unmatched[hash]++
+			} else if unmatched[hash] > 0 {
+				unmatched[hash]--
+				shared++
+			}
+		}
+	}
+	return shared, all
+}

@@ -29,8 +29,9 @@ func TestAnotherProgramWithTheSameNamesDoesNotHideACopy(t *testing.T) {
 
 func TestWhatIsTinyOrCommonIsNotLiftedByLyingWithinAnother(t *testing.T) {
 	for name, texts := range map[string][]string{
-		"tiny":   append([]string{madeUp(1, 1), madeUp(1, 1) + madeUp(2, 40)}, strangers(20, "")...),
-		"common": append([]string{madeUp(1, 40)}, strangers(20, madeUp(1, 40))...),
+		"tiny":           append([]string{madeUp(1, 1), madeUp(1, 1) + madeUp(2, 40)}, strangers(20, "")...),
+		"usual in a few": append(append([]string{madeUp(1, 8)}, strangers(3, madeUp(1, 8))...), strangers(29, "")[3:]...),
+		"common":         append([]string{madeUp(1, 40)}, strangers(20, madeUp(1, 40))...),
 	} {
 		if got := scoreIn(compare(t, classOf(texts...), Options{}), 0, 1); got > 0.5 {
 			t.Errorf("a %s program scores %.2f", name, got)

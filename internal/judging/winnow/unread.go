@@ -50,17 +50,22 @@ func (r *readers) read() map[string]bool {
 	return read
 }
 
-// appendNames adds a name, or those that a string shows.
+// appendNames adds a name, or those that a string may show. Placeholders can nest, so every word of a string with one counts.
 func (l lexeme) appendNames(names []string) []string {
 	if l.kind == chroma.Name {
 		return append(names, l.text)
 	}
-	if l.kind == chroma.LiteralString && strings.ContainsAny(l.text, "{$") {
-		for _, shown := range placeholder.FindAllString(l.text, -1) {
-			names = append(names, strings.FieldsFunc(shown, func(r rune) bool { return r == '$' || !isWordCharacter(r) })...)
+	if l.kind == chroma.LiteralString && (strings.ContainsAny(l.text, "{$") || strings.Contains(l.text, "%(")) {
+		for word := range strings.FieldsFuncSeq(l.text, func(r rune) bool { return !isWordCharacter(r) }) {
+			names = append(append(names, word), strings.Split(word, "$")...)
 		}
 	}
 	return names
+}
+
+// endsSignature reports whether a name before "=" is a function's result type, as in Kotlin, or its last parameter, as in Haskell.
+func (ls lexemes) endsSignature(language *lexicon, at int) bool {
+	return !ls[at].startsLine && (ls.text(at-1) == ":" && ls.text(at-2) == ")" || !language.typeFirst && ls.isName(at-1))
 }
 
 // assignmentAt finds "x = 1", "x: int = 1", "x += y", "x <- 1", "x++" or "++x".
@@ -72,7 +77,7 @@ func (ls lexemes) assignmentAt(language *lexicon, start int) (a assignment, ok b
 	switch {
 	case ls.isAny(start, "++", "--") && ls.isName(start+1):
 		return assignment{ls.text(start + 1), start, value}, ls.text(value) == ";"
-	case !ls.isName(name):
+	case !ls.isName(name), ls.endsSignature(language, name):
 		return a, false
 	case ls.isAny(name+1, "++", "--"):
 		return assignment{ls.text(name), start, value}, ls.endsStatement(language, value)

@@ -22,6 +22,9 @@ const (
 	containedScore = 0.9
 	// Containment starts to count at so many rare tokens in common, and counts in full from so many.
 	leastContained, fullyContained = 10, 24
+	// rareWeight is about that of a fingerprint which three authors in 30 have, or four in 300. A usual way to read the
+	// input has less.
+	rareWeight = 54
 )
 
 // weightOf is a fingerprint's inverse document frequency, scaled to lie between leastWeight and fullWeight.
@@ -37,12 +40,12 @@ func weightOf(holders, authors int) int32 {
 // heft is how much a work has to compare.
 type heft struct {
 	tokens, prints int
-	// weight is the sum over the prints, and rare that over those with at least half the full weight.
+	// weight is the sum over the prints, and rare that over those with at least rareWeight.
 	weight, rare int32
 }
 
 func (h *heft) add(weight int32) {
-	if h.weight += weight; weight >= fullWeight/2 {
+	if h.weight += weight; weight >= rareWeight {
 		h.rare += weight
 	}
 }
@@ -95,5 +98,5 @@ func containment(shared int32, lighter heft, span float64) float64 {
 	// At worst, all that the work does not share is rare.
 	rareTokens := float64(lighter.rare-(lighter.weight-shared)) * span / fullWeight
 	trust, share := min(max((rareTokens-leastContained)/(fullyContained-leastContained), 0), 1), lighter.share(shared)
-	return containedScore * share * share * trust
+	return containedScore * share * share * share * trust
 }

@@ -77,12 +77,12 @@ func (svc *Service) traceOrigins(ctx context.Context, pairs []candidate, h histo
 }
 
 func (t *tracer) tracePair(ctx context.Context, p *candidate) (err error) {
-	shared := 0
+	var shared overlap
 	if len(t.histories.before(p.sides[0]))+len(t.histories.before(p.sides[1])) > 0 {
 		if t.exhausted() {
 			return nil
 		}
-		if shared, err = t.sharedTokens(ctx, p.sides); err != nil || shared == 0 {
+		if shared, err = t.overlapOf(ctx, p.sides); err != nil || shared.tokens == 0 {
 			return err
 		}
 	}
@@ -106,7 +106,7 @@ type trail struct {
 
 // follow puts each of a student's earlier submissions in the place of their side of the pair. At a limit it gives the
 // origins that it has found, which are the oldest.
-func (t *tracer) follow(ctx context.Context, sides [2]submitted, side, shared int) (trail, error) {
+func (t *tracer) follow(ctx context.Context, sides [2]submitted, side int, shared overlap) (trail, error) {
 	matched, settled, tried := sides[side], map[int64]bool{}, 0
 	found := trail{hadMuch: matched.Number, hadNearlyAll: matched.Number}
 	for _, earlier := range t.histories.before(matched) {
@@ -121,14 +121,14 @@ func (t *tracer) follow(ctx context.Context, sides [2]submitted, side, shared in
 			return found, nil
 		}
 		sides[side] = earlier
-		had, err := t.sharedTokens(ctx, sides)
+		had, err := t.overlapOf(ctx, sides)
 		if err != nil {
 			return found, err
 		}
-		if float64(had) >= much*float64(shared) {
+		if had.isMuchOf(shared, side) {
 			found.hadMuch = min(found.hadMuch, earlier.Number)
 		}
-		if float64(had) >= nearlyAll*float64(shared) {
+		if float64(had.tokens) >= nearlyAll*float64(shared.tokens) {
 			found.originIDs, settled[earlier.courseID] = append(found.originIDs, earlier.ID), true
 			found.hadNearlyAll = min(found.hadNearlyAll, earlier.Number)
 		}
@@ -141,8 +141,19 @@ func (t *tracer) follow(ctx context.Context, sides [2]submitted, side, shared in
 
 func (t *tracer) exhausted() bool { return t.spent >= t.svc.limits.tracedTokens }
 
-// sharedTokens is the length of the passages that two submissions have in common.
-func (t *tracer) sharedTokens(ctx context.Context, sides [2]submitted) (tokens int, err error) {
+// overlap is what two submissions have in common: the tokens of their passages, and their short runs out of each one's.
+type overlap struct {
+	tokens, runs int
+	allRuns      [2]int
+}
+
+// isMuchOf reports whether an earlier submission on one side had much of what a pair shares. A few scattered edits break up a
+// draft's passages, so its runs count too. A long program has many of those by chance, so they must also be much of its own.
+func (o overlap) isMuchOf(shared overlap, side int) bool {
+	return float64(o.tokens) >= much*float64(shared.tokens) || float64(o.runs) >= much*float64(max(shared.runs, o.allRuns[side]))
+}
+
+func (t *tracer) overlapOf(ctx context.Context, sides [2]submitted) (o overlap, err error) {
 	t.step()
 	a, errA := t.codeOf(ctx, sides[0])
 	b, errB := t.codeOf(ctx, sides[1])
@@ -151,9 +162,10 @@ func (t *tracer) sharedTokens(ctx context.Context, sides [2]submitted) (tokens i
 		t.spent += code.Len()
 	}
 	for _, passage := range passages {
-		tokens += passage.Tokens
+		o.tokens += passage.Tokens
 	}
-	return tokens, cmp.Or(errA, errB, err)
+	o.runs, o.allRuns = winnow.SharedRuns(a, b, t.given)
+	return o, cmp.Or(errA, errB, err)
 }
 
 func (t *tracer) codeOf(ctx context.Context, s submitted) (winnow.Code, error) {

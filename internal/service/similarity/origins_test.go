@@ -49,6 +49,15 @@ func TestACopiersOwnEarlierWorkIsNoOrigin(t *testing.T) {
 	c.expectFirst("writer", "thief", "writer")
 }
 
+func TestACopierIsNotFirstBecauseTheAuthorsDraftDifferedInSmallWays(t *testing.T) {
+	c := newClass(t)
+	const fixed = "n = int(input())\na = list(map(int, input().split()))\nbest = a[0]\ncur = a[0]\nfor i in range(1, n):\n    cur = max(a[i], cur + a[i])\n    if cur >= best:\n        best = cur\nprint(best)\n"
+	draft := strings.NewReplacer("best = a[0]", "best = 0", "range(1, n)", "range(n)", "max(a[i], ", "max(0, ", ">=", ">").Replace(fixed)
+	c.hand("writer", draft, "thief", fixed, "writer", fixed)
+	c.check()
+	c.expectFirst("writer", "thief", "")
+}
+
 func TestNoOneIsFirstWithCodeThatWentBothWays(t *testing.T) {
 	c := newClass(t)
 	begun, finished := apptest.Functions(1, 4), apptest.Functions(1, 6)
