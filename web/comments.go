@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -84,11 +83,14 @@ type replyRow struct {
 // reply sends what was typed even if the other button was pressed, so that nothing is lost.
 func (s *Server) reply(c echo.Context) error {
 	row, err := bindRow[replyRow](c, c.Param("thread"))
+	if err != nil {
+		return err
+	}
 	threadID := idParam(c, "thread")
-	if err == nil && bool(row.Close) && strings.TrimSpace(row.Text.text()) == "" {
+	if bool(row.Close) && strings.TrimSpace(row.Text.text()) == "" {
 		return backToThread(c, s.app.Reviews.Close(ctxOf(c), actorOf(c), c.Param("submission"), threadID), threadID, "saved")
 	}
-	return backToThread(c, cmp.Or(err, s.app.Reviews.Reply(ctxOf(c), actorOf(c), c.Param("submission"), threadID, row.Text.text())), threadID, "replied")
+	return backToThread(c, s.app.Reviews.Reply(ctxOf(c), actorOf(c), c.Param("submission"), threadID, row.Text.text()), threadID, "replied")
 }
 
 type regradeForm struct {

@@ -61,6 +61,9 @@ func (threadsView) MaxLength() int { return review.MaxCommentLength }
 
 // stretchesOf cuts a listing, and tints the lines that the threads are about. The threads are in the order of their last lines.
 func stretchesOf(listing template.HTML, threads []store.Thread) (stretches []stretch) {
+	if len(threads) == 0 {
+		return []stretch{{Code: listing}}
+	}
 	// The source's own text is escaped, so only the formatter can have written these.
 	const lineStart, listingEnd = `<span class="line`, "</code></pre>"
 	parts := strings.Split(strings.TrimSuffix(string(listing), listingEnd), lineStart)

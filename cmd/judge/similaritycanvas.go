@@ -10,8 +10,7 @@ import (
 var canvasName = regexp.MustCompile(`^(.+?)_(?i:late_)?(\d{3,})_(\d{3,})_(.+?)(?:-\d+)?(\.[^.]*)?$`)
 
 // byCanvasStudent regroups a folder's entries, if most have Canvas's names, and leaves the others as they are.
-// A student's files are one attempt, but one
-// whose name they have used before is part of a later one.
+// A student's files are one attempt, but one whose name they have used before is part of a later one.
 func byCanvasStudent(entries []classEntry) (regrouped []classEntry, ok bool) {
 	names, fileIDs, uses := map[string]bool{}, map[string]bool{}, map[[2]string]int{}
 	for _, entry := range entries {

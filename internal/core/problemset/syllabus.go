@@ -202,11 +202,7 @@ func openings(a store.Assignment) []time.Time {
 // Mark works out what a user's submissions, listed newest first, earn of some points in an assignment. A nil
 // assignment stands for practice.
 func (s Syllabus) Mark(a *store.Assignment, userID string, submissions []store.Submission, points float64) marking.Mark {
-	attempts := make([]marking.Attempt, len(submissions))
-	for i, submission := range submissions {
-		attempts[i] = submission.Attempt().ForMarking()
-	}
-	return marking.Best(attempts, points, s.DeadlinesFor(a, userID), s.Zone)
+	return marking.Best(store.AttemptsForMarking(submissions), points, s.DeadlinesFor(a, userID), s.Zone)
 }
 
 // zones saves parsing a course's zone for every request.

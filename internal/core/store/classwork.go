@@ -98,5 +98,5 @@ func (q CourseQueries) CountSubmitters(problemID string) (int, error) {
 
 // VerdictsAwaited reports whether a worker is on a submission or a custom run, in any course.
 func (q Queries) VerdictsAwaited() (bool, error) {
-	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM jobs WHERE state = 'running' AND priority <= 1)`)
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM jobs WHERE state = 'running' AND priority < ?)`, Explaining)
 }

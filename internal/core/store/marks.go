@@ -95,6 +95,15 @@ func (a Attempt) ForMarking() marking.Attempt {
 	}
 }
 
+// AttemptsForMarking is ForMarking for each of some submissions, in the same order.
+func AttemptsForMarking(submissions []Submission) []marking.Attempt {
+	attempts := make([]marking.Attempt, len(submissions))
+	for i, s := range submissions {
+		attempts[i] = s.Attempt().ForMarking()
+	}
+	return attempts
+}
+
 // Attempts lists a user's, by problem and the newest first. With no problem's id, it lists them all.
 func (q CourseQueries) Attempts(userID string, problemIDs ...string) ([]Attempt, error) {
 	var c conditions

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A tile is a run of tokens that starts at these skipped of two strands.
+// A tile is a run of tokens that starts at these places in two strands.
 type tile struct{ left, right, length int }
 
 func (t tile) lay(left, right *strand) tile {

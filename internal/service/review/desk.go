@@ -1,13 +1,13 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"judge/internal/base/message"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
+	"judge/internal/value/report"
 )
 
 // maxUsedComments is how many earlier comments a marker can choose among.
@@ -41,7 +41,8 @@ func (svc *Service) Desk(ctx context.Context, actor access.Actor, submissionID s
 		return d, err
 	}
 	s := d.Submission
-	d.Student, d.Mistake = d.nameOf(store.Account{ID: s.UserID, Name: s.UserName, FullName: s.FullName}), mistakeTitle(s.Grading, d.problem)
+	d.Student = d.nameOf(store.Account{ID: s.UserID, Name: s.UserName, FullName: s.FullName})
+	d.Mistake = report.TitleOfKey(s.Grading.Diagnosis, d.problem.Manifest)
 	d.Reader = svc.readers.open(actor, s.MarkKey(), svc.db.Now())
 	if d.Used, err = q.UsedComments(s.ProblemID, maxUsedComments); err != nil || d.Rubric == nil {
 		return d, err
@@ -102,7 +103,6 @@ func (svc *Service) Next(ctx context.Context, actor access.Actor, key store.Rubr
 	if err != nil {
 		return "", err
 	}
-	filter.State = cmp.Or(filter.State, StateToDo)
 	before, after := sheet.around(last.UserID, filter)
 	for _, row := range append(after, before...) {
 		if row.ToDo() && (row.Marker.ID == actor.ID || svc.readers.claim(actor, key.For(row.userID), svc.db.Now())) {

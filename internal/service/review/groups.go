@@ -31,20 +31,12 @@ func mistakeKey(g store.Grading) string {
 	}
 }
 
-// mistakeTitle is zero if the mistake has no name.
-func mistakeTitle(g store.Grading, p problemset.View) message.Message {
-	if diagnosis, found := report.DiagnosisWithKey(g.Diagnosis, p.Manifest); found && diagnosis.ID != "" {
-		return diagnosis.Title()
-	}
-	return message.Message{}
-}
-
 func groupByMistake(rows []Row, p problemset.View) {
 	groups := map[string]*Group{}
 	for _, row := range rows {
 		key := mistakeKey(row.Submission.Grading)
 		if groups[key] == nil {
-			groups[key] = &Group{Title: mistakeTitle(row.Submission.Grading, p), key: key}
+			groups[key] = &Group{Title: report.TitleOfKey(row.Submission.Grading.Diagnosis, p.Manifest), key: key}
 		}
 		groups[key].Size++
 	}

@@ -81,11 +81,7 @@ func (t Task) MayMark(user store.User) bool {
 
 // result works out a student's manual points. Their submissions are those to this task, newest first.
 func (t Task) result(userID string, mark store.ManualMark, submissions []store.Submission) marking.ManualResult {
-	attempts := make([]marking.Attempt, len(submissions))
-	for i, s := range submissions {
-		attempts[i] = s.Attempt().ForMarking()
-	}
-	return t.Rubric.Result(mark.ManualMark, attempts, *t.syllabus.DeadlinesFor(&t.assignment, userID), t.syllabus.Zone)
+	return t.Rubric.Result(mark.ManualMark, store.AttemptsForMarking(submissions), *t.syllabus.DeadlinesFor(&t.assignment, userID), t.syllabus.Zone)
 }
 
 // nameOf is what markers call a student: their name or, if the rubric is anonymous, a code. The code differs from one

@@ -104,6 +104,7 @@ func (f Filter) matches(r Row) bool {
 func (svc *Service) Sheet(ctx context.Context, actor access.Actor, key store.RubricKey, filter Filter) (Sheet, error) {
 	sheet, err := svc.orderedSheet(ctx, actor, key, filter.Similar)
 	sheet.Rows = slices.DeleteFunc(sheet.Rows, func(r Row) bool { return !filter.matches(r) })
+	sheet.StillOpen = sheet.countOpen(svc.db.Now())
 	return sheet, err
 }
 
@@ -117,7 +118,6 @@ func (svc *Service) orderedSheet(ctx context.Context, actor access.Actor, key st
 	if err == nil && similar {
 		err = svc.codeOrders.sort(ctx, q, key, sheet.Rows)
 	}
-	sheet.StillOpen = sheet.countOpen(svc.db.Now())
 	return sheet, err
 }
 

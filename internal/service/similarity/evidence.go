@@ -88,6 +88,6 @@ func programOf(all store.Queries, w Work) (p Program, err error) {
 		return p, cmp.Or(err, store.ErrNotFound)
 	}
 	p = Program{Work: w, Submission: attempts[at], Attempt: len(attempts) - at, Attempts: len(attempts), First: attempts[len(attempts)-1]}
-	p.Source, err = q.SubmittedSource(w.ID)
+	p.Source, err = q.Source(p.Submission.SourceID)
 	return p, err
 }

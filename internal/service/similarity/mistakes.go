@@ -137,11 +137,11 @@ func (m SharedMistake) rare() bool {
 }
 
 // sharedTitle is zero too for a named mistake that the problem no longer has.
-func (all behaviours) sharedTitle(a, b store.WrongBehaviour) (title message.Message) {
-	if diagnosis, current := report.DiagnosisWithKey(a.Diagnosis, all.manifest); current && a.Diagnosis != "" && a.Diagnosis == b.Diagnosis {
-		return diagnosis.Title()
+func (all behaviours) sharedTitle(a, b store.WrongBehaviour) message.Message {
+	if a.Diagnosis != b.Diagnosis {
+		return message.Message{}
 	}
-	return title
+	return report.TitleOfKey(a.Diagnosis, all.manifest)
 }
 
 // telling is false for a program that crashes, or prints the same thing or nothing, on every input. Unrelated ones do that.

@@ -81,9 +81,7 @@ func (svc *Service) titleMistakes(q store.CourseQueries, actor access.Actor, lis
 			}
 			manifests[s.ProblemID] = p.Manifest
 		}
-		if diagnosis, found := report.DiagnosisWithKey(s.Grading.Diagnosis, manifests[s.ProblemID]); found && diagnosis.ID != "" {
-			list[i].MistakeTitle = diagnosis.Title()
-		}
+		list[i].MistakeTitle = report.TitleOfKey(s.Grading.Diagnosis, manifests[s.ProblemID])
 	}
 	return nil
 }

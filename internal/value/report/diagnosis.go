@@ -58,6 +58,15 @@ func DiagnosisWithKey(key string, m problem.Manifest) (Diagnosis, bool) {
 	return *NamedDiagnosis(example), found
 }
 
+// TitleOfKey is the Title of the mistake with a key. It is zero for an empty key, and for a named mistake that the
+// manifest no longer has.
+func TitleOfKey(key string, m problem.Manifest) message.Message {
+	if diagnosis, current := DiagnosisWithKey(key, m); current && key != "" {
+		return diagnosis.Title()
+	}
+	return message.Message{}
+}
+
 // Title is the mistake's name in a few words.
 func (d Diagnosis) Title() message.Message {
 	if d.Named() {
