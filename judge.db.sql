@@ -32,13 +32,14 @@ CREATE TABLE accounts (
     family_name    TEXT NOT NULL DEFAULT '',
     -- The course that they last chose, in which a new session starts. It may be gone.
     last_course_id INTEGER,
-    -- Stays set when a reset takes the password away, since the account may hold work by then.
+    -- Set by its first identity of any kind. It stays set when a reset takes that away, since the account may hold work by then.
     had_password   INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 -- The ways in which an account signs in. An account with none has yet to accept its invitation.
 CREATE TABLE identities (
-    -- Who vouches for the subject: 'password' for the judge itself, or else the address of an outside issuer.
+    -- Who vouches for the subject: 'password' for the judge itself, or else the address of an outside issuer,
+    -- after 'lti ' if that is a learning system.
     provider TEXT NOT NULL,
     -- The provider's own id for the person. For a password it is the account's id.
     subject  TEXT NOT NULL,
@@ -72,11 +73,11 @@ CREATE TABLE enrolments (
 ) STRICT;
 CREATE INDEX enrolments_by_user ON enrolments (user_id);
 
--- Every secret that stands for a user. Only its SHA-256 is kept.
+-- Every secret that stands for a user, or lets someone set something up. Only its SHA-256 is kept.
 CREATE TABLE tokens (
     id         TEXT PRIMARY KEY,
     hash       TEXT NOT NULL UNIQUE,
-    kind       TEXT NOT NULL CHECK (kind IN ('setup', 'invitation', 'session', 'api')),
+    kind       TEXT NOT NULL CHECK (kind IN ('setup', 'invitation', 'session', 'api', 'signin', 'registration')),
     user_id    TEXT REFERENCES accounts,
     label      TEXT NOT NULL,
     -- For a session of a member of staff who is looking at the students' view, the course's id. Otherwise 0.
@@ -615,4 +616,98 @@ CREATE TABLE dismissed_pairs (
     FOREIGN KEY (course_id, problem_id) REFERENCES course_problems ON DELETE CASCADE
 ) STRICT;
 
-PRAGMA user_version = 7;
+-- The ids by which a learning system knows a student, as its roster brought them, for exporting grades back to it.
+CREATE TABLE roster_identifiers (
+    course_id INTEGER NOT NULL,
+    user_id   TEXT NOT NULL,
+    -- Which id it is, such as Canvas's own id for the user.
+    kind      TEXT NOT NULL,
+    value     TEXT NOT NULL,
+    PRIMARY KEY (course_id, user_id, kind),
+    FOREIGN KEY (course_id, user_id) REFERENCES enrolments ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+-- The keys with which the judge signs what it sends to learning systems. All are published. The newest is only
+-- announced, so that platforms know it before it is used, and the one before it signs.
+CREATE TABLE lti_keys (
+    number      INTEGER PRIMARY KEY,
+    -- An RSA key in PKCS #1.
+    private_key BLOB NOT NULL,
+    created_at  INTEGER NOT NULL
+) STRICT;
+
+-- The judge's registration with a learning system, which LTI calls a platform.
+CREATE TABLE lti_platforms (
+    id             TEXT PRIMARY KEY,
+    name           TEXT NOT NULL,
+    issuer         TEXT NOT NULL,
+    client_id      TEXT NOT NULL,
+    deployments    TEXT NOT NULL, -- JSON; the ids that may launch, and empty for any
+    login_url      TEXT NOT NULL,
+    token_url      TEXT NOT NULL,
+    -- Empty if it is token_url.
+    token_audience TEXT NOT NULL,
+    keys_url       TEXT NOT NULL,
+    -- The detail by which a person new to the judge gets an account that exists. Empty for none.
+    match_by       TEXT NOT NULL,
+    UNIQUE (issuer, client_id)
+) STRICT;
+
+-- A course's tie to a course of a platform, which LTI calls a context.
+CREATE TABLE lti_courses (
+    course_id      INTEGER PRIMARY KEY REFERENCES courses ON DELETE CASCADE,
+    platform_id    TEXT NOT NULL REFERENCES lti_platforms ON DELETE CASCADE,
+    deployment_id  TEXT NOT NULL,
+    context_id     TEXT NOT NULL,
+    title          TEXT NOT NULL,
+    -- Where the platform lists the members, and the gradebook's columns. Each is empty if it does not offer that.
+    members_url    TEXT NOT NULL,
+    line_items_url TEXT NOT NULL,
+    scopes         TEXT NOT NULL, -- JSON; what the judge may ask of the platform's gradebook
+    -- When the members and columns were last read, and when they are to be read next.
+    synced_at      INTEGER,
+    sync_at        INTEGER NOT NULL,
+    failure        TEXT,          -- JSON; why the last reading failed
+    UNIQUE (platform_id, deployment_id, context_id)
+) STRICT;
+
+-- What the platform last said of a person. Only a change in it changes their enrolment, so an instructor's own change holds.
+CREATE TABLE lti_members (
+    course_id INTEGER NOT NULL REFERENCES lti_courses ON DELETE CASCADE,
+    -- The platform's id for the person.
+    subject   TEXT NOT NULL,
+    user_id   TEXT NOT NULL,
+    role      TEXT NOT NULL,
+    active    INTEGER NOT NULL,
+    PRIMARY KEY (course_id, user_id),
+    FOREIGN KEY (course_id, user_id) REFERENCES enrolments ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+-- A column of the platform's gradebook, which gets an assignment's grades.
+CREATE TABLE lti_line_items (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    course_id     INTEGER NOT NULL REFERENCES lti_courses ON DELETE CASCADE,
+    assignment_id TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    url           TEXT NOT NULL,
+    UNIQUE (course_id, url)
+) STRICT;
+
+-- The queue of grades: each student's latest for a column. A newer grade takes the place of one that has not arrived.
+CREATE TABLE lti_scores (
+    line_item_id INTEGER NOT NULL REFERENCES lti_line_items ON DELETE CASCADE,
+    user_id      TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    -- NULL takes back a grade that was sent.
+    points       REAL,
+    maximum      REAL NOT NULL,
+    -- When to try next. NULL once the platform has this grade.
+    due_at       INTEGER,
+    -- The timestamp of the latest attempt. It only rises, so the platform can refuse an attempt that arrives late.
+    stamped_at   INTEGER,
+    failures     INTEGER NOT NULL,
+    failure      TEXT, -- JSON; why the last attempt failed
+    PRIMARY KEY (line_item_id, user_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX lti_scores_due ON lti_scores (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX lti_scores_by_user ON lti_scores (user_id);
+
+PRAGMA user_version = 8;

@@ -37,6 +37,7 @@ type Config struct {
 	PublicURL *url.URL
 	// Proxies are those on other machines that are believed about who is in an exam's room.
 	Proxies []netip.Prefix
+	SignInConfig
 }
 
 // Server is the web app.

@@ -92,3 +92,6 @@ type studentViewForm struct {
 func (s *Server) switchStudentView(c echo.Context, form studentViewForm) error {
 	return redirectOnSuccess(c, s.app.Accounts.Preview(ctxOf(c), actorOf(c), bool(form.On)), "/")
 }
+
+// SignInConfig says how people sign in.
+type SignInConfig struct{}

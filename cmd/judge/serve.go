@@ -32,6 +32,7 @@ type serveCommand struct {
 	dataFlags
 	runnerFlags
 	clusterFlags
+	signInFlags
 }
 
 func (c serveCommand) Run(ctx context.Context) error {
@@ -118,6 +119,9 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 	}
 	defer others.close()
 	m.dispatcher = others.dispatcher
+	if err := c.configure(a, &config); err != nil {
+		return err
+	}
 	server, err := web.New(a, config)
 	if err != nil {
 		return err

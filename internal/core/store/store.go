@@ -22,7 +22,7 @@ import (
 )
 
 // FormatVersion is the user_version that judge.db.sql sets.
-const FormatVersion = 7
+const FormatVersion = 8
 
 const (
 	maxReaders = 8

@@ -5,12 +5,16 @@ import "time"
 // TokenKind says what a secret is good for.
 type TokenKind string
 
-// The kinds of token. A SetupToken belongs to no user.
+// The kinds of token. A SetupToken and a RegistrationToken belong to no user.
 const (
 	SetupToken      TokenKind = "setup"
 	InvitationToken TokenKind = "invitation"
 	SessionToken    TokenKind = "session"
 	APIToken        TokenKind = "api"
+	// SignInToken is a link that signs its user in once.
+	SignInToken TokenKind = "signin"
+	// RegistrationToken lets a learning system register the judge once.
+	RegistrationToken TokenKind = "registration"
 )
 
 // Token is the record of a secret. A zero ExpiresAt means never.
