@@ -18,9 +18,9 @@ func Invite(q store.Queries, userID string, now time.Time) (string, error) {
 	return issue(q, store.Token{Kind: store.InvitationToken, UserID: userID}, now, InvitationLifetime)
 }
 
-// ShutOut takes away an account's password, sessions, invitations and API tokens.
+// ShutOut takes away an account's password, sessions, links and API tokens. Its ties to outside providers stay.
 func ShutOut(q store.Queries, userID string) error {
-	return errors.Join(setPassword(q, userID, "", ""), q.DeleteTokens(store.APIToken, userID, ""))
+	return errors.Join(setPassword(q, userID, "", ""), q.DeleteTokens(store.APIToken, userID, ""), q.DeleteTokens(store.SignInToken, userID, ""))
 }
 
 // Invited gives the user whom an invitation is for.

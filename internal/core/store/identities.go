@@ -1,0 +1,50 @@
+package store
+
+import "errors"
+
+// PasswordProvider is the judge itself, as the provider of an identity.
+const PasswordProvider = "password"
+
+// AccountWithIdentity finds the account that a provider knows by a subject.
+func (q Queries) AccountWithIdentity(provider, subject string) (Account, error) {
+	return one(q, accountFields, `SELECT `+accountColumns+` FROM identities i JOIN accounts a ON a.id = i.user_id
+		WHERE i.provider = ? AND i.subject = ?`, provider, subject)
+}
+
+// AddIdentity lets an outside provider's subject sign in to an account. It marks the account as used, so that no course
+// can invite itself into it once the identity is gone again.
+func (q Queries) AddIdentity(provider, subject, userID string) error {
+	return errors.Join(q.exec(`UPDATE accounts SET had_password = TRUE WHERE id = ?`, userID),
+		q.exec(`INSERT INTO identities (provider, subject, user_id, secret) VALUES (?, ?, ?, '')`, provider, subject, userID))
+}
+
+// HasIdentity reports whether an account has a subject of a provider's.
+func (q Queries) HasIdentity(provider, userID string) (bool, error) {
+	// The plus sign keeps SQLite from walking through all of the provider's subjects.
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM identities WHERE user_id = ? AND +provider = ?)`, userID, provider)
+}
+
+// Identity is one way in which an account signs in.
+type Identity struct{ Provider, Subject string }
+
+// Identities lists an account's, the oldest first.
+func (q Queries) Identities(userID string) ([]Identity, error) {
+	return all(q, func(i *Identity) []any { return []any{&i.Provider, &i.Subject} },
+		`SELECT provider, subject FROM identities WHERE user_id = ? ORDER BY rowid`, userID)
+}
+
+// DeleteIdentity takes away an account's subject of a provider's.
+func (q Queries) DeleteIdentity(provider, userID string) error {
+	return q.exec(`DELETE FROM identities WHERE user_id = ? AND +provider = ?`, userID, provider)
+}
+
+// AccountsWithout lists the accounts that have no subject of a provider's.
+func (q Queries) AccountsWithout(provider string) ([]Account, error) {
+	return all(q, accountFields, `SELECT `+accountColumns+` FROM accounts a
+		WHERE id NOT IN (SELECT user_id FROM identities WHERE provider = ?)`, provider)
+}
+
+// IsStaffAnywhere reports whether an account is an assistant or instructor of any course, even if deactivated there.
+func (q Queries) IsStaffAnywhere(userID string) (bool, error) {
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM enrolments WHERE user_id = ? AND role != 'student')`, userID)
+}

@@ -1,0 +1,189 @@
+package account
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"judge/internal/base/message"
+	"judge/internal/base/shorttext"
+	"judge/internal/core/store"
+	"judge/internal/format/roster"
+)
+
+// Detail is the part of an account that is compared with what a provider says of a person who is new to the judge.
+type Detail string
+
+// The details. Their values are stored.
+const (
+	ByEmail         Detail = "email"
+	ByStudentNumber Detail = "number"
+	ByName          Detail = "name"
+)
+
+func (d Detail) of(a store.Account) string {
+	switch d {
+	case ByEmail:
+		return a.Email
+	case ByStudentNumber:
+		return a.StudentNumber
+	case ByName:
+		return a.Name
+	}
+	return ""
+}
+
+// key gives a value in the form in which it is compared, which is as a roster compares it.
+func (d Detail) key(value string) string {
+	switch value = strings.TrimSpace(value); d {
+	case ByEmail:
+		return strings.Map(lowerWithinScript, value)
+	case ByStudentNumber:
+		return strings.ToLower(strings.TrimLeft(roster.PlainNumber(value), "#0"))
+	case ByName:
+		return PlainName(value)
+	}
+	return ""
+}
+
+// lowerWithinScript leaves the Kelvin sign and its like alone, or the owner of one mailbox could pass for another's.
+func lowerWithinScript(r rune) rune {
+	if lower := unicode.ToLower(r); r <= unicode.MaxASCII || lower > unicode.MaxASCII {
+		return lower
+	}
+	return r
+}
+
+// Matcher finds the accounts of people whom a provider names for the first time. It reads the accounts once, and so
+// serves for one transaction.
+type Matcher struct {
+	q        store.Queries
+	provider string
+	detail   Detail
+	byKey    map[string][]store.Account
+}
+
+// NewMatcher reads nothing until a value is looked up. With an empty detail, nothing ever matches.
+func NewMatcher(q store.Queries, provider string, detail Detail) *Matcher {
+	return &Matcher{q: q, provider: provider, detail: detail}
+}
+
+// Match is Matcher.Match for one person. It reads every account.
+func Match(q store.Queries, provider string, detail Detail, value string) (store.Account, error) {
+	return NewMatcher(q, provider, detail).Match(value)
+}
+
+// Match gives the one account that has the value as its detail, and no subject of the provider's yet. Of several, only
+// those in a running course count. It gives store.ErrNotFound if there is none, and a message.Message if the match is
+// ambiguous or unsafe. Follow it with Claim.
+func (m *Matcher) Match(value string) (store.Account, error) {
+	found, err := m.untied(m.detail.key(value))
+	if err != nil || len(found) == 0 {
+		return store.Account{}, cmp.Or(err, store.ErrNotFound)
+	}
+	if len(found) > 1 {
+		found, err = keepIf(found, m.inRunningCourse)
+	}
+	if err != nil || len(found) != 1 {
+		return store.Account{}, cmp.Or[error](err, refuseMatch("match.ambiguous", value))
+	}
+	if err := m.checkSafe(found[0], value); err != nil {
+		return store.Account{}, err
+	}
+	return found[0], nil
+}
+
+func refuseMatch(id, value string) message.Message {
+	return message.New(id, "Value", shorttext.Brief([]byte(value)))
+}
+
+func (m *Matcher) untied(key string) ([]store.Account, error) {
+	if key == "" {
+		return nil, nil
+	}
+	if m.byKey == nil {
+		accounts, err := m.q.AccountsWithout(m.provider)
+		if err != nil {
+			return nil, err
+		}
+		m.byKey = map[string][]store.Account{}
+		for _, a := range accounts {
+			own := m.detail.key(m.detail.of(a))
+			m.byKey[own] = append(m.byKey[own], a)
+		}
+	}
+	// An earlier match in the same transaction may have taken one since.
+	return keepIf(m.byKey[key], func(a store.Account) (bool, error) {
+		tied, err := m.q.HasIdentity(m.provider, a.ID)
+		return !tied, err
+	})
+}
+
+func keepIf(accounts []store.Account, wanted func(store.Account) (bool, error)) (kept []store.Account, err error) {
+	for _, a := range accounts {
+		if keep, err := wanted(a); err != nil {
+			return nil, err
+		} else if keep {
+			kept = append(kept, a)
+		}
+	}
+	return kept, nil
+}
+
+func (m *Matcher) inRunningCourse(a store.Account) (bool, error) {
+	courses, err := m.q.Memberships(a.ID)
+	return slices.ContainsFunc(courses, func(c store.Membership) bool { return !c.Ended }), err
+}
+
+// checkSafe refuses the accounts whose owners must sign in and make the tie themselves.
+func (m *Matcher) checkSafe(a store.Account, value string) error {
+	administrator, administratorErr := m.q.IsAdministrator(a.ID)
+	staff, err := m.q.IsStaffAnywhere(a.ID)
+	switch err = cmp.Or(administratorErr, err); {
+	case err != nil:
+		return err
+	case administrator, staff && a.CanSignIn:
+		// Instructors type their own details, and so could catch a colleague's identity. And one wrong word from the
+		// provider would hand a student the hidden tests.
+		return refuseMatch("match.staff", value)
+	case m.detail == ByName && a.CanSignIn && !nameIsFromRoster(a):
+		return refuseMatch("match.chosen-name", value)
+	}
+	return nil
+}
+
+// nameIsFromRoster reports whether the sign-in name repeats the account's number or email. Any other may have been
+// chosen by someone who joined by the link, and be another person's on the campus.
+func nameIsFromRoster(a store.Account) bool {
+	mailbox, _, _ := strings.Cut(a.Email, "@")
+	return a.StudentNumber != "" && ByStudentNumber.key(a.Name) == ByStudentNumber.key(a.StudentNumber) ||
+		a.Name == PlainName(a.Email) || a.Name == PlainName(mailbox)
+}
+
+// Tie lets a provider's subject sign in to an account, and ends the account's invitations. It is for a new account, or one
+// whose owner has just signed in to it. It refuses, with a message.Message, if either is tied to another already.
+func Tie(q store.Queries, provider, subject, userID string) error {
+	owner, ownerErr := q.AccountWithIdentity(provider, subject)
+	taken, ownerErr := store.Found(ownerErr)
+	hasOther, err := q.HasIdentity(provider, userID)
+	switch err = cmp.Or(ownerErr, err); {
+	case err != nil || taken && owner.ID == userID:
+		return err
+	case taken:
+		return message.New("tie.subject-taken", "Name", owner.Name)
+	case hasOther:
+		return message.New("tie.account-taken")
+	}
+	return errors.Join(q.AddIdentity(provider, subject, userID), q.DeleteTokens(store.InvitationToken, userID, ""))
+}
+
+// Claim is Tie for an account that Match found. Whoever made that account, or joined under its owner's name, may know its
+// password, and would go on reading the owner's work. So the password, the sessions and the API tokens end.
+func Claim(q store.Queries, provider, subject, userID string) error {
+	if err := Tie(q, provider, subject, userID); err != nil {
+		return err
+	}
+	return ShutOut(q, userID)
+}
