@@ -25,6 +25,9 @@ apt-cache show $browser > /dev/null 2>&1 || browser=chromium
 need $browser $browser fonts-dejavu-core
 need shellcheck shellcheck
 need pandoc pandoc
+need pebble pebble
+need openssl openssl
+need systemd-analyze systemd
 need cpio cpio
 need busybox busybox-static
 if [ "$(uname -m)" = x86_64 ]; then

@@ -4,11 +4,13 @@ package web
 import (
 	"context"
 	"errors"
+	"log"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strings"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -16,6 +18,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"judge/internal/app"
+	"judge/internal/base/certificate"
 	"judge/internal/base/message"
 	"judge/internal/service/account"
 )
@@ -32,11 +35,13 @@ const (
 
 // Config sets up a Server.
 type Config struct {
-	// PublicURL is where users reach the judge, if a proxy stands in front of it. Links then start with it,
-	// cookies are secure if it is https, and a proxy on a private address is believed about the client's.
+	// PublicURL is where users reach the judge, if the operator said. Links then start with it, and cookies are
+	// secure if it is https. Without a Certificate it implies a proxy, and one on a private address is believed about the client's.
 	PublicURL *url.URL
 	// Proxies are those on other machines that are believed about who is in an exam's room.
 	Proxies []netip.Prefix
+	// Certificate, unless it is nil, makes the server speak HTTPS. Only the Proxies are then believed about anything.
+	Certificate certificate.Source
 	SignInConfig
 }
 
@@ -75,6 +80,9 @@ func New(a *app.App, config Config) (*Server, error) {
 	s.echo.HTTPErrorHandler = s.handleError
 	if s.echo.IPExtractor = echo.ExtractIPDirect(); config.PublicURL != nil {
 		s.echo.IPExtractor = echo.ExtractIPFromXFFHeader()
+	}
+	if config.Certificate != nil {
+		s.echo.Pre(s.ignoreForwarding)
 	}
 	s.echo.Pre(middleware.RemoveTrailingSlash())
 	s.echo.Use(s.metrics.timed, middleware.Recover(), middleware.SecureWithConfig(middleware.SecureConfig{
@@ -119,12 +127,14 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.echo.Serv
 
 // Serve answers requests until ctx ends, and then lets those in progress finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	server := &http.Server{
-		Handler: s, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderSize,
-		ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
-	}
+	server := newHTTPServer(s)
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	if s.config.Certificate == nil {
+		go func() { failed <- server.Serve(listener) }()
+	} else {
+		server.TLSConfig = s.config.Certificate.TLSConfig()
+		go func() { failed <- server.ServeTLS(listener, "", "") }()
+	}
 	select {
 	case err := <-failed:
 		return err
@@ -139,14 +149,39 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	return server.Close()
 }
 
+func newHTTPServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler: handler, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderSize,
+		// A stream's own deadline cannot end it while the client reads nothing from the connection.
+		HTTP2:    &http.HTTP2Config{WriteByteTimeout: sendTimeout},
+		ErrorLog: log.New(connectionLog{}, "", 0),
+	}
+}
+
+// connectionLog takes net/http's own complaints. Failed handshakes are left out of the usual log, since every port
+// scanner causes them.
+type connectionLog struct{}
+
+func (connectionLog) Write(line []byte) (int, error) {
+	if text := strings.TrimSpace(string(line)); strings.HasPrefix(text, "http: TLS handshake error") {
+		slog.Debug(text)
+	} else {
+		slog.Warn(text)
+	}
+	return len(line), nil
+}
+
 func (s *Server) secure() bool {
-	return s.config.PublicURL != nil && s.config.PublicURL.Scheme == "https"
+	return s.config.Certificate != nil || s.config.PublicURL != nil && s.config.PublicURL.Scheme == "https"
 }
 
 // origin is the start of a link that someone will open elsewhere.
 func (s *Server) origin(c echo.Context) string {
 	if public := s.config.PublicURL; public != nil {
 		return public.Scheme + "://" + public.Host
+	}
+	if s.secure() {
+		return "https://" + c.Request().Host
 	}
 	return "http://" + c.Request().Host
 }

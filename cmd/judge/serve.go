@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"sync"
 
 	"judge/internal/app"
@@ -26,11 +25,12 @@ import (
 
 type serveCommand struct {
 	Addr      string         `default:"127.0.0.1:8080" help:"The address to listen on."`
-	PublicURL string         `name:"public-url" placeholder:"URL" help:"Where users reach the judge, if it is behind a proxy."`
+	PublicURL string         `name:"public-url" placeholder:"URL" help:"Where users reach the judge, such as https://judge.example.edu. A proxy and --acme need it."`
 	Proxy     []netip.Prefix `placeholder:"CIDR" help:"A proxy on another machine, such as 10.0.0.5/32, whose word counts for an exam's addresses."`
 	LogFormat string         `default:"text" enum:"text,json" help:"How to write logs: text or json."`
 	dataFlags
 	runnerFlags
+	httpsFlags
 	clusterFlags
 	signInFlags
 }
@@ -91,15 +91,17 @@ func useLogFormat(format string) {
 	}
 }
 
-func (c serveCommand) webConfig() (web.Config, error) {
-	if c.PublicURL == "" {
-		return web.Config{Proxies: c.Proxy}, nil
+func (c serveCommand) webConfig() (config web.Config, err error) {
+	config.Proxies = c.Proxy
+	if c.PublicURL != "" {
+		public, err := url.Parse(c.PublicURL)
+		if err != nil || public.Scheme != "http" && public.Scheme != "https" || public.Host == "" || public.Path != "" && public.Path != "/" {
+			return config, message.New("command.bad-public-url")
+		}
+		config.PublicURL = public
 	}
-	public, err := url.Parse(c.PublicURL)
-	if err != nil || public.Scheme != "http" && public.Scheme != "https" || public.Host == "" || public.Path != "" && public.Path != "/" {
-		return web.Config{}, message.New("command.bad-public-url")
-	}
-	return web.Config{PublicURL: public, Proxies: c.Proxy}, nil
+	config.Certificate, err = c.certificateSource(config.PublicURL, c.Data)
+	return config, err
 }
 
 // serve runs the web app, and work beside it, until ctx ends.
@@ -135,9 +137,15 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 	if err != nil {
 		return err
 	}
-	fmt.Print(welcome(listener.Addr().(*net.TCPAddr), config, secret) + others.invitation)
-
 	ctx, stopWork := context.WithCancel(ctx)
+	defer stopWork()
+	address := listener.Addr().(*net.TCPAddr)
+	if err := c.startHTTPS(ctx, config, address.Port); err != nil {
+		return err
+	}
+	fmt.Print(welcome(address, config, secret) + others.invitation)
+	tellSystemd()
+
 	var working sync.WaitGroup
 	working.Go(func() { work(ctx) })
 	working.Go(func() { a.Similarity.Run(ctx) })
@@ -149,34 +157,4 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 	working.Wait()
 	slog.Info("stopped; unfinished submissions will be judged at the next start")
 	return err
-}
-
-func welcome(address *net.TCPAddr, config web.Config, setupSecret string) string {
-	port := strconv.Itoa(address.Port)
-	origin := "http://" + address.String()
-	if public := config.PublicURL; public != nil {
-		origin = public.Scheme + "://" + public.Host
-	} else if address.IP.IsUnspecified() {
-		origin = "http://" + net.JoinHostPort(ownAddress(), port)
-	}
-	text := "The judge is running at " + origin + "\n"
-	if setupSecret != "" {
-		text += "\nOpen this one-time link to create the instructor's account:\n\n    " + origin + "/setup/" + setupSecret + "\n"
-	}
-	if address.IP.IsLoopback() && config.PublicURL == nil {
-		text += "\nOnly this machine can reach it. To open it to a class, start it with --addr :" + port +
-			"\nand share the join link on the People page. Beyond a trusted network, put it behind a TLS proxy.\n"
-	}
-	return text
-}
-
-// ownAddress is the machine's first address that others on its network could use.
-func ownAddress() string {
-	addresses, _ := net.InterfaceAddrs()
-	for _, address := range addresses {
-		if network, ok := address.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
-			return network.IP.String()
-		}
-	}
-	return "localhost"
 }
