@@ -44,6 +44,7 @@ type commands struct {
 	Problem    problemCommand    `cmd:"" help:"Work with problems."`
 	Backup     backupCommand     `cmd:"" help:"Write everything to one archive, even while the server runs."`
 	Restore    restoreCommand    `cmd:"" help:"Fill an empty data folder from such an archive."`
+	Version    versionCommand    `cmd:"" help:"Print the version, its commit, the data format and the worker protocol."`
 }
 
 func main() { os.Exit(run()) }
@@ -66,7 +67,9 @@ func run() int {
 		fmt.Fprintf(os.Stderr, "judge: %v\nRun `judge --help` for usage.\n", err)
 		return exitBadInput
 	}
-	err = command.Run()
+	if err = becomeService(command); err == nil {
+		err = command.Run()
+	}
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}

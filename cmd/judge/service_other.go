@@ -1,0 +1,8 @@
+//go:build !linux
+
+package main
+
+import "github.com/alecthomas/kong"
+
+// becomeService has nothing to do, since only Linux has the package.
+func becomeService(*kong.Context) error { return nil }
