@@ -31,18 +31,22 @@ func (s *Server) exported(c echo.Context, address bookAddress) (gradebook.Stream
 	return s.app.Gradebook.Stream(ctxOf(c), actorOf(c), gradebook.Scope{SectionID: sections.Chosen, Extras: extras})
 }
 
-func (s *Server) exportGradebook(c echo.Context, address bookAddress) error {
-	book, bookErr := s.exported(c, address)
+// exportName puts the course's name, and the section's, before a file's.
+func (s *Server) exportName(c echo.Context, book gradebook.Stream, file string) (string, error) {
 	details, err := s.app.Courses.Summary(ctxOf(c), actorOf(c))
+	if section := book.Section(); section != "" {
+		file = section + " " + file
+	}
+	return cmp.Or(details.Name, "judge") + " " + file, err
+}
+
+func (s *Server) exportGradebook(c echo.Context, address bookAddress) error {
+	file := c.Param("export")
+	book, bookErr := s.exported(c, address)
+	name, err := s.exportName(c, book, file)
 	if err = cmp.Or(bookErr, err); err != nil {
 		return err
 	}
-	file := c.Param("export")
-	name := cmp.Or(details.Name, "judge") + " "
-	if section := book.Section(); section != "" {
-		name += section + " "
-	}
-	name += file
 	write, contentType := sheet.WriteCSV, csvType
 	switch file {
 	case "grades.csv":

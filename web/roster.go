@@ -171,5 +171,8 @@ func (s *Server) importRoster(c echo.Context, form rosterForm) error {
 	if unsettled := plan.Count(course.Conflicting); unsettled > 0 {
 		return redirectOnSuccess(c, err, fmt.Sprint("/people?done=imported-but-conflicts&count=", unsettled))
 	}
+	if getting := plan.GettingIdentifiers(); getting > 0 && plan.Count(course.Added) == 0 {
+		return redirectOnSuccess(c, err, fmt.Sprint("/people?done=imported-ids&count=", getting))
+	}
 	return redirectOnSuccess(c, err, fmt.Sprint("/people?done=imported&count=", plan.Count(course.Added)))
 }

@@ -46,6 +46,18 @@ func CompareNames(a, b string) Likeness {
 	return Unlike
 }
 
+// NameKey is equal for two spellings of a name that differ only in case, accents, punctuation, spacing, and whether the
+// family name comes first.
+func NameKey(name string) string {
+	words := nameWords(name)
+	letters := strings.Join(words, "")
+	least, twice := letters, letters+letters
+	for at := range letters {
+		least = min(least, twice[at:at+len(letters)])
+	}
+	return least
+}
+
 // BetterName is the name from a roster, unless that is missing, or masked where the known one is not.
 func BetterName(listed, known string) string {
 	if listed == "" || isMasked(listed) && known != "" && !isMasked(known) {

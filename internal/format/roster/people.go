@@ -147,9 +147,12 @@ func unusual(people []Person, has func(Person) bool) (few []*Person) {
 
 var formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#DIV/0!"}
 
-// tidy also undoes the two ways in which people make a spreadsheet keep leading zeros, and blanks a formula's error.
 func tidy(cell string) string {
-	cell = strings.Join(strings.Fields(norm.NFC.String(cell)), " ")
+	return unquoted(strings.Join(strings.Fields(norm.NFC.String(cell)), " "))
+}
+
+// unquoted undoes the two ways in which people make a spreadsheet keep leading zeros, and blanks a formula's error.
+func unquoted(cell string) string {
 	if slices.Contains(formulaErrors, cell) {
 		return ""
 	}

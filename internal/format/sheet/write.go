@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,23 @@ type Cell struct {
 	Text     string
 	Number   float64
 	IsNumber bool
+
+	// exact means that the text is harmless, and must not get an apostrophe.
+	exact bool
+}
+
+// StartsLikeFormula reports whether a spreadsheet would take a text in a CSV file for one.
+func StartsLikeFormula(text string) bool { return strings.IndexAny(text, "=+-@\t\r") == 0 }
+
+// inert is a text that can neither call a function nor reach outside its sheet, such as the user name "-bob".
+var inert = regexp.MustCompile(`^[\pL\pN._@+-]*$`)
+
+// Identifier makes a cell for a text that another program must get exactly. It is empty if that would not be safe.
+func Identifier(text string) Cell {
+	if StartsLikeFormula(text) && !inert.MatchString(text) {
+		return Cell{}
+	}
+	return Cell{Text: text, exact: true}
 }
 
 // Texts makes a cell of each text.
@@ -39,7 +57,7 @@ func WriteCSV(to io.Writer, rows [][]Cell) error {
 		for _, cell := range row {
 			if cell.IsNumber {
 				cell.Text = strconv.FormatFloat(cell.Number, 'f', -1, 64)
-			} else if strings.IndexAny(cell.Text, "=+-@\t\r") == 0 {
+			} else if StartsLikeFormula(cell.Text) && !cell.exact {
 				cell.Text = "'" + cell.Text
 			}
 			record = append(record, cell.Text)

@@ -39,7 +39,11 @@ type RosterRow struct {
 	// Conflict is set, even once it is settled, if the row matches an account that may be someone else's.
 	Conflict  *RosterConflict
 	Placement Placement
+	// GetsIdentifiers means that someone who is in the course already gets ids of the roster's platform, or other ones.
+	GetsIdentifiers bool
 
+	// identifiers are all that the row has of its platform's, and newIdentifiers those that are not yet stored.
+	identifiers, newIdentifiers roster.Identifiers
 	// sheet is the name of the row's sheet, and before is what the row's account was, if it has one.
 	sheet  string
 	before store.Account
@@ -83,6 +87,8 @@ type Roster struct {
 	// Garbled means that some of its bytes meant nothing in that encoding.
 	Garbled bool
 	Layout  roster.Layout
+	// Origin is zero unless the file is from a platform to which grades can be exported.
+	Origin roster.Origin
 	// Headings has the header's text, or else the first row's, for each column.
 	Headings []string
 	Rows     []RosterRow
@@ -103,6 +109,16 @@ type Roster struct {
 func (r Roster) Moves() (count int) {
 	for i := range r.Rows {
 		if r.Rows[i].Placement.Moves {
+			count++
+		}
+	}
+	return count
+}
+
+// GettingIdentifiers is the number of people in the course who get ids of the roster's platform.
+func (r Roster) GettingIdentifiers() (count int) {
+	for i := range r.Rows {
+		if r.Rows[i].GetsIdentifiers {
 			count++
 		}
 	}
@@ -169,7 +185,8 @@ func (svc *Service) saveRoster(q store.CourseQueries, actor access.Actor, roster
 		if row.Action != Added && row.Action != Updated {
 			continue
 		}
-		if err := errors.Join(q.SaveUser(row.User, svc.db.Now()), svc.logAll(q, actor, row.logEntries())); err != nil {
+		err := errors.Join(q.SaveUser(row.User, svc.db.Now()), q.SaveRosterIdentifiers(row.User.ID, row.newIdentifiers), svc.logAll(q, actor, row.logEntries()))
+		if err != nil {
 			return err
 		}
 	}

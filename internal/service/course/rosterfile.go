@@ -37,6 +37,7 @@ func readRoster(raw []byte, encoding textfile.Encoding, columns map[roster.Field
 	if copy(plan.Headings, header); columns != nil {
 		plan.Layout.Columns, plan.Layout.Ambiguous = columns, nil
 	}
+	plan.Origin = roster.OriginOf(header)
 	if err := plan.gather(tables, sheet.Names(raw), chosen, header); err != nil {
 		return plan, err
 	}
@@ -71,7 +72,9 @@ func (r *Roster) gather(tables [][][]string, names []string, chosen int, header 
 		r.SeveralSheets = r.SeveralSheets || len(r.Rows) > 0 && len(people) > 0
 		r.Rows = slices.Grow(r.Rows, len(people))
 		for _, person := range people {
-			r.Rows = append(r.Rows, RosterRow{Person: person, Key: fmt.Sprintf("%d.%d", i+1, person.Row), sheet: name})
+			r.Rows = append(r.Rows, RosterRow{
+				Person: person, Key: fmt.Sprintf("%d.%d", i+1, person.Row), sheet: name, identifiers: r.Origin.Identifiers(table[person.Row-1]),
+			})
 		}
 	}
 	students := 0

@@ -2,7 +2,6 @@ package course
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,8 +24,6 @@ const (
 	// maxNamesakes is how many accounts can be made from one sign-in name: jsmith, jsmith-2, and so on.
 	maxNamesakes = 9
 )
-
-var roundedNumber = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
 
 // numberKey gives a student number in the form in which numbers are compared. It drops leading zeros, because a
 // spreadsheet may have dropped them.
@@ -76,8 +73,9 @@ func (svc *Service) newRosterPlanner(q store.CourseQueries, actor access.Actor) 
 func (svc *Service) planRoster(q store.CourseQueries, actor access.Actor, roster *Roster, choices RosterChoices) error {
 	students, studentsErr := q.ActiveStudents()
 	sections, sectionsErr := q.Sections()
+	identifiers, identifiersErr := q.RosterIdentifiers()
 	p, err := svc.newRosterPlanner(q, actor)
-	if err := cmp.Or(studentsErr, sectionsErr, err, roster.readSections(choices, len(sections) > 0)); err != nil {
+	if err := cmp.Or(studentsErr, sectionsErr, identifiersErr, err, roster.readSections(choices, len(sections) > 0)); err != nil {
 		return err
 	}
 	p.choices, p.sharedEmails, p.sections = choices, sharedEmails(roster.Rows), newSectionPlanner(sections, roster, choices)
@@ -95,12 +93,21 @@ func (svc *Service) planRoster(q store.CourseQueries, actor access.Actor, roster
 		case row.Action != Skipped && row.Action != Conflicting:
 			p.listedAt[row.User.ID] = row.Row
 			p.sections.place(row)
+			row.planIdentifiers(identifiers[row.User.ID])
 			p.remember(row.User)
 		}
 	}
 	roster.NewSections, roster.TooManySections = p.sections.added, len(p.sections.added) > 0 && len(sections)+len(p.sections.added) > MaxSections
 	roster.Absent = slices.DeleteFunc(students, func(u store.User) bool { return p.listedAt[u.ID] > 0 })
 	return nil
+}
+
+// planIdentifiers finds which of the row's ids are to be stored. They belong to the enrolment, so even an account that
+// this instructor may not change gets them.
+func (row *RosterRow) planIdentifiers(known roster.Identifiers) {
+	if row.newIdentifiers = row.identifiers.NewTo(known); len(row.newIdentifiers) > 0 && row.Action != Added {
+		row.Action, row.GetsIdentifiers = Updated, true
+	}
 }
 
 // identityOf gives a key that is equal for two rows of the same person. A student number is enough by itself; a
@@ -168,7 +175,7 @@ func unusable(person roster.Person, name string, from roster.Cell) message.Messa
 		return message.New("roster.no-identity")
 	case utf8.RuneCountInString(person.FullName) > problem.MaxNameLength || len(person.Number) > problem.MaxNameLength || len(person.Email) > maxEmailLength:
 		return message.New("too-long.name", "Limit", problem.MaxNameLength)
-	case roundedNumber.MatchString(person.Number):
+	case roster.IsRounded(person.Number):
 		return message.New("roster.rounded")
 	case !account.ValidName(name):
 		return aboutCell("roster.bad-", from)

@@ -1,0 +1,88 @@
+package gradesheet
+
+import (
+	"regexp"
+	"slices"
+
+	"judge/internal/format/roster"
+	"judge/internal/format/sheet"
+)
+
+// MoodleMaximum is what a new grade item is out of. Moodle refuses a file with any grade above it, unless its site allows
+// unlimited grades.
+const MoodleMaximum = 100
+
+// MoodleKeys are the ids by which Moodle can find a student, the surest first. No two of its users have one username,
+// and few sites let two have one email.
+var MoodleKeys = []roster.IDKind{roster.MoodleUsername, roster.MoodleEmail, roster.MoodleIDNumber}
+
+var moodleHeadings = map[roster.IDKind]string{roster.MoodleUsername: "Username", roster.MoodleEmail: "Email address", roster.MoodleIDNumber: "ID number"}
+
+// Moodle lays out a file for Moodle's import of grades from CSV. That finds students by one column, which is the first
+// unless the instructor chooses another, and refuses the whole file at a value that is not exactly one user's. So those
+// who are Unmatched must get no row. With no key, it takes the one that finds the most students.
+func Moodle(class []Student, key roster.IDKind) Layout {
+	columns := map[roster.IDKind]column{}
+	for _, kind := range MoodleKeys {
+		columns[kind] = columnOf(class, kind)
+	}
+	if key == "" {
+		key = bestKey(class, columns)
+	}
+	others := slices.DeleteFunc(slices.Clone(MoodleKeys), func(kind roster.IDKind) bool { return kind == key })
+	kinds := append([]roster.IDKind{key}, others...)
+	// Moodle reads the reserved column as the time at which the file was exported.
+	l := Layout{Key: key, Identities: map[string]Identity{}, safe: moodleText, reserved: []string{"Last downloaded from this course"}}
+	for _, kind := range kinds {
+		l.Header = append(l.Header, moodleHeadings[kind])
+	}
+	l.Header = append(l.Header, "Full name")
+	for _, s := range class {
+		var identity Identity
+		for _, kind := range kinds {
+			cell, match := moodleID(columns[kind], s)
+			if identity.Cells = append(identity.Cells, cell); kind == key {
+				identity.Match, identity.Guess = match, cell.Text
+			}
+		}
+		identity.Cells = append(identity.Cells, sheet.Cell{Text: moodleText(s.Name)})
+		l.Identities[s.ID] = identity
+	}
+	return l
+}
+
+func moodleID(c column, s Student) (sheet.Cell, Match) {
+	detail := map[roster.IDKind]string{roster.MoodleEmail: s.Email, roster.MoodleIDNumber: s.Number}[c.kind]
+	if c.kind == roster.MoodleUsername && !c.brought() {
+		// Beside a roster's usernames, a sign-in name that is none of them was made up on joining.
+		detail = s.Login
+	}
+	cell, match := c.keptOrGuess(s, detail)
+	if escapesQuote.MatchString(cell.Text) {
+		return sheet.Cell{}, Unmatched
+	}
+	return cell, match
+}
+
+// bestKey goes by the students who are Known, and then by those who are Guessed. Everyone has a sign-in name, which they
+// may have chosen themselves, so that counts for half a guess.
+func bestKey(class []Student, columns map[roster.IDKind]column) roster.IDKind {
+	scores := map[roster.IDKind]int{}
+	for kind, c := range columns {
+		weights := map[Match]int{Known: 2*len(class) + 1, Guessed: 2}
+		if kind == roster.MoodleUsername {
+			weights[Guessed] = 1
+		}
+		for _, s := range class {
+			if _, match := moodleID(c, s); s.Graded {
+				scores[kind] += weights[match]
+			}
+		}
+	}
+	return slices.MaxFunc(MoodleKeys, func(a, b roster.IDKind) int { return scores[a] - scores[b] })
+}
+
+// escapesQuote is a backslash that would stand before a quotation mark in the file. Moodle's reader then misses the cell's end.
+var escapesQuote = regexp.MustCompile(`\\("|$)`)
+
+func moodleText(text string) string { return escapesQuote.ReplaceAllString(text, `\ $1`) }
