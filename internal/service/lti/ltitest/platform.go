@@ -47,7 +47,7 @@ type Platform struct {
 	TokenAudience string        // what a client assertion must be addressed to; at first TokenURL
 	TokenLifetime time.Duration // at first an hour
 	PageSize      int           // of members and line items; at first 2
-	WholeSeconds  bool          // refuse a score from the same second as the last one, as Moodle does
+	WholeSeconds  bool          // refuse a score unless stamped a later second than the last one arrived, as Moodle does
 	Client        *http.Client  // fetches the tool's key set; at first from loopback only
 
 	t     testing.TB

@@ -201,8 +201,9 @@ func TestScores(t *testing.T) {
 	x.postScore(token, nil).want(204, "")
 	x.postScore(token, nil).want(409, "")
 	x.postScore(token, object{"scoreGiven": 8}).want(409, "not after")
-	x.postScore(token, object{"timestamp": "2026-01-01T00:00:01.500Z"}).want(409, "")
-	x.postScore(token, object{"timestamp": "2026-01-01T00:00:02.000Z", "scoreGiven": nil}).want(204, "")
+	x.postScore(token, object{"timestamp": "2026-01-01T00:00:02.000Z"}).want(409, "")
+	x.postScore(token, object{"timestamp": "2100-01-01T00:00:00.000Z", "scoreGiven": nil}).want(204, "")
+	x.postScore(token, object{"timestamp": "2100-01-01T00:00:00.500Z"}).want(409, "")
 	if scores := x.link.Scores("s"); len(scores) != 2 || *scores[0].Given != 7 || scores[1].Given != nil {
 		t.Errorf("accepted %v", scores)
 	}

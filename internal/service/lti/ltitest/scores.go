@@ -21,6 +21,7 @@ type Score struct {
 	ActivityProgress string    `json:"activityProgress"`
 	GradingProgress  string    `json:"gradingProgress"`
 	JSON             string    `json:"-"` // the whole of it, with any extensions
+	Arrived          time.Time `json:"-"`
 }
 
 // Scores returns the scores that have been accepted for a member on the link's line items, oldest first.
@@ -54,7 +55,7 @@ func readScore(r *http.Request) (Score, error) {
 	if err := cmp.Or(json.Unmarshal(raw, &fields), json.Unmarshal(raw, &s)); err != nil {
 		return s, err
 	}
-	s.JSON = string(raw)
+	s.JSON, s.Arrived = string(raw), time.Now()
 	rs := rules{
 		{s.UserID != "", "userId is missing"},
 		{subSecond.Match(fields["timestamp"]), fmt.Sprintf("timestamp %s is not ISO 8601 with a fraction of a second and a zone", fields["timestamp"])},
@@ -91,8 +92,8 @@ func (p *Platform) acceptScore(w http.ResponseWriter, r *http.Request) error {
 			return refuse(http.StatusConflict, "conflict", "this score has already been recorded")
 		case !score.Timestamp.After(last.Timestamp):
 			return violation(http.StatusConflict, "conflict", "the timestamp of %s is not after that of %s", score.JSON, last.JSON)
-		case p.WholeSeconds && score.Timestamp.Unix() == last.Timestamp.Unix():
-			return refuse(http.StatusConflict, "conflict", "a score from the same second has been recorded")
+		case p.WholeSeconds && score.Timestamp.Unix() <= max(last.Timestamp.Unix(), last.Arrived.Unix()):
+			return refuse(http.StatusConflict, "conflict", "a score has been recorded in or after that second")
 		}
 	}
 	item.Scores = append(item.Scores, score)
