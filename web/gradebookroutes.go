@@ -12,5 +12,7 @@ func (s *Server) gradebookRoutes() []route {
 		get("/gradebook/:person/:problem", staff, bind(s.cellPage)),
 		post("/gradebook/:person/:problem", instructor, bind(s.override), bind(s.cellPage)).overwrites(stateIn(cellView.State)),
 		get("/api/v1/gradebook", staff, bind(s.apiGradebook)),
+		get("/api/v1/gradebook/canvas.csv", staff, bind(s.exportFor(roster.Canvas))),
+		get("/api/v1/gradebook/moodle.csv", staff, bind(s.exportFor(roster.Moodle))),
 	}
 }

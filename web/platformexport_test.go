@@ -16,7 +16,10 @@ import (
 )
 
 func init() {
-	maps.Copy(whoMay, map[string]string{"GET /gradebook/export": allStaff, "GET /exports/canvas.csv": allStaff, "GET /exports/moodle.csv": allStaff})
+	maps.Copy(whoMay, map[string]string{
+		"GET /gradebook/export": allStaff, "GET /exports/canvas.csv": allStaff, "GET /exports/moodle.csv": allStaff,
+		"GET /api/v1/gradebook/canvas.csv": allStaff, "GET /api/v1/gradebook/moodle.csv": allStaff,
+	})
 }
 
 // These rosters list the students of midTerm, apart from Bob, and in Canvas's also Ann.
@@ -64,7 +67,7 @@ func TestGradesGoBackToCanvasUnderItsOwnIds(t *testing.T) {
 		"Ann Young,,2,ann,,A,0,8,",
 		"김민준 (kim1),502,9,kim1,,A,4.5,,",
 		"김민준 (kim2),503,11,kim2,i-3,B,5,,")
-	expectRows(t, "one assignment of one section", c.fileAt("/exports/canvas.csv?assignment=Week+1&section=B")[1:],
+	expectRows(t, "one assignment of one section", c.fileAt("/api/v1/gradebook/canvas.csv?assignment=Week+1&section=B")[1:],
 		"Points Possible,,,,,,10", "Bob Østby,,,bob,,B,3.5", "김민준 (kim2),503,11,kim2,i-3,B,5")
 	expectRows(t, "the notices", []string{c.noticeAt("", "#unmatched"), c.noticeAt("", "#guessed"), c.noticeAt("", "#pending"), c.noticeAt("assignment=w1", "#pending")},
 		"Bob Østby bob", "Ann Young 2", "One grade waits on a verdict, so its cell is empty. Show whose", "")
@@ -72,7 +75,7 @@ func TestGradesGoBackToCanvasUnderItsOwnIds(t *testing.T) {
 	got := c.teacher.get("/exports/canvas.csv?assignment=w2&section=b").header
 	expectRows(t, "the headers", []string{got.Get("Content-Disposition"), got.Get("Judge-Unmatched"), got.Get("Judge-Guessed"), got.Get("Judge-Pending")},
 		`attachment; filename="judge B Week 2 canvas.csv"`, "1", "0", "1")
-	if link := c.book("/gradebook?section=b&open=w2").link("For Canvas or Moodle"); link != "/gradebook/export?assignment=w2&section=b" {
+	if link := c.book("/gradebook?section=b&open=w2").link("Canvas or Moodle"); link != "/gradebook/export?assignment=w2&section=b" {
 		t.Errorf("the gradebook leads to %s", link)
 	}
 }
@@ -96,7 +99,7 @@ func TestMoodlesFileHasOnlyStudentsWhomItCanFind(t *testing.T) {
 		"k2@example.edu,kim2,11,김민준,5,,")
 	expectRows(t, "the percentages", c.fileAt("/exports/moodle.csv?scale=percent&only-known=1&section=A")[1:],
 		"ZA@example.edu,zoe,10,Zoë Adams,100,50,33.33", "ann@example.edu,ann,2,Ann Young,100,40,")
-	expectRows(t, "by ID number", c.fileAt("/exports/moodle.csv?match=idnumber&section=B&assignment=final"),
+	expectRows(t, "by ID number", c.fileAt("/api/v1/gradebook/moodle.csv?match=idnumber&section=B&assignment=final"),
 		"ID number,Username,Email address,Full name,Final", "11,kim2,k2@example.edu,김민준,")
 	expectRows(t, "those in doubt", []string{c.noticeAt("", "#unmatched"), c.noticeAt("", "#guessed")}, "Bob Østby bob", "Late Comer late@example.edu")
 	c.teacher.get("/gradebook/export").expect(t, http.StatusOK, "set “Map to” to “Email address”", "above 100 points", "One grade has extra credit")

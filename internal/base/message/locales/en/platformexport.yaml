@@ -6,7 +6,7 @@ roster.gets-ids: "Gets their ids from {{.Platform}}."
 done.imported-ids:
   one: "The roster is imported. Nobody is new, and one student now has its ids for exporting grades."
   other: "The roster is imported. Nobody is new, and {{.Count}} students now have its ids for exporting grades."
-export.for-platform: "For Canvas or Moodle"
+export.for-platform: "Canvas or Moodle"
 export.title: "Export for Canvas or Moodle"
 export.platform: "Learning system"
 export.assignment: "Assignment"
