@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/base/textfile"
@@ -8,6 +10,7 @@ import (
 )
 
 type accountView struct {
+	identityList
 	// Encoding is the one that the user's files are read in, if they are not Unicode.
 	Encoding textfile.Encoding
 	Tokens   []store.Token
@@ -16,8 +19,10 @@ type accountView struct {
 }
 
 func (s *Server) showAccount(c echo.Context, newToken string) error {
+	identities, identitiesErr := s.identitiesOf(c, actorOf(c).Name)
 	tokens, err := s.app.Accounts.APITokens(ctxOf(c), actorOf(c))
-	return render(s, c, "account", accountView{Encoding: actorOf(c).Encoding, Tokens: tokens, NewToken: newToken, Origin: s.origin(c)}, err)
+	v := accountView{identityList: identities, Encoding: actorOf(c).Encoding, Tokens: tokens, NewToken: newToken, Origin: s.origin(c)}
+	return render(s, c, "account", v, cmp.Or(identitiesErr, err))
 }
 
 func (s *Server) accountPage(c echo.Context) error { return s.showAccount(c, "") }

@@ -19,7 +19,9 @@ import (
 const (
 	sessionCookie  = "judge_session"
 	languageCookie = "judge_language"
-	actorKey       = "actor"
+	// signedOutCookie makes the provider ask who is there, since the next person at this browser may be another.
+	signedOutCookie = "judge_signed_out"
+	actorKey        = "actor"
 
 	// One account may make this many requests a second, after a burst. No person comes near it.
 	requestsPerSecond = 50
@@ -55,11 +57,15 @@ func localeOf(c echo.Context) message.Locale {
 
 // setCookie deletes the cookie if value is empty.
 func (s *Server) setCookie(c echo.Context, name, value string, lifetime time.Duration) {
+	s.setCookieUnder(c, "/", name, value, lifetime)
+}
+
+func (s *Server) setCookieUnder(c echo.Context, path, name, value string, lifetime time.Duration) {
 	if value == "" {
 		lifetime = -time.Second
 	}
 	c.SetCookie(&http.Cookie{
-		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()), HttpOnly: true, Secure: s.secure(), SameSite: http.SameSiteLaxMode,
+		Name: name, Value: value, Path: path, MaxAge: int(lifetime.Seconds()), HttpOnly: true, Secure: s.secure(), SameSite: http.SameSiteLaxMode,
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 )
 
 type joinView struct {
+	signInMethods
 	Code string
 	// Course is zero unless the code is that of one.
 	Course course.Joinable
@@ -18,11 +19,13 @@ type joinView struct {
 type joinForm struct {
 	Code    string `form:"code"`
 	Account registrationFields
+	// Campus takes the place of Account.
+	Campus checkbox `form:"campus"`
 }
 
 func (s *Server) showJoin(c echo.Context, code string, hasAccount bool) error {
 	joinable, err := s.app.Courses.Joinable(ctxOf(c), actorOf(c), code)
-	return render(s, c, "join", joinView{Code: code, Course: joinable, HasAccount: hasAccount}, err)
+	return render(s, c, "join", joinView{signInMethods: s.signInMethods(), Code: code, Course: joinable, HasAccount: hasAccount}, err)
 }
 
 func (s *Server) joinPage(c echo.Context, form joinForm) error {
@@ -34,6 +37,12 @@ func (s *Server) signInToJoinPage(c echo.Context, form joinForm) error {
 }
 
 func (s *Server) join(c echo.Context, form joinForm) error {
+	if form.Campus {
+		if err := s.app.Courses.CheckJoinCode(ctxOf(c), form.Code); err != nil {
+			return err
+		}
+		return s.leaveForProvider(c, oidcStartForm{Errand: errand{Code: form.Code}})
+	}
 	session, err := s.app.Courses.Join(ctxOf(c), form.Code, account.Registration(form.Account))
 	return s.beginSession(c, session, err)
 }

@@ -47,8 +47,19 @@ func keep(c echo.Context, refusal message.Message) string {
 }
 
 // carried is the form that rides in the request's, if there is one.
-func carried(c echo.Context) (kept keptForm, ok bool) {
-	return kept, json.Unmarshal([]byte(c.FormValue(keptField)), &kept) == nil && kept.Fields != nil
+func carried(c echo.Context) (keptForm, bool) { return parseKept(c.FormValue(keptField)) }
+
+func parseKept(encoded string) (kept keptForm, ok bool) {
+	ok = json.Unmarshal([]byte(encoded), &kept) == nil && kept.Fields != nil
+	return kept, ok
+}
+
+// resumePath is where to post an encoded form to have it shown again. It is empty unless that is on this site.
+func resumePath(encoded string) string {
+	if kept, ok := parseKept(encoded); ok && localPath(kept.Path) == kept.Path {
+		return kept.Path
+	}
+	return ""
 }
 
 // resume makes a carried form the request's own, if this is the path that it was meant for.
@@ -67,9 +78,9 @@ func (s *Server) showResumed(c echo.Context, kept keptForm) error {
 
 // continueToNext ends the sign-in form and the language switch: with the form that they carry, or else at their field next.
 func continueToNext(c echo.Context) error {
-	if kept, ok := carried(c); ok && localPath(kept.Path) == kept.Path {
+	if path := resumePath(c.FormValue(keptField)); path != "" {
 		// This status makes the browser post the same fields again.
-		return c.Redirect(http.StatusTemporaryRedirect, kept.Path)
+		return c.Redirect(http.StatusTemporaryRedirect, path)
 	}
 	return c.Redirect(http.StatusSeeOther, localPath(c.FormValue("next")))
 }
@@ -118,7 +129,7 @@ func withoutUploads(body io.Reader, boundary string) (*bytes.Buffer, error) {
 func (s *Server) signInToResume(c echo.Context) error {
 	notSent := message.New("form.not-sent-yet")
 	sentFormOf(c).refusal = notSent
-	view := signInView{Next: "/", Kept: keep(c, notSent), Typed: typedTexts(c.Request().Form)}
+	view := signInView{signInMethods: s.signInMethods(), Next: "/", Kept: keep(c, notSent), Typed: typedTexts(c.Request().Form)}
 	return renderWith(s, c, http.StatusUnauthorized, "signin", view)
 }
 

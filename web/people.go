@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/core/store"
+	"judge/internal/service/account"
 	"judge/internal/service/course"
 )
 
@@ -29,16 +30,36 @@ func isLocal(origin string) bool {
 }
 
 type peopleView struct {
+	signInMethods
 	Course  course.Summary
 	Class   classList
 	Joining joining
 	// Uninvited counts those listed who have yet to choose a password, but for the OutOfReach, whom this instructor may
 	// not invite.
 	Uninvited, OutOfReach int
+	// Unmatchable counts those who have yet to sign in, and lack the Detail by which a campus account would find them.
+	Unmatchable int
+	Detail      account.Detail
+	// Address is where people sign in.
+	Address string
+}
+
+func (v *peopleView) countWaiting(a store.Account, uninvitable bool) {
+	if v.Campus && v.Detail.Of(a) == "" {
+		v.Unmatchable++
+	}
+	if uninvitable {
+		v.OutOfReach++
+	} else {
+		v.Uninvited++
+	}
 }
 
 func (s *Server) peoplePage(c echo.Context) (err error) {
-	var view peopleView
+	view := peopleView{signInMethods: s.signInMethods(), Address: s.origin(c)}
+	if view.Campus {
+		view.Detail = s.config.OIDC.Detail
+	}
 	var uninvitable map[string]bool
 	if view.Class, err = s.classListOf(c); err == nil {
 		view.Joining, err = s.joining(c)
@@ -47,10 +68,8 @@ func (s *Server) peoplePage(c echo.Context) (err error) {
 		uninvitable, err = s.app.Courses.UninvitablePeople(ctxOf(c), actorOf(c))
 	}
 	for _, person := range view.Class.People {
-		if waits := person.Active && !person.CanSignIn; waits && uninvitable[person.ID] {
-			view.OutOfReach++
-		} else if waits {
-			view.Uninvited++
+		if person.Active && !person.CanSignIn {
+			view.countWaiting(person.Account, uninvitable[person.ID])
 		}
 	}
 	if err == nil {

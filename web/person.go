@@ -14,6 +14,8 @@ type personView struct {
 	store.User
 	Roles []store.Role
 	sectionFilter
+	// SignIn is how they sign in.
+	SignIn identityList
 	// Protected means that their account is not this instructor's to change.
 	Protected bool
 	// Doubt is set if someone who is being added may have an account already.
@@ -28,6 +30,9 @@ func (s *Server) showPerson(c echo.Context, doubt *course.RosterConflict) (err e
 		protected, protectedErr := s.app.Courses.ProtectedPeople(ctxOf(c), actorOf(c))
 		v.User, err = s.app.Courses.Person(ctxOf(c), actorOf(c), c.Param("person"))
 		v.Protected, err = protected[v.ID], cmp.Or(err, protectedErr)
+	}
+	if err == nil && v.ID != "" {
+		v.SignIn, err = s.identitiesOf(c, v.Name)
 	}
 	return render(s, c, "person", v, err)
 }
@@ -69,4 +74,17 @@ func (s *Server) savePerson(c echo.Context, form personForm) error {
 		_, err = s.app.Courses.SavePerson(ctxOf(c), actorOf(c), form.applyTo(stored))
 	}
 	return redirectOnSuccess(c, err, "/people?done=saved")
+}
+
+type disconnectForm struct {
+	Provider string `form:"provider"`
+	Subject  string `form:"subject"`
+}
+
+func (s *Server) disconnect(c echo.Context, form disconnectForm) error {
+	person, err := s.app.Courses.Person(ctxOf(c), actorOf(c), c.Param("person"))
+	if err == nil {
+		err = s.app.Accounts.Disconnect(ctxOf(c), actorOf(c), person.Name, store.Identity(form))
+	}
+	return redirectOnSuccess(c, err, "/people/"+person.ID+"?done=disconnected")
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"judge/internal/app"
 	"judge/internal/base/message"
@@ -53,7 +55,7 @@ func (f courseFlag) operatorFor(ctx context.Context, a *app.App, member string) 
 	return operator, err
 }
 
-// printSecret prints a new password or token, and nothing else, on standard output.
+// printSecret prints a new password, token or link, and nothing else, on standard output.
 func (f dataFlags) printSecret(ctx context.Context, create bool, issue func(*app.App) (string, error)) error {
 	return f.withApp(ctx, create, nil, func(a *app.App) error {
 		secret, err := issue(a)
@@ -65,9 +67,11 @@ func (f dataFlags) printSecret(ctx context.Context, create bool, issue func(*app
 }
 
 type userCommand struct {
-	Add      userAddCommand      `cmd:"" help:"Create an account and print its password, or add one that exists to a further course."`
-	Password userPasswordCommand `cmd:"" help:"Give an account a new password and print it."`
-	Token    userTokenCommand    `cmd:"" help:"Print a new API token for an account."`
+	Add        userAddCommand        `cmd:"" help:"Create an account and print its password, or add one that exists to a further course."`
+	Password   userPasswordCommand   `cmd:"" help:"Give an account a new password and print it."`
+	Token      userTokenCommand      `cmd:"" help:"Print a new API token for an account."`
+	Link       userLinkCommand       `cmd:"" help:"Print a link that signs an account in once, within an hour."`
+	Disconnect userDisconnectCommand `cmd:"" help:"Undo an account's ties to campus accounts and learning systems."`
 	dataFlags
 	courseFlag
 }
@@ -125,5 +129,39 @@ func (c userTokenCommand) Run(ctx context.Context, parent *userCommand) error {
 			return "", err
 		}
 		return a.Accounts.NewAPIToken(ctx, operator, c.Name, "judge user token")
+	})
+}
+
+type userLinkCommand struct {
+	Name      string `arg:"" help:"The sign-in name."`
+	PublicURL string `name:"public-url" default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where users reach the judge (default: http://127.0.0.1:8080)."`
+}
+
+func (c userLinkCommand) Run(ctx context.Context, parent *userCommand) error {
+	return parent.printSecret(ctx, false, func(a *app.App) (string, error) {
+		secret, err := a.Accounts.OperatorsLink(ctx, c.Name)
+		return strings.TrimRight(c.PublicURL, "/") + "/signin/link/" + secret, err
+	})
+}
+
+type userDisconnectCommand struct {
+	Name string `arg:"" help:"The sign-in name."`
+}
+
+func (c userDisconnectCommand) Run(ctx context.Context, parent *userCommand) error {
+	return parent.withApp(ctx, false, nil, func(a *app.App) error {
+		operator := access.OperatorIn(0)
+		identities, err := a.Accounts.Identities(ctx, operator, c.Name)
+		identities = slices.DeleteFunc(identities, func(i store.Identity) bool { return i.Provider == store.PasswordProvider })
+		if err == nil && len(identities) == 0 {
+			return message.New("user.not-connected", "Name", c.Name)
+		}
+		for _, identity := range identities {
+			if err := a.Accounts.Disconnect(ctx, operator, c.Name, identity); err != nil {
+				return err
+			}
+			fmt.Println(message.New("log.disconnected", "Name", c.Name, "Value", identity.Provider))
+		}
+		return err
 	})
 }

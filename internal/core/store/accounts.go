@@ -35,6 +35,11 @@ func (q Queries) AccountNamed(name string) (Account, error) {
 	return one(q, accountFields, `SELECT `+accountColumns+` FROM accounts a WHERE name = ?`, name)
 }
 
+// Accounts lists them all.
+func (q Queries) Accounts() ([]Account, error) {
+	return all(q, accountFields, `SELECT `+accountColumns+` FROM accounts a`)
+}
+
 // AccountNames lists every sign-in name.
 func (q Queries) AccountNames() ([]string, error) {
 	return all(q, itself[string], `SELECT name FROM accounts`)

@@ -38,12 +38,6 @@ func (q Queries) DeleteIdentity(provider, userID string) error {
 	return q.exec(`DELETE FROM identities WHERE user_id = ? AND +provider = ?`, userID, provider)
 }
 
-// AccountsWithout lists the accounts that have no subject of a provider's.
-func (q Queries) AccountsWithout(provider string) ([]Account, error) {
-	return all(q, accountFields, `SELECT `+accountColumns+` FROM accounts a
-		WHERE id NOT IN (SELECT user_id FROM identities WHERE provider = ?)`, provider)
-}
-
 // IsStaffAnywhere reports whether an account is an assistant or instructor of any course, even if deactivated there.
 func (q Queries) IsStaffAnywhere(userID string) (bool, error) {
 	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM enrolments WHERE user_id = ? AND role != 'student')`, userID)

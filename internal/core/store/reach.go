@@ -9,7 +9,7 @@ func (q Queries) AccountsBeyond(userID string) ([]string, error) {
 		UNION SELECT id FROM accounts WHERE administrator AND EXISTS (SELECT 1 FROM others)`, userID)
 }
 
-// InvitingCourses gives, for an account that has never had a password, the id of the course that made it. That course could have kept
+// InvitingCourses gives, for an account that has never had an identity, the id of the course that made it. That course could have kept
 // an invitation anyway, so it may make more when the account is a student elsewhere too. An account is left out if that
 // course has ended or deactivated it, or if it is on another's staff.
 func (q Queries) InvitingCourses() (map[string]int64, error) {

@@ -23,7 +23,8 @@ const (
 	ByName          Detail = "name"
 )
 
-func (d Detail) of(a store.Account) string {
+// Of gives an account's value for the detail.
+func (d Detail) Of(a store.Account) string {
 	switch d {
 	case ByEmail:
 		return a.Email
@@ -104,21 +105,27 @@ func (m *Matcher) untied(key string) ([]store.Account, error) {
 		return nil, nil
 	}
 	if m.byKey == nil {
-		accounts, err := m.q.AccountsWithout(m.provider)
+		accounts, err := m.q.Accounts()
 		if err != nil {
 			return nil, err
 		}
 		m.byKey = map[string][]store.Account{}
 		for _, a := range accounts {
-			own := m.detail.key(m.detail.of(a))
+			own := m.detail.key(m.detail.Of(a))
 			m.byKey[own] = append(m.byKey[own], a)
 		}
 	}
-	// An earlier match in the same transaction may have taken one since.
+	// This is asked afresh, since an earlier match in the same transaction may have taken one.
 	return keepIf(m.byKey[key], func(a store.Account) (bool, error) {
 		tied, err := m.q.HasIdentity(m.provider, a.ID)
 		return !tied, err
 	})
+}
+
+// anyoneHas reports, after a Match, whether an account has the value, even one that is tied already.
+func (m *Matcher) anyoneHas(value string) bool {
+	key := m.detail.key(value)
+	return key != "" && len(m.byKey[key]) > 0
 }
 
 func keepIf(accounts []store.Account, wanted func(store.Account) (bool, error)) (kept []store.Account, err error) {

@@ -20,7 +20,14 @@ func Invite(q store.Queries, userID string, now time.Time) (string, error) {
 
 // ShutOut takes away an account's password, sessions, links and API tokens. Its ties to outside providers stay.
 func ShutOut(q store.Queries, userID string) error {
-	return errors.Join(setPassword(q, userID, "", ""), q.DeleteTokens(store.APIToken, userID, ""), q.DeleteTokens(store.SignInToken, userID, ""))
+	return errors.Join(q.SetPasswordHash(userID, ""), endTokens(q, userID))
+}
+
+func endTokens(q store.Queries, userID string) (err error) {
+	for _, kind := range []store.TokenKind{store.SessionToken, store.InvitationToken, store.SignInToken, store.APIToken} {
+		err = errors.Join(err, q.DeleteTokens(kind, userID, ""))
+	}
+	return err
 }
 
 // Invited gives the user whom an invitation is for.
@@ -29,6 +36,9 @@ func (svc *Service) Invited(ctx context.Context, secret string) (store.User, err
 }
 
 func (svc *Service) invited(q store.Queries, secret string) (store.User, error) {
+	if err := svc.MustTakePasswords(); err != nil {
+		return store.User{}, err
+	}
 	actor, err := svc.actorFor(q, store.InvitationToken, secret)
 	if errors.Is(err, access.ErrSignedOut) {
 		return store.User{}, message.New("account.invitation-used")

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -15,6 +16,21 @@ const generatedPasswordLength = 16
 
 // GeneratePassword makes a random password that is easy to type.
 func GeneratePassword() string { return strings.ToLower(rand.Text()[:generatedPasswordLength]) }
+
+// SwitchOffPasswords makes every use case refuse to take, set or hand out a password. Those that are stored stay, so
+// that they work again in a server that is started with passwords on.
+func (svc *Service) SwitchOffPasswords() { svc.passwordsOff.Store(true) }
+
+// TakesPasswords is true until SwitchOffPasswords.
+func (svc *Service) TakesPasswords() bool { return !svc.passwordsOff.Load() }
+
+// MustTakePasswords refuses, with a message.Message, if passwords are off.
+func (svc *Service) MustTakePasswords() error {
+	if !svc.TakesPasswords() {
+		return message.New("account.passwords-off")
+	}
+	return nil
+}
 
 func accountNamed(q store.Queries, name string) (store.Account, error) {
 	found, err := q.AccountNamed(PlainName(name))
@@ -40,7 +56,7 @@ type PasswordReset struct {
 // ResetPassword gives the named user a generated password. A password belongs to no course, so this works in an ended
 // one too. The log of each of the user's courses records it.
 func (svc *Service) ResetPassword(ctx context.Context, actor access.Actor, name string, revokeTokens bool) (PasswordReset, error) {
-	if err := actor.MustTeach(); err != nil {
+	if err := cmp.Or(actor.MustTeach(), svc.MustTakePasswords()); err != nil {
 		return PasswordReset{}, err
 	}
 	reset := PasswordReset{Password: GeneratePassword()}
@@ -60,11 +76,7 @@ func (svc *Service) ResetPassword(ctx context.Context, actor access.Actor, name 
 		if reset.APITokens = len(tokens); err == nil && revokeTokens {
 			err = q.DeleteTokens(store.APIToken, user.ID, "")
 		}
-		courses, coursesErr := q.CoursesOf(user.ID)
-		for _, id := range courses {
-			err = errors.Join(err, svc.logIn(q.In(id), actor, message.New("log.password-reset", "Name", user.Name)))
-		}
-		return errors.Join(err, coursesErr, setPassword(q, user.ID, hash, ""))
+		return errors.Join(err, svc.logEverywhere(q, actor, user.ID, message.New("log.password-reset", "Name", user.Name)), setPassword(q, user.ID, hash, ""))
 	})
 	return reset, err
 }
@@ -91,6 +103,15 @@ func (svc *Service) ChangePassword(ctx context.Context, actor access.Actor, curr
 		}
 		return err
 	})
+}
+
+// logEverywhere adds an entry to the log of each of a user's courses.
+func (svc *Service) logEverywhere(q store.Queries, actor access.Actor, userID string, entry message.Message) error {
+	courses, err := q.CoursesOf(userID)
+	for _, id := range courses {
+		err = errors.Join(err, svc.logIn(q.In(id), actor, entry))
+	}
+	return err
 }
 
 // logIn adds an entry to the log of a course that need not be the actor's. It names the actor only to their own people.

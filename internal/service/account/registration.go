@@ -15,6 +15,9 @@ import (
 	"judge/internal/value/problem"
 )
 
+// MaxEmailLength is the most that mail allows.
+const MaxEmailLength = 254
+
 var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@+-]{0,63}$`)
 
 // PlainName gives a sign-in name in the form in which it is stored and compared.
@@ -31,20 +34,25 @@ type Registration struct {
 // Newcomer is an account that is yet to be stored.
 type Newcomer struct {
 	store.Account
-	// passwordHash is empty for someone who will be invited.
+	// passwordHash is empty for someone who has no password.
 	passwordHash string
 }
 
 // Prepare checks a registration and hashes its password. That is slow, so it belongs outside any transaction.
 func (r Registration) Prepare(now time.Time) (n Newcomer, err error) {
+	if n, err = r.PrepareWithoutPassword(now); err == nil {
+		n.passwordHash, err = hashPassword(r.Password)
+	}
+	return n, err
+}
+
+// PrepareWithoutPassword is Prepare for an account that will sign in some other way.
+func (r Registration) PrepareWithoutPassword(now time.Time) (n Newcomer, err error) {
 	n.Account = store.Account{ID: uuid.NewString(), Name: PlainName(r.Name), CreatedAt: now}
 	if !ValidName(n.Name) {
 		return Newcomer{}, message.New("account.bad-name")
 	}
-	if n.FullName, err = shorttext.OneLine(r.FullName, "name", problem.MaxNameLength); err != nil {
-		return Newcomer{}, err
-	}
-	n.passwordHash, err = hashPassword(r.Password)
+	n.FullName, err = shorttext.OneLine(r.FullName, "name", problem.MaxNameLength)
 	return n, err
 }
 

@@ -35,19 +35,32 @@ func (svc *Service) SignIn(ctx context.Context, name, password, address string) 
 		return "", err
 	}
 	err = svc.db.Write(ctx, func(q store.Queries) error {
-		if courses, err := q.Memberships(user.ID); err != nil {
-			return err
-		} else if len(courses) == 0 {
-			return message.New("account.deactivated")
-		}
-		session, err = StartSession(q, user.ID, svc.db.Now())
+		session, err = svc.startSessionIfActive(q, user.ID)
 		return err
 	})
 	return session, err
 }
 
+func (svc *Service) startSessionIfActive(q store.Queries, userID string) (string, error) {
+	if err := mustBeActive(q, userID); err != nil {
+		return "", err
+	}
+	return StartSession(q, userID, svc.db.Now())
+}
+
+func mustBeActive(q store.Queries, userID string) error {
+	courses, err := q.Memberships(userID)
+	if err == nil && len(courses) == 0 {
+		return message.New("account.deactivated")
+	}
+	return err
+}
+
 // CheckPassword gives the account that a name and a password stand for. It limits guesses.
 func (svc *Service) CheckPassword(ctx context.Context, name, password, address string) (store.Account, error) {
+	if err := svc.MustTakePasswords(); err != nil {
+		return store.Account{}, err
+	}
 	name = PlainName(name)
 	who := guesser{account: fingerprint(name), address: "from " + address}
 	if !svc.signIns.allow(who, svc.db.Now()) {

@@ -21,6 +21,9 @@ type Invitation struct {
 // out those that the actor may not invite. Links that were handed out earlier still work.
 func (svc *Service) Invite(ctx context.Context, actor access.Actor, sectionID string) (invitations []Invitation, err error) {
 	err = svc.db.Change(ctx, actor, func(q store.CourseQueries) (entry message.Message, err error) {
+		if err := svc.accounts.MustTakePasswords(); err != nil {
+			return entry, err
+		}
 		uninvitable, uninvitableErr := actor.UninvitableAccounts(q.Queries)
 		users, err := q.Users()
 		err = cmp.Or(uninvitableErr, err)
@@ -80,7 +83,7 @@ func (svc *Service) Reinvite(ctx context.Context, actor access.Actor, userID str
 		if userID == actor.ID {
 			return entry, message.New("account.not-yourself")
 		}
-		if err := actor.MustManage(q.Queries, invitation.User.Account); err != nil {
+		if err := cmp.Or(svc.accounts.MustTakePasswords(), actor.MustManage(q.Queries, invitation.User.Account)); err != nil {
 			return entry, err
 		}
 		if err := account.ShutOut(q.Queries, userID); err != nil {

@@ -79,9 +79,15 @@ func (svc *Service) Joinable(ctx context.Context, actor access.Actor, code strin
 	return Joinable{ID: course.ID, Name: course.Name, Ended: !course.EndedAt.IsZero(), Member: user.Active}, err
 }
 
+// CheckJoinCode refuses a code that lets nobody in.
+func (svc *Service) CheckJoinCode(ctx context.Context, code string) error {
+	_, err := courseToJoin(svc.db.Read(ctx), code)
+	return err
+}
+
 // Join creates a student in the course whose join code they know, and signs them in.
 func (svc *Service) Join(ctx context.Context, code string, registration account.Registration) (session string, err error) {
-	if _, err := courseToJoin(svc.db.Read(ctx), code); err != nil {
+	if err := cmp.Or(svc.accounts.MustTakePasswords(), svc.CheckJoinCode(ctx, code)); err != nil {
 		return "", err
 	}
 	student, err := registration.Prepare(svc.db.Now())
@@ -101,6 +107,29 @@ func (svc *Service) Join(ctx context.Context, code string, registration account.
 	return session, err
 }
 
+// JoinAsPerson is Join for someone whom a provider vouches for. They keep the account that they have, or that a roster
+// has given them.
+func (svc *Service) JoinAsPerson(ctx context.Context, code string, person account.Person) (entry account.Entry, err error) {
+	err = svc.db.Write(ctx, func(q store.Queries) error {
+		course, err := courseToJoin(q, code)
+		if err != nil {
+			return err
+		}
+		userID, passwordEnded, err := person.Recognise(q)
+		if errors.Is(err, store.ErrNotFound) {
+			userID, err = svc.enrolPerson(q.In(course.ID), person, store.Student)
+		}
+		if err == nil {
+			_, err = svc.admitByCode(q, code, userID, "")
+		}
+		if entry.PasswordEnded = passwordEnded; err == nil {
+			entry.Session, err = account.StartSession(q, userID, svc.db.Now())
+		}
+		return err
+	})
+	return entry, err
+}
+
 // JoinAnother makes the actor a student of the course whose join code they know, and moves their session there. It
 // returns the course's id.
 func (svc *Service) JoinAnother(ctx context.Context, actor access.Actor, code string) (id int64, err error) {
@@ -117,7 +146,7 @@ func (svc *Service) JoinAnother(ctx context.Context, actor access.Actor, code st
 // SignInAndJoin is JoinAnother for someone who is signed out, even if they are active in no course and so could not
 // sign in first. It returns a new session's secret.
 func (svc *Service) SignInAndJoin(ctx context.Context, code, name, password, address string) (session string, err error) {
-	if _, err := courseToJoin(svc.db.Read(ctx), code); err != nil {
+	if err := svc.CheckJoinCode(ctx, code); err != nil {
 		return "", err
 	}
 	user, err := svc.accounts.CheckPassword(ctx, name, password, address)

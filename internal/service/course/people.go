@@ -160,7 +160,7 @@ func checkRole(role store.Role) error {
 
 // AddUser creates an account in the course, and returns its generated password.
 func (svc *Service) AddUser(ctx context.Context, actor access.Actor, name string, role store.Role) (string, error) {
-	if err := checkRole(role); err != nil {
+	if err := cmp.Or(checkRole(role), svc.accounts.MustTakePasswords()); err != nil {
 		return "", err
 	}
 	password := account.GeneratePassword()
@@ -171,6 +171,20 @@ func (svc *Service) AddUser(ctx context.Context, actor access.Actor, name string
 	return password, svc.db.Change(ctx, actor, func(q store.CourseQueries) (message.Message, error) {
 		return message.New("log.added-"+string(role), "Name", user.Name), svc.enrolNewcomer(q, user, store.Enrolment{Role: role, Active: true})
 	})
+}
+
+// enrolPerson is enrolNewcomer for someone whom a provider vouches for. It returns the account's id.
+func (svc *Service) enrolPerson(q store.CourseQueries, person account.Person, role store.Role) (string, error) {
+	created, err := person.NewAccount(q.Queries, svc.db.Now())
+	if err != nil {
+		return "", err
+	}
+	user := store.User{Account: created, Enrolment: store.Enrolment{Role: role, Active: true}}
+	// The compared detail has matched nobody, but the email may be a classmate's: then this is likely their second account.
+	if err := checkDistinct(q, user); err != nil {
+		return "", err
+	}
+	return user.ID, errors.Join(q.SaveUser(user, svc.db.Now()), account.Tie(q.Queries, person.Provider, person.Subject, user.ID), q.KeepAdministrator())
 }
 
 // enrolNewcomer creates an account, and gives it a place in the course.

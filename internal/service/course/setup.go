@@ -41,15 +41,35 @@ func (svc *Service) checkSetupSecret(q store.Queries, secret string) error {
 	return err
 }
 
-// Setup names the oldest course, creates its instructor, and signs them in.
+// Check refuses details that Setup would, so that nobody learns of a slip only after a visit to their provider.
+func (d Details) Check() error { return d.applyTo(new(store.Course)) }
+
+// Setup names the oldest course, creates its instructor, and signs them in. If passwords are off, they get none.
 func (svc *Service) Setup(ctx context.Context, secret string, details Details, registration account.Registration) (session string, err error) {
 	if err := svc.CheckSetupSecret(ctx, secret); err != nil {
 		return "", err
 	}
-	instructor, err := registration.Prepare(svc.db.Now())
+	prepare := registration.Prepare
+	if !svc.accounts.TakesPasswords() {
+		prepare = registration.PrepareWithoutPassword
+	}
+	instructor, err := prepare(svc.db.Now())
 	if err != nil {
 		return "", err
 	}
+	return svc.setUp(ctx, secret, details, func(q store.CourseQueries) (string, error) {
+		return instructor.ID, svc.enrolNewcomer(q, instructor, store.Enrolment{Role: store.Instructor, Active: true})
+	})
+}
+
+// SetupAsPerson is Setup for someone whom a provider vouches for. It matches no account: the secret is what entitles them.
+func (svc *Service) SetupAsPerson(ctx context.Context, secret string, details Details, person account.Person) (session string, err error) {
+	return svc.setUp(ctx, secret, details, func(q store.CourseQueries) (string, error) {
+		return svc.enrolPerson(q, person, store.Instructor)
+	})
+}
+
+func (svc *Service) setUp(ctx context.Context, secret string, details Details, enrol func(store.CourseQueries) (userID string, err error)) (session string, err error) {
 	err = svc.db.Write(ctx, func(q store.Queries) error {
 		if err := svc.checkSetupSecret(q, secret); err != nil {
 			return err
@@ -61,13 +81,14 @@ func (svc *Service) Setup(ctx context.Context, secret string, details Details, r
 		if err := saveCourseDetails(q.In(courses[0].ID), details); err != nil {
 			return err
 		}
-		if err := svc.enrolNewcomer(q.In(courses[0].ID), instructor, store.Enrolment{Role: store.Instructor, Active: true}); err != nil {
+		userID, err := enrol(q.In(courses[0].ID))
+		if err != nil {
 			return err
 		}
 		if err := q.DeleteTokens(store.SetupToken, "", ""); err != nil {
 			return err
 		}
-		session, err = account.StartSession(q, instructor.ID, svc.db.Now())
+		session, err = account.StartSession(q, userID, svc.db.Now())
 		return err
 	})
 	return session, err
