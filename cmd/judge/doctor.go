@@ -102,6 +102,9 @@ func describeIsolation(isolation sandbox.Isolation) string {
 	if isolation.Accounting != sandbox.Sampling {
 		return text
 	}
+	if actsAsService() {
+		return text + "              That is for this command, which is outside the service's cgroup. The status page shows the service's own.\n"
+	}
 	return text + "              No cgroup is used: " + isolation.NoCgroup + `.
               Isolation is the same. Memory is sampled every 5 ms, so a program can pass its limit briefly,
               pages that forked processes share count once for each, and the kernel's own memory is not counted.

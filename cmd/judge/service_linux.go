@@ -29,11 +29,13 @@ const (
 // asServiceVariable marks a process that becomeService started.
 const asServiceVariable = "JUDGE_AS_SERVICE"
 
+func actsAsService() bool { return os.Getenv(asServiceVariable) != "" }
+
 // becomeService starts the command again with the service's user, settings and data folder, if root runs the package's
 // binary and names no other data folder. Root's own files in that folder would break the service. It returns only if
 // the command is to go on as it is. No other binary does this, so a developer's build never touches a real judge.
 func becomeService(command *kong.Context) error {
-	if path, _ := os.Executable(); path != packagedBinary || os.Getenv(asServiceVariable) != "" {
+	if path, _ := os.Executable(); path != packagedBinary || actsAsService() {
 		return nil
 	}
 	name := strings.Fields(command.Command())[0]

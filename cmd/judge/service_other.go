@@ -6,3 +6,5 @@ import "github.com/alecthomas/kong"
 
 // becomeService has nothing to do, since only Linux has the package.
 func becomeService(*kong.Context) error { return nil }
+
+func actsAsService() bool { return false }
