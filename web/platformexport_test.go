@@ -92,15 +92,15 @@ func TestMoodlesFileHasOnlyStudentsWhomItCanFind(t *testing.T) {
 		w.must(w.q.SaveUser(dropped, w.now))
 	})
 	expectRows(t, "the points", c.fileAt("/exports/moodle.csv"),
-		"Email address,Username,ID number,Full name,Week 1,Week 2,Week 3",
-		"ZA@example.edu,zoe,10,Zoë Adams,10,10,4",
-		"late@example.edu,late,,Late Comer,0,,",
-		"ann@example.edu,ann,2,Ann Young,101,8,",
-		"k2@example.edu,kim2,11,김민준,5,,")
+		"Email address,ID number,Full name,Week 1,Week 2,Week 3",
+		"ZA@example.edu,10,Zoë Adams,10,10,4",
+		"late@example.edu,,Late Comer,0,,",
+		"ann@example.edu,2,Ann Young,101,8,",
+		"k2@example.edu,11,김민준,5,,")
 	expectRows(t, "the percentages", c.fileAt("/exports/moodle.csv?scale=percent&only-known=1&section=A")[1:],
-		"ZA@example.edu,zoe,10,Zoë Adams,100,50,33.33", "ann@example.edu,ann,2,Ann Young,100,40,")
+		"ZA@example.edu,10,Zoë Adams,100,50,33.33", "ann@example.edu,2,Ann Young,100,40,")
 	expectRows(t, "by ID number", c.fileAt("/api/v1/gradebook/moodle.csv?match=idnumber&section=B&assignment=final"),
-		"ID number,Username,Email address,Full name,Final", "11,kim2,k2@example.edu,김민준,")
+		"ID number,Email address,Full name,Final", "11,k2@example.edu,김민준,")
 	expectRows(t, "those in doubt", []string{c.noticeAt("", "#unmatched"), c.noticeAt("", "#guessed")}, "Bob Østby bob", "Late Comer late@example.edu")
 	c.teacher.get("/gradebook/export").expect(t, http.StatusOK, "set “Map to” to “Email address”", "above 100 points", "One grade has extra credit")
 	c.teacher.get("/gradebook/export?assignment=w2").expect(t, http.StatusOK, "Download percentages").lacks(t, "above 100 points", "extra credit")

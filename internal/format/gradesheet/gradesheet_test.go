@@ -70,27 +70,27 @@ func TestMoodlesFirstColumnFindsTheMostStudents(t *testing.T) {
 	}{
 		"one has no ID number": {
 			class: []Student{student("a", "A", "1", "", inMoodle("01", "A@x")), student("b", "B", "2", "", inMoodle("", "b@x")), joiner},
-			want:  "Email address,Username,ID number,Full name\nknown: A@x,a,01,A\nknown: b@x,b,,B\nunmatched: ,joe,,\"Joe, \\ \"",
+			want:  "Email address,ID number,Full name\nknown: A@x,01,A\nknown: b@x,,B\nunmatched: ,,\"Joe, \\ \"",
 		},
 		"two have one email": {
 			class: []Student{student("a", "A", "", "", inMoodle("1", "home@x")), student("b", "B", "", "", inMoodle("2", "Home@x")), student("c", "C", "3", "", nil)},
-			want:  "ID number,Username,Email address,Full name\nknown: 1,a,,A\nknown: 2,b,,B\nguessed: 3,c,,C",
+			want:  "ID number,Email address,Full name\nknown: 1,,A\nknown: 2,,B\nguessed: 3,,C",
 		},
 		"a sign-in name beside a roster's usernames": {
 			class: []Student{student("a", "A", "", "", roster.Identifiers{roster.MoodleUsername: "@a"}), student("b", "B", "", "", nil)},
-			want:  "Username,Email address,ID number,Full name\nknown: @a,,,A\nunmatched: ,,,B",
+			want:  "Username,Full name\nknown: @a,A\nunmatched: ,B",
 		},
 		"no roster of Moodle's": {
 			class: []Student{student("a", "A", "1", "", nil), student("b", "B", "2", "", nil), student("c", "C", "", "", nil)},
-			want:  "ID number,Username,Email address,Full name\nguessed: 1,a,,A\nguessed: 2,b,,B\nunmatched: ,c,,C",
+			want:  "ID number,Full name\nguessed: 1,A\nguessed: 2,B\nunmatched: ,C",
 		},
 		"everyone joined by the link": {
 			class: []Student{student("a", "A", "", "", nil)},
-			want:  "Username,Email address,ID number,Full name\nguessed: a,,,A",
+			want:  "Username,Full name\nguessed: a,A",
 		},
 		"the instructor's choice": {
 			class: []Student{student("a", "A", "1", "", inMoodle("", "a@x"))}, key: roster.MoodleIDNumber,
-			want: "ID number,Username,Email address,Full name\nunmatched: ,a,a@x,A",
+			want: "ID number,Email address,Full name\nunmatched: ,a@x,A",
 		},
 	} {
 		if got := written(t, Moodle(c.class, c.key), c.class); got != c.want {

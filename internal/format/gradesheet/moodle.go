@@ -1,6 +1,7 @@
 package gradesheet
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 
@@ -20,7 +21,8 @@ var moodleHeadings = map[roster.IDKind]string{roster.MoodleUsername: "Username",
 
 // Moodle lays out a file for Moodle's import of grades from CSV. That finds students by one column, which is the first
 // unless the instructor chooses another, and refuses the whole file at a value that is not exactly one user's. So those
-// who are Unmatched must get no row. With no key, it takes the one that finds the most students.
+// who are Unmatched must get no row. With no key, it takes the one that finds the most students. The other ids that
+// rosters brought follow it.
 func Moodle(class []Student, key roster.IDKind) Layout {
 	columns := map[roster.IDKind]column{}
 	for _, kind := range MoodleKeys {
@@ -29,24 +31,22 @@ func Moodle(class []Student, key roster.IDKind) Layout {
 	if key == "" {
 		key = bestKey(class, columns)
 	}
-	others := slices.DeleteFunc(slices.Clone(MoodleKeys), func(kind roster.IDKind) bool { return kind == key })
-	kinds := append([]roster.IDKind{key}, others...)
+	others := slices.DeleteFunc(slices.Clone(MoodleKeys), func(kind roster.IDKind) bool { return kind == key || !columns[kind].brought() })
 	// Moodle reads the reserved column as the time at which the file was exported.
-	l := Layout{Key: key, Identities: map[string]Identity{}, safe: moodleText, reserved: []string{"Last downloaded from this course"}}
-	for _, kind := range kinds {
+	l := Layout{Header: []string{moodleHeadings[key]}, Key: key, Identities: map[string]Identity{}, safe: moodleText,
+		reserved: append(slices.Collect(maps.Values(moodleHeadings)), "Last downloaded from this course")}
+	for _, kind := range others {
 		l.Header = append(l.Header, moodleHeadings[kind])
 	}
 	l.Header = append(l.Header, "Full name")
 	for _, s := range class {
-		var identity Identity
-		for _, kind := range kinds {
-			cell, match := moodleID(columns[kind], s)
-			if identity.Cells = append(identity.Cells, cell); kind == key {
-				identity.Match, identity.Guess = match, cell.Text
-			}
+		first, match := moodleID(columns[key], s)
+		cells := []sheet.Cell{first}
+		for _, kind := range others {
+			cell, _ := moodleID(columns[kind], s)
+			cells = append(cells, cell)
 		}
-		identity.Cells = append(identity.Cells, sheet.Cell{Text: moodleText(s.Name)})
-		l.Identities[s.ID] = identity
+		l.Identities[s.ID] = Identity{Cells: append(cells, sheet.Cell{Text: moodleText(s.Name)}), Match: match, Guess: first.Text}
 	}
 	return l
 }

@@ -41,7 +41,7 @@ export.pending:
   one: "One grade waits on a verdict, so its cell is empty."
   other: "{{.Count}} grades wait on a verdict, so their cells are empty."
 export.show-pending: "Show whose"
-export.above-maximum: "Some grades are above 100 points. Moodle refuses such a file unless its administrator has turned on “Unlimited grades”, so take the percentages."
+export.above-maximum: "Some grades are above 100 points. Moodle refuses such a file unless its administrator has raised that limit, so take the percentages."
 export.extra-credit:
   one: "One grade has extra credit. Moodle lowers it to the grade item's maximum unless “Unlimited grades” is on, and percentages stop at 100."
   other: "{{.Count}} grades have extra credit. Moodle lowers them to the grade item's maximum unless “Unlimited grades” is on, and percentages stop at 100."

@@ -27,7 +27,7 @@ export.mend-canvas: "Canvas에서 성적표를 내보낸 뒤 그 파일을 이�
 export.mend-moodle: "Moodle에서 참여자 목록이나 성적을 내려받은 뒤 그 파일을 이곳에 명단으로 가져오면 해결됩니다. 링크로 가입한 학생은 계정이 하나 더 생기지 않도록 먼저 그 학생의 페이지에서 이메일을 입력하세요."
 export.pending: "채점을 기다리는 성적 {{.Count}}개는 빈칸으로 내보냅니다."
 export.show-pending: "해당 학생 보기"
-export.above-maximum: "100점을 넘는 성적이 있습니다. 관리자가 “Unlimited grades” 설정을 켜지 않은 Moodle은 이런 파일을 거부하므로 백분율로 내려받으세요."
+export.above-maximum: "100점을 넘는 성적이 있습니다. 관리자가 이 상한을 올리지 않은 Moodle은 이런 파일을 거부하므로 백분율로 내려받으세요."
 export.extra-credit: "가산점으로 만점을 넘는 성적이 {{.Count}}개 있습니다. “Unlimited grades” 설정이 꺼진 Moodle은 이를 성적 항목의 만점으로 낮추며, 백분율은 100까지만 내보냅니다."
 export.renamed: "{{.Platform}}에서 열이 빠지거나 잘못 읽히지 않도록 다음 열의 제목을 바꿉니다:"
 export.download: "{{.Platform}}용 파일 내려받기"
