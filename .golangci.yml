@@ -86,7 +86,7 @@ linters:
         service:
           files: ["**/internal/service/**", "!$test"]
           list-mode: lax
-          allow: [judge/internal/service/account, judge/internal/service/authoring]
+          allow: [judge/internal/service/account, judge/internal/service/authoring, judge/internal/service/lti/protocol]
           deny:
             - {pkg: judge/internal/service/, desc: what several services need belongs in core}
             - {pkg: judge/internal/app, desc: a service is given what it needs by app}

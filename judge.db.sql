@@ -667,7 +667,11 @@ CREATE TABLE lti_courses (
     -- When the members and columns were last read, and when they are to be read next.
     synced_at      INTEGER,
     sync_at        INTEGER NOT NULL,
-    failure        TEXT,          -- JSON; why the last reading failed
+    failure        TEXT NOT NULL, -- JSON; why the last reading failed
+    -- No grade is sent before paused_until, since the platform is not answering. pauses counts such waits in a row.
+    paused_until   INTEGER,
+    pauses         INTEGER NOT NULL,
+    pause_cause    TEXT NOT NULL, -- JSON
     UNIQUE (platform_id, deployment_id, context_id)
 ) STRICT;
 
@@ -699,15 +703,17 @@ CREATE TABLE lti_scores (
     -- NULL takes back a grade that was sent.
     points       REAL,
     maximum      REAL NOT NULL,
+    -- When the latest work that counts was handed in, so that the platform does not take the grade's arrival for that.
+    submitted_at INTEGER,
     -- When to try next. NULL once the platform has this grade.
     due_at       INTEGER,
     -- The timestamp of the latest attempt. It only rises, so the platform can refuse an attempt that arrives late.
     stamped_at   INTEGER,
     failures     INTEGER NOT NULL,
-    failure      TEXT, -- JSON; why the last attempt failed
+    failure      TEXT NOT NULL, -- JSON; why the last attempt failed
     PRIMARY KEY (line_item_id, user_id)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX lti_scores_due ON lti_scores (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX lti_scores_due ON lti_scores (failures, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX lti_scores_by_user ON lti_scores (user_id);
 
 PRAGMA user_version = 8;

@@ -11,6 +11,7 @@ import (
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
 	"judge/internal/core/problemset"
+	"judge/internal/service/lti"
 	"judge/internal/value/problem"
 )
 
@@ -32,6 +33,7 @@ func functions(locale message.Locale) template.FuncMap {
 		"commentHTML":    commentHTML,
 		"itemHTML":       itemHTML,
 		"brief":          func(text string) string { return shorttext.Brief([]byte(text)) },
+		"matches":        func() []string { return lti.Matches },
 		"taskPath":       taskPath,
 		"seconds":        func(d time.Duration) string { return plainNumber(d.Seconds()) },
 		"minutes":        func(d time.Duration) int { return int(d.Minutes()) },

@@ -17,6 +17,7 @@ type gradebookView struct {
 	Page     gradebook.Page
 	Address  bookAddress
 	Sections sectionFilter
+	LMS      lmsView
 
 	// query is the Address's, which every problem's cell links with.
 	query  string
@@ -47,7 +48,9 @@ func (s *Server) gradebookPage(c echo.Context, address bookAddress) error {
 	})
 	address.Search, address.Sort, address.Page = v.Page.Query.Search, v.Page.Query.Sort, wholeNumber(v.Page.Query.Number)
 	v.Address, v.query = address, address.Query()
-	return render(s, c, "gradebook", v, err)
+	status, statusErr := s.app.LTI.Status(ctxOf(c), actorOf(c))
+	v.LMS = lmsView{status}
+	return render(s, c, "gradebook", v, cmp.Or(err, statusErr))
 }
 
 // rowsPerPage is as many as keep the page under a megabyte, even if every cell has every mark. It is the same for every

@@ -160,6 +160,9 @@ func (f frame) ClockOn(day, t time.Time) string {
 	return f.Clock(t)
 }
 
+// DoneIsNotice reports whether Done tells why the user is here, and not of a success.
+func (f frame) DoneIsNotice() bool { return strings.HasPrefix(f.Done.ID, "done.notice-") }
+
 // ProblemRoute is Route without the start that a problem's pages share.
 func (f frame) ProblemRoute() string { return strings.TrimPrefix(f.Route, "/problems/:problem") }
 

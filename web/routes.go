@@ -13,7 +13,7 @@ import (
 type audience int
 
 const (
-	// asset needs no session, so none is looked up.
+	// asset needs no session, so none is looked up. Its handler reads any body itself.
 	asset audience = iota
 	anyone
 	member
@@ -51,7 +51,7 @@ func post(path string, a audience, handler, page echo.HandlerFunc) route {
 }
 
 func (r route) isForm() bool {
-	return r.method == http.MethodPost && !strings.HasPrefix(r.path, "/api/")
+	return r.method == http.MethodPost && r.audience != asset && !strings.HasPrefix(r.path, "/api/")
 }
 
 // overwrites is for a form that must be refused if it was made from an older state.
@@ -68,7 +68,7 @@ func (r route) upTo(bytes int64) route {
 func (s *Server) routes() []route {
 	return slices.Concat(s.accountRoutes(), s.studentRoutes(), s.testRoutes(), s.authorRoutes(), s.mistakeRoutes(), s.labRoutes(),
 		s.packageRoutes(), s.similarityRoutes(), s.courseRoutes(), s.peopleRoutes(), s.assignmentRoutes(), s.contestRoutes(), s.gradebookRoutes(),
-		s.reviewRoutes(), s.apiRoutes(), []route{
+		s.reviewRoutes(), s.ltiRoutes(), s.apiRoutes(), []route{
 			get("/healthz", asset, s.health),
 			get(metricsPath, staff, s.serveMetrics),
 			get("/static/:name", asset, serveStatic),

@@ -149,6 +149,7 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 	var working sync.WaitGroup
 	working.Go(func() { work(ctx) })
 	working.Go(func() { a.Similarity.Run(ctx) })
+	working.Go(func() { a.LTI.Run(ctx) })
 	if others.dispatcher != nil {
 		working.Go(func() { others.dispatcher.Run(ctx) })
 	}

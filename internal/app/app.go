@@ -32,6 +32,7 @@ import (
 	"judge/internal/service/course"
 	"judge/internal/service/exam"
 	"judge/internal/service/gradebook"
+	"judge/internal/service/lti"
 	"judge/internal/service/overview"
 	"judge/internal/service/packages"
 	"judge/internal/service/problems"
@@ -59,6 +60,8 @@ type Config struct {
 	Runners runners.Runners
 	// Now replaces the clock.
 	Now func() time.Time
+	// PlatformTimeout replaces lti.DefaultTimeout.
+	PlatformTimeout time.Duration
 }
 
 // Services are the judge's use cases, by subject.
@@ -81,6 +84,7 @@ type Services struct {
 	Status      *status.Service
 	Sharing     *sharing.Service
 	Archives    *archive.Service
+	LTI         *lti.Service
 }
 
 // App is an open data folder. It is safe for concurrent use.
@@ -119,11 +123,11 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err != nil {
 		return nil, errors.Join(err, database.Close())
 	}
-	a.connect()
+	a.connect(config)
 	return a, nil
 }
 
-func (a *App) connect() {
+func (a *App) connect(config Config) {
 	db, files, machines := a.db, a.files, a.runners
 	finder := problemset.NewFinder(db, files, machines)
 	a.Queue = queue.New(db, files)
@@ -143,6 +147,7 @@ func (a *App) connect() {
 	a.Overviews = overview.New(db, finder)
 	a.Similarity = similarity.New(db, files, finder)
 	a.Status = status.New(db, a.Queue, machines)
+	a.LTI = lti.New(db, gradebook.ByAssignment{}, course.Founder(a.Courses), cmp.Or(config.PlatformTimeout, lti.DefaultTimeout))
 	a.Sharing = sharing.New(db, finder)
 	a.Archives = archive.New(db, machines, archive.Exporters{Grades: a.gradeTable, Marks: a.Reviews.Table, Package: a.Packages.Export})
 }

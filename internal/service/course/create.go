@@ -70,6 +70,13 @@ func (svc *Service) Create(ctx context.Context, actor access.Actor, details Deta
 	return id, err
 }
 
+// Founder gives the step with which another service starts a course in its own transaction. The step checks nobody.
+func Founder(svc *Service) func(q store.Queries, founder access.Actor, name, timeZone string) (int64, error) {
+	return func(q store.Queries, founder access.Actor, name, timeZone string) (int64, error) {
+		return svc.foundNamed(q, founder, Details{Name: name, TimeZone: timeZone}, 0, "log.course-created")
+	}
+}
+
 // foundNamed is found for details that an instructor has typed.
 func (svc *Service) foundNamed(all store.Queries, actor access.Actor, details Details, seed int64, entryID string) (int64, error) {
 	course := store.Course{Seed: seed}

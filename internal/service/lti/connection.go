@@ -1,0 +1,232 @@
+package lti
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/service/lti/protocol"
+	"judge/internal/value/marking"
+)
+
+// Status is how a course stands with its learning system.
+type Status struct {
+	// Platform is its name, and empty for a course that has none.
+	Platform string
+	// Available means that some platform is registered, and Administers that the actor may register one.
+	Available, Administers bool
+	// Title is that of the platform's course.
+	Title string
+	// HasRoster and MayAddColumns say what the platform offers.
+	HasRoster, MayAddColumns bool
+	SyncedAt                 time.Time
+	SyncFailure              message.Message
+	Assignments              []AssignmentStatus
+	// Missing are the grades that have not arrived, by cause.
+	Missing []Missing
+}
+
+// AssignmentStatus counts an assignment's columns in the platform, and the grades in them.
+type AssignmentStatus struct {
+	marking.AssignmentSummary
+	Columns, Arrived, Missing int
+}
+
+// Missing is the grades that one cause has kept from arriving.
+type Missing struct {
+	Cause message.Message
+	// Failed is false for those that are only waiting for their turn. NextTry is zero if trying would not help.
+	Failed  bool
+	NextTry time.Time
+	Grades  []MissingGrade
+}
+
+// MissingGrade has nil Points if a grade is to be taken back.
+type MissingGrade struct {
+	Student    store.Account
+	Assignment string
+	Points     *float64
+}
+
+// Status is for staff.
+func (svc *Service) Status(ctx context.Context, actor access.Actor) (Status, error) {
+	if err := actor.MustSeeAll(); err != nil {
+		return Status{}, err
+	}
+	q := svc.db.ReadAs(ctx, actor)
+	platforms, platformsErr := q.Platforms()
+	s := Status{Available: len(platforms) > 0, Administers: svc.mustAdminister(ctx, actor) == nil}
+	c, err := q.Connection()
+	if connected, err := store.Found(err); !connected || platformsErr != nil {
+		return s, cmp.Or(platformsErr, err)
+	}
+	platform, platformErr := q.Platform(c.PlatformID)
+	s.Platform, s.Title, s.SyncedAt, s.SyncFailure = platform.Name, c.Title, c.SyncedAt, c.Failure
+	s.HasRoster, s.MayAddColumns = c.MembersURL != "", c.LineItemsURL != "" && protocol.MayAddLineItems(c.Scopes)
+	summaries, summariesErr := svc.gradebook.Assignments(q, svc.db.Now())
+	items, itemsErr := q.LineItems()
+	arrived, err := q.CountDeliveredScores()
+	s.Assignments = make([]AssignmentStatus, len(summaries))
+	ofItem := map[int64]*AssignmentStatus{}
+	for i, summary := range summaries {
+		a := &s.Assignments[i]
+		a.AssignmentSummary = summary
+		for _, item := range items {
+			if item.AssignmentID == a.ID {
+				a.Columns, a.Arrived, ofItem[item.ID] = a.Columns+1, a.Arrived+arrived[item.ID], a
+			}
+		}
+	}
+	return s, cmp.Or(platformErr, summariesErr, itemsErr, err, s.addMissing(q, c.Pause, ofItem))
+}
+
+func (s *Status) addMissing(q store.CourseQueries, pause store.Pause, ofItem map[int64]*AssignmentStatus) error {
+	scores, err := q.UndeliveredScores()
+	if err != nil || len(scores) == 0 {
+		return err
+	}
+	students, studentsErr := q.ActiveStudents()
+	members, err := q.ActiveMembers()
+	store.SortByName(students, func(u store.User) store.Account { return u.Account })
+	listed, ofStudent := map[string]bool{}, map[string][]store.Score{}
+	for _, m := range members {
+		listed[m.UserID] = true
+	}
+	for _, score := range scores {
+		ofStudent[score.UserID] = append(ofStudent[score.UserID], score)
+	}
+	places := map[string]int{}
+	for _, student := range students {
+		for _, score := range ofStudent[student.ID] {
+			// The line item may be newer than the list of them.
+			a := ofItem[score.LineItemID]
+			if a == nil {
+				continue
+			}
+			why := s.whyMissing(score, pause, listed[student.ID])
+			cause := why.Cause.Error()
+			if _, seen := places[cause]; !seen {
+				places[cause], s.Missing = len(s.Missing), append(s.Missing, why)
+			}
+			group := &s.Missing[places[cause]]
+			group.Grades, group.NextTry = append(group.Grades, MissingGrade{student.Account, a.Title, score.Points}), earliest(group.NextTry, why.NextTry)
+			a.Missing++
+		}
+	}
+	slices.SortStableFunc(s.Missing, func(a, b Missing) int { return len(b.Grades) - len(a.Grades) })
+	return cmp.Or(studentsErr, err)
+}
+
+func (s *Status) whyMissing(score store.Score, pause store.Pause, listed bool) Missing {
+	next := slices.MaxFunc([]time.Time{score.DueAt, pause.Until}, time.Time.Compare)
+	switch {
+	case !listed:
+		return Missing{Cause: message.New("lms.not-listed", "Platform", s.Platform), Failed: true}
+	case !pause.Cause.IsZero():
+		return Missing{Cause: pause.Cause, Failed: true, NextTry: next}
+	case !score.Failure.IsZero():
+		return Missing{Cause: score.Failure, Failed: true, NextTry: next}
+	}
+	return Missing{Cause: message.New("lms.on-the-way")}
+}
+
+// ownRemote is for an instructor of a running course.
+func (svc *Service) ownRemote(ctx context.Context, actor access.Actor) (remote, error) {
+	if err := actor.MustTeach(); err != nil {
+		return remote{}, err
+	}
+	q := svc.db.ReadAs(ctx, actor)
+	c, err := connectionOf(q)
+	if err = cmp.Or(access.MustBeRunning(q), err); err != nil {
+		return remote{}, err
+	}
+	return svc.remoteOf(ctx, c)
+}
+
+func connectionOf(q store.CourseQueries) (store.Connection, error) {
+	c, err := q.Connection()
+	if errors.Is(err, store.ErrNotFound) {
+		err = message.New("lms.not-connected")
+	}
+	return c, err
+}
+
+// Sync reads the roster and the columns now.
+func (svc *Service) Sync(ctx context.Context, actor access.Actor) error {
+	r, err := svc.ownRemote(ctx, actor)
+	if err != nil {
+		return err
+	}
+	return svc.sync(ctx, r)
+}
+
+// SendNow ends the waits of the grades that have not arrived. With again, those that have are sent once more.
+func (svc *Service) SendNow(ctx context.Context, actor access.Actor, again bool) error {
+	if err := actor.MustTeach(); err != nil {
+		return err
+	}
+	return svc.db.WriteAs(ctx, actor, func(q store.CourseQueries) error {
+		c, err := connectionOf(q)
+		if err != nil {
+			return err
+		}
+		c.Pause = store.Pause{}
+		return errors.Join(q.SaveConnection(c), q.HurryScores(svc.db.Now(), again))
+	})
+}
+
+// AddColumn gives an assignment a column in the platform's gradebook, unless it has one there.
+func (svc *Service) AddColumn(ctx context.Context, actor access.Actor, assignmentID string) error {
+	r, err := svc.ownRemote(ctx, actor)
+	if err != nil {
+		return err
+	}
+	if r.LineItemsURL == "" || !protocol.MayAddLineItems(r.Scopes) {
+		return message.New("lms.no-columns", "Platform", r.platform.Name)
+	}
+	// An earlier attempt may have made the column, and lost only its answer.
+	if err := svc.syncLineItems(ctx, r); err != nil {
+		return err
+	}
+	q := svc.db.ReadAs(ctx, actor)
+	items, itemsErr := q.LineItems()
+	summaries, err := svc.gradebook.Assignments(q, svc.db.Now())
+	at := slices.IndexFunc(summaries, func(a marking.AssignmentSummary) bool { return a.ID == assignmentID })
+	switch err = cmp.Or(itemsErr, err); {
+	case err != nil, slices.ContainsFunc(items, func(item store.LineItem) bool { return item.AssignmentID == assignmentID }):
+		return err
+	case at < 0:
+		return message.New("lms.assignment-gone")
+	case summaries[at].Possible == 0:
+		return message.New("lms.hold-pointless")
+	}
+	a := summaries[at]
+	address, err := r.services.AddLineItem(ctx, r.LineItemsURL, protocol.NewLineItem(a.ID, a.Title, a.Possible))
+	if err != nil {
+		return err
+	}
+	return svc.writeTo(ctx, r, func(q store.CourseQueries) error {
+		return errors.Join(q.SaveLineItem(a.ID, address), svc.db.Log(q, actor, message.New("log.lms-column", "Platform", r.platform.Name, "Title", a.Title)))
+	})
+}
+
+// Disconnect ends the course's tie to its platform. Its people, work and grades stay, on both sides.
+func (svc *Service) Disconnect(ctx context.Context, actor access.Actor) error {
+	if err := actor.MustTeach(); err != nil {
+		return err
+	}
+	// This works in an ended course too, so that the platform's course can be connected to another.
+	return svc.db.Write(ctx, func(all store.Queries) error {
+		q := all.In(actor.CourseID)
+		c, err := connectionOf(q)
+		if err != nil {
+			return err
+		}
+		return errors.Join(q.Disconnect(), svc.db.Log(q, actor, message.New("log.lms-disconnected", "Title", c.Title)))
+	})
+}

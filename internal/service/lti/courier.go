@@ -1,0 +1,236 @@
+package lti
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"judge/internal/base/message"
+	"judge/internal/base/panics"
+	"judge/internal/core/store"
+	"judge/internal/service/lti/protocol"
+	"judge/internal/value/marking"
+)
+
+const (
+	// lookEvery is how often each course is looked at. Its grades are worked out only if their revision has changed, or
+	// after compareEvery, since an assignment's opening and an exam's end change none.
+	lookEvery, compareEvery = 2 * time.Second, time.Minute
+	// restFactor keeps the working out of a large class's grades to a tenth of one core.
+	restFactor = 10
+	// afterEnd is how long grades are still sent for a course that has ended.
+	afterEnd = 30 * 24 * time.Hour
+
+	// A failed attempt is repeated after firstRetry, and then after twice as long each time, up to a limit.
+	firstRetry, longestRetry, longestPause = 10 * time.Second, time.Hour, 5 * time.Minute
+)
+
+// Run keeps every connected course in step with its platform, until ctx ends. Only the process that serves the data
+// folder may call it. Each course has a goroutine, so that a platform that hangs holds up no other.
+func (svc *Service) Run(ctx context.Context) {
+	var working sync.WaitGroup
+	defer working.Wait()
+	couriers := map[int64]*courier{}
+	ticker := time.NewTicker(lookEvery)
+	defer ticker.Stop()
+	for {
+		connections, err := svc.db.Read(ctx).Connections(svc.db.Now().Add(-afterEnd))
+		if err != nil {
+			slog.Error("cannot list the courses of learning systems", "cause", err)
+		}
+		for _, connection := range connections {
+			c := cmp.Or(couriers[connection.CourseID], &courier{Service: svc, courseID: connection.CourseID})
+			if couriers[c.courseID] = c; c.busy.TryLock() {
+				working.Go(func() {
+					defer c.busy.Unlock()
+					if err := panics.Catch(func() error { return c.round(ctx) }); err != nil && ctx.Err() == nil {
+						slog.Error("cannot keep a course in step with its learning system", "course", c.courseID, "cause", err)
+					}
+				})
+			}
+		}
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// RunOnce does all that is due now, one course after another. It must not run beside Run.
+func (svc *Service) RunOnce(ctx context.Context) error {
+	connections, err := svc.db.Read(ctx).Connections(svc.db.Now().Add(-afterEnd))
+	for _, connection := range connections {
+		err = errors.Join(err, (&courier{Service: svc, courseID: connection.CourseID}).round(ctx))
+	}
+	return err
+}
+
+// courier is the only writer of one course's scores, apart from an instructor who hurries them. It sends one at a time,
+// so they arrive in order.
+type courier struct {
+	*Service
+	courseID int64
+	busy     sync.Mutex
+
+	// revision is that of the grades when they were last queued. They are not worked out again before restUntil, and
+	// are at the latest at compareAt.
+	revision             string
+	restUntil, compareAt time.Time
+}
+
+// round works until nothing is due. It queues again every little while, so that it never sends a grade that is long outdated.
+func (c *courier) round(ctx context.Context) (err error) {
+	for more := true; more && err == nil; {
+		more, err = c.step(ctx)
+	}
+	// The course may be disconnected at any moment.
+	_, err = store.Found(err)
+	return err
+}
+
+func (c *courier) step(ctx context.Context) (more bool, err error) {
+	q := c.db.Read(ctx).In(c.courseID)
+	connection, connectionErr := q.Connection()
+	course, err := q.Course()
+	if err = cmp.Or(connectionErr, err); err != nil {
+		return false, err
+	}
+	if course.EndedAt.IsZero() && !c.db.Now().Before(connection.SyncAt) {
+		r, err := c.remoteOf(ctx, connection)
+		if err == nil {
+			err = c.sync(ctx, r)
+		}
+		if errors.As(err, new(message.Message)) {
+			return true, nil
+		}
+		return true, err
+	}
+	if err := c.queueIfChanged(ctx, q); err != nil || c.db.Now().Before(connection.Pause.Until) {
+		return false, err
+	}
+	score, err := q.NextScore(c.db.Now())
+	if err != nil {
+		return false, err
+	}
+	r, err := c.remoteOf(ctx, connection)
+	for began := time.Now(); err == nil && time.Since(began) < lookEvery; {
+		var paused bool
+		if paused, err = c.send(ctx, r, score); paused || err != nil {
+			return false, err
+		}
+		score, err = q.NextScore(c.db.Now())
+	}
+	return true, err
+}
+
+func (c *courier) queueIfChanged(ctx context.Context, q store.CourseQueries) error {
+	if time.Now().Before(c.restUntil) {
+		return nil
+	}
+	revision, err := q.GradesRevision()
+	if err != nil || revision == c.revision && c.db.Now().Before(c.compareAt) {
+		return err
+	}
+	c.comparing.Lock()
+	began := time.Now()
+	changed, err := c.changedScores(q)
+	c.restUntil = time.Now().Add(restFactor * time.Since(began))
+	c.comparing.Unlock()
+	if err == nil && len(changed) > 0 {
+		err = c.db.Write(ctx, func(all store.Queries) (err error) {
+			for i := 0; i < len(changed) && err == nil; i++ {
+				err = all.In(c.courseID).SaveScore(changed[i])
+			}
+			return err
+		})
+	}
+	if err == nil {
+		c.revision, c.compareAt = revision, c.db.Now().Add(compareEvery)
+	}
+	return err
+}
+
+// changedScores compares the gradebook with the scores that are stored, and gives those to store in their place.
+func (c *courier) changedScores(q store.CourseQueries) (changed []store.Score, err error) {
+	items, itemsErr := q.LineItems()
+	scores, err := q.Scores()
+	if err = cmp.Or(itemsErr, err); err != nil || len(items) == 0 {
+		return nil, err
+	}
+	columns, stored, now := map[string][]int64{}, make(map[store.ScoreKey]store.Score, len(scores)), c.db.Now()
+	for _, item := range items {
+		columns[item.AssignmentID] = append(columns[item.AssignmentID], item.ID)
+	}
+	for _, score := range scores {
+		stored[score.ScoreKey] = score
+	}
+	err = c.gradebook.EachGrade(q, now, func(grade marking.Grade) {
+		for _, id := range columns[grade.AssignmentID] {
+			key := store.ScoreKey{LineItemID: id, UserID: grade.UserID}
+			was := stored[key]
+			if says(was, grade) {
+				continue
+			}
+			score := store.Score{ScoreKey: key, Points: grade.Points, Maximum: grade.Possible, SubmittedAt: grade.SubmittedAt, StampedAt: was.StampedAt}
+			// A grade that was never tried needs no taking back.
+			if grade.Points != nil || !was.StampedAt.IsZero() {
+				score.DueAt = now
+			}
+			changed = append(changed, score)
+		}
+	})
+	return changed, err
+}
+
+// says reports whether a score has a grade's points already. A grade that has not changed is not sent again, so that what
+// a teacher has typed over it in the platform stays.
+func says(score store.Score, grade marking.Grade) bool {
+	if score.Points == nil || grade.Points == nil {
+		return score.Points == nil && grade.Points == nil
+	}
+	return *score.Points == *grade.Points && score.Maximum == grade.Possible
+}
+
+// send makes one attempt, and stores what came of it. It reports whether the platform is to be left alone for a while.
+func (c *courier) send(ctx context.Context, r remote, score store.AddressedScore) (paused bool, err error) {
+	// Moodle compares timestamps in whole seconds. This one is stored first, so that even after a crash none is used twice.
+	if score.StampedAt = score.StampedAt.Add(time.Second); score.StampedAt.Before(c.db.Now()) {
+		score.StampedAt = c.db.Now()
+	}
+	if err := c.db.Write(ctx, func(q store.Queries) error { return q.In(c.courseID).SaveScore(score.Score) }); err != nil {
+		return false, err
+	}
+	err = r.services.SendScore(ctx, score.LineItemURL, protocol.Score{
+		Subject: score.Subject, Points: score.Points, Maximum: score.Maximum, Timestamp: score.StampedAt, SubmittedAt: score.SubmittedAt,
+	})
+	failure, failed := errors.AsType[protocol.Failure](err)
+	if err != nil && !failed {
+		return false, err
+	}
+	now, outcome := c.db.Now(), score.Score
+	if outcome.DueAt, outcome.Failures, outcome.Failure = (time.Time{}), 0, failure.Message; failed {
+		outcome.DueAt, outcome.Failures = now.Add(backOff(score.Failures, longestRetry)), score.Failures+1
+	}
+	paused = failed && !failure.Refused()
+	return paused, c.db.Write(ctx, func(all store.Queries) error {
+		q := all.In(c.courseID)
+		return cmp.Or(q.SaveScore(outcome), updateConnection(q, func(connection *store.Connection) {
+			earlier := connection.Pause.Count
+			if connection.Pause = (store.Pause{}); paused {
+				connection.Pause = store.Pause{Until: now.Add(max(backOff(earlier, longestPause), failure.RetryAfter)), Count: earlier + 1, Cause: failure.Message}
+			}
+			if failure.Gone() && score.Failures == 0 {
+				// The column may have been deleted.
+				connection.SyncAt = earliest(connection.SyncAt, now.Add(firstRetry))
+			}
+		}))
+	})
+}
+
+func backOff(earlierFailures int, longest time.Duration) time.Duration {
+	return min(firstRetry<<min(earlierFailures, 20), longest)
+}

@@ -1,0 +1,135 @@
+package lti
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"judge/internal/base/message"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/service/account"
+	"judge/internal/service/lti/protocol"
+)
+
+// SetupChoices are the questions for someone whose account or course is new to the judge.
+type SetupChoices struct {
+	Visit
+	// NeedsAccount means that the platform's person has no account here yet. Own is then the one that is signed in, if it
+	// could become theirs, and Likely says that it should.
+	NeedsAccount bool
+	Own          *store.Account
+	Likely       bool
+	// NeedsCourse means that the platform's course has none here. Courses could be connected in place of a new one.
+	NeedsCourse bool
+	Courses     []store.Membership
+	// MatchBy is the platform's.
+	MatchBy string
+}
+
+// SetupChoices takes whoever is signed in to the browser that has the ticket, who may be nobody.
+func (svc *Service) SetupChoices(ctx context.Context, actor access.Actor, ticket string) (SetupChoices, error) {
+	v, err := svc.lockVisit(ticket)
+	if err != nil {
+		return SetupChoices{}, err
+	}
+	defer v.mutex.Unlock()
+	platform, err := registered(svc.db.Read(ctx), v.platformID)
+	if err != nil {
+		return SetupChoices{}, err
+	}
+	return setupChoices(svc.directory(svc.db.Read(ctx), platform), actor, v)
+}
+
+func setupChoices(people *directory, actor access.Actor, v *visit) (SetupChoices, error) {
+	q := people.q
+	own, accountErr := people.known(v.launch.Person)
+	hasAccount, accountErr := store.Found(accountErr)
+	_, courseErr := q.ConnectionTo(v.context())
+	hasCourse, courseErr := store.Found(courseErr)
+	tied, tiedErr := q.HasIdentity(providerOf(people.platform), actor.ID)
+	staff, err := q.IsStaffAnywhere(actor.ID)
+	if err = cmp.Or(accountErr, courseErr, tiedErr, err); err != nil {
+		return SetupChoices{}, err
+	}
+	choices := SetupChoices{Visit: v.Visit, NeedsAccount: !hasAccount, NeedsCourse: !hasCourse && v.launch.Role() == protocol.Instructor, MatchBy: people.platform.MatchBy}
+	if !hasAccount && actor.ID != "" && !tied {
+		// A teacher who is signed in as a made-up student should not hand that account their course.
+		own, choices.Own, choices.Likely = actor.Account, &actor.Account, staff || v.launch.Role() != protocol.Instructor
+	}
+	if choices.NeedsCourse {
+		choices.Courses, err = connectable(q, own.ID)
+	}
+	return choices, err
+}
+
+// connectable lists the running courses that an account teaches, and that have no connection, the latest first.
+func connectable(q store.Queries, userID string) (courses []store.Membership, err error) {
+	all, err := q.Memberships(userID)
+	for _, m := range slices.Backward(all) {
+		_, connectionErr := q.In(m.CourseID).Connection()
+		if connected, err := store.Found(connectionErr); err != nil {
+			return nil, err
+		} else if m.Role == store.Instructor && !m.Ended && !connected {
+			courses = append(courses, m)
+		}
+	}
+	return courses, err
+}
+
+// Setup answers SetupChoices.
+type Setup struct {
+	// OwnID is that of the account that is signed in, to tie it to the platform. If it is empty, a new account is made.
+	OwnID string
+	// CourseID is one of the Courses. If it is 0, a course is made with the Name and TimeZone.
+	CourseID       int64
+	Name, TimeZone string
+}
+
+// SetUp makes or ties whatever the launch still lacks, and is then SignIn.
+func (svc *Service) SetUp(ctx context.Context, actor access.Actor, ticket string, answers Setup) (a Admission, session string, err error) {
+	v, err := svc.lockVisit(ticket)
+	if err != nil {
+		return a, "", err
+	}
+	defer v.mutex.Unlock()
+	return svc.signIn(ctx, v, func(people *directory) error {
+		choices, err := setupChoices(people, actor, v)
+		switch {
+		case err != nil, !choices.NeedsAccount:
+		case answers.OwnID == "":
+			_, err = people.create(v.launch.Person)
+		case choices.Own == nil || choices.Own.ID != answers.OwnID:
+			err = message.New("lms.signed-out-meanwhile")
+		default:
+			err = account.Tie(people.q, providerOf(people.platform), string(v.launch.Subject), answers.OwnID)
+		}
+		if err != nil || !choices.NeedsCourse {
+			return err
+		}
+		return svc.connect(people, v, answers)
+	})
+}
+
+func (svc *Service) connect(people *directory, v *visit, answers Setup) error {
+	own, err := people.known(v.launch.Person)
+	if err != nil {
+		return err
+	}
+	instructor, courseID := access.Actor{User: store.User{Account: own}}, answers.CourseID
+	if courseID == 0 {
+		courseID, err = svc.foundCourse(people.q, instructor, answers.Name, answers.TimeZone)
+	} else {
+		var courses []store.Membership
+		if courses, err = connectable(people.q, own.ID); !slices.ContainsFunc(courses, func(m store.Membership) bool { return m.CourseID == courseID }) {
+			err = cmp.Or[error](err, message.New("lms.cannot-connect"))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	q := people.q.In(courseID)
+	return errors.Join(q.SaveConnection(store.Connection{Context: v.context(), SyncAt: soon}),
+		svc.db.Log(q, instructor, message.New("log.lms-connected", "Platform", v.Platform, "Title", v.Course)))
+}
