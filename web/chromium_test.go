@@ -11,8 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
 	"judge/internal/app/apptest"
@@ -40,6 +43,8 @@ type browser struct {
 	ctx    context.Context
 	origin string
 	server *Server
+	// inFrame makes scripts run in the page's first frame.
+	inFrame bool
 }
 
 func openBrowser(t *testing.T, judge *apptest.Judge) *browser {
@@ -51,7 +56,8 @@ func openBrowser(t *testing.T, judge *apptest.Judge) *browser {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
 		chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WindowSize(1280, 900),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"), chromedp.WindowSize(1280, 900),
+		chromedp.Flag("disable-site-isolation-trials", true),
 		chromedp.WSURLReadTimeout(2*time.Minute))...)
 	t.Cleanup(cancel)
 	b.ctx, cancel = chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
@@ -91,9 +97,22 @@ func (b *browser) run(what string, actions ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+// scriptOptions leaves a script no context if the frame is missing, so that it fails.
+func (b *browser) scriptOptions(script *runtime.EvaluateParams) {
+	if !b.inFrame {
+		return
+	}
+	script.ContextID, script.UserGesture = -1, new(true)
+	if tree, err := chromedp.Call(b.ctx, cdppage.GetFrameTree, cdp.Empty{}); err == nil && len(tree.FrameTree.ChildFrames) > 0 {
+		if world, err := chromedp.Call(b.ctx, cdppage.CreateIsolatedWorld, cdppage.CreateIsolatedWorldParams{FrameID: tree.FrameTree.ChildFrames[0].Frame.ID}); err == nil {
+			script.ContextID = world.ExecutionContextID
+		}
+	}
+}
+
 func (b *browser) eval(expression string) string {
 	b.t.Helper()
-	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")", b.scriptOptions))
 	if err != nil {
 		b.t.Fatalf("%s: %v", expression, err)
 	}
@@ -112,7 +131,7 @@ func (b *browser) become(who apptest.Account) {
 // wait lasts until something matches, and shows the page if nothing does.
 func (b *browser) wait(selector string) {
 	b.t.Helper()
-	check := chromedp.Evaluate[bool](fmt.Sprintf("document.readyState == 'complete' && document.querySelector(%q) != null", selector))
+	check := chromedp.Evaluate[bool](fmt.Sprintf("document.readyState == 'complete' && document.querySelector(%q) != null", selector), b.scriptOptions)
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		// Evaluating fails while one page gives way to the next.
 		if found, _ := chromedp.Run(b.ctx, check); found {

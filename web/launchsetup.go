@@ -26,7 +26,7 @@ func (s *Server) launchSetupPage(c echo.Context) error {
 		// Only a form that has shown where it comes from is shown again, so no link can plant another person's ticket.
 		ticket = cmp.Or(c.Request().PostForm.Get("ticket"), ticket)
 	}
-	choices, err := s.app.LTI.SetupChoices(ctxOf(c), actorOf(c), ticket)
+	choices, err := s.app.LTI.SetupChoices(ctxOf(c), actorOf(c).Account, ticket)
 	return render(s, c, "lti-setup", choices, err)
 }
 
@@ -35,7 +35,7 @@ func (s *Server) setUpLaunch(c echo.Context, form launchSetupForm) error {
 	if err != nil {
 		return err
 	}
-	admission, session, err := s.app.LTI.SetUp(ctxOf(c), actorOf(c), form.Ticket, lti.Setup{
+	admission, session, err := s.app.LTI.SetUp(ctxOf(c), actorOf(c).Account, form.Ticket, lti.Setup{
 		OwnID: form.Account, CourseID: int64(form.CourseID), Name: form.Course.Name, TimeZone: form.Course.TimeZone,
 	})
 	if err == nil {

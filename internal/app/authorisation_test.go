@@ -30,6 +30,8 @@ const (
 	staff    = assistants | instructors
 	members  = theStudent | otherStudents | previewers | staff
 	everyone = members | nobodySignedIn
+	// onlyAdministrator is none of the roles. The tests of the pages make these calls as the administrator.
+	onlyAdministrator audience = 0
 )
 
 // subject is what a call's arguments name, which decides what the second course's people may do with it.
@@ -187,7 +189,7 @@ func TestEveryUseCaseAsEveryRole(t *testing.T) {
 	calls := &caller{t: t, courses: courses}
 	for _, u := range courses.useCases() {
 		t.Run(u.name, func(t *testing.T) {
-			if !calls.callAsEach(t, u, courses.roles(), false) && !t.Failed() {
+			if !calls.callAsEach(t, u, courses.roles(), false) && u.allowed != onlyAdministrator && !t.Failed() {
 				t.Error("it changes and shows nothing even when allowed, so its refusals prove nothing")
 			}
 		})

@@ -63,6 +63,7 @@ const (
 // twoCourses is a judge with one of everything in its first course, and a second course that is a stranger to it.
 type twoCourses struct {
 	*apptest.Judge
+	t  *testing.T
 	db *store.Store
 	// password is that of every account.
 	password string
@@ -87,7 +88,7 @@ type twoCourses struct {
 }
 
 func newTwoCourses(t *testing.T) *twoCourses {
-	c := &twoCourses{Judge: apptest.Start(t, app.Config{})}
+	c := &twoCourses{Judge: apptest.Start(t, app.Config{}), t: t}
 	c.db = apptest.Must(store.Open(t.Context(), filepath.Join(c.Dir, app.DatabaseName)))
 	t.Cleanup(func() { check(t, c.db.Close()) })
 	c.addFirstPeople(t)

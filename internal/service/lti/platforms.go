@@ -188,8 +188,13 @@ func (svc *Service) Register(ctx context.Context, secret, origin, configurationU
 		LoginURL: r.LoginURL, TokenURL: r.TokenURL, KeysURL: r.KeysURL, TokenAudience: r.TokenAudience,
 	}
 	err = svc.db.Write(ctx, func(q store.Queries) error {
-		used, err := invitation(q)
-		if p.MatchBy = used.Label; err == nil {
+		used, usedErr := invitation(q)
+		others, err := q.Platforms()
+		if at := slices.IndexFunc(others, func(o store.Platform) bool { return o.Issuer == p.Issuer && o.ClientID == p.ClientID }); at >= 0 {
+			// Moodle offers to renew a registration, under the same client id.
+			p.ID, p.Name = others[at].ID, others[at].Name
+		}
+		if p.MatchBy, err = used.Label, cmp.Or(usedErr, err); err == nil {
 			err = cmp.Or(savePlatform(q, p), q.DeleteRegistrationToken(used.ID))
 		}
 		if err == nil {

@@ -28,8 +28,8 @@ type SetupChoices struct {
 	MatchBy string
 }
 
-// SetupChoices takes whoever is signed in to the browser that has the ticket, who may be nobody.
-func (svc *Service) SetupChoices(ctx context.Context, actor access.Actor, ticket string) (SetupChoices, error) {
+// SetupChoices takes the account that is signed in to the browser with the ticket, which is zero if there is none.
+func (svc *Service) SetupChoices(ctx context.Context, signedIn store.Account, ticket string) (SetupChoices, error) {
 	v, err := svc.lockVisit(ticket)
 	if err != nil {
 		return SetupChoices{}, err
@@ -39,24 +39,24 @@ func (svc *Service) SetupChoices(ctx context.Context, actor access.Actor, ticket
 	if err != nil {
 		return SetupChoices{}, err
 	}
-	return setupChoices(svc.directory(svc.db.Read(ctx), platform), actor, v)
+	return setupChoices(svc.directory(svc.db.Read(ctx), platform), signedIn, v)
 }
 
-func setupChoices(people *directory, actor access.Actor, v *visit) (SetupChoices, error) {
+func setupChoices(people *directory, signedIn store.Account, v *visit) (SetupChoices, error) {
 	q := people.q
 	own, accountErr := people.known(v.launch.Person)
 	hasAccount, accountErr := store.Found(accountErr)
 	_, courseErr := q.ConnectionTo(v.context())
 	hasCourse, courseErr := store.Found(courseErr)
-	tied, tiedErr := q.HasIdentity(providerOf(people.platform), actor.ID)
-	staff, err := q.IsStaffAnywhere(actor.ID)
+	tied, tiedErr := q.HasIdentity(providerOf(people.platform), signedIn.ID)
+	staff, err := q.IsStaffAnywhere(signedIn.ID)
 	if err = cmp.Or(accountErr, courseErr, tiedErr, err); err != nil {
 		return SetupChoices{}, err
 	}
 	choices := SetupChoices{Visit: v.Visit, NeedsAccount: !hasAccount, NeedsCourse: !hasCourse && v.launch.Role() == protocol.Instructor, MatchBy: people.platform.MatchBy}
-	if !hasAccount && actor.ID != "" && !tied {
+	if !hasAccount && signedIn.ID != "" && !tied {
 		// A teacher who is signed in as a made-up student should not hand that account their course.
-		own, choices.Own, choices.Likely = actor.Account, &actor.Account, staff || v.launch.Role() != protocol.Instructor
+		own, choices.Own, choices.Likely = signedIn, &signedIn, staff || v.launch.Role() != protocol.Instructor
 	}
 	if choices.NeedsCourse {
 		choices.Courses, err = connectable(q, own.ID)
@@ -88,14 +88,14 @@ type Setup struct {
 }
 
 // SetUp makes or ties whatever the launch still lacks, and is then SignIn.
-func (svc *Service) SetUp(ctx context.Context, actor access.Actor, ticket string, answers Setup) (a Admission, session string, err error) {
+func (svc *Service) SetUp(ctx context.Context, signedIn store.Account, ticket string, answers Setup) (a Admission, session string, err error) {
 	v, err := svc.lockVisit(ticket)
 	if err != nil {
 		return a, "", err
 	}
 	defer v.mutex.Unlock()
 	return svc.signIn(ctx, v, func(people *directory) error {
-		choices, err := setupChoices(people, actor, v)
+		choices, err := setupChoices(people, signedIn, v)
 		switch {
 		case err != nil, !choices.NeedsAccount:
 		case answers.OwnID == "":

@@ -3,6 +3,7 @@ package protocol
 import (
 	"crypto/rand"
 	"encoding/json"
+	"math"
 	"slices"
 	"time"
 
@@ -15,6 +16,8 @@ const (
 	resourceLinkItem = "ltiResourceLink"
 	// messageLifetime is how long something that the tool has signed is good for.
 	messageLifetime = 5 * time.Minute
+	// Moodle will not save an activity unless it is out of a whole number up to this. It scales each score to that.
+	moodleMaximum = 100
 )
 
 type deepLinkingSettings struct {
@@ -69,6 +72,9 @@ func (c *Client) AnswerWithLink(r Registration, key Key, launch Launch, link Lin
 	if slices.Contains(launch.DeepLinking.Targets, "window") {
 		// The judge's pages may not be framed, so this saves students a click.
 		item.Window.TargetName = "_blank"
+	}
+	if column := link.Column; column != nil && launch.Product.Code == "moodle" && (column.Maximum > moodleMaximum || column.Maximum != math.Trunc(column.Maximum)) {
+		item.LineItem = &LineItem{Label: column.Label, ResourceID: column.ResourceID, Maximum: moodleMaximum}
 	}
 	return key.sign(deepLinkingClaims{
 		Claims: c.claimsFor(r.ClientID, r.Issuer), Nonce: rand.Text(), Type: deepLinkingResponse, Version: version,

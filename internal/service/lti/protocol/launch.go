@@ -95,6 +95,9 @@ type Launch struct {
 		// LineItemURL is that of the link's own column, if it has one.
 		LineItemURL string `json:"lineitem"`
 	} `json:"https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"`
+	Product struct {
+		Code text `json:"product_family_code"`
+	} `json:"https://purl.imsglobal.org/spec/lti/claim/tool_platform"`
 	DeepLinking deepLinkingSettings `json:"https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"`
 }
 

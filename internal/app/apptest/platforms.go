@@ -1,0 +1,44 @@
+package apptest
+
+import (
+	"errors"
+	"path/filepath"
+	"sync"
+
+	"judge/internal/app"
+	"judge/internal/core/access"
+	"judge/internal/core/store"
+	"judge/internal/service/lti/ltitest"
+	"judge/internal/service/lti/protocol"
+)
+
+// signingKeys are made once, since that is slow.
+var signingKeys = sync.OnceValue(func() [][]byte { return [][]byte{Must(protocol.GenerateKey()), Must(protocol.GenerateKey())} })
+
+// GiveSigningKeys saves the judge from making its first keys for LTI.
+func (j *Judge) GiveSigningKeys() {
+	db := Must(store.Open(j.t.Context(), filepath.Join(j.Dir, app.DatabaseName)))
+	defer db.Close()
+	if err := db.Write(j.t.Context(), func(q store.Queries) (err error) {
+		for _, key := range signingKeys() {
+			err = errors.Join(err, q.AddSigningKey(store.SigningKey{PKCS1: key, CreatedAt: j.Now()}, len(signingKeys())))
+		}
+		return err
+	}); err != nil {
+		j.t.Fatal(err)
+	}
+}
+
+// Register makes the judge and a platform know each other, as by hand. It returns the judge's record of the platform.
+func (j *Judge) Register(p *ltitest.Platform, tool protocol.Tool, matchBy string) store.Platform {
+	j.t.Helper()
+	p.Register(ltitest.Tool{LoginURL: tool.Login, KeySetURL: tool.Keys, TargetLinkURL: tool.Launch, RedirectURLs: []string{tool.Launch}})
+	if err := j.LTI.SavePlatform(j.t.Context(), access.Operator, store.Platform{
+		Name: "Campus", Issuer: p.Issuer, ClientID: p.ClientID, Deployments: []string{p.DeploymentID},
+		LoginURL: p.AuthenticationURL, TokenURL: p.TokenURL, KeysURL: p.KeySetURL, MatchBy: matchBy,
+	}); err != nil {
+		j.t.Fatal(err)
+	}
+	all := Must(j.LTI.Installation(j.t.Context(), access.Operator)).Platforms
+	return all[len(all)-1]
+}
