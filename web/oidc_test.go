@@ -32,7 +32,7 @@ func (b *traveller) expectRefusal(t *testing.T, page reply, parts ...string) {
 
 func TestTokensThatAreRefused(t *testing.T) {
 	t.Parallel()
-	r := newCampusRoom(t, oidc.Config{})
+	r := newCampusRoom(t)
 	r.provider.change(func() { r.provider.userInfo = said{"sub": "kim"} })
 	for name, c := range map[string]struct {
 		claims said
@@ -71,7 +71,7 @@ func TestTokensThatAreRefused(t *testing.T) {
 
 func TestClaimsThatFindARostersRow(t *testing.T) {
 	t.Parallel()
-	r := newCampusRoom(t, oidc.Config{})
+	r := newCampusRoom(t)
 	byNumber := oidc.Config{Claim: "id", Detail: account.ByStudentNumber}
 	byLogin := oidc.Config{Claim: "upn", Detail: account.ByName, Domain: "example.edu"}
 	for name, c := range map[string]struct {
@@ -109,7 +109,7 @@ func TestClaimsThatFindARostersRow(t *testing.T) {
 
 func TestAProviderThatFails(t *testing.T) {
 	t.Parallel()
-	r := newCampusRoom(t, oidc.Config{})
+	r := newCampusRoom(t)
 	breakAt := func(path string, handler http.HandlerFunc) {
 		r.provider.change(func() { r.provider.broken = map[string]http.HandlerFunc{path: handler} })
 	}
@@ -148,7 +148,7 @@ func TestAProviderThatFails(t *testing.T) {
 
 func TestTabsSignInAtOnce(t *testing.T) {
 	t.Parallel()
-	r := newCampusRoom(t, oidc.Config{})
+	r := newCampusRoom(t)
 	b := r.browser("")
 	for range 20 {
 		b.leave("/oidc/start", "next", "/"+strings.Repeat("a", 5000))
@@ -175,7 +175,7 @@ func TestTabsSignInAtOnce(t *testing.T) {
 
 func TestAFormOutlivesACampusSignInThatFails(t *testing.T) {
 	t.Parallel()
-	r := newCampusRoom(t, oidc.Config{})
+	r := newCampusRoom(t)
 	b := r.browser("")
 	keptIn := func(page reply, action string) string {
 		return r.stranger.formIn(t, page, action).fields.Get(keptField)
@@ -191,7 +191,7 @@ func TestAFormOutlivesACampusSignInThatFails(t *testing.T) {
 
 func TestUndoingAWrongTie(t *testing.T) {
 	t.Parallel()
-	r := newCampusRoom(t, oidc.Config{})
+	r := newCampusRoom(t)
 	invitation, page := apptest.Must(r.Courses.Invite(t.Context(), access.Operator, ""))[0].Secret, "/people/"+r.kim
 	r.person("no-email")
 	r.teacher.get("/people").expect(t, http.StatusOK, "One person has no email", "not signed in yet").lacks(t, `id="invite"`)
@@ -215,7 +215,7 @@ func TestUndoingAWrongTie(t *testing.T) {
 
 func TestCampusAccountsMeetPasswords(t *testing.T) {
 	t.Parallel()
-	r := newCampusRoom(t, oidc.Config{})
+	r := newCampusRoom(t)
 	password := apptest.Must(r.Accounts.ResetPassword(t.Context(), access.Operator, "kim", false)).Password
 	r.browser("").signIn(verified("kim")).expect(t, http.StatusOK, signedInAsKim, "earlier password")
 	r.browser("").post("/signin", "name", "kim", "password", password).expect(t, http.StatusUnprocessableEntity)
@@ -234,7 +234,7 @@ func TestCampusAccountsMeetPasswords(t *testing.T) {
 
 func TestJoiningWithACampusAccount(t *testing.T) {
 	t.Parallel()
-	r := newCampusRoom(t, oidc.Config{})
+	r := newCampusRoom(t)
 	r.Accounts.SwitchOffPasswords()
 	r.provider.change(func() { r.provider.userInfo = said{"sub": "lee"} })
 	b, code := r.browser(""), apptest.Must(r.Courses.Summary(t.Context(), access.Operator)).JoinCode

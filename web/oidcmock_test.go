@@ -100,13 +100,13 @@ type campusRoom struct {
 	kim      string
 }
 
-func newCampusRoom(t *testing.T, config oidc.Config) *campusRoom {
+func newCampusRoom(t *testing.T) *campusRoom {
 	key := newSigningKey("first")
 	r := &campusRoom{room: newRoom(t).withTeacher(), provider: &mockProvider{signer: key, published: key}}
 	r.provider.Server = httptest.NewUnstartedServer(r.provider)
 	r.provider.Start()
 	t.Cleanup(r.provider.Close)
-	r.configure(config)
+	r.configure(oidc.Config{})
 	r.kim = r.enrol(store.Account{Name: "kim", FullName: "Kim Minji", Email: "kim@example.edu", StudentNumber: "020261234567890123"})
 	return r
 }

@@ -37,7 +37,7 @@ func (r *room) launched(name string) visitor {
 
 func TestPasswordsCanBeSwitchedOff(t *testing.T) {
 	t.Parallel()
-	r := newCampusRoom(t, oidc.Config{})
+	r := newCampusRoom(t)
 	code := apptest.Must(r.Courses.Summary(t.Context(), access.Operator)).JoinCode
 	invitation := apptest.Must(r.Courses.Invite(t.Context(), access.Operator, ""))[0].Secret
 	r.Accounts.SwitchOffPasswords()
