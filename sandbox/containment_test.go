@@ -91,6 +91,9 @@ func TestProcessesAreContained(t *testing.T) {
 		{name: "signal a process", command: probe("signal", pid), bare: guardPrivileges, stoppedBy: guardPIDs},
 		{name: "fork without end", command: probe("multiply", 64), stoppedBy: guardTasks},
 		{name: "lift the limit on processes", command: probe("lift-limits-and-multiply", 64), stoppedBy: guardTasks},
+		{name: "change its scheduling", command: probe("reschedule"), stoppedBy: guardSeccomp},
+		// Only the kernel refuses an empty set, so a refusal shows that the call reached it.
+		{name: "choose its processors", command: probe("choose-no-processor"), stoppedBy: guardSeccomp},
 		{name: "mount", command: probe("mount"), bare: guardSeccomp, stoppedBy: guardPrivileges},
 		{name: "make a namespace, against the filter", command: probe("new-namespace"), bare: guardPrivileges, stoppedBy: guardSeccomp},
 		{name: "make a namespace, unprivileged", command: probe("new-namespace"), bare: guardSeccomp, stoppedBy: guardPrivileges},

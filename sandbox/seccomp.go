@@ -92,6 +92,8 @@ func when(answer bpf.RetConstant, conditions ...condition) argumentRule {
 //
 // A program may set the size of its stack, since the memory limit bounds that anyway. Its other limits stay as they
 // are, but setting them does not fail, because solutions often begin by asking for more than they could ever use.
+//
+// .NET and Mono give up if they cannot set a new thread's processors and policy, so those calls succeed and do nothing.
 var argumentRules = []callRules{
 	{unix.SYS_CLONE, []argumentRule{when(allow, condition{argumentOffset(0), bpf.JumpBitsNotSet, []uint32{namespaceFlags}})}},
 	{unix.SYS_SOCKETPAIR, []argumentRule{when(allow, argumentIs(0, unix.AF_UNIX))}},
@@ -100,6 +102,8 @@ var argumentRules = []callRules{
 		when(ignore, argumentIs(0, 1, 2), argumentIs(1, unix.F_SETFL)),
 		when(allow, argumentIs(1, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL, unix.F_GETPIPE_SZ)),
 	}},
+	{unix.SYS_SCHED_SETAFFINITY, []argumentRule{when(ignore)}},
+	{unix.SYS_SCHED_SETSCHEDULER, []argumentRule{when(ignore)}},
 	{unix.SYS_SETRLIMIT, []argumentRule{when(allow, argumentIs(0, unix.RLIMIT_STACK)), when(ignore)}},
 	{unix.SYS_PRLIMIT64, []argumentRule{
 		when(allow, argumentIs(0, 0), argumentIs(1, unix.RLIMIT_STACK)),

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -167,7 +168,7 @@ func TestTypingCodeInABrowser(t *testing.T) {
 	b.step("every language has colours", func() {
 		for _, language := range b.server.app.Languages().Offered() {
 			b.chooseLanguage(language.ID)
-			b.fill(shownFile, `return "text"`)
+			b.fill(shownFile, cmp.Or(map[string]string{"pascal": "Begin 'text'"}[language.ID], `return "text"`))
 			b.until("[...document.querySelectorAll('.current .letters span')].map(span => span.className).join()", "k,s")
 		}
 	})

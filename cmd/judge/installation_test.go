@@ -22,6 +22,7 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
 	"judge/internal/core/access"
+	"judge/internal/judging/language"
 )
 
 // installation is a folder from which the real command is run. It remembers what its server acknowledged.
@@ -51,8 +52,8 @@ func install(t *testing.T) *installation {
 	i := &installation{t: t, dir: t.TempDir(), address: freeAddress(), acknowledged: map[string]expected{}}
 	i.data = filepath.Join(i.dir, "judge-data")
 	var others string
-	for _, id := range strings.Fields("cpp java python pypy javascript go rust kotlin") {
-		others += fmt.Sprintf("- {id: %s, disabled: true}\n", id)
+	for _, id := range apptest.Must(language.Listed("")).IDs() {
+		others += fmt.Sprintf("- {id: %s, disabled: %t}\n", id, id != "c")
 	}
 	i.write("only-c.yaml", []byte(others))
 	if out, err := i.command("doctor").CombinedOutput(); err != nil || !strings.Contains(string(out), "ready") {

@@ -138,6 +138,8 @@ int main(int argc, char **argv, char **environment) {
 	WHEN("read") return copy(open_anywhere(text, O_RDONLY), 1);
 	WHEN("write") return write(open_anywhere(text, O_WRONLY | O_CREAT), "x", 1) != 1;
 	WHEN("lock") return flock(open(text, O_RDONLY), LOCK_SH) != 0;
+	WHEN("reschedule") return sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0}) != 0 || sched_getscheduler(0) != SCHED_BATCH;
+	WHEN("choose-no-processor") return sched_setaffinity(0, sizeof(cpu_set_t), &(cpu_set_t){0}) == 0;
 	WHEN("alter-input") return alter_input();
 	WHEN("dial") return dial(n);
 	WHEN("signal") return kill(n, 0) != 0;

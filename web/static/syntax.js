@@ -16,9 +16,9 @@ const JAVA_WORDS = `abstract assert boolean break byte case catch char class con
   finally float for if implements import instanceof int interface long new null package private protected public record return
   sealed short static super switch synchronized this throw throws true try var void volatile while yield`;
 
-function grammar(keywords, { comment = C_COMMENT, string = QUOTED, directive = String.raw`@\w+` } = {}) {
-  const pattern = `(?<c>${comment})|(?<s>${string})|(?<cp>${directive})|(?<m>${NUMBER})|${WORD}`;
-  return { keywords: new Set(keywords.split(/\s+/)), pattern: new RegExp(pattern, "gu") };
+function grammar(keywords, { comment = C_COMMENT, string = QUOTED, directive = String.raw`@\w+`, word = WORD, anyCase = false } = {}) {
+  const pattern = `(?<c>${comment})|(?<s>${string})|(?<cp>${directive})|(?<m>${NUMBER})|${word}`;
+  return { keywords: new Set(keywords.split(/\s+/)), anyCase, pattern: new RegExp(pattern, "gu") };
 }
 
 const preprocessed = { directive: String.raw`#[ \t]*\w+(?:[ \t]*<[\w./+-]+>)?` };
@@ -58,6 +58,39 @@ const GRAMMARS = {
     lateinit null object open override package private public return sealed super this throw true try val var when while`,
     { string: `${TEXT_BLOCK}|${QUOTED}` },
   ),
+  csharp: grammar(
+    `abstract as async await base bool break byte case catch char checked class const continue decimal default delegate do double else
+    enum false finally float for foreach get if in int interface internal is long namespace new null object out override params private
+    protected public readonly record ref return sealed set short static string struct switch this throw true try typeof uint ulong using
+    var virtual void while yield`,
+    { string: String.raw`"""[^]*?(?:"""|$)|\$?@\$?"(?:""|[^"])*"?|\$?(?:${QUOTED})`, directive: String.raw`#[ \t]*\w+` },
+  ),
+  ruby: grammar(
+    `alias and begin break case class def do else elsif end ensure false for if in module next nil not or raise redo require
+    require_relative rescue retry return self super then true unless until when while yield`,
+    { comment: String.raw`#.*|(?:^|\n)=begin[^]*?(?:\n=end|$)`, directive: String.raw`@@?\w+` },
+  ),
+  // In Haskell a name may end in quotes.
+  haskell: grammar(
+    "as case class data deriving do else False hiding if import in instance let module newtype of qualified return then True type where",
+    {
+      comment: String.raw`--+(?![!#$%&*+./<=>?@\\^|~:-]).*|\{-(?!#)[^]*?(?:-\}|$)`,
+      string: String.raw`${DOUBLE_QUOTED}|'(?:\\.[^'\n]{0,8}|[^'\\\n])'`,
+      directive: String.raw`\{-#[^]*?(?:#-\}|$)`,
+      word: String.raw`[\p{L}_][\p{L}\p{N}_']*`,
+    },
+  ),
+  pascal: grammar(
+    `and array begin boolean break case char class const continue div do double downto else end exit false for function if implementation in
+    int64 integer interface longint mod nil not of or procedure program real record repeat set shl shr string then to true type unit until
+    uses var while with xor`,
+    { comment: String.raw`//.*|\{(?!\$)[^}]*\}?|\(\*[^]*?(?:\*\)|$)`, string: String.raw`'[^'\n]*'?`, directive: String.raw`\{\$[^}]*\}?`, anyCase: true },
+  ),
+  r: grammar("break else FALSE for function if in Inf NA NaN next NULL repeat return TRUE while", {
+    comment: "#.*",
+    directive: String.raw`%[^%\s]*%`,
+    word: String.raw`[\p{L}.][\p{L}\p{N}_.]*`,
+  }),
 };
 // A language that an operator has added is most likely to look like these.
 const OTHER = grammar(`${C_WORDS} ${JAVA_WORDS}`);
@@ -66,12 +99,12 @@ const OTHER = grammar(`${C_WORDS} ${JAVA_WORDS}`);
 // there are none.
 export function* tokens(text, language) {
   if (!language) return;
-  const { keywords, pattern } = GRAMMARS[language] ?? OTHER;
+  const { keywords, anyCase, pattern } = GRAMMARS[language] ?? OTHER;
   for (const { 0: token, index, groups } of text.matchAll(pattern)) {
     const end = index + token.length;
     const kind = (groups.c && "c") || (groups.s && "s") || (groups.cp && "cp") || (groups.m && "m");
     if (kind) yield [index, end, kind];
-    else if (keywords.has(token)) yield [index, end, "k"];
+    else if (keywords.has(anyCase ? token.toLowerCase() : token)) yield [index, end, "k"];
     else if (text[end] === "(") yield [index, end, "nf"];
   }
 }

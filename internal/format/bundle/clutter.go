@@ -11,7 +11,7 @@ import (
 
 // What editors, build tools and package managers leave in a project. Extensions and file names are in lower case.
 var (
-	toolFolders          = wordSet("__MACOSX __pycache__ CMakeFiles nbproject META-INF generated-sources generated-test-sources")
+	toolFolders          = wordSet("__MACOSX __pycache__ CMakeFiles nbproject META-INF generated-sources generated-test-sources dist-newstyle __history")
 	toolFolderExtensions = wordSet(".xcodeproj .xcworkspace .dsym .egg-info .tlog")
 	libraryFolders       = wordSet("node_modules site-packages")
 	// environmentFolders are the parts of a Python environment. What else lies in one is the student's own.
@@ -20,13 +20,14 @@ var (
 		compile_commands.json cmakepresets.json cmakesettings.json build.ninja pom.xml build.xml manifest.mf mvnw mvnw.cmd gradlew gradlew.bat
 		gradle.properties gradle-wrapper.jar gradle-wrapper.properties libs.versions.toml local.properties cargo.toml cachedir.tag go.sum
 		package-lock.json jsconfig.json tsconfig.json eslint.config.js eslint.config.mjs jest.config.js babel.config.js pyvenv.cfg
-		pyproject.toml requirements.txt pipfile setup.cfg pytest.ini tox.ini a.out`)
+		pyproject.toml requirements.txt pipfile setup.cfg pytest.ini tox.ini a.out app.config launchsettings.json gemfile rakefile stack.yaml`)
 	toolExtensions = wordSet(`.class .o .obj .exe .pdb .ilk .idb .ipch .pch .gch .pyc .pyo .rlib .rmeta .kotlin_module .iml .ipr .iws .sln .slnx
-		.vcxproj .filters .user .suo .recipe .pyproj .cbp .depend .layout .dev .ctxt .bluej .code-workspace .cmake .gradle .kts .lock .swp .bak`)
-	// outputOf has the folders into which a build file's tool writes, beside that file.
+		.vcxproj .filters .user .suo .recipe .pyproj .cbp .depend .layout .dev .ctxt .bluej .code-workspace .cmake .gradle .kts .lock .swp .bak
+		.csproj .hi .cabal .ppu .lpi .lps .rproj`)
+	// outputOf has the folders into which a build file's tool writes, beside that file. A key is its name or its extension.
 	outputOf = map[string][]string{
 		"pom.xml": {"target"}, "cargo.toml": {"target"}, "build.gradle": {"build"}, "build.gradle.kts": {"build"},
-		"setup.py": {"build", "dist"}, "pyproject.toml": {"build", "dist"},
+		"setup.py": {"build", "dist"}, "pyproject.toml": {"build", "dist"}, ".csproj": {"bin", "obj"}, ".lpi": {"backup"},
 	}
 	// outputFolders usually hold what a build made. They count as that only if the program has no source in them.
 	outputFolders = wordSet("bin out target build dist obj debug release x64 x86")
@@ -51,7 +52,7 @@ func findMadeFolders(files []File) madeFolders {
 	made := madeFolders{outputs: map[string]bool{}, environments: map[string]bool{}}
 	for _, file := range files {
 		folder, name := path.Dir(file.Path), strings.ToLower(path.Base(file.Path))
-		for _, output := range outputOf[name] {
+		for _, output := range slices.Concat(outputOf[name], outputOf[path.Ext(name)]) {
 			made.outputs[path.Join(folder, output)] = true
 		}
 		switch {

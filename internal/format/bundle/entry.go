@@ -10,27 +10,20 @@ import (
 )
 
 var (
-	// mainFunction finds the definition in C, C++, Java, Kotlin, Go and Rust.
-	mainFunction = regexp.MustCompile(`\b(?:fun|func|fn)\s+main\s*\(|(?m:^|\b(?:int|void|signed|auto|int32_t)\s+)main\s*\([^;{}()]*\)[^;{}()]*\{`)
-	mainGuard    = regexp.MustCompile(`__name__\s*==\s*['"]__main__|require\.main\s*===?\s*module`)
-	readsInput   = regexp.MustCompile(`\binput\s*\(|\bstdin\b|\b(?:open|readFileSync)\(\s*0`)
+	mainGuard  = regexp.MustCompile(`__name__\s*==\s*['"]__main__|require\.main\s*===?\s*module|__FILE__\s*==|==\s*__FILE__`)
+	readsInput = regexp.MustCompile(`\binput\s*\(|\bstdin\b|\b(?:open|readFileSync)\(\s*0|\bSTDIN\b|\bgets[.\n]`)
 	// ideSample finds the program that PyCharm, IntelliJ or CLion writes into a new project.
 	ideSample   = regexp.MustCompile(`print_hi\(['"]PyCharm|Hello and welcome|Hello,? [wW]orld!`)
 	conditional = regexp.MustCompile(`(?m)^\s*#\s*(if|endif)`)
 )
 
-func isJavaScript(name string) bool {
-	return slices.Contains([]string{".js", ".mjs", ".cjs"}, extensionOf(name))
-}
-
-// isScript is true of a file that runs from its top, and so needs no main function.
-func isScript(name string) bool { return extensionOf(name) == ".py" || isJavaScript(name) }
-
 func isCalledMain(name string) bool {
 	return slices.Contains([]string{"main", "__main__"}, strings.ToLower(stemOf(name)))
 }
 
-func (f projectFile) hasMain() bool { return !isScript(f.Path) && mainFunction.MatchString(f.text) }
+func (f projectFile) hasMain() bool {
+	return !isScript(f.Path) && syntaxOf(f.Path).main.MatchString(f.text)
+}
 
 // clashesWithMain is true of a C, C++ or Go file that cannot be linked with another that has a main function. One that has
 // its own between #if and #endif may well be.
@@ -79,12 +72,16 @@ func (s *selection) entryCandidates() (candidates []projectFile, isProgram bool)
 		func(f projectFile) bool { return declared[f.Path] || declared[strings.TrimSuffix(f.Path, ".js")] },
 		func(f projectFile) bool { return !f.isIDESample() },
 		func(f projectFile) bool { return isCalledMain(f.Path) },
-		func(f projectFile) bool { return !slices.Contains([]string{"__init__", "setup"}, stemOf(f.Path)) },
+		func(f projectFile) bool {
+			return !slices.Contains([]string{"__init__", "setup", "Setup"}, stemOf(f.Path))
+		},
 		func(f projectFile) bool { return !testName.MatchString(f.Path[len(wrapper):]) },
 		func(f projectFile) bool { return !isScript(f.Path) || !imported[moduleOf(f.Path)] },
 		func(f projectFile) bool { return !isScript(f.Path) || runs(f) },
 		func(f projectFile) bool { return isScript(f.Path) && readsInput.MatchString(f.text) },
 		func(f projectFile) bool { return isJavaScript(f.Path) && stemOf(f.Path) == "index" },
+		// In C#, this file may hold statements with no Main around them.
+		func(f projectFile) bool { return path.Base(f.Path) == "Program.cs" },
 	} {
 		candidates = preferring(candidates, sign)
 	}

@@ -19,6 +19,9 @@ var projectLanguages = program.Languages{
 	{ID: "java", Name: "Java", Extensions: []string{".java"}}, {ID: "python", Name: "Python", Extensions: []string{".py"}},
 	{ID: "pypy", Name: "PyPy", Extensions: []string{".py"}}, {ID: "javascript", Name: "JavaScript", Extensions: []string{".js", ".mjs"}},
 	{ID: "go", Name: "Go", Extensions: []string{".go"}}, {ID: "rust", Name: "Rust", Extensions: []string{".rs"}},
+	{ID: "csharp", Name: "C#", Extensions: []string{".cs"}}, {ID: "ruby", Name: "Ruby", Extensions: []string{".rb"}},
+	{ID: "haskell", Name: "Haskell", Extensions: []string{".hs"}}, {ID: "pascal", Name: "Pascal", Extensions: []string{".pas", ".lpr"}},
+	{ID: "r", Name: "R", Extensions: []string{".r"}},
 }
 
 const (
@@ -63,6 +66,15 @@ var projectCases = []projectCase{
 		"[src/go.js package.json src/index.js] left-packages"},
 	{"Cargo", "", []string{"p/Cargo.toml", "p/target/debug/build/x.rs", "p/src/a.rs", "p/src/main.rs=fn main() {}"}, "[main.rs a.rs]"},
 	{"Go", "", []string{"p/go.mod", "p/a/a.go", "p/a/a_test.go", "p/run.go=func main() {}"}, "[run.go a/a.go go.mod] left-tests"},
+	{".NET", "", []string{"p/p.sln", "p/a/a.csproj", "p/a/obj/Debug/net8.0/a.AssemblyInfo.cs", "p/a/bin/Debug/a.dll", "p/a/Cart.cs", "p/a/Program.cs",
+		"p/a.Tests/CartTest.cs=using Xunit;"}, "[Program.cs Cart.cs] left-tests"},
+	{"C# with a Main", "", []string{"A.cs=// static void Main()", "B.cs=static async Task Main() {}"}, "[B.cs A.cs]"},
+	{"Ruby", "", []string{"p/Gemfile", "p/a.rb=gets.to_i", "p/z.rb=require_relative 'a'", "p/spec/a_spec.rb"}, "[z.rb a.rb] left-tests"},
+	{"Cabal", "", []string{"p/p.cabal", "p/Setup.hs=main = defaultMain", "p/A.hs={-\nmain = f'\n-}", "p/Sum.hs=main :: IO ()", "p/dist-newstyle/Paths.hs"},
+		"[Sum.hs A.hs Setup.hs]"},
+	{"Lazarus", "", []string{"p/sum.lpi", "p/main.pas=unit main;", "p/sum.lpr={ Don't } program sum;", "p/backup/sum.lpr=program old;", "p/lib/main.ppu"},
+		"[sum.lpr main.pas]"},
+	{"RStudio", "", []string{"p/p.Rproj", "p/.Rhistory", "p/a.R=# source('z.R')", "p/z.R=source('a.R')"}, "[z.R a.R]"},
 	{"data", "", []string{"p/src/a.py=open('words.txt'), open(f'level{n}.map'), open('big.in')", "p/words.txt", "p/level1.map", "p/big.in=" + tooLarge,
 		"p/report.pdf"}, "[src/a.py level1.map words.txt] left-large left-unused"},
 	{"a script beside the program", "", []string{"main.c=" + cMain, "gen.py"}, "[main.c] left-other-language"},

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -58,7 +57,7 @@ func LanguageOf(files []program.File, languages program.Languages) (string, erro
 // WithEntryFirst moves the file that a program in the language would start from to the front of some files in UTF-8.
 func WithEntryFirst(files []program.File, language program.Language) []program.File {
 	_, read := described(files)
-	s := selection{sources: preferring(read, func(f projectFile) bool { return claims(language, path.Ext(f.Path)) })}
+	s := selection{sources: preferring(read, func(f projectFile) bool { return claims(language, extensionOf(f.Path)) })}
 	if len(files) == 0 {
 		return nil
 	}

@@ -138,9 +138,10 @@ func pathsOf(files []File) (paths []string) {
 
 var (
 	testLibrary = regexp.MustCompile(`(^|/)((googletest[^/]*|gtest|gmock|[cC]atch2)/|(catch|catch_amalgamated|doctest)\.[ch](pp)?$)`)
-	testPlace   = regexp.MustCompile(`(^|/)(src/test/(java|kotlin)/|__tests__/|conftest\.py$)|_test\.go$|\.(test|spec)\.[cm]?js$`)
+	testPlace   = regexp.MustCompile(`(^|/)(src/test/(java|kotlin)/|__tests__/|conftest\.py$)|_test\.go$|_spec\.rb$|\.(test|spec)\.[cm]?js$`)
 	testName    = regexp.MustCompile(`(^|[^a-z])test|Test|TEST|unittest`)
 	testImport  = regexp.MustCompile(`(?m)^\s*(import\s+(static\s+)?(org\.junit|junit|org\.testng|kotlin\.test)\b|(import|from)\s+(unittest|pytest)\b|` +
+		`using\s+(Xunit|NUnit|Microsoft\.VisualStudio\.TestTools)\b|require\s+['"](minitest|test/unit)\b|library\(testthat\)|` +
 		`#\s*include\s*[<"].*\b(gtest|gmock|catch2?|catch_amalgamated|doctest|CppUnitTest)\b)`)
 )
 

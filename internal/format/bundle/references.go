@@ -10,45 +10,25 @@ import (
 // In these patterns whatever is opened may stay open. Otherwise each opening would be searched to the end of the text.
 const quotedPattern = `"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?`
 
-// These match strings whole, so that nothing inside one is taken for a comment.
-var (
-	hashComment  = regexp.MustCompile(quotedPattern + `|#[^\n]*`)
-	slashComment = regexp.MustCompile(quotedPattern + `|//[^\n]*|(?s:/\*.*?(?:\*/|\z))`)
-)
-
 var (
 	quoted       = regexp.MustCompile(quotedPattern + "|`[^`\n]*`?|" + `#\s*include\s*<[^>\n]*>?`)
 	localInclude = regexp.MustCompile(`#\s*include\s*"`)
 	pythonImport = regexp.MustCompile(`(?m)^[ \t]*(?:from[ \t]+([\pL\pN_.]+)[ \t]+)?import[ \t]+(\([^)]*\)?|[^\n]*)`)
-	nodeImport   = regexp.MustCompile(`\b(?:require\s*\(|import\s*\(?|from)\s*['"](\.[^'"\n]*)['"]`)
 	identifier   = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
 	packageLine  = regexp.MustCompile(`(?m)^\s*package\s+([\pL\pN_.]+)`)
 	// builtName finds the extension at the end of a name that the program puts together, as in "level%d.txt".
 	builtName = regexp.MustCompile(`(?:^|[}*]|%\w+)(\.\w+)$`)
 )
 
-func withoutComments(text, name string) string {
-	pattern := slashComment
-	if extensionOf(name) == ".py" {
-		pattern = hashComment
-	}
-	return pattern.ReplaceAllStringFunc(text, func(match string) string {
-		if match[0] == '"' || match[0] == '\'' {
-			return match
-		}
-		return " "
-	})
-}
-
-// imports has the names of the modules and packages that Python or JavaScript sources import.
+// imports has the names of the modules and packages that scripts import.
 type imports map[string]bool
 
 func findImports(sources []projectFile) imports {
 	found := imports{}
 	for _, source := range sources {
 		var names []string
-		if isJavaScript(source.Path) {
-			for _, match := range nodeImport.FindAllStringSubmatch(source.text, -1) {
+		if loads := syntaxOf(source.Path).loads; loads != nil {
+			for _, match := range loads.FindAllStringSubmatch(source.text, -1) {
 				names = append(names, stemOf(match[1]))
 			}
 		} else if isScript(source.Path) {

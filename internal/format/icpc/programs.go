@@ -12,6 +12,7 @@ import (
 	"judge/internal/base/blob"
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
+	"judge/internal/format/bundle"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -90,6 +91,9 @@ func (r *reader) searchable(content []byte) []byte {
 	return content
 }
 
+// namedEntryRank is that of the file which the package itself says to start from.
+const namedEntryRank = 7
+
 // rank is highest for the file that a program starts from.
 func (r *reader) rank(file source, encoding textfile.Encoding, programName, entry string, scripts bool) int {
 	isSource := slices.ContainsFunc(r.Languages, func(l program.Language) bool {
@@ -102,7 +106,7 @@ func (r *reader) rank(file source, encoding textfile.Encoding, programName, entr
 	case scripts && (file.path == "build" || file.path == "run"):
 		return 8
 	case entry != "" && (file.path == entry || name == entry):
-		return 7
+		return namedEntryRank
 	case !isSource && slices.Contains([]string{".h", ".hpp", ".md", ".txt", ""}, path.Ext(file.path)):
 		return 1
 	case !isSource:
@@ -116,6 +120,22 @@ func (r *reader) rank(file source, encoding textfile.Encoding, programName, entr
 	default:
 		return 3
 	}
+}
+
+// withEntryFirst reorders a program in a language for which the format has no default entry point, and which has no
+// main function for rank to find. Its first file is chosen as that of a student's project is.
+func (r *reader) withEntryFirst(files []source) []source {
+	language, err := r.Languages.Choose("", files[0].path)
+	if err != nil || len(files) == 1 || !slices.Contains([]string{"ruby", "haskell", "pascal", "r"}, language.ID) {
+		return files
+	}
+	var texts []program.File
+	for _, file := range files {
+		texts = append(texts, program.File{Path: file.path, Content: r.searchable(file.content)})
+	}
+	entry := bundle.WithEntryFirst(texts, language)[0].Path
+	at := slices.IndexFunc(files, func(f source) bool { return f.path == entry })
+	return slices.Concat(files[at:at+1], files[:at], files[at+1:])
 }
 
 // program stores the file or folder at a path. Its error is errNoSource if nothing in it is text.
@@ -135,6 +155,9 @@ func (r *reader) program(at, entry string, scripts bool) (program.Program, error
 	slices.SortStableFunc(files, func(a, b source) int { return ranks[b.path] - ranks[a.path] })
 	if ranks[files[0].path] == 0 {
 		return stored, errNoSource
+	}
+	if ranks[files[0].path] < namedEntryRank {
+		files = r.withEntryFirst(files)
 	}
 	stored.Language, stored.Encoding = r.languageOf(files[0], scripts), program.EncodingOf(files[0].content, encoding)
 	for _, file := range files {

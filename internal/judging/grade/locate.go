@@ -57,7 +57,7 @@ func (p *Program) Locate(ctx context.Context, input problem.File, failed Outcome
 // mayHaveOverflowedStack is false for a run that plainly had enough stack, although the larger frames of a second build
 // may not fit. It is true for one that was too slow, since the optimiser can turn endless recursion into an endless loop.
 func (o Outcome) mayHaveOverflowedStack() bool {
-	return o.Verdict == problem.MemoryLimit || o.Verdict == problem.TimeLimit || o.ending.Signal == "SIGSEGV"
+	return o.Verdict == problem.MemoryLimit || o.Verdict == problem.TimeLimit || o.ending.Signal == "SIGSEGV" || language.RecursedTooDeep(o.ending)
 }
 
 // examineSecondBuild makes a build that is used once, and so stays out of the cache of builds.

@@ -78,7 +78,7 @@ func checkLine(t *testing.T, language string, file txtar.File) {
 
 func TestTheLineOfEachKindOfMistake(t *testing.T) {
 	testenv.Slow(t)
-	for _, language := range []string{"c", "cpp", "python", "pypy", "java", "kotlin", "javascript", "go", "rust"} {
+	for _, language := range runnertest.Shared(t).Languages.Languages().IDs() {
 		archive := testenv.Must(txtar.ParseFile("testdata/lines/" + strings.Replace(language, "pypy", "python", 1) + ".txtar"))
 		for _, file := range archive.Files {
 			settings := strings.Fields(strings.Split(file.Name, ": ")[0])
@@ -86,6 +86,7 @@ func TestTheLineOfEachKindOfMistake(t *testing.T) {
 				if slices.Contains(settings, "soak") {
 					testenv.Soak(t)
 				}
+				needLanguage(t, language)
 				t.Parallel()
 				checkLine(t, language, file)
 			})

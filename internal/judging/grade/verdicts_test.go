@@ -110,6 +110,7 @@ func TestVerdicts(t *testing.T) {
 		}
 		for _, file := range archive.Files {
 			t.Run(language+"/"+strings.Fields(file.Name)[0], func(t *testing.T) {
+				needLanguage(t, language)
 				t.Parallel()
 				checkCase(t, language, file)
 			})

@@ -56,7 +56,7 @@ func TestCheckersValidatorsAndProgramsOfSeveralFiles(t *testing.T) {
 		"the validators":    len(e.Manifest.Validators) == 1 && strings.Contains(warnings, "broken.c is left out") && strings.Contains(warnings, "The first is secret-2"),
 		"the scores":        results["modules"].Report.Score == 100 && results["zero.c"].Report.Score == 40,
 		"the messages":      failure.Cause.Error() == "The checker says: No sum." && failure.StaffNote.Text == "Secret.",
-		"the skip":          results["other.hs"].Skipped != nil,
+		"the skip":          results["other.ml"].Skipped != nil,
 	} {
 		if !holds {
 			t.Errorf("%s: %s\n%+v\n%+v", what, warnings, e.Manifest, results)

@@ -36,8 +36,9 @@ const (
 		`^# +(A fatal error has been detected|There is insufficient memory)|^(Error occurred during initialization of)|` +
 		`^error: (linking with .* failed: signal|could not exec the linker)`
 
-	// missingMain is how the linkers and rustc say that there is nowhere to start.
-	missingMain pattern = "undefined reference to .main'|function main is undeclared|not package main|`main` function not found"
+	// missingMain is how the linkers and the compilers say that there is nowhere to start.
+	missingMain pattern = "undefined reference to .main'|function main is undeclared|not package main|`main` function not found|" +
+		"does not contain a static .Main' method|IO action .main. is not (?:defined|exported)"
 )
 
 var (

@@ -13,8 +13,9 @@ import (
 const maxExceptionBytes = 80
 
 var (
-	missingFile = regexp.MustCompile(`FileNotFound|NoSuchFileException|ENOENT|[Nn]o such file or directory`)
-	tooDeep     = regexp.MustCompile(`StackOverflowError|RecursionError|Maximum call stack|stack overflow|overflowed its stack`)
+	missingFile = regexp.MustCompile(`FileNotFound|NoSuchFileException|ENOENT|[Nn]o such file or directory|Runtime error 2 at|EInOutError: File not found`)
+	tooDeep     = regexp.MustCompile(`StackOverflowError|RecursionError|Maximum call stack|stack overflow|overflowed its stack|` +
+		`StackOverflowException|Stack (?:space )?overflow|stack level too deep|nested too deeply|C stack usage`)
 	// The JVM says this of a main method that it cannot start.
 	improperMain = regexp.MustCompile(`(?m)^Error: (?:Main method|(?:no )?non-private zero argument constructor)`)
 	// The sandbox answers a call that it does not allow as if the kernel lacked it.
@@ -29,6 +30,9 @@ var explainedSignals = []string{"SIGSEGV", "SIGFPE", "SIGABRT", "SIGBUS", "SIGIL
 func errorOutput(result sandbox.Result) []byte {
 	return slices.Concat(result.Stderr, []byte("\n"), result.StderrEnd)
 }
+
+// RecursedTooDeep reports whether the run-time said that the program's stack was full.
+func RecursedTooDeep(result sandbox.Result) bool { return tooDeep.Match(errorOutput(result)) }
 
 // RanOutOfMemory recognises a crash that came of asking for more than the limit, before the sandbox had to act.
 func (p *Program) RanOutOfMemory(result sandbox.Result, limitBytes int64) bool {

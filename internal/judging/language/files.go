@@ -111,7 +111,11 @@ func (r recipe) namesItsSource() bool {
 	return strings.Contains(r.Compile+r.Cache.Compile+strings.Join(r.Run, " "), r.Source)
 }
 
-func (r recipe) compiles(name string) bool { return slices.Contains(r.Extensions, path.Ext(name)) }
+// compiles also takes the extension as the usual name spells it, since R's is a capital.
+func (r recipe) compiles(name string) bool {
+	extension := path.Ext(name)
+	return slices.Contains(r.Extensions, extension) || extension == path.Ext(r.Source) && slices.Contains(r.Extensions, strings.ToLower(extension))
+}
 
 func (r recipe) isHeader(name string) bool { return slices.Contains(r.Headers, path.Ext(name)) }
 

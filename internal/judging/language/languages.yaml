@@ -636,3 +636,325 @@
   advice: {main: fun main(), exit: exitProcess(0), flush: System.out.flush(), memory_safe: true}
   self_test: |
     fun main() = println(readLine()!!.trim().split(" ").map { it.toInt() }.sum())
+
+- id: csharp
+  name: "C#"
+  extensions: [.cs]
+  time_factor: 2
+  install: >-
+    install the .NET SDK (Ubuntu: apt install dotnet-sdk-8.0; conda-forge: dotnet-sdk), or else Mono, which knows only C# 7
+    (Debian: apt install mono-mcs libmono-system-numerics4.0-cil)
+  tools:
+    # Either run-time starts a program in the same way, so one row serves both.
+    - variable: CLR
+      programs: [dotnet, mono]
+      places: [$DOTNET_ROOT, ~/.dotnet, /usr/lib/dotnet, /usr/share/dotnet, $CONDA_PREFIX/lib/dotnet]
+      beside: [host, shared, sdk, packs]
+      expose: [/etc/mono]
+  version: |
+    case $CLR in
+    */dotnet) "$CLR" --list-sdks | sed -n '$s/^\([^ ]*\).*/.NET SDK \1/p' | grep . || { echo "it has no SDK" >&2; exit 1; } ;;
+    *) "$CLR" --version | sed -n '1s/.*version \([^ ]*\).*/Mono \1, up to C# 7/p' ;;
+    esac
+  source: Program.cs
+  flags: -optimize+ -unsafe -define:ONLINE_JUDGE
+  # "dotnet build" needs sockets and file locks, and takes several times as long as the compiler alone.
+  compile: |
+    case $CLR in
+    */dotnet)
+      newest() { printf '%s\n' "$@" | sort -V | tail -n 1; }
+      library=$(newest "${CLR%/*}"/packs/Microsoft.NETCore.App.Ref/*/ref/net*)
+      printf '"-r:%s"\n' "$library"/*.dll > references
+      # A new project has these, so students leave them out.
+      printf 'global using global::System%s;\n' '' .Collections.Generic .IO .Linq .Threading .Threading.Tasks > usings.cs
+      printf '{"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "%s.0"}}}' "${library##*/net}" > out/main.runtimeconfig.json
+      "$CLR" "$(newest "${CLR%/*}"/sdk/*/Roslyn/bincore/csc.dll)" -nologo -noconfig -parallel- -fullpaths -utf8output -codepage:65001 \
+        -nullable:annotations -debug:embedded $FLAGS $CHECKS @references -out:out/main.exe "$SOURCE" "$@" usings.cs ;;
+    *) "$CLR" "$CLR_HOME/lib/mono/4.5/mcs.exe" -codepage:utf8 -debug -r:System.Numerics $FLAGS $CHECKS -out:out/main.exe "$SOURCE" "$@" ;;
+    esac >&2
+  run: [/bin/sh, -c, 'ulimit -S -s $STACK_KIB 2> /dev/null; exec "$CLR" /program/main.exe']
+  variables: &clr_settings
+    # These would need memfd, a socket and the ICU library.
+    DOTNET_EnableWriteXorExecute: "0"
+    DOTNET_EnableDiagnostics: "0"
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1"
+    DOTNET_SYSTEM_GLOBALIZATION_PREDEFINED_CULTURES_ONLY: "0"
+    DOTNET_gcServer: "0"
+    DOTNET_gcConcurrent: "0"
+    DOTNET_TieredPGO: "0"
+    DOTNET_PROCESSOR_COUNT: "2"
+    DOTNET_GCgen0size: "1000000"
+  environment:
+    <<: *clr_settings
+    DOTNET_GCHeapHardLimit: $HEAP_HEX
+    MONO_ENV_OPTIONS: --debug
+    MONO_GC_PARAMS: major=marksweep,soft-heap-limit=${HEAP_MIB}m
+    MONO_DEBUG: no-gdb-backtrace
+  exception: 'Unhandled [Ee]xception[.:]\s(?:\w+\.)*(\w+)'
+  out_of_memory: 'Unhandled [Ee]xception[.:]\s(?:System\.)?OutOfMemoryException|(?m:^Out of memory\.$)'
+  second_build:
+    # The trace of an optimised program often names a line near the right one.
+    checks: a trace with exact lines
+    after: [RE, MLE]
+    variables: {CHECKS: -optimize-}
+    environment: {MONO_ENV_OPTIONS: --debug --optimize=-all}
+    trace:
+      # An inner exception comes after the message of the outer one, and its frames come first.
+      report: '(?P<opening>Unhandled [Ee]xception)[.:]\s(?:.*\s+---> )*(?:\w+\.)*(?P<error>.*)\n(?:.*\n){0,5}?(?P<frames>(?:  +(?:at|---) .*\n)+)'
+      frame: '(?m) in (?P<file>/.*):(?:line )?(?P<line>\d+) ?$'
+      renumbers: '(?m)^\s*#\s*line\b'
+      kinds:
+        - {say: line.index-unknown, match: '^(?:IndexOutOfRangeException|ArgumentOutOfRangeException: Index)'}
+        - {say: line.division, match: '^DivideByZeroException'}
+        - {say: line.null-line, match: '^ArgumentNullException(?s:.*)\bat System\.(?:U?Int\d+|Double|Single|Decimal)\.Parse'}
+        - {say: line.not-number, match: "^FormatException: The input string '(?P<Text>.*)' was not"}
+        - {say: line.not-number-unknown, match: '^FormatException: Input string was not'}
+        - {say: line.number-too-large-unknown, match: '^OverflowException: Value was either too large(?s:.*)Parse'}
+        - {say: line.overflow-unknown, match: '^OverflowException'}
+        - {say: line.missing-key, match: "^KeyNotFoundException: The given key '(?P<Key>.*)' was not"}
+        - {say: line.missing-key-unknown, match: '^KeyNotFoundException'}
+        - {say: line.empty, match: '^InvalidOperationException: (?:\w+ empty|Sequence contains no elements)'}
+        - {say: line.changed-in-loop, match: '^InvalidOperationException: Collection was modified'}
+        - {say: line.null, match: '^NullReferenceException'}
+        - {say: line.recursion, match: '^StackOverflowException'}
+        - {say: line.out-of-memory, match: '^OutOfMemoryException'}
+        - {say: line.type, match: '^InvalidCastException: (?P<Message>.+)'}
+    self_test: |
+      class Program { static int Main(string[] words) { return words[0].Length; } }
+  opens_file: '\b(?:StreamReader|File\.(?:Read\w+|OpenRead|OpenText))\s*\(\s*@?"([^"]+)"'
+  writes_file: '\b(?:StreamWriter|File\.(?:(?:Write|Append|Create)\w*|OpenWrite))\s*\(\s*@?"([^"]+)"'
+  line_comment: //
+  advice: {main: static void Main(), exit: Environment.Exit(0), flush: Console.Out.Flush(), memory_safe: true}
+  self_test: |
+    using System.Linq;
+    class Program {
+        static void Main() { System.Console.WriteLine(new System.Numerics.BigInteger(System.Console.ReadLine().Split().Sum(int.Parse))); }
+    }
+
+- id: ruby
+  name: Ruby
+  extensions: [.rb]
+  time_factor: 5
+  install: "install Ruby (Debian and Ubuntu: apt install ruby)"
+  tools:
+    - variable: RUBY
+      programs: [ruby]
+      places: [~/.rbenv/shims, ~/.rbenv/versions/*/bin, ~/.rvm/rubies/*/bin]
+      real: '"$FOUND" --disable-gems -rrbconfig -e "print RbConfig.ruby"'
+      parts: [share/ruby, share/gems, share/rubygems, share/rubygems-integration]
+  version: '"$RUBY" --version'
+  source: main.rb
+  compile: |
+    cp -R /source/. out/ && "$RUBY" --disable-gems -c "$SUBMITTED" > /dev/null &&
+    { [ "$SOURCE" = "$SUBMITTED" ] || "$RUBY" --disable-gems -c "$SOURCE" > /dev/null; }
+  run: [$RUBY, -I/program, $MAIN]
+  # Ruby's own stack ends at about 10,000 calls.
+  environment: {RUBY_THREAD_VM_STACK_SIZE: "${YOUNG_MIB}000000"}
+  exception: '(?m)^\S.*: .* \((?:\w+::)*([A-Z]\w*)\)$'
+  out_of_memory: 'failed to allocate memory|\(NoMemoryError\)'
+  thread_crash: 'terminated with exception \(report_on_exception'
+  trace:
+    # The first frame shares its line with the message. Suggestions may come before the other frames.
+    report: '(?m)(?P<frames>(?:/|<internal:)[^:\n]+:\d+:in [^\n]*?'': (?P<error>.* \([A-Z][\w:]*\))\n(?:(?:[^\t/\n].*)?\n){0,12}(?:\t.*\n)*)'
+    frame: '(?m)(?:\A|^\tfrom )(?P<file>/[^:\n]+):(?P<line>\d+):in '
+    kinds:
+      - {say: line.division, match: '^divided by 0 \(ZeroDivisionError'}
+      - {say: line.nil-value, match: "^(?P<Message>undefined method \\S+ for nil|nil can't be coerced into \\w+|no implicit conversion (?:from|of) nil \\w+ \\w+|comparison of \\w+ with nil failed)"}
+      - {say: line.undefined-name, match: "^(?:undefined local variable or method [`']|uninitialized constant |undefined method [`'])(?P<Name>[^' ]+)(?:' for main| \\(NameError|'.*\\(NameError)"}
+      - {say: line.not-number, match: '^invalid value for \w+\(\): "(?P<Text>.*?)(?:\\+n)?" \(ArgumentError'}
+      - {say: line.missing-key, match: '^key not found: (?P<Key>.*) \(KeyError'}
+      - {say: line.index, match: '^index (?P<Index>-?\d+) outside of array bounds: -?\d+\.\.\.(?P<Size>\d+)'}
+      - {say: line.end-of-input, match: '^.*\(EOFError\)'}
+      - {say: line.changed-in-loop, match: "^can't add a new key into hash during iteration"}
+      - {say: line.recursion, match: '^stack level too deep'}
+      - {say: line.out-of-memory, match: '^.*\(NoMemoryError\)'}
+      - {say: line.type, match: '^(?P<Message>.*) \(TypeError\)'}
+  opens_file: >-
+    \b(?:File|IO)\.(?:read|readlines|foreach)[( ]\s*["']([^"']+)["']|\b(?:open|File\.new)[( ]\s*["']([^"']+)["']\s*(?:\)|do\b|,\s*["']r)
+  writes_file: >-
+    \b(?:File|IO)\.write[( ]\s*["']([^"']+)["']|\b(?:open|File\.new)[( ]\s*["']([^"']+)["']\s*,\s*["'][wa]
+  line_comment: "#"
+  block_comment: '(?ms)^=begin\b.*?(?:^=end\b|\z)'
+  advice: {exit: exit 0, flush: $stdout.flush, memory_safe: true}
+  self_test: |
+    require "set"
+    puts gets.split.map(&:to_i).to_set.sum
+
+- id: haskell
+  name: Haskell
+  extensions: [.hs]
+  time_factor: 2
+  install: "install GHC with GHCup, or (Debian and Ubuntu) apt install ghc"
+  tools:
+    - {variable: GHC, programs: [ghc], places: [~/.ghcup/bin], expose: [/var/lib/ghc]}
+    - *gcc
+  version: '"$GHC" --version'
+  source: Main.hs
+  flags: -O2
+  # Modules are looked for where Cabal and Stack keep them. One of any name may have main, as it may in GHCi.
+  compile: |
+    build() { "$GHC" -v0 $FLAGS -rtsopts -optl-s -outputdir build "-i${SOURCE%/*}:/source:/source/src:/source/lib" -o out/main "$SOURCE" "$@" 2> messages; }
+    build || {
+      grep -q 'there is no Main module' messages &&
+      build -main-is "$(sed -n 's/^module[[:space:]]*\([[:alnum:]_.]*\).*/\1/p' "$SOURCE" | tail -n 1).main"
+    }
+    status=$?
+    cat messages >&2
+    exit $status
+  run: [/program/main]
+  # Past 30% of the memory limit, the heap is compacted and no longer copied. That can only be said as a share of -M, which is
+  # ten times the limit since GHC refuses an array of over half of it.
+  environment: {GHCRTS: "-A4m -M${MEMORY_MIB}0m -c3"}
+  exception: '(?m)^main: (?:.*: )?(Non-exhaustive patterns|divide by zero|no parse|empty list|end of file|<<loop>>|index too large|negative index|(?:Error in array index|undefined array element)|Prelude\.undefined)'
+  out_of_memory: '(?m)^main: (?:Heap exhausted|out of memory|heap overflow|Out of memory)'
+  trace:
+    # Only a call of error and a failed match say where they were.
+    report: "(?m)main: (?:Uncaught exception .*\\n\\n)?(?:\
+      (?P<frames>/source/[^:\\n]+:\\S+): (?P<error>.*)|\
+      user error \\((?P<error>Pattern match failure) in .* at (?P<frames>/source/.*)\\)|\
+      (?P<error>.*)\\n(?:.*\\n){0,5}?(?:CallStack \\(from HasCallStack\\)|HasCallStack backtrace):\\n(?P<frames>(?:  .*\\n)+))"
+    frame: '(?P<file>/source/[^:\n]+):\(?(?P<line>\d+)'
+    renumbers: '(?mi)\{-#\s*LINE\b|^#\s*line\b'
+    kinds:
+      - {say: line.no-match, match: '^(?:Non-exhaustive|Pattern match failure|Irrefutable pattern)'}
+      - {say: line.empty, match: '^Prelude\.\w+: empty list'}
+      - {say: line.index-unknown, match: '^Prelude\.!!'}
+      - {say: line.assert, match: '^Assertion failed'}
+  opens_file: '\breadFile\s+"([^"]+)"|\b(?:open|with)File\s+"([^"]+)"\s+ReadMode'
+  writes_file: '\b(?:write|append)File\s+"([^"]+)"|\b(?:open|with)File\s+"([^"]+)"\s+(?:Write|Append)Mode'
+  line_comment: "--"
+  block_comment: '(?s)\{-.*?(?:-\}|\z)'
+  advice: {main: "main :: IO ()", exit: exitSuccess, flush: hFlush stdout, memory_safe: true}
+  self_test: |
+    main = getLine >>= print . sum . map (read :: String -> Int) . words
+
+- id: pascal
+  name: Pascal
+  extensions: [.pas, .pp, .lpr, .dpr]
+  time_factor: 1
+  install: "install Free Pascal (Debian and Ubuntu: apt install fp-compiler)"
+  tools:
+    - {variable: FPC, programs: [fpc], parts: [etc/fpc.cfg], expose: [/etc/fpc*.cfg]}
+  version: 'echo "Free Pascal $("$FPC" -iV)"'
+  source: main.pas
+  flags: -O2 -Sgic -dONLINE_JUDGE
+  compile: |
+    for unit; do shift; set -- "$@" "-Fu${unit%/*}"; done
+    "$FPC" -l- -v0ewb $FLAGS $CHECKS -FU. -FEout -oout/main "$@" "$SOURCE" > messages
+    status=$?
+    grep -v -e 'returned an error exitcode' -e 'contains output sections' messages >&2
+    # A unit alone gives no program, which the judge reports when it finds this file empty.
+    touch out/main
+    exit $status
+  run: [/program/main]
+  exception: '(Runtime error \d+) at \$|(?m:^An unhandled exception occurred at .*\n(\w+))'
+  out_of_memory: 'Runtime error 203 at \$|(?m:^EOutOfMemory)'
+  second_build:
+    checks: range, overflow and stack checks
+    variables: {CHECKS: -O- -gl -Xs- -Crot -Cs67000000}
+    trace:
+      # With SysUtils, an error's number becomes an exception.
+      report: '(?:(?P<error>(?P<opening>Runtime error )\d+) at \$\w+|(?P<opening>An unhandled exception) occurred at .*\n(?P<error>.*))\n(?P<frames>(?:  \$.*\n)+)'
+      frame: '(?m) line (?P<line>\d+) of (?:\.\.)?(?P<file>.+)$'
+      kinds:
+        - {say: line.division, match: '^(?:Runtime error 20[08]|EDivByZero|EZeroDivide)\b'}
+        - {say: line.range, match: '^(?:Runtime error 201|ERangeError)\b'}
+        - {say: line.recursion, match: '^(?:Runtime error 202|EStackOverflow)\b'}
+        - {say: line.out-of-memory, match: '^(?:Runtime error 203|EOutOfMemory)\b'}
+        - {say: line.overflow-unknown, match: '^(?:Runtime error 215|EIntOverflow)\b'}
+        - {say: line.bad-pointer, match: '^(?:Runtime error 2(?:04|16)|EAccessViolation|EInvalidPointer)\b'}
+        - {say: line.input-mismatch, match: '^(?:Runtime error 106|EInOutError: Invalid input)\b'}
+        - {say: line.not-number, match: '^EConvertError: "(?P<Text>.*)" is an invalid'}
+        - {say: line.assert, match: '^(?:Runtime error 227|EAssertionFailed)\b'}
+    self_test: |
+      var a: array[1..2] of integer; i: integer;
+      begin i := 3; a[i] := 0 end.
+  opens_file: (?i)\bassign(?:file)?\s*\(\s*(?:input\s*,\s*'([^']+)'|\w+\s*,\s*'([^']+)'\s*\)\s*;\s*reset\b)
+  writes_file: (?i)\bassign(?:file)?\s*\(\s*(?:output\s*,\s*'([^']+)'|\w+\s*,\s*'([^']+)'\s*\)\s*;\s*(?:rewrite|append)\b)
+  line_comment: //
+  # With a dollar sign, braces hold a directive.
+  block_comment: '(?s)\{(?:[^$}][^}]*)?(?:\}|\z)|\(\*.*?(?:\*\)|\z)'
+  advice: {main: "program Sum; begin … end.", exit: halt(0), flush: flush(output)}
+  self_test: |
+    var a, b: longint;
+    begin readln(a, b); writeln(a + b) end.
+
+- id: r
+  name: R
+  extensions: [.r]
+  time_factor: 5
+  install: "install R (Debian and Ubuntu: apt install r-base-core)"
+  tools:
+    - {variable: RSCRIPT, programs: [Rscript], parts: [share/R], expose: [/etc/R]}
+  version: '"$RSCRIPT" --version 2>&1'
+  source: main.R
+  compile: |
+    cp -R /source/. out/ || exit
+    # Left to itself, R stops at 5,000 nested expressions.
+    echo 'options(expressions = 500000)' > out/.profile.R
+    "$RSCRIPT" --default-packages=base -e 'for (name in unique(commandArgs(TRUE))) tryCatch(parse(name), error = function(e) { message(conditionMessage(e)); quit(status = 1) })' "$SUBMITTED" "$SOURCE"
+  run: [$RSCRIPT, --max-ppsize=500000, $MAIN]
+  environment: {R_PROFILE_USER: /program/.profile.R, R_MAX_VSIZE: "${HEAP_MIB}M", OMP_NUM_THREADS: "1", TZ: UTC}
+  exception: '(?m)^Error(?: in .*? :|:)\s+(\S.*)'
+  out_of_memory: '(?m)^Error.*\s+(?:cannot allocate (?:vector|memory)|vector memory (?:exhausted|limit)|cons memory exhausted)'
+  second_build:
+    checks: the line of an error, and integer overflow
+    after: [RE, WA, MLE]
+    run: [$RSCRIPT, --max-ppsize=500000, /program/.lines.R, $MAIN]
+    files:
+      # Rscript keeps no line numbers. This runs the program with them, and prints those of the calls under way.
+      .lines.R: |
+        local({
+          report <- function(text, calls) {
+            places <- Filter(Negate(is.null), c(lapply(head(calls, 50), attr, "srcref"), current))
+            lines <- sapply(places, function(at) paste0("@ ", normalizePath(attr(at, "srcfile")$filename, mustWork = FALSE), ":", at[1], "\n"))
+            cat("\nStopped by: ", gsub("\n", " ", trimws(text)), "\n", lines, sep = "", file = stderr())
+          }
+          overflowed <- FALSE
+          warned <- function(warning) if (!overflowed && grepl("integer overflow", conditionMessage(warning))) {
+            overflowed <<- TRUE
+            report(conditionMessage(warning), rev(sys.calls()))
+          }
+          failed <- function(error) {
+            report(conditionMessage(error), rev(sys.calls()))
+            quit(status = 1)
+          }
+          run <- function(code) withCallingHandlers(eval(code, globalenv()), warning = warned, error = failed)
+          # A program may ask whether it is the one that was started.
+          depth <- 0
+          attach(list(sys.nframe = function() base::sys.nframe() - depth), warn.conflicts = FALSE)
+          depth <- run(quote(sys.nframe()))
+          # Compiled loops lose their lines.
+          compiler::enableJIT(0)
+          # No handler can run on a full stack, so that error only ends this block, and is reported after it.
+          options(keep.source = TRUE, expressions = 20000, showErrorCalls = FALSE, error = expression(NULL), judge.report = report)
+          program <- parse(commandArgs(TRUE), keep.source = TRUE)
+          for (i in seq_along(program)) {
+            current <- attr(program, "srcref")[i]
+            run(program[[i]])
+          }
+          quit()
+        })
+        getOption("judge.report")(sub("^Error ?:", "", geterrmessage()), .traceback(max.lines = 1))
+        quit(status = 1)
+    trace:
+      report: '(?m)^(?P<opening>Stopped by: )(?P<error>(?P<survived>NAs produced by integer overflow)?.*)\n(?P<frames>(?:@ .*\n)+)'
+      frame: '(?m)^@ (?P<file>/.*):(?P<line>\d+)$'
+      renumbers: '(?m)^#line\b'
+      kinds:
+        - {say: line.overflow-unknown, match: '^NAs produced by integer overflow'}
+        - {say: line.index-unknown, match: '^subscript out of bounds'}
+        - {say: line.undefined-name, match: "^(?:object '|could not find function \")(?P<Name>[^'\"]+)(?:' not found|\")"}
+        - {say: line.missing-condition, match: '^(?:missing value where TRUE/FALSE needed|argument is of length zero)'}
+        - {say: line.type, match: '^(?P<Message>(?:non-numeric argument|invalid .type).*)'}
+        - {say: line.recursion, match: '^(?:evaluation nested too deeply|C stack usage)'}
+        - {say: line.assert-that, match: '^(?P<Condition>.*) (?:is not|are not all) TRUE'}
+    self_test: "list(1)[[2]]"
+  opens_file: >-
+    \b(?:readLines|scan|read\.(?:table|csv))\(\s*(?:(?:file|con)\s*=\s*)?["']([^"']*\.[^"']+)["']
+  writes_file: >-
+    \bsink\(\s*["']([^"']+)["']|\b(?:cat|write\w*)\(.*\b(?:file|con)\s*=\s*["']([^"']+)["']
+  line_comment: "#"
+  advice: {exit: quit(status = 0), flush: flush(stdout()), memory_safe: true}
+  self_test: |
+    cat(sum(scan(file("stdin"), quiet = TRUE)), "\n")

@@ -121,6 +121,11 @@ func (t tool) hostPaths(program string) []string {
 			patterns = append(patterns, filepath.Join(home, part))
 		}
 	}
+	if folder := filepath.Dir(program); isInstallation(folder) {
+		for _, part := range t.Beside {
+			patterns = append(patterns, filepath.Join(folder, part))
+		}
+	}
 	patterns = append(patterns, sharedLibraries(program)...)
 
 	var paths []string

@@ -10,7 +10,7 @@ import (
 )
 
 // asksWhereItRuns matches the usual ways in which a source uses files only on its author's machine.
-var asksWhereItRuns = regexp.MustCompile(`ONLINE_JUDGE|(?m:^\s*#\s*if)|\bcfg\b|(?i:exists|is_?file|\.platform\b|getenv|environ|process\.env|\bargv\s*\.\s*length|len\(\s*(?:sys\.argv|os\.Args))`)
+var asksWhereItRuns = regexp.MustCompile(`ONLINE_JUDGE|(?m:^\s*#\s*if)|(?i:\{\$if)|\bcfg\b|(?i:exists|exist\?|is_?file|\.platform\b|getenv|environ|process\.env|\bargv\s*\.\s*length|len\(\s*(?:sys\.argv|os\.Args))`)
 
 // namedFiles points out a file that the source reads its input from, and one that it writes its answer to. It takes
 // the source without its comments, and the executable if the language makes one.

@@ -135,6 +135,7 @@ func (t *Toolchain) memoryVariables(limitBytes int64) map[string]string {
 	stack := max(1, min(limit/2, 1024))
 	return map[string]string{
 		"MEMORY_MIB": strconv.Itoa(limit), "HEAP_MIB": strconv.Itoa(heap), "HALF_HEAP_MIB": strconv.Itoa(heap / 2), "YOUNG_MIB": strconv.Itoa(max(1, heap/8)),
+		"HEAP_HEX":  strconv.FormatInt(int64(heap)<<20, 16),
 		"STACK_MIB": strconv.Itoa(stack), "STACK_KIB": strconv.Itoa(stack << 10), "SEMI_SPACE_MIB": strconv.Itoa(t.semiSpaceMiB(limit)),
 	}
 }

@@ -52,6 +52,7 @@ type recipe struct {
 	OpensFile        pattern           `yaml:"opens_file"`
 	WritesFile       pattern           `yaml:"writes_file"`
 	LineComment      string            `yaml:"line_comment"`
+	BlockComment     pattern           `yaml:"block_comment" json:",omitempty"`
 	Advice           advice            `yaml:"advice"`
 	SelfTest         string            `yaml:"self_test"`
 	// Framework is set in a recipe that was made from a row of frameworks.yaml.
@@ -69,6 +70,7 @@ type tool struct {
 	Places   []string `yaml:"places"`
 	Real     string   `yaml:"real"`
 	Parts    []string `yaml:"parts"`
+	Beside   []string `yaml:"beside" json:",omitempty"`
 	Expose   []string `yaml:"expose"`
 }
 
@@ -223,7 +225,7 @@ func (r *recipe) check() error {
 	case slices.ContainsFunc(r.Tools, func(t tool) bool { return t.Variable == "" || len(t.Programs) == 0 }):
 		return fmt.Errorf("%s: each tool needs variable and programs", r.ID)
 	}
-	for _, p := range []pattern{r.Exception, r.OutOfMemory, r.ThreadCrash, r.OpensFile, r.WritesFile, r.Cache.Unusable} {
+	for _, p := range []pattern{r.Exception, r.OutOfMemory, r.ThreadCrash, r.OpensFile, r.WritesFile, r.BlockComment, r.Cache.Unusable} {
 		if err := p.check(); err != nil {
 			return fmt.Errorf("%s: %w", r.ID, err)
 		}

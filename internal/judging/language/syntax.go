@@ -27,7 +27,9 @@ func (r recipe) regions(content []byte) []region {
 	if r.LineComment != "" {
 		expression += "|" + regexp.QuoteMeta(r.LineComment) + ".*"
 	}
-	if r.LineComment == "//" {
+	if r.BlockComment != "" {
+		expression += "|(?:" + string(r.BlockComment) + ")"
+	} else if r.LineComment == "//" {
 		expression += `|/\*(?s:.*?)(?:\*/|\z)`
 	}
 	regions := make([]region, len(content))

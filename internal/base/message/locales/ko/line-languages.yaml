@@ -1,0 +1,7 @@
+line.null-line: "null에서 수를 읽으려고 했습니다. 입력이 끝난 뒤에는 Console.ReadLine이 null을 돌려줍니다."
+line.number-too-large-unknown: "읽은 수가 그 자료형의 범위를 벗어납니다."
+line.nil-value: "여기서 쓴 값이 nil입니다. 범위를 벗어난 인덱스, 없는 키, 입력이 끝난 뒤의 gets는 nil을 돌려줍니다: {{.Message}}"
+line.no-match: "값이 여기에 있는 어느 패턴과도 맞지 않았습니다."
+line.range: "인덱스가 배열의 범위를 벗어났거나, 값이 변수의 범위를 벗어났습니다. Free Pascal의 기본 모드에서 Integer는 32767까지입니다."
+line.bad-pointer: "자기 것이 아닌 메모리를 사용했습니다. nil이거나 이미 해제한 포인터가 있는지 확인하세요."
+line.missing-condition: "조건이 NA이거나 비어 있어서 TRUE도 FALSE도 아닙니다. 인덱스가 범위를 벗어나지 않았는지, 입력을 file(\"stdin\")에서 읽었는지 확인하세요."
