@@ -138,7 +138,10 @@ func lex(ctx context.Context, language, text string) (spans []span, err error) {
 
 // lexerFor is nil for a language that cannot be coloured.
 func lexerFor(language string) *chroma.RegexLexer {
-	name := strings.Replace(language, "pypy", "python", 1)
+	name := program.SourceLanguage(language)
+	if name == "pascal" {
+		name = "objectpascal" // As chroma calls it.
+	}
 	once, _ := impatientLexers.LoadOrStore(name, sync.OnceValue(func() *chroma.RegexLexer { return newImpatientLexer(name) }))
 	return once.(func() *chroma.RegexLexer)()
 }

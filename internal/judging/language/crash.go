@@ -15,7 +15,7 @@ const maxExceptionBytes = 80
 var (
 	missingFile = regexp.MustCompile(`FileNotFound|NoSuchFileException|ENOENT|[Nn]o such file or directory|Runtime error 2 at|EInOutError: File not found`)
 	tooDeep     = regexp.MustCompile(`StackOverflowError|RecursionError|Maximum call stack|stack overflow|overflowed its stack|` +
-		`StackOverflowException|Stack (?:space )?overflow|stack level too deep|nested too deeply|C stack usage`)
+		`StackOverflowException|Stack overflow\.\n(?:Repeat|   at )|stack level too deep|nested too deeply|C stack usage`)
 	// The JVM says this of a main method that it cannot start.
 	improperMain = regexp.MustCompile(`(?m)^Error: (?:Main method|(?:no )?non-private zero argument constructor)`)
 	// The sandbox answers a call that it does not allow as if the kernel lacked it.

@@ -742,7 +742,7 @@
       places: [~/.rbenv/shims, ~/.rbenv/versions/*/bin, ~/.rvm/rubies/*/bin]
       real: '"$FOUND" --disable-gems -rrbconfig -e "print RbConfig.ruby"'
       parts: [share/ruby, share/gems, share/rubygems, share/rubygems-integration]
-  version: '"$RUBY" --version'
+  version: '"$RUBY" --version | cut -d " " -f 1,2'
   source: main.rb
   compile: |
     cp -R /source/. out/ && "$RUBY" --disable-gems -c "$SUBMITTED" > /dev/null &&
@@ -788,7 +788,7 @@
   tools:
     - {variable: GHC, programs: [ghc], places: [~/.ghcup/bin], expose: [/var/lib/ghc]}
     - *gcc
-  version: '"$GHC" --version'
+  version: 'echo "GHC $("$GHC" --numeric-version)"'
   source: Main.hs
   flags: -O2
   # Modules are looked for where Cabal and Stack keep them. One of any name may have main, as it may in GHCi.

@@ -298,6 +298,17 @@ func (t *Table) warm(e *entry, toolchain *Toolchain) {
 
 // Listed describes the languages without looking for them, for a server that runs no programs itself.
 func Listed(file string) (program.Languages, error) {
+	if file == "" {
+		languages, err := listedBuiltIn()
+		return slices.Clone(languages), err
+	}
+	return listedWith(file)
+}
+
+// listedBuiltIn spares reading the table again, which compiles every pattern in it.
+var listedBuiltIn = sync.OnceValues(func() (program.Languages, error) { return listedWith("") })
+
+func listedWith(file string) (program.Languages, error) {
 	recipes, err := loadRecipes(file)
 	if err != nil {
 		return nil, message.New("language.bad-file", "Cause", err)
