@@ -29,6 +29,10 @@ func (r recipe) withInertComments(content []byte) []byte {
 			}
 			if regions[start] == inComment {
 				inert = append(inert, content[done:start]...)
+				// In Haskell, two dashes before a symbol are an operator.
+				if r.LineComment == "--" && bytes.HasSuffix(inert, []byte("--")) {
+					inert = append(inert, ' ')
+				}
 				inert = append(inert, bytes.Map(visible, activeBackslashes.ReplaceAllLiteral(content[start:end], []byte(replacement)))...)
 				done = end
 			}

@@ -1,6 +1,7 @@
 package language
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -37,22 +38,32 @@ func foreignText(random *rand.Rand) string {
 
 // These model the strictest of the compilers, and share nothing with the code under test.
 var (
-	splicedLine    = regexp.MustCompile(`\\[ \t\v\f]*\n`)
-	slashComment   = regexp.MustCompile(`//[^\n\x{85}\x{2028}\x{2029}]*|(?s:/\*.*?\*/)`)
-	hashComment    = regexp.MustCompile(`#[^\n\x{85}\x{2028}\x{2029}]*`)
-	refusedAnyway  = regexp.MustCompile(`\\u|[\x00\x{FEFF}\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
-	commentedShape = map[string]string{
-		"//": "//TEXT\na = 1'000; // TEXT\r\n/*TEXT*/b/*TEXT\nTEXT*/ = \"http://\\\\\"; //TEXT\nc = '\"'; /* TEXT */ d \\\n//TEXT",
-		"#":  "#TEXT\na = 1 # TEXT\r\nb = '\"' \\\n + c #TEXT\n#TEXT",
-	}
+	splicedLine   = regexp.MustCompile(`\\[ \t\v\f]*\n`)
+	refusedAnyway = regexp.MustCompile(`\\u|[\x00\x{FEFF}\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
 )
 
-func codeOf(content []byte, lineComment string) string {
+// commented is a program with comments at each TEXT, and the pattern that finds them.
+type commented struct {
+	shape   string
+	comment *regexp.Regexp
+}
+
+const restOfLine = `[^\n\x{85}\x{2028}\x{2029}]*`
+
+// commentedPrograms are listed under a language's id, or else under its mark for a comment.
+var commentedPrograms = map[string]commented{
+	"//": {
+		"//TEXT\na = 1'000; // TEXT\r\n/*TEXT*/b/*TEXT\nTEXT*/ = \"http://\\\\\"; //TEXT\nc = '\"'; /* TEXT */ d \\\n//TEXT",
+		regexp.MustCompile(`//` + restOfLine + `|(?s:/\*.*?\*/)`),
+	},
+	"#":       {"#TEXT\na = 1 # TEXT\r\nb = '\"' \\\n + c #TEXT\n#TEXT", regexp.MustCompile(`#` + restOfLine)},
+	"haskell": {"--TEXT\na = 1 -- TEXT\r\n{-TEXT\nTEXT-}b = '\"' --TEXT", regexp.MustCompile(`--[ \pL]` + restOfLine + `|(?s:\{-.*?-\})`)},
+	"pascal":  {"//TEXT\na := 1; // TEXT\r\n(*TEXT\nTEXT*)b := '\"' //TEXT", regexp.MustCompile(`//` + restOfLine + `|(?s:\(\*.*?\*\))`)},
+}
+
+func (c commented) codeOf(content []byte) string {
 	code := strings.ReplaceAll(splicedLine.ReplaceAllString(string(content), ""), `"http://\\"`, "address")
-	if lineComment == "#" {
-		return hashComment.ReplaceAllString(code, " ")
-	}
-	return slashComment.ReplaceAllString(code, " ")
+	return c.comment.ReplaceAllString(code, " ")
 }
 
 func TestCommentsLeaveTheSameCodeUnderEveryEncoding(t *testing.T) {
@@ -61,12 +72,19 @@ func TestCommentsLeaveTheSameCodeUnderEveryEncoding(t *testing.T) {
 		t.Fatal(err)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
+	tried := map[[3]string]bool{}
 	for _, r := range recipes {
-		shape := commentedShape[r.LineComment]
+		syntax := [3]string{r.LineComment, string(r.BlockComment), string(r.Dialect)}
+		if tried[syntax] {
+			continue
+		}
+		tried[syntax] = true
+		c := cmp.Or(commentedPrograms[r.ID], commentedPrograms[r.LineComment])
+		shape := c.shape
 		if shape == "" {
 			t.Fatalf("no program here has the comments of %s", r.ID)
 		}
-		want := codeOf([]byte(strings.ReplaceAll(shape, "\r", "")), r.LineComment)
+		want := c.codeOf([]byte(strings.ReplaceAll(shape, "\r", "")))
 		for range 10 {
 			raw := shape
 			for strings.Contains(raw, "TEXT") {
@@ -82,7 +100,7 @@ func TestCommentsLeaveTheSameCodeUnderEveryEncoding(t *testing.T) {
 					fault = "is not UTF-8"
 				case refusedAnyway.Match(source.content):
 					fault = "has what the compiler refuses even in a comment"
-				case codeOf(source.content, r.LineComment) != want:
+				case c.codeOf(source.content) != want:
 					fault = "has other code"
 				}
 				if fault != "" {
