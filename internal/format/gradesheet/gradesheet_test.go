@@ -84,6 +84,10 @@ func TestMoodlesFirstColumnFindsTheMostStudents(t *testing.T) {
 			class: []Student{student("a", "A", "1", "", nil), student("b", "B", "2", "", nil), student("c", "C", "", "", nil)},
 			want:  "ID number,Full name\nguessed: 1,A\nguessed: 2,B\nunmatched: ,C",
 		},
+		"an account with the email that Moodle has for someone else": {
+			class: []Student{student("a", "A", "", "", inMoodle("", "a@x")), student("b", "B", "", "A@x", nil), student("c", "C", "", "c@x", nil)},
+			want:  "Email address,Full name\nknown: a@x,A\nunmatched: ,B\nguessed: c@x,C",
+		},
 		"everyone joined by the link": {
 			class: []Student{student("a", "A", "", "", nil)},
 			want:  "Username,Full name\nguessed: a,A",
