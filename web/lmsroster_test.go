@@ -7,8 +7,10 @@ import (
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/base/testenv"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
+	"judge/internal/service/lti"
 	"judge/internal/service/lti/ltitest"
 )
 
@@ -85,4 +87,19 @@ func TestStudentsKeepTheirAccountsOnlyByTheChosenDetail(t *testing.T) {
 			t.Errorf("matching by %q, a student got an assistant's account", matchBy)
 		}
 	}
+}
+
+func TestARosterAtItsLimit(t *testing.T) {
+	testenv.Soak(t)
+	r := connectedRoom(t)
+	r.lms.PageSize = 1000
+	for i := range lti.MaxMembers - 3 {
+		r.course.Enrol(learner(fmt.Sprint("s", i)))
+	}
+	r.sync(http.StatusSeeOther)
+	if got := len(apptest.Must(r.Courses.People(t.Context(), access.Operator))); got != lti.MaxMembers {
+		t.Errorf("the course has %d people, want %d", got, lti.MaxMembers)
+	}
+	r.course.Enrol(learner("one-more"))
+	r.sync(http.StatusUnprocessableEntity, "more than 20000 people")
 }

@@ -74,7 +74,8 @@ lms.students-by-email: "Students who are in that course already keep their accou
 lms.students-by-number: "Students who are in that course already keep their account if it has the student number that {{.Platform}} has for them. Their passwords then stop working. Any others get a second account."
 lms.signed-out-meanwhile: "You are no longer signed in to the account that you chose. Choose again."
 lms.cannot-connect: "That course cannot be connected: the account that you chose must teach it, and it must be running and have no other connection."
-lms.platforms: "Registrations"
+lms.platforms: "Registered systems"
+lms.register: "Register a learning system"
 lms.platforms-intro: "A learning system is registered once, by LTI 1.3. Any of its instructors can then start a course here."
 lms.needs-https: "Launches need HTTPS, and the judge is reached at {{.Origin}}. Give it a certificate, or a proxy and --public-url, before you register it."
 lms.courses:

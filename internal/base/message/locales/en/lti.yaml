@@ -1,5 +1,5 @@
 lti.refused: "The judge could not be opened"
-lti.door: "You will work as {{.Name}}, in a tab of its own."
+lti.door: "The judge opens in a new tab, where you are signed in as {{.Name}}."
 lti.door-setup: "This is your first visit from this course. Setting up takes one page, in a new tab."
 lti.open: "Open the judge in a new tab"
 lti.set-up: "Set up in a new tab"
