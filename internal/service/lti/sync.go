@@ -18,6 +18,8 @@ const (
 	syncEvery, syncRetry = time.Hour, 10 * time.Minute
 	// MaxMembers is the most that a roster may have: 10,000 students, with room for their staff and observers.
 	MaxMembers = 20_000
+	// membersAtOnce is how many are stored in one transaction, for which submissions have to wait.
+	membersAtOnce = 1000
 	// fewLeavers may always be deactivated at once, however small the class.
 	fewLeavers = 3
 )
@@ -91,25 +93,27 @@ func (svc *Service) syncMembers(ctx context.Context, r remote) error {
 	}
 	listed = slices.DeleteFunc(listed, func(p protocol.Person) bool { return !p.Active() || p.Role() == protocol.NoRole })
 	leavers, doubt := leaversAmong(earlier, listed)
-	return cmp.Or(svc.writeTo(ctx, r, func(q store.CourseQueries) error {
-		people, added := svc.directory(q.Queries, r.platform), 0
-		for _, person := range listed {
-			if isNew, err := people.recordListed(q, person); err != nil {
-				return err
-			} else if isNew {
-				added++
-			}
+	for batch := range slices.Chunk(newsAmong(earlier, listed), membersAtOnce) {
+		if err := svc.writeTo(ctx, r, func(q store.CourseQueries) error { return svc.directory(q.Queries, r.platform).recordAllListed(q, batch) }); err != nil {
+			return err
 		}
-		for _, leaver := range leavers {
-			if _, err := people.record(q, leaver); err != nil {
-				return err
-			}
+	}
+	return cmp.Or(svc.writeTo(ctx, r, func(q store.CourseQueries) (err error) {
+		people := svc.directory(q.Queries, r.platform)
+		for i := 0; i < len(leavers) && err == nil; i++ {
+			_, err = people.record(q, leavers[i])
 		}
-		if added == 0 {
-			return nil
-		}
-		return people.log(q, message.New("log.lms-roster", "Count", added))
+		return err
 	}), doubt)
+}
+
+// newsAmong leaves out those whom a roster lists just as they are known.
+func newsAmong(members []store.Member, listed []protocol.Person) []protocol.Person {
+	known := make(map[string]store.Role, len(members))
+	for _, m := range members {
+		known[m.Subject] = m.Role
+	}
+	return slices.DeleteFunc(listed, func(p protocol.Person) bool { return known[string(p.Subject)] == roles[p.Role()] })
 }
 
 // leaversAmong gives the members that a roster no longer has, as inactive. It doubts a roster that lacks most of the
@@ -132,6 +136,21 @@ func leaversAmong(members []store.Member, listed []protocol.Person) (leavers []s
 }
 
 var ranks = []store.Role{store.Student, store.Assistant, store.Instructor}
+
+func (d *directory) recordAllListed(q store.CourseQueries, listed []protocol.Person) error {
+	added := 0
+	for _, person := range listed {
+		if isNew, err := d.recordListed(q, person); err != nil {
+			return err
+		} else if isNew {
+			added++
+		}
+	}
+	if added == 0 {
+		return nil
+	}
+	return d.log(q, message.New("log.lms-roster", "Count", added))
+}
 
 // recordListed leaves someone who must be asked about their account until their first launch. It never lowers a role,
 // since Moodle lists as learners the teachers who may not edit.
