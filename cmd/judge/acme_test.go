@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"judge/internal/app/apptest"
 	"judge/internal/base/certificate/certificatetest"
@@ -31,6 +32,8 @@ type authority struct {
 	// flags point a judge at it, and client trusts only what it issues.
 	flags  []string
 	client *http.Client
+	// lifetime is that of its certificates, if not Pebble's five years.
+	lifetime time.Duration
 }
 
 // newACMETrial leaves the authority to be started, once the test knows the addresses.
@@ -50,8 +53,9 @@ func (a *authority) open(httpsAddress, httpAddress string, needsBinding bool) {
 	port := func(address string) int { return apptest.Must(net.ResolveTCPAddr("tcp", address)).Port }
 	a.write("only-c.yaml", []byte("[]"))
 	a.write("pebble.json", fmt.Appendf(nil, `{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": %q, "privateKey": %q,
-		"tlsPort": %d, "httpPort": %d, "externalAccountBindingRequired": %t, "externalAccountMACKeys": {"campus": %q}}}`,
-		directory, management, certificatePath, keyPath, port(httpsAddress), port(httpAddress), needsBinding, strings.TrimRight(bindingKey, "=")))
+		"tlsPort": %d, "httpPort": %d, "certificateValidityPeriod": %d, "externalAccountBindingRequired": %t, "externalAccountMACKeys": {"campus": %q}}}`,
+		directory, management, certificatePath, keyPath, port(httpsAddress), port(httpAddress), int(a.lifetime.Seconds()), needsBinding,
+		strings.TrimRight(bindingKey, "=")))
 	a.start(exec.Command("pebble-challtestsrv", "-dns01", names, "-management", freeAddress(), "-defaultIPv6", "", "-http01", "", "-https01", "", "-tlsalpn01", ""))
 	a.pebble = exec.Command("pebble", "-strict", "-config", filepath.Join(a.dir, "pebble.json"), "-dnsserver", names)
 	a.pebble.Env = []string{"PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0"}
@@ -133,6 +137,20 @@ func TestACMEOverPlainHTTPWithAnAccountBinding(t *testing.T) {
 	a.served()
 	if _, response := fetch(a.client, "http://"+plain+"/join?code=1"); response == nil || response.Header.Get("Location") != "https://judge.test/join?code=1" { //nolint:bodyclose // fetch closes it.
 		t.Errorf("plain HTTP gives %+v", response)
+	}
+}
+
+func TestACMERenewsWhileItServes(t *testing.T) {
+	testenv.Soak(t)
+	a := newACMETrial(t)
+	a.lifetime = 30 * time.Second
+	a.open(a.address, freeAddress(), false)
+	a.serveUntil("serving HTTPS")
+	// The client refuses an expired certificate, so this fails unless the new one comes in time.
+	for first := a.served(); a.served().Equal(first); time.Sleep(time.Second) {
+		if time.Until(first.NotAfter) > a.lifetime {
+			t.Fatalf("Pebble's certificate lasts until %s", first.NotAfter)
+		}
 	}
 }
 

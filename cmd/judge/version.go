@@ -50,6 +50,8 @@ func (c versionCommand) Run(ctx context.Context) error {
 	}
 	if report.Modified {
 		report.Commit += ", with changes that are not committed"
+	} else if built == (revision{}) {
+		report.Commit += "; Go records it only in a git clone, and not with -buildvcs=false"
 	}
 	_, err := fmt.Printf("judge %s\n  Commit           %s\n  Data format      %d\n  Worker protocol  %d\n  Go               %s %s\n",
 		report.Version, report.Commit, report.DataFormat, report.WorkerProtocol, report.Go, report.Platform)
