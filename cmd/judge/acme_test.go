@@ -77,13 +77,13 @@ func listens(address string) bool {
 }
 
 // fetch gives nil if there is no answer.
-func fetch(client *http.Client, url string) ([]byte, *http.Response) {
+func fetch(client *http.Client, url string) ([]byte, http.Header) {
 	response, err := client.Get(url)
 	if err != nil {
 		return nil, nil
 	}
 	defer response.Body.Close()
-	return apptest.Must(io.ReadAll(response.Body)), response
+	return apptest.Must(io.ReadAll(response.Body)), response.Header
 }
 
 // serveUntil returns once the judge's log has a text. No visitor comes before that.
@@ -135,8 +135,8 @@ func TestACMEOverPlainHTTPWithAnAccountBinding(t *testing.T) {
 	a.stopGracefully(a.serveUntil("externalAccountRequired"))
 	a.serveUntil("serving HTTPS", "--redirect-addr", plain, "--acme-eab-id", "campus", "--acme-eab-key", bindingKey)
 	a.served()
-	if _, response := fetch(a.client, "http://"+plain+"/join?code=1"); response == nil || response.Header.Get("Location") != "https://judge.test/join?code=1" { //nolint:bodyclose // fetch closes it.
-		t.Errorf("plain HTTP gives %+v", response)
+	if _, header := fetch(a.client, "http://"+plain+"/join?code=1"); header.Get("Location") != "https://judge.test/join?code=1" {
+		t.Errorf("plain HTTP gives %v", header)
 	}
 }
 
