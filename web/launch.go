@@ -113,19 +113,23 @@ func (s *Server) openVisit(c echo.Context, visit lti.Visit) error {
 	return s.arrive(c, admission, session, err, destinationOf(admission))
 }
 
-// arrive ends a launch. Without a session, as when the button is pressed again, the browser goes on with the one that it has.
+// arrive ends a launch. Without a session, as when the button is pressed again, the browser must have the person's already.
 func (s *Server) arrive(c echo.Context, a lti.Admission, session string, err error, destination string) error {
 	if err != nil {
 		return err
 	}
 	if session != "" {
 		s.setCookie(c, sessionCookie, session, account.SessionLifetime)
+	} else if actor, err := s.identify(c); err != nil || actor.ID != a.User.ID {
+		return cmp.Or[error](err, message.New("lti.stale-launch"))
 	}
 	return c.Redirect(http.StatusSeeOther, addressInCourse(destination, a.User.CourseID))
 }
 
 func destinationOf(a lti.Admission) string {
 	switch {
+	case a.PasswordEnded:
+		return "/?done=notice-lms-claimed"
 	case a.Unopened:
 		return "/?done=notice-unopened"
 	case a.Lost:

@@ -118,7 +118,7 @@ func TestAFrameWithNoCookiesGetsADoorThatOnlyThePlatformMayShow(t *testing.T) {
 		t.Errorf("the judge's own page may be framed: %v", inside.Header)
 	}
 	r.expectPage(door.Form().Submit(tab), http.StatusOK, "Ann Lee")
-	if door.Form().Submit(victim); r.signedIn(victim).SignedIn() {
+	if r.expectPage(door.Form().Submit(victim), http.StatusUnprocessableEntity, "has been used"); r.signedIn(victim).SignedIn() {
 		t.Error("the door's ticket began a second session")
 	}
 }
@@ -155,7 +155,7 @@ func TestLaunchesMakeTheCourseAndGiveRoles(t *testing.T) {
 	for _, want := range []struct {
 		id, name string
 		role     store.Role
-	}{{"prof", "Prof Lee", store.Instructor}, {"ta", "Ta Lee", store.Assistant}, {"ann", "Ann Lee", store.Student}, {"shy", "lms-", store.Student}} {
+	}{{"prof", "Prof Lee", store.Instructor}, {"ta", "Ta Lee", store.Assistant}, {"ann", "Ann Lee", store.Student}, {"shy", "user-", store.Student}} {
 		first, again := r.enter(r.home, want.id), r.enter(r.home, want.id)
 		if first.Role != want.role || first.CourseID != 2 || !strings.HasPrefix(first.DisplayName(), want.name) || again.ID != first.ID {
 			t.Errorf("%s came as %+v, and then as %+v", want.id, first.User, again.User)

@@ -106,6 +106,7 @@ func TestALearningSystemInABrowser(t *testing.T) {
 		tab := frame.pressForTab("#open")
 		tab.expect(".me", "Ann Lee")
 		tab.expect("h1", "Essay")
+		frame.pressForTab("#open").expect("h1", "Essay")
 	})
 	b.step("a student comes in a window", func() {
 		b.run("launch", chromedp.Navigate(link.Launch("bo").PageURL()))

@@ -68,6 +68,7 @@ func TestGradesFollowVerdictsRejudgesAndOverrides(t *testing.T) {
 	g.work()
 	g.override(g.ann, new(33.5))
 	g.override(g.bo, new(0.0))
+	g.gradebook("The latest changes are on their way")
 	g.work()
 	g.override(g.bo, nil)
 	g.work()
@@ -197,6 +198,7 @@ func TestAGradeThatHangsCannotOvertakeALaterOne(t *testing.T) {
 	g.lms.Mend(ltitest.Scores)
 	g.work()
 	release()
+	apptest.Eventually(t, "the platform has dealt with the late request", func() bool { return g.lms.Unanswered() == 0 })
 	g.expectScores(g.link, "bo", "7/40")
 	g.expectScores(g.link, "ann", "20/40")
 }
@@ -243,4 +245,48 @@ func TestColumnsAreFoundAddedAndForgotten(t *testing.T) {
 	if items := g.course.LineItems(); len(items) != 1 || len(items[0].Scores) != 1 || *items[0].Scores[0].Given != 30 {
 		t.Errorf("the platform has the columns %+v", items)
 	}
+}
+
+func TestABrokenColumnHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	g := newGradedRoom(connectedRoom(t), (*room).assignedTask)
+	other := gradedRoom{lmsRoom: g.lmsRoom, key: store.RubricKey{ProblemID: "expansion", AssignmentID: g.homework()[len("/assignments/"):]}}
+	other.link = g.linkTo(other.key.AssignmentID)
+	g.enter(other.link, "ann")
+	g.lms.Break(ltitest.Scores, ltitest.Fault{Status: http.StatusInternalServerError, Times: 1})
+	g.override(g.ann, new(1.0))
+	g.override(g.bo, new(2.0))
+	g.work()
+	other.override(g.ann, new(3.0))
+	g.work()
+	g.expectScores(other.link, "ann", "3/50")
+	g.gradebook("2 grades have not arrived", "500")
+
+	// The link is pointed at the other assignment, and its column keeps the first one's id.
+	pointed := g.link.Launch("ann")
+	pointed.Edit = setClaim(ltitest.Claim+"custom", map[string]string{"judge_assignment": other.key.AssignmentID})
+	pointed.Run(newClient())
+	g.sync(http.StatusSeeOther)
+	g.work()
+	g.expectScores(g.link, "ann", "3/50")
+}
+
+func TestOnlyAStudentsPresentAccountSendsGrades(t *testing.T) {
+	t.Parallel()
+	g := newGradedRoom(connectedRoom(t), (*room).assignedTask)
+	identity := apptest.Must(g.Accounts.Identities(t.Context(), access.Operator, g.ann.Name))[0]
+	g.must(g.Accounts.Disconnect(t.Context(), access.Operator, g.ann.Name, identity))
+	g.override(g.ann, new(1.0))
+	g.work()
+	g.override(g.enter(g.link, "ann"), new(40.0))
+	g.work()
+	g.changePerson(g.ann, store.Student, false)
+
+	// Someone who comes back gets their grades again.
+	g.course.Drop("ann")
+	g.sync(http.StatusSeeOther)
+	g.course.Enrol(learner("ann"))
+	g.sync(http.StatusSeeOther)
+	g.workAfter(2 * time.Second)
+	g.expectScores(g.link, "ann", "40/40 40/40")
 }

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"judge/internal/app"
@@ -10,6 +12,7 @@ import (
 	"judge/internal/base/testenv"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
+	"judge/internal/service/account"
 	"judge/internal/service/lti"
 	"judge/internal/service/lti/ltitest"
 )
@@ -40,10 +43,10 @@ func TestTheRosterFollowsThePlatform(t *testing.T) {
 	r.expectPeople("ann:student", "away:student", "bo:student-inactive", "cy:student", "ta:assistant", "teacher:instructor")
 	r.teacher.get("/log").expect(t, http.StatusOK, "<td>Campus</td>", "Deactivated bo@example.edu", "Added 3 people")
 
-	// What an instructor sets here holds until the platform says something new. A roster lowers no role, and a launch does.
+	// What an instructor sets here holds until the platform says something new. Moodle's kind of roster lowers no role, and a launch does.
 	r.changePerson(r.enter(r.home, "ann"), store.Assistant, true)
 	r.changePerson(r.enter(r.home, "cy"), store.Student, false)
-	r.course.Enrol(learner("bo"), learner("ta"))
+	r.course.Enrol(learner("bo"), ltitest.Member{ID: "ta", Roles: []string{"Learner"}})
 	r.sync(http.StatusSeeOther)
 	r.enter(r.home, "ann")
 	r.expectPage(r.home.Launch("cy").Run(newClient()), http.StatusUnprocessableEntity, "not active in this course")
@@ -52,6 +55,44 @@ func TestTheRosterFollowsThePlatform(t *testing.T) {
 	r.enter(r.home, "ta")
 	r.enter(r.home, "teacher")
 	r.expectPeople("ann:assistant", "away:student", "bo:student", "cy:student-inactive", "ta:student", "teacher:instructor")
+
+	r.must(r.LTI.Disconnect(t.Context(), r.teacher.who.Actor))
+	r.course.Enrol(staffMember("teacher"))
+	r.connect().work()
+	r.expectPeople("ann:assistant", "away:student", "bo:student", "cy:student-inactive", "ta:student", "teacher:instructor")
+}
+
+func TestStaffLoseTheirRolesWithThePlatform(t *testing.T) {
+	t.Parallel()
+	r := newLMSRoom(t, app.Config{}, "")
+	r.course.Enrol(staffMember("old"), staffMember("ta", ltitest.TeachingAssistant))
+	old, ta := r.enter(r.home, "old"), r.enter(r.home, "ta")
+	sync := func() { r.must(r.LTI.Sync(t.Context(), access.OperatorIn(old.CourseID))) }
+	r.course.Drop("old")
+	r.course.Enrol(staffMember("new"), learner("ta"))
+	sync()
+	r.as(old).get("/gradebook").expect(t, http.StatusOK)
+	r.as(ta).get("/gradebook").expect(t, http.StatusForbidden)
+	successor := r.enter(r.home, "new")
+	sync()
+	r.as(old).get("/gradebook").expect(t, http.StatusSeeOther)
+
+	// Its owner would never notice a password, and may come to teach.
+	if _, err := r.Courses.Reinvite(t.Context(), successor.Actor, ta.ID); !strings.Contains(fmt.Sprint(err), "only the judge’s administrator") {
+		t.Errorf("giving a password to an account of the platform's gave %v", err)
+	}
+}
+
+func TestACampusSignInGoesByAPlatformsEmailOnlyIfThePlatformDoes(t *testing.T) {
+	t.Parallel()
+	for matchBy, want := range map[string]string{"": "is opened from a learning system", "email": "<nil>"} {
+		r := newLMSRoom(t, app.Config{}, matchBy).connect()
+		r.enter(r.home, "ann")
+		_, err := r.Accounts.SignInPerson(t.Context(), account.Person{Provider: "https://id.example", Subject: "1", Detail: account.ByEmail, Value: "ann@example.edu"})
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("with a platform that matches by %q, signing in gave %v, want %s", matchBy, err, want)
+		}
+	}
 }
 
 func TestARosterThatLacksMostOfTheClassDeactivatesNobody(t *testing.T) {
@@ -72,19 +113,31 @@ func TestARosterThatLacksMostOfTheClassDeactivatesNobody(t *testing.T) {
 
 func TestStudentsKeepTheirAccountsOnlyByTheChosenDetail(t *testing.T) {
 	t.Parallel()
-	for matchBy, wantKept := range map[string]bool{"": false, "email": true, "number": false} {
-		r := newLMSRoom(t, app.Config{}, matchBy)
-		ann, bo := r.User("ann", store.Student), r.User("bo", store.Assistant)
-		for _, who := range []apptest.Account{ann, bo} {
-			who.Email = who.Name + "@EXAMPLE.edu"
-			apptest.Must(r.Courses.SavePerson(t.Context(), access.Operator, who.User))
+	for matchBy, wantKept := range map[string]string{"": "", "email": "ann", "number": "bo"} {
+		r, ctx := newLMSRoom(t, app.Config{}, matchBy), t.Context()
+		bo, cy := learner("bo"), learner("cy")
+		bo.SourcedID, cy.SourcedID = "0042", "7"
+		r.course.Enrol(bo, cy)
+		ids := map[string]string{}
+		for _, user := range []store.User{
+			{Account: store.Account{Name: "ann", Email: "ANN@example.edu"}}, {Account: store.Account{Name: "bo", StudentNumber: "42"}},
+			{Account: store.Account{Name: "cy", Email: cy.Email, StudentNumber: "7"}, Enrolment: store.Enrolment{Role: store.Instructor}},
+		} {
+			user.Role, user.Active = cmp.Or(user.Role, store.Student), true
+			ids[user.Name] = apptest.Must(r.Courses.SavePerson(ctx, access.Operator, user))
 		}
+		invitation := apptest.Must(r.Courses.Reinvite(ctx, access.Operator, ids["ann"]))
 		r.connect().work()
-		if kept := r.enter(r.home, "ann").ID == ann.ID; kept != wantKept {
-			t.Errorf("matching by %q, a student with the same email kept her account: %t", matchBy, kept)
+		if _, err := r.Accounts.Invited(ctx, invitation.Secret); err != nil {
+			t.Errorf("matching by %q, the roster alone ended a student's way in: %v", matchBy, err)
 		}
-		if r.enter(r.home, "bo").ID == bo.ID {
-			t.Errorf("matching by %q, a student got an assistant's account", matchBy)
+		for name, id := range ids {
+			if kept := r.enter(r.home, name).ID == id; kept != (name == wantKept) {
+				t.Errorf("matching by %q, %s got the account that was there: %t", matchBy, name, kept)
+			}
+		}
+		if _, err := r.Accounts.Invited(ctx, invitation.Secret); (err != nil) != (wantKept == "ann") {
+			t.Errorf("matching by %q, the invitation gives %v after the launch", matchBy, err)
 		}
 	}
 }

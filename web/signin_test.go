@@ -31,7 +31,7 @@ func init() {
 
 // launched gives someone who has come from a learning system to the account with a sign-in name.
 func (r *room) launched(name string) visitor {
-	person := account.Person{Provider: learningSystemPrefix + "https://lms.example", Subject: "17", Detail: account.ByName, Value: name}
+	person := account.Person{Provider: store.PlatformPrefix + "https://lms.example", Subject: "17", Detail: account.ByName, Value: name}
 	return visitor{r.stranger.server, apptest.Account{Session: apptest.Must(r.Accounts.SignInPerson(r.t.Context(), person)).Session}}
 }
 

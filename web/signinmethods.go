@@ -49,9 +49,6 @@ func (s *Server) identitiesOf(c echo.Context, name string) (identityList, error)
 	return identityList{s.signInMethods(), identities}, err
 }
 
-// learningSystemPrefix starts the provider of an identity that came by LTI.
-const learningSystemPrefix = "lti "
-
 func (l identityList) has(provider string) bool {
 	return slices.ContainsFunc(l.Identities, func(i store.Identity) bool { return i.Provider == provider })
 }
@@ -63,17 +60,20 @@ func (l identityList) HasPassword() bool { return l.has(store.PasswordProvider) 
 func (l identityList) HasCampus() bool { return l.has(l.issuer) }
 
 func (l identityList) hasLearningSystem() bool {
-	return slices.ContainsFunc(l.Identities, func(i store.Identity) bool { return strings.HasPrefix(i.Provider, learningSystemPrefix) })
+	return slices.ContainsFunc(l.Identities, func(i store.Identity) bool { return strings.HasPrefix(i.Provider, store.PlatformPrefix) })
+}
+
+// HasOutside reports whether any provider but the judge itself signs them in.
+func (l identityList) HasOutside() bool {
+	return slices.ContainsFunc(l.Identities, func(i store.Identity) bool { return i.Provider != store.PasswordProvider })
 }
 
 // Notable is false where a password is all that there is to list.
-func (l identityList) Notable() bool {
-	return !l.Invites() || slices.ContainsFunc(l.Identities, func(i store.Identity) bool { return i.Provider != store.PasswordProvider })
-}
+func (l identityList) Notable() bool { return !l.Invites() || l.HasOutside() }
 
 // NameOf says what kind of identity one is.
 func (l identityList) NameOf(i store.Identity) message.Message {
-	platform, launches := strings.CutPrefix(i.Provider, learningSystemPrefix)
+	platform, launches := strings.CutPrefix(i.Provider, store.PlatformPrefix)
 	switch {
 	case i.Provider == store.PasswordProvider && l.Passwords:
 		return message.New("field.password")

@@ -2,6 +2,8 @@
 package shorttext
 
 import (
+	"fmt"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,6 +24,12 @@ func OneLine(text, field string, limit int) (string, error) {
 		return "", message.New("too-long."+field, "Limit", limit)
 	}
 	return text, nil
+}
+
+// Fit cuts another system's text to one line of some characters. Its owner could not correct a text that was refused.
+func Fit(text string, most int) string {
+	line, _ := OneLine(text, "", math.MaxInt)
+	return strings.TrimSpace(fmt.Sprintf("%.*s", most, line))
 }
 
 // Brief gives the start of some content as one printable line, for quoting in a message.

@@ -5,6 +5,7 @@
 package access
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/netip"
@@ -114,6 +115,17 @@ func (a Actor) UninvitableAccounts(q store.Queries) (map[string]bool, error) {
 	inviting, err := q.InvitingCourses()
 	maps.DeleteFunc(protected, func(id string, _ bool) bool { return inviting[id] == a.CourseID })
 	return protected, errors.Join(protectedErr, err)
+}
+
+// MustSetPassword is MustManage for giving an account a password or an invitation. Unless the actor is the administrator, it
+// also refuses an account with an outside identity: its owner would not notice, and might go on to teach other courses.
+func (a Actor) MustSetPassword(q store.Queries, account store.Account) error {
+	administers, administersErr := q.IsAdministrator(a.ID)
+	outside, err := q.HasOutsideIdentity(account.ID)
+	if err = cmp.Or(a.MustManage(q, account), administersErr, err); err == nil && outside && !administers && !a.IsOperator() {
+		return message.New("account.signs-in-elsewhere", "Name", account.Name)
+	}
+	return err
 }
 
 // MustManage refuses, with a message.Message, one of the ProtectedAccounts.

@@ -16,6 +16,8 @@ type Account struct {
 	FamilyName string
 	// CanSignIn is false while the account has no identity, as before its invitation is accepted.
 	CanSignIn bool
+	// Administers is true of the installation's administrator.
+	Administers bool
 	// TextEncoding is the setting for files that are not Unicode. While it is empty, the user's language decides.
 	TextEncoding textfile.Encoding
 }
@@ -24,10 +26,10 @@ type Account struct {
 func (a Account) DisplayName() string { return cmp.Or(a.FullName, a.Name) }
 
 const accountColumns = `a.id, a.name, a.full_name, a.student_number, a.email, a.created_at, a.text_encoding, a.family_name,
-	EXISTS (SELECT 1 FROM identities WHERE user_id = a.id)`
+	EXISTS (SELECT 1 FROM identities WHERE user_id = a.id), a.administrator`
 
 func accountFields(a *Account) []any {
-	return []any{&a.ID, &a.Name, &a.FullName, &a.StudentNumber, &a.Email, millis{&a.CreatedAt}, &a.TextEncoding, &a.FamilyName, &a.CanSignIn}
+	return []any{&a.ID, &a.Name, &a.FullName, &a.StudentNumber, &a.Email, millis{&a.CreatedAt}, &a.TextEncoding, &a.FamilyName, &a.CanSignIn, &a.Administers}
 }
 
 // AccountNamed finds an account by its sign-in name.

@@ -95,7 +95,7 @@ func (q CourseQueries) Member(userID string) (Member, error) {
 	return one(q.Queries, memberFields, selectMembers+`AND user_id = ?`, q.courseID, userID)
 }
 
-// SaveMember adds or changes one. They must be enrolled.
+// SaveMember adds or changes one, who must be enrolled. Another account that had the subject stops being a member.
 func (q CourseQueries) SaveMember(m Member) error {
 	return q.exec(`INSERT OR REPLACE INTO lti_members (course_id, subject, user_id, role, active) VALUES (?, ?, ?, ?, ?)`, q.courseID, m.Subject, m.UserID, m.Role, m.Active)
 }

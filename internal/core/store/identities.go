@@ -5,6 +5,9 @@ import "errors"
 // PasswordProvider is the judge itself, as the provider of an identity.
 const PasswordProvider = "password"
 
+// PlatformPrefix comes before the issuer of a provider that is a learning system.
+const PlatformPrefix = "lti "
+
 // AccountWithIdentity finds the account that a provider knows by a subject.
 func (q Queries) AccountWithIdentity(provider, subject string) (Account, error) {
 	return one(q, accountFields, `SELECT `+accountColumns+` FROM identities i JOIN accounts a ON a.id = i.user_id
@@ -33,9 +36,23 @@ func (q Queries) Identities(userID string) ([]Identity, error) {
 		`SELECT provider, subject FROM identities WHERE user_id = ? ORDER BY rowid`, userID)
 }
 
-// DeleteIdentity takes away an account's subject of a provider's.
+// DeleteIdentity takes away an account's subject of a provider's. If that is a platform, its courses forget the subject too.
 func (q Queries) DeleteIdentity(provider, userID string) error {
-	return q.exec(`DELETE FROM identities WHERE user_id = ? AND +provider = ?`, userID, provider)
+	return errors.Join(q.exec(`DELETE FROM identities WHERE user_id = ? AND +provider = ?`, userID, provider),
+		q.exec(`DELETE FROM lti_members WHERE user_id = ? AND course_id IN (
+			SELECT course_id FROM lti_courses JOIN lti_platforms p ON p.id = platform_id WHERE ? || issuer = ?)`, userID, PlatformPrefix, provider))
+}
+
+// HasOutsideIdentity reports whether any provider but the judge itself signs an account in.
+func (q Queries) HasOutsideIdentity(userID string) (bool, error) {
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM identities WHERE user_id = ? AND +provider != ?)`, userID, PasswordProvider)
+}
+
+// HasUnvouchedDetail reports whether an account is tied to a platform that is not registered to match by a detail. Its
+// owner may then have typed that detail there.
+func (q Queries) HasUnvouchedDetail(userID, detail string) (bool, error) {
+	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM identities WHERE user_id = ?1 AND instr(provider, ?2) = 1
+		AND +provider NOT IN (SELECT ?2 || issuer FROM lti_platforms WHERE match_by = ?3))`, userID, PlatformPrefix, detail)
 }
 
 // IsStaffAnywhere reports whether an account is an assistant or instructor of any course, even if deactivated there.

@@ -82,13 +82,13 @@ type AddressedScore struct {
 	LineItemURL, Subject string
 }
 
-// NextScore finds one to try now. Those that have failed least go first, so that no score can block others. The score
-// of someone who is not an active student on both sides waits until they are.
-func (q CourseQueries) NextScore(now time.Time) (AddressedScore, error) {
-	return one(q.Queries, func(s *AddressedScore) []any { return append(scoreFields(&s.Score), &s.LineItemURL, &s.Subject) },
-		`SELECT `+scoreColumns+`, l.url, m.subject FROM lti_scores INDEXED BY lti_scores_due JOIN lti_line_items l ON l.id = line_item_id
-		JOIN lti_members m USING (course_id, user_id) JOIN enrolments e USING (course_id, user_id)
-		WHERE course_id = ? AND due_at <= ? AND m.active AND e.active AND e.role = 'student' ORDER BY failures, due_at LIMIT 1`, q.courseID, at(now))
+// DueScores lists some of those to try now. Those that have failed least go first, so that no score can block others. The
+// score of someone who is not an active student on both sides waits until they are.
+func (q CourseQueries) DueScores(now time.Time, limit int) ([]AddressedScore, error) {
+	return all(q.Queries, func(s *AddressedScore) []any { return append(scoreFields(&s.Score), &s.LineItemURL, &s.Subject) },
+		`SELECT `+scoreColumns+`, l.url, m.subject FROM lti_line_items l CROSS JOIN lti_scores INDEXED BY lti_scores_due ON line_item_id = l.id
+		CROSS JOIN lti_members m USING (course_id, user_id) CROSS JOIN enrolments e USING (course_id, user_id)
+		WHERE course_id = ? AND due_at <= ? AND m.active AND e.active AND e.role = 'student' ORDER BY failures, due_at LIMIT ?`, q.courseID, at(now), limit)
 }
 
 // SaveScore adds or replaces a score. It does nothing if the line item has been deleted meanwhile.
@@ -96,6 +96,16 @@ func (q CourseQueries) SaveScore(s Score) error {
 	return q.exec(`INSERT OR REPLACE INTO lti_scores (line_item_id, user_id, points, maximum, submitted_at, due_at, stamped_at, failures, failure)
 		SELECT id, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10 FROM lti_line_items WHERE course_id = ?1 AND id = ?2`,
 		q.courseID, s.LineItemID, s.UserID, s.Points, s.Maximum, at(s.SubmittedAt), at(s.DueAt), at(s.StampedAt), s.Failures, asJSON(&s.Failure))
+}
+
+// PostponeColumn makes a line item's scores wait, for a failure that may not be one score's own.
+func (q CourseQueries) PostponeColumn(lineItemID int64, until time.Time, failure message.Message) error {
+	return q.exec(`UPDATE lti_scores SET due_at = ?3, failure = ?4 WHERE line_item_id = ?2 AND due_at < ?3 AND `+inOwnColumn, q.courseID, lineItemID, at(until), asJSON(&failure))
+}
+
+// ResendScoresOf makes all of a student's grades due.
+func (q CourseQueries) ResendScoresOf(userID string, now time.Time) error {
+	return q.exec(`UPDATE lti_scores SET due_at = ?3, failures = 0 WHERE user_id = ?2 AND points IS NOT NULL AND `+inOwnColumn, q.courseID, userID, at(now))
 }
 
 // HurryScores makes the undelivered scores due now or, with again, all of them.

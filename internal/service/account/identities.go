@@ -147,14 +147,17 @@ func (m *Matcher) inRunningCourse(a store.Account) (bool, error) {
 // checkSafe refuses the accounts whose owners must sign in and make the tie themselves.
 func (m *Matcher) checkSafe(a store.Account, value string) error {
 	administrator, administratorErr := m.q.IsAdministrator(a.ID)
+	unvouched, unvouchedErr := m.q.HasUnvouchedDetail(a.ID, string(m.detail))
 	staff, err := m.q.IsStaffAnywhere(a.ID)
-	switch err = cmp.Or(administratorErr, err); {
+	switch err = cmp.Or(administratorErr, unvouchedErr, err); {
 	case err != nil:
 		return err
 	case administrator, staff && a.CanSignIn:
 		// Instructors type their own details, and so could catch a colleague's identity. And one wrong word from the
 		// provider would hand a student the hidden tests.
 		return refuseMatch("match.staff", value)
+	case unvouched:
+		return refuseMatch("match.from-lms", value)
 	case m.detail == ByName && a.CanSignIn && !nameIsFromRoster(a):
 		return refuseMatch("match.chosen-name", value)
 	}
@@ -188,9 +191,10 @@ func Tie(q store.Queries, provider, subject, userID string) error {
 
 // Claim is Tie for an account that Match found. Whoever made that account, or joined under its owner's name, may know its
 // password, and would go on reading the owner's work. So the password, the sessions and the API tokens end.
-func Claim(q store.Queries, provider, subject, userID string) error {
-	if err := Tie(q, provider, subject, userID); err != nil {
-		return err
+func Claim(q store.Queries, provider, subject, userID string) (passwordEnded bool, err error) {
+	hadPassword, err := q.HasIdentity(store.PasswordProvider, userID)
+	if err = cmp.Or(err, Tie(q, provider, subject, userID)); err != nil {
+		return false, err
 	}
-	return ShutOut(q, userID)
+	return hadPassword, ShutOut(q, userID)
 }

@@ -91,7 +91,7 @@ func TestAClaimEndsEveryEarlierWayIn(t *testing.T) {
 		for _, kind := range kinds {
 			testenv.Must(issue(q, store.Token{Kind: kind, UserID: kim.ID}, now, time.Hour))
 		}
-		if err := Claim(q, campus, "subject", kim.ID); err != nil {
+		if _, err := Claim(q, campus, "subject", kim.ID); err != nil {
 			t.Fatal(err)
 		}
 		for _, kind := range kinds {

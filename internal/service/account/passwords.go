@@ -67,7 +67,7 @@ func (svc *Service) ResetPassword(ctx context.Context, actor access.Actor, name 
 	err = svc.db.Write(ctx, func(q store.Queries) error {
 		user, err := accountNamed(q, name)
 		if err == nil {
-			err = actor.MustManage(q, user)
+			err = actor.MustSetPassword(q, user)
 		}
 		if err != nil {
 			return err

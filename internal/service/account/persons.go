@@ -1,10 +1,8 @@
 package account
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -12,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"judge/internal/base/message"
-	"judge/internal/base/textfile"
+	"judge/internal/base/shorttext"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/format/roster"
@@ -56,14 +54,14 @@ func (p Person) Recognise(q store.Queries) (userID string, passwordEnded bool, e
 	if err != nil {
 		return "", false, err
 	}
-	hadPassword, err := q.HasIdentity(store.PasswordProvider, found.ID)
-	return found.ID, hadPassword, cmp.Or(err, Claim(q, p.Provider, p.Subject, found.ID))
+	passwordEnded, err = Claim(q, p.Provider, p.Subject, found.ID)
+	return found.ID, passwordEnded, err
 }
 
 // NewAccount gives an account for the person, yet to be stored and tied. It is named as a roster would name it, so that a
 // later roster finds it.
 func (p Person) NewAccount(q store.Queries, now time.Time) (store.Account, error) {
-	a := store.Account{ID: uuid.NewString(), FullName: fitted(p.FullName, problem.MaxNameLength), Email: fitted(p.Email, MaxEmailLength), CreatedAt: now}
+	a := store.Account{ID: uuid.NewString(), FullName: shorttext.Fit(p.FullName, problem.MaxNameLength), Email: shorttext.Fit(p.Email, MaxEmailLength), CreatedAt: now}
 	if roster.IsPartOfName(p.FamilyName, a.FullName) {
 		a.FamilyName = p.FamilyName
 	}
@@ -72,9 +70,9 @@ func (p Person) NewAccount(q store.Queries, now time.Time) (store.Account, error
 	case !p.Unusable.IsZero():
 		value = a.Email
 	case p.Detail == ByEmail:
-		a.Email = fitted(value, MaxEmailLength)
+		a.Email = shorttext.Fit(value, MaxEmailLength)
 	case p.Detail == ByStudentNumber:
-		a.StudentNumber = fitted(value, problem.MaxNameLength)
+		a.StudentNumber = shorttext.Fit(value, problem.MaxNameLength)
 	}
 	wanted := PlainName(strings.ReplaceAll(value, "'", ""))
 	a.Name = wanted
@@ -88,11 +86,6 @@ func (p Person) NewAccount(q store.Queries, now time.Time) (store.Account, error
 		}
 		a.Name = wanted + "-" + strconv.Itoa(n)
 	}
-}
-
-// fitted cuts a provider's text to a line of some characters. Its owner could not correct a text that was refused.
-func fitted(text string, most int) string {
-	return strings.TrimSpace(fmt.Sprintf("%.*s", most, strings.Join(strings.Fields(textfile.Printable([]byte(text))), " ")))
 }
 
 // SignInPerson signs in someone who has an account, or whom a roster has given one.

@@ -83,7 +83,7 @@ func (svc *Service) Reinvite(ctx context.Context, actor access.Actor, userID str
 		if userID == actor.ID {
 			return entry, message.New("account.not-yourself")
 		}
-		if err := cmp.Or(svc.accounts.MustTakePasswords(), actor.MustManage(q.Queries, invitation.User.Account)); err != nil {
+		if err := cmp.Or(svc.accounts.MustTakePasswords(), actor.MustSetPassword(q.Queries, invitation.User.Account)); err != nil {
 			return entry, err
 		}
 		if err := account.ShutOut(q.Queries, userID); err != nil {

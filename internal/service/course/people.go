@@ -46,7 +46,12 @@ func (svc *Service) SavePerson(ctx context.Context, actor access.Actor, wanted s
 		user := before
 		from, fromErr := sectionName(q, before.SectionID)
 		to, toErr := sectionName(q, wanted.SectionID)
-		if err := cmp.Or(applyDetails(&user, wanted), checkDistinct(q, user), fromErr, toErr, mayChange(q, actor, before, user)); err != nil {
+		err = applyDetails(&user, wanted)
+		// A learning system can give someone a second account, which must not keep the first from being deactivated.
+		if err == nil && (user.StudentNumber != before.StudentNumber || user.Email != before.Email) {
+			err = checkDistinct(q, user)
+		}
+		if err := cmp.Or(err, fromErr, toErr, mayChange(q, actor, before, user)); err != nil {
 			return entry, err
 		}
 		var entries []message.Message
@@ -128,7 +133,7 @@ func applyDetails(user *store.User, wanted store.User) error {
 	user.FullName, nameErr = shorttext.OneLine(wanted.FullName, "name", problem.MaxNameLength)
 	user.FamilyName, familyErr = shorttext.OneLine(wanted.FamilyName, "name", problem.MaxNameLength)
 	user.StudentNumber, numberErr = shorttext.OneLine(wanted.StudentNumber, "name", problem.MaxNameLength)
-	user.Email, emailErr = shorttext.OneLine(wanted.Email, "name", maxEmailLength)
+	user.Email, emailErr = shorttext.OneLine(wanted.Email, "name", account.MaxEmailLength)
 	user.Role, user.Active, user.SectionID = wanted.Role, wanted.Active, wanted.SectionID
 	switch typed := user.FamilyName != "" && user.FamilyName != before.FamilyName; {
 	case typed && !roster.IsPartOfName(user.FamilyName, user.FullName):

@@ -19,11 +19,8 @@ import (
 	"judge/internal/value/problem"
 )
 
-const (
-	maxEmailLength = 254
-	// maxNamesakes is how many accounts can be made from one sign-in name: jsmith, jsmith-2, and so on.
-	maxNamesakes = 9
-)
+// maxNamesakes is how many accounts can be made from one sign-in name: jsmith, jsmith-2, and so on.
+const maxNamesakes = 9
 
 // numberKey gives a student number in the form in which numbers are compared. It drops leading zeros, because a
 // spreadsheet may have dropped them.
@@ -173,7 +170,7 @@ func unusable(person roster.Person, name string, from roster.Cell) message.Messa
 		return aboutCell("roster.dropped-", person.Dropped)
 	case name == "":
 		return message.New("roster.no-identity")
-	case utf8.RuneCountInString(person.FullName) > problem.MaxNameLength || len(person.Number) > problem.MaxNameLength || len(person.Email) > maxEmailLength:
+	case utf8.RuneCountInString(person.FullName) > problem.MaxNameLength || len(person.Number) > problem.MaxNameLength || len(person.Email) > account.MaxEmailLength:
 		return message.New("too-long.name", "Limit", problem.MaxNameLength)
 	case roster.IsRounded(person.Number):
 		return message.New("roster.rounded")

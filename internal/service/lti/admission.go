@@ -21,6 +21,8 @@ var ErrNeedsSetup = errors.New("the launch needs setting up")
 // Admission is where a launch leads.
 type Admission struct {
 	User store.User
+	// PasswordEnded means that the launch has taken over an account that had one.
+	PasswordEnded bool
 	// Assignment is nil unless the link is to one that the user may know of. Unopened and Lost say why it may not be.
 	Assignment     *store.Assignment
 	Unopened, Lost bool
@@ -68,8 +70,7 @@ func (svc *Service) admit(ctx context.Context, v *visit, prepare func(*directory
 		return Admission{}, message.New("lti.no-role", "Platform", v.Platform)
 	}
 	if v.userID == "" {
-		var userID string
-		var courseID int64
+		var entered entrance
 		if err := svc.db.Write(ctx, func(q store.Queries) error {
 			platform, err := registered(q, v.platformID)
 			people := svc.directory(q, platform)
@@ -77,27 +78,34 @@ func (svc *Service) admit(ctx context.Context, v *visit, prepare func(*directory
 				err = prepare(people)
 			}
 			if err == nil {
-				userID, courseID, err = enter(people, v)
+				entered, err = enter(people, v)
 			}
 			return err
 		}); err != nil {
 			return Admission{}, err
 		}
-		v.userID, v.courseID = userID, courseID
+		v.entrance = entered
 	}
 	return svc.admission(svc.db.Read(ctx).In(v.courseID), v)
 }
 
+// entrance is what came of acting on a launch.
+type entrance struct {
+	userID        string
+	courseID      int64
+	passwordEnded bool
+}
+
 // enter stores what a launch says of its person and its course.
-func enter(people *directory, v *visit) (userID string, courseID int64, err error) {
+func enter(people *directory, v *visit) (e entrance, err error) {
 	connection, err := people.q.ConnectionTo(v.context())
 	switch connected, err := store.Found(err); {
 	case err != nil:
-		return "", 0, err
+		return e, err
 	case !connected && v.launch.Role() == protocol.Instructor:
-		return "", 0, ErrNeedsSetup
+		return e, ErrNeedsSetup
 	case !connected:
-		return "", 0, message.New("lti.not-set-up")
+		return e, message.New("lti.not-set-up")
 	}
 	q := people.q.In(connection.CourseID)
 	if ended := access.MustBeRunning(q); ended != nil {
@@ -106,20 +114,23 @@ func enter(people *directory, v *visit) (userID string, courseID int64, err erro
 		if errors.Is(err, store.ErrNotFound) {
 			err = ended
 		}
-		return known.ID, connection.CourseID, err
+		return entrance{userID: known.ID, courseID: connection.CourseID}, err
 	}
-	own, err := people.accountOf(v.launch.Person)
+	own, matched, err := people.accountOf(v.launch.Person)
+	if e = (entrance{userID: own.ID, courseID: connection.CourseID}); err == nil && matched {
+		e.passwordEnded, err = account.Claim(q.Queries, providerOf(people.platform), string(v.launch.Subject), own.ID)
+	}
 	if errors.Is(err, errMustAsk) {
-		return "", 0, ErrNeedsSetup
+		return e, ErrNeedsSetup
 	} else if err != nil {
-		return "", 0, err
+		return e, err
 	}
 	role := roles[v.launch.Role()]
 	added, err := people.record(q, store.Member{Subject: string(v.launch.Subject), UserID: own.ID, Role: role, Active: true})
 	if err == nil && added {
 		err = people.log(q, message.New("log.added-"+string(role), "Name", own.Name))
 	}
-	return own.ID, connection.CourseID, cmp.Or(err, learnServices(q, connection, v))
+	return e, cmp.Or(err, learnServices(q, connection, v))
 }
 
 // learnServices keeps the addresses that only launches tell. One that a launch leaves out stays as it was.
@@ -178,6 +189,7 @@ func (svc *Service) admission(q store.CourseQueries, v *visit) (a Admission, err
 		_, err = store.Found(err)
 		return a, cmp.Or[error](err, message.New("lti.stale-launch"))
 	}
+	a.PasswordEnded = v.passwordEnded
 	a.User, err = q.User(v.userID)
 	if _, err := store.Found(err); err != nil || !a.User.Active {
 		return a, cmp.Or[error](err, message.New("lti.deactivated"))

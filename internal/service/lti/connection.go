@@ -27,6 +27,8 @@ type Status struct {
 	SyncedAt                 time.Time
 	SyncFailure              message.Message
 	Assignments              []AssignmentStatus
+	// Behind means that something has changed which may yet add to the Missing.
+	Behind bool
 	// Missing are the grades that have not arrived, by cause.
 	Missing []Missing
 }
@@ -68,6 +70,10 @@ func (svc *Service) Status(ctx context.Context, actor access.Actor) (Status, err
 	platform, platformErr := q.Platform(c.PlatformID)
 	s.Platform, s.Title, s.SyncedAt, s.SyncFailure = platform.Name, c.Title, c.SyncedAt, c.Failure
 	s.HasRoster, s.MayAddColumns = c.MembersURL != "", c.LineItemsURL != "" && protocol.MayAddLineItems(c.Scopes)
+	revision, revisionErr := q.GradesRevision()
+	course, courseErr := q.Course()
+	served := course.EndedAt.IsZero() || svc.db.Now().Sub(course.EndedAt) < afterEnd
+	s.Behind = served && !svc.courierOf(c.CourseID).caughtUp(revision)
 	summaries, summariesErr := svc.gradebook.Assignments(q, svc.db.Now())
 	items, itemsErr := q.LineItems()
 	arrived, err := q.CountDeliveredScores()
@@ -82,7 +88,7 @@ func (svc *Service) Status(ctx context.Context, actor access.Actor) (Status, err
 			}
 		}
 	}
-	return s, cmp.Or(platformErr, summariesErr, itemsErr, err, s.addMissing(q, c.Pause, ofItem))
+	return s, cmp.Or(platformErr, revisionErr, courseErr, summariesErr, itemsErr, err, s.addMissing(q, c.Pause, ofItem))
 }
 
 func (s *Status) addMissing(q store.CourseQueries, pause store.Pause, ofItem map[int64]*AssignmentStatus) error {

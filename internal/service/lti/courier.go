@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"judge/internal/base/message"
@@ -19,8 +20,10 @@ const (
 	// lookEvery is how often each course is looked at. Its grades are worked out only if their revision has changed, or
 	// after compareEvery, since an assignment's opening and an exam's end change none.
 	lookEvery, compareEvery = 2 * time.Second, time.Minute
-	// restFactor keeps the working out of a large class's grades to a tenth of one core.
+	// restFactor keeps a large class from having its grades worked out for more than a tenth of the time.
 	restFactor = 10
+	// scoresAtOnce is how many are read from the queue together.
+	scoresAtOnce = 100
 	// afterEnd is how long grades are still sent for a course that has ended.
 	afterEnd = 30 * 24 * time.Hour
 
@@ -33,7 +36,6 @@ const (
 func (svc *Service) Run(ctx context.Context) {
 	var working sync.WaitGroup
 	defer working.Wait()
-	couriers := map[int64]*courier{}
 	ticker := time.NewTicker(lookEvery)
 	defer ticker.Stop()
 	for {
@@ -42,8 +44,7 @@ func (svc *Service) Run(ctx context.Context) {
 			slog.Error("cannot list the courses of learning systems", "cause", err)
 		}
 		for _, connection := range connections {
-			c := cmp.Or(couriers[connection.CourseID], &courier{Service: svc, courseID: connection.CourseID})
-			if couriers[c.courseID] = c; c.busy.TryLock() {
+			if c := svc.courierOf(connection.CourseID); c.busy.TryLock() {
 				working.Go(func() {
 					defer c.busy.Unlock()
 					if err := panics.Catch(func() error { return c.round(ctx) }); err != nil && ctx.Err() == nil {
@@ -60,13 +61,20 @@ func (svc *Service) Run(ctx context.Context) {
 	}
 }
 
-// RunOnce does all that is due now, one course after another. It must not run beside Run.
+// RunOnce does all that is due now, one course after another and with no rest. It must not run beside Run.
 func (svc *Service) RunOnce(ctx context.Context) error {
 	connections, err := svc.db.Read(ctx).Connections(svc.db.Now().Add(-afterEnd))
 	for _, connection := range connections {
-		err = errors.Join(err, (&courier{Service: svc, courseID: connection.CourseID}).round(ctx))
+		c := svc.courierOf(connection.CourseID)
+		c.restUntil = time.Time{}
+		err = errors.Join(err, c.round(ctx))
 	}
 	return err
+}
+
+func (svc *Service) courierOf(courseID int64) *courier {
+	c, _ := svc.couriers.LoadOrStore(courseID, &courier{Service: svc, courseID: courseID})
+	return c.(*courier)
 }
 
 // courier is the only writer of one course's scores, apart from an instructor who hurries them. It sends one at a time,
@@ -76,10 +84,16 @@ type courier struct {
 	courseID int64
 	busy     sync.Mutex
 
-	// revision is that of the grades when they were last queued. They are not worked out again before restUntil, and
-	// are at the latest at compareAt.
-	revision             string
+	// revision is that of the grades when they were last queued, and nil until then.
+	revision atomic.Pointer[string]
+	// The grades are not worked out again before restUntil, and are at the latest at compareAt.
 	restUntil, compareAt time.Time
+}
+
+// caughtUp reports whether the queue has every change up to a revision.
+func (c *courier) caughtUp(revision string) bool {
+	queued := c.revision.Load()
+	return queued != nil && *queued == revision
 }
 
 // round works until nothing is due. It queues again every little while, so that it never sends a grade that is long outdated.
@@ -112,17 +126,13 @@ func (c *courier) step(ctx context.Context) (more bool, err error) {
 	if err := c.queueIfChanged(ctx, q); err != nil || c.db.Now().Before(connection.Pause.Until) {
 		return false, err
 	}
-	score, err := q.NextScore(c.db.Now())
-	if err != nil {
+	scores, err := q.DueScores(c.db.Now(), scoresAtOnce)
+	if err != nil || len(scores) == 0 {
 		return false, err
 	}
 	r, err := c.remoteOf(ctx, connection)
-	for began := time.Now(); err == nil && time.Since(began) < lookEvery; {
-		var paused bool
-		if paused, err = c.send(ctx, r, score); paused || err != nil {
-			return false, err
-		}
-		score, err = q.NextScore(c.db.Now())
+	for began, goOn := time.Now(), true; err == nil && goOn && len(scores) > 0 && time.Since(began) < lookEvery; scores = scores[1:] {
+		goOn, err = c.send(ctx, r, scores[0])
 	}
 	return true, err
 }
@@ -132,7 +142,7 @@ func (c *courier) queueIfChanged(ctx context.Context, q store.CourseQueries) err
 		return nil
 	}
 	revision, err := q.GradesRevision()
-	if err != nil || revision == c.revision && c.db.Now().Before(c.compareAt) {
+	if err != nil || c.caughtUp(revision) && c.db.Now().Before(c.compareAt) {
 		return err
 	}
 	c.comparing.Lock()
@@ -149,7 +159,8 @@ func (c *courier) queueIfChanged(ctx context.Context, q store.CourseQueries) err
 		})
 	}
 	if err == nil {
-		c.revision, c.compareAt = revision, c.db.Now().Add(compareEvery)
+		c.revision.Store(&revision)
+		c.compareAt = c.db.Now().Add(compareEvery)
 	}
 	return err
 }
@@ -195,8 +206,8 @@ func says(score store.Score, grade marking.Grade) bool {
 	return *score.Points == *grade.Points && score.Maximum == grade.Possible
 }
 
-// send makes one attempt, and stores what came of it. It reports whether the platform is to be left alone for a while.
-func (c *courier) send(ctx context.Context, r remote, score store.AddressedScore) (paused bool, err error) {
+// send makes one attempt, and stores what came of it. It reports whether the outcome leaves the other scores due.
+func (c *courier) send(ctx context.Context, r remote, score store.AddressedScore) (goOn bool, err error) {
 	// Moodle compares timestamps in whole seconds. This one is stored first, so that even after a crash none is used twice.
 	if score.StampedAt = score.StampedAt.Add(time.Second); score.StampedAt.Before(c.db.Now()) {
 		score.StampedAt = c.db.Now()
@@ -215,12 +226,17 @@ func (c *courier) send(ctx context.Context, r remote, score store.AddressedScore
 	if outcome.DueAt, outcome.Failures, outcome.Failure = (time.Time{}), 0, failure.Message; failed {
 		outcome.DueAt, outcome.Failures = now.Add(backOff(score.Failures, longestRetry)), score.Failures+1
 	}
-	paused = failed && !failure.Refused()
-	return paused, c.db.Write(ctx, func(all store.Queries) error {
+	goOn = !failed || failure.Refused()
+	return goOn, c.db.Write(ctx, func(all store.Queries) error {
 		q := all.In(c.courseID)
+		if !goOn {
+			if err := q.PostponeColumn(score.LineItemID, now.Add(backOff(score.Failures, longestPause)), failure.Message); err != nil {
+				return err
+			}
+		}
 		return cmp.Or(q.SaveScore(outcome), updateConnection(q, func(connection *store.Connection) {
 			earlier := connection.Pause.Count
-			if connection.Pause = (store.Pause{}); paused {
+			if connection.Pause = (store.Pause{}); failed && failure.Down() {
 				connection.Pause = store.Pause{Until: now.Add(max(backOff(earlier, longestPause), failure.RetryAfter)), Count: earlier + 1, Cause: failure.Message}
 			}
 			if failure.Gone() && score.Failures == 0 {

@@ -3,20 +3,15 @@ package lti
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"judge/internal/base/message"
-	"judge/internal/base/naming"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
-	"judge/internal/format/roster"
 	"judge/internal/service/account"
 	"judge/internal/service/lti/protocol"
 )
-
-const maxEmailLength = 254
 
 var roles = map[protocol.Role]store.Role{protocol.Learner: store.Student, protocol.Assistant: store.Assistant, protocol.Instructor: store.Instructor}
 
@@ -29,8 +24,6 @@ type directory struct {
 	q        store.Queries
 	platform store.Platform
 	matcher  *account.Matcher
-	// names has the sign-in names in use. It is read when the first account is made.
-	names naming.Set
 }
 
 func (svc *Service) directory(q store.Queries, p store.Platform) *directory {
@@ -42,74 +35,56 @@ func (d *directory) known(person protocol.Person) (store.Account, error) {
 	return d.q.AccountWithIdentity(providerOf(d.platform), string(person.Subject))
 }
 
-// accountOf gives a student who is new an account, by a match or else afresh. It gives errMustAsk for new staff, whose
-// accounts are never matched, and for a match that is ambiguous or unsafe.
-func (d *directory) accountOf(person protocol.Person) (store.Account, error) {
+// accountOf makes an account for a student who is new, unless one matches. A match is not tied yet, since that ends the
+// account's other ways in. It gives errMustAsk for new staff, and for a match that is ambiguous or is anyone's on a staff.
+func (d *directory) accountOf(person protocol.Person) (_ store.Account, matched bool, err error) {
 	if known, err := d.known(person); !errors.Is(err, store.ErrNotFound) {
-		return known, err
+		return known, false, err
 	}
 	if person.Role() != protocol.Learner {
-		return store.Account{}, errMustAsk
+		return store.Account{}, false, errMustAsk
 	}
-	detail := person.Email
-	if d.platform.MatchBy == string(account.ByStudentNumber) {
-		detail = person.Number
+	found, err := d.matcher.Match(d.vouchedFor(person, account.Detail(d.platform.MatchBy)).Value)
+	if errors.Is(err, store.ErrNotFound) {
+		found, err = d.create(person)
+		return found, false, err
 	}
-	switch found, err := d.matcher.Match(string(detail)); {
-	case errors.Is(err, store.ErrNotFound):
-		return d.create(person)
-	case errors.As(err, new(message.Message)):
-		return found, errMustAsk
-	case err != nil:
-		return found, err
-	default:
-		return found, account.Claim(d.q, providerOf(d.platform), string(person.Subject), found.ID)
+	staff, staffErr := d.q.IsStaffAnywhere(found.ID)
+	if staff || errors.As(err, new(message.Message)) {
+		return store.Account{}, false, errMustAsk
 	}
+	return found, true, cmp.Or(err, staffErr)
 }
 
-func (d *directory) create(person protocol.Person) (store.Account, error) {
-	if d.names == nil {
-		names, err := d.q.AccountNames()
-		if err != nil {
-			return store.Account{}, err
-		}
-		d.names = naming.Set{}
-		for _, name := range names {
-			d.names.Add(name)
-		}
-	}
-	made := withDetails(store.Account{ID: uuid.NewString(), CreatedAt: d.db.Now()}, person)
-	made.Name = d.names.Take(signInName(made), "")
-	if err := d.q.SaveAccount(made); err != nil {
-		return made, err
-	}
-	return made, account.Tie(d.q, providerOf(d.platform), string(person.Subject), made.ID)
-}
-
-// signInName is only a label, for lists and commands. It leaves room for a number after it.
-func signInName(a store.Account) string {
-	for _, detail := range []string{a.StudentNumber, a.Email} {
-		if name := account.PlainName(detail); account.ValidName(name + "-99999") {
-			return name
-		}
-	}
-	return "lms-" + a.ID[:8]
-}
-
-// withDetails fills in what an account lacks. It changes no detail that is there, which an instructor may have corrected.
-func withDetails(a store.Account, person protocol.Person) store.Account {
-	if a.FullName == "" {
-		a.FullName = clip(person.FullName())
-		a.FamilyName = roster.FamilyNameIn(a.FullName, clip(string(person.FamilyName)))
+// vouchedFor gives a person with one of their details as the Value.
+func (d *directory) vouchedFor(person protocol.Person, detail account.Detail) account.Person {
+	p := account.Person{Provider: providerOf(d.platform), Subject: string(person.Subject), Detail: detail, FullName: person.FullName(), FamilyName: string(person.FamilyName)}
+	if strings.Contains(string(person.Email), "@") {
+		p.Email = string(person.Email)
 	}
 	// A platform sends a parameter that it cannot fill in as its name, such as $Person.sourcedId.
-	if number := clip(string(person.Number)); !strings.HasPrefix(number, "$") {
-		a.StudentNumber = cmp.Or(a.StudentNumber, number)
+	if detail == account.ByEmail {
+		p.Value = p.Email
+	} else if !strings.HasPrefix(string(person.Number), "$") {
+		p.Value = string(person.Number)
 	}
-	if email := strings.Fields(string(person.Email)); len(email) == 1 && len(email[0]) <= maxEmailLength && strings.Contains(email[0], "@") {
-		a.Email = cmp.Or(a.Email, email[0])
+	return p
+}
+
+// create names the account by the student number, or else by the email.
+func (d *directory) create(person protocol.Person) (store.Account, error) {
+	p := d.vouchedFor(person, account.ByStudentNumber)
+	if p.Value == "" {
+		p = d.vouchedFor(person, account.ByEmail)
 	}
-	return a
+	made, err := p.NewAccount(d.q, d.db.Now())
+	if err == nil {
+		err = d.q.SaveAccount(made)
+	}
+	if err != nil {
+		return made, err
+	}
+	return made, account.Tie(d.q, p.Provider, p.Subject, made.ID)
 }
 
 // record stores what the platform now says of someone. Their enrolment follows only if that has changed, so that what
@@ -122,8 +97,16 @@ func (d *directory) record(q store.CourseQueries, said store.Member) (added bool
 	user, err := q.User(said.UserID)
 	if added = errors.Is(err, store.ErrNotFound); added {
 		err = q.Admit(said.UserID, said.Role, d.db.Now())
-	} else if err == nil {
-		err = d.follow(q, user, before, said)
+	} else if changed := following(user, before, said); err == nil && changed != user {
+		// The platform's word is not stored then, so that it is acted on once it can be.
+		if needed, err := indispensable(q, user); needed || err != nil {
+			return false, err
+		}
+		err = errors.Join(q.SaveUser(changed, d.db.Now()), d.log(q, standingEntry(changed)))
+	}
+	if err == nil && said.Active && !before.Active {
+		// A platform may have dropped the grades of someone who had left, or they went to another subject.
+		err = q.ResendScoresOf(said.UserID, d.db.Now())
 	}
 	if err != nil {
 		return false, err
@@ -131,31 +114,39 @@ func (d *directory) record(q store.CourseQueries, said store.Member) (added bool
 	return added, q.SaveMember(said)
 }
 
-// follow changes an enrolment as the platform's word has changed. before is zero if it had said nothing.
-func (d *directory) follow(q store.CourseQueries, user store.User, before, said store.Member) error {
-	changed := user
-	if said.Role != before.Role {
-		changed.Role = said.Role
+func outranks(a, b store.Role) bool {
+	ranks := []store.Role{store.Student, store.Assistant, store.Instructor}
+	return slices.Index(ranks, a) > slices.Index(ranks, b)
+}
+
+// following gives an enrolment as the platform's word has changed it. Its first word, when before is zero, can only raise a role.
+func following(user store.User, before, said store.Member) store.User {
+	first := before == store.Member{}
+	if first && outranks(said.Role, user.Role) || !first && said.Role != before.Role {
+		user.Role = said.Role
 	}
-	if said.Active != before.Active {
-		changed.Active = said.Active
+	if !first && said.Active != before.Active {
+		user.Active = said.Active
 	}
-	if changed == user {
-		return nil
+	return user
+}
+
+// indispensable is true of the administrator and of a course's last instructor. A teacher who looks at their course as a
+// student is launched as one, and that must not lock anyone out.
+func indispensable(q store.CourseQueries, user store.User) (bool, error) {
+	if user.Role != store.Instructor || !user.Active {
+		return false, nil
 	}
-	if user.Role == store.Instructor && user.Active {
-		// A teacher who looks at their course as a student is launched as one. That must not lock anyone out.
-		instructors, instructorsErr := q.CountInstructors()
-		administers, err := q.IsAdministrator(user.ID)
-		if err = cmp.Or(instructorsErr, err); err != nil || administers || instructors == 1 {
-			return err
-		}
+	instructors, instructorsErr := q.CountInstructors()
+	administers, err := q.IsAdministrator(user.ID)
+	return administers || instructors == 1, cmp.Or(instructorsErr, err)
+}
+
+func standingEntry(user store.User) message.Message {
+	if !user.Active {
+		return message.New("log.deactivated", "Name", user.Name)
 	}
-	entry := message.New("log.now-"+string(changed.Role), "Name", user.Name)
-	if !changed.Active {
-		entry = message.New("log.deactivated", "Name", user.Name)
-	}
-	return errors.Join(q.SaveUser(changed, d.db.Now()), d.log(q, entry))
+	return message.New("log.now-"+string(user.Role), "Name", user.Name)
 }
 
 // log enters a change that the platform has caused.

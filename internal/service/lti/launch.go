@@ -68,10 +68,9 @@ type visit struct {
 
 	// mutex guards the rest, for the length of a use case.
 	mutex sync.Mutex
-	// userID and courseID are set once the launch's word has been acted on. That happens once, so that a page which is
-	// left open cannot undo what the platform has said since.
-	userID   string
-	courseID int64
+	// entrance is set once the launch's word has been acted on. That happens once, so that a page which is left open
+	// cannot undo what the platform has said since.
+	entrance
 	// spent means that the ticket has begun a session.
 	spent bool
 }
@@ -130,9 +129,4 @@ func registered(q store.Queries, id string) (store.Platform, error) {
 	return platform, nil
 }
 
-// clip makes one line of a name that a platform gives, and cuts one that is too long, since nobody can be asked to shorten it.
-func clip(name string) string {
-	line, _ := shorttext.OneLine(name, "name", len(name))
-	letters := []rune(line)
-	return string(letters[:min(len(letters), problem.MaxNameLength)])
-}
+func clip(name string) string { return shorttext.Fit(name, problem.MaxNameLength) }

@@ -105,6 +105,12 @@ func savePlatform(q store.Queries, p store.Platform) error {
 	if at := slices.IndexFunc(others, func(o store.Platform) bool { return o.ID != p.ID && o.Issuer == p.Issuer && o.ClientID == p.ClientID }); at >= 0 {
 		return message.New("lms.registered-already", "Name", others[at].Name)
 	}
+	// People are known by their issuer, and a Canvas of one's own starts with the same as the hosted one.
+	if at := slices.IndexFunc(others, func(o store.Platform) bool {
+		return o.ID != p.ID && o.Issuer == p.Issuer && protocol.OriginOf(o.KeysURL) != protocol.OriginOf(p.KeysURL)
+	}); at >= 0 {
+		return message.New("lms.issuer-elsewhere", "Name", others[at].Name, "Origin", protocol.OriginOf(others[at].KeysURL))
+	}
 	return cmp.Or(err, q.SavePlatform(p))
 }
 
@@ -192,7 +198,7 @@ func (svc *Service) Register(ctx context.Context, secret, origin, configurationU
 		others, err := q.Platforms()
 		if at := slices.IndexFunc(others, func(o store.Platform) bool { return o.Issuer == p.Issuer && o.ClientID == p.ClientID }); at >= 0 {
 			// Moodle offers to renew a registration, under the same client id.
-			p.ID, p.Name = others[at].ID, others[at].Name
+			p.ID, p.Name, p.Deployments = others[at].ID, others[at].Name, others[at].Deployments
 		}
 		if p.MatchBy, err = used.Label, cmp.Or(usedErr, err); err == nil {
 			err = cmp.Or(savePlatform(q, p), q.DeleteRegistrationToken(used.ID))

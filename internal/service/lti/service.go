@@ -51,6 +51,8 @@ type Service struct {
 	client      *protocol.Client
 	logins      *expiring[pendingLogin]
 	visits      *expiring[*visit]
+	// couriers has a *courier for each connected course's id.
+	couriers sync.Map
 	// makingKeys is held while the first keys are made, and comparing while a course's grades are worked out.
 	makingKeys, comparing sync.Mutex
 }
@@ -70,4 +72,4 @@ func registrationOf(p store.Platform) protocol.Registration {
 }
 
 // providerOf names the platform in its people's identities. It outlasts a registration, since a subject belongs to the issuer.
-func providerOf(p store.Platform) string { return "lti " + p.Issuer }
+func providerOf(p store.Platform) string { return store.PlatformPrefix + p.Issuer }

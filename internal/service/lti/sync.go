@@ -63,18 +63,25 @@ func (svc *Service) writeTo(ctx context.Context, r remote, change func(store.Cou
 	})
 }
 
-// sync reads the roster and the columns. An error that is a message.Message has been stored as the connection's Failure.
+// sync reads the roster and the columns. Its error has been stored as the connection's Failure.
 func (svc *Service) sync(ctx context.Context, r remote) error {
 	err := cmp.Or(svc.syncMembers(ctx, r), svc.syncLineItems(ctx, r))
-	failure, failed := errors.AsType[message.Message](err)
-	if err != nil && !failed {
-		return err
+	failure, told := errors.AsType[message.Message](err)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil && !told {
+		failure = message.New("error.internal")
 	}
 	return cmp.Or(svc.updateConnection(ctx, r.CourseID, func(c *store.Connection) {
-		now := svc.db.Now()
-		if c.Failure, c.SyncAt = failure, now.Add(syncRetry); !failed {
-			c.SyncedAt, c.SyncAt = now, now.Add(syncEvery)
+		next := svc.db.Now().Add(syncRetry)
+		if c.Failure = failure; err == nil {
+			c.SyncedAt, next = svc.db.Now(), svc.db.Now().Add(syncEvery)
 		}
+		// A launch may have asked for another reading during this one.
+		if !c.SyncAt.Equal(r.SyncAt) || c.MembersURL != r.MembersURL {
+			next = earliest(next, c.SyncAt)
+		}
+		c.SyncAt = next
 	}), err)
 }
 
@@ -94,7 +101,9 @@ func (svc *Service) syncMembers(ctx context.Context, r remote) error {
 	listed = slices.DeleteFunc(listed, func(p protocol.Person) bool { return !p.Active() || p.Role() == protocol.NoRole })
 	leavers, doubt := leaversAmong(earlier, listed)
 	for batch := range slices.Chunk(newsAmong(earlier, listed), membersAtOnce) {
-		if err := svc.writeTo(ctx, r, func(q store.CourseQueries) error { return svc.directory(q.Queries, r.platform).recordAllListed(q, batch) }); err != nil {
+		if err := svc.writeTo(ctx, r, func(q store.CourseQueries) error {
+			return svc.directory(q.Queries, r.platform).recordAllListed(q, batch)
+		}); err != nil {
 			return err
 		}
 	}
@@ -135,8 +144,6 @@ func leaversAmong(members []store.Member, listed []protocol.Person) (leavers []s
 	return leavers, nil
 }
 
-var ranks = []store.Role{store.Student, store.Assistant, store.Instructor}
-
 func (d *directory) recordAllListed(q store.CourseQueries, listed []protocol.Person) error {
 	added := 0
 	for _, person := range listed {
@@ -152,10 +159,9 @@ func (d *directory) recordAllListed(q store.CourseQueries, listed []protocol.Per
 	return d.log(q, message.New("log.lms-roster", "Count", added))
 }
 
-// recordListed leaves someone who must be asked about their account until their first launch. It never lowers a role,
-// since Moodle lists as learners the teachers who may not edit.
+// recordListed leaves someone who must be asked about their account until their first launch.
 func (d *directory) recordListed(q store.CourseQueries, person protocol.Person) (added bool, err error) {
-	own, err := d.accountOf(person)
+	own, matched, err := d.accountOf(person)
 	if errors.Is(err, errMustAsk) {
 		return false, nil
 	} else if err != nil {
@@ -163,10 +169,11 @@ func (d *directory) recordListed(q store.CourseQueries, person protocol.Person) 
 	}
 	said := store.Member{Subject: string(person.Subject), UserID: own.ID, Role: roles[person.Role()], Active: true}
 	before, err := q.Member(own.ID)
-	if _, err := store.Found(err); err != nil {
+	switch known, err := store.Found(err); {
+	case err != nil, known && matched && before.Subject != said.Subject:
+		// Two of the platform's people match one account. It stays the first one's until either launches.
 		return false, err
-	}
-	if before.Active && slices.Index(ranks, before.Role) > slices.Index(ranks, said.Role) {
+	case before.Active && person.MayUnderstate():
 		said.Role = before.Role
 	}
 	return d.record(q, said)
@@ -196,7 +203,9 @@ func (svc *Service) syncLineItems(ctx context.Context, r remote) error {
 	return svc.writeTo(ctx, r, func(q store.CourseQueries) error {
 		assignments, err := q.Assignments()
 		for _, item := range listed {
-			if id := assignmentFor(assignments, known, string(item.ResourceID), item.URL, string(item.Label)); id != "" && protocol.CheckURL(item.URL) == nil {
+			// A known column follows its link, which may have been pointed at another assignment since the column was made.
+			isNew := !slices.ContainsFunc(known, func(k store.LineItem) bool { return k.URL == item.URL })
+			if id := assignmentFor(assignments, nil, string(item.ResourceID), item.URL, string(item.Label)); isNew && id != "" && protocol.CheckURL(item.URL) == nil {
 				err = errors.Join(err, q.SaveLineItem(id, item.URL))
 			}
 		}

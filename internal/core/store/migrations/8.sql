@@ -86,6 +86,7 @@ CREATE TABLE lti_members (
     role      TEXT NOT NULL,
     active    INTEGER NOT NULL,
     PRIMARY KEY (course_id, user_id),
+    UNIQUE (course_id, subject),
     FOREIGN KEY (course_id, user_id) REFERENCES enrolments ON DELETE CASCADE
 ) STRICT, WITHOUT ROWID;
 
@@ -115,5 +116,5 @@ CREATE TABLE lti_scores (
     failure      TEXT NOT NULL, -- JSON; why the last attempt failed
     PRIMARY KEY (line_item_id, user_id)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX lti_scores_due ON lti_scores (failures, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX lti_scores_due ON lti_scores (line_item_id, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX lti_scores_by_user ON lti_scores (user_id);

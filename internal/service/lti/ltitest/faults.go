@@ -75,6 +75,9 @@ func (p *Platform) Requests(e Endpoint) int {
 	return p.requests[e]
 }
 
+// Unanswered counts the requests that the platform is still dealing with.
+func (p *Platform) Unanswered() int { return int(p.unanswered.Load()) }
+
 // nextFault counts a request, and returns its fault or nil.
 func (p *Platform) nextFault(e Endpoint) *Fault {
 	defer p.lock()()
@@ -99,6 +102,8 @@ type handler func(http.ResponseWriter, *http.Request) error
 // endpoint puts the endpoint's faults in front of its handler.
 func (p *Platform) endpoint(e Endpoint, handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		p.unanswered.Add(1)
+		defer p.unanswered.Add(-1)
 		body, err := io.ReadAll(r.Body)
 		f := p.nextFault(e)
 		if err != nil || f != nil && f.hold != nil && !f.hold() {

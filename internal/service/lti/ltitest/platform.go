@@ -34,6 +34,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -50,9 +51,10 @@ type Platform struct {
 	WholeSeconds  bool          // refuse a score unless stamped a later second than the last one arrived, as Moodle does
 	Client        *http.Client  // fetches the tool's key set; at first from loopback only
 
-	t     testing.TB
-	url   string
-	ended chan struct{}
+	t          testing.TB
+	url        string
+	ended      chan struct{}
+	unanswered atomic.Int64
 
 	mu                 sync.Mutex
 	violations         []string

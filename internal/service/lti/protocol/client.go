@@ -66,6 +66,12 @@ func (f Failure) Refused() bool {
 	return f.Status/100 == 4 && f.Status != http.StatusUnauthorized && f.Status != http.StatusRequestTimeout && f.Status != http.StatusTooManyRequests
 }
 
+// Down reports whether the platform as a whole is taking no requests. An error of its own code, or a redirect, may be
+// for just one address.
+func (f Failure) Down() bool {
+	return !f.Refused() && f.Status != http.StatusInternalServerError && f.Status/100 != 3
+}
+
 // Gone reports whether the platform no longer has what was asked for.
 func (f Failure) Gone() bool { return f.Status == http.StatusNotFound || f.Status == http.StatusGone }
 

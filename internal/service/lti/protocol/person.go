@@ -92,3 +92,7 @@ func (p Person) Role() Role {
 	}
 	return NoRole
 }
+
+// MayUnderstate reports whether the person may do more than their Role says. Moodle's rosters, which are the ones with short
+// names, list as learners the teachers who may not edit.
+func (p Person) MayUnderstate() bool { return slices.Contains(p.Roles, "Learner") }
