@@ -28,6 +28,7 @@ suggests:
   - golang-go
   - rustc
   - mono-mcs
+  - libmono-system-numerics4.0-cil
   - ruby
   - ghc
   - fp-compiler
