@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
@@ -147,7 +146,7 @@ func TestKeysRotateOnBothSides(t *testing.T) {
 
 func TestLaunchesMakeTheCourseAndGiveRoles(t *testing.T) {
 	t.Parallel()
-	r := newLMSRoom(t, app.Config{}, "")
+	r := newLMSRoom(t, "")
 	const teachesElsewhere = "http://purl.imsglobal.org/vocab/lis/v2/institution/person#Instructor"
 	r.course.Enrol(staffMember("prof"), staffMember("ta", ltitest.TeachingAssistant), ltitest.Member{ID: "shy", Roles: []string{teachesElsewhere, ltitest.Learner}})
 	r.expectPage(r.home.Launch("ann").Run(newClient()), http.StatusUnprocessableEntity, "has not been set up")
@@ -174,7 +173,7 @@ func TestLaunchesMakeTheCourseAndGiveRoles(t *testing.T) {
 
 func TestSettingUpConnectsOnlyOnesOwn(t *testing.T) {
 	t.Parallel()
-	r := newLMSRoom(t, app.Config{}, "")
+	r := newLMSRoom(t, "")
 	client := newClient()
 	form := r.home.Launch("teacher").Run(client).Form("ticket")
 	form.Fields.Set("connect", "1")
@@ -235,7 +234,7 @@ func TestALinkLeadsToItsAssignmentAlsoInACopiedCourse(t *testing.T) {
 
 func TestDynamicRegistrationNeedsAnUnusedLink(t *testing.T) {
 	t.Parallel()
-	r, second := newLMSRoom(t, app.Config{}, ""), ltitest.New(t)
+	r, second := newLMSRoom(t, ""), ltitest.New(t)
 	link := r.origin + registrationPath + apptest.Must(r.LTI.InvitePlatform(t.Context(), access.Operator, "email"))
 	register := func(address string) ltitest.Page { return ltitest.Get(t, newClient(), address) }
 	r.expectPage(register(link), http.StatusUnprocessableEntity, "Paste it")

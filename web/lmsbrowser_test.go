@@ -10,7 +10,6 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
-	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
@@ -52,49 +51,53 @@ func lookInKoreanToo(b *browser, name string) {
 	(&campus{browser: b}).lookInBothLanguages(name)
 }
 
+func (b lmsBrowser) registerByALink(r *lmsRoom) {
+	b.become(r.teacher.who)
+	b.visit("/course/lms")
+	lookInKoreanToo(b.browser, "lms-unconnected")
+	b.follow("main a.primary")
+	b.follow("form[action$=invite] button")
+	b.look("lms-registration-link")
+	frame := b.frameOf(r.lms.RegistrationPageURL(b.text("#registration-link")))
+	frame.expect("h1", "is registered")
+	frame.look("lti-registered")
+	frame.press("#close")
+	b.wait("#closed")
+	b.visit("/platforms")
+	lookInKoreanToo(b.browser, "lms-platforms")
+	b.follow("#platforms a")
+	lookInKoreanToo(b.browser, "lms-platform")
+}
+
+func (b lmsBrowser) connectWhileLinking(r *lmsRoom) {
+	frame := b.launchInFrame(r.course.DeepLinking("teacher"))
+	frame.wait("#again")
+	frame.look("lti-first-visit")
+	tab := frame.pressForTab("#open")
+	tab.wait("#launch-setup")
+	lookInKoreanToo(tab, "lti-setup")
+	tab.click("[name=connect][value='1']")
+	tab.look("lti-setup-own-course")
+	tab.follow("#launch-setup button.primary")
+	tab.expect(".alert", "All set")
+	frame.press("#again")
+	frame.expect(".list", "Lab 1", "40")
+	frame.look("lti-choose")
+	frame.press("[name=assignment]")
+	frame.wait("#platform")
+}
+
 func TestALearningSystemInABrowser(t *testing.T) {
 	t.Parallel()
-	r := newLMSRoom(t, app.Config{}, "")
+	r := newLMSRoom(t, "")
 	r.must(r.LTI.DeletePlatform(t.Context(), access.Operator, apptest.Must(r.LTI.Installation(t.Context(), access.Operator)).Platforms[0].ID))
 	b, key := lmsBrowser{openBrowser(t, r.Judge)}, r.assignedTask()
 	b.origin = r.origin
 	apptest.Must(chromedp.Call(b.ctx, network.SetCookieControls, network.SetCookieControlsParams{EnableThirdPartyCookieRestriction: true}))
 	apptest.Must(chromedp.Call(b.ctx, network.SetCookie, network.SetCookieParams{Name: "third_party", Value: "1", URL: r.origin, Secure: new(true), SameSite: network.CookieSameSiteNone}))
 
-	b.step("register by a link", func() {
-		b.become(r.teacher.who)
-		b.visit("/course/lms")
-		lookInKoreanToo(b.browser, "lms-unconnected")
-		b.follow("main a.primary")
-		b.follow("form[action$=invite] button")
-		b.look("lms-registration-link")
-		frame := b.frameOf(r.lms.RegistrationPageURL(b.text("#registration-link")))
-		frame.expect("h1", "is registered")
-		frame.look("lti-registered")
-		frame.press("#close")
-		b.wait("#closed")
-		b.visit("/platforms")
-		lookInKoreanToo(b.browser, "lms-platforms")
-		b.follow("#platforms a")
-		lookInKoreanToo(b.browser, "lms-platform")
-	})
-	b.step("connect the course while making a link", func() {
-		frame := b.launchInFrame(r.course.DeepLinking("teacher"))
-		frame.wait("#again")
-		frame.look("lti-first-visit")
-		tab := frame.pressForTab("#open")
-		tab.wait("#launch-setup")
-		lookInKoreanToo(tab, "lti-setup")
-		tab.click("[name=connect][value='1']")
-		tab.look("lti-setup-own-course")
-		tab.follow("#launch-setup button.primary")
-		tab.expect(".alert", "All set")
-		frame.press("#again")
-		frame.expect(".list", "Lab 1", "40")
-		frame.look("lti-choose")
-		frame.press("[name=assignment]")
-		frame.wait("#platform")
-	})
+	b.step("register by a link", func() { b.registerByALink(r) })
+	b.step("connect the course while making a link", func() { b.connectWhileLinking(r) })
 	link := r.course.Links()[1]
 	b.step("a student comes through a frame", func() {
 		frame := b.launchInFrame(link.Launch("ann"))

@@ -180,7 +180,7 @@ func TestOneRefusedGradeHoldsUpNoOther(t *testing.T) {
 
 func TestAGradeThatHangsCannotOvertakeALaterOne(t *testing.T) {
 	t.Parallel()
-	g := newGradedRoom(newLMSRoom(t, app.Config{}, "").connect(), (*room).assignedTask)
+	g := newGradedRoom(connectedRoom(t), (*room).assignedTask)
 	arrived, release := g.lms.Hang(ltitest.Scores)
 	g.override(g.ann, new(10.0))
 	ctx, kill := context.WithCancel(t.Context())

@@ -42,15 +42,14 @@ func learner(id string) ltitest.Member {
 
 func staffMember(id string, roles ...string) ltitest.Member {
 	member := learner(id)
-	member.Roles = append(roles, ltitest.Instructor)
+	member.Roles = append([]string{ltitest.Instructor}, roles...)
 	return member
 }
 
 // newLMSRoom has the platform registered, and no course connected.
-func newLMSRoom(t *testing.T, config app.Config, matchBy string) *lmsRoom {
+func newLMSRoom(t *testing.T, matchBy string) *lmsRoom {
 	r := &lmsRoom{}
-	config.Now = func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }
-	judge := apptest.Start(t, config)
+	judge := apptest.Start(t, app.Config{Now: func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }})
 	r.room = (&room{Judge: judge, t: t, stranger: visitor{server: apptest.Must(New(judge.App, Config{}))}}).withTeacher()
 	return r.withPlatform(matchBy)
 }
@@ -75,7 +74,7 @@ func (r *lmsRoom) withPlatform(matchBy string) *lmsRoom {
 }
 
 // connectedRoom has the teacher's own account and first course tied to the platform.
-func connectedRoom(t *testing.T) *lmsRoom { return newLMSRoom(t, app.Config{}, "").connect() }
+func connectedRoom(t *testing.T) *lmsRoom { return newLMSRoom(t, "").connect() }
 
 func (r *lmsRoom) connect() *lmsRoom {
 	client := r.clientOf(r.teacher.who)

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/testenv"
 	"judge/internal/core/access"
@@ -64,7 +63,7 @@ func TestTheRosterFollowsThePlatform(t *testing.T) {
 
 func TestStaffLoseTheirRolesWithThePlatform(t *testing.T) {
 	t.Parallel()
-	r := newLMSRoom(t, app.Config{}, "")
+	r := newLMSRoom(t, "")
 	r.course.Enrol(staffMember("old"), staffMember("ta", ltitest.TeachingAssistant))
 	old, ta := r.enter(r.home, "old"), r.enter(r.home, "ta")
 	sync := func() { r.must(r.LTI.Sync(t.Context(), access.OperatorIn(old.CourseID))) }
@@ -86,7 +85,7 @@ func TestStaffLoseTheirRolesWithThePlatform(t *testing.T) {
 func TestACampusSignInGoesByAPlatformsEmailOnlyIfThePlatformDoes(t *testing.T) {
 	t.Parallel()
 	for matchBy, want := range map[string]string{"": "is opened from a learning system", "email": "<nil>"} {
-		r := newLMSRoom(t, app.Config{}, matchBy).connect()
+		r := newLMSRoom(t, matchBy).connect()
 		r.enter(r.home, "ann")
 		_, err := r.Accounts.SignInPerson(t.Context(), account.Person{Provider: "https://id.example", Subject: "1", Detail: account.ByEmail, Value: "ann@example.edu"})
 		if !strings.Contains(fmt.Sprint(err), want) {
@@ -114,7 +113,7 @@ func TestARosterThatLacksMostOfTheClassDeactivatesNobody(t *testing.T) {
 func TestStudentsKeepTheirAccountsOnlyByTheChosenDetail(t *testing.T) {
 	t.Parallel()
 	for matchBy, wantKept := range map[string]string{"": "", "email": "ann", "number": "bo"} {
-		r, ctx := newLMSRoom(t, app.Config{}, matchBy), t.Context()
+		r, ctx := newLMSRoom(t, matchBy), t.Context()
 		bo, cy := learner("bo"), learner("cy")
 		bo.SourcedID, cy.SourcedID = "0042", "7"
 		r.course.Enrol(bo, cy)

@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	// LoginLifetime is how long a platform may take from a login to its launch, and VisitLifetime how long its ticket then works.
+	// LoginLifetime is how long a platform may take from a login to its launch.
 	LoginLifetime = 10 * time.Minute
+	// VisitLifetime is how long a launch's ticket works.
 	VisitLifetime = time.Hour
 	// These bound memory. Anyone can begin a login, but only a signed launch makes a visit.
 	maxLogins, maxVisits = 100_000, 20_000

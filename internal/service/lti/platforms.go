@@ -22,8 +22,8 @@ import (
 const (
 	// RegistrationLifetime is how long a link for dynamic registration works.
 	RegistrationLifetime = 7 * 24 * time.Hour
-	// MaxDeployments is for each platform, and MaxIDLength for a client's or a deployment's id.
-	MaxDeployments, MaxIDLength = 100, 255
+	// maxDeployments is for each platform, and maxIDLength for a client's or a deployment's id.
+	maxDeployments, maxIDLength = 100, 255
 	// blackboardIssuer gives a tool one client id for every school, so only the deployment tells which is asking.
 	blackboardIssuer = "https://blackboard.com"
 )
@@ -125,10 +125,10 @@ func tidyPlatform(p store.Platform) (_ store.Platform, err error) {
 	if p.Name, err = shorttext.OneLine(cmp.Or(strings.TrimSpace(p.Name), issuer.Hostname()), "name", problem.MaxNameLength); err != nil {
 		return p, err
 	}
-	tooLong := func(id string) bool { return len(id) > MaxIDLength }
+	tooLong := func(id string) bool { return len(id) > maxIDLength }
 	switch {
-	case p.ClientID == "", tooLong(p.ClientID), len(p.Deployments) > MaxDeployments, slices.ContainsFunc(p.Deployments, tooLong):
-		return p, message.New("lms.bad-ids", "Length", MaxIDLength, "Limit", MaxDeployments)
+	case p.ClientID == "", tooLong(p.ClientID), len(p.Deployments) > maxDeployments, slices.ContainsFunc(p.Deployments, tooLong):
+		return p, message.New("lms.bad-ids", "Length", maxIDLength, "Limit", maxDeployments)
 	case len(p.TokenAudience) > protocol.MaxURLLength:
 		return p, protocol.CheckURL(p.TokenAudience)
 	case p.Issuer == blackboardIssuer && len(p.Deployments) == 0:
