@@ -44,7 +44,10 @@ func (s *Server) framed(handler echo.HandlerFunc) echo.HandlerFunc {
 			return err
 		}
 		status, text := classify(c, err)
-		slog.Info("refused a request of a learning system", "route", c.Path(), "cause", text)
+		// Moodle fetches a link's address whenever the link is saved.
+		if text.ID != "lti.not-from-a-platform" {
+			slog.Info("refused a request of a learning system", "route", c.Path(), "cause", text)
+		}
 		return renderFramed(s, c, status, "lti-refusal", text)
 	}
 }

@@ -69,6 +69,8 @@ func TestABadLaunchIsRefusedWithItsCause(t *testing.T) {
 	login := r.home.Launch("ann").Login()
 	login.Fields.Set("client_id", "other")
 	r.expectPage(login.Submit(newClient()), http.StatusUnprocessableEntity, "is not registered with the judge", "client ID other")
+	login.Fields.Set("iss", r.lms.Issuer+"/")
+	r.expectPage(login.Submit(newClient()), http.StatusUnprocessableEntity, "another last slash")
 	r.lms.RotateKey()
 	r.lms.Break(ltitest.KeySet, ltitest.Fault{Status: http.StatusBadGateway, Times: 1})
 	r.expectPage(r.home.Launch("ann").Run(newClient()), http.StatusUnprocessableEntity, "keys could not be fetched", "502")
@@ -131,7 +133,9 @@ func TestKeysRotateOnBothSides(t *testing.T) {
 
 	published := func() string { return r.stranger.get("/lti/keys.json").expect(t, http.StatusOK).body }
 	before := published()
-	r.linkTo("")
+	if link := r.linkTo(""); link.Custom != nil || link.LineItem != nil {
+		t.Errorf("a link to the whole course is %+v", link.Item)
+	}
 	r.form("/platforms", "/platforms/keys").submit().expect(t, http.StatusSeeOther)
 	r.linkTo("")
 	if after := published(); strings.Count(after, `"kid"`) != 3 || !strings.HasSuffix(after, strings.TrimPrefix(before, `{"keys":[`)) || strings.Contains(after, `"d"`) {

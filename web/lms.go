@@ -1,14 +1,17 @@
 package web
 
 import (
+	"slices"
+
 	"github.com/labstack/echo/v4"
 
+	"judge/internal/core/store"
 	"judge/internal/service/lti"
 	"judge/internal/value/marking"
 )
 
-// missingListed is how many of the grades that one cause holds up are named.
-const missingListed = 50
+// A page names at most so many causes, and so many grades or students in one list.
+const causesListed, missingListed = 10, 50
 
 // lmsView is how the course stands with its learning system.
 type lmsView struct{ lti.Status }
@@ -44,13 +47,24 @@ func (v lmsView) countMissing(failed bool) (count int) {
 	return count
 }
 
+// Faults are the commonest causes among the Failed.
+func (v lmsView) Faults() []lti.Missing {
+	faults := slices.DeleteFunc(slices.Clone(v.Missing), func(group lti.Missing) bool { return !group.Failed })
+	return faults[:min(len(faults), causesListed)]
+}
+
+// SomeUnlisted are the first of the students whom the platform does not list.
+func (v lmsView) SomeUnlisted() []store.Account {
+	return v.Unlisted[:min(len(v.Unlisted), missingListed)]
+}
+
 // Listed are the first of a group's grades.
 func (lmsView) Listed(group lti.Missing) []lti.MissingGrade {
 	return group.Grades[:min(len(group.Grades), missingListed)]
 }
 
-// Unlisted counts the rest.
-func (lmsView) Unlisted(group lti.Missing) int { return max(0, len(group.Grades)-missingListed) }
+// More counts the rest.
+func (lmsView) More(group lti.Missing) int { return max(0, len(group.Grades)-missingListed) }
 
 // Unsent are the assignments whose grades are not on their way at all, apart from those that can have none yet.
 func (v lmsView) Unsent() (unsent []lti.AssignmentStatus) {

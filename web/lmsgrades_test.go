@@ -164,6 +164,7 @@ func TestOneRefusedGradeHoldsUpNoOther(t *testing.T) {
 	g.work()
 	g.expectScores(g.link, "bo", "5/40")
 	g.gradebook("2 grades have not arrived", "Ann Lee", "422", "does not list these students", "visitor")
+	g.teacher.get("/course/lms").expect(t, http.StatusOK, "does not list this student, whose grades stay here")
 	g.course.Enrol(learner("ann"))
 	g.lms.RevokeTokens()
 	g.form("/course/lms", "/course/lms/send").submit().expect(t, http.StatusSeeOther)
@@ -225,14 +226,16 @@ func TestColumnsAreFoundAddedAndForgotten(t *testing.T) {
 
 	// Nobody follows this link, so only the list of columns tells of it.
 	link := g.linkTo(g.key.AssignmentID)
-	g.sync(http.StatusSeeOther)
 	g.work()
 	g.expectScores(link, "ann", "40/40")
+	if second := g.linkTo(g.key.AssignmentID); second.LineItem != nil {
+		t.Error("a second link to the assignment brings a second column")
+	}
 
 	g.course.DeleteLineItem(g.course.LineItems()[0].ID)
 	g.override(g.ann, new(30.0))
 	g.work()
-	g.gradebook("404")
+	g.gradebook("404", "probably been deleted")
 	g.workAfter(11 * time.Second)
 	g.gradebook("No column").lacks(t, "lms-failed")
 	g.ahead.Store(0)

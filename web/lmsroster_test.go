@@ -55,6 +55,9 @@ func TestTheRosterFollowsThePlatform(t *testing.T) {
 	r.enter(r.home, "teacher")
 	r.expectPeople("ann:assistant", "away:student", "bo:student", "cy:student-inactive", "ta:student", "teacher:instructor")
 
+	r.course.Enrol(staffMember("ann"))
+	r.enter(r.home, "ann")
+	r.course.Enrol(learner("ann"))
 	r.must(r.LTI.Disconnect(t.Context(), r.teacher.who.Actor))
 	r.course.Enrol(staffMember("teacher"))
 	r.connect().work()

@@ -119,6 +119,7 @@ func enter(people *directory, v *visit) (e entrance, err error) {
 	own, matched, err := people.accountOf(v.launch.Person)
 	if e = (entrance{userID: own.ID, courseID: connection.CourseID}); err == nil && matched {
 		e.passwordEnded, err = account.Claim(q.Queries, providerOf(people.platform), string(v.launch.Subject), own.ID)
+		err = cmp.Or(err, people.log(q, message.New("log.lms-matched", "Name", own.Name)))
 	}
 	if errors.Is(err, errMustAsk) {
 		return e, ErrNeedsSetup

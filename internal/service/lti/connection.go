@@ -27,6 +27,8 @@ type Status struct {
 	SyncedAt                 time.Time
 	SyncFailure              message.Message
 	Assignments              []AssignmentStatus
+	// Unlisted are the active students whom the platform does not list, such as those with a second account.
+	Unlisted []store.Account
 	// Behind means that something has changed which may yet add to the Missing.
 	Behind bool
 	// Missing are the grades that have not arrived, by cause.
@@ -92,13 +94,9 @@ func (svc *Service) Status(ctx context.Context, actor access.Actor) (Status, err
 }
 
 func (s *Status) addMissing(q store.CourseQueries, pause store.Pause, ofItem map[int64]*AssignmentStatus) error {
-	scores, err := q.UndeliveredScores()
-	if err != nil || len(scores) == 0 {
-		return err
-	}
+	scores, scoresErr := q.UndeliveredScores()
 	students, studentsErr := q.ActiveStudents()
 	members, err := q.ActiveMembers()
-	store.SortByName(students, func(u store.User) store.Account { return u.Account })
 	listed, ofStudent := map[string]bool{}, map[string][]store.Score{}
 	for _, m := range members {
 		listed[m.UserID] = true
@@ -106,8 +104,13 @@ func (s *Status) addMissing(q store.CourseQueries, pause store.Pause, ofItem map
 	for _, score := range scores {
 		ofStudent[score.UserID] = append(ofStudent[score.UserID], score)
 	}
+	students = slices.DeleteFunc(students, func(u store.User) bool { return listed[u.ID] && ofStudent[u.ID] == nil })
+	store.SortByName(students, func(u store.User) store.Account { return u.Account })
 	places := map[string]int{}
 	for _, student := range students {
+		if !listed[student.ID] {
+			s.Unlisted = append(s.Unlisted, student.Account)
+		}
 		for _, score := range ofStudent[student.ID] {
 			// The line item may be newer than the list of them.
 			a := ofItem[score.LineItemID]
@@ -125,7 +128,7 @@ func (s *Status) addMissing(q store.CourseQueries, pause store.Pause, ofItem map
 		}
 	}
 	slices.SortStableFunc(s.Missing, func(a, b Missing) int { return len(b.Grades) - len(a.Grades) })
-	return cmp.Or(studentsErr, err)
+	return cmp.Or(scoresErr, studentsErr, err)
 }
 
 func (s *Status) whyMissing(score store.Score, pause store.Pause, listed bool) Missing {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -88,6 +89,14 @@ type courier struct {
 	revision atomic.Pointer[string]
 	// The grades are not worked out again before restUntil, and are at the latest at compareAt.
 	restUntil, compareAt time.Time
+	// awaited is nil unless a link has just been made. Its column is next looked for at lookAt.
+	awaited atomic.Pointer[awaitedColumn]
+	lookAt  time.Time
+}
+
+type awaitedColumn struct {
+	assignmentID string
+	until        time.Time
 }
 
 // caughtUp reports whether the queue has every change up to a revision.
@@ -113,15 +122,11 @@ func (c *courier) step(ctx context.Context) (more bool, err error) {
 	if err = cmp.Or(connectionErr, err); err != nil {
 		return false, err
 	}
-	if course.EndedAt.IsZero() && !c.db.Now().Before(connection.SyncAt) {
-		r, err := c.remoteOf(ctx, connection)
-		if err == nil {
-			err = c.sync(ctx, r)
+	if course.EndedAt.IsZero() {
+		// The platform's failure is shown to the instructor, and must not keep grades from being tried.
+		if err := c.readPlatform(ctx, q, connection); err != nil && !errors.As(err, new(message.Message)) {
+			return false, err
 		}
-		if errors.As(err, new(message.Message)) {
-			return true, nil
-		}
-		return true, err
 	}
 	if err := c.queueIfChanged(ctx, q); err != nil || c.db.Now().Before(connection.Pause.Until) {
 		return false, err
@@ -135,6 +140,28 @@ func (c *courier) step(ctx context.Context) (more bool, err error) {
 		goOn, err = c.send(ctx, r, scores[0])
 	}
 	return true, err
+}
+
+// readPlatform syncs if that is due, or else looks for an awaited column.
+func (c *courier) readPlatform(ctx context.Context, q store.CourseQueries, connection store.Connection) error {
+	now, awaited, read := c.db.Now(), c.awaited.Load(), c.sync
+	if now.Before(connection.SyncAt) {
+		if awaited == nil || now.Before(c.lookAt) {
+			return nil
+		}
+		items, err := q.LineItems()
+		if err != nil || now.After(awaited.until) || slices.ContainsFunc(items, func(item store.LineItem) bool { return item.AssignmentID == awaited.assignmentID }) {
+			c.awaited.CompareAndSwap(awaited, nil)
+			return err
+		}
+		read = c.syncLineItems
+		defer func() { c.lookAt = c.db.Now().Add(firstRetry) }()
+	}
+	r, err := c.remoteOf(ctx, connection)
+	if err != nil {
+		return err
+	}
+	return read(ctx, r)
 }
 
 func (c *courier) queueIfChanged(ctx context.Context, q store.CourseQueries) error {

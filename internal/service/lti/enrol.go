@@ -119,10 +119,12 @@ func outranks(a, b store.Role) bool {
 	return slices.Index(ranks, a) > slices.Index(ranks, b)
 }
 
-// following gives an enrolment as the platform's word has changed it. Its first word, when before is zero, can only raise a role.
+// following gives an enrolment as the platform's word has changed it. Its first word, when before is zero, can only raise
+// a role. A later one can only lower a role that an instructor has set.
 func following(user store.User, before, said store.Member) store.User {
 	first := before == store.Member{}
-	if first && outranks(said.Role, user.Role) || !first && said.Role != before.Role {
+	switch {
+	case first && outranks(said.Role, user.Role), user.Role == before.Role, !first && said.Role != before.Role && outranks(user.Role, said.Role):
 		user.Role = said.Role
 	}
 	if !first && said.Active != before.Active {

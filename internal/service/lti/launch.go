@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -33,11 +34,17 @@ func (svc *Service) BeginLogin(ctx context.Context, login protocol.Login, origin
 		return "", "", message.New("lti.not-from-a-platform")
 	}
 	platforms, err := svc.db.Read(ctx).Platforms()
+	nearly := slices.ContainsFunc(platforms, func(p store.Platform) bool {
+		return p.Issuer != login.Issuer && strings.EqualFold(strings.TrimRight(p.Issuer, "/"), strings.TrimRight(login.Issuer, "/"))
+	})
 	platforms = slices.DeleteFunc(platforms, func(p store.Platform) bool {
 		return p.Issuer != login.Issuer || login.ClientID != "" && p.ClientID != login.ClientID
 	})
 	if len(platforms) > 1 {
 		platforms = slices.DeleteFunc(platforms, func(p store.Platform) bool { return !slices.Contains(p.Deployments, login.DeploymentID) })
+	}
+	if len(platforms) == 0 && nearly {
+		return "", "", message.New("lti.nearly-the-issuer", "Issuer", shorttext.Brief([]byte(login.Issuer)))
 	}
 	if err != nil || len(platforms) != 1 {
 		return "", "", cmp.Or[error](err, message.New("lti.unknown-platform",

@@ -27,6 +27,8 @@ const (
 // soon is a time that has always passed.
 var soon = time.UnixMilli(1)
 
+func earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }
+
 func (svc *Service) updateConnection(ctx context.Context, courseID int64, change func(*store.Connection)) error {
 	return svc.db.Write(ctx, func(q store.Queries) error { return updateConnection(q.In(courseID), change) })
 }
@@ -65,7 +67,11 @@ func (svc *Service) writeTo(ctx context.Context, r remote, change func(store.Cou
 
 // sync reads the roster and the columns. Its error has been stored as the connection's Failure.
 func (svc *Service) sync(ctx context.Context, r remote) error {
-	err := cmp.Or(svc.syncMembers(ctx, r), svc.syncLineItems(ctx, r))
+	err := svc.syncMembers(ctx, r)
+	// One wait for a platform that does not answer is enough.
+	if failure, failed := errors.AsType[protocol.Failure](err); !failed || !failure.Silent {
+		err = cmp.Or(err, svc.syncLineItems(ctx, r))
+	}
 	failure, told := errors.AsType[message.Message](err)
 	if ctx.Err() != nil {
 		return ctx.Err()

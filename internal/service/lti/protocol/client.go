@@ -19,6 +19,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
@@ -54,6 +55,8 @@ type Failure struct {
 	message.Message
 	// Status is 0 if no answer came, or if it was that to another request, such as for a token.
 	Status int
+	// Silent means that the time for an answer ran out.
+	Silent bool
 	// RetryAfter is how long the platform asked to be left alone, or 0.
 	RetryAfter time.Duration
 }
@@ -153,7 +156,7 @@ func (c *Client) noAnswer(ctx context.Context, host string, err error) error {
 		return ctx.Err()
 	}
 	if network, ok := errors.AsType[net.Error](err); ok && network.Timeout() {
-		return Failure{Message: message.New("lti.timeout", "Host", host, "Seconds", c.http.Timeout.Seconds())}
+		return Failure{Message: message.New("lti.timeout", "Host", host, "Seconds", c.http.Timeout.Seconds()), Silent: true}
 	}
 	if outer, ok := errors.AsType[*url.Error](err); ok {
 		err = outer.Err
@@ -162,8 +165,10 @@ func (c *Client) noAnswer(ctx context.Context, host string, err error) error {
 }
 
 func (c *Client) failureOf(answer *http.Response, body []byte) Failure {
-	said := shorttext.Brief([]byte(answer.Status))
-	if reason := reasonIn(answer, body); reason != "" {
+	// Moodle puts its reason into the status line, followed by the whole request.
+	said, _, _ := strings.Cut(answer.Status, "{")
+	said = shorttext.Brief([]byte(said))
+	if reason := reasonIn(body); !strings.Contains(said, reason) {
 		said += ": " + reason
 	}
 	failure := Failure{Message: message.New("lti.answered", "Host", answer.Request.URL.Host, "Answer", said), Status: answer.StatusCode}
@@ -181,7 +186,7 @@ func (c *Client) failureOf(answer *http.Response, body []byte) Failure {
 }
 
 // reasonIn gives the start of what an error's answer says. A web page is left out, since its start says nothing.
-func reasonIn(answer *http.Response, body []byte) string {
+func reasonIn(body []byte) string {
 	var known struct {
 		// OAuth has a description, Moodle a reason, Canvas errors, and Blackboard a message.
 		Description string `json:"error_description"`
@@ -195,8 +200,8 @@ func reasonIn(answer *http.Response, body []byte) string {
 	if reason := cmp.Or(known.Description, known.Reason, known.Message, known.Errors.Message); reason != "" {
 		return shorttext.Brief([]byte(reason))
 	}
-	if strings.HasPrefix(answer.Header.Get("Content-Type"), "text/html") {
-		return ""
+	if text := shorttext.Brief(body); !strings.HasPrefix(text, "<") && strings.ContainsFunc(text, unicode.IsLetter) {
+		return text
 	}
-	return shorttext.Brief(body)
+	return ""
 }

@@ -43,13 +43,15 @@ type Link struct {
 	Column       *LineItem
 }
 
+// contentItem has pointers for what must be left out, since the library's encoder does not know omitzero. Moodle fails on an
+// empty object.
 type contentItem struct {
 	Type     string    `json:"type"`
 	Title    string    `json:"title"`
 	URL      string    `json:"url"`
-	Custom   custom    `json:"custom,omitzero"`
+	Custom   *custom   `json:"custom,omitempty"`
 	LineItem *LineItem `json:"lineItem,omitempty"`
-	Window   window    `json:"window,omitzero"`
+	Window   *window   `json:"window,omitempty"`
 }
 
 type window struct {
@@ -66,15 +68,23 @@ type deepLinkingClaims struct {
 	Items        []contentItem   `json:"https://purl.imsglobal.org/spec/lti-dl/claim/content_items"`
 }
 
+// ColumnMaximum is what a new link's column must be out of, for an assignment that is worth some points.
+func (l Launch) ColumnMaximum(points float64) float64 {
+	if l.Product.Code == "moodle" && (points > moodleMaximum || points != math.Trunc(points)) {
+		return moodleMaximum
+	}
+	return points
+}
+
 // AnswerWithLink gives the token that the browser is to post to the return address of a deep linking launch.
 func (c *Client) AnswerWithLink(r Registration, key Key, launch Launch, link Link) (string, error) {
-	item := contentItem{Type: resourceLinkItem, Title: link.Title, URL: link.URL, Custom: custom{text(link.AssignmentID)}, LineItem: link.Column}
+	item := contentItem{Type: resourceLinkItem, Title: link.Title, URL: link.URL, LineItem: link.Column}
+	if link.AssignmentID != "" {
+		item.Custom = &custom{text(link.AssignmentID)}
+	}
 	if slices.Contains(launch.DeepLinking.Targets, "window") {
 		// The judge's pages may not be framed, so this saves students a click.
-		item.Window.TargetName = "_blank"
-	}
-	if column := link.Column; column != nil && launch.Product.Code == "moodle" && (column.Maximum > moodleMaximum || column.Maximum != math.Trunc(column.Maximum)) {
-		item.LineItem = &LineItem{Label: column.Label, ResourceID: column.ResourceID, Maximum: moodleMaximum}
+		item.Window = &window{TargetName: "_blank"}
 	}
 	return key.sign(deepLinkingClaims{
 		Claims: c.claimsFor(r.ClientID, r.Issuer), Nonce: rand.Text(), Type: deepLinkingResponse, Version: version,

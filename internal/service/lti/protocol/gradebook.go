@@ -3,6 +3,8 @@ package protocol
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -129,5 +131,13 @@ func (s Services) SendScore(ctx context.Context, lineItemURL string, score Score
 	// A line item's address may have a query, as Moodle's do.
 	address.Path, address.RawPath = strings.TrimSuffix(address.Path, "/")+"/scores", strings.TrimSuffix(address.EscapedPath(), "/")+"/scores"
 	_, err = s.call(ctx, scopeScores, request{url: address.String(), sends: "application/vnd.ims.lis.v1.score+json", body: body}, nil)
+	// Platforms say little of why, and most refusals have one of a few causes.
+	if failure, _ := errors.AsType[Failure](err); failure.Gone() {
+		failure.Message = message.New("lti.score-gone", "Cause", failure.Message)
+		return failure
+	} else if failure.Refused() && failure.Status != http.StatusConflict {
+		failure.Message = message.New("lti.score-refused", "Cause", failure.Message)
+		return failure
+	}
 	return err
 }

@@ -25,7 +25,7 @@ func (t text) isID() bool { return t != "" && len(t) <= maxIDLength }
 
 // custom is the parameters that the tool puts into a link, and gets back with its launches.
 type custom struct {
-	AssignmentID text `json:"judge_assignment,omitempty"`
+	AssignmentID text `json:"judge_assignment"`
 }
 
 // UnmarshalJSON implements json.Unmarshaler. PHP writes an empty object as an empty array.

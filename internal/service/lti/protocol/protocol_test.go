@@ -78,6 +78,8 @@ func TestOnlyARealSuccessPassesForAScoresArrival(t *testing.T) {
 	}{
 		{http.StatusFound, "Location: /signin", "", "302 Found", false},
 		{http.StatusOK, "Content-Type: text/html", "<h1>Down for maintenance</h1>", "a web page", false},
+		{http.StatusServiceUnavailable, "", "<html><h1>Down</h1>", "503 Service Unavailable”", false},
+		{http.StatusBadRequest, "", "[]", "400 Bad Request”. Check", true},
 		{http.StatusForbidden, "", "403 Forbidden (Rate Limit Exceeded)", "Rate Limit", false},
 		{http.StatusUnprocessableEntity, "", `{"errors": {"type": "x", "message": "This assignment is still unpublished"}}`, ": This assignment is still unpublished", true},
 	} {

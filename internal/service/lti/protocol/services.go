@@ -66,7 +66,7 @@ func (s Services) token(ctx context.Context, key tokenKey) (accessToken, error) 
 // wrapFailure tells a Failure as that of a step on the way to another request. The message has the argument Cause.
 func wrapFailure(id string, err error) error {
 	if failure, ok := errors.AsType[Failure](err); ok {
-		return Failure{Message: message.New(id, "Cause", failure.Message), RetryAfter: failure.RetryAfter}
+		return Failure{Message: message.New(id, "Cause", failure.Message), Silent: failure.Silent, RetryAfter: failure.RetryAfter}
 	}
 	return err
 }

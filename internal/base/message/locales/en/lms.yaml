@@ -21,6 +21,11 @@ lms.not-arrived: "{{.Number}} not arrived"
 lms.behind: "The latest changes are on their way."
 lms.issuer-elsewhere: "{{.Name}} has the same issuer, with its keys at {{.Origin}}. If this is the same system, use that site for its keys. If not, it needs an issuer of its own."
 done.notice-lms-claimed: "From now on, open the judge from your learning system. This account’s password, sessions and API tokens have ended."
+lms.several-columns: "It has {{.Number}} columns in {{.Platform}}, so it may count more than once there."
+lms.unlisted:
+  one: "{{.Platform}} does not list this student, whose grades stay here. They may have a second account."
+  other: "{{.Platform}} does not list these {{.Count}} students, whose grades stay here. They may have second accounts."
+log.lms-matched: "Connected the account {{.Name}}, which matched."
 lms.up-to-date: "Every grade has arrived."
 lms.waiting:
   one: "One grade is on its way."
