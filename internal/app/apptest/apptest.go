@@ -3,6 +3,7 @@ package apptest
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"judge/internal/app"
@@ -129,20 +131,28 @@ func (j *Judge) User(name string, role store.Role) Account {
 	return j.UserIn(store.FirstCourse, name, role)
 }
 
+// hashed has the password of every User. Hashing one for each would be much of a short test's time.
+var hashed = sync.OnceValues(func() (account.Newcomer, string) {
+	password := account.GeneratePassword()
+	return Must(account.Registration{Name: "any", Password: password}.Prepare(time.Now())), password
+})
+
 // UserIn creates an account in a course.
-func (j *Judge) UserIn(courseID int64, name string, role store.Role) Account {
-	ctx, operator := j.t.Context(), access.OperatorIn(courseID)
-	user := Account{Password: Must(j.Courses.AddUser(ctx, operator, name, role)), Token: Must(j.Accounts.NewAPIToken(ctx, operator, name, ""))}
-	// The session is stored directly, since signing in would hash the password again, which is much of a short test's time.
+func (j *Judge) UserIn(courseID int64, name string, role store.Role) (user Account) {
+	ctx, now := j.t.Context(), j.Now()
+	newcomer, password := hashed()
+	newcomer.Account, user.Password = store.Account{ID: uuid.NewString(), Name: account.PlainName(name), CreatedAt: now}, password
 	db := Must(store.Open(ctx, filepath.Join(j.Dir, app.DatabaseName)))
 	defer db.Close()
-	id := Must(j.Accounts.TokenActor(ctx, user.Token)).ID
 	if err := db.Write(ctx, func(q store.Queries) (err error) {
-		user.Session, err = account.StartSession(q, id, j.Now())
+		if err = errors.Join(newcomer.Create(q), q.In(courseID).Admit(newcomer.ID, role, now), q.KeepAdministrator()); err == nil {
+			user.Session, err = account.StartSession(q, newcomer.ID, now)
+		}
 		return err
 	}); err != nil {
 		j.t.Fatal(err)
 	}
+	user.Token = Must(j.Accounts.NewAPIToken(ctx, access.OperatorIn(courseID), name, ""))
 	user.Actor = Must(j.Accounts.SessionActor(ctx, user.Session))
 	return user
 }
