@@ -46,9 +46,12 @@ ln -sf /usr/bin/python3 "$tools/first/python3"
 PATH="$tools/first:$PATH"
 
 if [ ! -x "$tools/bin/eslint" ]; then npm install --silent --global --prefix "$tools" eslint@8; fi
-# A real OpenID provider, for the test of signing in.
+# A real OpenID provider, for the test of signing in. Its version 9 does not run on Debian 12's Node 18.
 export NODE_PATH=$tools/lib/node_modules${NODE_PATH:+:$NODE_PATH}
-if [ ! -d "$tools/lib/node_modules/oidc-provider" ]; then npm install --silent --global --prefix "$tools" oidc-provider@9.16.1; fi
+provider=8.8.1
+if ! grep -qsF "\"version\": \"$provider\"" "$tools/lib/node_modules/oidc-provider/package.json"; then
+	npm install --silent --global --prefix "$tools" "oidc-provider@$provider"
+fi
 # Debian's Kotlin is too old for the programs that students write.
 if ! command -v kotlinc > /dev/null; then
 	export KOTLIN_HOME=$tools/kotlin

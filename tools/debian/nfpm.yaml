@@ -27,7 +27,7 @@ suggests:
   - nodejs
   - golang-go
   - rustc
-  - mono-mcs
+  - dotnet-sdk-10.0 | dotnet-sdk-8.0 | mono-mcs
   - libmono-system-numerics4.0-cil
   - ruby
   - ghc
