@@ -6,13 +6,17 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/crypto/acme"
@@ -43,6 +47,10 @@ type ACMEConfig struct {
 type ACME struct {
 	config  ACMEConfig
 	manager *autocert.Manager
+	// tried is closed once Current has first returned, and issued is set once it has had a certificate.
+	tried    chan struct{}
+	firstTry sync.Once
+	issued   atomic.Bool
 }
 
 // NewACME checks the configuration. It contacts nobody, and writes nothing, until a certificate is needed.
@@ -65,7 +73,7 @@ func NewACME(config ACMEConfig) (*ACME, error) {
 	// Each authority has a folder of its own, so that a trial with a staging one leaves no certificate in use.
 	digest := sha256.Sum256([]byte(config.Directory))
 	cache := filepath.Join(config.CacheDir, fmt.Sprintf("%s-%x", directory.Hostname(), digest[:4]))
-	return &ACME{config: config, manager: &autocert.Manager{
+	return &ACME{config: config, tried: make(chan struct{}), manager: &autocert.Manager{
 		Client: &acme.Client{DirectoryURL: config.Directory, HTTPClient: client, UserAgent: "judge"},
 		Cache:  loggedCache{autocert.DirCache(cache)}, HostPolicy: only(config.Host), Email: config.Email, ExternalAccountBinding: binding,
 		Prompt: func(terms string) bool {
@@ -111,16 +119,30 @@ func only(host string) autocert.HostPolicy {
 	}
 }
 
-// TLSConfig implements Source. A client that names no host, as a health check by address does, gets the one certificate.
+// TLSConfig implements Source. Every client gets the one certificate, even one that names no host, as a health check by
+// address does. Only Current orders it, or strangers could use up the failures that the authority allows.
 func (a *ACME) TLSConfig() *tls.Config {
 	config := a.manager.TLSConfig()
 	config.GetCertificate = func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
-		if hello.ServerName == "" {
-			hello.ServerName = a.config.Host
+		if slices.Equal(hello.SupportedProtos, []string{acme.ALPNProto}) {
+			// This is the authority's challenge.
+			return a.manager.GetCertificate(hello)
 		}
-		return a.manager.GetCertificate(hello)
+		select {
+		case <-a.tried:
+		case <-hello.Context().Done():
+		}
+		if !a.issued.Load() {
+			return nil, errors.New("there is no certificate yet")
+		}
+		return a.getOrOrder()
 	}
 	return config
+}
+
+func (a *ACME) getOrOrder() (*tls.Certificate, error) {
+	// Without such a suite, autocert would order a second certificate, for clients that know only RSA.
+	return a.manager.GetCertificate(&tls.ClientHelloInfo{ServerName: a.config.Host, CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}})
 }
 
 // HTTPHandler implements Source.
@@ -130,11 +152,11 @@ func (a *ACME) HTTPHandler(fallback http.Handler) http.Handler {
 
 // Current implements Source. The server must be answering connections, since the authority makes one.
 func (a *ACME) Current() (*x509.Certificate, error) {
-	// Without such a suite, autocert would order a second certificate, for clients that know only RSA.
-	browser := &tls.ClientHelloInfo{ServerName: a.config.Host, CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}}
-	pair, err := a.manager.GetCertificate(browser)
+	defer a.firstTry.Do(func() { close(a.tried) })
+	pair, err := a.getOrOrder()
 	switch {
 	case err == nil:
+		a.issued.Store(true)
 		return pair.Leaf, nil
 	// This is all that autocert tells of challenges that failed.
 	case strings.Contains(err.Error(), "no viable challenge"):
