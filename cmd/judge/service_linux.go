@@ -39,7 +39,7 @@ func becomeService(command *kong.Context) error {
 		return nil
 	}
 	name := strings.Fields(command.Command())[0]
-	folder, usesData := chosenData(command)
+	folder, named, usesData := chosenData(command)
 	if !usesData && name != "doctor" || name == "serve" && folder == "" {
 		return nil
 	}
@@ -57,13 +57,17 @@ func becomeService(command *kong.Context) error {
 	// The service starts in the root folder.
 	settings["JUDGE_DATA"] = filepath.Join("/", cmp.Or(settings["JUDGE_DATA"], serviceData))
 	if folder != "" && !sameFolder(folder, settings["JUDGE_DATA"]) {
+		if !named {
+			path, _ := filepath.Abs(folder)
+			fmt.Fprintln(os.Stderr, message.New("service.other-folder", "Path", path, "Value", settings["JUDGE_DATA"]))
+		}
 		return nil
 	}
 	uid, gid, err := ownerOf(settings["JUDGE_DATA"])
 	if err != nil {
 		return err
 	}
-	if folder == "" {
+	if !named {
 		fmt.Fprintln(os.Stderr, message.New("service.acting", "Path", settings["JUDGE_DATA"]))
 	}
 	// An operator's command may read and write the files that it names, as root may. What it creates is the service's.
@@ -77,18 +81,18 @@ func becomeService(command *kong.Context) error {
 }
 
 // chosenData is the data folder that was named, or the default one if it exists. Otherwise it is empty.
-func chosenData(command *kong.Context) (folder string, usesData bool) {
+func chosenData(command *kong.Context) (folder string, named, usesData bool) {
 	flags := command.Flags()
 	at := slices.IndexFunc(flags, func(f *kong.Flag) bool { return f.Name == "data" })
 	if at < 0 {
-		return "", false
+		return "", false, false
 	}
 	folder = flags[at].Target.String()
-	named := os.Getenv("JUDGE_DATA") != "" || slices.ContainsFunc(command.Path, func(p *kong.Path) bool { return p.Flag == flags[at] })
+	named = os.Getenv("JUDGE_DATA") != "" || slices.ContainsFunc(command.Path, func(p *kong.Path) bool { return p.Flag == flags[at] })
 	if _, err := os.Stat(filepath.Join(folder, app.DatabaseName)); !named && err != nil {
-		return "", true
+		return "", false, true
 	}
-	return folder, true
+	return folder, named, true
 }
 
 // sameFolder also works for a folder that does not exist yet.
