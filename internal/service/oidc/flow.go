@@ -69,11 +69,11 @@ func (p *Provider) Finish(ctx context.Context, attempt Attempt, redirectURL stri
 		return person, nil
 	}
 	// Someone whom the judge knows needs only their subject, so a failure from here on must not keep them out.
-	more, err := userInfo(ctx, d, subject, tokens)
+	more, err := p.userInfo(ctx, d, subject, tokens)
 	if err == nil {
 		return p.personFrom(subject, said.with(more)), nil
 	}
-	if failure := p.failure("oidc.unreachable", err); !person.Unusable.IsZero() {
+	if failure := p.failure("oidc.unreachable", fmt.Errorf("userinfo: %w", err)); !person.Unusable.IsZero() {
 		person.Unusable = failure
 	}
 	return person, nil
@@ -116,16 +116,4 @@ func (p *Provider) verify(ctx context.Context, d discovery, attempt Attempt, tok
 		return "", nil, errors.New("the ID token has no usable subject")
 	}
 	return token.Subject, said, nil
-}
-
-func userInfo(ctx context.Context, d discovery, subject string, tokens *oauth2.Token) (said claims, err error) {
-	info, err := d.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
-	if err != nil {
-		return nil, fmt.Errorf("userinfo: %w", err)
-	}
-	if info.Subject != subject {
-		return nil, errors.New("userinfo is about another subject than the ID token")
-	}
-	err = info.Claims(&said)
-	return said, err
 }

@@ -67,7 +67,10 @@ type discovery struct {
 	*openid.Provider
 	SignOutURL  string   `json:"end_session_endpoint"`
 	AuthMethods []string `json:"token_endpoint_auth_methods_supported"`
+	KeysURL     string   `json:"jwks_uri"`
 
+	// keys check a signed answer from userinfo.
+	keys  openid.KeySet
 	err   error
 	until time.Time
 }
@@ -115,13 +118,15 @@ func (p *Provider) discover() (discovery, error) {
 
 // fetchDiscovery has no caller's context, since others wait for it too.
 func (p *Provider) fetchDiscovery() (d discovery, err error) {
-	provider, err := openid.NewProvider(openid.ClientContext(context.Background(), p.client), p.Issuer)
+	ctx := openid.ClientContext(context.Background(), p.client)
+	provider, err := openid.NewProvider(ctx, p.Issuer)
 	if err != nil {
 		return d, err
 	}
 	if err := provider.Claims(&d); err != nil {
 		return d, err
 	}
+	d.keys = openid.NewRemoteKeySet(ctx, d.KeysURL)
 	if d.Provider = provider; !p.maySendBrowserTo(d.Endpoint().AuthURL) {
 		return d, fmt.Errorf("its authorization_endpoint %q is not an https address", d.Endpoint().AuthURL)
 	}
