@@ -6,7 +6,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/base/textfile"
+	"judge/internal/core/access"
 	"judge/internal/core/store"
+	"judge/internal/service/account"
 )
 
 type accountView struct {
@@ -16,6 +18,11 @@ type accountView struct {
 	Tokens   []store.Token
 	// NewToken is shown once, just after it is made.
 	NewToken, Origin string
+}
+
+// MayRemove reports whether to offer the owner a button that removes an identity.
+func (v accountView) MayRemove(owner access.Actor, identity store.Identity) bool {
+	return len(v.Identities) > 1 && account.OwnerMayRemove(owner, identity)
 }
 
 func (s *Server) showAccount(c echo.Context, newToken string) error {
@@ -39,6 +46,11 @@ func (s *Server) changePassword(c echo.Context, form passwordForm) error {
 		return redirectOnSuccess(c, err, "/account?done=password-and-tokens")
 	}
 	return redirectOnSuccess(c, err, "/account?done=password")
+}
+
+func (s *Server) disconnectOwn(c echo.Context, form disconnectForm) error {
+	err := s.app.Accounts.DisconnectOwn(ctxOf(c), actorOf(c), store.Identity(form), s.signInMethods().issuer)
+	return redirectOnSuccess(c, err, "/account?done=own-disconnected")
 }
 
 type tokenForm struct {

@@ -7,13 +7,10 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"judge/internal/base/message"
-	"judge/internal/base/shorttext"
 	"judge/internal/core/access"
 	"judge/internal/service/account"
 	"judge/internal/service/course"
@@ -42,6 +39,8 @@ type oidcStartForm struct {
 	// Another asks the provider to let the person choose an account.
 	Another checkbox `form:"another"`
 	Kept    string   `form:"_kept"`
+	// Password is the account's current one, for connecting.
+	Password string `form:"current"`
 }
 
 // oidcView is for each page of the way. It has one of Address, Resume and Refusal.
@@ -59,6 +58,8 @@ type oidcView struct {
 	Kept  string
 	Typed []string
 	Lost  bool
+	// AsksPassword means that another try at connecting needs the current password.
+	AsksPassword bool
 }
 
 func (s *Server) newOIDCView(e errand, kept string) oidcView {
@@ -73,8 +74,11 @@ func (s *Server) startOIDC(c echo.Context, form oidcStartForm) error {
 	err := s.leaveForProvider(c, form)
 	if refusal, ok := errors.AsType[message.Message](err); ok && s.config.OIDC != nil {
 		v := s.newOIDCView(form.Errand, form.Kept)
-		v.Refusal = refusal
-		return renderWith(s, c, http.StatusServiceUnavailable, "oidc", v)
+		status, _ := classify(c, err)
+		if v.Refusal = refusal; refusal.ID == "oidc.unreachable" {
+			status = http.StatusServiceUnavailable
+		}
+		return s.showOIDCRefusal(c, status, v)
 	}
 	return err
 }
@@ -87,9 +91,10 @@ func (s *Server) leaveForProvider(c echo.Context, form oidcStartForm) error {
 		return errNoOIDC
 	}
 	if t.Errand.Connect {
-		if t.Session = actorOf(c).TokenID; t.Session == "" {
-			return access.ErrSignedOut
+		if err := s.app.Accounts.ProveOwner(ctxOf(c), actorOf(c), form.Password, c.RealIP()); err != nil {
+			return err
 		}
+		t.Session = actorOf(c).TokenID
 	}
 	askAgain := bool(form.Another || t.Errand.Connect) || cookieValue(c, signedOutCookie) != ""
 	address, err := provider.SignInURL(t.Attempt, s.origin(c)+OIDCCallbackPath, askAgain)
@@ -120,7 +125,7 @@ func (s *Server) oidcCallback(c echo.Context) error {
 	person, err := s.config.OIDC.Finish(ctxOf(c), t.Attempt, s.origin(c)+OIDCCallbackPath, c.QueryParams())
 	done := ""
 	if err == nil {
-		t.Said = describePerson(person)
+		t.Said = person.Describe()
 		done, err = s.runErrand(c, t, person)
 	}
 	// An outcome gets an address of its own, without the code, so that it survives reloading and a change of language.
@@ -168,7 +173,7 @@ func (s *Server) runErrand(c echo.Context, t trip, person account.Person) (done 
 func (s *Server) showOutcome(c echo.Context, t trip) error {
 	v := s.newOIDCView(t.Errand, s.config.OIDC.Held.Get(t.Attempt))
 	if v.Refusal, v.Said, v.Lost = t.Refusal, t.Said, t.HasForm && v.Kept == ""; !v.Refusal.IsZero() {
-		return renderWith(s, c, http.StatusForbidden, "oidc", v)
+		return s.showOIDCRefusal(c, http.StatusForbidden, v)
 	}
 	if err := actorOf(c).MustBeSignedIn(); err != nil {
 		return c.Redirect(http.StatusSeeOther, "/signin")
@@ -177,17 +182,15 @@ func (s *Server) showOutcome(c echo.Context, t trip) error {
 	return renderWith(s, c, http.StatusOK, "oidc", v)
 }
 
-func describePerson(p account.Person) string {
-	var details []string
-	for _, detail := range []string{p.FullName, p.Value, p.Email} {
-		if brief := shorttext.Brief([]byte(detail)); brief != "" && !slices.Contains(details, brief) {
-			details = append(details, brief)
+func (s *Server) showOIDCRefusal(c echo.Context, status int, v oidcView) error {
+	if actor := actorOf(c); bool(v.Errand.Connect) && actor.SignedIn() {
+		identities, err := s.identitiesOf(c, actor.Name)
+		if err != nil {
+			return err
 		}
+		v.AsksPassword = identities.PasswordWorks()
 	}
-	if len(details) == 0 {
-		return shorttext.Brief([]byte(p.Subject))
-	}
-	return strings.Join(details, " · ")
+	return renderWith(s, c, status, "oidc", v)
 }
 
 // withDone makes a page of this site report a message of frameQuery.Done, unless that is empty.

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-jose/go-jose/v4"
+
 	"judge/internal/app/apptest"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
@@ -83,6 +85,10 @@ func TestClaimsThatFindARostersRow(t *testing.T) {
 		"verified only in userinfo":   {token: said{"email": "kim@example.edu"}, userInfo: verified("kim")},
 		"verified as text":            {token: verified("kim").and(said{"email_verified": "true"})},
 		"verified by Entra ID":        {token: said{"email": "KIM@example.edu", "xms_edov": true}},
+		"userinfo's email in a list":  {userInfo: verified("kim").and(said{"email": []string{"kim@example.edu"}})},
+		"userinfo's verified as 1":    {userInfo: verified("kim").and(said{"email_verified": 1})},
+		"userinfo's verified as null": {config: byNumber, userInfo: said{"sub": "kim", "id": "20261234567890123", "email_verified": nil}},
+		"userinfo with no subject":    {userInfo: verified("kim").and(said{"sub": nil}), refusal: "another subject"},
 		"a long number":               {config: byNumber, token: said{"id": json.Number("20261234567890123")}},
 		"a list of one":               {config: byNumber, token: said{"id": []string{"20261234567890123"}}},
 		"a login in the domain":       {config: byLogin, token: said{"upn": "Kim@Example.edu"}},
@@ -105,6 +111,26 @@ func TestClaimsThatFindARostersRow(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestSignedUserInfo(t *testing.T) {
+	t.Parallel()
+	r := newCampusRoom(t)
+	signedBy := func(key jose.JSONWebKey) {
+		signer := apptest.Must(jose.NewSigner(jose.SigningKey{Algorithm: jose.ES256, Key: key}, nil))
+		token := apptest.Must(apptest.Must(signer.Sign(apptest.Must(json.Marshal(verified("kim"))))).CompactSerialize())
+		r.provider.change(func() {
+			r.provider.broken = map[string]http.HandlerFunc{"/userinfo": func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("Content-Type", "application/jwt")
+				_, _ = io.WriteString(w, token)
+			}}
+		})
+	}
+	b := r.browser("")
+	signedBy(newSigningKey("first"))
+	b.expectRefusal(t, b.signIn(said{"sub": "kim"}), "userinfo", "signature")
+	signedBy(r.provider.signer)
+	b.signIn(said{"sub": "kim"}).expect(t, http.StatusOK, signedInAsKim)
 }
 
 func TestAProviderThatFails(t *testing.T) {
@@ -223,7 +249,9 @@ func TestCampusAccountsMeetPasswords(t *testing.T) {
 	r.save("/people/"+r.teacher.who.ID, "email", "teacher@example.edu")
 	stranger, teacher := r.browser(""), r.browser(r.teacher.who.Session)
 	stranger.expectRefusal(t, stranger.signIn(verified("teacher")), "staff account", "connect it there")
-	connect := func() url.Values { return teacher.leave("/oidc/start", "connect", "1", "next", "/account") }
+	connect := func() url.Values {
+		return teacher.leave("/oidc/start", "connect", "1", "next", "/account", "current", r.teacher.who.Password)
+	}
 	teacher.comeBack(connect(), verified("kim")).expect(t, http.StatusForbidden, "connected to the account kim")
 	asked := connect()
 	teacher.post("/signin", "name", "teacher", "password", r.teacher.who.Password)

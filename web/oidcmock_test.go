@@ -100,9 +100,11 @@ type campusRoom struct {
 	kim      string
 }
 
-func newCampusRoom(t *testing.T) *campusRoom {
-	key := newSigningKey("first")
-	r := &campusRoom{room: newRoom(t).withTeacher(), provider: &mockProvider{signer: key, published: key}}
+func newCampusRoom(t *testing.T) *campusRoom { return campusAround(newRoom(t)) }
+
+func campusAround(plain *room) *campusRoom {
+	t, key := plain.t, newSigningKey("first")
+	r := &campusRoom{room: plain.withTeacher(), provider: &mockProvider{signer: key, published: key}}
 	r.provider.Server = httptest.NewUnstartedServer(r.provider)
 	r.provider.Start()
 	t.Cleanup(r.provider.Close)

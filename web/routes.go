@@ -91,6 +91,7 @@ func (s *Server) accountRoutes() []route {
 		post("/preview", member, bind(s.switchStudentView), nil),
 		get("/account", member, s.accountPage),
 		post("/account/password", member, bind(s.changePassword), s.accountPage),
+		post("/account/disconnect", member, bind(s.disconnectOwn), s.accountPage),
 		post("/account/encoding", member, bind(s.saveEncoding), s.accountPage).overwrites(stateIn(accountView.EncodingState)),
 		post("/account/tokens", member, bind(s.newToken), s.accountPage),
 		post("/account/tokens/:token/revoke", member, s.revokeToken, s.accountPage),

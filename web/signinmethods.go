@@ -56,6 +56,9 @@ func (l identityList) has(provider string) bool {
 // HasPassword is true even of one that cannot be used, since passwords are off.
 func (l identityList) HasPassword() bool { return l.has(store.PasswordProvider) }
 
+// PasswordWorks reports whether they have a password that can be used.
+func (l identityList) PasswordWorks() bool { return l.Passwords && l.HasPassword() }
+
 // HasCampus reports whether a campus account is connected.
 func (l identityList) HasCampus() bool { return l.has(l.issuer) }
 

@@ -71,7 +71,7 @@ type userCommand struct {
 	Password   userPasswordCommand   `cmd:"" help:"Give an account a new password and print it."`
 	Token      userTokenCommand      `cmd:"" help:"Print a new API token for an account."`
 	Link       userLinkCommand       `cmd:"" help:"Print a link that signs an account in once, within an hour."`
-	Disconnect userDisconnectCommand `cmd:"" help:"Undo an account's ties to campus accounts and learning systems."`
+	Disconnect userDisconnectCommand `cmd:"" help:"Undo an account's ties to campus accounts and learning systems, or everyone's to one issuer."`
 	dataFlags
 	courseFlag
 }
@@ -145,11 +145,22 @@ func (c userLinkCommand) Run(ctx context.Context, parent *userCommand) error {
 }
 
 type userDisconnectCommand struct {
-	Name string `arg:"" help:"The sign-in name."`
+	Name   string `arg:"" optional:"" help:"The sign-in name."`
+	Issuer string `placeholder:"URL" help:"In place of a name: undo every tie to this OpenID Connect issuer."`
 }
 
 func (c userDisconnectCommand) Run(ctx context.Context, parent *userCommand) error {
+	if (c.Name == "") == (c.Issuer == "") {
+		return message.New("user.name-or-issuer")
+	}
 	return parent.withApp(ctx, false, nil, func(a *app.App) error {
+		if c.Issuer != "" {
+			count, err := a.Accounts.DisconnectIssuer(ctx, c.Issuer)
+			if err == nil {
+				fmt.Println(message.New("user.issuer-disconnected", "Number", count, "Value", c.Issuer))
+			}
+			return err
+		}
 		operator := access.OperatorIn(0)
 		identities, err := a.Accounts.Identities(ctx, operator, c.Name)
 		identities = slices.DeleteFunc(identities, func(i store.Identity) bool { return i.Provider == store.PasswordProvider })

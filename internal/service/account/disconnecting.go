@@ -1,9 +1,12 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
+	"strings"
 
 	"judge/internal/base/message"
 	"judge/internal/core/access"
@@ -48,10 +51,87 @@ func (svc *Service) Disconnect(ctx context.Context, actor access.Actor, name str
 		case !slices.Contains(identities, identity):
 			return message.New("tie.gone")
 		}
-		entry := message.New("log.disconnected", "Name", user.Name, "Value", identity.Provider)
-		if identity.Provider == store.PasswordProvider {
-			entry = message.New("log.password-removed", "Name", user.Name)
-		}
-		return errors.Join(q.DeleteIdentity(identity.Provider, user.ID), endTokens(q, user.ID), svc.logEverywhere(q, actor, user.ID, entry))
+		return errors.Join(svc.removeIdentity(q, actor, user, identity.Provider), endTokens(q, user.ID))
 	})
+}
+
+func (svc *Service) removeIdentity(q store.Queries, actor access.Actor, user store.Account, provider string) error {
+	entry := message.New("log.disconnected", "Name", user.Name, "Value", issuerOf(provider))
+	if provider == store.PasswordProvider {
+		entry = message.New("log.password-removed", "Name", user.Name)
+	}
+	return errors.Join(q.DeleteIdentity(provider, user.ID), svc.logEverywhere(q, actor, user.ID, entry))
+}
+
+func issuerOf(provider string) string { return strings.TrimPrefix(provider, store.PlatformPrefix) }
+
+func isCampus(provider string) bool {
+	return provider != store.PasswordProvider && !strings.HasPrefix(provider, store.PlatformPrefix)
+}
+
+// OwnerMayRemove reports whether an identity is of a kind that DisconnectOwn takes. A student's tie to a learning system
+// is not: their grades go by it, and their next launch could make them a second account, with a second go at an exam.
+func OwnerMayRemove(owner access.Actor, identity store.Identity) bool {
+	return isCampus(identity.Provider) || identity.Provider != store.PasswordProvider && owner.Role != store.Student
+}
+
+// DisconnectOwn is Disconnect for the actor's own tie, while another way in still works. Their present session stays.
+// issuer is that of the campus accounts now in use, if any.
+func (svc *Service) DisconnectOwn(ctx context.Context, actor access.Actor, identity store.Identity, issuer string) error {
+	if err := actor.MustBeSignedIn(); err != nil {
+		return err
+	}
+	return svc.db.Write(ctx, func(q store.Queries) error {
+		identities, identitiesErr := q.Identities(actor.ID)
+		platforms, err := q.Platforms()
+		works := map[string]bool{store.PasswordProvider: svc.TakesPasswords(), issuer: true}
+		for _, platform := range platforms {
+			works[store.PlatformPrefix+platform.Issuer] = true
+		}
+		switch err = cmp.Or(identitiesErr, err); {
+		case err != nil:
+			return err
+		case !slices.Contains(identities, identity):
+			return message.New("tie.gone")
+		case !OwnerMayRemove(actor, identity):
+			return access.ErrForbidden
+		case !slices.ContainsFunc(identities, func(other store.Identity) bool { return other != identity && works[other.Provider] }):
+			return message.New("tie.last")
+		}
+		return errors.Join(svc.removeIdentity(q, actor, actor.Account, identity.Provider), endTokensBut(q, actor.ID, actor.TokenID))
+	})
+}
+
+// DisconnectIssuer is Disconnect for everyone who has a campus account of an issuer's, and counts them. It is the
+// operator's, for when the issuer or its subjects have changed.
+func (svc *Service) DisconnectIssuer(ctx context.Context, issuer string) (count int, err error) {
+	err = svc.db.Write(ctx, func(q store.Queries) error {
+		byIssuer, err := campusAccounts(q)
+		if count = len(byIssuer[issuer]); err == nil && count == 0 {
+			return message.New("user.unknown-issuer", "Value", issuer, "Name", cmp.Or(strings.Join(slices.Sorted(maps.Keys(byIssuer)), ", "), "—"))
+		}
+		for _, user := range byIssuer[issuer] {
+			err = errors.Join(err, svc.removeIdentity(q, access.Operator, user, issuer), endTokens(q, user.ID))
+		}
+		return err
+	})
+	return count, err
+}
+
+// campusAccounts lists the accounts that are tied to each OpenID issuer.
+func campusAccounts(q store.Queries) (map[string][]store.Account, error) {
+	byIssuer := map[string][]store.Account{}
+	accounts, err := q.Accounts()
+	for _, a := range accounts {
+		identities, err := q.Identities(a.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, identity := range identities {
+			if isCampus(identity.Provider) {
+				byIssuer[identity.Provider] = append(byIssuer[identity.Provider], a)
+			}
+		}
+	}
+	return byIssuer, err
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
 	"judge/internal/core/store"
@@ -36,22 +38,30 @@ func (d Detail) Of(a store.Account) string {
 	return ""
 }
 
-// key gives a value in the form in which it is compared, which is as a roster compares it.
-func (d Detail) key(value string) string {
+// Key gives a value in the form in which rosters and providers compare it. A number loses its leading zeros, because a
+// spreadsheet may have dropped them.
+func (d Detail) Key(value string) string {
 	switch value = strings.TrimSpace(value); d {
-	case ByEmail:
-		return strings.Map(lowerWithinScript, value)
+	case ByEmail, ByName:
+		return strings.Map(lowerIfCapital, value)
 	case ByStudentNumber:
-		return strings.ToLower(strings.TrimLeft(roster.PlainNumber(value), "#0"))
-	case ByName:
-		return PlainName(value)
+		return strings.Map(lowerIfCapital, strings.TrimLeft(roster.PlainNumber(value), "#0"))
 	}
 	return ""
 }
 
-// lowerWithinScript leaves the Kelvin sign and its like alone, or the owner of one mailbox could pass for another's.
-func lowerWithinScript(r rune) rune {
-	if lower := unicode.ToLower(r); r <= unicode.MaxASCII || lower > unicode.MaxASCII {
+// claimedKey is Key for what a provider says. It is empty for a number with look-alike characters, which Key would read as
+// plain ones because an instructor may have typed them so.
+func (d Detail) claimedKey(value string) string {
+	if d == ByStudentNumber && !norm.NFKC.IsNormalString(strings.TrimSpace(value)) {
+		return ""
+	}
+	return d.Key(value)
+}
+
+// lowerIfCapital leaves look-alikes such as the Kelvin sign alone, or the owner of one login could pass for another's.
+func lowerIfCapital(r rune) rune {
+	if lower := unicode.ToLower(r); unicode.ToUpper(lower) == r {
 		return lower
 	}
 	return r
@@ -80,7 +90,7 @@ func Match(q store.Queries, provider string, detail Detail, value string) (store
 // those in a running course count. It gives store.ErrNotFound if there is none, and a message.Message if the match is
 // ambiguous or unsafe. Follow it with Claim.
 func (m *Matcher) Match(value string) (store.Account, error) {
-	found, err := m.untied(m.detail.key(value))
+	found, err := m.untied(m.detail.claimedKey(value))
 	if err != nil || len(found) == 0 {
 		return store.Account{}, cmp.Or(err, store.ErrNotFound)
 	}
@@ -111,7 +121,7 @@ func (m *Matcher) untied(key string) ([]store.Account, error) {
 		}
 		m.byKey = map[string][]store.Account{}
 		for _, a := range accounts {
-			own := m.detail.key(m.detail.Of(a))
+			own := m.detail.Key(m.detail.Of(a))
 			m.byKey[own] = append(m.byKey[own], a)
 		}
 	}
@@ -124,7 +134,7 @@ func (m *Matcher) untied(key string) ([]store.Account, error) {
 
 // anyoneHas reports, after a Match, whether an account has the value, even one that is tied already.
 func (m *Matcher) anyoneHas(value string) bool {
-	key := m.detail.key(value)
+	key := m.detail.claimedKey(value)
 	return key != "" && len(m.byKey[key]) > 0
 }
 
@@ -168,7 +178,7 @@ func (m *Matcher) checkSafe(a store.Account, value string) error {
 // chosen by someone who joined by the link, and be another person's on the campus.
 func nameIsFromRoster(a store.Account) bool {
 	mailbox, _, _ := strings.Cut(a.Email, "@")
-	return a.StudentNumber != "" && ByStudentNumber.key(a.Name) == ByStudentNumber.key(a.StudentNumber) ||
+	return a.StudentNumber != "" && ByStudentNumber.Key(a.Name) == ByStudentNumber.Key(a.StudentNumber) ||
 		a.Name == PlainName(a.Email) || a.Name == PlainName(mailbox)
 }
 

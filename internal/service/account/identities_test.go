@@ -71,7 +71,10 @@ func TestWhoIsMatched(t *testing.T) {
 			{ByStudentNumber, "42", "kim"},
 			{ByStudentNumber, "000", "not found"},
 			{ByStudentNumber, "7", "match.ambiguous"},
+			{ByStudentNumber, "４２", store.ErrNotFound.Error()},
 			{ByName, "KIM", "kim"},
+			{ByName, "ｋｉｍ", store.ErrNotFound.Error()},
+			{ByName, "\u212Aim", store.ErrNotFound.Error()},
 			{ByName, "invited", "invited"},
 			{ByName, "joined", "match.chosen-name"},
 			{"", "kim", "not found"},
@@ -110,6 +113,16 @@ func TestAClaimEndsEveryEarlierWayIn(t *testing.T) {
 		} {
 			if c.got != c.want {
 				t.Errorf("%s gives %q, want %q", c.what, c.got, c.want)
+			}
+		}
+	})
+}
+
+func TestALookAlikeDoesNotTakeAFreeName(t *testing.T) {
+	inClass(t, func(q store.Queries) {
+		for value, takes := range map[string]bool{"Kang": true, "ｋａｎｇ": false, "\u212Aang": false} {
+			if a := testenv.Must(Person{Detail: ByName, Value: value}.NewAccount(q, time.Now())); (a.Name == "kang") != takes || !ValidName(a.Name) {
+				t.Errorf("%+q is named %+q", value, a.Name)
 			}
 		}
 	})

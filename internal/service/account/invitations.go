@@ -23,9 +23,11 @@ func ShutOut(q store.Queries, userID string) error {
 	return errors.Join(q.SetPasswordHash(userID, ""), endTokens(q, userID))
 }
 
-func endTokens(q store.Queries, userID string) (err error) {
+func endTokens(q store.Queries, userID string) error { return endTokensBut(q, userID, "") }
+
+func endTokensBut(q store.Queries, userID, keptID string) (err error) {
 	for _, kind := range []store.TokenKind{store.SessionToken, store.InvitationToken, store.SignInToken, store.APIToken} {
-		err = errors.Join(err, q.DeleteTokens(kind, userID, ""))
+		err = errors.Join(err, q.DeleteTokens(kind, userID, keptID))
 	}
 	return err
 }

@@ -86,10 +86,7 @@ func (svc *Service) ChangePassword(ctx context.Context, actor access.Actor, curr
 	if err := actor.MustBeSignedIn(); err != nil {
 		return err
 	}
-	if _, err := svc.CheckPassword(ctx, actor.Name, current, address); err != nil {
-		if refusal, ok := errors.AsType[message.Message](err); ok && refusal.ID == "account.wrong-password" {
-			return message.New("account.wrong-current-password")
-		}
+	if err := svc.checkCurrentPassword(ctx, actor, current, address); err != nil {
 		return err
 	}
 	hash, err := hashPassword(next)
@@ -103,6 +100,14 @@ func (svc *Service) ChangePassword(ctx context.Context, actor access.Actor, curr
 		}
 		return err
 	})
+}
+
+func (svc *Service) checkCurrentPassword(ctx context.Context, actor access.Actor, password, address string) error {
+	_, err := svc.CheckPassword(ctx, actor.Name, password, address)
+	if refusal, ok := errors.AsType[message.Message](err); ok && refusal.ID == "account.wrong-password" {
+		return message.New("account.wrong-current-password")
+	}
+	return err
 }
 
 // logEverywhere adds an entry to the log of each of a user's courses.

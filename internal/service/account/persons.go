@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,7 +12,6 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/base/shorttext"
-	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/format/roster"
 	"judge/internal/value/problem"
@@ -28,6 +28,20 @@ type Person struct {
 	FullName, FamilyName string
 	// Email is empty unless it is verified.
 	Email string
+}
+
+// Describe gives what the provider said of the person, in one short line.
+func (p Person) Describe() string {
+	var details []string
+	for _, detail := range []string{p.FullName, p.Value, p.Email} {
+		if brief := shorttext.Brief([]byte(detail)); brief != "" && !slices.Contains(details, brief) {
+			details = append(details, brief)
+		}
+	}
+	if len(details) == 0 {
+		return shorttext.Brief([]byte(p.Subject))
+	}
+	return strings.Join(details, " · ")
 }
 
 // Entry is the outcome of signing a Person in.
@@ -71,10 +85,14 @@ func (p Person) NewAccount(q store.Queries, now time.Time) (store.Account, error
 		value = a.Email
 	case p.Detail == ByEmail:
 		a.Email = shorttext.Fit(value, MaxEmailLength)
-	case p.Detail == ByStudentNumber:
+	case p.Detail == ByStudentNumber && p.Detail.claimedKey(value) != "":
 		a.StudentNumber = shorttext.Fit(value, problem.MaxNameLength)
 	}
-	wanted := PlainName(strings.ReplaceAll(value, "'", ""))
+	wanted := ByName.Key(strings.ReplaceAll(value, "'", ""))
+	if wanted != PlainName(wanted) {
+		// A look-alike must not take the name that a later roster gives to someone else.
+		wanted = "user-" + a.ID[:8]
+	}
 	a.Name = wanted
 	for n := 2; ; n++ {
 		if !ValidName(a.Name) {
@@ -102,12 +120,4 @@ func (svc *Service) SignInPerson(ctx context.Context, person Person) (entry Entr
 		return err
 	})
 	return entry, err
-}
-
-// Connect lets a person's subject sign in to the actor's account from now on. The account keeps its other ways in.
-func (svc *Service) Connect(ctx context.Context, actor access.Actor, person Person) error {
-	if err := actor.MustBeSignedIn(); err != nil {
-		return err
-	}
-	return svc.db.Write(ctx, func(q store.Queries) error { return Tie(q, person.Provider, person.Subject, actor.ID) })
 }

@@ -14,6 +14,7 @@ import (
 type Service struct {
 	db           access.Database
 	signIns      throttle
+	proofs       proofs
 	passwordsOff atomic.Bool
 }
 

@@ -22,13 +22,8 @@ import (
 // maxNamesakes is how many accounts can be made from one sign-in name: jsmith, jsmith-2, and so on.
 const maxNamesakes = 9
 
-// numberKey gives a student number in the form in which numbers are compared. It drops leading zeros, because a
-// spreadsheet may have dropped them.
-func numberKey(number string) string {
-	return strings.ToLower(strings.TrimLeft(roster.PlainNumber(number), "#0"))
-}
-
-func emailKey(email string) string { return strings.ToLower(email) }
+// A roster compares numbers and emails as a first sign-in does, so that both find the same account.
+var numberKey, emailKey = account.ByStudentNumber.Key, account.ByEmail.Key
 
 // describe gives an account's details for someone who must recognise its owner.
 func describe(u store.Account) string {
