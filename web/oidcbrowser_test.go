@@ -130,15 +130,19 @@ func TestSigningInAtARealProvider(t *testing.T) {
 		b.follow("main button")
 		b.visit("/people/" + kim)
 		b.lookInBoth("oidc-person")
-		password := apptest.Must(judge.Accounts.ResetPassword(t.Context(), access.Operator, "teacher@example.edu", false)).Password
-		b.visit("/signin?next=/account")
-		b.fill("[name=name]", "teacher@example.edu", "[name=password]", password)
-		b.follow("[action='/signin'] button")
-		b.lookInBoth("oidc-own-ties")
-		b.follow("[action='/account/disconnect'] button")
-		b.lookInBoth("oidc-connect")
-		b.fill("[action='/oidc/start'] [name=current]", "wrong")
-		b.follow("#connect")
-		b.look("oidc-wrong-password")
+		b.lookAtOwnTies(judge)
 	}
+}
+
+func (b *browser) lookAtOwnTies(judge *apptest.Judge) {
+	password := apptest.Must(judge.Accounts.ResetPassword(b.t.Context(), access.Operator, "teacher@example.edu", false)).Password
+	b.visit("/signin?next=/account")
+	b.fill("[name=name]", "teacher@example.edu", "[name=password]", password)
+	b.follow("[action='/signin'] button")
+	b.lookInBoth("oidc-own-ties")
+	b.follow("[action='/account/disconnect'] button")
+	b.lookInBoth("oidc-connect")
+	b.fill("[action='/oidc/start'] [name=current]", "wrong")
+	b.follow("#connect")
+	b.look("oidc-wrong-password")
 }
