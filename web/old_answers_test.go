@@ -120,6 +120,10 @@ func entriesOf(archive string) string {
 	return text.String()
 }
 
+// newLanguages were not there when the answers were recorded. A problem that takes any language now lists them too, where
+// they are offered.
+var newLanguages = []string{"csharp", "ruby", "haskell", "pascal", "r"}
+
 // essence is what must stay the same of a response, laid out in lines.
 func essence(t *testing.T, address string, r reply) string {
 	t.Helper()
@@ -140,6 +144,11 @@ func essence(t *testing.T, address string, r reply) string {
 		if report, ok := value.(map[string]any); ok {
 			diagnosis, _ := report["diagnosis"].(map[string]any)
 			delete(diagnosis, "name")
+			problems, _ := report["problems"].([]any)
+			for _, problem := range problems {
+				fields := problem.(map[string]any)
+				fields["languages"] = slices.DeleteFunc(fields["languages"].([]any), func(id any) bool { return slices.Contains(newLanguages, id.(string)) })
+			}
 			students, _ := report["students"].([]any)
 			for _, student := range students {
 				for _, mark := range student.(map[string]any)["marks"].([]any) {
