@@ -20,10 +20,16 @@ var (
 		compile_commands.json cmakepresets.json cmakesettings.json build.ninja pom.xml build.xml manifest.mf mvnw mvnw.cmd gradlew gradlew.bat
 		gradle.properties gradle-wrapper.jar gradle-wrapper.properties libs.versions.toml local.properties cargo.toml cachedir.tag go.sum
 		package-lock.json jsconfig.json tsconfig.json eslint.config.js eslint.config.mjs jest.config.js babel.config.js pyvenv.cfg
-		pyproject.toml requirements.txt pipfile setup.cfg pytest.ini tox.ini a.out app.config launchsettings.json gemfile rakefile stack.yaml`)
+		pyproject.toml requirements.txt pipfile setup.cfg pytest.ini tox.ini a.out`)
 	toolExtensions = wordSet(`.class .o .obj .exe .pdb .ilk .idb .ipch .pch .gch .pyc .pyo .rlib .rmeta .kotlin_module .iml .ipr .iws .sln .slnx
-		.vcxproj .filters .user .suo .recipe .pyproj .cbp .depend .layout .dev .ctxt .bluej .code-workspace .cmake .gradle .kts .lock .swp .bak
-		.csproj .hi .cabal .ppu .lpi .lps .rproj`)
+		.vcxproj .filters .user .suo .recipe .pyproj .cbp .depend .layout .dev .ctxt .bluej .code-workspace .cmake .gradle .kts .lock .swp .bak`)
+	// clutterBeside has, by a source's extension, the names and extensions that only its language's tools leave. To a program
+	// in another language they may be data.
+	clutterBeside = map[string]map[string]bool{
+		".cs": wordSet("app.config launchsettings.json .csproj"), ".rb": wordSet("gemfile rakefile"), ".hs": wordSet("stack.yaml .hi .cabal"),
+		".pas": pascalClutter, ".pp": pascalClutter, ".lpr": pascalClutter, ".dpr": pascalClutter, ".r": wordSet(".rproj"),
+	}
+	pascalClutter = wordSet(".ppu .lpi .lps")
 	// outputOf has the folders into which a build file's tool writes, beside that file. A key is its name or its extension.
 	outputOf = map[string][]string{
 		"pom.xml": {"target"}, "cargo.toml": {"target"}, "build.gradle": {"build"}, "build.gradle.kts": {"build"},
@@ -39,6 +45,21 @@ func isToolFolder(name string) bool {
 
 func isToolFile(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || toolFiles[strings.ToLower(name)] || toolExtensions[extensionOf(name)]
+}
+
+func isClutterBeside(sourceExtension, name string) bool {
+	clutter := clutterBeside[sourceExtension]
+	return clutter[strings.ToLower(path.Base(name))] || clutter[extensionOf(name)]
+}
+
+// withoutLanguagesClutter is for files whose language is not known. It goes by each language that has a source among them.
+func withoutLanguagesClutter(files []File) []File {
+	for extension := range clutterBeside {
+		if slices.ContainsFunc(files, func(f File) bool { return extensionOf(f.Path) == extension }) {
+			files = slices.DeleteFunc(files, func(f File) bool { return isClutterBeside(extension, f.Path) })
+		}
+	}
+	return files
 }
 
 func isInOutputFolder(name string) bool {

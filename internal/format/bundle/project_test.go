@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -11,18 +12,12 @@ import (
 	"judge/internal/base/message"
 	"judge/internal/base/textfile"
 	"judge/internal/format/bundle"
+	"judge/internal/judging/language"
 	"judge/internal/value/program"
 )
 
-var projectLanguages = program.Languages{
-	{ID: "c", Name: "C", Extensions: []string{".c"}}, {ID: "cpp", Name: "C++", Extensions: []string{".cpp", ".cc"}},
-	{ID: "java", Name: "Java", Extensions: []string{".java"}}, {ID: "python", Name: "Python", Extensions: []string{".py"}},
-	{ID: "pypy", Name: "PyPy", Extensions: []string{".py"}}, {ID: "javascript", Name: "JavaScript", Extensions: []string{".js", ".mjs"}},
-	{ID: "go", Name: "Go", Extensions: []string{".go"}}, {ID: "rust", Name: "Rust", Extensions: []string{".rs"}},
-	{ID: "csharp", Name: "C#", Extensions: []string{".cs"}}, {ID: "ruby", Name: "Ruby", Extensions: []string{".rb"}},
-	{ID: "haskell", Name: "Haskell", Extensions: []string{".hs"}}, {ID: "pascal", Name: "Pascal", Extensions: []string{".pas", ".lpr"}},
-	{ID: "r", Name: "R", Extensions: []string{".r"}},
-}
+// projectLanguages are the built-in ones, all taken to be installed.
+var projectLanguages, projectLanguagesErr = language.Listed("")
 
 const (
 	cMain    = "int main(void) {}"
@@ -78,6 +73,19 @@ var projectCases = []projectCase{
 	{"data", "", []string{"p/src/a.py=open('words.txt'), open(f'level{n}.map'), open('big.in')", "p/words.txt", "p/level1.map", "p/big.in=" + tooLarge,
 		"p/report.pdf"}, "[src/a.py level1.map words.txt] left-large left-unused"},
 	{"a script beside the program", "", []string{"main.c=" + cMain, "gen.py"}, "[main.c] left-other-language"},
+	{"a plot beside the program", "", []string{"p/sol.py", "p/plot.R"}, "[sol.py] left-unused"},
+	{"a language that yields", "", []string{"sol.cpp=" + cMain, "make.rb", "slow.pas"}, "[sol.cpp] left-unused"},
+	{"a main in each", "", []string{"main.py", "main.R"}, "[main.py] left-unused"},
+	{"a header beside one that yields", "", []string{"stack.h=class S;", "make.rb"}, "cpp[stack.h] left-unused"},
+	{"another language as data", "", []string{"lexer.py=open('sample.pas')", "sample.pas"}, "[lexer.py sample.pas]"},
+	{"a main in one that yields", "", []string{"Main.hs", "make.py"}, "[Main.hs] left-other-language"},
+	{"Pascal with an included file", "", []string{"sum.pas", "unused.inc"}, "[sum.pas] left-unused"},
+	{"a generator beside one that yields", "", []string{"sum.pas", "gen.py"}, "[sum.pas] left-other-language"},
+	{"two that yield", "", []string{"a.rb", "a.hs"}, "project.mixed-languages"},
+	{"a stated language beside one that yields", "cpp", []string{"sol.c=" + cMain, "a.rb"}, "cpp[sol.c] left-unused"},
+	{"another language's clutter", "", []string{"p/a.py=open('app.config'), open('score.hi')", "p/app.config", "p/score.hi", "p/B.cs"},
+		"[a.py app.config score.hi] left-unused"},
+	{"its own clutter", "", []string{"p/Program.cs", "p/App.config"}, "[Program.cs]"},
 	{"two languages", "", []string{"a.c=" + cMain, "a.py"}, "project.mixed-languages"},
 	{"one of two languages", "pypy", []string{"a.c=" + cMain, "a.py"}, "pypy[a.py] left-other-language"},
 	{"the wrong language", "java", []string{"a.py", "b.py"}, "project.none-in-language"},
@@ -110,8 +118,8 @@ func zipOfProgram(t *testing.T, files []program.File) bundle.Upload {
 	return uploadOf(program.File{Path: "p.zip", Content: content})
 }
 
-func outcomeOf(project *bundle.Project, language string) string {
-	source, notices, err := project.Source(language, projectLanguages)
+func outcomeOf(project *bundle.Project, languageID string) string {
+	source, notices, err := project.Source(languageID, projectLanguages)
 	if refusal, refused := errors.AsType[message.Message](err); refused {
 		return refusal.ID
 	}
@@ -149,6 +157,31 @@ func TestAProjectGivesTheSameProgramAsAZipAFolderOrFiles(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestALanguageThatYieldsTakesNoProjectWhereItIsNotInstalled(t *testing.T) {
+	if projectLanguagesErr != nil {
+		t.Fatal(projectLanguagesErr)
+	}
+	languages := slices.Clone(projectLanguages)
+	languages[slices.Index(languages.IDs(), "r")].State = program.Unavailable
+	if got, err := bundle.LanguageOf([]program.File{{Path: "sol.py"}, {Path: "main.R"}}, languages); got != "python" {
+		t.Errorf("beside Python: got %q, %v", got, err)
+	}
+	if _, err := bundle.LanguageOf([]program.File{{Path: "main.R"}}, languages); err == nil || !strings.Contains(err.Error(), "R ") {
+		t.Errorf("alone, it is not refused by name: %v", err)
+	}
+}
+
+func TestAnInstructorsFilesLoseOnlyTheirOwnLanguagesClutter(t *testing.T) {
+	for source, want := range map[string]int{"p/a.py": 2, "p/A.cs": 1} {
+		var project bundle.Project
+		added := project.Add(zipOfProgram(t, projectCase{files: []string{source, "p/app.config"}}.programFiles()))
+		kept, _, err := project.AllFiles()
+		if err = errors.Join(added, err); err != nil || len(kept.Files) != want {
+			t.Errorf("%s and app.config: %d files are kept, want %d: %v", source, len(kept.Files), want, err)
+		}
 	}
 }
 

@@ -14,6 +14,7 @@ func (p *Project) AllFiles() (program.Source, []message.Message, error) {
 	files, omitted := p.files, omissions{}
 	if p.packed || slices.ContainsFunc(files, func(f File) bool { return strings.Contains(f.Path, "/") }) {
 		files, omitted = p.withoutClutter()
+		files = withoutLanguagesClutter(files)
 	}
 	if len(files) == 0 {
 		return program.Source{}, nil, message.New("project.no-files")

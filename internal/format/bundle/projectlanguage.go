@@ -14,7 +14,9 @@ var (
 	headerExtensions = wordSet(".h .hh .hpp .hxx .h++ .inl .ipp .tpp .inc")
 	// sideFolders hold what comes with a program, often in another language.
 	sideFolders = wordSet("doc docs html javadoc script scripts tools test tests")
-	cppHeader   = regexp.MustCompile(`\b(class|template|namespace)\b|::`)
+	// sideScript is the name, with no extension, of a program that only serves to test another.
+	sideScript = regexp.MustCompile(`(?i)^(gen|gentests?|testgen|brute|stress)([\d_-].*)?$`)
+	cppHeader  = regexp.MustCompile(`\b(class|template|namespace)\b|::`)
 )
 
 func isHeader(file File) bool { return headerExtensions[extensionOf(file.Path)] }
@@ -49,16 +51,29 @@ func sourcesOf(language program.Language, files []File, languages program.Langua
 type presence struct {
 	language program.Language
 	example  string
-	// central means that it has a file outside the sideFolders, and main that one such file is called main.
-	central, main bool
+	// central means that it has a file outside the sideFolders, and main that one such file is called main. own means that
+	// it has a file that is no sideScript.
+	central, main, own bool
+}
+
+// withoutYielding leaves out the languages that yield, apart from the one with the id. Their files are then like any
+// others, which a program may open.
+func withoutYielding(languages program.Languages, id string) program.Languages {
+	return slices.DeleteFunc(slices.Clone(languages), func(l program.Language) bool { return l.Yields && l.ID != id })
 }
 
 func presences(files []File, languages program.Languages) (found []presence) {
 	wrapper := commonFolder(pathsOf(files))
 	cpp := languageOf(File{Path: ".cpp"}, languages)
 	hasCpp := slices.ContainsFunc(files, func(f File) bool { return claims(cpp, extensionOf(f.Path)) })
+	firm := withoutYielding(languages, "")
+	hasFirm := slices.ContainsFunc(files, func(f File) bool { return languageOf(f, firm).ID != "" })
 	for _, file := range files {
 		language := languageOf(file, languages)
+		// Headers alone are a program that others yield to. Pascal has .inc files too.
+		if language.ID == "" && !hasFirm && isHeader(file) && extensionOf(file.Path) != ".inc" {
+			language = cpp
+		}
 		if language.ID == "" {
 			continue
 		}
@@ -69,6 +84,7 @@ func presences(files []File, languages program.Languages) (found []presence) {
 		if at < 0 {
 			at, found = len(found), append(found, presence{language: language, example: file.Path})
 		}
+		found[at].own = found[at].own || !sideScript.MatchString(stemOf(file.Path))
 		folders := strings.Split(strings.ToLower(path.Dir(file.Path[len(wrapper):])), "/")
 		if !slices.ContainsFunc(folders, func(folder string) bool { return sideFolders[folder] }) {
 			found[at].central, found[at].main = true, found[at].main || isCalledMain(file.Path)
@@ -83,8 +99,15 @@ func chooseLanguage(files []File, id string, languages program.Languages) (progr
 		return languages.Choose(id, "")
 	}
 	found := presences(files, languages)
-	found = preferring(found, func(p presence) bool { return p.central })
-	found = preferring(found, func(p presence) bool { return p.main })
+	for _, sign := range []func(presence) bool{
+		func(p presence) bool { return !p.language.Yields || p.language.State != program.Unavailable },
+		func(p presence) bool { return p.central },
+		func(p presence) bool { return p.main },
+		func(p presence) bool { return p.own },
+		func(p presence) bool { return !p.language.Yields },
+	} {
+		found = preferring(found, sign)
+	}
 	switch {
 	case len(found) == 1:
 		return languages.Choose(found[0].language.ID, "")

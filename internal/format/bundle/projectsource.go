@@ -81,6 +81,7 @@ func (s *selection) takeSources(files []File, languageID string, languages progr
 	if s.language, err = chooseLanguage(files, languageID, languages); err != nil {
 		return err
 	}
+	languages = withoutYielding(languages, s.language.ID)
 	isSource, room := sourcesOf(s.language, files, languages), maxExaminedBytes
 	for _, file := range files {
 		switch {
@@ -202,7 +203,7 @@ func (s *selection) takeData() error {
 			s.data, room = append(s.data, data), room-file.Size
 		case wanted:
 			s.omitted.add(largeData, file.Path)
-		case !isBuilt && !isSetting:
+		case !isBuilt && !isSetting && !isClutterBeside(extensionOf(s.sources[0].Path), file.Path):
 			s.omitted.add(unusedFile, file.Path)
 		}
 	}

@@ -1,4 +1,5 @@
 # The built-in languages. docs/languages.md describes every key.
+# Give a new one "yields: true", so that projects and operators' files keep the meaning that they had without it.
 
 - id: c
   name: C
@@ -640,6 +641,7 @@
 - id: csharp
   name: "C#"
   extensions: [.cs]
+  yields: true
   time_factor: 2
   install: >-
     install the .NET SDK (Ubuntu: apt install dotnet-sdk-8.0; conda-forge: dotnet-sdk), or else Mono, which knows only C# 7
@@ -734,6 +736,7 @@
 - id: ruby
   name: Ruby
   extensions: [.rb]
+  yields: true
   time_factor: 5
   install: "install Ruby (Debian and Ubuntu: apt install ruby)"
   tools:
@@ -783,6 +786,7 @@
 - id: haskell
   name: Haskell
   extensions: [.hs]
+  yields: true
   time_factor: 2
   install: "install GHC with GHCup, or (Debian and Ubuntu) apt install ghc"
   tools:
@@ -831,6 +835,7 @@
 - id: pascal
   name: Pascal
   extensions: [.pas, .pp, .lpr, .dpr]
+  yields: true
   time_factor: 1
   install: "install Free Pascal (Debian and Ubuntu: apt install fp-compiler)"
   tools:
@@ -882,6 +887,7 @@
 - id: r
   name: R
   extensions: [.r]
+  yields: true
   time_factor: 5
   install: "install R (Debian and Ubuntu: apt install r-base-core)"
   tools:

@@ -58,6 +58,7 @@ type recipe struct {
 	// Framework is set in a recipe that was made from a row of frameworks.yaml.
 	Framework *framework `yaml:"-" json:",omitempty"`
 	// These change nothing that is built for a verdict, so they are no part of a toolchain's fingerprint.
+	Yields       bool         `yaml:"yields" json:"-"`
 	FailureCodes []int        `yaml:"failure_codes" json:"-"`
 	Trace        traceRecipe  `yaml:"trace" json:"-"`
 	SecondBuild  secondRecipe `yaml:"second_build" json:"-"`
@@ -176,6 +177,9 @@ func readRecipeFile(path string) ([]byte, error) {
 }
 
 // overlay adds the rows in content. A row with a known id changes only the keys that it has.
+//
+// The content may have been written before there were the recipes that yield. So a complete row takes the place of such a
+// one and inherits nothing, and new rows go before them, which gives those the first claim to an extension.
 func overlay(recipes []recipe, content []byte) ([]recipe, error) {
 	var rows []recipe
 	strict := yaml.NewDecoder(bytes.NewReader(content))
@@ -187,22 +191,39 @@ func overlay(recipes []recipe, content []byte) ([]recipe, error) {
 	if err := yaml.Unmarshal(content, &nodes); err != nil {
 		return nil, err
 	}
+	yielding := slices.DeleteFunc(slices.Clone(recipes), func(r recipe) bool { return !r.Yields })
+	recipes = slices.DeleteFunc(recipes, func(r recipe) bool { return r.Yields })
 	for i, row := range rows {
-		at := slices.IndexFunc(recipes, func(r recipe) bool { return r.ID == row.ID })
-		if at < 0 {
-			at, recipes = len(recipes), append(recipes, recipe{TimeFactor: 1, CompileSeconds: 30, CompileMemoryMiB: 1024})
-		} else if row.Compile != "" || row.Run != nil {
-			// These commands would otherwise stand in for the operator's.
-			recipes[at].Cache, recipes[at].Resident, recipes[at].SecondBuild = cacheRecipe{}, "", secondRecipe{}
+		hasID := func(r recipe) bool { return r.ID == row.ID }
+		if row.complete() {
+			yielding = slices.DeleteFunc(yielding, hasID)
 		}
-		if err := nodes[i].Decode(&recipes[at]); err != nil {
+		var target *recipe
+		if at := slices.IndexFunc(recipes, hasID); at >= 0 {
+			target = &recipes[at]
+		} else if at := slices.IndexFunc(yielding, hasID); at >= 0 {
+			target = &yielding[at]
+		} else {
+			recipes = append(recipes, recipe{TimeFactor: 1, CompileSeconds: 30, CompileMemoryMiB: 1024})
+			target = &recipes[len(recipes)-1]
+		}
+		if row.Compile != "" || row.Run != nil {
+			// These commands would otherwise stand in for the operator's.
+			target.Cache, target.Resident, target.SecondBuild = cacheRecipe{}, "", secondRecipe{}
+		}
+		if err := nodes[i].Decode(target); err != nil {
 			return nil, err
 		}
-		if err := recipes[at].check(); err != nil {
+		if err := target.check(); err != nil {
 			return nil, fmt.Errorf("line %d: %w", nodes[i].Line, err)
 		}
 	}
-	return recipes, nil
+	return append(recipes, yielding...), nil
+}
+
+// complete reports whether a row is a language by itself.
+func (r recipe) complete() bool {
+	return r.Name != "" && len(r.Tools) > 0 && r.Source != "" && len(r.Run) > 0 && r.SelfTest != ""
 }
 
 var validID = regexp.MustCompile(`^[a-z][a-z0-9_+-]{0,31}$`)
@@ -214,7 +235,7 @@ func (r *recipe) check() error {
 	switch {
 	case !validID.MatchString(r.ID):
 		return fmt.Errorf("the id %q must be up to 32 lower-case letters and digits", r.ID)
-	case r.Name == "" || len(r.Tools) == 0 || r.Source == "" || len(r.Run) == 0 || r.SelfTest == "":
+	case !r.complete():
 		return fmt.Errorf("%s needs name, tools, source, run and self_test", r.ID)
 	case strings.Contains(r.Source, "/"):
 		return fmt.Errorf("%s: source must be a file name with no folder", r.ID)

@@ -321,5 +321,5 @@ func listedWith(file string) (program.Languages, error) {
 }
 
 func (r recipe) describe() program.Language {
-	return program.Language{ID: r.ID, Name: r.Name, Extensions: r.Extensions, TimeFactor: r.TimeFactor, Flags: r.Flags, State: program.Checking}
+	return program.Language{ID: r.ID, Name: r.Name, Extensions: r.Extensions, TimeFactor: r.TimeFactor, Flags: r.Flags, Yields: r.Yields, State: program.Checking}
 }
