@@ -127,7 +127,10 @@ func (s *Server) exportFor(platform roster.Platform) func(echo.Context, exportAd
 			return err
 		}
 		// A script sees no page, and the file has no room for a remark.
-		for header, count := range map[string]int{"Judge-Unmatched": len(v.Unmatched), "Judge-Guessed": len(v.Guessed), "Judge-Pending": v.Pending} {
+		for header, count := range map[string]int{
+			"Judge-Unmatched": len(v.Unmatched), "Judge-Guessed": len(v.Guessed), "Judge-Pending": v.Pending,
+			"Judge-Held": v.Held, "Judge-Unreleased": len(v.Unreleased),
+		} {
 			c.Response().Header().Set(header, strconv.Itoa(count))
 		}
 		return sheet.WriteCSV(download(c, name, csvType), table)

@@ -51,7 +51,7 @@ func (c gradedClass) noticeAt(query, selector string) (words string) {
 func TestGradesGoBackToCanvasUnderItsOwnIds(t *testing.T) {
 	t.Parallel()
 	c := newGradedClass(t, classWriter.midTerm)
-	expectRows(t, "a row before any roster of Canvas's", c.fileAt("/exports/canvas.csv")[2:3], "Zoë Adams,,10,zoe,A,10,10,4")
+	expectRows(t, "a row before any roster of Canvas's", c.fileAt("/exports/canvas.csv")[2:3], "Zoë Adams,,10,,A,10,10,4")
 
 	preview := func() reply { return c.teacher.open(t, "/roster").with("file@class.csv", canvasRoster).submit() }
 	first := preview().expect(t, http.StatusOK, "0 new, 3 updated", "3 students who are here already get them now")
@@ -63,12 +63,12 @@ func TestGradesGoBackToCanvasUnderItsOwnIds(t *testing.T) {
 		"Student,ID,SIS User ID,SIS Login ID,Integration ID,Section,Week 1,Week 2,Week 3",
 		"Points Possible,,,,,,10,20,12",
 		"Zoë Adams,501,10,ZOE,i-1,A,10,10,4",
-		"Bob Østby,,,bob,,B,3.5,,",
-		"Ann Young,,2,ann,,A,0,8,",
+		"Bob Østby,,,,,B,3.5,,",
+		"Ann Young,,2,,,A,0,8,",
 		"김민준 (kim1),502,9,kim1,,A,4.5,,",
 		"김민준 (kim2),503,11,kim2,i-3,B,5,,")
 	expectRows(t, "one assignment of one section", c.fileAt("/api/v1/gradebook/canvas.csv?assignment=Week+1&section=B")[1:],
-		"Points Possible,,,,,,10", "Bob Østby,,,bob,,B,3.5", "김민준 (kim2),503,11,kim2,i-3,B,5")
+		"Points Possible,,,,,,10", "Bob Østby,,,,,B,3.5", "김민준 (kim2),503,11,kim2,i-3,B,5")
 	expectRows(t, "the notices", []string{c.noticeAt("", "#unmatched"), c.noticeAt("", "#guessed"), c.noticeAt("", "#pending"), c.noticeAt("assignment=w1", "#pending")},
 		"Bob Østby bob", "Ann Young 2", "One grade waits on a verdict, so its cell is empty. Show whose", "")
 
@@ -116,7 +116,7 @@ func TestAssignmentsOfOneTitleKeepTheirHeadings(t *testing.T) {
 		w.assignment("newer", "Quiz", -20, -10, 7, "loops")
 		w.must(w.q.SetExtension("older", "ann", w.day(1)))
 	})
-	expectRows(t, "both", c.fileAt("/exports/canvas.csv"), "Student,ID,SIS User ID,SIS Login ID,Section,Quiz [2],Quiz", "Points Possible,,,,,7,5", "ann,,,ann,,0,")
+	expectRows(t, "both", c.fileAt("/exports/canvas.csv"), "Student,ID,SIS User ID,SIS Login ID,Section,Quiz [2],Quiz", "Points Possible,,,,,7,5", "ann,,,,,0,")
 	expectRows(t, "the newer", c.fileAt("/exports/canvas.csv?assignment=newer")[:1], "Student,ID,SIS User ID,SIS Login ID,Section,Quiz [2]")
 	if got := c.noticeAt("", "#renamed"); !strings.HasSuffix(got, "Quiz → Quiz [2]") {
 		t.Errorf("the page says %q", got)
@@ -134,18 +134,53 @@ func TestAPlatformGetsManualPointsOnlyOnceTheyAreReleased(t *testing.T) {
 	r := newMarkingRoom(t)
 	_, id := r.student("ann")
 	r.mark(r.assistant, id, "item-1", "on")
-	cell := r.Grades().Rows[0].Cells[0]
-	expectGrade := func(points float64) {
+	row := r.Grades().Rows[0]
+	row.User.Email = "ann@example.edu"
+	apptest.Must(r.Courses.SavePerson(t.Context(), access.Operator, row.User))
+	cell := row.Cells[0]
+	expectGrade := func(points float64, held string) {
 		t.Helper()
 		for _, file := range []string{"canvas.csv", "moodle.csv"} {
-			r.teacher.get("/exports/"+file).expect(t, http.StatusOK, fmt.Sprintf(",%v\r\n", points))
+			got := r.teacher.get("/exports/"+file).expect(t, http.StatusOK, fmt.Sprintf(",%v\r\n", points)).header
+			expectRows(t, "the held and the unreleased", []string{got.Get("Judge-Held"), got.Get("Judge-Unreleased")}, held, held)
 		}
 	}
-	expectGrade(cell.Automatic)
+	expectGrade(cell.Automatic, "1")
 	r.teacher.get("/gradebook/export").expect(t, http.StatusOK, "until they are released")
 	r.release()
-	expectGrade(cell.Automatic + 8)
+	expectGrade(cell.Automatic+8, "0")
 	r.teacher.get("/gradebook/export").expect(t, http.StatusOK).lacks(t, "until they are released")
+}
+
+// runningExam has ended for all but Ann.
+func (w classWriter) runningExam() {
+	exam := w.assignment("exam", "Midterm", -3, -2, 10, "exam-sums")
+	exam.Exam, exam.Closes = &store.Exam{}, exam.Due
+	w.must(w.q.SaveAssignment(exam))
+	w.must(w.q.SetExtension("exam", "ann", w.day(1)))
+}
+
+func TestARunningExamIsExportedOnlyByName(t *testing.T) {
+	t.Parallel()
+	c := newGradedClass(t, func(w classWriter) {
+		w.student(store.Account{Name: "ann"}, "")
+		w.runningExam()
+	})
+	c.teacher.get("/api/v1/gradebook/canvas.csv").expect(t, http.StatusUnprocessableEntity, "Name one")
+	c.teacher.get("/gradebook/export").expect(t, http.StatusOK, "left out unless you choose it").lacks(t, "No assignment has opened")
+	c.write(func(w classWriter) { w.assignment("w1", "Week 1", -20, -10, 5, "sums") })
+	expect := func(query, columns, held, notice string) {
+		t.Helper()
+		address := "/api/v1/gradebook/canvas.csv?" + query
+		_, got, _ := strings.Cut(c.fileAt(address)[0], "Section,")
+		warning, _, _ := strings.Cut(c.noticeAt(query, "#running-exams"), " has not ended")
+		expectRows(t, "the columns, the held and the warning for "+query, []string{got, c.teacher.get(address).header.Get("Judge-Held"), warning}, columns, held, notice)
+	}
+	expect("", "Week 1", "1", "One exam")
+	expect("assignment=Midterm", "Midterm", "1", "This exam")
+	expect("assignment=w1", "Week 1", "0", "")
+	c.write(func(w classWriter) { w.must(w.q.SetExtension("exam", "ann", w.day(-1))) })
+	expect("", "Week 1,Midterm", "0", "")
 }
 
 func TestTheLargestRosterGoesBackWhole(t *testing.T) {
@@ -176,6 +211,7 @@ func TestExportingForAPlatformInABrowser(t *testing.T) {
 	c := newGradedClass(t, func(w classWriter) {
 		w.midTerm()
 		w.assignment("lab", "Lab (1)", -20, -8, 100, "graphs2")
+		w.runningExam()
 	})
 	b := openBrowser(t, c.Judge)
 	b.become(c.teacher.who)

@@ -28,12 +28,12 @@ func Canvas(class []Student) Layout {
 		id, identity := ids.kept(s), Identity{}
 		if id.Text != "" {
 			// Canvas goes on to the other ids only once the student has left its course, when a guess could find only someone else.
-			s.Number, s.Login = "", ""
+			s.Number = ""
 		}
-		number, byNumber := numbers.keptOrGuess(s, s.Number)
-		login, byLogin := logins.keptOrGuess(s, s.Login)
+		number, byNumber := numbers.keptOrGuess(s)
+		login := logins.kept(s)
 		switch {
-		case id.Text != "", byNumber == Known, byLogin == Known:
+		case id.Text != "", byNumber == Known, login.Text != "":
 			identity.Match = Known
 		case byNumber == Guessed:
 			identity.Match, identity.Guess = Guessed, number.Text

@@ -1,8 +1,9 @@
 // Package gradesheet lays out grades as Canvas and Moodle import them: the columns that say who a student is, and the
 // headings of the assignments. It does no I/O.
 //
-// A student is given by the ids that the platform's roster brought. For one with none, the account's details stand in,
-// unless they could lead the platform to someone else.
+// A student is given by the ids that the platform's roster brought. For one with none, the account's number or email stands
+// in, unless it could lead the platform to someone else. A sign-in name never does: its owner may have chosen it, and the
+// platform may have it for anyone.
 package gradesheet
 
 import (
@@ -84,11 +85,28 @@ type column struct {
 	// anyones has the values that rosters brought, and graded counts the graded students who have each. Both are in lower case.
 	anyones map[string]bool
 	graded  map[string]int
+	// details counts the graded students whose accounts have each value, with or without an id from a roster.
+	details map[string]int
+}
+
+// detail is what may stand in for an id of a kind. For most kinds nothing may.
+func (s Student) detail(kind roster.IDKind) string {
+	switch kind {
+	case roster.CanvasSISUserID, roster.MoodleIDNumber:
+		return s.Number
+	case roster.MoodleEmail:
+		return s.Email
+	default:
+		return ""
+	}
 }
 
 func columnOf(class []Student, kind roster.IDKind) column {
-	c := column{kind: kind, anyones: map[string]bool{}, graded: map[string]int{}}
+	c := column{kind: kind, anyones: map[string]bool{}, graded: map[string]int{}, details: map[string]int{}}
 	for _, s := range class {
+		if s.Graded {
+			c.details[strings.ToLower(s.detail(kind))]++
+		}
 		if value := strings.ToLower(s.Kept[kind]); value != "" {
 			if c.anyones[value] = true; s.Graded {
 				c.graded[value]++
@@ -109,18 +127,17 @@ func (c column) kept(s Student) sheet.Cell {
 	return sheet.Identifier(s.Kept[c.kind])
 }
 
-// guess is a detail of an account. It is empty if the platform has it for someone else, as it may have a sign-in name
-// that a student chose on joining.
+// guess is a detail of an account. It is empty if a roster gave it to someone else, or if two accounts have it.
 func (c column) guess(detail string) sheet.Cell {
-	if c.anyones[strings.ToLower(detail)] {
+	if value := strings.ToLower(detail); c.anyones[value] || c.details[value] > 1 {
 		return sheet.Cell{}
 	}
 	return sheet.Identifier(detail)
 }
 
 // keptOrGuess guesses only if no roster has said anything of this id of the student's.
-func (c column) keptOrGuess(s Student, detail string) (sheet.Cell, Match) {
-	cell, match := c.guess(detail), Guessed
+func (c column) keptOrGuess(s Student) (sheet.Cell, Match) {
+	cell, match := c.guess(s.detail(c.kind)), Guessed
 	if _, said := s.Kept[c.kind]; said {
 		cell, match = c.kept(s), Known
 	}

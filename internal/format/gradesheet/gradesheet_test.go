@@ -43,16 +43,25 @@ func TestCanvasIsNeverLedToSomeoneElse(t *testing.T) {
 		student("eve", "Points Possible", "3", "", inCanvas("3", "=cmd|x", "eve")),
 		student("gone", "김민지", "", "", nil), dropped,
 		student("twin1", "One", "", "", inCanvas("9", "", "twin")), student("twin2", "Two", "", "", inCanvas("9", "", "twin")),
+		// No roster has said whose login jdoe is, nor Jane's SIS User ID.
+		student("jane", "Jane Doe", "11", "", roster.Identifiers{roster.CanvasID: "5"}), student("jdoe", "John Doe", "", "", nil),
+		student("jane-2", "J. Doe", "11", "", nil),
+		student("lee", "Lee", "a7", "", nil), student("lee-2", "Lee", "A7", "", nil),
 	}
 	want := `Student,ID,SIS User ID,SIS Login ID,Section
 known: "Smith, Jane",1,0042,JSmith,CS1 and Lab
 unmatched: John Smith,,,,Ours
-guessed: Late Comer,,77,late,Ours
+guessed: Late Comer,,77,,Ours
 known: '=Bob,2,,-bob,CS1 and Lab
 known: Points-Possible,3,,eve,CS1 and Lab
 unmatched: 김민지 (gone),,,,Ours
 unmatched: One,,,,CS1 and Lab
-unmatched: Two,,,,CS1 and Lab`
+unmatched: Two,,,,CS1 and Lab
+known: Jane Doe,5,,,Ours
+unmatched: John Doe,,,,Ours
+unmatched: J. Doe,,,,Ours
+unmatched: Lee (lee),,,,Ours
+unmatched: Lee (lee-2),,,,Ours`
 	if got := written(t, Canvas(class), class); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
@@ -90,7 +99,15 @@ func TestMoodlesFirstColumnFindsTheMostStudents(t *testing.T) {
 		},
 		"everyone joined by the link": {
 			class: []Student{student("a", "A", "", "", nil)},
-			want:  "Username,Full name\nguessed: a,A",
+			want:  "Username,Full name\nunmatched: ,A",
+		},
+		"two accounts with one email and one number": {
+			class: []Student{student("a", "A", "1", "a@x", nil), student("a-2", "A", "1", "A@x", nil), student("b", "B", "2", "", nil)},
+			want:  "ID number,Full name\nunmatched: ,A\nunmatched: ,A\nguessed: 2,B",
+		},
+		"the second account is deactivated": {
+			class: []Student{student("a", "A", "", "a@x", nil), {ID: "a-2", Email: "a@x"}},
+			want:  "Email address,Full name\nguessed: a@x,A",
 		},
 		"the instructor's choice": {
 			class: []Student{student("a", "A", "1", "", inMoodle("", "a@x"))}, key: roster.MoodleIDNumber,

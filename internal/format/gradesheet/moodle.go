@@ -52,27 +52,18 @@ func Moodle(class []Student, key roster.IDKind) Layout {
 }
 
 func moodleID(c column, s Student) (sheet.Cell, Match) {
-	detail := map[roster.IDKind]string{roster.MoodleEmail: s.Email, roster.MoodleIDNumber: s.Number}[c.kind]
-	if c.kind == roster.MoodleUsername && !c.brought() {
-		// Beside a roster's usernames, a sign-in name that is none of them was made up on joining.
-		detail = s.Login
-	}
-	cell, match := c.keptOrGuess(s, detail)
+	cell, match := c.keptOrGuess(s)
 	if escapesQuote.MatchString(cell.Text) {
 		return sheet.Cell{}, Unmatched
 	}
 	return cell, match
 }
 
-// bestKey goes by the students who are Known, and then by those who are Guessed. Everyone has a sign-in name, which they
-// may have chosen themselves, so that counts for half a guess.
+// bestKey goes by the students who are Known, and then by those who are Guessed.
 func bestKey(class []Student, columns map[roster.IDKind]column) roster.IDKind {
 	scores := map[roster.IDKind]int{}
+	weights := map[Match]int{Known: len(class) + 1, Guessed: 1}
 	for kind, c := range columns {
-		weights := map[Match]int{Known: 2*len(class) + 1, Guessed: 2}
-		if kind == roster.MoodleUsername {
-			weights[Guessed] = 1
-		}
 		for _, s := range class {
 			if _, match := moodleID(c, s); s.Graded {
 				scores[kind] += weights[match]

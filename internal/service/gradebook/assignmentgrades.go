@@ -20,24 +20,46 @@ func (ByAssignment) Assignments(q store.CourseQueries, now time.Time) ([]marking
 	if err != nil {
 		return nil, err
 	}
-	return l.summaries(now), nil
+	var all []marking.AssignmentSummary
+	for _, a := range l.summaries(l.columns, now) {
+		all = append(all, a.AssignmentSummary)
+	}
+	return all, nil
 }
 
-func (l ledger) summaries(now time.Time) (all []marking.AssignmentSummary) {
+// summary is an assignment as a learning system sees it, whether through ByAssignment or in a PlatformExport.
+type summary struct {
+	marking.AssignmentSummary
+	// Unopened and InExam are true even where the Hold names another reason. InExam means an exam that has opened, and has
+	// not ended for everyone.
+	Unopened, InExam bool
+
+	// from and to bound its cells in a row.
+	from, to int
+}
+
+// summaries has each assignment by deadline. The columns are the ledger's, less any whole assignments.
+func (l ledger) summaries(columns []Column, now time.Time) (all []summary) {
+	to := 0
 	for _, a := range l.syllabus.Assignments {
-		columns := slices.DeleteFunc(slices.Clone(l.columns), func(c Column) bool { return c.AssignmentID() != a.ID })
-		summary := marking.AssignmentSummary{ID: a.ID, Title: a.Title, Due: a.Due.In(l.syllabus.Zone), Possible: possible(columns)}
-		switch {
-		case summary.Possible == 0:
-			summary.Hold = marking.HeldPointless
-		case now.Before(problemset.FirstOpening(a)):
-			summary.Hold = marking.HeldUnopened
-		case slices.ContainsFunc(columns, Column.Unreleased):
-			summary.Hold = marking.HeldUnreleased
-		case a.Exam != nil && now.Before(l.syllabus.EndsForAll(&a)):
-			summary.Hold = marking.HeldInExam
+		from := to
+		for to < len(columns) && columns[to].AssignmentID() == a.ID {
+			to++
 		}
-		all = append(all, summary)
+		s := summary{Unopened: now.Before(problemset.FirstOpening(a)), from: from, to: to}
+		s.AssignmentSummary = marking.AssignmentSummary{ID: a.ID, Title: a.Title, Due: a.Due.In(l.syllabus.Zone), Possible: possible(columns[from:to])}
+		s.InExam = !s.Unopened && a.Exam != nil && now.Before(l.syllabus.EndsForAll(&a))
+		switch {
+		case s.Possible == 0:
+			s.Hold = marking.HeldPointless
+		case s.Unopened:
+			s.Hold = marking.HeldUnopened
+		case slices.ContainsFunc(columns[from:to], Column.Unreleased):
+			s.Hold = marking.HeldUnreleased
+		case s.InExam:
+			s.Hold = marking.HeldInExam
+		}
+		all = append(all, s)
 	}
 	return all
 }
@@ -51,20 +73,13 @@ func (ByAssignment) EachGrade(q store.CourseQueries, now time.Time, use func(mar
 	if err = cmp.Or(studentsErr, err); err != nil {
 		return err
 	}
-	summaries := l.summaries(now)
+	summaries := l.summaries(l.columns, now)
 	return inParallel(students, l.row, func(row Row) error {
-		// The cells are in the order of the assignments.
-		cells := row.Cells
 		for _, a := range summaries {
-			count := 0
-			for count < len(cells) && cells[count].AssignmentID() == a.ID {
-				count++
-			}
-			if grade, settled := gradeOf(a, cells[:count], now); settled {
+			if grade, settled := gradeOf(a.AssignmentSummary, row.Cells[a.from:a.to], now); settled {
 				grade.UserID = row.User.ID
 				use(grade)
 			}
-			cells = cells[count:]
 		}
 		return nil
 	})

@@ -18,7 +18,7 @@ import (
 type ExportChoices struct {
 	// Platform is, if empty, the one whose roster more of the students came from.
 	Platform roster.Platform
-	// Assignment is an id or a title. It is empty for all that have opened.
+	// Assignment is an id or a title. It is empty for all that have opened, apart from exams that are still running.
 	Assignment string
 	// Key and OnlyKnown are for Moodle. Key is, if empty, the id that finds the most students. OnlyKnown leaves out those
 	// for whom it would be a guess.
@@ -28,14 +28,9 @@ type ExportChoices struct {
 
 // ExportedAssignment is an assignment as a column of such a file.
 type ExportedAssignment struct {
-	ID, Title string
+	summary
 	// Heading is the same whichever assignments are chosen, so that the platform finds its column again.
-	Heading  string
-	Possible float64
-	Unopened bool
-
-	// from and to bound its cells in a row.
-	from, to int
+	Heading string
 }
 
 // Doubt is a student whom the platform may not find.
@@ -55,6 +50,10 @@ type PlatformExport struct {
 	// Guessed and Unmatched are students whom no roster of the platform has identified. Moodle's file has no row for
 	// the Unmatched.
 	Guessed, Unmatched []Doubt
+	// RunningExams have not ended for everyone. One is among the Chosen only if it was named.
+	RunningExams []ExportedAssignment
+	// Held counts the RunningExams, and the other Chosen that wait for manual points to be released.
+	Held int
 	// Unreleased are the problems whose manual points are missing from the grades.
 	Unreleased []Column
 	// Pending counts the grades that are empty because they wait on a verdict, and ExtraCredit those above their assignment's points.
@@ -83,9 +82,7 @@ func (s Stream) ForPlatform(choices ExportChoices) (e PlatformExport, err error)
 	if e.Chosen, err = chooseAssignments(e.Assignments, choices.Assignment); err != nil {
 		return e, err
 	}
-	for _, a := range e.Chosen {
-		e.Unreleased = append(e.Unreleased, slices.DeleteFunc(slices.Clone(s.Columns[a.from:a.to]), func(c Column) bool { return !c.Unreleased() })...)
-	}
+	e.noteHolds(s.Columns, choices.Assignment != "")
 	err = inParallel(e.admit(s.students, layout, choices), s.read, func(row Row) error {
 		cells := slices.Clone(layout.Identities[row.User.ID].Cells)
 		for _, a := range e.Chosen {
@@ -130,10 +127,10 @@ func usualPlatform(class []gradesheet.Student) roster.Platform {
 // assignment the heading under which another was imported.
 func (s Stream) exportedAssignments(layout gradesheet.Layout, idsByAge []string) (all []ExportedAssignment) {
 	titleOf := map[string]string{}
-	for _, g := range s.Layout(OpenNone).Groups {
-		if a := g.Assignment; a != nil {
+	for _, a := range s.ledger.summaries(s.Columns, s.now) {
+		if a.from < a.to {
 			titleOf[a.ID] = a.Title
-			all = append(all, ExportedAssignment{ID: a.ID, Title: a.Title, Possible: possible(s.Columns[g.from:g.to]), Unopened: g.Unopened, from: g.from, to: g.to})
+			all = append(all, ExportedAssignment{summary: a})
 		}
 	}
 	titles := make([]string, len(idsByAge))
@@ -166,6 +163,25 @@ func chooseAssignments(all []ExportedAssignment, wanted string) ([]ExportedAssig
 	return nil, message.New("export.several-assignments", "Title", wanted)
 }
 
+// noteHolds finds the Chosen whose grades ByAssignment would keep back. The instructor decides when to import a file, so
+// they stay in it, except for a running exam that was not named.
+func (e *PlatformExport) noteHolds(columns []Column, named bool) {
+	var kept []ExportedAssignment
+	for _, a := range e.Chosen {
+		if a.InExam || a.Hold == marking.HeldUnreleased {
+			e.Held++
+		}
+		if a.InExam {
+			e.RunningExams = append(e.RunningExams, a)
+		}
+		if named || !a.InExam {
+			kept = append(kept, a)
+			e.Unreleased = append(e.Unreleased, slices.DeleteFunc(slices.Clone(columns[a.from:a.to]), func(c Column) bool { return !c.Unreleased() })...)
+		}
+	}
+	e.Chosen = kept
+}
+
 // admit notes the students who are in doubt, and gives those who get a row, by family name.
 func (e *PlatformExport) admit(students []store.User, layout gradesheet.Layout, choices ExportChoices) (admitted []store.User) {
 	students = slices.Clone(students)
@@ -186,7 +202,8 @@ func (e *PlatformExport) admit(students []store.User, layout gradesheet.Layout, 
 }
 
 // grade is one student's for one assignment. Both platforms count a 0 against a student at once, and take no word for a
-// grade, so the cell is empty while they may still hand in, or wait on a verdict.
+// grade, so the cell is empty while they may still hand in, or wait on a verdict. Unlike gradeOf, which can send a
+// grade again at any time, it gives no points that a verdict may yet raise, and it gives 0 after the cut-off.
 func (e *PlatformExport) grade(cells []Cell, possible float64, now time.Time) sheet.Cell {
 	total := sum(cells)
 	switch {
@@ -208,6 +225,8 @@ func (e PlatformExport) Size() int { return len(e.rows) }
 // Table is the file's rows. Percentages suit a grade item that Moodle makes itself, and stop at 100 for its sake.
 func (e PlatformExport) Table(inPercent bool) ([][]sheet.Cell, error) {
 	switch {
+	case len(e.Chosen) == 0 && len(e.RunningExams) > 0:
+		return nil, message.New("export.only-exams")
 	case len(e.Chosen) == 0:
 		return nil, message.New("export.none-open")
 	case len(e.rows) == 0 && len(e.Guessed)+len(e.Unmatched) > 0:

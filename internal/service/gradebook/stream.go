@@ -43,8 +43,9 @@ type Stream struct {
 	// Available are the extras that the course has, whether or not they were asked for.
 	Available Extras
 
-	q     store.CourseQueries
-	scope Scope
+	q      store.CourseQueries
+	scope  Scope
+	ledger ledger
 	// students are those in the scope, by sign-in name.
 	students []store.User
 	// sections has the names of the course's, by id.
@@ -63,7 +64,7 @@ func (svc *Service) Stream(ctx context.Context, actor access.Actor, scope Scope)
 	students, studentsErr := q.ActiveStudents()
 	sections, sectionsErr := q.Sections()
 	l, err := readLedger(q, problemset.Everyone)
-	s := Stream{q: q, scope: scope, sections: map[string]string{}, now: svc.db.Now()}
+	s := Stream{q: q, scope: scope, ledger: l, sections: map[string]string{}, now: svc.db.Now()}
 	s.students = slices.DeleteFunc(students, func(u store.User) bool { return !u.IsIn(scope.SectionID) })
 	for _, section := range sections {
 		s.sections[section.ID] = section.Name
