@@ -185,6 +185,9 @@ func TestSettingUpConnectsOnlyOnesOwn(t *testing.T) {
 	form.Fields.Set("account", r.teacher.who.ID)
 	r.expectPage(form.Submit(client), http.StatusUnprocessableEntity, "no longer signed in")
 
+	client = r.clientOf(r.teacher.who)
+	r.expectPage(r.home.Launch("teacher").Run(client).Form("ticket").Submit(client), http.StatusUnprocessableEntity, "current password")
+
 	// A student's account is offered to an instructor, but not chosen for them.
 	client = r.clientOf(r.User("dummy", store.Student))
 	if chosen := r.home.Launch("teacher").Run(client).Form("ticket").Fields.Get("account"); chosen != "" {

@@ -18,6 +18,13 @@ type launchSetupForm struct {
 	Account  string      `form:"account"`
 	CourseID wholeNumber `form:"connect"`
 	Course   courseForm
+	Password string `form:"current"`
+}
+
+type launchSetupView struct {
+	lti.SetupChoices
+	// AsksPassword means that the account which is signed in has one.
+	AsksPassword bool
 }
 
 func (s *Server) launchSetupPage(c echo.Context) error {
@@ -27,7 +34,11 @@ func (s *Server) launchSetupPage(c echo.Context) error {
 		ticket = cmp.Or(c.Request().PostForm.Get("ticket"), ticket)
 	}
 	choices, err := s.app.LTI.SetupChoices(ctxOf(c), actorOf(c).Account, ticket)
-	return render(s, c, "lti-setup", choices, err)
+	var own identityList
+	if err == nil && choices.Own != nil {
+		own, err = s.identitiesOf(c, choices.Own.Name)
+	}
+	return render(s, c, "lti-setup", launchSetupView{choices, own.PasswordWorks()}, err)
 }
 
 func (s *Server) setUpLaunch(c echo.Context, form launchSetupForm) error {
@@ -37,6 +48,7 @@ func (s *Server) setUpLaunch(c echo.Context, form launchSetupForm) error {
 	}
 	admission, session, err := s.app.LTI.SetUp(ctxOf(c), actorOf(c).Account, form.Ticket, lti.Setup{
 		OwnID: form.Account, CourseID: int64(form.CourseID), Name: form.Course.Name, TimeZone: form.Course.TimeZone,
+		ProveOwner: func() error { return s.app.Accounts.ProveOwner(ctxOf(c), actorOf(c), form.Password, c.RealIP()) },
 	})
 	if err == nil {
 		s.setCookie(c, ticketCookie, "", 0)

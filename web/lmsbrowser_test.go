@@ -77,6 +77,7 @@ func (b lmsBrowser) connectWhileLinking(r *lmsRoom) {
 	tab.wait("#launch-setup")
 	lookInKoreanToo(tab, "lti-setup")
 	tab.click("[name=connect][value='1']")
+	tab.fill("[name=current]", r.teacher.who.Password)
 	tab.look("lti-setup-own-course")
 	tab.follow("#launch-setup button.primary")
 	tab.expect(".alert", "All set")

@@ -80,6 +80,7 @@ func (r *lmsRoom) connect() *lmsRoom {
 	client := r.clientOf(r.teacher.who)
 	form := r.home.Launch("teacher").Run(client).Form("ticket")
 	form.Fields.Set("connect", "1")
+	form.Fields.Set("current", r.teacher.who.Password)
 	r.expectPage(form.Submit(client), http.StatusOK, "/gradebook")
 	return r
 }

@@ -82,6 +82,8 @@ func connectable(q store.Queries, userID string) (courses []store.Membership, er
 type Setup struct {
 	// OwnID is that of the account that is signed in, to tie it to the platform. If it is empty, a new account is made.
 	OwnID string
+	// ProveOwner is then account.Service.ProveOwner, so that an unattended browser gives nobody a lasting way in.
+	ProveOwner func() error
 	// CourseID is one of the Courses. If it is 0, a course is made with the Name and TimeZone.
 	CourseID       int64
 	Name, TimeZone string
@@ -94,6 +96,11 @@ func (svc *Service) SetUp(ctx context.Context, signedIn store.Account, ticket st
 		return a, "", err
 	}
 	defer v.mutex.Unlock()
+	if answers.OwnID != "" && answers.OwnID == signedIn.ID {
+		if err := answers.ProveOwner(); err != nil {
+			return a, "", err
+		}
+	}
 	return svc.signIn(ctx, v, func(people *directory) error {
 		choices, err := setupChoices(people, signedIn, v)
 		switch {
@@ -103,7 +110,7 @@ func (svc *Service) SetUp(ctx context.Context, signedIn store.Account, ticket st
 		case choices.Own == nil || choices.Own.ID != answers.OwnID:
 			err = message.New("lms.signed-out-meanwhile")
 		default:
-			err = account.Tie(people.q, providerOf(people.platform), string(v.launch.Subject), answers.OwnID)
+			err = account.TieOwn(people.q, signedIn, people.vouchedFor(v.launch.Person, account.ByEmail), svc.db.Now())
 		}
 		if err != nil || !choices.NeedsCourse {
 			return err
