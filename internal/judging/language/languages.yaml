@@ -672,7 +672,8 @@
       printf '{"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "%s.0"}}}' "${library##*/net}" > out/main.runtimeconfig.json
       "$CLR" "$(newest "${CLR%/*}"/sdk/*/Roslyn/bincore/csc.dll)" -nologo -noconfig -parallel- -fullpaths -utf8output -codepage:65001 \
         -nullable:annotations -debug:embedded $FLAGS $CHECKS @references -out:out/main.exe "$SOURCE" "$@" usings.cs ;;
-    *) "$CLR" "$CLR_HOME/lib/mono/4.5/mcs.exe" -codepage:utf8 -debug -r:System.Numerics $FLAGS $CHECKS -out:out/main.exe "$SOURCE" "$@" ;;
+    *) "$CLR" "$CLR_HOME/lib/mono/4.5/mcs.exe" -codepage:utf8 -debug -r:System.Numerics $FLAGS $CHECKS -out:out/main.exe "$SOURCE" "$@" ||
+      { echo "This judge compiles with Mono, which knows C# only up to version 7."; exit 1; } ;;
     esac >&2
   run: [/bin/sh, -c, 'ulimit -S -s $STACK_KIB 2> /dev/null; exec "$CLR" /program/main.exe']
   variables: &clr_settings
@@ -948,6 +949,8 @@
       frame: '(?m)^@ (?P<file>/.*):(?P<line>\d+)$'
       renumbers: '(?m)^#line\b'
       kinds:
+        # To Rscript, stdin() is the rest of the script, which here is the one above.
+        - {say: line.reads-script, match: 'judge\.report|quit\(status'}
         - {say: line.overflow-unknown, match: '^NAs produced by integer overflow'}
         - {say: line.index-unknown, match: '^subscript out of bounds'}
         - {say: line.undefined-name, match: "^(?:object '|could not find function \")(?P<Name>[^'\"]+)(?:' not found|\")"}

@@ -5,3 +5,4 @@ line.no-match: "값이 여기에 있는 어느 패턴과도 맞지 않았습니�
 line.range: "인덱스가 배열의 범위를 벗어났거나, 값이 변수의 범위를 벗어났습니다. Free Pascal의 기본 모드에서 Integer는 32767까지입니다."
 line.bad-pointer: "자기 것이 아닌 메모리를 사용했습니다. nil이거나 이미 해제한 포인터가 있는지 확인하세요."
 line.missing-condition: "조건이 NA이거나 비어 있어서 TRUE도 FALSE도 아닙니다. 인덱스가 범위를 벗어나지 않았는지, 입력을 file(\"stdin\")에서 읽었는지 확인하세요."
+line.reads-script: "이 줄은 입력이 아니라 프로그램 자신의 코드를 읽습니다. file(\"stdin\")에서 읽으세요."
