@@ -220,7 +220,7 @@ func TestUndoingAWrongTie(t *testing.T) {
 	r := newCampusRoom(t)
 	invitation, page := apptest.Must(r.Courses.Invite(t.Context(), access.Operator, ""))[0].Secret, "/people/"+r.kim
 	r.person("no-email")
-	r.teacher.get("/people").expect(t, http.StatusOK, "One person has no email", "not signed in yet").lacks(t, `id="invite"`)
+	r.teacher.get("/people").expect(t, http.StatusOK, "One person has no email", ">no-email</a>", "The others need no link", "not signed in yet").lacks(t, `id="invite"`)
 	other, owner := r.browser(""), r.browser("")
 	other.signIn(verified("kim").and(said{"sub": "other"})).expect(t, http.StatusOK, signedInAsKim)
 	r.stranger.get("/invitation/"+invitation).expect(t, http.StatusUnprocessableEntity, "has been used")
@@ -280,4 +280,13 @@ func TestJoiningWithACampusAccount(t *testing.T) {
 	if got := strings.Join(names, ", "); len(names) != 3 || !strings.Contains(got, "lee@example.edu lee@example.edu") {
 		t.Errorf("the course has %s", got)
 	}
+}
+
+func TestALoginThatIsAnEmailFindsItsAccount(t *testing.T) {
+	t.Parallel()
+	r := newCampusRoom(t)
+	r.enrol(store.Account{Name: "sean@example.edu", FullName: "Seán"})
+	r.teacher.get("/people").expect(t, http.StatusOK, "Those on this list need no link").lacks(t, `id="unmatchable"`)
+	b, code := r.browser(""), apptest.Must(r.Courses.Summary(t.Context(), access.Operator)).JoinCode
+	b.comeBack(b.leave("/join", "campus", "1", "code", code), verified("sean")).expect(t, http.StatusOK, `href="/account">Seán<`)
 }

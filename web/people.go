@@ -37,16 +37,16 @@ type peopleView struct {
 	// Uninvited counts those listed who have yet to choose a password, but for the OutOfReach, whom this instructor may
 	// not invite.
 	Uninvited, OutOfReach int
-	// Unmatchable counts those who have yet to sign in, and lack the Detail by which a campus account would find them.
-	Unmatchable int
+	// Unmatchable are those who have yet to sign in, and lack the Detail by which a campus account would find them.
+	Unmatchable []store.Account
 	Detail      account.Detail
 	// Address is where people sign in.
 	Address string
 }
 
 func (v *peopleView) countWaiting(a store.Account, uninvitable bool) {
-	if v.Campus && v.Detail.Of(a) == "" {
-		v.Unmatchable++
+	if v.Campus && !v.Detail.Finds(a) {
+		v.Unmatchable = append(v.Unmatchable, a)
 	}
 	if uninvitable {
 		v.OutOfReach++

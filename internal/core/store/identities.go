@@ -27,6 +27,11 @@ func (q Queries) HasIdentity(provider, userID string) (bool, error) {
 	return value[bool](q, `SELECT EXISTS (SELECT 1 FROM identities WHERE user_id = ? AND +provider = ?)`, userID, provider)
 }
 
+// HasEverHadIdentity is false of an account that nobody has been able to sign in to so far.
+func (q Queries) HasEverHadIdentity(userID string) (bool, error) {
+	return value[bool](q, `SELECT had_password FROM accounts WHERE id = ?`, userID)
+}
+
 // Identity is one way in which an account signs in.
 type Identity struct{ Provider, Subject string }
 

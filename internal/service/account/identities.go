@@ -38,6 +38,12 @@ func (d Detail) Of(a store.Account) string {
 	return ""
 }
 
+// Finds reports whether an account that has yet to be used has anything for the detail to match.
+func (d Detail) Finds(a store.Account) bool { return d.Of(a) != "" || d == ByEmail && namedByEmail(a) }
+
+// namedByEmail is true of an account whose sign-in name stands in for its email, as Canvas's gradebook makes them.
+func namedByEmail(a store.Account) bool { return a.Email == "" && strings.Contains(a.Name, "@") }
+
 // Key gives a value in the form in which rosters and providers compare it. A number loses its leading zeros, because a
 // spreadsheet may have dropped them.
 func (d Detail) Key(value string) string {
@@ -89,6 +95,8 @@ func Match(q store.Queries, provider string, detail Detail, value string) (store
 // Match gives the one account that has the value as its detail, and no subject of the provider's yet. Of several, only
 // those in a running course count. It gives store.ErrNotFound if there is none, and a message.Message if the match is
 // ambiguous or unsafe. Follow it with Claim.
+//
+// An email that no account has also finds an unused account of that name, which then keeps it as its email.
 func (m *Matcher) Match(value string) (store.Account, error) {
 	found, err := m.untied(m.detail.claimedKey(value))
 	if err != nil || len(found) == 0 {
@@ -103,7 +111,21 @@ func (m *Matcher) Match(value string) (store.Account, error) {
 	if err := m.checkSafe(found[0], value); err != nil {
 		return store.Account{}, err
 	}
+	if m.detail == ByEmail && namedByEmail(found[0]) {
+		return m.keepNameAsEmail(found[0], value)
+	}
 	return found[0], nil
+}
+
+// keepNameAsEmail refuses an account that has ever had a way in. One that has not was named by an instructor, whereas
+// someone who joins by the link may call themselves by anyone's email.
+func (m *Matcher) keepNameAsEmail(a store.Account, value string) (store.Account, error) {
+	if used, err := m.q.HasEverHadIdentity(a.ID); used || err != nil {
+		return store.Account{}, cmp.Or[error](err, refuseMatch("match.chosen-name", value))
+	}
+	a.Email = a.Name
+	m.byKey[ByEmail.Key(a.Email)] = []store.Account{a}
+	return a, m.q.SaveAccount(a)
 }
 
 func refuseMatch(id, value string) message.Message {
@@ -123,6 +145,11 @@ func (m *Matcher) untied(key string) ([]store.Account, error) {
 		for _, a := range accounts {
 			own := m.detail.Key(m.detail.Of(a))
 			m.byKey[own] = append(m.byKey[own], a)
+		}
+		for _, a := range accounts {
+			if m.detail == ByEmail && namedByEmail(a) && m.byKey[a.Name] == nil {
+				m.byKey[a.Name] = []store.Account{a}
+			}
 		}
 	}
 	// This is asked afresh, since an earlier match in the same transaction may have taken one.

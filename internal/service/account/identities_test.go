@@ -31,6 +31,10 @@ func inClass(t *testing.T, check func(store.Queries)) {
 			{"invited", "", "", "", store.Student},
 			{"joined", "7", "other@example.edu", "hash", store.Student},
 			{"twin", "007", "", "", store.Student},
+			{"sean@example.edu", "", "", "", store.Student},
+			{"chosen@example.edu", "", "", "hash", store.Student},
+			{"kim@example.edu", "", "", "", store.Student},
+			{"login@example.edu", "", "mail@example.edu", "", store.Student},
 		} {
 			a := store.Account{ID: p.name, Name: p.name, StudentNumber: p.number, Email: p.email, CreatedAt: time.Unix(int64(i+1), 0)}
 			err = errors.Join(err, q.In(store.FirstCourse).SaveUser(store.User{Account: a, Enrolment: store.Enrolment{Role: p.role, Active: true}}, a.CreatedAt),
@@ -68,6 +72,10 @@ func TestWhoIsMatched(t *testing.T) {
 			{ByEmail, "head@example.edu", "match.staff"},
 			{ByEmail, "marker@example.edu", "match.staff"},
 			{ByEmail, "new@example.edu", "new-marker"},
+			{ByEmail, "Sean@example.edu", "sean@example.edu"},
+			{ByEmail, "chosen@example.edu", "match.chosen-name"},
+			{ByEmail, "login@example.edu", "not found"},
+			{ByEmail, "invited", "not found"},
 			{ByStudentNumber, "42", "kim"},
 			{ByStudentNumber, "000", "not found"},
 			{ByStudentNumber, "7", "match.ambiguous"},
@@ -124,6 +132,22 @@ func TestALookAlikeDoesNotTakeAFreeName(t *testing.T) {
 			if a := testenv.Must(Person{Detail: ByName, Value: value}.NewAccount(q, time.Now())); (a.Name == "kang") != takes || !ValidName(a.Name) {
 				t.Errorf("%+q is named %+q", value, a.Name)
 			}
+		}
+	})
+}
+
+func TestANameStandsInForAnEmailOnlyBeforeAnyUse(t *testing.T) {
+	inClass(t, func(q store.Queries) {
+		const sean, chosen = "sean@example.edu", "chosen@example.edu"
+		testenv.Must(Claim(q, campus, "subject", testenv.Must(Match(q, campus, ByEmail, sean)).ID))
+		if got := outcome(Match(q, "lti "+campus, ByEmail, sean)); got != sean {
+			t.Errorf("a second provider finds %s", got)
+		}
+		if err := ShutOut(q, chosen); err != nil {
+			t.Fatal(err)
+		}
+		if got := outcome(Match(q, campus, ByEmail, chosen)); got != "match.chosen-name" {
+			t.Errorf("a chosen name whose password was reset gives %s", got)
 		}
 	})
 }

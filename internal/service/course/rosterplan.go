@@ -308,6 +308,10 @@ func (p *rosterPlanner) add(row *RosterRow, name string) {
 		Enrolment: store.Enrolment{Role: store.Student, Active: true},
 	}
 	row.User.FamilyName = familyNameFor(row.Person, row.FullName, store.Account{})
+	if row.Email == "" && strings.Contains(row.Login, "@") && strings.Contains(row.Login, "'") {
+		// A name stands in for a missing email, and without its apostrophe this one would be someone else's.
+		row.Email = row.Login
+	}
 	p.setEmail(row)
 }
 

@@ -94,3 +94,6 @@ log.connected: "{{.Name}} 계정을 {{.Value}}의 “{{.Title}}”에 연결했�
 user.name-or-issuer: "아이디와 --issuer 중 하나만 지정하세요."
 user.unknown-issuer: "{{.Value}}에 연결된 계정이 없습니다. 계정이 연결된 발급자: {{.Name}}"
 user.issuer-disconnected: "{{.Value}} 연결을 해제하고 로그아웃 처리한 계정: {{.Number}}개. 관리자와, 다른 로그인 방법이 있는 운영진은 직접 다시 연결해야 합니다."
+people.campus-others: "나머지는 링크 없이 {{.Address}}에서 학교 계정으로 로그인합니다."
+people.add-detail: "그 열이 있는 명단을 가져오거나, 이름을 눌러 직접 입력하세요."
+people.who: "해당하는 사람"
