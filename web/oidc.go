@@ -111,6 +111,8 @@ func (s *Server) leaveForProvider(c echo.Context, form oidcStartForm) error {
 
 func (s *Server) oidcCallback(c echo.Context) error {
 	t, ok := tripOf(c)
+	// Only the trip says what was done, whatever the address claims.
+	c.QueryParams().Set("done", t.Done)
 	switch {
 	case s.config.OIDC == nil:
 		return errNoOIDC
@@ -123,10 +125,9 @@ func (s *Server) oidcCallback(c echo.Context) error {
 		return s.showOutcome(c, t)
 	}
 	person, err := s.config.OIDC.Finish(ctxOf(c), t.Attempt, s.origin(c)+OIDCCallbackPath, c.QueryParams())
-	done := ""
 	if err == nil {
 		t.Said = person.Describe()
-		done, err = s.runErrand(c, t, person)
+		t.Done, err = s.runErrand(c, t, person)
 	}
 	// An outcome gets an address of its own, without the code, so that it survives reloading and a change of language.
 	next := OIDCCallbackPath + "?state=" + t.State
@@ -137,9 +138,9 @@ func (s *Server) oidcCallback(c echo.Context) error {
 		return err
 	default:
 		s.forgetTrip(c, t.State)
-		next = localPath(t.Errand.Next)
+		next = withDone(localPath(t.Errand.Next), t.Done)
 	}
-	return c.Redirect(http.StatusSeeOther, withDone(next, done))
+	return c.Redirect(http.StatusSeeOther, next)
 }
 
 // runErrand gives the name of the message that reports what it did, if that needs saying.
@@ -149,7 +150,10 @@ func (s *Server) runErrand(c echo.Context, t trip, person account.Person) (done 
 	case bool(e.Connect) && (t.Session == "" || t.Session != actorOf(c).TokenID):
 		return "", message.New("oidc.other-session")
 	case bool(e.Connect):
-		return "connected", s.app.Accounts.Connect(ctxOf(c), actorOf(c), person)
+		if err := s.app.Accounts.Connect(ctxOf(c), actorOf(c), person); err != nil {
+			return "", err
+		}
+		return "connected", nil
 	case e.Setup != "":
 		entry.Session, err = s.app.Courses.SetupAsPerson(ctxOf(c), e.Setup, course.Details{Name: e.Course, TimeZone: e.Zone}, person)
 	case e.Code != "":

@@ -252,7 +252,8 @@ func TestCampusAccountsMeetPasswords(t *testing.T) {
 	connect := func() url.Values {
 		return teacher.leave("/oidc/start", "connect", "1", "next", "/account", "current", r.teacher.who.Password)
 	}
-	teacher.comeBack(connect(), verified("kim")).expect(t, http.StatusForbidden, "connected to the account kim")
+	teacher.comeBack(connect(), verified("kim")).expect(t, http.StatusForbidden, "connected to the account kim").lacks(t, "campus account is connected")
+	teacher.get(teacher.at+"&done=connected").expect(t, http.StatusForbidden).lacks(t, "campus account is connected")
 	asked := connect()
 	teacher.post("/signin", "name", "teacher", "password", r.teacher.who.Password)
 	teacher.comeBack(asked, verified("teacher")).expect(t, http.StatusForbidden, "since you asked")

@@ -35,6 +35,8 @@ type trip struct {
 	Ended   bool            `json:",omitempty"`
 	Refusal message.Message `json:",omitzero"`
 	Said    string          `json:",omitempty"`
+	// Done is as in frameQuery, for an errand that succeeded.
+	Done string `json:",omitempty"`
 }
 
 // tripOf finds the trip that the request's state names, if this browser began it.
