@@ -93,3 +93,14 @@ func TestChangingTheIssuer(t *testing.T) {
 	b.signIn(verified("marker")).expect(t, http.StatusOK, `href="/account">marker<`)
 	kim.get("/account").expect(t, http.StatusOK, "Campus account")
 }
+
+func TestAColleagueCannotLockTheAdministratorOut(t *testing.T) {
+	t.Parallel()
+	r := newCampusRoom(t)
+	r.connectTeacher(r.provider.URL)
+	colleague, page := visitor{r.stranger.server, r.User("colleague", store.Instructor)}, "/people/"+r.teacher.who.ID
+	colleague.get(page).expect(t, http.StatusOK, "Only its owner").lacks(t, page+"/disconnect")
+	colleague.post(page+"/disconnect", "provider", r.provider.URL, "subject", "17").expect(t, http.StatusUnprocessableEntity, "Only its owner")
+	r.teacher.get("/people/"+colleague.who.ID).expect(t, http.StatusOK, "can lock them out")
+	r.must(r.Accounts.Disconnect(t.Context(), access.Operator, "teacher", store.Identity{Provider: r.provider.URL, Subject: "17"}))
+}

@@ -30,7 +30,8 @@ func (svc *Service) Identities(ctx context.Context, actor access.Actor, name str
 }
 
 // Disconnect takes away one of the named user's identities, with the sessions and tokens that its holder may have made.
-// The account can then be matched again. The log of each of the user's courses records it.
+// The account can then be matched again. The log of each of the user's courses records it. The administrator's
+// never is, so only the operator may do this to it.
 func (svc *Service) Disconnect(ctx context.Context, actor access.Actor, name string, identity store.Identity) error {
 	if err := actor.MustTeach(); err != nil {
 		return err
@@ -48,6 +49,8 @@ func (svc *Service) Disconnect(ctx context.Context, actor access.Actor, name str
 			return err
 		case user.ID == actor.ID:
 			return message.New("account.not-yourself")
+		case user.Administers && !actor.IsOperator():
+			return message.New("tie.administrator")
 		case !slices.Contains(identities, identity):
 			return message.New("tie.gone")
 		}

@@ -101,3 +101,5 @@ user.issuer-disconnected: "Accounts disconnected from {{.Value}} and signed out:
 people.campus-others: "The others need no link: they sign in at {{.Address}} with their campus account."
 people.add-detail: "Import a roster that has that column, or choose a name and fill it in."
 people.who: "Who they are"
+tie.administrator: "This is the administrator's account. Only its owner, or whoever runs the judge, can remove a way of signing in to it."
+identity.remove-staff-hint: "Removing one also ends their sessions and API tokens, and can lock them out. Staff must use another way on this list to connect it again. With none left, only a campus account that matches the details above finds them; failing that, they need an invitation or judge user link."
