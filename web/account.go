@@ -49,7 +49,7 @@ func (s *Server) changePassword(c echo.Context, form passwordForm) error {
 }
 
 func (s *Server) disconnectOwn(c echo.Context, form disconnectForm) error {
-	err := s.app.Accounts.DisconnectOwn(ctxOf(c), actorOf(c), store.Identity(form), s.signInMethods().issuer)
+	err := s.app.Accounts.DisconnectOwn(ctxOf(c), actorOf(c), form.identity(), s.signInMethods().issuer)
 	return redirectOnSuccess(c, err, "/account?done=own-disconnected")
 }
 

@@ -23,6 +23,9 @@ func init() {
 	formCases["/account/disconnect"] = formCase{prepare: func(r *room) func() tab {
 		r.connectTeacher("https://login.example.edu")
 		return onPage("/account", "/account/disconnect")(r)
+	}, meanwhile: func(r *room, open func() tab) {
+		open().submit().expect(r.t, http.StatusSeeOther)
+		r.connectTeacher("https://login.example.edu")
 	}}
 }
 

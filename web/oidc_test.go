@@ -230,7 +230,7 @@ func TestUndoingAWrongTie(t *testing.T) {
 	removal.submit().expect(t, http.StatusSeeOther)
 	other.get("/account").lacks(t, "Kim Minji")
 	owner.signIn(verified("kim")).expect(t, http.StatusOK, signedInAsKim)
-	removal.with(idField, "an older tab").submit().expect(t, http.StatusUnprocessableEntity, "replaced meanwhile")
+	removal.with(idField, "an older tab").submit().expect(t, http.StatusConflict, "Set up anew")
 	r.teacher.get("/log").expect(t, http.StatusOK, "Disconnected kim from")
 
 	// The tie holds when the email changes, and until the account is deactivated.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"judge/internal/base/message"
+	"judge/internal/core/store"
 )
 
 // State is the account's details.
@@ -53,3 +54,18 @@ func (v peopleView) JoiningState() formState {
 	}
 	return stateOf(fact("join.code", v.Joining.Code))
 }
+
+// RemovalState keeps an older tab from removing a way in that was made since, even for the same subject.
+func (l identityList) RemovalState() (state formState) {
+	for _, i := range l.Identities {
+		row := stateRow{id: i.Provider, values: []stateValue{fact("identity.renewed", i.Subject+" "+i.Stamp).shownAs(l.NameOf(i))}}
+		if i.Provider != store.PasswordProvider {
+			row.title = i.Subject
+		}
+		state.rows = append(state.rows, row)
+	}
+	return state
+}
+
+// RemovalState is that of their ways in.
+func (v personView) RemovalState() formState { return v.SignIn.RemovalState() }

@@ -81,10 +81,14 @@ type disconnectForm struct {
 	Subject  string `form:"subject"`
 }
 
+func (f disconnectForm) identity() store.Identity {
+	return store.Identity{Provider: f.Provider, Subject: f.Subject}
+}
+
 func (s *Server) disconnect(c echo.Context, form disconnectForm) error {
 	person, err := s.app.Courses.Person(ctxOf(c), actorOf(c), c.Param("person"))
 	if err == nil {
-		err = s.app.Accounts.Disconnect(ctxOf(c), actorOf(c), person.Name, store.Identity(form))
+		err = s.app.Accounts.Disconnect(ctxOf(c), actorOf(c), person.Name, form.identity())
 	}
 	return redirectOnSuccess(c, err, "/people/"+person.ID+"?done=disconnected")
 }

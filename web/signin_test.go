@@ -26,6 +26,9 @@ func init() {
 		page := "/people/" + r.person("student")
 		r.launched("student")
 		return onPage(page, page+"/disconnect")(r)
+	}, meanwhile: func(r *room, open func() tab) {
+		open().submit().expect(r.t, http.StatusSeeOther)
+		r.launched("student")
 	}}
 }
 

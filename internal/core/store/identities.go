@@ -1,6 +1,9 @@
 package store
 
-import "errors"
+import (
+	"errors"
+	"time"
+)
 
 // PasswordProvider is the judge itself, as the provider of an identity.
 const PasswordProvider = "password"
@@ -15,10 +18,12 @@ func (q Queries) AccountWithIdentity(provider, subject string) (Account, error) 
 }
 
 // AddIdentity lets an outside provider's subject sign in to an account. It marks the account as used, so that no course
-// can invite itself into it once the identity is gone again.
+// can invite itself into it once the identity is gone again. The row's id comes from the clock, for the sake of
+// Identity.Stamp, since SQLite would reuse a deleted one.
 func (q Queries) AddIdentity(provider, subject, userID string) error {
 	return errors.Join(q.exec(`UPDATE accounts SET had_password = TRUE WHERE id = ?`, userID),
-		q.exec(`INSERT INTO identities (provider, subject, user_id, secret) VALUES (?, ?, ?, '')`, provider, subject, userID))
+		q.exec(`INSERT INTO identities (rowid, provider, subject, user_id, secret)
+			VALUES (max(?, ifnull((SELECT max(rowid) FROM identities), 0) + 1), ?, ?, ?, '')`, time.Now().UnixMicro(), provider, subject, userID))
 }
 
 // HasIdentity reports whether an account has a subject of a provider's.
@@ -33,12 +38,21 @@ func (q Queries) HasEverHadIdentity(userID string) (bool, error) {
 }
 
 // Identity is one way in which an account signs in.
-type Identity struct{ Provider, Subject string }
+type Identity struct {
+	Provider, Subject string
+	// Stamp differs once the identity has been removed and made again, or its password changed.
+	Stamp string
+}
+
+// Is compares the provider and the subject.
+func (i Identity) Is(other Identity) bool {
+	return i.Provider == other.Provider && i.Subject == other.Subject
+}
 
 // Identities lists an account's, the oldest first.
 func (q Queries) Identities(userID string) ([]Identity, error) {
-	return all(q, func(i *Identity) []any { return []any{&i.Provider, &i.Subject} },
-		`SELECT provider, subject FROM identities WHERE user_id = ? ORDER BY rowid`, userID)
+	return all(q, func(i *Identity) []any { return []any{&i.Provider, &i.Subject, &i.Stamp} },
+		`SELECT provider, subject, rowid || substr(secret, -6) FROM identities WHERE user_id = ? ORDER BY rowid`, userID)
 }
 
 // DeleteIdentity takes away an account's subject of a provider's. If that is a platform, its courses forget the subject too.

@@ -51,7 +51,7 @@ func (svc *Service) Disconnect(ctx context.Context, actor access.Actor, name str
 			return message.New("account.not-yourself")
 		case user.Administers && !actor.IsOperator():
 			return message.New("tie.administrator")
-		case !slices.Contains(identities, identity):
+		case !slices.ContainsFunc(identities, identity.Is):
 			return message.New("tie.gone")
 		}
 		return errors.Join(svc.removeIdentity(q, actor, user, identity.Provider), endTokens(q, user.ID))
@@ -94,11 +94,11 @@ func (svc *Service) DisconnectOwn(ctx context.Context, actor access.Actor, ident
 		switch err = cmp.Or(identitiesErr, err); {
 		case err != nil:
 			return err
-		case !slices.Contains(identities, identity):
+		case !slices.ContainsFunc(identities, identity.Is):
 			return message.New("tie.gone")
 		case !OwnerMayRemove(actor, identity):
 			return access.ErrForbidden
-		case !slices.ContainsFunc(identities, func(other store.Identity) bool { return other != identity && works[other.Provider] }):
+		case !slices.ContainsFunc(identities, func(other store.Identity) bool { return !other.Is(identity) && works[other.Provider] }):
 			return message.New("tie.last")
 		}
 		return errors.Join(svc.removeIdentity(q, actor, actor.Account, identity.Provider), endTokensBut(q, actor.ID, actor.TokenID))

@@ -103,3 +103,4 @@ people.add-detail: "Import a roster that has that column, or choose a name and f
 people.who: "Who they are"
 tie.administrator: "This is the administrator's account. Only its owner, or whoever runs the judge, can remove a way of signing in to it."
 identity.remove-staff-hint: "Removing one also ends their sessions and API tokens, and can lock them out. Staff must use another way on this list to connect it again. With none left, only a campus account that matches the details above finds them; failing that, they need an invitation or judge user link."
+identity.renewed: "Set up anew"

@@ -99,3 +99,4 @@ people.add-detail: "그 열이 있는 명단을 가져오거나, 이름을 눌�
 people.who: "해당하는 사람"
 tie.administrator: "관리자 계정입니다. 로그인 방법은 본인이나 서버 운영자만 해제할 수 있습니다."
 identity.remove-staff-hint: "해제하면 로그인 상태와 API 토큰도 없어지고, 로그인하지 못하게 될 수 있습니다. 운영진은 이 목록의 다른 방법으로 로그인해 직접 다시 연결해야 합니다. 남은 방법이 없으면 위 정보와 일치하는 학교 계정으로만 찾을 수 있고, 그것도 안 되면 초대 링크나 judge user link가 필요합니다."
+identity.renewed: "새로 설정됨"
