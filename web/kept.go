@@ -129,7 +129,9 @@ func withoutUploads(body io.Reader, boundary string) (*bytes.Buffer, error) {
 func (s *Server) signInToResume(c echo.Context) error {
 	notSent := message.New("form.not-sent-yet")
 	sentFormOf(c).refusal = notSent
-	view := signInView{signInMethods: s.signInMethods(), Next: "/", Kept: keep(c, notSent), Typed: typedTexts(c.Request().Form)}
+	// A failure here must not lose the form.
+	mayJoin, _ := s.app.Courses.JoiningIsOpen(ctxOf(c))
+	view := signInView{signInMethods: s.signInMethods(), Next: "/", MayJoin: mayJoin, Kept: keep(c, notSent), Typed: typedTexts(c.Request().Form)}
 	return renderWith(s, c, http.StatusUnauthorized, "signin", view)
 }
 

@@ -60,6 +60,8 @@ type oidcView struct {
 	Lost  bool
 	// AsksPassword means that another try at connecting needs the current password.
 	AsksPassword bool
+	// MayJoin is as in signInView.
+	MayJoin bool
 }
 
 func (s *Server) newOIDCView(e errand, kept string) oidcView {
@@ -186,7 +188,10 @@ func (s *Server) showOutcome(c echo.Context, t trip) error {
 	return renderWith(s, c, http.StatusOK, "oidc", v)
 }
 
-func (s *Server) showOIDCRefusal(c echo.Context, status int, v oidcView) error {
+func (s *Server) showOIDCRefusal(c echo.Context, status int, v oidcView) (err error) {
+	if v.MayJoin, err = s.app.Courses.JoiningIsOpen(ctxOf(c)); err != nil {
+		return err
+	}
 	if actor := actorOf(c); bool(v.Errand.Connect) && actor.SignedIn() {
 		identities, err := s.identitiesOf(c, actor.Name)
 		if err != nil {

@@ -22,11 +22,28 @@ import (
 
 const signedInAsKim = `href="/account">Kim Minji<`
 
+// inLog starts the text of a cause, which is for the operator and not for the page.
+const inLog = "log: "
+
+func (r *campusRoom) expectLogged(t *testing.T, page reply, cause string) {
+	t.Helper()
+	if page.lacks(t, cause); !strings.Contains(r.log.String(), cause) {
+		t.Errorf("the log lacks %q:\n%s", cause, &r.log)
+	}
+	r.log.Reset()
+}
+
 // expectRefusal also checks that the browser has no session.
 func (b *traveller) expectRefusal(t *testing.T, page reply, parts ...string) {
 	t.Helper()
 	page.body = html.UnescapeString(page.body)
-	page.expect(t, http.StatusForbidden, append(parts, `id="again"`)...)
+	for _, part := range append(parts, `id="again"`) {
+		if cause, logged := strings.CutPrefix(part, inLog); logged {
+			b.room.expectLogged(t, page, cause)
+		} else {
+			page.expect(t, http.StatusForbidden, part)
+		}
+	}
 	if b.get("/account"); !strings.HasPrefix(b.at, "/signin") {
 		t.Error("the browser is signed in")
 	}
@@ -40,14 +57,14 @@ func TestTokensThatAreRefused(t *testing.T) {
 		claims said
 		want   string
 	}{
-		"another nonce":            {said{"nonce": "other"}, "nonce is not this"},
-		"no nonce":                 {said{"nonce": nil}, "nonce is not this"},
-		"another's code":           {said{"challenge": "other"}, "invalid_grant"},
-		"another audience":         {said{"aud": "other"}, "expected audience"},
-		"another authorised party": {said{"aud": []string{"judge", "other"}, "azp": "other"}, "another client"},
-		"another issuer":           {said{"iss": "https://other.example"}, "different provider"},
-		"expired":                  {said{"exp": 1}, "expired"},
-		"no subject":               {said{"sub": ""}, "no usable subject"},
+		"another nonce":            {said{"nonce": "other"}, inLog + "nonce is not this"},
+		"no nonce":                 {said{"nonce": nil}, inLog + "nonce is not this"},
+		"another's code":           {said{"challenge": "other"}, inLog + "invalid_grant"},
+		"another audience":         {said{"aud": "other"}, inLog + "expected audience"},
+		"another authorised party": {said{"aud": []string{"judge", "other"}, "azp": "other"}, inLog + "another client"},
+		"another issuer":           {said{"iss": "https://other.example"}, inLog + "different provider"},
+		"expired":                  {said{"exp": 1}, inLog + "token is expired"},
+		"no subject":               {said{"sub": ""}, inLog + "no usable subject"},
 		"unverified":               {said{"email_verified": false}, "has not confirmed that kim@example.edu"},
 		"not said to be verified":  {said{"email_verified": nil}, "has not confirmed"},
 		"no email":                 {said{"email": nil}, "did not send one value for “email”"},
@@ -62,9 +79,9 @@ func TestTokensThatAreRefused(t *testing.T) {
 	}
 	b := r.browser("")
 	b.expectRefusal(t, b.comeBack(r.browser("").leave("/oidc/start"), verified("kim")), "another browser")
-	b.expectRefusal(t, b.get(OIDCCallbackPath+"?error=access_denied&error_description=Not+today&state="+b.leave("/oidc/start").Get("state")), "cancelled", "Not today")
+	b.expectRefusal(t, b.get(OIDCCallbackPath+"?error=access_denied&error_description=Not+today&state="+b.leave("/oidc/start").Get("state")), "cancelled", inLog+"Not today")
 	r.provider.change(func() { r.provider.signer = newSigningKey("first") })
-	b.expectRefusal(t, b.signIn(verified("kim")), "signature")
+	b.expectRefusal(t, b.signIn(verified("kim")), inLog+"signature")
 
 	// The provider rotates its key.
 	r.provider.change(func() { r.provider.signer = newSigningKey("second"); r.provider.published = r.provider.signer })
@@ -88,13 +105,13 @@ func TestClaimsThatFindARostersRow(t *testing.T) {
 		"userinfo's email in a list":  {userInfo: verified("kim").and(said{"email": []string{"kim@example.edu"}})},
 		"userinfo's verified as 1":    {userInfo: verified("kim").and(said{"email_verified": 1})},
 		"userinfo's verified as null": {config: byNumber, userInfo: said{"sub": "kim", "id": "20261234567890123", "email_verified": nil}},
-		"userinfo with no subject":    {userInfo: verified("kim").and(said{"sub": nil}), refusal: "another subject"},
+		"userinfo with no subject":    {userInfo: verified("kim").and(said{"sub": nil}), refusal: inLog + "another subject"},
 		"a long number":               {config: byNumber, token: said{"id": json.Number("20261234567890123")}},
 		"a list of one":               {config: byNumber, token: said{"id": []string{"20261234567890123"}}},
 		"a login in the domain":       {config: byLogin, token: said{"upn": "Kim@Example.edu"}},
 		"a list of two":               {config: byNumber, token: said{"id": []string{"20261234567890123", "2"}}, userInfo: said{"sub": "kim"}, refusal: "did not send one value"},
 		"a login in another domain":   {config: byLogin, token: said{"upn": "kim@other.example"}, userInfo: said{"sub": "kim"}, refusal: "not an account of example.edu"},
-		"another subject's userinfo":  {userInfo: verified("kim").and(said{"sub": "other"}), refusal: "another subject"},
+		"another subject's userinfo":  {userInfo: verified("kim").and(said{"sub": "other"}), refusal: inLog + "another subject"},
 		"another email is verified":   {token: said{"email": "kim@example.edu"}, userInfo: verified("lee").and(said{"sub": "kim"}), refusal: "has not confirmed"},
 		"verified, with no email":     {token: said{"email_verified": true}, userInfo: said{"sub": "kim", "email": "kim@example.edu"}, refusal: "has not confirmed"},
 		"an unverified email as name": {config: byLogin, token: said{"upn": "kim@example.edu", "email": "kim@example.edu", "email_verified": false}, userInfo: said{"sub": "kim"}, refusal: "has not confirmed"},
@@ -128,7 +145,7 @@ func TestSignedUserInfo(t *testing.T) {
 	}
 	b := r.browser("")
 	signedBy(newSigningKey("first"))
-	b.expectRefusal(t, b.signIn(said{"sub": "kim"}), "userinfo", "signature")
+	b.expectRefusal(t, b.signIn(said{"sub": "kim"}), inLog+"signature")
 	signedBy(r.provider.signer)
 	b.signIn(said{"sub": "kim"}).expect(t, http.StatusOK, signedInAsKim)
 }
@@ -156,18 +173,18 @@ func TestAProviderThatFails(t *testing.T) {
 		"not an https address": fmt.Sprintf(`{"issuer": %q, "authorization_endpoint": "javascript:alert(1)"}`, r.provider.URL),
 	} {
 		breakAt(discoveryPath, answering(document))
-		b.post("/oidc/start").expect(t, http.StatusServiceUnavailable, want)
+		r.expectLogged(t, b.post("/oidc/start").expect(t, http.StatusServiceUnavailable, "not answering"), want)
 		now = now.Add(time.Minute)
 	}
 
 	breakAt("/token", func(w http.ResponseWriter, request *http.Request) {
 		http.Redirect(w, request, "/moved", http.StatusTemporaryRedirect)
 	})
-	b.expectRefusal(t, b.signIn(verified("kim")), "not answering", "307")
+	b.expectRefusal(t, b.signIn(verified("kim")), "not answering", inLog+"307 Temporary")
 	breakAt("/keys", answering("<html>"))
-	b.expectRefusal(t, b.signIn(verified("kim")), "keys")
+	b.expectRefusal(t, b.signIn(verified("kim")), inLog+"keys")
 	breakAt("/userinfo", answering("<html>"))
-	b.expectRefusal(t, b.signIn(said{"sub": "kim"}), "not answering", "userinfo")
+	b.expectRefusal(t, b.signIn(said{"sub": "kim"}), "not answering", inLog+"userinfo")
 	b.signIn(verified("kim")).expect(t, http.StatusOK, signedInAsKim)
 	r.browser("").signIn(said{"sub": "kim"}).expect(t, http.StatusOK, signedInAsKim)
 }
@@ -290,4 +307,18 @@ func TestALoginThatIsAnEmailFindsItsAccount(t *testing.T) {
 	r.teacher.get("/people").expect(t, http.StatusOK, "Those on this list need no link").lacks(t, `id="unmatchable"`)
 	b, code := r.browser(""), apptest.Must(r.Courses.Summary(t.Context(), access.Operator)).JoinCode
 	b.comeBack(b.leave("/join", "campus", "1", "code", code), verified("sean")).expect(t, http.StatusOK, `href="/account">Seán<`)
+}
+
+func TestJoiningIsOfferedOnlyWhileItIsOpen(t *testing.T) {
+	t.Parallel()
+	r := newCampusRoom(t)
+	for _, open := range []bool{true, false} {
+		r.must(r.Courses.SetJoining(t.Context(), access.Operator, open))
+		b := r.browser("")
+		for name, page := range map[string]reply{"sign-in": b.get("/signin"), "kept form's": b.post("/account/tokens", idField, "1"), "refusal's": b.signIn(verified("lee"))} {
+			if offered := strings.Contains(page.body, `href="/join"`); offered != open {
+				t.Errorf("joining is open: %t, but the %s page offers it: %t", open, name, offered)
+			}
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/elliptic"
 	"crypto/rand"
 	"encoding/json"
+	"log/slog"
 	"maps"
 	"net/http"
 	"net/http/cookiejar"
@@ -98,6 +99,8 @@ type campusRoom struct {
 	*room
 	provider *mockProvider
 	kim      string
+	// log has what the judge has logged of the provider since the last expectLogged.
+	log strings.Builder
 }
 
 func newCampusRoom(t *testing.T) *campusRoom { return campusAround(newRoom(t)) }
@@ -115,6 +118,7 @@ func campusAround(plain *room) *campusRoom {
 
 func (r *campusRoom) configure(config oidc.Config) {
 	config.Issuer, config.ClientID, config.ClientSecret = r.provider.URL, "judge", "secret"
+	config.Log = slog.New(slog.NewTextHandler(&r.log, nil))
 	r.stranger.server.config.OIDC = apptest.Must(oidc.New(config))
 }
 

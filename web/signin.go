@@ -60,6 +60,8 @@ type signInView struct {
 	signInMethods
 	Next       string
 	NeedsSetup bool
+	// MayJoin means that some course takes a join code.
+	MayJoin bool
 	// Kept is a form that was sent while signed out, and Typed its texts.
 	Kept  string
 	Typed []string
@@ -80,15 +82,16 @@ type signInForm struct {
 }
 
 func (s *Server) signInPage(c echo.Context, form signInForm) error {
-	needsSetup, err := s.app.Courses.NeedsSetup(ctxOf(c))
-	v := signInView{signInMethods: s.signInMethods(), Next: localPath(form.Next), NeedsSetup: needsSetup, Left: form.Left}
+	needsSetup, setupErr := s.app.Courses.NeedsSetup(ctxOf(c))
+	mayJoin, err := s.app.Courses.JoiningIsOpen(ctxOf(c))
+	v := signInView{signInMethods: s.signInMethods(), Next: localPath(form.Next), NeedsSetup: needsSetup, MayJoin: mayJoin, Left: form.Left}
 	if v.Campus {
 		v.CampusSignOut = s.config.OIDC.SignOutURL()
 	}
 	if kept, ok := carried(c); ok && c.Request().Method == http.MethodPost {
 		v.Kept, v.Typed = form.Kept, typedTexts(kept.Fields)
 	}
-	return render(s, c, "signin", v, err)
+	return render(s, c, "signin", v, cmp.Or(setupErr, err))
 }
 
 func (s *Server) signIn(c echo.Context, form signInForm) error {

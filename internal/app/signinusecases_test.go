@@ -19,6 +19,7 @@ func init() {
 		"Accounts.Linked":             "the link's secret is the credential",
 		"Accounts.SignInByLink":       "the link's secret is the credential",
 		"Accounts.SignInPerson":       "the provider's word is the credential",
+		"Courses.JoiningIsOpen":       "any visitor may know",
 		"Courses.CheckJoinCode":       "the join code is the credential",
 		"Courses.JoinAsPerson":        "the join code and the provider's word are the credentials",
 		"Courses.SetupAsPerson":       "the setup secret is the credential",

@@ -79,6 +79,12 @@ func (svc *Service) Joinable(ctx context.Context, actor access.Actor, code strin
 	return Joinable{ID: course.ID, Name: course.Name, Ended: !course.EndedAt.IsZero(), Member: user.Active}, err
 }
 
+// JoiningIsOpen reports whether any code would let someone in.
+func (svc *Service) JoiningIsOpen(ctx context.Context) (bool, error) {
+	courses, err := svc.db.Read(ctx).Courses()
+	return slices.ContainsFunc(courses, func(c store.Course) bool { return c.JoinCode != "" && c.EndedAt.IsZero() }), err
+}
+
 // CheckJoinCode refuses a code that lets nobody in.
 func (svc *Service) CheckJoinCode(ctx context.Context, code string) error {
 	_, err := courseToJoin(svc.db.Read(ctx), code)

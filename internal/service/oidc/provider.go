@@ -49,6 +49,8 @@ type Config struct {
 	// Timeout bounds each request, and Now replaces the clock.
 	Timeout time.Duration
 	Now     func() time.Time
+	// Log replaces the default logger.
+	Log *slog.Logger
 }
 
 // Provider is safe for concurrent use.
@@ -166,10 +168,9 @@ func (p *Provider) SignOutURL() string {
 	return page.String()
 }
 
-// failure logs a cause for the operator, and words it for the user. It may hold a whole page of the provider's.
+// failure logs a cause for the operator, and gives the user a message without it. It may hold a whole page of the provider's.
 func (p *Provider) failure(id string, cause error) message.Message {
 	const most = 300
-	text := fmt.Sprintf("%.*s", most, cause)
-	slog.Warn("OpenID Connect failed", "issuer", p.Issuer, "cause", text)
-	return message.New(id, "Cause", text)
+	cmp.Or(p.Log, slog.Default()).Warn("OpenID Connect failed", "issuer", p.Issuer, "cause", fmt.Sprintf("%.*s", most, cause))
+	return message.New(id)
 }
