@@ -30,6 +30,7 @@ func (c restoreCommand) Run(ctx context.Context) error {
 	err := backup.Restore(ctx, c.File, c.Data)
 	if err == nil {
 		fmt.Fprintln(os.Stderr, "Restored into", c.Data)
+		afterRestoring(c.Data)
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"net"
 	"net/url"
@@ -67,16 +66,24 @@ func hostOf(public *url.URL) string {
 	return public.Hostname()
 }
 
+// expectsHTTPS reports whether browsers will speak HTTPS to a port. On any other, a proxy is likely to stand between.
+func expectsHTTPS(public *url.URL, port int) bool {
+	return port == 443 || public != nil && public.Scheme == "https" && public.Port() == strconv.Itoa(port)
+}
+
 // startHTTPS starts what goes on beside a server that speaks HTTPS on a port, until ctx ends. Nothing waits for either
 // part: they hold none of the judge's data, and an authority that hangs must not hold up a stop.
 func (f httpsFlags) startHTTPS(ctx context.Context, config web.Config, port int) error {
 	if config.Certificate == nil {
+		if expectsHTTPS(config.PublicURL, port) {
+			slog.Warn(message.New("setting.no-certificate", "Number", port).Error())
+		}
 		return nil
 	}
 	if f.RedirectAddr != "" {
 		listener, err := net.Listen("tcp", f.RedirectAddr)
 		if err != nil {
-			return message.New("https.cannot-listen", "Address", f.RedirectAddr, "Cause", errors.Unwrap(err))
+			return cannotListen("https.cannot-listen", "--redirect-addr", f.RedirectAddr, err)
 		}
 		handler := config.Certificate.HTTPHandler(web.RedirectToHTTPS(config.PublicURL, strconv.Itoa(port)))
 		go func() {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strconv"
 	"syscall"
 
@@ -49,22 +50,30 @@ type commands struct {
 
 func main() { os.Exit(run()) }
 
+func newParser(ctx context.Context) *kong.Kong {
+	return kong.Must(&commands{},
+		kong.Name("judge"),
+		kong.Description("A self-hosted online judge for classrooms. Start with: judge serve"),
+		kong.DefaultEnvars("JUDGE"),
+		kong.Vars{"cores": strconv.Itoa(runtime.NumCPU()), "addr": defaultAddr},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+}
+
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	parser := kong.Must(&commands{},
-		kong.Name("judge"),
-		kong.Description("A self-hosted online judge for classrooms. Start with: judge serve"),
-		kong.DefaultEnvars("JUDGE"),
-		kong.Vars{"cores": strconv.Itoa(runtime.NumCPU())},
-		kong.BindTo(ctx, (*context.Context)(nil)),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	command, err := parser.Parse(os.Args[1:])
+	args := slices.Clone(os.Args[1:])
+	if len(args) > 0 && args[0] == "--version" {
+		// As a flag, it would be set by any JUDGE_VERSION in the environment.
+		args[0] = "version"
+	}
+	command, err := newParser(ctx).Parse(args)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "judge: %v\nRun `judge --help` for usage.\n", err)
+		fmt.Fprint(os.Stderr, forOperator(fmt.Sprintf("judge: %v\nRun `judge --help` for usage.\n", err)))
 		return exitBadInput
 	}
 	if err = becomeService(command); err == nil {
@@ -75,7 +84,7 @@ func run() int {
 	}
 	code := exitCodeOf(err)
 	if code > exitNotAccepted {
-		fmt.Fprintln(os.Stderr, "judge:", err)
+		fmt.Fprint(os.Stderr, forOperator(fmt.Sprintln("judge:", err)))
 	}
 	return code
 }

@@ -11,7 +11,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
+
+	"github.com/alecthomas/kong"
 
 	"judge/internal/app"
 	"judge/internal/base/message"
@@ -23,8 +26,10 @@ import (
 	"judge/web"
 )
 
+const defaultAddr = "127.0.0.1:8080"
+
 type serveCommand struct {
-	Addr      string         `default:"127.0.0.1:8080" help:"The address to listen on."`
+	Addr      string         `default:"${addr}" help:"The address to listen on."`
 	PublicURL string         `name:"public-url" placeholder:"URL" help:"Where users reach the judge, such as https://judge.example.edu. A proxy and --acme need it."`
 	Proxy     []netip.Prefix `placeholder:"CIDR" help:"A proxy on another machine, such as 10.0.0.5/32, whose word counts for an exam's addresses."`
 	LogFormat string         `default:"text" enum:"text,json" help:"How to write logs: text or json."`
@@ -35,8 +40,11 @@ type serveCommand struct {
 	signInFlags
 }
 
-func (c serveCommand) Run(ctx context.Context) error {
+func (c serveCommand) Run(ctx context.Context, command *kong.Context) error {
 	useLogFormat(c.LogFormat)
+	for _, warning := range misspeltSettings(command, os.Environ()) {
+		slog.Warn(warning.Error())
+	}
 	config, err := c.webConfig()
 	if err = cmp.Or(err, c.check()); err != nil {
 		return err
@@ -104,6 +112,14 @@ func (c serveCommand) webConfig() (config web.Config, err error) {
 	return config, err
 }
 
+// cannotListen words the failure of a flag's address as the message id, unless all that it lacks is the colon.
+func cannotListen(id, flag, address string, err error) error {
+	if _, notPort := strconv.ParseUint(address, 10, 16); notPort == nil {
+		return message.New("setting.bare-port", "Name", flag, "Address", address)
+	}
+	return message.New(id, "Address", address, "Cause", cmp.Or(errors.Unwrap(err), err))
+}
+
 // serve runs the web app, and work beside it, until ctx ends.
 func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, m *machines, work func(context.Context)) error {
 	release, err := a.Serve(ctx)
@@ -130,7 +146,7 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 	}
 	listener, err := net.Listen("tcp", c.Addr)
 	if err != nil {
-		return message.New("command.cannot-listen", "Address", c.Addr, "Cause", errors.Unwrap(err))
+		return cannotListen("command.cannot-listen", "--addr", c.Addr, err)
 	}
 	defer listener.Close()
 	secret, err := a.Courses.SetupSecret(ctx)
@@ -143,7 +159,7 @@ func (c serveCommand) serve(ctx context.Context, a *app.App, config web.Config, 
 	if err := c.startHTTPS(ctx, config, address.Port); err != nil {
 		return err
 	}
-	fmt.Print(welcome(address, config, secret) + others.invitation)
+	fmt.Print(forOperator(welcome(address, config, secret)) + others.invitation)
 	tellSystemd()
 
 	var working sync.WaitGroup

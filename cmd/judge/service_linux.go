@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"golang.org/x/sys/unix"
 
 	"judge/internal/app"
 	"judge/internal/base/message"
@@ -20,10 +22,9 @@ import (
 
 // What the Debian package installs; see tools/debian.
 const (
-	packagedBinary  = "/usr/bin/judge"
-	serviceSettings = "/etc/default/judge"
-	serviceData     = "/var/lib/judge"
-	serviceUser     = "judge"
+	packagedBinary = "/usr/bin/judge"
+	serviceData    = "/var/lib/judge"
+	serviceUser    = "judge"
 )
 
 // asServiceVariable marks a process that becomeService started.
@@ -31,11 +32,51 @@ const asServiceVariable = "JUDGE_AS_SERVICE"
 
 func actsAsService() bool { return os.Getenv(asServiceVariable) != "" }
 
+func isPackaged() bool {
+	path, _ := os.Executable()
+	return path == packagedBinary
+}
+
+// isPackagedService is true of the package's server, whether systemd or sudo started it.
+func isPackagedService() bool {
+	return isPackaged() && slices.Equal(os.Args[1:min(2, len(os.Args))], []string{"serve"}) && (actsAsService() || userName() == serviceUser)
+}
+
+func userName() string {
+	id := strconv.Itoa(os.Geteuid())
+	if account, err := user.LookupId(id); err == nil {
+		return account.Username
+	}
+	return id
+}
+
+// checkOwner refuses a data folder that this user may not read and write, as after root has restored or copied it.
+func checkOwner(folder string) error {
+	for _, name := range []string{"", app.DatabaseName, app.DatabaseName + "-wal", app.DatabaseName + "-shm", app.FilesName} {
+		path := filepath.Join(folder, name)
+		if err := unix.Faccessat(unix.AT_FDCWD, path, unix.R_OK|unix.W_OK, unix.AT_EACCESS); errors.Is(err, unix.EACCES) {
+			if _, err := os.Stat(folder); err != nil {
+				return message.New("data.out-of-reach", "Name", userName(), "Path", folder)
+			}
+			return message.New("data.not-yours", "Name", userName(), "Path", folder, "Value", path)
+		}
+	}
+	return nil
+}
+
+// afterRestoring says how to hand the service a folder that root has filled.
+func afterRestoring(folder string) {
+	if isPackaged() && os.Geteuid() == 0 {
+		path, _ := filepath.Abs(folder)
+		fmt.Fprintln(os.Stderr, message.New("service.restored-as-root", "Name", serviceUser, "Path", path, "Value", serviceSettings))
+	}
+}
+
 // becomeService starts the command again with the service's user, settings and data folder, if root runs the package's
 // binary and names no other data folder. Root's own files in that folder would break the service. It returns only if
 // the command is to go on as it is. No other binary does this, so a developer's build never touches a real judge.
 func becomeService(command *kong.Context) error {
-	if path, _ := os.Executable(); path != packagedBinary || actsAsService() {
+	if !isPackaged() || actsAsService() {
 		return nil
 	}
 	name := strings.Fields(command.Command())[0]

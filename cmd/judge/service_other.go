@@ -8,3 +8,9 @@ import "github.com/alecthomas/kong"
 func becomeService(*kong.Context) error { return nil }
 
 func actsAsService() bool { return false }
+
+func isPackagedService() bool { return false }
+
+func checkOwner(string) error { return nil }
+
+func afterRestoring(string) {}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,9 @@ type dataFlags struct {
 
 // withApp opens the data folder for the length of use. Unless create is set, it must exist already.
 func (f dataFlags) withApp(ctx context.Context, create bool, r runners.Runners, use func(*app.App) error) error {
+	if err := checkOwner(f.Data); err != nil {
+		return err
+	}
 	if _, err := os.Stat(filepath.Join(f.Data, app.DatabaseName)); errors.Is(err, os.ErrNotExist) {
 		if !create {
 			return message.New("data.missing", "Path", f.Data)
@@ -134,13 +138,41 @@ func (c userTokenCommand) Run(ctx context.Context, parent *userCommand) error {
 
 type userLinkCommand struct {
 	Name      string `arg:"" help:"The sign-in name."`
-	PublicURL string `name:"public-url" default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where users reach the judge (default: http://127.0.0.1:8080)."`
+	PublicURL string `name:"public-url" placeholder:"URL" help:"Where users reach the judge (default: where JUDGE_ADDR has it listen, or http://127.0.0.1:8080)."`
+	// These are the server's, and come from its variables.
+	Addr    string `hidden:"" default:"${addr}"`
+	TLSCert string `hidden:"" name:"tls-cert"`
+	TLSKey  string `hidden:"" name:"tls-key"`
+}
+
+// origin is the one that a server with these settings prints.
+func (c userLinkCommand) origin() (string, error) {
+	server := serveCommand{PublicURL: c.PublicURL}
+	if c.PublicURL == "" {
+		server.TLSCert, server.TLSKey = c.TLSCert, c.TLSKey
+	}
+	config, err := server.webConfig()
+	if err != nil || config.PublicURL != nil {
+		return strings.TrimRight(c.PublicURL, "/"), err
+	}
+	address, err := net.ResolveTCPAddr("tcp", c.Addr)
+	if err != nil {
+		return "", cannotListen("command.cannot-listen", "--addr", c.Addr, err)
+	}
+	if address.IP == nil {
+		address.IP = net.IPv4zero
+	}
+	return originOf(address, config), nil
 }
 
 func (c userLinkCommand) Run(ctx context.Context, parent *userCommand) error {
+	origin, err := c.origin()
+	if err != nil {
+		return err
+	}
 	return parent.printSecret(ctx, false, func(a *app.App) (string, error) {
 		secret, err := a.Accounts.OperatorsLink(ctx, c.Name)
-		return strings.TrimRight(c.PublicURL, "/") + "/signin/link/" + secret, err
+		return origin + "/signin/link/" + secret, err
 	})
 }
 

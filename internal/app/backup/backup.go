@@ -107,12 +107,17 @@ func add(archive *zip.Writer, dir, name string) error {
 
 // Restore fills a data folder that is missing or empty. If the archive fails any check, it stays empty.
 func Restore(ctx context.Context, archivePath, dataDir string) error {
+	if _, err := os.Stat(archivePath); errors.Is(err, fs.ErrNotExist) {
+		return message.New("backup.missing", "Path", archivePath)
+	}
 	undoKilledRestores(dataDir)
 	if len(contents(dataDir)) > 0 {
 		return message.New("backup.not-empty", "Path", dataDir)
 	}
 	archive, err := zip.OpenReader(archivePath)
-	if err != nil {
+	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
+		return message.New("command.cannot-read", "Path", archivePath, "Cause", unreadable.Err)
+	} else if err != nil {
 		return message.New("backup.damaged", "Path", archivePath, "Cause", err)
 	}
 	defer archive.Close()
