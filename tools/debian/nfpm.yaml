@@ -52,6 +52,7 @@ contents:
   - {src: tools/debian/lintian-overrides, dst: /usr/share/lintian/overrides/judge, file_info: {mode: 0644}}
   - {src: "${STAGE}/changelog.gz", dst: /usr/share/doc/judge/changelog.gz, expand: true, file_info: {mode: 0644}}
   - {src: docs/*.md, dst: /usr/share/doc/judge/, file_info: {mode: 0644}}
+  - {src: docs/pictures/*.png, dst: /usr/share/doc/judge/pictures/, file_info: {mode: 0644}}
 scripts:
   postinstall: tools/debian/postinst
   preremove: tools/debian/prerm
