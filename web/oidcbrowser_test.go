@@ -15,6 +15,7 @@ import (
 	"judge/internal/base/testenv"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
+	"judge/internal/service/course"
 	"judge/internal/service/oidc"
 )
 
@@ -131,6 +132,7 @@ func TestSigningInAtARealProvider(t *testing.T) {
 		b.visit("/people/" + kim)
 		b.lookInBoth("oidc-person")
 		b.lookAtOwnTies(judge)
+		b.lookAtColleagues(judge)
 	}
 }
 
@@ -145,4 +147,19 @@ func (b *browser) lookAtOwnTies(judge *apptest.Judge) {
 	b.fill("[action='/oidc/start'] [name=current]", "wrong")
 	b.follow("#connect")
 	b.look("oidc-wrong-password")
+}
+
+func (b *browser) lookAtColleagues(judge *apptest.Judge) {
+	for _, name := range []string{"minsu1", "minsu2"} {
+		student := store.User{Account: store.Account{Name: name, FullName: "Kim Minsu"}, Enrolment: store.Enrolment{Role: store.Student, Active: true}}
+		apptest.Must(judge.Courses.AddPerson(b.t.Context(), access.Operator, student, course.SeparateAccount))
+	}
+	colleague := judge.User("colleague", store.Instructor)
+	b.visit("/people")
+	b.lookInBoth("oidc-unmatchable")
+	b.visit("/people/" + colleague.ID)
+	b.lookInBoth("oidc-staff")
+	apptest.Must(judge.Accounts.ResetPassword(b.t.Context(), access.Operator, "colleague", false))
+	b.follow("#identities button")
+	b.look("oidc-stale-removal")
 }
