@@ -72,7 +72,7 @@ field.new-password: "Choose a password"
 field.password-hint: "At least 8 characters."
 
 joining.link: "Students join with this link, or with the code"
-joining.local: "This address works only on this computer. To open the judge to a class, start it with --addr :8080 and open this page by the computer's network address."
+joining.local: "This address works only on this computer. To open the judge to a class, start it with --addr :8080 (with the package, JUDGE_ADDR=:8080 in /etc/default/judge) and open this page by the computer's network address."
 joining.closed: "Joining is closed. Nobody can create an account with a code."
 
 why.searching: "Looking for a small input that shows what went wrong…"

@@ -72,7 +72,7 @@ field.new-password: "새 비밀번호"
 field.password-hint: "8자 이상 입력하세요."
 
 joining.link: "학생은 이 링크나 참여 코드로 가입합니다:"
-joining.local: "이 주소는 이 컴퓨터에서만 열립니다. 학생들이 접속하게 하려면 --addr :8080 옵션으로 시작한 뒤, 컴퓨터의 네트워크 주소로 이 페이지를 여세요."
+joining.local: "이 주소는 이 컴퓨터에서만 열립니다. 학생들이 접속하게 하려면 --addr :8080 옵션(패키지에서는 /etc/default/judge의 JUDGE_ADDR=:8080)으로 시작한 뒤, 컴퓨터의 네트워크 주소로 이 페이지를 여세요."
 joining.closed: "가입이 닫혀 있습니다. 참여 코드로는 계정을 만들 수 없습니다."
 
 why.searching: "무엇이 잘못됐는지 보여 주는 작은 입력을 찾고 있습니다…"
