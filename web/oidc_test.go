@@ -17,6 +17,7 @@ import (
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/service/account"
+	"judge/internal/service/course"
 	"judge/internal/service/oidc"
 )
 
@@ -303,7 +304,11 @@ func TestJoiningWithACampusAccount(t *testing.T) {
 func TestALoginThatIsAnEmailFindsItsAccount(t *testing.T) {
 	t.Parallel()
 	r := newCampusRoom(t)
-	r.enrol(store.Account{Name: "sean@example.edu", FullName: "Seán"})
+	const gradebook = "Student,ID,SIS User ID,SIS Login ID,Section\nSeán,102,0020262,sean@example.edu,A\nPat,103,0020263,o'brien@example.edu,A\n"
+	apptest.Must(r.Courses.ImportRoster(t.Context(), access.Operator, []byte(gradebook), course.RosterChoices{}, true))
+	other := r.browser("")
+	other.expectRefusal(t, other.signIn(verified("obrien")), "No course here has")
+	other.signIn(verified("o'brien")).expect(t, http.StatusOK, `href="/account">Pat<`)
 	r.teacher.get("/people").expect(t, http.StatusOK, "Those on this list need no link").lacks(t, `id="unmatchable"`)
 	b, code := r.browser(""), apptest.Must(r.Courses.Summary(t.Context(), access.Operator)).JoinCode
 	b.comeBack(b.leave("/join", "campus", "1", "code", code), verified("sean")).expect(t, http.StatusOK, `href="/account">Seán<`)
