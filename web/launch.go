@@ -123,13 +123,19 @@ func (s *Server) arrive(c echo.Context, a lti.Admission, session string, err err
 	} else if actor, err := s.identify(c); err != nil || actor.ID != a.User.ID {
 		return cmp.Or[error](err, message.New("lti.stale-launch"))
 	}
-	return c.Redirect(http.StatusSeeOther, addressInCourse(destination, a.User.CourseID))
+	address, err := url.Parse(addressInCourse(destination, a.User.CourseID))
+	if err != nil {
+		return err
+	}
+	if query := address.Query(); a.PasswordEnded {
+		query.Set("done", "notice-lms-claimed")
+		address.RawQuery = query.Encode()
+	}
+	return c.Redirect(http.StatusSeeOther, address.String())
 }
 
 func destinationOf(a lti.Admission) string {
 	switch {
-	case a.PasswordEnded:
-		return "/?done=notice-lms-claimed"
 	case a.Unopened:
 		return "/?done=notice-unopened"
 	case a.Lost:

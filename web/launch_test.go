@@ -52,7 +52,10 @@ func TestABadLaunchIsRefusedWithItsCause(t *testing.T) {
 		"with no roles":          {setClaim(ltitest.Claim+"roles", nil), "lacks a valid roles"},
 		"an observer":            {setClaim(ltitest.Claim+"roles", []string{ltitest.Mentor}), "does not list you"},
 		"a campus administrator": {setClaim(ltitest.Claim+"roles", []string{ltitest.Administrator}), "does not list you"},
-		"malformed":              {setClaim(ltitest.Claim+"roles", 7), "cannot be read"},
+		"Moodle's guest": {func(token *ltitest.IDToken) {
+			token.Claims[ltitest.Claim+"tool_platform"], token.Claims[ltitest.Claim+"ext"] = map[string]string{"product_family_code": "moodle"}, map[string]string{"user_username": "guest"}
+		}, "did not say who you are"},
+		"malformed": {setClaim(ltitest.Claim+"roles", 7), "cannot be read"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			launch, client := r.home.Launch("ann"), newClient()

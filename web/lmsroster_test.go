@@ -42,16 +42,15 @@ func TestTheRosterFollowsThePlatform(t *testing.T) {
 	r.expectPeople("ann:student", "away:student", "bo:student-inactive", "cy:student", "ta:assistant", "teacher:instructor")
 	r.teacher.get("/log").expect(t, http.StatusOK, "<td>Campus</td>", "Deactivated bo@example.edu", "Added 3 people")
 
-	// What an instructor sets here holds until the platform says something new. Moodle's kind of roster lowers no role, and a launch does.
+	// What an instructor sets here holds until the platform says something new.
 	r.changePerson(r.enter(r.home, "ann"), store.Assistant, true)
 	r.changePerson(r.enter(r.home, "cy"), store.Student, false)
-	r.course.Enrol(learner("bo"), ltitest.Member{ID: "ta", Roles: []string{"Learner"}})
+	r.course.Enrol(learner("bo"), learner("ta"))
 	r.sync(http.StatusSeeOther)
 	r.enter(r.home, "ann")
 	r.expectPage(r.home.Launch("cy").Run(newClient()), http.StatusUnprocessableEntity, "not active in this course")
-	r.expectPeople("ann:assistant", "away:student", "bo:student", "cy:student-inactive", "ta:assistant", "teacher:instructor")
+	r.expectPeople("ann:assistant", "away:student", "bo:student", "cy:student-inactive", "ta:student", "teacher:instructor")
 	r.course.Enrol(learner("teacher"))
-	r.enter(r.home, "ta")
 	r.enter(r.home, "teacher")
 	r.expectPeople("ann:assistant", "away:student", "bo:student", "cy:student-inactive", "ta:student", "teacher:instructor")
 
@@ -157,4 +156,43 @@ func TestARosterAtItsLimit(t *testing.T) {
 	}
 	r.course.Enrol(learner("one-more"))
 	r.sync(http.StatusUnprocessableEntity, "more than 20000 people")
+}
+
+func TestRolesInMoodle(t *testing.T) {
+	t.Parallel()
+	r := connectedRoom(t)
+	becomes := func(id, role string) {
+		r.course.Enrol(ltitest.Member{ID: id, Email: id + "@example.edu", Roles: []string{role}})
+	}
+	becomes("ann", "Instructor")
+	becomes("bo", "Instructor")
+	r.enter(r.home, "ann")
+	r.changePerson(r.enter(r.home, "bo"), store.Assistant, true)
+	// Cy may not edit, so only his launches say that he teaches.
+	becomes("cy", "Learner")
+	r.work()
+	teaching := r.home.Launch("cy")
+	teaching.Edit = setClaim(ltitest.Claim+"roles", []string{ltitest.Instructor})
+	teaching.Run(newClient())
+
+	// Ann is made a student there, and stays away. Bo only switches his role for one launch.
+	becomes("ann", "Learner")
+	becomes("bo", "Learner")
+	r.enter(r.home, "bo")
+	becomes("bo", "Instructor")
+	r.sync(http.StatusSeeOther)
+	r.expectPeople("ann:student", "bo:student", "cy:instructor", "teacher:instructor")
+}
+
+func TestAStudentIsToldThatTheirPasswordHasEnded(t *testing.T) {
+	t.Parallel()
+	r := newLMSRoom(t, "email").connect()
+	ann := r.User("ann", store.Student)
+	ann.Email = "ann@example.edu"
+	r.changePerson(ann, store.Student, true)
+	launch, client := r.linkTo(r.assignedTask().AssignmentID).Launch("ann"), newClient()
+	launch.In = ltitest.Frame
+	door := launch.Run(client)
+	r.expectPage(door, http.StatusOK, "password, sessions and API tokens have ended")
+	r.expectPage(door.Form().Submit(client), http.StatusOK, "password, sessions and API tokens have ended", "Essay")
 }

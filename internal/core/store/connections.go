@@ -78,12 +78,16 @@ type Member struct {
 	// Subject is the platform's id for them.
 	Subject, UserID string
 	Role            Role
-	Active          bool
+	// ListedAs is the role that a roster last gave, and empty if none has.
+	ListedAs Role
+	Active   bool
 }
 
-const selectMembers = `SELECT subject, user_id, role, active FROM lti_members WHERE course_id = ? `
+const selectMembers = `SELECT subject, user_id, role, listed_as, active FROM lti_members WHERE course_id = ? `
 
-func memberFields(m *Member) []any { return []any{&m.Subject, &m.UserID, &m.Role, &m.Active} }
+func memberFields(m *Member) []any {
+	return []any{&m.Subject, &m.UserID, &m.Role, &m.ListedAs, &m.Active}
+}
 
 // ActiveMembers lists those who are active both on the platform and here.
 func (q CourseQueries) ActiveMembers() ([]Member, error) {
@@ -97,7 +101,8 @@ func (q CourseQueries) Member(userID string) (Member, error) {
 
 // SaveMember adds or changes one, who must be enrolled. Another account that had the subject stops being a member.
 func (q CourseQueries) SaveMember(m Member) error {
-	return q.exec(`INSERT OR REPLACE INTO lti_members (course_id, subject, user_id, role, active) VALUES (?, ?, ?, ?, ?)`, q.courseID, m.Subject, m.UserID, m.Role, m.Active)
+	return q.exec(`INSERT OR REPLACE INTO lti_members (course_id, subject, user_id, role, listed_as, active) VALUES (?, ?, ?, ?, ?, ?)`,
+		q.courseID, m.Subject, m.UserID, m.Role, m.ListedAs, m.Active)
 }
 
 // CountInstructors counts the course's active ones.

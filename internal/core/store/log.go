@@ -1,18 +1,22 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"judge/internal/base/message"
 )
 
-// LogEntry is one recorded change. UserName is empty for a change that a command made.
+// LogEntry is one recorded change. UserName is empty for a change that no account made.
 type LogEntry struct {
 	ID       int64
 	At       time.Time
 	UserName string
 	Entry    message.Message
 }
+
+// By names who made the change: an account or a learning system. It is empty for a command.
+func (e LogEntry) By() string { return cmp.Or(e.UserName, e.Entry.Args["Platform"]) }
 
 // Log records a change in the course's log.
 func (q CourseQueries) Log(when time.Time, userID string, entry message.Message) error {

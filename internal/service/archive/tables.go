@@ -50,7 +50,7 @@ func (w *writer) log() error {
 	}
 	rows := w.table("col.when", "col.by", "col.problem", "col.change", "moves.totals")
 	for _, e := range slices.Backward(entries) {
-		rows = append(rows, sheet.Texts(w.when(e.At), e.UserName, e.Entry.Args["Problem"], w.locale.Text(e.Entry), e.Entry.Args["Totals"]))
+		rows = append(rows, sheet.Texts(w.when(e.At), e.By(), e.Entry.Args["Problem"], w.locale.Text(e.Entry), e.Entry.Args["Totals"]))
 	}
 	return w.addTable("log.csv", rows)
 }

@@ -71,16 +71,10 @@ func (svc *Service) Create(ctx context.Context, actor access.Actor, details Deta
 }
 
 // Founder gives the step with which a learning system's course is started, in another service's transaction. The step checks
-// nobody. Joining is closed, since someone who came by the link would get no grades there.
+// nobody.
 func Founder(svc *Service) func(q store.Queries, founder access.Actor, name, timeZone string) (int64, error) {
 	return func(q store.Queries, founder access.Actor, name, timeZone string) (int64, error) {
-		id, err := svc.foundNamed(q, founder, Details{Name: name, TimeZone: timeZone}, 0, "log.course-created")
-		if err != nil {
-			return 0, err
-		}
-		course, err := q.In(id).Course()
-		course.JoinCode = ""
-		return id, cmp.Or(err, q.In(id).SaveCourse(course))
+		return svc.foundNamed(q, founder, Details{Name: name, TimeZone: timeZone}, 0, "log.course-created")
 	}
 }
 

@@ -91,6 +91,7 @@ func (d *directory) create(person protocol.Person) (store.Account, error) {
 // an instructor has set here holds until it does. It reports whether they were added to the course.
 func (d *directory) record(q store.CourseQueries, said store.Member) (added bool, err error) {
 	before, err := q.Member(said.UserID)
+	said.ListedAs = cmp.Or(said.ListedAs, before.ListedAs)
 	if _, err := store.Found(err); err != nil || before == said {
 		return false, err
 	}
@@ -110,6 +111,10 @@ func (d *directory) record(q store.CourseQueries, said store.Member) (added bool
 	}
 	if err != nil {
 		return false, err
+	}
+	if !added && user.Role != before.Role && outranks(before.Role, said.Role) {
+		// An instructor has set this role. If the two came to agree, the platform's next word would raise it again.
+		said.Role = before.Role
 	}
 	return added, q.SaveMember(said)
 }

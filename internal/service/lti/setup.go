@@ -137,6 +137,9 @@ func (svc *Service) connect(people *directory, v *visit, answers Setup) error {
 		return err
 	}
 	q := people.q.In(courseID)
-	return errors.Join(q.SaveConnection(store.Connection{Context: v.context(), SyncAt: soon}),
+	// Joining is closed, since someone who came by the link would get no grades on the platform.
+	course, err := q.Course()
+	course.JoinCode = ""
+	return errors.Join(err, q.SaveCourse(course), q.SaveConnection(store.Connection{Context: v.context(), SyncAt: soon}),
 		svc.db.Log(q, instructor, message.New("log.lms-connected", "Platform", v.Platform, "Title", v.Course)))
 }

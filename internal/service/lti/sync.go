@@ -126,7 +126,9 @@ func (svc *Service) syncMembers(ctx context.Context, r remote) error {
 func newsAmong(members []store.Member, listed []protocol.Person) []protocol.Person {
 	known := make(map[string]store.Role, len(members))
 	for _, m := range members {
-		known[m.Subject] = m.Role
+		if m.Role == m.ListedAs {
+			known[m.Subject] = m.Role
+		}
 	}
 	return slices.DeleteFunc(listed, func(p protocol.Person) bool { return known[string(p.Subject)] == roles[p.Role()] })
 }
@@ -173,13 +175,13 @@ func (d *directory) recordListed(q store.CourseQueries, person protocol.Person) 
 	} else if err != nil {
 		return false, err
 	}
-	said := store.Member{Subject: string(person.Subject), UserID: own.ID, Role: roles[person.Role()], Active: true}
+	said := store.Member{Subject: string(person.Subject), UserID: own.ID, Role: roles[person.Role()], ListedAs: roles[person.Role()], Active: true}
 	before, err := q.Member(own.ID)
 	switch known, err := store.Found(err); {
 	case err != nil, known && matched && before.Subject != said.Subject:
 		// Two of the platform's people match one account. It stays the first one's until either launches.
 		return false, err
-	case before.Active && person.MayUnderstate():
+	case before.Active && person.MayUnderstate() && !outranks(before.ListedAs, said.Role):
 		said.Role = before.Role
 	}
 	return d.record(q, said)

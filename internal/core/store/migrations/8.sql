@@ -84,6 +84,8 @@ CREATE TABLE lti_members (
     subject   TEXT NOT NULL,
     user_id   TEXT NOT NULL,
     role      TEXT NOT NULL,
+    -- The role that its roster last gave, which may be lower than that of its launches. Empty until a roster has them.
+    listed_as TEXT NOT NULL,
     active    INTEGER NOT NULL,
     PRIMARY KEY (course_id, user_id),
     UNIQUE (course_id, subject),

@@ -70,7 +70,7 @@ type deepLinkingClaims struct {
 
 // ColumnMaximum is what a new link's column must be out of, for an assignment that is worth some points.
 func (l Launch) ColumnMaximum(points float64) float64 {
-	if l.Product.Code == "moodle" && (points > moodleMaximum || points != math.Trunc(points)) {
+	if l.Product.Code == moodle && (points > moodleMaximum || points != math.Trunc(points)) {
 		return moodleMaximum
 	}
 	return points

@@ -23,6 +23,8 @@ const (
 )
 
 const (
+	// moodle is that product's code.
+	moodle = "moodle"
 	// clockSkew is how far a platform's clock may differ from the judge's.
 	clockSkew = time.Minute
 	// maxIDLength is the specification's limit for the id of a person, a context or a deployment.
@@ -95,6 +97,9 @@ type Launch struct {
 		// LineItemURL is that of the link's own column, if it has one.
 		LineItemURL string `json:"lineitem"`
 	} `json:"https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"`
+	Extras struct {
+		Username text `json:"user_username"`
+	} `json:"https://purl.imsglobal.org/spec/lti/claim/ext"`
 	Product struct {
 		Code text `json:"product_family_code"`
 	} `json:"https://purl.imsglobal.org/spec/lti/claim/tool_platform"`
@@ -177,7 +182,8 @@ func (l Launch) check(r Registration) error {
 		return message.New("lti.missing-claim", "Claim", "deployment_id")
 	case len(r.Deployments) > 0 && !slices.Contains(r.Deployments, string(l.DeploymentID)):
 		return message.New("lti.other-deployment", "ID", l.DeploymentID)
-	case !l.Subject.isID():
+	case !l.Subject.isID(), l.Product.Code == moodle && l.Extras.Username == "guest":
+		// All of Moodle's guests are one learner.
 		return message.New("lti.anonymous")
 	case !l.Context.ID.isID():
 		return message.New("lti.no-context")
