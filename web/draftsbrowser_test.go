@@ -6,6 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"judge/internal/app/apptest"
@@ -176,4 +177,18 @@ func (b *browser) dragFinger(selector string) {
 		kind = input.DispatchTouchEventTypeTouchMove
 	}
 	apptest.Must(chromedp.Call(b.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}}))
+}
+
+func TestAFileChosenBeforeTheEditorHasLoadedIsOpened(t *testing.T) {
+	t.Parallel()
+	_, _, b := openEditor(t)
+	apptest.Must(chromedp.Call(b.ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: `
+		document.addEventListener("readystatechange", () => {
+			const chosen = new DataTransfer();
+			chosen.items.add(new File(["int early;"], "early.c"));
+			document.querySelector("#editor [type=file]").files = chosen.files;
+		}, { once: true })`}))
+	b.visit(builtIn)
+	b.wait("#note-change")
+	b.expectCode("int early;")
 }

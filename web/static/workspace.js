@@ -151,10 +151,13 @@ async function readUpload(chosen) {
 
 function listenForUploads() {
   for (const field of form.querySelectorAll("[type=file]")) {
-    field.addEventListener("change", () => {
+    const openChosen = () => {
       open([...field.files]);
       field.value = "";
-    });
+    };
+    field.addEventListener("change", openChosen);
+    // On a slow connection, a file can be chosen before this script has arrived.
+    if (field.files.length) openChosen();
   }
   const editor = document.getElementById("editor");
   editor.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
@@ -214,7 +217,7 @@ if (draft) {
   form.elements.language.value = draft.language.id;
   form.elements.language.addEventListener("change", changeLanguage);
   document.querySelector("[data-does=restart]").addEventListener("click", () => replace(draft.language.starter ?? blank, text("restarted"), null));
-  listenForUploads();
   listenForLeaving();
   resume();
+  listenForUploads();
 }
