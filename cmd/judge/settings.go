@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/alecthomas/kong"
 
 	"judge/internal/base/message"
@@ -43,33 +44,15 @@ func misspeltSettings(command *kong.Context, environment []string) (warnings []m
 		if !strings.HasPrefix(upper, variablePrefix) || slices.Contains(known, name) || otherVariables.MatchString(name) {
 			continue
 		}
-		nearest := slices.MinFunc(own, func(a, b string) int { return cmp.Compare(editDistance(upper, a), editDistance(upper, b)) })
-		if editDistance(upper, nearest) <= max(2, (len(name)-len(variablePrefix))/3) {
+		distance := func(other string) int { return levenshtein.ComputeDistance(upper, other) }
+		nearest := slices.MinFunc(own, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+		if distance(nearest) <= max(2, (len(name)-len(variablePrefix))/3) {
 			warnings = append(warnings, message.New("setting.misspelt", "Name", name, "Value", nearest))
 		} else {
 			warnings = append(warnings, message.New("setting.unknown", "Name", name))
 		}
 	}
 	return warnings
-}
-
-// editDistance counts the letters to add, drop or replace to make one name of another.
-func editDistance(from, to string) int {
-	row := make([]int, len(to)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(from) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(to) {
-			if from[i] != to[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(to)]
 }
 
 var flagInText = regexp.MustCompile(`\B--[a-z][a-z-]*[a-z]`)
