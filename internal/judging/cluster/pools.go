@@ -208,6 +208,7 @@ func (d *Dispatcher) Languages(own program.Languages) program.Languages {
 	all := slices.Clone(own)
 	for i, language := range all {
 		if theirs, offered := d.seen[language.ID]; offered && language.State != program.Ready {
+			theirs.Yields = language.Yields
 			all[i] = theirs
 		}
 	}

@@ -28,8 +28,9 @@ type Language struct {
 	Flags      string        `json:"flags,omitempty"`
 	Version    string        `json:"version,omitempty"`
 	State      LanguageState `json:"state"`
-	// Yields means that a project is in this language, beside another, only if its files' names and places say so.
-	Yields bool `json:"yields,omitempty"`
+	// Yields means that a project is in this language, beside another, only if its files' names and places say so. Only
+	// the machine that reads a project needs it, so workers do not announce it.
+	Yields bool `json:"-"`
 	// Frameworks are the ids of those that can run unit tests in it, as far as is known.
 	Frameworks []string `json:"frameworks,omitempty"`
 	// Trouble and Fix tell the operator why the language is Unavailable and what to do.
