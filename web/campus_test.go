@@ -60,15 +60,6 @@ func (c *campus) choose(selector, text string) {
 	c.eval(fmt.Sprintf("(e => e.value = [...e.options].find(o => o.text.includes(%q)).value)(document.querySelector(%q))", text, selector))
 }
 
-// lookInBothLanguages needs a page that is no form's answer.
-func (c *campus) lookInBothLanguages(name string) {
-	if c.look(name); takesScreenshots() {
-		c.follow("#language button")
-		c.look(name + "-korean")
-		c.follow("#language button")
-	}
-}
-
 // saveAssignment sends the form, and gives the assignment's id.
 func (c *campus) saveAssignment() string {
 	c.follow("#assignment button.primary")

@@ -213,3 +213,14 @@ func (b *browser) look(name string) {
 		}
 	}
 }
+
+// lookInBothLanguages is look, and when pictures are taken, in Korean too. It needs a page that is no form's answer, and
+// leaves it in English.
+func (b *browser) lookInBothLanguages(name string) {
+	b.t.Helper()
+	if b.look(name); takesScreenshots() {
+		b.follow("#language button")
+		b.look(name + "-korean")
+		b.follow("#language button")
+	}
+}

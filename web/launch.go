@@ -123,15 +123,11 @@ func (s *Server) arrive(c echo.Context, a lti.Admission, session string, err err
 	} else if actor, err := s.identify(c); err != nil || actor.ID != a.User.ID {
 		return cmp.Or[error](err, message.New("lti.stale-launch"))
 	}
-	address, err := url.Parse(addressInCourse(destination, a.User.CourseID))
-	if err != nil {
-		return err
+	address := addressInCourse(destination, a.User.CourseID)
+	if a.PasswordEnded {
+		address = withDone(address, "notice-lms-claimed")
 	}
-	if query := address.Query(); a.PasswordEnded {
-		query.Set("done", "notice-lms-claimed")
-		address.RawQuery = query.Encode()
-	}
-	return c.Redirect(http.StatusSeeOther, address.String())
+	return c.Redirect(http.StatusSeeOther, address)
 }
 
 func destinationOf(a lti.Admission) string {

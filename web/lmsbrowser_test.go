@@ -47,14 +47,10 @@ func (b lmsBrowser) pressForTab(selector string) *browser {
 	return &browser{t: b.t, ctx: ctx, origin: b.origin}
 }
 
-func lookInKoreanToo(b *browser, name string) {
-	(&campus{browser: b}).lookInBothLanguages(name)
-}
-
 func (b lmsBrowser) registerByALink(r *lmsRoom) {
 	b.become(r.teacher.who)
 	b.visit("/course/lms")
-	lookInKoreanToo(b.browser, "lms-unconnected")
+	b.lookInBothLanguages("lms-unconnected")
 	b.follow("main a.primary")
 	b.follow("form[action$=invite] button")
 	b.look("lms-registration-link")
@@ -64,9 +60,9 @@ func (b lmsBrowser) registerByALink(r *lmsRoom) {
 	frame.press("#close")
 	b.wait("#closed")
 	b.visit("/platforms")
-	lookInKoreanToo(b.browser, "lms-platforms")
+	b.lookInBothLanguages("lms-platforms")
 	b.follow("#platforms a")
-	lookInKoreanToo(b.browser, "lms-platform")
+	b.lookInBothLanguages("lms-platform")
 }
 
 func (b lmsBrowser) connectWhileLinking(r *lmsRoom) {
@@ -75,7 +71,7 @@ func (b lmsBrowser) connectWhileLinking(r *lmsRoom) {
 	frame.look("lti-first-visit")
 	tab := frame.pressForTab("#open")
 	tab.wait("#launch-setup")
-	lookInKoreanToo(tab, "lti-setup")
+	tab.lookInBothLanguages("lti-setup")
 	tab.click("[name=connect][value='1']")
 	tab.fill("[name=current]", r.teacher.who.Password)
 	tab.look("lti-setup-own-course")
@@ -137,12 +133,12 @@ func TestALearningSystemInABrowser(t *testing.T) {
 		g.work()
 		b.become(r.teacher.who)
 		b.visit("/gradebook")
-		lookInKoreanToo(b.browser, "lms-gradebook")
+		b.lookInBothLanguages("lms-gradebook")
 		b.click("#lms-failed summary")
 		b.expect("#lms-failed", "Down for maintenance", "Ann Lee")
 		b.look("lms-gradebook-open")
 		b.follow("#lms-state a")
-		lookInKoreanToo(b.browser, "lms-connected")
+		b.lookInBothLanguages("lms-connected")
 		r.lms.Mend(ltitest.Scores)
 		b.follow("form[action$=send] button.primary")
 		g.work()

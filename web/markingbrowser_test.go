@@ -40,16 +40,6 @@ func (b *browser) pressToLeave(keys string) {
 	b.wait("body:not(.left)")
 }
 
-// lookInBothLanguages leaves the page in English.
-func (b *browser) lookInBothLanguages(name string) {
-	b.t.Helper()
-	if b.look(name); takesScreenshots() {
-		b.follow("#language button")
-		b.look(name + "-korean")
-		b.follow("#language button")
-	}
-}
-
 func TestTwoAssistantsMarkAClassInABrowser(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)

@@ -59,16 +59,6 @@ func (b *browser) logIn(login string) {
 	b.follow(".login-submit")
 }
 
-// lookInBoth is look, and when pictures are taken, in Korean too.
-func (b *browser) lookInBoth(name string) {
-	b.t.Helper()
-	if b.look(name); takesScreenshots() {
-		b.follow("#language button")
-		b.look(name + "-ko")
-		b.follow("#language button")
-	}
-}
-
 func TestSigningInAtARealProvider(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
@@ -81,7 +71,7 @@ func TestSigningInAtARealProvider(t *testing.T) {
 
 	b.step("the first instructor sets up the course", func() {
 		b.visit("/setup/" + apptest.Must(judge.Courses.SetupSecret(t.Context())))
-		b.lookInBoth("oidc-setup")
+		b.lookInBothLanguages("oidc-setup")
 		b.fill("[name=course]", "Algorithms")
 		b.click("#campus")
 		b.logIn("teacher")
@@ -91,24 +81,24 @@ func TestSigningInAtARealProvider(t *testing.T) {
 			Account: store.Account{Name: "kim", FullName: "Kim Minji", Email: "Kim@example.edu"}, Enrolment: store.Enrolment{Role: store.Student, Active: true},
 		}, ""))
 		b.visit("/people")
-		b.lookInBoth("oidc-people")
+		b.lookInBothLanguages("oidc-people")
 	})
 	b.step("after signing out, the provider asks who is there", func() {
 		b.follow("[action='/signout'] button")
 		b.expect("#still-signed-in a", "Sign out there")
-		b.lookInBoth("oidc-signin")
+		b.lookInBothLanguages("oidc-signin")
 		b.visit("/account")
 		b.click("#campus")
 		b.logIn("stranger")
 		b.expect("#outcome", "No course here has stranger@example.edu", "stranger of the campus")
-		b.lookInBoth("oidc-stranger")
+		b.lookInBothLanguages("oidc-stranger")
 	})
 	b.step("another account is on the roster, and goes on to the page asked for", func() {
 		b.click("#another")
 		b.logIn("kim")
 		b.expect("#identities", "Campus account")
 		b.expect("a.me", "Kim Minji")
-		b.lookInBoth("oidc-account")
+		b.lookInBothLanguages("oidc-account")
 	})
 	b.step("a form outlives its session", func() {
 		b.fill("[name=label]", "my laptop")
@@ -119,18 +109,18 @@ func TestSigningInAtARealProvider(t *testing.T) {
 		b.follow("[action='/account/tokens'] button")
 		b.click("#campus")
 		b.wait("#resume")
-		b.lookInBoth("oidc-resume")
+		b.lookInBothLanguages("oidc-resume")
 		b.follow("#resume button")
 		b.expect("[name=label]", "my laptop")
 	})
 	if takesScreenshots() {
 		b.visit("/join?code=" + apptest.Must(judge.Courses.Summary(t.Context(), access.Operator)).JoinCode)
-		b.lookInBoth("oidc-join")
+		b.lookInBothLanguages("oidc-join")
 		b.visit("/signin/link/" + apptest.Must(judge.Accounts.OperatorsLink(t.Context(), "teacher@example.edu")))
-		b.lookInBoth("oidc-link")
+		b.lookInBothLanguages("oidc-link")
 		b.follow("main button")
 		b.visit("/people/" + kim)
-		b.lookInBoth("oidc-person")
+		b.lookInBothLanguages("oidc-person")
 		b.lookAtOwnTies(judge)
 		b.lookAtColleagues(judge)
 	}
@@ -141,9 +131,9 @@ func (b *browser) lookAtOwnTies(judge *apptest.Judge) {
 	b.visit("/signin?next=/account")
 	b.fill("[name=name]", "teacher@example.edu", "[name=password]", password)
 	b.follow("[action='/signin'] button")
-	b.lookInBoth("oidc-own-ties")
+	b.lookInBothLanguages("oidc-own-ties")
 	b.follow("[action='/account/disconnect'] button")
-	b.lookInBoth("oidc-connect")
+	b.lookInBothLanguages("oidc-connect")
 	b.fill("[action='/oidc/start'] [name=current]", "wrong")
 	b.follow("#connect")
 	b.look("oidc-wrong-password")
@@ -156,9 +146,9 @@ func (b *browser) lookAtColleagues(judge *apptest.Judge) {
 	}
 	colleague := judge.User("colleague", store.Instructor)
 	b.visit("/people")
-	b.lookInBoth("oidc-unmatchable")
+	b.lookInBothLanguages("oidc-unmatchable")
 	b.visit("/people/" + colleague.ID)
-	b.lookInBoth("oidc-staff")
+	b.lookInBothLanguages("oidc-staff")
 	apptest.Must(judge.Accounts.ResetPassword(b.t.Context(), access.Operator, "colleague", false))
 	b.follow("#identities button")
 	b.look("oidc-stale-removal")

@@ -29,8 +29,8 @@ func (j *Judge) GiveSigningKeys() {
 	}
 }
 
-// Register makes the judge and a platform know each other, as by hand. It returns the judge's record of the platform.
-func (j *Judge) Register(p *ltitest.Platform, tool protocol.Tool, matchBy string) store.Platform {
+// Register makes the judge and a platform know each other, as by hand.
+func (j *Judge) Register(p *ltitest.Platform, tool protocol.Tool, matchBy string) {
 	j.t.Helper()
 	p.Register(ltitest.Tool{LoginURL: tool.Login, KeySetURL: tool.Keys, TargetLinkURL: tool.Launch, RedirectURLs: []string{tool.Launch}})
 	if err := j.LTI.SavePlatform(j.t.Context(), access.Operator, store.Platform{
@@ -39,6 +39,4 @@ func (j *Judge) Register(p *ltitest.Platform, tool protocol.Tool, matchBy string
 	}); err != nil {
 		j.t.Fatal(err)
 	}
-	all := Must(j.LTI.Installation(j.t.Context(), access.Operator)).Platforms
-	return all[len(all)-1]
 }

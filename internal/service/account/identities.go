@@ -87,11 +87,6 @@ func NewMatcher(q store.Queries, provider string, detail Detail) *Matcher {
 	return &Matcher{q: q, provider: provider, detail: detail}
 }
 
-// Match is Matcher.Match for one person. It reads every account.
-func Match(q store.Queries, provider string, detail Detail, value string) (store.Account, error) {
-	return NewMatcher(q, provider, detail).Match(value)
-}
-
 // Match gives the one account that has the value as its detail, and no subject of the provider's yet. Of several, only
 // those in a running course count. It gives store.ErrNotFound if there is none, and a message.Message if the match is
 // ambiguous or unsafe. Follow it with Claim.
@@ -183,13 +178,12 @@ func (m *Matcher) inRunningCourse(a store.Account) (bool, error) {
 
 // checkSafe refuses the accounts whose owners must sign in and make the tie themselves.
 func (m *Matcher) checkSafe(a store.Account, value string) error {
-	administrator, administratorErr := m.q.IsAdministrator(a.ID)
 	unvouched, unvouchedErr := m.q.HasUnvouchedDetail(a.ID, string(m.detail))
 	staff, err := m.q.IsStaffAnywhere(a.ID)
-	switch err = cmp.Or(administratorErr, unvouchedErr, err); {
+	switch err = cmp.Or(unvouchedErr, err); {
 	case err != nil:
 		return err
-	case administrator, staff && a.CanSignIn:
+	case a.Administers, staff && a.CanSignIn:
 		// Instructors type their own details, and so could catch a colleague's identity. And one wrong word from the
 		// provider would hand a student the hidden tests.
 		return refuseMatch("match.staff", value)
@@ -226,7 +220,7 @@ func Tie(q store.Queries, provider, subject, userID string) error {
 	return errors.Join(q.AddIdentity(provider, subject, userID), q.DeleteTokens(store.InvitationToken, userID, ""))
 }
 
-// Claim is Tie for an account that Match found. Whoever made that account, or joined under its owner's name, may know its
+// Claim is Tie for an account that a Matcher found. Whoever made that account, or joined under its owner's name, may know its
 // password, and would go on reading the owner's work. So the password, the sessions and the API tokens end.
 func Claim(q store.Queries, provider, subject, userID string) (passwordEnded bool, err error) {
 	hadPassword, err := q.HasIdentity(store.PasswordProvider, userID)

@@ -87,7 +87,7 @@ func TestWhoIsMatched(t *testing.T) {
 			{ByName, "joined", "match.chosen-name"},
 			{"", "kim", "not found"},
 		} {
-			if got := outcome(Match(q, campus, c.detail, c.value)); got != c.want {
+			if got := outcome(NewMatcher(q, campus, c.detail).Match(c.value)); got != c.want {
 				t.Errorf("%s %q gives %s, want %s", c.detail, c.value, got, c.want)
 			}
 		}
@@ -114,7 +114,7 @@ func TestAClaimEndsEveryEarlierWayIn(t *testing.T) {
 			{"the password", testenv.Must(q.PasswordHash(kim.ID)), ""},
 			{"the subject's account", outcome(q.AccountWithIdentity(campus, "subject")), "kim"},
 			{"a second match", outcome(matcher.Match("42")), "not found"},
-			{"another provider's match", outcome(Match(q, "lti "+campus, ByStudentNumber, "42")), "kim"},
+			{"another provider's match", outcome(NewMatcher(q, "lti "+campus, ByStudentNumber).Match("42")), "kim"},
 			{"the same tie again", outcome(kim, Tie(q, campus, "subject", kim.ID)), "kim"},
 			{"a second subject", outcome(kim, Tie(q, campus, "other", kim.ID)), "tie.account-taken"},
 			{"a second account", outcome(kim, Tie(q, campus, "subject", "twin")), "tie.subject-taken"},
@@ -139,14 +139,14 @@ func TestALookAlikeDoesNotTakeAFreeName(t *testing.T) {
 func TestANameStandsInForAnEmailOnlyBeforeAnyUse(t *testing.T) {
 	inClass(t, func(q store.Queries) {
 		const sean, chosen = "sean@example.edu", "chosen@example.edu"
-		testenv.Must(Claim(q, campus, "subject", testenv.Must(Match(q, campus, ByEmail, sean)).ID))
-		if got := outcome(Match(q, "lti "+campus, ByEmail, sean)); got != sean {
+		testenv.Must(Claim(q, campus, "subject", testenv.Must(NewMatcher(q, campus, ByEmail).Match(sean)).ID))
+		if got := outcome(NewMatcher(q, "lti "+campus, ByEmail).Match(sean)); got != sean {
 			t.Errorf("a second provider finds %s", got)
 		}
 		if err := ShutOut(q, chosen); err != nil {
 			t.Fatal(err)
 		}
-		if got := outcome(Match(q, campus, ByEmail, chosen)); got != "match.chosen-name" {
+		if got := outcome(NewMatcher(q, campus, ByEmail).Match(chosen)); got != "match.chosen-name" {
 			t.Errorf("a chosen name whose password was reset gives %s", got)
 		}
 	})

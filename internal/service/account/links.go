@@ -13,13 +13,8 @@ import (
 // linkLifetime is how long the operator's sign-in link works.
 const linkLifetime = time.Hour
 
-// NewSignInLink returns the secret of a link that signs a user in once.
-func NewSignInLink(q store.Queries, userID string, now time.Time, lifetime time.Duration) (string, error) {
-	return issue(q, store.Token{Kind: store.SignInToken, UserID: userID}, now, lifetime)
-}
-
-// OperatorsLink is NewSignInLink for the command line. It is the way in that needs neither a password nor a provider. The
-// log of each of the user's courses records it.
+// OperatorsLink returns, for the command line, the secret of a link that signs a user in once. It is the way in that needs
+// neither a password nor a provider. The log of each of the user's courses records it.
 func (svc *Service) OperatorsLink(ctx context.Context, name string) (secret string, err error) {
 	err = svc.db.Write(ctx, func(q store.Queries) error {
 		user, err := accountNamed(q, name)
@@ -29,7 +24,7 @@ func (svc *Service) OperatorsLink(ctx context.Context, name string) (secret stri
 		if err != nil {
 			return err
 		}
-		secret, err = NewSignInLink(q, user.ID, svc.db.Now(), linkLifetime)
+		secret, err = issue(q, store.Token{Kind: store.SignInToken, UserID: user.ID}, svc.db.Now(), linkLifetime)
 		return errors.Join(err, svc.logEverywhere(q, access.Operator, user.ID, message.New("log.sign-in-link", "Name", user.Name)))
 	})
 	return secret, err

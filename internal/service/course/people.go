@@ -86,14 +86,11 @@ func mayChange(q store.CourseQueries, actor access.Actor, before, after store.Us
 			return err
 		}
 	}
-	administrator, err := q.IsAdministrator(before.ID)
 	switch changed := changesStanding(before, after); {
-	case err != nil:
-		return err
 	case changed && before.ID == actor.ID:
 		// This also keeps the course from losing its last instructor.
 		return message.New("account.not-yourself")
-	case after.Account != before.Account, changed && administrator && before.Role == store.Instructor:
+	case after.Account != before.Account, changed && before.Administers && before.Role == store.Instructor:
 		// Demoting the administrator would make another instructor one, with rights in every course.
 		return actor.MustManage(q.Queries, before.Account)
 	}

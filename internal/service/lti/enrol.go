@@ -144,9 +144,8 @@ func indispensable(q store.CourseQueries, user store.User) (bool, error) {
 	if user.Role != store.Instructor || !user.Active {
 		return false, nil
 	}
-	instructors, instructorsErr := q.CountInstructors()
-	administers, err := q.IsAdministrator(user.ID)
-	return administers || instructors == 1, cmp.Or(instructorsErr, err)
+	instructors, err := q.CountInstructors()
+	return user.Administers || instructors == 1, err
 }
 
 func standingEntry(user store.User) message.Message {
