@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -12,9 +13,11 @@ import (
 	"judge/internal/app/apptest"
 	"judge/internal/base/message"
 	"judge/internal/core/access"
+	"judge/internal/core/queue"
 	"judge/internal/core/store"
 	"judge/internal/judging/runner/runnertest"
 	"judge/internal/service/account"
+	"judge/internal/service/submission"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -201,5 +204,35 @@ func TestSubmissionInProgressGetsTheNewVersionsVerdict(t *testing.T) {
 	finish(t, judge, take(t, judge, false), problem.WrongAnswer)
 	if v := judge.Settled(student, id); v.Report.Verdict != problem.WrongAnswer || v.Stale {
 		t.Errorf("got %s on version %d", v.Report.Verdict, v.Grading.Version)
+	}
+}
+
+// A view is read with several queries, and a page stops refreshing at the first view that says that all is done.
+func TestAResultThatArrivesWhileASubmissionIsReadIsShownWhole(t *testing.T) {
+	judge, meanwhile := apptest.Start(t, app.Config{}), func() {}
+	// Find asks for the time after it has read the submission's row, and before it reads the report. The reader is a
+	// second App, so that nothing else asks its clock.
+	reader := apptest.Must(app.Open(t.Context(), app.Config{Dir: judge.Dir, Now: func() time.Time {
+		meanwhile()
+		return time.Now()
+	}}))
+	defer reader.Close()
+	id := submit(t, judge, judge.User("a", store.Student), "x")
+	findWhileFinishing := func(result job.Result) submission.View {
+		meanwhile = sync.OnceFunc(func() { check(t, judge.Queue.Finish(t.Context(), result)) })
+		return apptest.Must(reader.Submissions.Find(t.Context(), access.Operator, id, 0))
+	}
+
+	addBoard(t, judge, "new", "1 2 1\n9\n1.\n")
+	failed := report.Report{Verdict: problem.WrongAnswer, Tests: []report.TestResult{{Number: 1, Name: "first", Verdict: problem.WrongAnswer}}}
+	v := findWhileFinishing(job.Result{Ticket: take(t, judge, false).Ticket, Report: failed})
+	if v.Status != queue.Done || v.Grading.Version != 2 || v.Grading.FailedTest != "first" {
+		t.Errorf("a verdict on version 2 that fails the test first is shown as %s, with %+v", v.Status, v.Grading)
+	}
+
+	explanation := &report.Explanation{Diagnosis: &report.Diagnosis{ID: "straight-lines"}}
+	v = findWhileFinishing(job.Result{Ticket: take(t, judge, true).Ticket, Explanation: explanation})
+	if v.Explanation == nil || v.Grading.Diagnosis != "straight-lines" {
+		t.Errorf("the explanation %+v is shown with the diagnosis %q", v.Explanation, v.Grading.Diagnosis)
 	}
 }

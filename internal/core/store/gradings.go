@@ -119,10 +119,23 @@ type Findings struct {
 
 // Findings reads a grading's report and explanation. They are zero for a grading that has not ended.
 func (q Queries) Findings(gradingID int64) (Findings, error) {
-	return one(q, func(f *Findings) []any { return []any{asJSON(&f.Report), asJSON(&f.Explanation), &f.Explaining} },
-		`SELECT r.report, r.explanation,
+	_, findings, err := q.GradingWithFindings(gradingID)
+	return findings, err
+}
+
+// GradingWithFindings reads both at one instant, so that the outline agrees with the report and the explanation even
+// while a worker is storing one.
+func (q Queries) GradingWithFindings(gradingID int64) (Grading, Findings, error) {
+	type both struct {
+		Grading
+		Findings
+	}
+	b, err := one(q, func(b *both) []any {
+		return append(gradingFields(&b.Grading), asJSON(&b.Report), asJSON(&b.Explanation), &b.Explaining)
+	}, `SELECT `+gradingColumns+`, r.report, r.explanation,
 			EXISTS (SELECT 1 FROM jobs WHERE grading_id = g.id AND kind = ? AND state IN ('queued', 'running'))
 		FROM gradings g LEFT JOIN reports r ON r.grading_id = g.id WHERE g.id = ?`, job.Explain, gradingID)
+	return b.Grading, b.Findings, err
 }
 
 // PastGrading is one that has counted, with the reason for the rejudge that made it.

@@ -82,7 +82,8 @@ func (svc *Service) Excerpt(ctx context.Context, actor access.Actor, id string, 
 }
 
 // fillFindings adds the grading's progress, report and explanation. It reads the job first, because the job is deleted
-// when the report is stored: in the other order it could find neither.
+// when the report is stored: in the other order it could find neither. It reads the grading's outline again, because a
+// result may have arrived since the submission was read.
 func (svc *Service) fillFindings(q store.CourseQueries, actor access.Actor, v *View) error {
 	pending, err := q.GradingJob(v.Grading.ID)
 	if _, err := store.Found(err); err != nil {
@@ -91,7 +92,7 @@ func (svc *Service) fillFindings(q store.CourseQueries, actor access.Actor, v *V
 	if v.Progress, err = queue.ProgressOf(q, actor, pending); err != nil {
 		return err
 	}
-	if v.Findings, err = q.Findings(v.Grading.ID); err != nil {
+	if v.Grading, v.Findings, err = q.GradingWithFindings(v.Grading.ID); err != nil {
 		return err
 	}
 	if v.Report.Verdict != "" {
@@ -102,7 +103,7 @@ func (svc *Service) fillFindings(q store.CourseQueries, actor access.Actor, v *V
 			v.Status = queue.Queued
 		}
 	}
-	v.Report.Language, v.Grading.Verdict, v.Grading.Score = v.Language, v.Report.Verdict, v.Report.Score
+	v.Report.Language = v.Language
 	return nil
 }
 
