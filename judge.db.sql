@@ -684,6 +684,8 @@ CREATE TABLE lti_members (
     role      TEXT NOT NULL,
     -- The role that its roster last gave, which may be lower than that of its launches. Empty until a roster has them.
     listed_as TEXT NOT NULL,
+    -- An instructor had set their role here when the platform lowered its own, so the platform may not raise it again.
+    set_here  INTEGER NOT NULL,
     active    INTEGER NOT NULL,
     PRIMARY KEY (course_id, user_id),
     UNIQUE (course_id, subject),

@@ -184,6 +184,22 @@ func TestRolesInMoodle(t *testing.T) {
 	r.expectPeople("ann:student", "bo:student", "cy:instructor", "teacher:instructor")
 }
 
+func TestARoleSetHereAfterADemotionHolds(t *testing.T) {
+	t.Parallel()
+	r := connectedRoom(t)
+	r.course.Enrol(staffMember("ann"))
+	ann := r.enter(r.home, "ann")
+	r.changePerson(ann, store.Assistant, true)
+	r.course.Enrol(learner("ann"))
+	r.sync(http.StatusSeeOther)
+	r.expectPeople("ann:student", "bo:student", "teacher:instructor")
+
+	r.changePerson(ann, store.Assistant, true)
+	r.enter(r.home, "ann")
+	r.sync(http.StatusSeeOther)
+	r.expectPeople("ann:assistant", "bo:student", "teacher:instructor")
+}
+
 func TestAStudentIsToldThatTheirPasswordHasEnded(t *testing.T) {
 	t.Parallel()
 	r := newLMSRoom(t, "email").connect()

@@ -80,13 +80,16 @@ type Member struct {
 	Role            Role
 	// ListedAs is the role that a roster last gave, and empty if none has.
 	ListedAs Role
-	Active   bool
+	// SetHere means that an instructor had set their role here when the platform lowered Role. The two roles may agree
+	// since, and the platform may still not raise it.
+	SetHere bool
+	Active  bool
 }
 
-const selectMembers = `SELECT subject, user_id, role, listed_as, active FROM lti_members WHERE course_id = ? `
+const selectMembers = `SELECT subject, user_id, role, listed_as, set_here, active FROM lti_members WHERE course_id = ? `
 
 func memberFields(m *Member) []any {
-	return []any{&m.Subject, &m.UserID, &m.Role, &m.ListedAs, &m.Active}
+	return []any{&m.Subject, &m.UserID, &m.Role, &m.ListedAs, &m.SetHere, &m.Active}
 }
 
 // ActiveMembers lists those who are active both on the platform and here.
@@ -101,8 +104,8 @@ func (q CourseQueries) Member(userID string) (Member, error) {
 
 // SaveMember adds or changes one, who must be enrolled. Another account that had the subject stops being a member.
 func (q CourseQueries) SaveMember(m Member) error {
-	return q.exec(`INSERT OR REPLACE INTO lti_members (course_id, subject, user_id, role, listed_as, active) VALUES (?, ?, ?, ?, ?, ?)`,
-		q.courseID, m.Subject, m.UserID, m.Role, m.ListedAs, m.Active)
+	return q.exec(`INSERT OR REPLACE INTO lti_members (course_id, subject, user_id, role, listed_as, set_here, active) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		q.courseID, m.Subject, m.UserID, m.Role, m.ListedAs, m.SetHere, m.Active)
 }
 
 // CountInstructors counts the course's active ones.

@@ -91,7 +91,7 @@ func (d *directory) create(person protocol.Person) (store.Account, error) {
 // an instructor has set here holds until it does. It reports whether they were added to the course.
 func (d *directory) record(q store.CourseQueries, said store.Member) (added bool, err error) {
 	before, err := q.Member(said.UserID)
-	said.ListedAs = cmp.Or(said.ListedAs, before.ListedAs)
+	said.ListedAs, said.SetHere = cmp.Or(said.ListedAs, before.ListedAs), before.SetHere
 	if _, err := store.Found(err); err != nil || before == said {
 		return false, err
 	}
@@ -113,8 +113,7 @@ func (d *directory) record(q store.CourseQueries, said store.Member) (added bool
 		return false, err
 	}
 	if !added && user.Role != before.Role && outranks(before.Role, said.Role) {
-		// An instructor has set this role. If the two came to agree, the platform's next word would raise it again.
-		said.Role = before.Role
+		said.SetHere = true
 	}
 	return added, q.SaveMember(said)
 }
@@ -129,7 +128,7 @@ func outranks(a, b store.Role) bool {
 func following(user store.User, before, said store.Member) store.User {
 	first := before == store.Member{}
 	switch {
-	case first && outranks(said.Role, user.Role), user.Role == before.Role, !first && said.Role != before.Role && outranks(user.Role, said.Role):
+	case first && outranks(said.Role, user.Role), user.Role == before.Role && !before.SetHere, !first && said.Role != before.Role && outranks(user.Role, said.Role):
 		user.Role = said.Role
 	}
 	if !first && said.Active != before.Active {
