@@ -111,6 +111,8 @@ func TestAnUploadOpensInTheEditorInABrowser(t *testing.T) {
 	b.visit(builtIn)
 	b.click(".file-tabs button:nth-child(2)")
 	b.look("workspace-binary-ko")
+	// The page's clock stands still, so that the two clicks make a double click however slow the machine is.
+	b.eval("(now => { Date.now = () => now; return true; })(Date.now())")
 	b.click("#editor button.primary")
 	b.click("#editor button.primary")
 	b.wait("#recent .verdict.waiting")

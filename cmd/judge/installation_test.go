@@ -40,10 +40,17 @@ type installation struct {
 
 type expected struct{ verdict, receivedAt string }
 
+// givenAddresses has those that freeAddress has returned. The kernel may offer a port again until something listens on it.
+var givenAddresses sync.Map
+
 func freeAddress() string {
-	listener := apptest.Must(net.Listen("tcp", "127.0.0.1:0"))
-	defer listener.Close()
-	return listener.Addr().String()
+	for {
+		listener := apptest.Must(net.Listen("tcp", "127.0.0.1:0"))
+		_ = listener.Close()
+		if _, given := givenAddresses.LoadOrStore(listener.Addr().String(), true); !given {
+			return listener.Addr().String()
+		}
+	}
 }
 
 func install(t *testing.T) *installation {

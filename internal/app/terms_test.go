@@ -39,7 +39,8 @@ func filesOfZip(content []byte) map[string]string {
 }
 
 func (c *twoCourses) nextTermOf(t *testing.T, who apptest.Account, next course.NextTerm) access.Actor {
-	next.Details, next.FirstDay = course.Details{Name: "Next", TimeZone: "UTC"}, c.Now().UTC().Add(-time.Hour).AddDate(0, 0, 182).Format(time.DateOnly)
+	opens := apptest.Must(c.Courses.Assignment(t.Context(), who.Actor, c.assignment)).Opens
+	next.Details, next.FirstDay = course.Details{Name: "Next", TimeZone: "UTC"}, opens.UTC().AddDate(0, 0, 182).Format(time.DateOnly)
 	apptest.Must(c.Courses.StartNextTerm(t.Context(), who.Actor, next))
 	return apptest.Must(c.Accounts.SessionActor(t.Context(), who.Session))
 }
