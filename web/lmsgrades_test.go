@@ -137,13 +137,13 @@ func TestAFailingPlatformIsRetriedAndTheGradebookSaysWhy(t *testing.T) {
 	g.override(g.bo, new(11.0))
 	g.work()
 	g.override(g.ann, new(12.0))
-	g.workAfter(30 * time.Second)
+	g.workAfter(50 * time.Second)
 	expectRequests(1)
 	g.gradebook("2 grades have not arrived in Campus", "429 Too Many Requests: Slow &lt;down&gt;", "Ann Lee", "Lab 1 · 12")
 
 	// The platform takes a score but its answer is lost. Only the latest grade is ever sent.
 	g.lms.Break(ltitest.Scores, ltitest.Fault{Accept: true, Times: 1})
-	g.workAfter(35 * time.Second)
+	g.workAfter(15 * time.Second)
 	expectRequests(2)
 	g.gradebook("could not be reached")
 	g.workAfter(time.Minute)
