@@ -59,8 +59,7 @@ func TestConnectingNeedsThePasswordAndCanBeUndone(t *testing.T) {
 func TestConnectingWithoutAPasswordNeedsAFreshSession(t *testing.T) {
 	t.Parallel()
 	var minutes atomic.Int64
-	judge := apptest.Start(t, app.Config{Now: func() time.Time { return time.Now().Add(time.Duration(minutes.Load()) * time.Minute) }})
-	r := campusAround(&room{Judge: judge, t: t, stranger: visitor{server: apptest.Must(New(judge.App, Config{}))}})
+	r := campusAround(newRoomWith(t, app.Config{Now: func() time.Time { return time.Now().Add(time.Duration(minutes.Load()) * time.Minute) }}))
 	b := r.browser(r.launched("kim").who.Session)
 	asked := b.leave("/oidc/start", "connect", "1")
 	minutes.Store(6)

@@ -32,8 +32,10 @@ const (
 	own     = "/problems/own"
 )
 
-func newRoom(t *testing.T) *room {
-	judge := apptest.Start(t, app.Config{})
+func newRoom(t *testing.T) *room { return newRoomWith(t, app.Config{}) }
+
+func newRoomWith(t *testing.T, config app.Config) *room {
+	judge := apptest.Start(t, config)
 	server := apptest.Must(New(judge.App, Config{}))
 	return &room{Judge: judge, t: t, stranger: visitor{server: server}}
 }

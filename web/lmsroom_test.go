@@ -49,8 +49,7 @@ func staffMember(id string, roles ...string) ltitest.Member {
 // newLMSRoom has the platform registered, and no course connected.
 func newLMSRoom(t *testing.T, matchBy string) *lmsRoom {
 	r := &lmsRoom{}
-	judge := apptest.Start(t, app.Config{Now: func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }})
-	r.room = (&room{Judge: judge, t: t, stranger: visitor{server: apptest.Must(New(judge.App, Config{}))}}).withTeacher()
+	r.room = newRoomWith(t, app.Config{Now: func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }}).withTeacher()
 	return r.withPlatform(matchBy)
 }
 

@@ -13,6 +13,7 @@ func (s *Server) peopleRoutes() []route {
 		get("/people/:person", instructor, s.personPage),
 		post("/people/:person", instructor, bind(s.savePerson), s.personPage).overwrites(stateIn(personView.State)),
 		post("/people/:person/reset", instructor, s.reinvite, s.personPage),
+		post("/people/:person/disconnect", instructor, bind(s.disconnect), s.personPage).overwrites(stateIn(personView.RemovalState)),
 		get("/people/sections", instructor, s.sectionsPage),
 		post("/people/sections", instructor, bind(s.saveSection), s.sectionsPage),
 		get("/people/sections/:section", instructor, s.sectionPage),

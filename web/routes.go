@@ -85,7 +85,6 @@ func (s *Server) accountRoutes() []route {
 		post("/signin/link/:secret", anyone, s.signInByLink, s.signInLinkPage),
 		post("/oidc/start", anyone, bind(s.startOIDC), nil).upTo(sourceBodyLimit),
 		get(OIDCCallbackPath, anyone, s.oidcCallback),
-		post("/people/:person/disconnect", instructor, bind(s.disconnect), s.personPage).overwrites(stateIn(personView.RemovalState)),
 		post("/signout", member, s.signOut, nil),
 		post("/language", anyone, bind(s.switchLanguage), nil).upTo(sourceBodyLimit),
 		post("/preview", member, bind(s.switchStudentView), nil),

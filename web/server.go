@@ -21,6 +21,7 @@ import (
 	"judge/internal/base/certificate"
 	"judge/internal/base/message"
 	"judge/internal/service/account"
+	"judge/internal/service/oidc"
 )
 
 const (
@@ -42,7 +43,8 @@ type Config struct {
 	Proxies []netip.Prefix
 	// Certificate, unless it is nil, makes the server speak HTTPS. Only the Proxies are then believed about anything.
 	Certificate certificate.Source
-	SignInConfig
+	// OIDC is nil unless people can sign in with a campus account.
+	OIDC *oidc.Provider
 }
 
 // Server is the web app.

@@ -8,14 +8,7 @@ import (
 
 	"judge/internal/base/message"
 	"judge/internal/core/store"
-	"judge/internal/service/oidc"
 )
-
-// SignInConfig says how people sign in, besides by password.
-type SignInConfig struct {
-	// OIDC is nil unless they can use a campus account.
-	OIDC *oidc.Provider
-}
 
 // signInMethods tells a page which ways of signing in to offer.
 type signInMethods struct {

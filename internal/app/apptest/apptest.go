@@ -120,6 +120,16 @@ func (j *Judge) Work() *Judge {
 	return j
 }
 
+// write changes the database directly, for what would be slow through the use cases.
+func (j *Judge) write(change func(store.Queries) error) {
+	j.t.Helper()
+	db := Must(store.Open(j.t.Context(), filepath.Join(j.Dir, app.DatabaseName)))
+	defer db.Close()
+	if err := db.Write(j.t.Context(), change); err != nil {
+		j.t.Fatal(err)
+	}
+}
+
 // Account is a user with every way of signing in.
 type Account struct {
 	access.Actor
@@ -142,16 +152,12 @@ func (j *Judge) UserIn(courseID int64, name string, role store.Role) (user Accou
 	ctx, now := j.t.Context(), j.Now()
 	newcomer, password := hashed()
 	newcomer.Account, user.Password = store.Account{ID: uuid.NewString(), Name: account.PlainName(name), CreatedAt: now}, password
-	db := Must(store.Open(ctx, filepath.Join(j.Dir, app.DatabaseName)))
-	defer db.Close()
-	if err := db.Write(ctx, func(q store.Queries) (err error) {
+	j.write(func(q store.Queries) (err error) {
 		if err = errors.Join(newcomer.Create(q), q.In(courseID).Admit(newcomer.ID, role, now), q.KeepAdministrator()); err == nil {
 			user.Session, err = account.StartSession(q, newcomer.ID, now)
 		}
 		return err
-	}); err != nil {
-		j.t.Fatal(err)
-	}
+	})
 	user.Token = Must(j.Accounts.NewAPIToken(ctx, access.OperatorIn(courseID), name, ""))
 	user.Actor = Must(j.Accounts.SessionActor(ctx, user.Session))
 	return user

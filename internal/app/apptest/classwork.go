@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
-	"judge/internal/app"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/judging/expansion"
@@ -37,19 +35,15 @@ type HandedIn struct {
 // the id of each one's author, by name.
 func (j *Judge) HandIn(submissions ...HandedIn) (userIDs map[string]string) {
 	j.t.Helper()
-	db := Must(store.Open(j.t.Context(), filepath.Join(j.Dir, app.DatabaseName)))
-	defer db.Close()
 	userIDs = map[string]string{}
-	if err := db.Write(j.t.Context(), func(q store.Queries) (err error) {
+	j.write(func(q store.Queries) (err error) {
 		for i := 0; i < len(submissions) && err == nil; i++ {
 			h := submissions[i]
 			h.ProblemID, h.At = cmp.Or(h.ProblemID, expansion.ID), cmp.Or(h.At, j.Now())
 			userIDs[h.Name], err = h.store(q.In(cmp.Or(h.CourseID, store.FirstCourse)))
 		}
 		return err
-	}); err != nil {
-		j.t.Fatal(err)
-	}
+	})
 	return userIDs
 }
 

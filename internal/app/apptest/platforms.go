@@ -2,10 +2,8 @@ package apptest
 
 import (
 	"errors"
-	"path/filepath"
 	"sync"
 
-	"judge/internal/app"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 	"judge/internal/service/lti/ltitest"
@@ -17,16 +15,12 @@ var signingKeys = sync.OnceValue(func() [][]byte { return [][]byte{Must(protocol
 
 // GiveSigningKeys saves the judge from making its first keys for LTI.
 func (j *Judge) GiveSigningKeys() {
-	db := Must(store.Open(j.t.Context(), filepath.Join(j.Dir, app.DatabaseName)))
-	defer db.Close()
-	if err := db.Write(j.t.Context(), func(q store.Queries) (err error) {
+	j.write(func(q store.Queries) (err error) {
 		for _, key := range signingKeys() {
 			err = errors.Join(err, q.AddSigningKey(store.SigningKey{PKCS1: key, CreatedAt: j.Now()}, len(signingKeys())))
 		}
 		return err
-	}); err != nil {
-		j.t.Fatal(err)
-	}
+	})
 }
 
 // Register makes the judge and a platform know each other, as by hand.

@@ -3,11 +3,8 @@ package cluster_test
 import (
 	"context"
 	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +15,7 @@ import (
 	"judge/internal/app"
 	"judge/internal/app/apptest"
 	"judge/internal/base/blob"
+	"judge/internal/base/certificate/certificatetest"
 	"judge/internal/base/message"
 	"judge/internal/core/access"
 	"judge/internal/core/queue"
@@ -45,21 +43,6 @@ type site struct {
 	outside    cluster.Config
 }
 
-// certificate borrows the one that httptest keeps for loopback.
-func certificate(t *testing.T) (certPath, keyPath string) {
-	server, dir := httptest.NewTLSServer(nil), t.TempDir()
-	defer server.Close()
-	pair := server.TLS.Certificates[0]
-	certPath, keyPath = filepath.Join(dir, "cert.pem"), filepath.Join(dir, "key.pem")
-	if err := errors.Join(
-		os.WriteFile(certPath, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}), 0o600),
-		os.WriteFile(keyPath, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: apptest.Must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey))}), 0o600),
-	); err != nil {
-		t.Fatal(err)
-	}
-	return certPath, keyPath
-}
-
 // background runs work until stop is called or the test ends.
 func background(t *testing.T, work func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -76,7 +59,7 @@ func background(t *testing.T, work func(context.Context)) (stop func()) {
 func start(t *testing.T) *site {
 	s := &site{Judge: apptest.Start(t, app.Config{}), t: t}
 	s.KeepTests(func(test authoring.ListedTest) bool { return test.Number == 1 })
-	cert, key := certificate(t)
+	cert, key := certificatetest.New("localhost").Save(t, t.TempDir())
 	embedded := apptest.Must(cluster.Embed("127.0.0.1:0", t.TempDir(), cluster.Config{Token: "secret", Certificate: cert, Key: key}))
 	t.Cleanup(embedded.Close)
 	s.dispatcher = apptest.Must(cluster.NewDispatcher(t.Context(), embedded.Config(), 2*time.Second, s.Queue, s.Files(), s.Languages()))

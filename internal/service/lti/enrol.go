@@ -126,12 +126,17 @@ func outranks(a, b store.Role) bool {
 // following gives an enrolment as the platform's word has changed it. Its first word, when before is zero, can only raise
 // a role. A later one can only lower a role that an instructor has set.
 func following(user store.User, before, said store.Member) store.User {
-	first := before == store.Member{}
-	switch {
-	case first && outranks(said.Role, user.Role), user.Role == before.Role && !before.SetHere, !first && said.Role != before.Role && outranks(user.Role, said.Role):
+	if before == (store.Member{}) {
+		if outranks(said.Role, user.Role) {
+			user.Role = said.Role
+		}
+		return user
+	}
+	setHere := user.Role != before.Role || before.SetHere
+	if !setHere || said.Role != before.Role && outranks(user.Role, said.Role) {
 		user.Role = said.Role
 	}
-	if !first && said.Active != before.Active {
+	if said.Active != before.Active {
 		user.Active = said.Active
 	}
 	return user

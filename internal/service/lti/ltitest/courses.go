@@ -9,14 +9,13 @@ import (
 	"strings"
 )
 
-// Some roles. A teaching assistant has Instructor as well, and a made-up student has Learner as well as TestUser.
+// Some roles. A teaching assistant has Instructor as well.
 const (
 	Learner           = contextRole + "Learner"
 	Instructor        = contextRole + "Instructor"
 	Mentor            = contextRole + "Mentor"
 	TeachingAssistant = "http://purl.imsglobal.org/vocab/lis/v2/membership/Instructor#TeachingAssistant"
 	Administrator     = "http://purl.imsglobal.org/vocab/lis/v2/institution/person#Administrator"
-	TestUser          = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
 	contextRole = "http://purl.imsglobal.org/vocab/lis/v2/membership#"
 )

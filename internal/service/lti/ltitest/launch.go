@@ -20,16 +20,12 @@ const (
 	ClaimDeepLinking = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
 )
 
-// Where a launch opens.
-const (
-	SameWindow = ""
-	NewWindow  = "_blank" // the page waits for a click on #launch
-	Frame      = "tool"   // the iframe #tool
-)
+// Frame makes a launch open in the iframe #tool.
+const Frame = "tool"
 
 // Launch is a member's way into the tool. It can be used any number of times.
 type Launch struct {
-	In             string // SameWindow, NewWindow or Frame
+	In             string // Frame, or empty for the same window
 	Method         string // of the login initiation; at first POST
 	DeploymentID   string
 	AcceptMultiple bool           // of a deep linking request

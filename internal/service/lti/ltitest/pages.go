@@ -14,7 +14,7 @@ import (
 	"judge/internal/base/testenv"
 )
 
-// view is one of the platform's pages. Its form submits itself, unless it opens a new window, which needs a click.
+// view is one of the platform's pages. Its form submits itself.
 type view struct {
 	Title, Frame, Target string
 	Form                 *Form
@@ -28,8 +28,7 @@ var layout = template.Must(template.New("").Parse(`<!doctype html>
 })</script>{{end}}
 {{with .Form}}<form method="{{.Method}}" action="{{.Action}}" target="{{$.Target}}">
 {{range $name, $values := .Fields}}<input type="hidden" name="{{$name}}" value="{{index $values 0}}">{{end}}
-<button id="launch">Launch</button></form>
-{{if ne $.Target "_blank"}}<script>document.forms[0].submit()</script>{{end}}{{end}}`))
+</form><script>document.forms[0].submit()</script>{{end}}`))
 
 func (v view) write(w http.ResponseWriter) error {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -28,7 +28,6 @@ type Tool struct {
 	Scopes                             []string // nil is all of them
 	Claims                             []string // the personal claims that it is sent; nil is all of them
 	Custom                             Custom
-	Request                            []byte // the JSON with which it registered dynamically
 }
 
 // Register registers the tool by hand, or changes its registration as an administrator may.
@@ -41,12 +40,6 @@ func (p *Platform) Register(tool Tool) {
 		tool.Claims = personalClaims
 	}
 	p.tool = &tool
-}
-
-// Tool returns the registration, and whether there is one.
-func (p *Platform) Tool() (Tool, bool) {
-	defer p.lock()()
-	return *cmp.Or(p.tool, &Tool{}), p.tool != nil
 }
 
 // RegistrationURL adds to the tool's own URL what starts a dynamic registration, with a token that works once.
@@ -157,7 +150,7 @@ func (p *Platform) register(w http.ResponseWriter, r *http.Request) error {
 	p.registrationTokens[bearer(r)] = false
 	p.tool = &Tool{
 		LoginURL: q.LoginURI, KeySetURL: q.KeySetURI, TargetLinkURL: q.LTI.TargetLinkURI, RedirectURLs: q.RedirectURIs,
-		Scopes: strings.Fields(q.Scope), Claims: q.LTI.Claims, Custom: q.LTI.Custom, Request: body,
+		Scopes: strings.Fields(q.Scope), Claims: q.LTI.Claims, Custom: q.LTI.Custom,
 	}
 	if i := slices.IndexFunc(q.LTI.Messages, func(m message) bool { return m.Type == deepLinkingRequest }); i >= 0 {
 		p.tool.DeepLinkingURL = q.LTI.Messages[i].TargetLinkURI
