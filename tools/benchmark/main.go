@@ -13,13 +13,15 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 )
 
 type options struct {
-	Parts      []string `arg:"" optional:"" enum:"runs,verdicts,solver,rush,fairness,scale,gradebook,refusals,similarity" help:"Any of runs, verdicts, solver, rush, fairness, scale, gradebook, refusals and similarity (default: all)."`
+	Parts      []string `arg:"" optional:"" enum:"${parts}" help:"Any of ${parts} (default: all)."`
+	Release    string   `placeholder:"PATH" type:"existingfile" help:"The judge binary of an earlier release, to measure beside this one."`
 	Repeat     int      `default:"7" help:"Repetitions of each verdict and page."`
 	GoJudge    string   `name:"go-judge" placeholder:"URL" help:"A running go-judge that can see this machine's toolchains, and write to /gocache."`
 	Isolate    string   `placeholder:"PATH" help:"isolate, set up for --cg."`
@@ -38,9 +40,33 @@ type bench struct {
 	dir, judge string
 }
 
+// part is one subject of the benchmark, which prints its own tables.
+type part struct {
+	name string
+	run  func(*bench, context.Context) error
+}
+
+// parts run in this order. A file may append its own from init.
+var parts = []part{
+	{"runs", (*bench).runs},
+	{"verdicts", (*bench).verdicts},
+	{"solver", (*bench).solver},
+	{"rush", (*bench).rush},
+	{"fairness", (*bench).fairness},
+	{"scale", (*bench).scale},
+	{"gradebook", (*bench).gradebook},
+	{"refusals", (*bench).refusals},
+	{"similarity", (*bench).similarity},
+}
+
 func main() {
 	var b bench
-	command := kong.Parse(&b.options, kong.Description("Measures the judge beside its peers. Trust the ratios, not the times."))
+	var names []string
+	for _, part := range parts {
+		names = append(names, part.name)
+	}
+	command := kong.Parse(&b.options, kong.Vars{"parts": strings.Join(names, ", ")},
+		kong.Description("Measures the judge beside its peers. Trust the ratios, not the times."))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := b.run(ctx)
 	stop()
@@ -60,14 +86,11 @@ func (b *bench) run(ctx context.Context) (err error) {
 		return err
 	}
 	fmt.Printf("%d cores. Figures are medians of turns taken in alternation.\n", runtime.NumCPU())
-	for _, part := range []struct {
-		name string
-		run  func(context.Context) error
-	}{{"runs", b.runs}, {"verdicts", b.verdicts}, {"solver", b.solver}, {"rush", b.rush}, {"fairness", b.fairness}, {"scale", b.scale}, {"gradebook", b.gradebook}, {"refusals", b.refusals}, {"similarity", b.similarity}} {
+	for _, part := range parts {
 		if len(b.Parts) > 0 && !slices.Contains(b.Parts, part.name) {
 			continue
 		}
-		if err := part.run(ctx); err != nil {
+		if err := part.run(b, ctx); err != nil {
 			return fmt.Errorf("%s: %w", part.name, err)
 		}
 	}

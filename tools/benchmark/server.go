@@ -18,24 +18,56 @@ import (
 	"time"
 
 	"judge/internal/app"
+	"judge/internal/client"
 	"judge/internal/core/access"
 	"judge/internal/core/store"
 )
 
 // server is a real `judge serve` on the loopback address, with its data folder open beside it.
 type server struct {
+	// App is nil for a release's server, since opening its folder would upgrade it.
 	*app.App
-	process     *exec.Cmd
-	dir, origin string
+	process *exec.Cmd
+	// binary is the judge that owns the data folder.
+	binary, dir, origin string
 }
 
 // newServer makes the data folder, and starts nothing.
 func (b *bench) newServer(ctx context.Context) (s *server, err error) {
-	s = &server{}
+	s = &server{binary: b.judge}
 	if s.dir, err = os.MkdirTemp(b.dir, "data-"); err == nil {
 		s.App, err = app.Open(ctx, app.Config{Dir: s.dir})
 	}
 	return s, err
+}
+
+// newReleaseServer is newServer for the binary of --release. Start it with s.start(s.binary).
+func (b *bench) newReleaseServer() (s *server, err error) {
+	s = &server{binary: b.Release}
+	s.dir, err = os.MkdirTemp(b.dir, "release-data-")
+	return s, err
+}
+
+// command runs one of the judge's commands on the data folder, and gives what it printed.
+func (s *server) command(ctx context.Context, args ...string) (string, error) {
+	printed, err := output(exec.CommandContext(ctx, s.binary, append(args, "--data", s.dir)...))
+	return strings.TrimSpace(string(printed)), err
+}
+
+func (s *server) addUser(ctx context.Context, name string, role store.Role) (password string, err error) {
+	if s.App == nil {
+		return s.command(ctx, "user", "add", name, "--role", string(role))
+	}
+	return s.Courses.AddUser(ctx, access.Operator, name, role)
+}
+
+// newClient creates an account that uses the API of the running server.
+func (s *server) newClient(ctx context.Context, name string, role store.Role) (api client.Client, err error) {
+	if _, err = s.addUser(ctx, name, role); err == nil {
+		api.Server = s.origin
+		api.Token, err = s.command(ctx, "user", "token", name)
+	}
+	return api, err
 }
 
 func (s *server) start(judge string, flags ...string) error {
@@ -57,8 +89,9 @@ func (s *server) halt() {
 }
 
 func (s *server) stop() {
-	s.halt()
-	_ = s.Close()
+	if s.halt(); s.App != nil {
+		_ = s.Close()
+	}
 }
 
 // settle waits until the server has stopped checking its languages and building their caches, which shows in
@@ -122,7 +155,7 @@ var csrfField = regexp.MustCompile(`name="_csrf" value="([^"]+)"`)
 
 // signIn creates the account too.
 func (s *server) signIn(ctx context.Context, name string, role store.Role) (*browser, error) {
-	password, err := s.Courses.AddUser(ctx, access.Operator, name, role)
+	password, err := s.addUser(ctx, name, role)
 	if err != nil {
 		return nil, err
 	}
