@@ -15,7 +15,8 @@ import (
 
 // Options adjust a grading.
 type Options struct {
-	// Progress, if set, gets the unfinished report after compiling and after each test.
+	// Progress, if set, gets the unfinished report after compiling, and then whenever it has more to show. It may keep the
+	// report but must not change its Tests, which later reports share.
 	Progress func(report.Report)
 	// Known holds results that need not be run again, by test number, if their toolchain is the one in use.
 	Known report.KnownResults
@@ -76,7 +77,7 @@ type session struct {
 	report  report.Report
 	scoring problem.Scoring
 	tree    *group
-	// results has an entry for each test, and tally is the score that they give so far.
+	// results has an entry for each test. While tests run, tally says only which are needed; at the end it is whole.
 	results []report.TestResult
 	errors  map[int]error
 	tally   tally
@@ -86,6 +87,10 @@ type session struct {
 	running map[int]context.CancelFunc
 	// end is the index of the first test that an exhaustive session leaves out.
 	end int
+	// next is the index of the first test that has been neither started nor passed over.
+	next int
+	// settled is how many tests, from the first, have been considered for the report's Tests.
+	settled int
 }
 
 type finishedTest struct {
@@ -102,35 +107,49 @@ func (s *session) runTests(ctx context.Context) error {
 	defer cancel()
 	finished := make(chan finishedTest, s.program.Parallelism())
 	s.prune()
-	for next := 0; ; {
-		for ; next < len(s.suite.Tests) && len(s.running) < s.program.Parallelism() && ctx.Err() == nil; next++ {
-			if !s.skippable(next) {
-				s.start(ctx, next, finished)
+	s.showProgress()
+	for {
+		for ; s.next < len(s.suite.Tests) && len(s.running) < s.program.Parallelism() && ctx.Err() == nil; s.next++ {
+			if !s.skippable(s.next) {
+				s.start(ctx, s.next, finished)
 			}
 		}
 		if len(s.running) == 0 {
+			s.prune()
+			s.settle()
 			return cmp.Or(ctx.Err(), s.failure())
 		}
 		done := <-finished
 		s.running[done.index]()
 		delete(s.running, done.index)
-		switch {
-		case s.skippable(done.index):
-		case done.err != nil:
-			// The judge's failure stops later tests as a verdict would. It is forgotten if an earlier test fails, so
-			// that this one no longer counts.
-			s.results[done.index].Verdict, s.errors[done.index] = problem.JudgeError, done.err
-			s.prune()
-		case done.shortened && done.result.Verdict == problem.TimeLimit:
-			s.end = done.index
-			s.prune()
-		default:
-			s.results[done.index] = done.result
-			if key := s.suite.Tests[done.index].Key; key != "" {
-				s.byKey[key] = done.result
-			}
-			s.prune()
+		s.record(done)
+		if s.settle() {
+			s.showProgress()
 		}
+	}
+}
+
+// record keeps the outcome of a test, unless it no longer counts.
+func (s *session) record(done finishedTest) {
+	switch {
+	case s.skippable(done.index):
+		return
+	case done.err != nil:
+		// The judge's failure stops later tests as a verdict would. It is forgotten if an earlier test fails, so
+		// that this one no longer counts.
+		s.results[done.index].Verdict, s.errors[done.index] = problem.JudgeError, done.err
+	case done.shortened && done.result.Verdict == problem.TimeLimit:
+		s.end = done.index
+		s.prune()
+		return
+	default:
+		s.results[done.index] = done.result
+		if key := s.suite.Tests[done.index].Key; key != "" {
+			s.byKey[key] = done.result
+		}
+	}
+	if !s.tally.absorb(done.index) {
+		s.prune()
 	}
 }
 
@@ -196,36 +215,34 @@ func (s *session) skippable(index int) bool {
 	return !s.tally.needed[index] && (!s.options.Exhaustive || index >= s.end)
 }
 
-// prune recomputes the tally, and then drops the results and cancels the runs of the tests that have become skippable.
+// prune recomputes the tally, and cancels the runs of the tests that have become skippable. It also empties the report's
+// Tests, for settle to fill without those tests.
 func (s *session) prune() {
-	s.tally, s.report.Tests = newTally(s.tree, s.results), nil
-	for index, result := range s.results {
-		if result.Verdict != "" && s.errors[index] == nil && !s.skippable(index) {
-			s.report.Tests = append(s.report.Tests, result)
-		}
-	}
+	s.tally, s.report.Tests, s.settled = newTally(s.tree, s.results), nil, 0
 	for index, cancel := range s.running {
 		if s.skippable(index) {
 			cancel()
 		}
 	}
-	s.showProgress()
 }
 
-// showProgress holds back results that an earlier test could still cancel: they would tell a student more
-// about hidden tests than the report does.
-func (s *session) showProgress() {
-	if s.options.Progress == nil {
-		return
-	}
-	settled := s.report
-	settled.Tests = slices.DeleteFunc(slices.Clone(settled.Tests), func(t report.TestResult) bool {
-		for index := range s.running {
-			if index < t.Number {
-				return true
-			}
+// settle adds results to the report up to the first test that is still running, and reports whether it added any. It
+// holds back later results, which that test could still cancel: they would tell a student more about hidden tests than
+// the final report does.
+func (s *session) settle() (added bool) {
+	for ; s.settled < s.next && s.running[s.settled] == nil; s.settled++ {
+		if result := s.results[s.settled]; result.Verdict != "" && s.errors[s.settled] == nil && !s.skippable(s.settled) {
+			s.report.Tests, added = append(s.report.Tests, result), true
 		}
-		return false
-	})
-	s.options.Progress(settled)
+	}
+	return added
+}
+
+// showProgress copies no result, so it costs the same however many tests there are.
+func (s *session) showProgress() {
+	if s.options.Progress != nil {
+		unfinished := s.report
+		unfinished.Tests = slices.Clip(unfinished.Tests)
+		s.options.Progress(unfinished)
+	}
 }

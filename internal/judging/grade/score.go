@@ -18,6 +18,9 @@ var bySeverity = []problem.Verdict{problem.RuntimeError, problem.MemoryLimit, pr
 type group struct {
 	problem.Rule
 	members []member
+	// parent is nil for the root. required means that another group names this one in its Requires.
+	parent   *group
+	required bool
 }
 
 // member is a group or, if that is nil, the test with the index.
@@ -30,19 +33,26 @@ type member struct {
 func newTree(rules []problem.Rule, tests []problem.Test) *group {
 	root := &group{Rule: rules[0]}
 	groups := map[string]*group{"": root}
+	byName, required := map[string]problem.Rule{}, map[string]bool{}
+	for _, rule := range slices.Backward(rules) {
+		byName[rule.Group] = rule
+		for _, name := range rule.Requires {
+			required[name] = true
+		}
+	}
 	var find func(name string) *group
 	find = func(name string) *group {
 		if known := groups[name]; known != nil {
 			return known
 		}
-		at := slices.IndexFunc(rules, func(r problem.Rule) bool { return r.Group == name })
-		if at < 0 {
+		rule, ok := byName[name]
+		if !ok {
 			return root
 		}
-		made := &group{Rule: rules[at]}
+		made := &group{Rule: rule, required: required[name]}
 		groups[name] = made
-		parent := find(made.Parent)
-		parent.members = append(parent.members, member{group: made})
+		made.parent = find(made.Parent)
+		made.parent.members = append(made.parent.members, member{group: made})
 		return made
 	}
 	for i, test := range tests {
@@ -50,6 +60,14 @@ func newTree(rules []problem.Rule, tests []problem.Test) *group {
 		g.members = append(g.members, member{test: i})
 	}
 	return root
+}
+
+// stopsAfter reports whether the failure of a member would leave others of the group unrun.
+func (g *group) stopsAfter(m member) bool { return !g.Continue && g.members[len(g.members)-1] != m }
+
+// canStopOthers reports whether the group's standing can leave tests outside it unrun.
+func (g *group) canStopOthers() bool {
+	return g.parent != nil && (g.required || g.parent.stopsAfter(member{group: g}) || g.parent.canStopOthers())
 }
 
 // standing is the result so far of a test or a group. It has a verdict as soon as it has passed or is sure to fail.
@@ -71,21 +89,51 @@ type tally struct {
 	overscored map[int]bool
 	groups     map[string]standing
 	root       standing
+	// awaited holds the group of each needed test that has no result yet, and open counts those tests for each group.
+	awaited []*group
+	open    map[*group]int
+	// failing marks the groups of which a test has failed, not counting the tests of the groups within them.
+	failing map[*group]bool
 }
 
 // newTally takes a result for each test, with no verdict for those that have not run.
 func newTally(root *group, results []report.TestResult) tally {
-	t := tally{results: results, needed: make([]bool, len(results)), overscored: map[int]bool{}, groups: map[string]standing{}}
+	t := tally{
+		results: results, needed: make([]bool, len(results)), overscored: map[int]bool{}, groups: map[string]standing{},
+		awaited: make([]*group, len(results)), open: map[*group]int{}, failing: map[*group]bool{},
+	}
 	t.root = t.group(root)
 	return t
+}
+
+// absorb takes note of a new entry in the results, and reports whether needed still holds. If not, the caller must make
+// a new tally. That takes a pass over all tests, and is called for only a few times in each group. Scores and verdicts
+// are not kept up to date.
+func (t tally) absorb(index int) bool {
+	g := t.awaited[index]
+	if g == nil {
+		return true
+	}
+	t.open[g]--
+	if t.results[index].Verdict != problem.Accepted {
+		first := !t.failing[g]
+		if t.failing[g] = true; g.stopsAfter(member{test: index}) || first && g.canStopOthers() {
+			return false
+		}
+	}
+	// A group that any member can pass fails only with the last result beneath it.
+	return t.open[g] > 0 || len(t.failing) == 0 || !g.canStopOthers()
 }
 
 func (t tally) test(g *group, index int) standing {
 	t.needed[index] = true
 	switch result := t.results[index]; {
 	case result.Verdict == "":
+		t.awaited[index] = g
+		t.open[g]++
 		return standing{open: true}
 	case result.Verdict != problem.Accepted:
+		t.failing[g] = true
 		return standing{verdict: result.Verdict, score: g.Reject, flawed: true}
 	default:
 		const slack = 1e-6

@@ -2,6 +2,7 @@ package grade
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -83,4 +84,68 @@ func TestResultsInAnyOrderGiveOneTally(t *testing.T) {
 			t.Fatalf("from the needed results alone the needed tests are %v, and from all of them %v", got.needed, want.needed)
 		}
 	})
+}
+
+func TestATallyThatAbsorbsAResultNeedsTheSameTestsAsANewOne(t *testing.T) {
+	names := [][2]string{{"", ""}, {"sample", ""}, {"secret", ""}, {"a", "secret"}, {"inner", "a"}, {"b", "secret"}, {"last", ""}}
+	rapid.Check(t, func(t *rapid.T) {
+		var rules []problem.Rule
+		for i, name := range names {
+			rule := problem.Rule{
+				Group: name[0], Parent: name[1], Continue: rapid.Bool().Draw(t, "continue"), AnyAccepts: rapid.Bool().Draw(t, "any"),
+				Verdicts: rapid.SampledFrom([]problem.VerdictMode{problem.FirstError, problem.WorstError, problem.AlwaysAccept}).Draw(t, "mode"),
+				Ignored:  rapid.IntRange(0, 5).Draw(t, "ignored") == 5,
+			}
+			if required := rapid.IntRange(0, 2*len(names)).Draw(t, "requires"); required > 0 && required < i {
+				rule.Requires = []string{names[required][0]}
+			}
+			rules = append(rules, rule)
+		}
+		var tests []problem.Test
+		var order []int
+		for i, name := range rapid.SliceOfN(rapid.SampledFrom(names), 1, 14).Draw(t, "groups") {
+			tests, order = append(tests, problem.Test{Group: name[0]}), append(order, i)
+		}
+		tree, results := newTree(rules, tests), make([]report.TestResult, len(tests))
+		kept := newTally(tree, results)
+		for _, index := range rapid.Permutation(order).Draw(t, "order") {
+			results[index].Verdict = rapid.SampledFrom([]problem.Verdict{"AC", "WA"}).Draw(t, "verdict")
+			if fresh := newTally(tree, results); !kept.absorb(index) {
+				kept = fresh
+			} else if !slices.Equal(kept.needed, fresh.needed) {
+				t.Fatalf("after test %d the kept tally needs %v, and a new one %v", index, kept.needed, fresh.needed)
+			}
+		}
+	})
+}
+
+func TestManyTestsNeedFewTallies(t *testing.T) {
+	const count = 1000
+	partial := &problem.Scoring{Rules: []problem.Rule{{}, {Group: "secret", Continue: true}, {Group: "last"}}}
+	for name, c := range map[string]struct {
+		scoring *problem.Scoring
+		groupOf func(index int) string
+		verdict problem.Verdict
+	}{
+		"all pass":                        {nil, func(int) string { return "" }, "AC"},
+		"each fails in its own group":     {nil, strconv.Itoa, "WA"},
+		"all fail, and the group goes on": {partial, func(i int) string { return partial.Rules[1+i/(count-1)].Group }, "WA"},
+	} {
+		suite := problem.Suite{Scoring: c.scoring}
+		for i := range count {
+			if suite.Tests = append(suite.Tests, problem.Test{Group: c.groupOf(i)}); c.groupOf(i) != "" {
+				suite.Groups = append(suite.Groups, problem.Group{Name: c.groupOf(i)})
+			}
+		}
+		tree, results := newTree(suite.Rules().Rules, suite.Tests), make([]report.TestResult, count)
+		kept, made := newTally(tree, results), 1
+		for index := range results {
+			if results[index].Verdict = c.verdict; !kept.absorb(index) {
+				kept, made = newTally(tree, results), made+1
+			}
+		}
+		if made > 3 {
+			t.Errorf("%s: %d tests took %d tallies, want at most 3", name, count, made)
+		}
+	}
 }
