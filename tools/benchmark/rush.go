@@ -19,16 +19,14 @@ import (
 	"judge/internal/value/program"
 )
 
-const (
-	rushLength = time.Minute
-	// reloadPause is how often an anxious student opens the page again, beside its live updates.
-	reloadPause = 15 * time.Second
-)
+// reloadPause is how often an anxious student opens the page again, beside its live updates.
+const reloadPause = 15 * time.Second
 
 var (
 	shownVerdict = regexp.MustCompile(`data-verdict=\\?"([A-Z]+)`)
 	shownQueued  = regexp.MustCompile(`data-status=\\?"queued`)
 	shownPlace   = regexp.MustCompile(`(?i)number (\d+) in the queue`)
+	shownWait    = regexp.MustCompile(`data-wait-seconds=\\?"(\d+)`)
 )
 
 // rushProgram is, of every twenty students, twelve right in C++, six wrong in C, and one right in Java and in Python.
@@ -45,12 +43,23 @@ func rushProgram(student int) (source program.Source, verdict string) {
 	}
 }
 
-// rushLog is what the students saw.
+// rushLog is what the students saw in one rush.
 type rushLog struct {
+	// name heads its column in the table.
+	name string
+	// length is from the start to the last verdict.
+	length  time.Duration
+	peakMiB int
+
 	mutex                                    sync.Mutex
 	pages, waits                             []time.Duration
 	refused, untrue, queued, placed, longest int
+	// firstEstimates has the first that each student saw, and estimates those of the pages that they loaded later.
+	firstEstimates, estimates []estimate
 }
+
+// estimate is a wait that a page foretold, and the time from then to the verdict.
+type estimate struct{ shown, actual time.Duration }
 
 func (l *rushLog) note(change func()) {
 	l.mutex.Lock()
@@ -63,11 +72,34 @@ func (b *bench) rush(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer s.stop()
-	if err := errors.Join(s.start(b.judge), settle(ctx)); err != nil {
+	log, err := b.startAndRush(ctx, s, "judge")
+	if err != nil {
 		return err
 	}
-	browsers := make([]*browser, b.Students)
+	if b.Release == "" {
+		b.printRushes(log)
+		return nil
+	}
+	if s, err = b.newReleaseServer(); err != nil {
+		return err
+	}
+	released, err := b.startAndRush(ctx, s, "Release")
+	b.printRushes(log, released)
+	return err
+}
+
+func (b *bench) startAndRush(ctx context.Context, s *server, name string) (*rushLog, error) {
+	defer s.stop()
+	if err := errors.Join(s.start(s.binary), settle(ctx)); err != nil {
+		return &rushLog{name: name}, err
+	}
+	return b.rushOn(ctx, s, name)
+}
+
+// rushOn signs the students in to a server that is ready, and runs one rush. After an error, the log has what they saw
+// until then.
+func (b *bench) rushOn(ctx context.Context, s *server, name string) (*rushLog, error) {
+	log, browsers := &rushLog{name: name}, make([]*browser, b.Students)
 	var signIns errgroup.Group
 	signIns.SetLimit(16)
 	for i := range browsers {
@@ -77,28 +109,71 @@ func (b *bench) rush(ctx context.Context) error {
 		})
 	}
 	if err := signIns.Wait(); err != nil {
-		return err
+		return log, err
 	}
-	log, moments, began := &rushLog{}, rand.New(rand.NewPCG(1, 2)), time.Now()
+	moments, began := rand.New(rand.NewPCG(1, 2)), time.Now()
 	students, ctx := errgroup.WithContext(ctx)
 	for i, own := range browsers {
-		wait := time.Duration(moments.Int64N(int64(rushLength)))
+		wait := time.Duration(moments.Int64N(int64(b.rushLength())))
 		students.Go(func() error {
 			time.Sleep(wait)
 			return log.student(ctx, own, i)
 		})
 	}
-	err = students.Wait()
-	printTable(fmt.Sprintf("%d students submit within a minute, and watch their pages", b.Students), [][]string{
-		{"Requests refused", strconv.Itoa(log.refused)},
-		{"Verdicts, and untrue ones among them", fmt.Sprintf("%d, %d", len(log.waits), log.untrue)},
-		{"Had to wait, and saw their place", fmt.Sprintf("%d, %d (the last place was %d)", log.queued, log.placed, log.longest)},
-		{fmt.Sprintf("Pages (%d): median, 95th percentile, slowest", len(log.pages)), fmt.Sprintf("%s, %s, %s", figure(percentile(log.pages, 50)), figure(percentile(log.pages, 95)), figure(percentile(log.pages, 100)))},
-		{"Wait for a verdict: median, longest", figure(percentile(log.waits, 50)) + ", " + figure(percentile(log.waits, 100))},
-		{"From the start to the last verdict", figure(time.Since(began))},
-		{"The server's peak memory", fmt.Sprint(s.peakMiB(), " MiB")},
+	err := students.Wait()
+	log.length, log.peakMiB = time.Since(began), s.peakMiB()
+	return log, err
+}
+
+// rushLength is the time within which everyone submits. A small class comes at the pace of 300, or no queue would form.
+func (b *bench) rushLength() time.Duration {
+	return min(time.Minute, time.Duration(b.Students)*time.Minute/300)
+}
+
+// printRushes gives each rush a column. With two, it also divides the first one's waits by the second one's.
+func (b *bench) printRushes(logs ...*rushLog) {
+	var rows [][]string
+	row := func(title string, cell func(*rushLog) string) {
+		cells := []string{title}
+		for _, l := range logs {
+			cells = append(cells, cell(l))
+		}
+		rows = append(rows, cells)
+	}
+	timeRow := func(title string, of func(*rushLog) time.Duration) {
+		if row(title, func(l *rushLog) string { return figure(of(l)) }); len(logs) == 2 {
+			rows[len(rows)-1] = append(rows[len(rows)-1], ratio(of(logs[0]), of(logs[1])))
+		}
+	}
+	row("", func(l *rushLog) string { return l.name })
+	row("Requests refused", func(l *rushLog) string { return strconv.Itoa(l.refused) })
+	row("Verdicts, and untrue ones among them", func(l *rushLog) string { return fmt.Sprintf("%d, %d", len(l.waits), l.untrue) })
+	row("Had to wait; saw their place; saw an estimate", func(l *rushLog) string {
+		return fmt.Sprintf("%d; %d (the last was %d); %d", l.queued, l.placed, l.longest, len(l.firstEstimates))
 	})
-	return err
+	row("Pages: median, 95th percentile, slowest", func(l *rushLog) string {
+		return fmt.Sprintf("%s, %s, %s (of %d)", figure(percentile(l.pages, 50)), figure(percentile(l.pages, 95)), figure(percentile(l.pages, 100)), len(l.pages))
+	})
+	timeRow("Median wait for a verdict", func(l *rushLog) time.Duration { return percentile(l.waits, 50) })
+	timeRow("Longest wait for a verdict", func(l *rushLog) time.Duration { return percentile(l.waits, 100) })
+	timeRow("From the start to the last verdict", func(l *rushLog) time.Duration { return l.length })
+	row("First estimates were off by: median, 90th percentile", func(l *rushLog) string { return describeErrors(l.firstEstimates) })
+	row("Estimates on reloading were off by: the same", func(l *rushLog) string { return describeErrors(l.estimates) })
+	row("The server's peak memory", func(l *rushLog) string { return fmt.Sprint(l.peakMiB, " MiB") })
+	printTable(fmt.Sprintf("%d students submit within %.0f s, and watch their pages", b.Students, b.rushLength().Seconds()), rows)
+}
+
+// describeErrors also gives the ratio of all real waits to all estimates, which is above 1 if these were too hopeful.
+func describeErrors(estimates []estimate) string {
+	if len(estimates) == 0 {
+		return "–"
+	}
+	var misses []time.Duration
+	var total estimate
+	for _, e := range estimates {
+		misses, total = append(misses, (e.actual-e.shown).Abs()), estimate{total.shown + e.shown, total.actual + e.actual}
+	}
+	return fmt.Sprintf("%s, %s (real ÷ shown %s)", figure(percentile(misses, 50)), figure(percentile(misses, 90)), ratio(total.actual, total.shown))
 }
 
 func (l *rushLog) open(ctx context.Context, b *browser, path string, form url.Values) (page, error) {
@@ -124,7 +199,18 @@ func (l *rushLog) student(ctx context.Context, b *browser, number int) error {
 		return err
 	}
 	verdict, queued, place := "", false, 0
+	// Until the verdict, an estimate's actual time is when it was seen.
+	var estimates []estimate
+	noteEstimate := func(html string) {
+		if match := shownWait.FindStringSubmatch(html); match != nil {
+			seconds, _ := strconv.Atoi(match[1])
+			estimates = append(estimates, estimate{shown: time.Duration(seconds) * time.Second, actual: time.Since(began)})
+		}
+	}
 	see := func(html string) {
+		if len(estimates) == 0 {
+			noteEstimate(html)
+		}
 		if match := shownPlace.FindStringSubmatch(html); match != nil && place == 0 {
 			place, _ = strconv.Atoi(match[1])
 		}
@@ -135,12 +221,20 @@ func (l *rushLog) student(ctx context.Context, b *browser, number int) error {
 	for verdict == "" && err == nil {
 		var p page
 		if p, err = l.open(ctx, b, sent.location, nil); err == nil {
+			noteEstimate(p.body)
 			see(p.body)
 			err = b.watch(ctx, sent.location, see, func() bool { return verdict != "" })
 		}
 	}
+	waited := time.Since(began)
+	for i := range estimates {
+		estimates[i].actual = waited - estimates[i].actual
+	}
 	l.note(func() {
-		l.waits, l.longest = append(l.waits, time.Since(began)), max(l.longest, place)
+		if len(estimates) > 0 {
+			l.firstEstimates, l.estimates = append(l.firstEstimates, estimates[0]), append(l.estimates, estimates[1:]...)
+		}
+		l.waits, l.longest = append(l.waits, waited), max(l.longest, place)
 		l.untrue, l.queued, l.placed = l.untrue+count(verdict != want), l.queued+count(queued), l.placed+count(place > 0)
 	})
 	return err
