@@ -4,6 +4,8 @@
 package job
 
 import (
+	"time"
+
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 	"judge/internal/value/report"
@@ -71,6 +73,9 @@ type Result struct {
 	CustomRun   *report.CustomRun   `json:"trial,omitempty"`
 	// Failure is set when the judge, not the program, failed. The queue then decides whether to retry.
 	Failure string `json:"failure,omitempty"`
+	// SlotTime is how long the job held the worker's slots, all added up, or 0 if the worker does not say. The queue
+	// learns from it what such jobs cost. It is not stored.
+	SlotTime time.Duration `json:"-"`
 }
 
 // Filter says which jobs a worker can take now.
