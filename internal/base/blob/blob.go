@@ -64,33 +64,50 @@ func (s *Store) Put(content []byte) (Hash, error) {
 
 // Copy is Put for content that may be too large to hold.
 func (s *Store) Copy(content io.Reader) (Hash, error) {
+	hashes, err := s.CopyAll([]io.Reader{content})
+	if err != nil {
+		return "", err
+	}
+	return hashes[0], nil
+}
+
+// CopyAll is Copy for several files, and is much cheaper for small ones than copying each by itself.
+func (s *Store) CopyAll(contents []io.Reader) ([]Hash, error) {
 	// A cache's folder may be deleted at any time.
 	if s.provisional {
 		if err := os.MkdirAll(s.dir, 0o700); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 	incoming, err := scratch.New(s.dir, incomingPrefix)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer incoming.Remove()
-	file, err := os.Create(filepath.Join(incoming.Path, "content"))
+	hashes := make([]Hash, len(contents))
+	for i, content := range contents {
+		if hashes[i], err = s.copyThrough(filepath.Join(incoming.Path, "content"), content); err != nil {
+			return nil, err
+		}
+	}
+	return hashes, s.sync(s.dir)
+}
+
+// copyThrough writes content to a temporary path, and then moves it into the store.
+func (s *Store) copyThrough(temporary string, content io.Reader) (Hash, error) {
+	file, err := os.Create(temporary)
 	if err != nil {
 		return "", err
 	}
 	sum := sha256.New()
 	_, err = io.Copy(io.MultiWriter(file, sum), content)
 	// The folder keeps others out. The file is readable because a sandboxed program reads it as another user.
-	if err = errors.Join(err, file.Chmod(0o444), file.Close(), s.sync(file.Name())); err != nil {
+	if err = errors.Join(err, file.Chmod(0o444), file.Close(), s.sync(temporary)); err != nil {
 		return "", err
 	}
 	hash := hex.EncodeToString(sum.Sum(nil))
 	defer s.Hold()()
-	if err := os.Rename(file.Name(), filepath.Join(s.dir, hash)); err != nil {
-		return "", err
-	}
-	return Hash(hash), s.sync(s.dir)
+	return Hash(hash), os.Rename(temporary, filepath.Join(s.dir, hash))
 }
 
 func (s *Store) sync(path string) error {

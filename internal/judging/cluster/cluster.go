@@ -3,8 +3,12 @@
 // SQLite stays the truth, and alone decides the order of jobs. Workers that have the same languages form a
 // pool with a work queue, and the Dispatcher puts a job into it only when the pool has room, so priorities and
 // turns hold as on one machine. A worker keeps its job by reporting progress to JetStream, which otherwise
-// delivers it to another. Results return through a second work queue, test files lie in an object store under
-// their hashes, and workers announce themselves in a key-value bucket whose entries expire.
+// delivers it to another. Results return through a second work queue, and workers announce themselves in a key-value
+// bucket whose entries expire.
+//
+// Nothing waits for the network once for each test. A worker fetches a job's files ahead of their use (cache.go): small
+// ones from the server, many to a request (batch.go), and large ones from an object store, several at once (files.go).
+// It sends only the latest of a job's unfinished reports, and the larger they are the less often (progress.go).
 //
 // A server and a worker must have the same Protocol. Each states its own in the workers' bucket, and the number is part
 // of a pool's name, so no job can reach a worker of another version, even one that an earlier server left in NATS.
@@ -27,7 +31,6 @@ import (
 	"judge/internal/base/message"
 	"judge/internal/value/job"
 	"judge/internal/value/program"
-	"judge/internal/value/report"
 )
 
 // The names in NATS. One account serves one installation.
@@ -40,6 +43,7 @@ const (
 	jobsSubject         = "judge.jobs"
 	resultsSubject      = "judge.results"
 	progressSubject     = "judge.progress"
+	batchSubject        = "judge.files"
 	largeMessageHeader  = "Judge-Parcel"
 )
 
@@ -101,6 +105,9 @@ type Member struct {
 	// Jobs is not called "jobs" in JSON, because a server of the first protocol counts on any worker that has that field.
 	Jobs      int               `json:"slots"`
 	Languages program.Languages `json:"languages"`
+
+	// asksForBatches is the server's note of announcement.AsksForBatches.
+	asksForBatches bool
 }
 
 // pool names the workers that have this protocol and exactly the member's languages, with the same settings and
@@ -155,11 +162,6 @@ func dispatchID(subject string) string { return subject[strings.LastIndexByte(su
 type reply struct {
 	ID     string      `json:"id"`
 	Result *job.Result `json:"result,omitempty"`
-}
-
-type progress struct {
-	ID     string        `json:"id"`
-	Report report.Report `json:"report"`
 }
 
 // unbrokenSince reports whether the connection has been up ever since its count of Reconnects had the given value.

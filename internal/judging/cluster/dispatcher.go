@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -104,6 +103,9 @@ func (d *Dispatcher) ensureStreams(ctx context.Context) error {
 // Run works until ctx ends. The jobs that are still out then are queued again at the server's next start.
 func (d *Dispatcher) Run(ctx context.Context) {
 	if subscription, err := d.Subscribe(progressSubject, func(m *nats.Msg) { d.showProgress(ctx, m.Data) }); err == nil {
+		defer func() { _ = subscription.Unsubscribe() }()
+	}
+	if subscription, err := d.Subscribe(batchSubject, func(m *nats.Msg) { d.answerBatch(ctx, m) }); err == nil {
 		defer func() { _ = subscription.Unsubscribe() }()
 	}
 	d.running.Go(func() { d.collectResults(ctx) })
@@ -258,30 +260,16 @@ func (d *Dispatcher) accept(ctx context.Context, m jetstream.Msg) {
 	}
 }
 
-func (d *Dispatcher) showProgress(ctx context.Context, data []byte) {
-	var p progress
-	if json.Unmarshal(data, &p) != nil {
-		return
-	}
-	d.mutex.Lock()
-	o := d.out[p.ID]
-	if o != nil {
-		o.started = true
-	}
-	d.mutex.Unlock()
-	if o != nil {
-		d.queue.Progress(ctx, o.ticket, p.Report)
-	}
-}
-
 // handOver counts a job as out and returns at once. Its files and its message are sent in the background.
 func (d *Dispatcher) handOver(ctx context.Context, poolName string, j job.Job) {
 	id, o := rand.Text(), &outstanding{ticket: j.Ticket, pool: poolName, workQueue: workQueue(poolName, j.Background)}
 	d.mutex.Lock()
 	d.out[id] = o
+	// A later attempt does not count on batches, in case the first failed for want of them.
+	batched := j.Ticket.Attempt <= 1 && d.pools[poolName] != nil && d.pools[poolName].asksForBatches()
 	d.mutex.Unlock()
 	d.running.Go(func() {
-		err := d.upload(ctx, j.Manifest)
+		err := d.upload(ctx, j.Manifest, batched)
 		if err == nil {
 			err = send(ctx, d.link, jobSubject(o.workQueue, id), dispatch{ID: id, Job: j})
 		}

@@ -2,34 +2,84 @@ package cluster
 
 import (
 	"context"
-	"fmt"
-	"log/slog"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/singleflight"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"judge/internal/base/blob"
 	"judge/internal/value/problem"
 )
 
-// upload makes sure that the object store has every file that a manifest names.
-func (d *Dispatcher) upload(ctx context.Context, manifest problem.Manifest) error {
-	for _, hash := range manifest.Files() {
-		d.mutex.Lock()
-		if d.uploads[hash] == nil {
-			d.uploads[hash] = sync.OnceValue(func() error { return d.put(ctx, hash) })
+const (
+	// A job's files are uploaded together as far as they fit in uploadWindow, which the slowest link carries within
+	// transferGrace. Each counts as at least leastUploadBytes.
+	uploadWindow     = 2 << 20
+	leastUploadBytes = 64 << 10
+)
+
+// upload makes sure that the object store has the files that a manifest names. If batched is set, it leaves out those
+// that a worker can get in a batch.
+func (d *Dispatcher) upload(ctx context.Context, manifest problem.Manifest, batched bool) error {
+	// A failure only keeps further uploads from starting, since other jobs may be waiting for those in progress.
+	uploads, starting := errgroup.WithContext(ctx)
+	window := semaphore.NewWeighted(uploadWindow)
+	uploads.Go(func() error {
+		for _, hash := range manifest.Files() {
+			path, size, err := d.locate(ctx, hash)
+			if err != nil {
+				return err
+			}
+			if batched && d.fitsBatch(size) {
+				continue
+			}
+			weight := min(max(size, leastUploadBytes), uploadWindow)
+			if err := window.Acquire(starting, weight); err != nil {
+				return err
+			}
+			uploads.Go(func() error {
+				defer window.Release(weight)
+				return d.putOnce(ctx, hash, path, size)
+			})
 		}
-		put := d.uploads[hash]
-		d.mutex.Unlock()
-		if err := put(); err != nil {
-			d.forgetUploads()
-			return err
-		}
+		return nil
+	})
+	err := uploads.Wait()
+	if err != nil {
+		d.forgetUploads()
 	}
-	return nil
+	return err
+}
+
+// locate finds one of the server's files.
+func (d *Dispatcher) locate(ctx context.Context, hash blob.Hash) (path string, size int64, err error) {
+	if path, err = d.files.Path(ctx, hash); err != nil {
+		return "", 0, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", 0, err
+	}
+	return path, info.Size(), nil
+}
+
+func (d *Dispatcher) putOnce(ctx context.Context, hash blob.Hash, path string, size int64) error {
+	d.mutex.Lock()
+	if d.uploads[hash] == nil {
+		d.uploads[hash] = sync.OnceValue(func() error {
+			file, err := os.Open(path)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			return putObject(ctx, d.link, filesBucket, string(hash), file, size)
+		})
+	}
+	put := d.uploads[hash]
+	d.mutex.Unlock()
+	return put()
 }
 
 // forgetUploads makes the next job check again that each of its files is in the object store.
@@ -37,23 +87,6 @@ func (d *Dispatcher) forgetUploads() {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	clear(d.uploads)
-}
-
-func (d *Dispatcher) put(ctx context.Context, hash blob.Hash) error {
-	path, err := d.files.Path(ctx, hash)
-	if err != nil {
-		return err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	return putObject(ctx, d.link, filesBucket, string(hash), file, info.Size())
 }
 
 // renewStores replaces the object stores, because one that has met a full disk refuses all later writes.
@@ -71,55 +104,4 @@ func (d *Dispatcher) renewStores(ctx context.Context) {
 	_, _ = d.js.DeleteObjectStore(ctx, filesBucket), d.js.DeleteObjectStore(ctx, largeMessagesBucket)
 	_ = d.ensureStreams(ctx)
 	d.forgetUploads()
-}
-
-// cache is a worker's copies of files.
-type cache struct {
-	store *blob.Store
-	// verified holds the hashes of the files that this process has fetched or checked.
-	verified sync.Map
-	fetching singleflight.Group
-	// failed is when a file last could not be fetched or kept, which is no job's fault.
-	failed atomic.Pointer[time.Time]
-}
-
-// Path implements blob.Locator. It fetches a file that is missing or damaged.
-func (q *Queue) Path(ctx context.Context, hash blob.Hash) (string, error) {
-	path, err := q.cache.store.Path(ctx, hash)
-	if err != nil {
-		return "", err
-	}
-	if _, verified := q.cache.verified.Load(hash); verified {
-		if _, err := os.Stat(path); err == nil {
-			return path, nil
-		}
-	}
-	// One test's cancellation must not fail another's wait for the same file.
-	select {
-	case fetched := <-q.cache.fetching.DoChan(string(hash), func() (any, error) { return nil, q.fetch(context.WithoutCancel(ctx), hash) }):
-		return path, fetched.Err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-}
-
-func (q *Queue) fetch(ctx context.Context, hash blob.Hash) error {
-	if !q.cache.store.Intact(hash) {
-		got, err := getObject(ctx, q.link, filesBucket, string(hash), q.cache.store.Copy)
-		if err != nil {
-			slog.Error("cannot fetch a file; leaving jobs to others for a while", "cause", err)
-			q.cache.failed.Store(new(time.Now()))
-			return fmt.Errorf("fetch the file %.12s: %w", hash, err)
-		}
-		if got != hash {
-			return fmt.Errorf("the server's copy of the file %.12s is damaged", hash)
-		}
-	}
-	q.cache.verified.Store(hash, true)
-	return nil
-}
-
-func (c *cache) failedSince(t time.Time) bool {
-	last := c.failed.Load()
-	return last != nil && last.After(t)
 }

@@ -30,6 +30,11 @@ func (p *pool) wake() {
 	p.changed = make(chan struct{})
 }
 
+// asksForBatches reports whether all of the pool's workers do.
+func (p *pool) asksForBatches() bool {
+	return !slices.ContainsFunc(p.members, func(m Member) bool { return !m.asksForBatches })
+}
+
 // readAnnouncements lists the workers that are there now.
 func (d *Dispatcher) readAnnouncements(ctx context.Context) (*attendance, error) {
 	if !d.IsConnected() {

@@ -12,7 +12,8 @@ import (
 
 // Protocol numbers the form of everything that passes between a server and its workers. The two work together only if
 // their numbers are equal, because JSON that has changed its shape often still decodes, and would give false verdicts.
-// Raise it when that JSON, its meaning or the names in NATS change; a test notices a change of shape.
+// Raise it when that JSON, its meaning or the names in NATS change; a test notices a change of shape. An addition
+// keeps the number only if each side works rightly with another that lacks it.
 const Protocol = 4
 
 // firstProtocol is that of the versions which did not yet state a number.
@@ -50,6 +51,9 @@ type identity struct {
 type announcement struct {
 	Member
 	Protocol int `json:"protocol"`
+	// AsksForBatches is false for a worker that looks for every file in the object store. A server that ignores it puts
+	// every file there.
+	AsksForBatches bool `json:"asks_for_batches,omitempty"`
 }
 
 // attendance is who has announced themselves.
@@ -70,11 +74,12 @@ func (a *attendance) add(key string, value []byte) {
 	if json.Unmarshal(value, &who) != nil {
 		return
 	}
-	var member Member
+	var announced announcement
 	if who.Protocol != Protocol {
 		a.incompatible[key] = incompatibleWorker{identity: who, announcement: value}
-	} else if json.Unmarshal(value, &member) == nil && member.Jobs > 0 {
-		a.members = append(a.members, member)
+	} else if json.Unmarshal(value, &announced) == nil && announced.Jobs > 0 {
+		announced.asksForBatches = announced.AsksForBatches
+		a.members = append(a.members, announced.Member)
 	}
 }
 

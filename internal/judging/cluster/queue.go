@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,7 +31,7 @@ const (
 // Queue is a remote worker's side of a cluster. It is both the worker.Queue and the blob.Locator of that worker.
 type Queue struct {
 	link
-	cache cache
+	cache *cache
 	// member is what was last announced.
 	member atomic.Pointer[Member]
 	// pulling lets one loop of each priority class ask at a time, so that jobs go round the workers.
@@ -50,6 +49,9 @@ type held struct {
 	// reconnects is the connection's count when the job came.
 	reconnects uint64
 	since      time.Time
+	// unsent is the latest report, until it is sent. progressed signals that there is one.
+	unsent     atomic.Pointer[report.Report]
+	progressed chan struct{}
 }
 
 // Join connects, and keeps files in the store. It refuses, with a message.Message, a server that turns it away.
@@ -59,7 +61,7 @@ func Join(config Config, files *blob.Store) (*Queue, error) {
 		return nil, err
 	}
 	pulling := map[bool]*semaphore.Weighted{false: semaphore.NewWeighted(1), true: semaphore.NewWeighted(1)}
-	return &Queue{link: l, cache: cache{store: files}, pulling: pulling, held: map[job.Ticket][]*held{}}, nil
+	return &Queue{link: l, cache: newCache(files), pulling: pulling, held: map[job.Ticket][]*held{}}, nil
 }
 
 // Announce keeps the worker known to the server until ctx ends.
@@ -106,7 +108,7 @@ func (q *Queue) announce(ctx context.Context, key string, member Member) (pause 
 		return retryPause, err
 	}
 	status, statusErr := bucket.Status(ctx)
-	value, encodeErr := json.Marshal(announcement{Member: member, Protocol: Protocol})
+	value, encodeErr := json.Marshal(announcement{Member: member, Protocol: Protocol, AsksForBatches: q.cache.asksForBatches()})
 	_, putErr := bucket.Put(ctx, key, value)
 	if err := errors.Join(statusErr, encodeErr, putErr); err != nil {
 		return retryPause, err
@@ -142,7 +144,7 @@ func (q *Queue) Take(ctx context.Context, filter job.Filter) (job.Job, error) {
 }
 
 // hold decodes a job, and keeps telling JetStream that it is in progress, so that it is not delivered to another
-// worker.
+// worker. While the job is held, its files are fetched ahead and its progress is sent.
 func (q *Queue) hold(ctx context.Context, m jetstream.Msg, patience time.Duration) (job.Job, error) {
 	holding, letGo := context.WithCancel(ctx)
 	go func() {
@@ -161,8 +163,9 @@ func (q *Queue) hold(ctx context.Context, m jetstream.Msg, patience time.Duratio
 		_ = m.Term()
 		return job.Job{}, fmt.Errorf("read a job: %w", err)
 	}
+	h := &held{id: d.ID, message: m, letGo: letGo, reconnects: q.Stats().Reconnects, since: time.Now(), progressed: make(chan struct{}, 1)}
 	q.mutex.Lock()
-	q.held[d.Job.Ticket] = append(q.held[d.Job.Ticket], &held{id: d.ID, message: m, letGo: letGo, reconnects: q.Stats().Reconnects, since: time.Now()})
+	q.held[d.Job.Ticket] = append(q.held[d.Job.Ticket], h)
 	q.mutex.Unlock()
 	if metadata, err := m.Metadata(); err == nil && metadata.NumDelivered > maxDeliveries {
 		failure := fmt.Errorf("%d workers in a row died or fell silent while they ran this job", maxDeliveries)
@@ -171,7 +174,10 @@ func (q *Queue) hold(ctx context.Context, m jetstream.Msg, patience time.Duratio
 		}
 		return job.Job{}, failure
 	}
-	q.Progress(ctx, d.Job.Ticket, report.Report{})
+	// This tells the server that the job has begun, before it can do the worker any harm.
+	q.publishProgress(h.id, report.Report{})
+	go q.sendProgress(holding, h)
+	go q.fetchAhead(holding, d.Job.Manifest)
 	return d.Job, nil
 }
 
@@ -191,19 +197,6 @@ func (q *Queue) drop(ticket job.Ticket) {
 		all[0].letGo()
 		if q.held[ticket] = all[1:]; len(all) == 1 {
 			delete(q.held, ticket)
-		}
-	}
-}
-
-// Progress implements worker.Queue. It leaves out the evidence, which pages show only at the end.
-func (q *Queue) Progress(_ context.Context, ticket job.Ticket, report report.Report) {
-	report.Tests = slices.Clone(report.Tests)
-	for i := range report.Tests {
-		report.Tests[i].Failure = nil
-	}
-	if h := q.oldest(ticket); h != nil {
-		if data, err := json.Marshal(progress{ID: h.id, Report: report}); err == nil {
-			_ = q.Publish(progressSubject, data)
 		}
 	}
 }

@@ -74,7 +74,8 @@ func getObject[T any](ctx context.Context, l link, bucket, name string, read fun
 	if err != nil {
 		return none, err
 	}
-	return transfer(ctx, l, int64(info.Size), func(ctx context.Context) (T, error) {
+	// The download may share the link with others.
+	return transfer(ctx, l, int64(info.Size)*parallelDownloads, func(ctx context.Context) (T, error) {
 		object, err := store.Get(ctx, name)
 		if err != nil {
 			return none, err
