@@ -18,6 +18,8 @@ const (
 	recheckInterval = 2 * time.Second
 	// minUpdateGap keeps fifty quick tests from costing fifty renderings.
 	minUpdateGap = 100 * time.Millisecond
+	// progressBytesPerSecond spaces out the updates of a grading with thousands of tests, each of which lists them all.
+	progressBytesPerSecond = 256 << 10
 	// maxStreamAge ends a stream so that the browser reconnects, and its session is checked again.
 	maxStreamAge = time.Minute
 	sendTimeout  = 30 * time.Second
@@ -68,22 +70,49 @@ func renderLive[V liveView](s *Server, c echo.Context, name string, load func() 
 	c.Response().Header().Set(echo.HeaderContentType, "text/event-stream")
 	c.Response().Header().Set("X-Accel-Buffering", "no")
 	var sent []byte
+	var pace progressPace
 	for end := time.Now().Add(maxStreamAge); time.Now().Before(end); {
 		// Watching starts before loading, so that no change falls between the two.
 		changed, stop := s.app.Queue.Watch(view.topic())
-		var html []byte
-		if view, err = load(); err == nil {
-			html, err = execute(s, f, name, "live", view)
+		view, err = load()
+		recheck := pace.delay(view, time.Now())
+		if err == nil && recheck <= 0 {
+			var html []byte
+			if html, err = execute(s, f, name, "live", view); err == nil && (!bytes.Equal(html, sent) || !view.Changing()) {
+				sent, err = html, sendEvent(c, liveEvent{HTML: string(html), Last: !view.Changing()})
+			}
+			pace.rendered(view, len(html), time.Now())
+			recheck = recheckAfter(view)
 		}
-		if err == nil && (!bytes.Equal(html, sent) || !view.Changing()) {
-			sent, err = html, sendEvent(c, liveEvent{HTML: string(html), Last: !view.Changing()})
-		}
-		more := held && err == nil && view.Changing() && s.awaitChange(c, changed, recheckAfter(view))
+		more := held && err == nil && view.Changing() && s.awaitChange(c, changed, recheck)
 		if stop(); !more {
 			break
 		}
 	}
 	return err
+}
+
+// progressPace holds back an update that would only show more tests done, for a time that grows with the size of the
+// last one. Any other change, such as the verdict, is shown at once.
+type progressPace struct{ next time.Time }
+
+func isBeingGraded(view liveView) bool {
+	submission, ok := view.(submissionView)
+	return ok && submission.Status == queue.Running && submission.Report.TestCount > 0
+}
+
+// delay is how long the view must wait to be rendered, if it is positive.
+func (p *progressPace) delay(view liveView, now time.Time) time.Duration {
+	if !isBeingGraded(view) {
+		return 0
+	}
+	return p.next.Sub(now)
+}
+
+func (p *progressPace) rendered(view liveView, size int, now time.Time) {
+	if p.next = now; isBeingGraded(view) {
+		p.next = now.Add(time.Duration(size) * time.Second / progressBytesPerSecond)
+	}
 }
 
 type liveEvent struct {

@@ -6,9 +6,11 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"judge/internal/app"
 	"judge/internal/app/apptest"
+	"judge/internal/core/queue"
 	"judge/internal/core/store"
 )
 
@@ -58,4 +60,29 @@ func TestAHiddenTabHoldsNoStreamInABrowser(t *testing.T) {
 	finishNext(t, r.Judge, false, wrong)
 	setHidden("false")
 	b.wait(".verdict.wa")
+}
+
+func TestOnlyTheProgressOfALargeGradingIsHeldBack(t *testing.T) {
+	view := func(status queue.Status) (v submissionView) {
+		v.Status, v.Report.TestCount = status, 1
+		return v
+	}
+	const fiftyTests, manyTests = 10 << 10, 1 << 20
+	now := time.Now()
+	for name, c := range map[string]struct {
+		last, next queue.Status
+		size       int
+		held       bool
+	}{
+		"more of fifty tests":     {queue.Running, queue.Running, fiftyTests, false},
+		"more of many tests":      {queue.Running, queue.Running, manyTests, true},
+		"the first of many tests": {queue.Queued, queue.Running, manyTests, false},
+		"the verdict":             {queue.Running, queue.Done, manyTests, false},
+	} {
+		var pace progressPace
+		pace.rendered(view(c.last), c.size, now)
+		if delay := pace.delay(view(c.next), now.Add(minUpdateGap)); delay > 0 != c.held {
+			t.Errorf("%s: the delay is %v, want held back: %t", name, delay, c.held)
+		}
+	}
 }
