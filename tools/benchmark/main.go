@@ -26,7 +26,8 @@ type options struct {
 	GoJudge    string   `name:"go-judge" placeholder:"URL" help:"A running go-judge that can see this machine's toolchains, and write to /gocache."`
 	Isolate    string   `placeholder:"PATH" help:"isolate, set up for --cg."`
 	Bubblewrap string   `placeholder:"PATH" help:"bwrap."`
-	Languages  []string `default:"c,cpp,go,rust,java,python" help:"The languages whose verdicts are timed."`
+	Languages  []string `help:"The only languages to time in verdicts, starts, labs and explanations."`
+	Busy       bool     `help:"Do not wait for an idle machine in those four parts. Their times then mean little."`
 	Program    []string `placeholder:"FILE" type:"existingfile" help:"A solution of the built-in problem to time. A right one replaces the example in its language."`
 	Students   int      `default:"300" help:"The size of the class in rush, scale and similarity."`
 	BigClass   int      `default:"3000" help:"The size of the class in gradebook and similarity."`
@@ -38,6 +39,8 @@ type bench struct {
 	options
 	// dir holds everything that the run makes, and judge is the binary built there.
 	dir, judge string
+	// sides is nil until a part needs them.
+	sides []*side
 }
 
 // part is one subject of the benchmark, which prints its own tables.
@@ -50,6 +53,9 @@ type part struct {
 var parts = []part{
 	{"runs", (*bench).runs},
 	{"verdicts", (*bench).verdicts},
+	{"starts", (*bench).starts},
+	{"labs", (*bench).labs},
+	{"explanations", (*bench).explanations},
 	{"solver", (*bench).solver},
 	{"rush", (*bench).rush},
 	{"fairness", (*bench).fairness},
@@ -81,6 +87,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
+	defer b.stopSides()
 	b.judge = filepath.Join(b.dir, "judge")
 	if _, err := output(exec.CommandContext(ctx, "go", "build", "-o", b.judge, "judge/cmd/judge")); err != nil {
 		return err

@@ -17,28 +17,35 @@ type contender struct {
 	do   func() error
 }
 
-// race gives each contender's median. They take turns, so that a change in the machine's mood hits all alike,
-// and each has one turn first that does not count.
+// longTurn is so long that a cold start adds little to it.
+const longTurn = 2 * time.Second
+
+// race gives each contender's median. They take turns, so that a change in the machine's mood hits all alike. Each has
+// one turn first that does not count, unless it is a long one and there are enough for the median to set it aside.
 func race(repeat int, pause time.Duration, contenders []contender) (map[string]time.Duration, error) {
 	times := map[string][]time.Duration{}
 	for turn := range repeat + 1 {
 		for _, c := range contenders {
+			if turn == repeat && repeat >= 3 && times[c.name][0] > longTurn {
+				continue
+			}
 			time.Sleep(pause)
 			began := time.Now()
 			if err := c.do(); err != nil {
 				return nil, fmt.Errorf("%s: %w", c.name, err)
 			}
-			if turn > 0 {
-				times[c.name] = append(times[c.name], time.Since(began))
-			}
+			times[c.name] = append(times[c.name], time.Since(began))
 		}
 	}
 	medians := map[string]time.Duration{}
 	for name, all := range times {
-		medians[name] = percentile(all, 50)
+		medians[name] = percentile(counted(all, repeat), 50)
 	}
 	return medians, nil
 }
+
+// counted gives those of a contender's turns in a race that count.
+func counted[Turn any](turns []Turn, repeat int) []Turn { return turns[max(0, len(turns)-repeat):] }
 
 func percentile(times []time.Duration, percent int) time.Duration {
 	if len(times) == 0 {

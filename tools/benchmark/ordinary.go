@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"judge/internal/judging/language"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
 )
@@ -35,26 +35,18 @@ func ordinaryCommands(source program.Source, tool string) (ordinary, error) {
 	}
 	native := []string{"./main"}
 	o, known := map[string]ordinary{
-		"c":      {source: "main.c", compile: []string{tool, "-std=gnu17", "-O2", "-o", "main", "main.c", "-lm"}, run: native},
-		"cpp":    {source: "main.cpp", compile: []string{tool, "-std=gnu++20", "-O2", "-o", "main", "main.cpp"}, run: native},
-		"go":     {source: "main.go", compile: []string{tool, "build", "-o", "main", "main.go"}, run: native},
-		"rust":   {source: "main.rs", compile: []string{tool, "--edition", "2021", "-O", "-o", "main", "main.rs"}, run: native},
-		"java":   {source: class + ".java", compile: []string{tool + "c", "-encoding", "UTF-8", class + ".java"}, run: []string{tool, class}},
-		"python": {source: "main.py", run: []string{tool, "main.py"}},
+		"c":          {source: "main.c", compile: []string{tool, "-std=gnu17", "-O2", "-o", "main", "main.c", "-lm"}, run: native},
+		"cpp":        {source: "main.cpp", compile: []string{tool, "-std=gnu++20", "-O2", "-o", "main", "main.cpp"}, run: native},
+		"go":         {source: "main.go", compile: []string{tool, "build", "-o", "main", "main.go"}, run: native},
+		"rust":       {source: "main.rs", compile: []string{tool, "--edition", "2021", "-O", "-o", "main", "main.rs"}, run: native},
+		"java":       {source: class + ".java", compile: []string{tool + "c", "-encoding", "UTF-8", class + ".java"}, run: []string{tool, class}},
+		"javascript": {source: "main.js", run: []string{tool, "main.js"}},
+		"python":     {source: "main.py", run: []string{tool, "main.py"}},
 	}[source.Language]
 	if o.environment = []string{"PATH=/usr/bin:/bin", "HOME=/tmp", "CGO_ENABLED=0", "GOTOOLCHAIN=local"}; !known {
 		return o, fmt.Errorf("there are no ordinary commands for %s", source.Language)
 	}
 	return o, nil
-}
-
-// unseen makes a source that no cache can know.
-func unseen(source program.Source) program.Source {
-	comment := "\n// "
-	if source.Language == "python" {
-		comment = "\n# "
-	}
-	return program.SingleFile(source.Main().Path, source.Language, slices.Concat(source.Main().Content, []byte(comment+rand.Text()+"\n")))
 }
 
 // eachTest runs as many tests at once as the judge does, and checks what each printed.
@@ -82,6 +74,22 @@ type unsandboxed struct {
 	ordinary
 	dir  string
 	made []string
+}
+
+const noSandbox = "no sandbox"
+
+// newUnsandboxed compiles the source once, so that no turn pays for a cold build cache.
+func (b *bench) newUnsandboxed(ctx context.Context, languages *language.Table, source program.Source) (*unsandboxed, error) {
+	toolchain, err := languages.Toolchain(ctx, source.Language)
+	if err != nil {
+		return nil, err
+	}
+	commands, err := ordinaryCommands(source, toolchain.Tool())
+	if err != nil {
+		return nil, err
+	}
+	u := &unsandboxed{ordinary: commands, dir: b.dir}
+	return u, u.grade(ctx, source, nil)
 }
 
 func (u *unsandboxed) grade(ctx context.Context, source program.Source, tests []problem.Case) error {

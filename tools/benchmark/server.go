@@ -112,6 +112,9 @@ func settle(ctx context.Context) error {
 	return errors.Join(ctx.Err(), errors.New("the machine does not become idle"))
 }
 
+// pollPause is as often as one account may ask.
+const pollPause = 20 * time.Millisecond
+
 var peakMemory = regexp.MustCompile(`VmHWM:\s*(\d+)`)
 
 func (s *server) peakMiB() int {

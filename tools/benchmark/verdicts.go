@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"judge/internal/client"
 	"judge/internal/core/access"
-	"judge/internal/core/store"
 	"judge/internal/judging/expansion"
 	"judge/internal/judging/grade"
 	"judge/internal/judging/language"
@@ -21,30 +18,20 @@ import (
 	"judge/internal/value/program"
 )
 
-// pollPause is as often as one account may ask.
-const pollPause = 20 * time.Millisecond
-
-func example(path, id string) program.Source {
-	content, _ := fs.ReadFile(expansion.Examples(), path)
-	return program.SingleFile(filepath.Base(path), id, content)
-}
-
-// verdictTimer is the verdicts part's view of one server.
+// verdictTimer is the state of the verdicts part.
 type verdictTimer struct {
 	*bench
 	runner *runner.Runner
-	api    client.Client
 	tests  []problem.Case
 	peer   goJudge
 	inputs []goJudgeFile
 }
 
 func (b *bench) verdicts(ctx context.Context) error {
-	s, err := b.newServer(ctx)
-	if err != nil {
+	if _, err := b.startSides(ctx); err != nil {
 		return err
 	}
-	defer s.stop()
+	var err error
 	t := &verdictTimer{bench: b, peer: goJudge{ctx, b.GoJudge}}
 	if t.runner, err = runner.Start(runner.Config{Jobs: 1, Languages: language.Config{OneShot: true}}); err != nil {
 		return err
@@ -55,36 +42,28 @@ func (b *bench) verdicts(ctx context.Context) error {
 			t.peer.forget(input)
 		}
 	}()
-	if err := errors.Join(s.start(b.judge), t.prepare(ctx, s), settle(ctx)); err != nil {
+	if err := errors.Join(t.prepare(ctx, b.sides[0]), b.settleSides(ctx)); err != nil {
 		return err
 	}
 	right, wrong, err := t.programs(ctx)
 	if err != nil {
 		return err
 	}
-	rows, accepted := [][]string{{"", "judge serve", "judge grade", "No sandbox", "go-judge", "serve ÷ no sandbox", "serve ÷ go-judge"}}, map[string]time.Duration{}
-	for _, id := range b.Languages {
-		m, err := t.timeRight(ctx, right[id])
+	rows := [][]string{{"", "judge serve", "judge grade", "Release", "No sandbox", "go-judge", "grade − serve", "serve ÷ release", "serve ÷ no sandbox", "serve ÷ go-judge"}}
+	for _, source := range right {
+		m, err := t.timeRight(ctx, source)
 		if err != nil {
-			return fmt.Errorf("%s: %w", id, err)
+			return fmt.Errorf("%s: %w", source.Language, err)
 		}
-		accepted[id] = m["serve"]
-		rows = append(rows, []string{right[id].Main().Path, figure(m["serve"]), figure(m["grade"]), figure(m["no sandbox"]), figure(m["go-judge"]),
-			ratio(m["serve"], m["no sandbox"]), ratio(m["serve"], m["go-judge"])})
+		rows = append(rows, []string{source.Main().Path, figure(m[now]), figure(m["grade"]), figure(m[release]), figure(m[noSandbox]), figure(m["go-judge"]),
+			fmt.Sprintf("%+.2f s", (m["grade"] - m[now]).Seconds()), ratio(m[now], m[release]), ratio(m[now], m[noSandbox]), ratio(m[now], m["go-judge"])})
 	}
 	printTable(fmt.Sprintf("Submit to verdict, for a right program on %d tests", len(t.tests)), rows)
-	return t.timeWrong(ctx, wrong, accepted)
+	return t.timeWrong(ctx, wrong)
 }
 
 // prepare gives every contender the server's own tests.
-func (t *verdictTimer) prepare(ctx context.Context, s *server) (err error) {
-	t.api.Server = s.origin
-	if _, err := s.Courses.AddUser(ctx, access.Operator, "student", store.Student); err != nil {
-		return err
-	}
-	if t.api.Token, err = s.Accounts.NewAPIToken(ctx, access.Operator, "student", ""); err != nil {
-		return err
-	}
+func (t *verdictTimer) prepare(ctx context.Context, s *side) error {
 	suite, err := s.Authoring.Suite(ctx, access.Operator, expansion.ID)
 	for i := 0; i < len(suite.Tests) && err == nil; i++ {
 		var c problem.Case
@@ -100,10 +79,10 @@ func (t *verdictTimer) prepare(ctx context.Context, s *server) (err error) {
 }
 
 // programs sorts the ones on the command line in among the examples.
-func (t *verdictTimer) programs(ctx context.Context) (right map[string]program.Source, wrong []program.Source, err error) {
-	right = map[string]program.Source{}
-	for id, name := range map[string]string{"c": "linked.c", "cpp": "frontier.cpp", "go": "slices.go", "rust": "layers.rs", "java": "Queues.java", "python": "layers.py"} {
-		right[id] = example("accepted/"+name, id)
+func (t *verdictTimer) programs(ctx context.Context) (right, wrong []program.Source, err error) {
+	right = []program.Source{
+		example("accepted/linked.c", "c"), example("accepted/frontier.cpp", "cpp"), example("accepted/slices.go", "go"),
+		example("accepted/layers.rs", "rust"), example("accepted/Queues.java", "java"), example("accepted/layers.py", "python"),
 	}
 	wrong = []program.Source{example("wrong_answer/straight-lines.c", "c"), example("wrong_answer/straight-lines.py", "python")}
 	for _, path := range t.Program {
@@ -112,85 +91,59 @@ func (t *verdictTimer) programs(ctx context.Context) (right map[string]program.S
 			return nil, nil, err
 		}
 		source := program.SingleFile(filepath.Base(path), "", content)
-		final, _, err := t.submit(ctx, source, true)
+		final, err := t.sides[0].submit(ctx, expansion.ID, source)
 		if source.Language = final.Language; err != nil {
 			return nil, nil, err
 		} else if final.Verdict == problem.Accepted {
-			right[source.Language] = source
+			right = append(slices.DeleteFunc(right, func(s program.Source) bool { return s.Language == source.Language }), source)
 		} else {
 			wrong = append(wrong, source)
 		}
 	}
-	return right, slices.DeleteFunc(wrong, func(s program.Source) bool { return !slices.Contains(t.Languages, s.Language) }), nil
-}
-
-// submit also gives the time to the verdict, if it goes on to wait for the explanation.
-func (t *verdictTimer) submit(ctx context.Context, source program.Source, explained bool) (s client.Submission, toVerdict time.Duration, err error) {
-	began := time.Now()
-	id, err := t.api.Submit(ctx, expansion.ID, "", source)
-	for err == nil {
-		time.Sleep(pollPause)
-		if s, err = t.api.Get(ctx, id); s.Status == "done" && toVerdict == 0 {
-			toVerdict = time.Since(began)
-		}
-		if s.Status == "done" && (!explained || !s.Explaining) {
-			break
-		}
-	}
-	return s, toVerdict, err
+	return t.chosen(right...), t.chosen(wrong...), nil
 }
 
 func (t *verdictTimer) timeRight(ctx context.Context, source program.Source) (map[string]time.Duration, error) {
-	toolchain, err := t.runner.Languages.Toolchain(ctx, source.Language)
+	baseline, err := t.newUnsandboxed(ctx, t.runner.Languages, source)
 	if err != nil {
 		return nil, err
 	}
-	commands, err := ordinaryCommands(source, toolchain.Tool())
-	if err != nil {
-		return nil, err
+	contenders := []contender{{noSandbox, func() error { return baseline.grade(ctx, unseen(source), t.tests) }}}
+	for _, s := range t.sides {
+		contenders = append(contenders, s.accepting(ctx, expansion.ID, source))
 	}
-	baseline, file := &unsandboxed{ordinary: commands, dir: t.dir}, filepath.Join(t.dir, source.Main().Path)
-	contenders := []contender{
-		{"no sandbox", func() error { return baseline.grade(ctx, unseen(source), t.tests) }},
-		{"serve", func() error {
-			final, _, err := t.submit(ctx, unseen(source), false)
-			if err == nil && final.Verdict != problem.Accepted {
-				err = fmt.Errorf("the verdict is %s", final.Verdict)
-			}
-			return err
-		}},
-		{"grade", func() error {
-			return errors.Join(os.WriteFile(file, unseen(source).Main().Content, 0o600), running(ctx, t.judge, "grade", file)())
-		}},
-	}
+	file := filepath.Join(t.dir, source.Main().Path)
+	contenders = append(contenders, contender{"grade", func() error {
+		return errors.Join(os.WriteFile(file, unseen(source).Main().Content, 0o600), running(ctx, t.judge, "grade", file)())
+	}})
 	if t.GoJudge != "" {
-		contenders = append(contenders, contender{"go-judge", func() error { return t.peer.grade(commands, unseen(source), baseline.made, t.tests, t.inputs) }})
+		onTests := func(tests []problem.Case) error {
+			return t.peer.grade(baseline.ordinary, unseen(source), baseline.made, tests, t.inputs)
+		}
+		// Like the baseline, it has compiled once before its turns.
+		if err := onTests(nil); err != nil {
+			return nil, err
+		}
+		contenders = append(contenders, contender{"go-judge", func() error { return onTests(t.tests) }})
 	}
 	return race(t.Repeat, idlePause, contenders)
 }
 
-func (t *verdictTimer) timeWrong(ctx context.Context, programs []program.Source, accepted map[string]time.Duration) error {
-	rows := [][]string{{"", "Verdict", "Compiling + 3 runs", "Ratio", "Counterexample", "÷ a right one's verdict"}}
+func (t *verdictTimer) timeWrong(ctx context.Context, programs []program.Source) error {
+	rows := [][]string{{"", "Verdict", "Compiling + 3 runs", "Ratio"}}
 	for _, source := range programs {
-		var verdicts []time.Duration
+		var turns explained
 		m, err := race(t.Repeat, idlePause, []contender{
-			{"explained", func() error {
-				final, toVerdict, err := t.submit(ctx, unseen(source), true)
-				if verdicts = append(verdicts, toVerdict); err == nil && final.Counterexample == nil {
-					err = fmt.Errorf("%s gets %s and no counterexample", source.Main().Path, final.Verdict)
-				}
-				return err
-			}},
+			{now, func() error { return turns.add(ctx, t.sides[0], expansion.ID, source) }},
 			{"allowed", func() error { return t.compileAndRunThrice(ctx, unseen(source)) }},
 		})
 		if err != nil {
 			return err
 		}
-		verdict := percentile(verdicts[1:], 50)
-		rows = append(rows, []string{source.Main().Path, figure(verdict), figure(m["allowed"]), ratio(verdict, m["allowed"]),
-			figure(m["explained"] - verdict), ratio(m["explained"]-verdict, accepted[source.Language])})
+		verdict := explained(counted(turns, t.Repeat)).median(func(f followed) time.Duration { return f.toVerdict })
+		rows = append(rows, []string{source.Main().Path, figure(verdict), figure(m["allowed"]), ratio(verdict, m["allowed"])})
 	}
-	printTable("A program that fails a sample; the counterexample's time starts at the verdict", rows)
+	printTable("Submit to verdict, for a program that fails a sample", rows)
 	return nil
 }
 
