@@ -162,6 +162,8 @@ func dispatchID(subject string) string { return subject[strings.LastIndexByte(su
 type reply struct {
 	ID     string      `json:"id"`
 	Result *job.Result `json:"result,omitempty"`
+	// SlotMillis carries the Result's SlotTime. A worker may leave it out, and a server may ignore it.
+	SlotMillis int64 `json:"slot_ms,omitempty"`
 }
 
 // unbrokenSince reports whether the connection has been up ever since its count of Reconnects had the given value.

@@ -218,6 +218,7 @@ func (d *Dispatcher) end(ctx context.Context, r reply) (err error) {
 		if r.Result.Ticket = o.ticket; r.Result.Failure != "" {
 			d.forgetUploads()
 		}
+		r.Result.SlotTime = time.Duration(r.SlotMillis) * time.Millisecond
 		err = d.queue.Finish(ctx, *r.Result)
 	}
 	if err != nil {

@@ -181,3 +181,16 @@ func TestProgressThatIsTooLargeForAMessageStillShowsVerdicts(t *testing.T) {
 		t.Errorf("the server got %.100v", got)
 	}
 }
+
+func TestAResultThatIsTooLargeForAMessageArrivesWithItsSlotTime(t *testing.T) {
+	s := newFileSite(t)
+	ticket, entry := s.take()
+	sent := job.Result{Ticket: ticket, Report: report.Report{CompileOutput: strings.Repeat("x", int(s.MaxPayload()))}, SlotTime: 3 * time.Second}
+	if err := s.worker.Finish(t.Context(), sent); err != nil {
+		t.Fatal(err)
+	}
+	s.accept(t.Context(), testenv.Must(testenv.Must(s.js.Consumer(t.Context(), resultsStream, "server")).Next()))
+	if got := entry.Result(t); got.Report.CompileOutput != sent.Report.CompileOutput || got.SlotTime != sent.SlotTime {
+		t.Errorf("the server got %d bytes of output and the slot time %v", len(got.Report.CompileOutput), got.SlotTime)
+	}
+}

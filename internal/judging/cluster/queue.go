@@ -224,7 +224,11 @@ func (q *Queue) answer(ctx context.Context, ticket job.Ticket, result *job.Resul
 	if h == nil {
 		return nil
 	}
-	if err := send(ctx, q.link, resultsSubject, reply{ID: h.id, Result: result}); err != nil {
+	r := reply{ID: h.id, Result: result}
+	if result != nil {
+		r.SlotMillis = result.SlotTime.Milliseconds()
+	}
+	if err := send(ctx, q.link, resultsSubject, r); err != nil {
 		return err
 	}
 	// After a reconnection the acknowledgement could hit another message of a new stream. The server drops this one.
