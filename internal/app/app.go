@@ -130,7 +130,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 func (a *App) connect(config Config) {
 	db, files, machines := a.db, a.files, a.runners
 	finder := problemset.NewFinder(db, files, machines)
-	a.Queue = queue.New(db, files)
+	a.Queue = queue.New(db, files, machines)
 	a.Accounts = account.New(db)
 	a.Courses = course.New(db, files, machines, a.Accounts)
 	a.Problems = problems.New(db, files, finder)

@@ -18,18 +18,17 @@ const (
 // Progress is how far a job has got.
 type Progress struct {
 	Status Status
-	// Place is in the queue, from 1.
-	Place int
+	Standing
 	// JudgeFailure, for staff, is why the judge gave up; RetryID then names the job to Retry.
 	JudgeFailure, RetryID string
 }
 
 // ProgressOf tells the actor how far a job has got.
-func ProgressOf(q store.CourseQueries, actor access.Actor, j store.Job) (Progress, error) {
+func (qu *Queue) ProgressOf(q store.CourseQueries, actor access.Actor, j store.Job) (Progress, error) {
 	switch {
 	case j.State == store.Queued:
-		place, err := q.PlaceInQueue(j.JobID)
-		return Progress{Status: Queued, Place: max(1, place)}, err
+		standing, err := qu.standingOf(q.Queries, j.JobID)
+		return Progress{Status: Queued, Standing: standing}, err
 	case j.State == store.Running:
 		return Progress{Status: Running}, nil
 	case j.State == store.Failed && actor.SeesAll():

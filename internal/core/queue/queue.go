@@ -14,6 +14,7 @@ import (
 	"judge/internal/base/blob"
 	"judge/internal/base/panics"
 	"judge/internal/core/access"
+	"judge/internal/core/runners"
 	"judge/internal/core/store"
 	"judge/internal/value/job"
 	"judge/internal/value/problem"
@@ -30,13 +31,16 @@ const (
 
 // Queue implements worker.Queue. It is safe for concurrent use.
 type Queue struct {
-	db    access.Database
-	files *blob.Store
-	live  live
+	db      access.Database
+	files   *blob.Store
+	runners runners.Runners
+	live    live
 }
 
 // New connects a Queue.
-func New(db access.Database, files *blob.Store) *Queue { return &Queue{db: db, files: files} }
+func New(db access.Database, files *blob.Store, machines runners.Runners) *Queue {
+	return &Queue{db: db, files: files, runners: machines}
+}
 
 // Recover puts back the jobs that an earlier server left running. The caller must be the only server.
 func (qu *Queue) Recover(ctx context.Context) error {

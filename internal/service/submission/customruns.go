@@ -148,7 +148,7 @@ func (svc *Service) CustomRun(ctx context.Context, actor access.Actor, id string
 		v.Run = new(v.Run.WithoutAnswer())
 		v.Run.Evidence.Call = callsAsRun(v.Problem, v.Source.Language, v.Run.Evidence)
 	}
-	v.Progress, err = queue.ProgressOf(q, actor, j)
+	v.Progress, err = svc.queue.ProgressOf(q, actor, j)
 	return v, err
 }
 

@@ -89,14 +89,14 @@ func (svc *Service) fillFindings(q store.CourseQueries, actor access.Actor, v *V
 	if _, err := store.Found(err); err != nil {
 		return err
 	}
-	if v.Progress, err = queue.ProgressOf(q, actor, pending); err != nil {
+	if v.Progress, err = svc.queue.ProgressOf(q, actor, pending); err != nil {
 		return err
 	}
 	if v.Grading, v.Findings, err = q.GradingWithFindings(v.Grading.ID); err != nil {
 		return err
 	}
 	if v.Report.Verdict != "" {
-		v.Status, v.Place = queue.Done, 0
+		v.Status, v.Standing = queue.Done, queue.Standing{}
 	} else {
 		v.Report = svc.queue.ReportSoFar(pending.Ticket)
 		if v.Status == queue.Done {
