@@ -15,23 +15,26 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
 
 type options struct {
-	Parts      []string `arg:"" optional:"" enum:"${parts}" help:"Any of ${parts} (default: all)."`
-	Release    string   `placeholder:"PATH" type:"existingfile" help:"The judge binary of an earlier release, to measure beside this one."`
-	Repeat     int      `default:"7" help:"Repetitions of each verdict and page."`
-	GoJudge    string   `name:"go-judge" placeholder:"URL" help:"A running go-judge that can see this machine's toolchains, and write to /gocache."`
-	Isolate    string   `placeholder:"PATH" help:"isolate, set up for --cg."`
-	Bubblewrap string   `placeholder:"PATH" help:"bwrap."`
-	Languages  []string `help:"The only languages to time in verdicts, starts, labs and explanations."`
-	Busy       bool     `help:"Do not wait for an idle machine in those four parts. Their times then mean little."`
-	Program    []string `placeholder:"FILE" type:"existingfile" help:"A solution of the built-in problem to time. A right one replaces the example in its language."`
-	Students   int      `default:"300" help:"The size of the class in rush, scale and similarity."`
-	BigClass   int      `default:"3000" help:"The size of the class in gradebook and similarity."`
-	IRPlag     string   `name:"irplag" placeholder:"DIR" type:"existingdir" help:"An unpacked copy of the IR-Plag data set, on which similarity also measures its accuracy."`
+	Parts      []string      `arg:"" optional:"" enum:"${parts}" help:"Any of ${parts} (default: all)."`
+	Release    string        `placeholder:"PATH" type:"existingfile" help:"The judge binary of an earlier release, to measure beside this one."`
+	Repeat     int           `default:"7" help:"Repetitions of each verdict and page."`
+	GoJudge    string        `name:"go-judge" placeholder:"URL" help:"A running go-judge that can see this machine's toolchains, and write to /gocache."`
+	Isolate    string        `placeholder:"PATH" help:"isolate, set up for --cg."`
+	Bubblewrap string        `placeholder:"PATH" help:"bwrap."`
+	Languages  []string      `help:"The only languages to time in verdicts, starts, labs and explanations."`
+	Busy       bool          `help:"Do not wait for an idle machine in those four parts. Their times then mean little."`
+	Program    []string      `placeholder:"FILE" type:"existingfile" help:"A solution of the built-in problem to time. A right one replaces the example in its language."`
+	Students   int           `default:"300" help:"The size of the class in rush, scale and similarity."`
+	BigClass   int           `default:"3000" help:"The size of the class in gradebook and similarity."`
+	ManyTests  int           `default:"5000" help:"The number of tests in workers."`
+	LinkDelay  time.Duration `default:"20ms" help:"The delay each way between server and worker, in workers and remote-rush."`
+	IRPlag     string        `name:"irplag" placeholder:"DIR" type:"existingdir" help:"An unpacked copy of the IR-Plag data set, on which similarity also measures its accuracy."`
 }
 
 // bench is one run of the benchmark.
