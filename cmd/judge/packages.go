@@ -138,7 +138,7 @@ func (f packageFlags) readProblem(ctx context.Context, r *runner.Runner, name st
 // openProblem gives the built-in problem, or a package's.
 func (f packageFlags) openProblem(ctx context.Context, r *runner.Runner, name string) (problem.Problem, error) {
 	if name == expansion.ID {
-		return expansion.BuiltIn(commandSeed), nil
+		return builtInProblem(), nil
 	}
 	status := newStatusLine()
 	defer status.clear()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"sync"
 
 	"github.com/nicksnyder/go-i18n/v2/i18n"
@@ -39,13 +38,31 @@ func Known(id string) bool { return English.Text(New(id, "Count", 1)) != id }
 //go:embed locales
 var locales embed.FS
 
-var catalogue = sync.OnceValue(func() *i18n.Bundle {
-	bundle, err := load(locales)
-	if err != nil {
-		panic(err) // The files are embedded, and a test loads them.
+// catalogues has a bundle for each locale, with English to fall back on. Each is read when it is first needed, so a
+// command reads only English.
+var catalogues = map[Locale]func() *i18n.Bundle{English: lazyBundle(English), Korean: lazyBundle(English, Korean)}
+
+func lazyBundle(of ...Locale) func() *i18n.Bundle {
+	return sync.OnceValue(func() *i18n.Bundle {
+		bundle := i18n.NewBundle(language.English)
+		for _, l := range of {
+			if err := l.addTo(bundle); err != nil {
+				panic(err) // The files are embedded, and a test loads them.
+			}
+		}
+		return bundle
+	})
+}
+
+// Load reads the locale's texts, unless that has been done. Text does so itself, so this only moves the wait.
+func (l Locale) Load() { l.catalogue() }
+
+func (l Locale) catalogue() *i18n.Bundle {
+	if catalogue, ok := catalogues[l]; ok {
+		return catalogue()
 	}
-	return bundle
-})
+	return catalogues[English]()
+}
 
 // Text gives m in this locale, as plain text. An unknown id, as from a newer worker, stands for itself.
 func (l Locale) Text(m Message) string {
@@ -65,7 +82,7 @@ func (l Locale) Text(m Message) string {
 		config.PluralCount = count
 	}
 	// Localize returns its best text together with an error about what it fell back from.
-	if text, _ := i18n.NewLocalizer(catalogue(), string(l)).Localize(&config); text != "" {
+	if text, _ := i18n.NewLocalizer(l.catalogue(), string(l)).Localize(&config); text != "" {
 		return text
 	}
 	return m.ID
@@ -80,22 +97,21 @@ func (l Locale) Texts(messages []Message) []string {
 	return texts
 }
 
-func load(files fs.FS) (*i18n.Bundle, error) {
-	names, err := fs.Glob(files, "locales/*/*.yaml")
+func (l Locale) addTo(bundle *i18n.Bundle) error {
+	names, err := fs.Glob(locales, "locales/"+string(l)+"/*.yaml")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	bundle := i18n.NewBundle(language.English)
 	for _, name := range names {
-		messages, err := parse(files, name)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+		messages, err := parse(locales, name)
+		if err == nil {
+			err = bundle.AddMessages(language.Make(string(l)), messages...)
 		}
-		if err := bundle.AddMessages(language.Make(path.Base(path.Dir(name))), messages...); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	return bundle, nil
+	return nil
 }
 
 func parse(files fs.FS, name string) ([]*i18n.Message, error) {

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -112,9 +113,20 @@ const (
 // pattern is a regular expression; an empty one matches nothing.
 type pattern string
 
-func (p pattern) matches(text []byte) bool {
-	return p != "" && regexp.MustCompile(string(p)).Match(text)
+// compiledPatterns maps each pattern that has been used to its *regexp.Regexp. Patterns come only from the tables, so
+// there are few.
+var compiledPatterns sync.Map
+
+// compiled panics for a pattern that fails its check.
+func (p pattern) compiled() *regexp.Regexp {
+	known, ok := compiledPatterns.Load(p)
+	if !ok {
+		known, _ = compiledPatterns.LoadOrStore(p, regexp.MustCompile(string(p)))
+	}
+	return known.(*regexp.Regexp)
 }
+
+func (p pattern) matches(text []byte) bool { return p != "" && p.compiled().Match(text) }
 
 func (p pattern) check() error {
 	_, err := regexp.Compile(string(p))
@@ -132,7 +144,7 @@ func (p pattern) captures(text []byte) []capture {
 		return nil
 	}
 	var found []capture
-	for _, bounds := range regexp.MustCompile(string(p)).FindAllSubmatchIndex(text, -1) {
+	for _, bounds := range p.compiled().FindAllSubmatchIndex(text, -1) {
 		for i := 2; i < len(bounds); i += 2 {
 			if bounds[i] < bounds[i+1] {
 				found = append(found, capture{string(text[bounds[i]:bounds[i+1]]), bounds[0]})

@@ -61,7 +61,7 @@ type entry struct {
 
 // NewTable reads the list of languages, without running any self-test. It refuses a bad file with a message.Message.
 func NewTable(box *sandbox.Sandbox, config Config) (*Table, error) {
-	recipes, err := loadRecipes(config.File)
+	recipes, err := recipesWith(config.File)
 	if err != nil {
 		return nil, message.New("language.bad-file", "Cause", err)
 	}
@@ -298,18 +298,7 @@ func (t *Table) warm(e *entry, toolchain *Toolchain) {
 
 // Listed describes the languages without looking for them, for a server that runs no programs itself.
 func Listed(file string) (program.Languages, error) {
-	if file == "" {
-		languages, err := listedBuiltIn()
-		return slices.Clone(languages), err
-	}
-	return listedWith(file)
-}
-
-// listedBuiltIn spares reading the table again, which compiles every pattern in it.
-var listedBuiltIn = sync.OnceValues(func() (program.Languages, error) { return listedWith("") })
-
-func listedWith(file string) (program.Languages, error) {
-	recipes, err := loadRecipes(file)
+	recipes, err := recipesWith(file)
 	if err != nil {
 		return nil, message.New("language.bad-file", "Cause", err)
 	}
