@@ -83,6 +83,8 @@ func (c gradeCommand) grade(ctx context.Context, grader *grade.Grader, source pr
 	status := newStatusLine()
 	defer status.clear()
 	status.show("Compiling…")
+	// The compiler leaves a core idle, and the report will need the texts.
+	go message.English.Load()
 	program, err := grader.CompileSolution(ctx, source, task.Suite().Harness, grade.Foreground)
 	if err != nil {
 		return err
