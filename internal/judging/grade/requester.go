@@ -44,3 +44,18 @@ func noteDelay(ctx context.Context, d time.Duration) {
 		delay.Add(int64(d))
 	}
 }
+
+type meterKey struct{}
+
+// WithSlotMeter adds up the slot time of everything that is compiled or run under the returned context. Runs that were
+// preempted are left out, so the figure does not depend on other users.
+func WithSlotMeter(ctx context.Context) (metered context.Context, slotTime func() time.Duration) {
+	var total atomic.Int64
+	return context.WithValue(ctx, meterKey{}, &total), func() time.Duration { return time.Duration(total.Load()) }
+}
+
+func noteSlotTime(ctx context.Context, d time.Duration) {
+	if total, ok := ctx.Value(meterKey{}).(*atomic.Int64); ok {
+		total.Add(int64(d))
+	}
+}

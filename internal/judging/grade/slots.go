@@ -110,9 +110,20 @@ func (s *slots) do(ctx context.Context, n need, work func(context.Context) error
 		cancel(nil)
 		if err == nil || !preempted || ctx.Err() != nil {
 			noteDelay(ctx, delay)
+			noteSlotTime(ctx, s.slotTime(n, time.Since(asked)-delay))
 			return err
 		}
 	}
+}
+
+// slotTime is what a run of some length costs the machine. If fewer such runs fit at once than there are cores, each
+// also pays for its part of the idle ones.
+func (s *slots) slotTime(n need, length time.Duration) time.Duration {
+	atOnce := min(int64(s.cores), max(1, s.memoryBytes/max(1, n.memoryBytes)))
+	if n.aloneFor > 0 {
+		atOnce = 1
+	}
+	return length * time.Duration(s.cores) / time.Duration(atOnce)
 }
 
 // update brings the accounts up to date, makes a change, and then shares the slots out again.

@@ -51,3 +51,32 @@ func TestSlots(t *testing.T) {
 		}
 	}
 }
+
+func TestSlotTimeLeavesOutWaitingAndCountsCoresKeptIdle(t *testing.T) {
+	for name, c := range map[string]struct {
+		need need
+		want time.Duration
+	}{
+		"small runs":                   {need{memoryBytes: 50}, 3 * time.Second},
+		"runs that fill the memory":    {need{memoryBytes: 60}, 6 * time.Second},
+		"runs that must be left alone": {need{aloneFor: time.Hour}, 6 * time.Second},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s := &slots{cores: 2, memoryBytes: 100}
+			ctx, slotTime := WithSlotMeter(t.Context())
+			c.need.owner = &account{}
+			var runs sync.WaitGroup
+			for range 3 {
+				runs.Go(func() {
+					_ = s.do(ctx, c.need, func(context.Context) error {
+						time.Sleep(time.Second)
+						return nil
+					})
+				})
+			}
+			if runs.Wait(); slotTime() != c.want {
+				t.Errorf("three %s of a second each took %v of slots, want %v", name, slotTime(), c.want)
+			}
+		})
+	}
+}

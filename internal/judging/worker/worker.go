@@ -79,11 +79,12 @@ func pause(ctx context.Context, what string, err error) {
 // attempt does one job. An error, or even a panic, becomes the Failure of its result.
 func (w Worker) attempt(ctx context.Context, j job.Job) (result job.Result) {
 	ctx = grade.OnBehalfOf(ctx, j.User, time.Duration(j.QueuedMillis)*time.Millisecond)
+	ctx, slotTime := grade.WithSlotMeter(ctx)
 	err := panics.Catch(func() (err error) {
 		result, err = w.do(ctx, j)
 		return err
 	})
-	if result.Ticket = j.Ticket; err != nil {
+	if result.Ticket, result.SlotTime = j.Ticket, slotTime(); err != nil {
 		return job.Result{Ticket: j.Ticket, Failure: err.Error()}
 	}
 	return result

@@ -33,6 +33,15 @@ func TestAGradingShowsItsProgress(t *testing.T) {
 	}
 }
 
+func TestAResultSaysHowLongItsJobHeldSlots(t *testing.T) {
+	s := newSite(t)
+	s.workLocally("c")
+	result := s.finish(job.Grade, right, job.Details{})
+	if result.SlotTime <= 0 {
+		t.Errorf("a grading with the verdict %s held slots for %v", result.Report.Verdict, result.SlotTime)
+	}
+}
+
 func TestANamedExampleIsGradedInPlaceOfTheSource(t *testing.T) {
 	s := newSite(t)
 	s.workLocally("c")
