@@ -252,7 +252,8 @@ CREATE TABLE jobs (
     public_id  TEXT NOT NULL UNIQUE,
     kind       TEXT NOT NULL,
     state      TEXT NOT NULL CHECK (state IN ('queued', 'running', 'done', 'failed')),
-    -- Jobs are taken in the order of priority, turn and id. Each user's jobs get successive turns.
+    -- Jobs are taken in the order of priority, turn and id, except that a cheap submission may overtake a costly one.
+    -- Each user's jobs get successive turns.
     -- The priorities are 0 for a verdict, 1 for a custom run, 2 for an explanation, 3 for a rejudge and 4 for an audit.
     priority   INTEGER NOT NULL,
     turn       INTEGER NOT NULL,

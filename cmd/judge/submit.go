@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"judge/internal/base/message"
 	"judge/internal/client"
+	"judge/internal/core/queue"
 	"judge/internal/judging/expansion"
 	"judge/internal/value/problem"
 	"judge/internal/value/program"
@@ -85,7 +87,11 @@ func (c submitCommand) Run(ctx context.Context) (err error) {
 func progressOf(s client.Submission) string {
 	switch s.Status {
 	case "queued":
-		return fmt.Sprintf("Number %d in the queue…", s.Place)
+		place := fmt.Sprintf("Number %d in the queue…", s.Place)
+		if s.WaitSeconds == 0 {
+			return place
+		}
+		return place + " " + message.English.Text(queue.Standing{Wait: time.Duration(s.WaitSeconds) * time.Second}.Estimate())
 	case "running":
 		return fmt.Sprintf("%d of %d tests done…", len(s.Tests), s.TestCount)
 	default:

@@ -38,11 +38,13 @@ type Client struct {
 
 // Submission is a report as the API gives it.
 type Submission struct {
-	ID         string `json:"id"`
-	Status     string `json:"status"`
-	Place      int    `json:"queue_place,omitempty"`
-	Explaining bool   `json:"explaining"`
-	UnitTested bool   `json:"unit_tested,omitempty"`
+	ID     string `json:"id"`
+	Status string `json:"status"`
+	Place  int    `json:"queue_place,omitempty"`
+	// WaitSeconds estimates the time until a queued submission's verdict. It is 0 if the server has no estimate.
+	WaitSeconds int  `json:"estimated_wait_seconds,omitempty"`
+	Explaining  bool `json:"explaining"`
+	UnitTested  bool `json:"unit_tested,omitempty"`
 	// Assignment is nil unless the problem is in several.
 	Assignment *Assignment `json:"assignment,omitempty"`
 	report.Public

@@ -3,6 +3,9 @@
 // The jobs are rows, so a service adds one in the transaction of whatever asked for it, and then calls Wake. Taking a
 // job starts an attempt, which has a ticket. A result counts only with the latest attempt's ticket, so a late or
 // repeated one does no harm. Unfinished reports, and the pages that wait for news, are kept in memory only.
+//
+// Submissions and custom runs wait in the line, where cheap jobs go first within bounds (order.go). What a job will
+// cost is learnt from the results of others (costs.go), which also gives an estimate of the wait (standing.go).
 package queue
 
 import (
@@ -35,11 +38,12 @@ type Queue struct {
 	files   *blob.Store
 	runners runners.Runners
 	live    live
+	cache   lineCache
 }
 
 // New connects a Queue.
 func New(db access.Database, files *blob.Store, machines runners.Runners) *Queue {
-	return &Queue{db: db, files: files, runners: machines}
+	return &Queue{db: db, files: files, runners: machines, cache: lineCache{costs: costs{}}}
 }
 
 // Recover puts back the jobs that an earlier server left running. The caller must be the only server.
@@ -88,11 +92,15 @@ func (qu *Queue) takeNow(ctx context.Context, filter job.Filter) (job.Job, error
 		if _, err := qu.db.Read(ctx).NextJob(filter, qu.db.Now()); err != nil {
 			return job.Job{}, err
 		}
+		next, err := qu.chooser(ctx, filter)
+		if err != nil {
+			return job.Job{}, err
+		}
 		var row store.Job
 		var taken job.Job
 		var unreadable error
-		err := qu.db.Write(ctx, func(q store.Queries) error {
-			id, err := q.NextJob(filter, qu.db.Now())
+		err = qu.db.Write(ctx, func(q store.Queries) error {
+			id, err := next(q)
 			if err != nil {
 				return err
 			}
@@ -117,6 +125,15 @@ func (qu *Queue) takeNow(ctx context.Context, filter job.Filter) (job.Job, error
 		}
 		qu.live.announce(Topic(row.SourceID))
 	}
+}
+
+// chooser gives the query for the id of the next job. The line is arranged first, so that no writer waits for that.
+func (qu *Queue) chooser(ctx context.Context, filter job.Filter) (func(store.Queries) (int64, error), error) {
+	if filter.Background {
+		return func(q store.Queries) (int64, error) { return q.NextJob(filter, qu.db.Now()) }, nil
+	}
+	l, err := qu.currentLine(qu.db.Read(ctx))
+	return func(q store.Queries) (int64, error) { return q.NextJobAmong(l.jobIDs(), filter, qu.db.Now()) }, err
 }
 
 func (qu *Queue) assemble(q store.Queries, row store.Job) (j job.Job, err error) {

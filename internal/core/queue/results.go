@@ -36,10 +36,10 @@ func (qu *Queue) finish(ctx context.Context, result job.Result) error {
 		return err
 	}
 	return qu.endAttempt(ctx, result.Ticket, func(q store.Queries, j store.Job) error {
-		switch {
-		case result.Failure != "":
+		if result.Failure != "" {
 			return qu.retryOrGiveUp(q, j, result.Failure)
-		case j.GradingID == 0:
+		}
+		if qu.cache.learn(j, result.SlotTime); j.GradingID == 0 {
 			j.State, j.Result = store.Done, result
 			return q.SaveJob(j, time.Time{})
 		}

@@ -118,8 +118,17 @@ func (q CourseQueries) Enqueue(j Job) error {
 const neededLanguages = `SELECT needed.value FROM versions v, json_tree(iif(json_valid(v.needs), v.needs, '{}')) needed
 	WHERE v.problem_id = jobs.problem_id AND v.number = jobs.version AND needed.path = '$.' || jobs.kind AND needed.type = 'text'`
 
-// NextJob is the id of the queued job that is first in line among those that pass the filter.
-func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
+// allLanguages is a JSON array of the neededLanguages and the job's own.
+const allLanguages = `json_insert((SELECT json_group_array(value) FROM (` + neededLanguages + `)), '$[#]', language)`
+
+// passesFilter is the condition that a job can be taken. Its arguments are filterArguments.
+const passesFilter = `state = 'queued' AND priority BETWEEN ?1 AND ?2 AND not_before <= ?3
+	AND language IN (SELECT value FROM json_each(?4))
+	AND NOT EXISTS (` + neededLanguages + ` AND needed.value NOT IN (SELECT value FROM json_each(?4)))
+	AND user_id NOT IN (SELECT user_id FROM jobs WHERE state = 'running' AND priority BETWEEN ?1 AND ?2
+		GROUP BY user_id HAVING ?5 > 0 AND count(*) >= ?5)`
+
+func filterArguments(filter job.Filter, now time.Time) []any {
 	low, high := Judging, CustomRunning
 	if filter.Background {
 		low, high = Explaining, Auditing
@@ -127,12 +136,18 @@ func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
 	if filter.OnlyAwaited {
 		high = min(high, Explaining)
 	}
-	return value[int64](q, `SELECT id FROM jobs WHERE state = 'queued' AND priority BETWEEN ?1 AND ?2 AND not_before <= ?3
-		AND language IN (SELECT value FROM json_each(?4))
-		AND NOT EXISTS (`+neededLanguages+` AND needed.value NOT IN (SELECT value FROM json_each(?4)))
-		AND user_id NOT IN (SELECT user_id FROM jobs WHERE state = 'running' AND priority BETWEEN ?1 AND ?2
-			GROUP BY user_id HAVING ?5 > 0 AND count(*) >= ?5)
-		ORDER BY priority, turn, id LIMIT 1`, low, high, at(now), asJSON(&filter.Languages), filter.MaxPerUser)
+	return []any{low, high, at(now), asJSON(&filter.Languages), filter.MaxPerUser}
+}
+
+// NextJob is the id of the first job, by priority and turn, that is queued and passes the filter.
+func (q Queries) NextJob(filter job.Filter, now time.Time) (int64, error) {
+	return value[int64](q, `SELECT id FROM jobs WHERE `+passesFilter+` ORDER BY priority, turn, id LIMIT 1`, filterArguments(filter, now)...)
+}
+
+// NextJobAmong is NextJob for the given jobs, in the given order.
+func (q Queries) NextJobAmong(ids []int64, filter job.Filter, now time.Time) (int64, error) {
+	return value[int64](q, `SELECT jobs.id FROM json_each(?6) listed CROSS JOIN jobs ON jobs.id = listed.value
+		WHERE `+passesFilter+` ORDER BY listed.rowid LIMIT 1`, append(filterArguments(filter, now), asJSON(&ids))...)
 }
 
 // StartJob begins a new attempt. A new submission is graded on the version that is current by then.
@@ -205,10 +220,10 @@ func (q Queries) CountPending(userID string, priority Priority) (int, error) {
 	return value[int](q, `SELECT count(*) FROM jobs WHERE user_id = ? AND priority = ? AND state IN ('queued', 'running')`, userID, priority)
 }
 
-// PlaceInQueue gives a queued job's position. The next job to be taken has position 1.
-func (q Queries) PlaceInQueue(id int64) (int, error) {
+// PlaceInBackground gives a background job's position in the whole queue, from 1. It is 0 for any other job.
+func (q Queries) PlaceInBackground(id int64) (int, error) {
 	return value[int](q, `SELECT count(*) FROM jobs me JOIN jobs other ON other.state = 'queued' AND other.priority <= me.priority
-		AND (other.priority, other.turn, other.id) <= (me.priority, me.turn, me.id) WHERE me.id = ?`, id)
+		AND (other.priority, other.turn, other.id) <= (me.priority, me.turn, me.id) WHERE me.id = ? AND me.priority >= ?`, id, Explaining)
 }
 
 // Demand is the queued jobs that need the same languages on one machine.
@@ -220,8 +235,7 @@ type Demand struct {
 // Demands groups the queued jobs by the languages that they need. A Demand may name a language twice.
 func (q Queries) Demands() ([]Demand, error) {
 	return all(q, func(d *Demand) []any { return []any{asJSON(&d.Languages), &d.Jobs} },
-		`SELECT json_insert((SELECT json_group_array(value) FROM (`+neededLanguages+`)), '$[#]', language), count(*)
-		FROM jobs WHERE state = 'queued' GROUP BY 1`)
+		`SELECT `+allLanguages+`, count(*) FROM jobs WHERE state = 'queued' GROUP BY 1`)
 }
 
 // QueueDepth counts the jobs of one priority.

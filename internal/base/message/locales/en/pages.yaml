@@ -181,6 +181,12 @@ try.ended: "The program ended normally"
 try.failed: "The judge could not run the program. Try again later."
 
 live.place: "Waiting: number {{.Place}} in the queue…"
+live.wait-moment: "Probably a few more seconds."
+live.wait-seconds: "Probably about {{.Seconds}} more seconds."
+live.wait-minutes:
+  one: "Probably about one more minute."
+  other: "Probably about {{.Count}} more minutes."
+live.overtaking: "Programs that are quicker to judge may go ahead of yours."
 
 try.running: "Running…"
 try.again: "Run it again"

@@ -171,6 +171,10 @@ try.ended: "프로그램이 정상적으로 끝났습니다"
 try.failed: "채점기가 프로그램을 실행하지 못했습니다. 잠시 뒤 다시 시도하세요."
 
 live.place: "대기 중입니다. 대기열 {{.Place}}번째…"
+live.wait-moment: "몇 초 더 걸릴 것 같습니다."
+live.wait-seconds: "약 {{.Seconds}}초 더 걸릴 것 같습니다."
+live.wait-minutes: "약 {{.Count}}분 더 걸릴 것 같습니다."
+live.overtaking: "채점이 더 빨리 끝나는 프로그램이 먼저 채점될 수 있습니다."
 
 try.running: "실행 중…"
 try.again: "다시 실행"
