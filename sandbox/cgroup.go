@@ -122,10 +122,14 @@ func (m *cgroupMeter) create() error {
 // attach has the program join by itself: moving another process waits for a kernel-wide grace period.
 func (m *cgroupMeter) attach(p *plan) {
 	for _, entrance := range m.entrances {
-		if fd := p.pass(entrance); m.version == CgroupV2 {
-			p.cgroupFD = fd
-		} else {
+		switch fd := p.pass(entrance); {
+		case m.version == CgroupV1:
 			p.write("join a cgroup", fd, "0")
+		case p.forked:
+			p.call("open cgroup.procs", unix.SYS_OPENAT, number(fd), p.text("cgroup.procs"), number(unix.O_WRONLY|unix.O_CLOEXEC)).into = spareFD
+			p.write("join a cgroup", spareFD, "0")
+		default:
+			p.cgroupFD = fd
 		}
 	}
 }

@@ -1,8 +1,10 @@
 package sandbox
 
 import (
+	_ "embed"
 	"errors"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -39,9 +41,56 @@ type Command struct {
 	Excused *Stopwatch
 	// ListFiles asks for Result.Files.
 	ListFiles bool
+	// Template, if set, may start the program sooner.
+	Template *Template
 
 	without guard
+	series  *Series
 }
+
+// Template lets runs skip an interpreter's start-up. The interpreter is started with a command's own arguments and
+// environment, but sees only Mounts, and stops before it reads the program. Each run is then a fork of it, which enters a
+// new sandbox and is confined like any other program. doc.go says what the interpreter has to do.
+//
+// The interpreter is privileged until it is forked, so Mounts must hold nothing that a user wrote. Runs share no
+// process unless they have the same *Template. Where a template fails, its runs start in the ordinary way.
+type Template struct {
+	Mounts []Mount
+
+	mutex sync.Mutex
+	// latest is what the last runs had in common, and repeats counts those after the first.
+	latest  startUp
+	repeats int
+	failure error
+}
+
+// startUp is all of a command that an interpreter's start-up depends on.
+type startUp struct {
+	args, env   string
+	memoryBytes int64
+	without     guard
+}
+
+// PythonTemplate makes Python a Template, if it finds this text as its module sitecustomize.
+//
+//go:embed template.py
+var PythonTemplate []byte
+
+// Failure says why the template was given up, or is nil. It is nil for a nil Template.
+func (t *Template) Failure() error {
+	if t == nil {
+		return nil
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.failure
+}
+
+// A Series' program has two descriptors more. doc.go says how it uses them.
+const (
+	SeriesRequestFD = 30
+	SeriesReplyFD   = 31
+)
 
 // Mount shows a host file or folder, read-only.
 type Mount struct {

@@ -22,7 +22,7 @@ type identity struct {
 	userNamespace bool
 }
 
-// confine adds the steps by which the forked program gives up everything and becomes the command.
+// confine adds the steps by which the forked program gives up everything. Only exec is left after them.
 func (p *plan) confine(command Command, who identity, filter []unix.SockFilter) {
 	if command.has(guardPrivileges) {
 		p.dropPrivileges(who)
@@ -30,7 +30,10 @@ func (p *plan) confine(command Command, who identity, filter []unix.SockFilter) 
 	// Limits come after the user namespace is made, so that RLIMIT_NPROC counts this run's tasks alone.
 	p.setLimits(command)
 	if command.has(guardDescriptors) {
-		p.call("close other descriptors", unix.SYS_CLOSE_RANGE, number(3), number(math.MaxInt32), number(unix.CLOSE_RANGE_CLOEXEC))
+		p.closeOnExec(3)
+	}
+	for i, fd := range p.kept {
+		p.call("keep a descriptor", unix.SYS_DUP3, number(fd), number(SeriesRequestFD+i), zero)
 	}
 	p.call("forbid new privileges", unix.SYS_PRCTL, number(unix.PR_SET_NO_NEW_PRIVS), number(1))
 	if command.has(guardSeccomp) {
@@ -43,6 +46,13 @@ func (p *plan) confine(command Command, who identity, filter []unix.SockFilter) 
 		p.call("install the seccomp filter", unix.SYS_SECCOMP,
 			number(unix.SECCOMP_SET_MODE_FILTER), number(unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW), program)
 	}
+}
+
+func (p *plan) closeOnExec(from int) {
+	p.call("close other descriptors", unix.SYS_CLOSE_RANGE, number(from), number(math.MaxInt32), number(unix.CLOSE_RANGE_CLOEXEC))
+}
+
+func (p *plan) execute(command Command) {
 	p.call("execute "+command.Args[0], unix.SYS_EXECVE, p.text(command.Args[0]), p.texts(command.Args), p.texts(command.Env))
 }
 
@@ -66,8 +76,7 @@ func (p *plan) dropPrivileges(who identity) {
 
 func (p *plan) setLimits(command Command) {
 	limits := command.Limits
-	// The program may raise this one, to no gain. It starts finite because it is also the size of each thread's stack.
-	p.setSoftLimit("stack", unix.RLIMIT_STACK, uint64(limits.MemoryBytes), unix.RLIM_INFINITY)
+	p.limitStack(limits)
 	p.setLimit("open files", unix.RLIMIT_NOFILE, maxOpenFiles)
 	// A limit of 1, unlike 0, also stops a core dump from being piped to a handler on the host.
 	p.setLimit("core dumps", unix.RLIMIT_CORE, 1)
@@ -79,6 +88,12 @@ func (p *plan) setLimits(command Command) {
 	if command.has(guardTasks) {
 		p.setLimit("processes", unix.RLIMIT_NPROC, int64(limits.Tasks))
 	}
+}
+
+// limitStack sets a limit that the program may raise, to no gain. It starts finite because it is also the size of each
+// thread's stack.
+func (p *plan) limitStack(limits Limits) {
+	p.setSoftLimit("stack", unix.RLIMIT_STACK, uint64(limits.MemoryBytes), unix.RLIM_INFINITY)
 }
 
 func (p *plan) setLimit(name string, resource int, value int64) {

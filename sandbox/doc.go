@@ -17,4 +17,19 @@
 // the program's, nor forged by it. When the program ends, or that socket closes for any reason, init kills
 // every process in its namespace. A janitor process removes cgroups and files once the Sandbox's process
 // has closed it or died.
+//
+// # Templates
+//
+// A Template is an interpreter that a zygote of its own has started, with a read-only root and the zygote's privileges.
+// Before it reads any program, it cancels its alarm, sends one byte on descriptor 3, and then takes plans from that socket.
+// For each, it takes the steps that init would, forks, waits, and writes a struct ending (zygote.h) to the run's init. The
+// fork takes the other steps, which lead into a root that init has built and confine it as usual, and then goes on with
+// the interpreter's start-up. template.py does this for Python.
+//
+// # Series
+//
+// A Series is one run whose program works on many inputs in turn, so they are not isolated from each other. Its standard
+// streams are files in memory, which the judge fills and empties between inputs. The program writes one byte to
+// SeriesReplyFD when it is ready. For each byte that it then reads from SeriesRequestFD, it works on standard input, and
+// replies with one byte, the exit code. If it cannot stand in for an ordinary run, it exits.
 package sandbox

@@ -53,6 +53,7 @@ func running(pid string) bool {
 type census struct{ descriptors, mounts, processes, cgroups, files int }
 
 func takeCensus() census {
+	shared.templates.close()
 	if shared.cleanups.Wait(); shared.cgroups != nil {
 		shared.cgroups.dropSpares(0)
 	}
@@ -73,11 +74,15 @@ func takeCensus() census {
 
 func TestManyRunsLeaveNothing(t *testing.T) {
 	commands := []Command{probe("exit", 0), probe("linger"), probe("fill", 2, 1), probe("print", 2, 1), probe("multiply", 20)}
+	commands = append(commands, inPython(t, callProbe, probe("linger")))
 	mustRun(t, commands[0])
 	time.Sleep(100 * time.Millisecond) // Init exits just after its run returns.
 	before := takeCensus()
 	for i := range testenv.Count(100, 10_000) {
 		mustRun(t, commands[i%len(commands)])
+		if i%50 == 0 {
+			startSeries(t).Close()
+		}
 	}
 	defer func() { t.Logf("before %+v, after %+v", before, takeCensus()) }()
 	eventually(t, "nothing more is held than before", func() bool {

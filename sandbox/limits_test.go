@@ -53,39 +53,50 @@ func TestEnds(t *testing.T) {
 		{"endless output", probe("print", 1000, 1), Result{End: OutputLimit}},
 		{"one large file", probe("fill", 1, 8), Result{End: FileLimit}},
 	}
-	forEachMeter(t, func(t *testing.T, without guard) {
-		for _, c := range cases {
-			c.command.without = without
-			switch got := mustRun(t, c.command); {
-			case got.End != c.want.End:
-				t.Errorf("%s: ended with %q, want %q", c.name, got.End, c.want.End)
-			case got.ExitCode != c.want.ExitCode:
-				t.Errorf("%s: the exit code is %d, want %d", c.name, got.ExitCode, c.want.ExitCode)
-			case got.Signal != c.want.Signal:
-				t.Errorf("%s: the signal is %q, want %q", c.name, got.Signal, c.want.Signal)
+	forEachStart(t, func(t *testing.T, run runProbe) {
+		forEachMeter(t, func(t *testing.T, without guard) {
+			for _, c := range cases {
+				c.command.without = without
+				switch got := run(t, c.command); {
+				case got.End != c.want.End:
+					t.Errorf("%s: ended with %q, want %q", c.name, got.End, c.want.End)
+				case got.ExitCode != c.want.ExitCode:
+					t.Errorf("%s: the exit code is %d, want %d", c.name, got.ExitCode, c.want.ExitCode)
+				case got.Signal != c.want.Signal:
+					t.Errorf("%s: the signal is %q, want %q", c.name, got.Signal, c.want.Signal)
+				}
 			}
-		}
+		})
 	})
 }
 
 func TestFigures(t *testing.T) {
-	forEachMeter(t, func(t *testing.T, without guard) {
-		run := func(args ...any) Result {
-			command := probe(args...)
-			command.without = without
-			return mustRun(t, command)
-		}
-		if got := run("touch", 32).MemoryBytes >> 20; got < 32 || got > 44 {
-			t.Errorf("touching 32 MiB was measured as %d", got)
-		}
-		if got := run("exit", 0).MemoryBytes >> 20; got > 10 {
-			t.Errorf("doing nothing was measured as %d MiB", got)
-		}
-		if got := run("spin-children", 50); got.CPU < 140*time.Millisecond {
-			t.Errorf("three children of 50 ms were charged only %v of CPU", got.CPU)
-		} else if got.Wall < 50*time.Millisecond {
-			t.Errorf("three children of 50 ms took only %v of wall time", got.Wall)
-		}
+	forEachStart(t, func(t *testing.T, start runProbe) {
+		forEachMeter(t, func(t *testing.T, without guard) {
+			run := func(args ...any) Result {
+				command := probe(args...)
+				command.without = without
+				return start(t, command)
+			}
+			var interpreterMiB int64
+			if strings.Contains(t.Name(), "forked") {
+				interpreterMiB = 8
+			}
+			if got := run("touch", 32).MemoryBytes >> 20; got < 32 || got > 44+interpreterMiB {
+				t.Errorf("touching 32 MiB was measured as %d", got)
+			}
+			if got := run("exit", 0).MemoryBytes >> 20; got > 10+interpreterMiB {
+				t.Errorf("doing nothing was measured as %d MiB", got)
+			}
+			if got := run("spin", 50); got.CPU < 50*time.Millisecond {
+				t.Errorf("a program of 50 ms was charged only %v of CPU", got.CPU)
+			}
+			if got := run("spin-children", 50); got.CPU < 140*time.Millisecond {
+				t.Errorf("three children of 50 ms were charged only %v of CPU", got.CPU)
+			} else if got.Wall < 50*time.Millisecond {
+				t.Errorf("three children of 50 ms took only %v of wall time", got.Wall)
+			}
+		})
 	})
 }
 

@@ -55,8 +55,10 @@ func withSandbox(run func() int) (int, error) {
 	}
 	if probePath == "" {
 		probePath = filepath.Join(exposedDir, "probe")
-		if out, err := exec.Command("gcc", "-static", "-pthread", "-o", probePath, "testdata/probe.c").CombinedOutput(); err != nil {
-			return 0, fmt.Errorf("%w: %w\n%s", errNoProbe, err, out)
+		for _, kind := range [][]string{{"-static", "-o", probePath}, {"-shared", "-fPIC", "-o", probePath + ".so"}} {
+			if out, err := exec.Command("gcc", append(kind, "-pthread", "testdata/probe.c")...).CombinedOutput(); err != nil {
+				return 0, fmt.Errorf("%w: %w\n%s", errNoProbe, err, out)
+			}
 		}
 	}
 	if shared, err = Open(Config{Hide: []string{hiddenDir}}); err != nil {

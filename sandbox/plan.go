@@ -15,11 +15,16 @@ const wordSize = 8
 type plan struct {
 	namespaces  int
 	cgroupFD    int
+	endingFD    int
 	steps       []step
 	programStep int
 	data        []byte
 	pointers    []int64
 	files       []*os.File
+	// kept are the descriptors that a Series' program gets beside its standard streams.
+	kept []int
+	// forked means that a template's copy follows this plan, in place of a child of init.
+	forked bool
 	// prelude is what init has done before it gets this plan.
 	prelude *plan
 }
@@ -46,7 +51,7 @@ func number[T int | int64](value T) argument { return argument{value: int64(valu
 
 // newPlan starts a plan whose init reports on control.
 func newPlan(prelude *plan, control *os.File) *plan {
-	return &plan{prelude: prelude, cgroupFD: -1, data: make([]byte, planHeaderSize, 16<<10), files: []*os.File{control}}
+	return &plan{prelude: prelude, cgroupFD: -1, endingFD: -1, data: make([]byte, planHeaderSize, 16<<10), files: []*os.File{control}}
 }
 
 // pass sends a file along with the plan and returns its descriptor there.
@@ -108,7 +113,7 @@ func (p *plan) failure(e event) error {
 		purpose = "create namespaces"
 	case e.step == stepFork:
 		purpose = "fork the program"
-	case e.step <= stepPrelude && stepPrelude-e.step < len(p.prelude.steps):
+	case p.prelude != nil && e.step <= stepPrelude && stepPrelude-e.step < len(p.prelude.steps):
 		purpose = p.prelude.steps[stepPrelude-e.step].purpose
 	case e.step >= 0 && e.step < len(p.steps):
 		purpose = p.steps[e.step].purpose

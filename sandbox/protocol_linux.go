@@ -19,6 +19,7 @@ const (
 	zygoteVariable = C.ZYGOTE_VARIABLE
 	maxPlanBytes   = C.MAX_PLAN_BYTES
 	planHeaderSize = C.sizeof_struct_plan
+	requestFD      = C.REQUEST_FD
 	controlFD      = C.CONTROL_FD
 	scratchFD      = C.SCRATCH_FD
 	procFD         = C.PROC_FD
@@ -41,6 +42,7 @@ func (p *plan) encode() ([]byte, error) {
 	header := C.struct_plan{
 		namespaces:   C.int64_t(p.namespaces),
 		cgroup_fd:    C.int64_t(p.cgroupFD),
+		ending_fd:    C.int64_t(p.endingFD),
 		steps:        C.int64_t(len(p.data)),
 		program_step: C.int64_t(p.programStep),
 		step_count:   C.int64_t(len(p.steps)),

@@ -37,7 +37,13 @@ const preludeGuards = guardNetwork | guardPIDs | guardIPC
 
 // newPrelude is the steps that are the same for every run, and that an init takes before its run is known.
 func newPrelude(without guard) *plan {
-	p := &plan{namespaces: unix.CLONE_NEWNS, data: make([]byte, planHeaderSize)}
+	p := &plan{data: make([]byte, planHeaderSize)}
+	p.beginRoot(without)
+	return p
+}
+
+func (p *plan) beginRoot(without guard) {
+	p.namespaces = unix.CLONE_NEWNS
 	b := rootBuilder{plan: p, command: Command{without: without}, made: map[string]bool{"/": true}}
 	if b.command.has(guardPIDs) {
 		p.namespaces |= unix.CLONE_NEWPID
@@ -48,10 +54,9 @@ func newPrelude(without guard) *plan {
 	b.enterEmptyRoot()
 	b.addDevices()
 	b.addProc()
-	return p
 }
 
-// buildRoot finishes what the prelude began.
+// buildRoot finishes what beginRoot began.
 func (p *plan) buildRoot(command Command, hidden []string) error {
 	b := rootBuilder{plan: p, command: command, hidden: hidden, made: map[string]bool{"/": true, "/dev": true, "/proc": true}}
 	mounts := slices.Clone(command.Mounts)

@@ -43,16 +43,29 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (Result, error) {
 	if s.closed {
 		return Result{}, errors.New("the sandbox is closed")
 	}
+	if z := s.templateFor(ctx, command); z != nil {
+		result, err := s.runIn(ctx, z, command)
+		if s.putTemplate(z, err == nil); err == nil || ctx.Err() != nil {
+			return result, err
+		}
+		command.Template.fail(err)
+	}
 	z, done, err := s.zygoteFor(command)
 	if err != nil {
 		return Result{}, fmt.Errorf("sandbox: %w", err)
 	}
 	defer done()
+	return s.runIn(ctx, z, command)
+}
 
+func (s *Sandbox) runIn(ctx context.Context, z *zygote, command Command) (Result, error) {
 	r := &run{command: command}
 	defer s.cleanups.Go(r.release)
 	if err := s.start(r, z); err != nil {
 		return Result{}, fmt.Errorf("sandbox: %w", err)
+	}
+	if command.series != nil {
+		command.series.started(r.inside.scratch)
 	}
 	if _, inCgroup := r.meter.(*cgroupMeter); inCgroup {
 		s.cleanups.Go(func() { s.cgroups.stockUp(command.Limits) })
@@ -66,25 +79,38 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (Result, error) {
 
 func (s *Sandbox) zygoteFor(command Command) (z *zygote, done func(), err error) {
 	if command.without&preludeGuards != 0 {
-		z, err = startZygote(s.zygotes.nextUID(), command.without)
+		z, err = startZygote(s.zygotes.nextUID(), command.without, nil)
 		return z, func() { z.stop() }, err
 	}
 	z, err = s.zygotes.take()
 	return z, func() { s.zygotes.put(z) }, err
 }
 
+// start returns once the program's file system is ready, and the program is on its way.
 func (s *Sandbox) start(r *run, z *zygote) error {
 	control, theirs, err := socketPair()
 	if err != nil {
 		return err
 	}
-	defer theirs.Close()
 	defer r.streams.closeTheirs()
-	r.control, r.plan = control, newPlan(z.prelude, theirs)
+	r.control, r.plan, r.streams.theirs = control, newPlan(z.prelude, theirs), []*os.File{theirs}
 	if err := r.plan.buildRoot(r.command, s.hidden); err != nil {
 		return err
 	}
 	r.plan.programStep = len(r.plan.steps)
+	if z.template != nil {
+		return s.startFromTemplate(r, z)
+	}
+	if err := s.planProgram(r, z); err != nil {
+		return err
+	}
+	r.plan.execute(r.command)
+	_, err = r.startInit(z, 0)
+	return err
+}
+
+// planProgram adds the steps by which a new process comes under the meter, gets its streams and is confined.
+func (s *Sandbox) planProgram(r *run, z *zygote) (err error) {
 	if r.meter, err = s.newMeter(r.command); err != nil {
 		return err
 	}
@@ -93,19 +119,27 @@ func (s *Sandbox) start(r *run, z *zygote) error {
 		return err
 	}
 	r.plan.confine(r.command, identity{uid: z.uid, userNamespace: s.isolation.UserNamespace}, s.filter)
-	return z.send(r.plan)
+	return nil
+}
+
+// startInit sends the plan, and waits for init's folders and for a number of descriptors more.
+func (r *run) startInit(z *zygote, more int) ([]*os.File, error) {
+	if err := r.plan.sendTo(z.requests); err != nil {
+		return nil, err
+	}
+	r.streams.closeTheirs()
+	started, err := r.nextEvent()
+	if err != nil {
+		return nil, err
+	}
+	if started.kind != eventStarted || len(started.files) != 2+more {
+		return nil, errors.New("init's folders did not arrive: the judge may have too many open files")
+	}
+	r.inside = inside{scratch: started.files[0], proc: started.files[1]}
+	return started.files[2:], nil
 }
 
 func (r *run) finish(ctx context.Context) (Result, error) {
-	started, err := r.nextEvent()
-	if err != nil {
-		return Result{}, err
-	}
-	if started.kind != eventStarted || len(started.files) != 2 {
-		return Result{}, errors.New("init's folders did not arrive: the judge may have too many open files")
-	}
-	r.inside = inside{scratch: started.files[0], proc: started.files[1]}
-
 	last, err := r.watch(ctx)
 	if err != nil {
 		return Result{}, err

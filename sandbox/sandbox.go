@@ -26,6 +26,8 @@ type Sandbox struct {
 	janitor *janitor
 	claims  []*os.File
 	zygotes zygotePool
+	// templates are the idle zygotes that have one.
+	templates templatePool
 
 	// open is held for reading by each run, so that Close waits for them.
 	open     sync.RWMutex
@@ -74,6 +76,7 @@ func (s *Sandbox) Close() error {
 		return nil
 	}
 	s.closed = true
+	s.templates.close()
 	s.cleanups.Wait()
 	if s.zygotes.close(); s.cgroups != nil {
 		s.cgroups.dropSpares(0)

@@ -29,6 +29,10 @@ type streams struct {
 // connect opens the streams, starts reading them, and adds the steps that put them in place.
 func (s *streams) connect(p *plan, command Command) error {
 	s.overflow = make(chan struct{})
+	if command.series != nil {
+		command.series.connect(p)
+		return nil
+	}
 	if ends := command.Pipes; ends != nil {
 		s.attach(p, ends.Stdin, 0)
 		s.attach(p, ends.Stdout, 1)
@@ -51,6 +55,10 @@ func (s *streams) connect(p *plan, command Command) error {
 
 func (s *streams) attach(p *plan, file *os.File, fd int) {
 	s.theirs = append(s.theirs, file)
+	p.connectStream(file, fd)
+}
+
+func (p *plan) connectStream(file *os.File, fd int) {
 	p.call("connect a standard stream", unix.SYS_DUP3, number(p.pass(file)), number(fd), zero)
 }
 
@@ -69,9 +77,7 @@ func (s *streams) pipe(p *plan, fd int, read func(io.Reader)) error {
 }
 
 func (s *streams) closeTheirs() {
-	for _, file := range s.theirs {
-		file.Close()
-	}
+	closeAll(s.theirs...)
 	s.theirs = nil
 }
 

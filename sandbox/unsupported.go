@@ -5,6 +5,7 @@ package sandbox
 import (
 	"context"
 	"runtime"
+	"time"
 )
 
 // Sandbox cannot be opened on this system.
@@ -21,6 +22,20 @@ func (*Sandbox) Run(_ context.Context, command Command) (Result, error) {
 	}
 	return Result{}, unsupported()
 }
+
+// Series cannot be started on this system.
+type Series struct{}
+
+// StartSeries fails with an *UnavailableError.
+func (*Sandbox) StartSeries(context.Context, Command) (*Series, error) { return nil, unsupported() }
+
+// Next fails with an *UnavailableError.
+func (*Series) Next(context.Context, []byte, time.Duration) (Result, error) {
+	return Result{}, unsupported()
+}
+
+// Close does nothing.
+func (*Series) Close() {}
 
 // Isolation is empty.
 func (*Sandbox) Isolation() Isolation { return Isolation{} }

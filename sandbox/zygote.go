@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -27,6 +28,8 @@ type zygote struct {
 	requests *net.UnixConn
 	uid      int
 	prelude  *plan
+	// template is nil unless the zygote's programs are forked from one.
+	template *templateProcess
 }
 
 // socketPair returns our end of a new message socket, and the end to hand over.
@@ -45,8 +48,9 @@ func socketPair() (*net.UnixConn, *os.File, error) {
 	return connection.(*net.UnixConn), theirs, nil
 }
 
-// startZygote starts one whose programs run as uid, or as the judge's own user if uid is 0.
-func startZygote(uid int, without guard) (*zygote, error) {
+// startZygote starts one whose programs run as uid, or as the judge's own user if uid is 0. If there is the plan of a
+// template, the zygote starts that first, so that they share the namespaces in which the template is privileged.
+func startZygote(uid int, without guard, template *plan) (*zygote, error) {
 	requests, theirs, err := socketPair()
 	if err != nil {
 		return nil, err
@@ -71,14 +75,17 @@ func startZygote(uid int, without guard) (*zygote, error) {
 		return nil, fmt.Errorf("create namespaces: %w", err)
 	}
 	z := &zygote{process: process, requests: requests, uid: uid, prelude: newPrelude(without)}
-	if err := z.send(z.prelude); err != nil {
-		z.stop()
-		return nil, err
+	if template != nil {
+		err = template.sendTo(requests)
+	}
+	if err = errors.Join(err, z.prelude.sendTo(requests)); err != nil {
+		requests.Close()
+		return nil, errors.Join(err, process.Process.Kill(), process.Wait())
 	}
 	return z, nil
 }
 
-func (z *zygote) send(p *plan) error {
+func (p *plan) sendTo(receiver *net.UnixConn) error {
 	encoded, err := p.encode()
 	if err != nil {
 		return err
@@ -91,7 +98,7 @@ func (z *zygote) send(p *plan) error {
 	if len(fds) > 0 {
 		rights = unix.UnixRights(fds...)
 	}
-	_, _, err = z.requests.WriteMsgUnix(encoded, rights, nil)
+	_, _, err = receiver.WriteMsgUnix(encoded, rights, nil)
 	return err
 }
 
@@ -103,7 +110,9 @@ func (z *zygote) alive() bool {
 }
 
 func (z *zygote) stop() {
-	z.requests.Close()
+	if z.requests.Close(); z.template != nil {
+		z.template.close()
+	}
 	_ = z.process.Wait() // Its status says nothing: runs report for themselves.
 }
 
@@ -128,7 +137,7 @@ func (p *zygotePool) take() (*zygote, error) {
 		z.stop()
 	}
 	p.mutex.Unlock()
-	return startZygote(p.nextUID(), 0)
+	return startZygote(p.nextUID(), 0, nil)
 }
 
 // nextUID starts from the process id, so that two judges on one host seldom share a user's quotas.

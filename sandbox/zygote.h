@@ -1,5 +1,6 @@
-// What Go and the zygote say to each other.
+// What Go and the zygote say to each other. template.py reads these structs too.
 #include <stdint.h>
+#include <sys/resource.h>
 
 #define ZYGOTE_VARIABLE "JUDGE_SANDBOX_ZYGOTE"
 
@@ -10,6 +11,7 @@ enum { REQUEST_FD = 3, CONTROL_FD = 4, TAKEN_FD = 19, SCRATCH_FD = 20, PROC_FD =
 struct plan {
 	int64_t namespaces;    // clone flags for init, in a prelude
 	int64_t cgroup_fd;     // the cgroup v2 to fork the program into, or -1
+	int64_t ending_fd;     // where a template, which forks the program in place of init, sends a struct ending; or -1
 	int64_t steps;         // an array of struct step
 	int64_t program_step;  // init takes the steps before this one, and the program the rest
 	int64_t step_count;
@@ -22,6 +24,13 @@ struct step {
 	int64_t number;
 	int64_t into;  // the descriptor to move the result to, or -1
 };
+
+// What wait4 told a template about the program.
+struct ending {
+	int status;
+	struct rusage usage;
+};
+_Static_assert(sizeof(struct ending) == 152, "template.py has this size");
 
 enum { EVENT_FAILED = 1, EVENT_STARTED, EVENT_ENDED, EVENT_STOPPED };
 // A prelude's steps are reported as STEP_PRELUDE and downwards.

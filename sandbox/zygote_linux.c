@@ -25,6 +25,9 @@
 #ifndef SYS_close_range
 #define SYS_close_range 436
 #endif
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
 #define INTO_CGROUP 0x200000000ULL
 
 static uint64_t plan_words[MAX_PLAN_BYTES / 8];
@@ -40,13 +43,15 @@ static void report_failure(int64_t step) {
 	report((struct event){.kind = EVENT_FAILED, .step = step, .code = errno});
 }
 
+// report_start gives the judge its view into the run. For a template it adds the way in, and the way to report a failure.
 static void report_start(void) {
-	int folders[] = {SCRATCH_FD, PROC_FD};
-	union { struct cmsghdr header; char space[CMSG_SPACE(sizeof folders)]; } rights = {
-		.header = {.cmsg_len = CMSG_LEN(sizeof folders), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
-	memcpy(CMSG_DATA(&rights.header), folders, sizeof folders);
+	int fds[] = {SCRATCH_FD, PROC_FD, plan->ending_fd < 0 ? -1 : syscall(SYS_pidfd_open, getpid(), 0), CONTROL_FD};
+	size_t size = plan->ending_fd < 0 ? 2 * sizeof(int) : sizeof fds;
+	union { struct cmsghdr header; char space[CMSG_SPACE(sizeof fds)]; } rights = {
+		.header = {.cmsg_len = CMSG_LEN(size), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
+	memcpy(CMSG_DATA(&rights.header), fds, size);
 	struct iovec body = {&(struct event){.kind = EVENT_STARTED}, sizeof(struct event)};
-	struct msghdr message = {.msg_iov = &body, .msg_iovlen = 1, .msg_control = &rights, .msg_controllen = sizeof rights};
+	struct msghdr message = {.msg_iov = &body, .msg_iovlen = 1, .msg_control = &rights, .msg_controllen = CMSG_SPACE(size)};
 	if (sendmsg(CONTROL_FD, &message, MSG_NOSIGNAL) < 0) _exit(1);
 }
 
@@ -108,15 +113,31 @@ static int64_t now(void) {
 
 // await reaps children until the program ends. It returns 0 if the judge hangs up first.
 static int await(long program, int children, int *status) {
-	struct pollfd watched[] = {{children, POLLIN, 0}, {CONTROL_FD, POLLIN, 0}};
+	struct pollfd watched[] = {{children, POLLIN, 0}, {CONTROL_FD, POLLIN, 0}, {plan->ending_fd, POLLIN, 0}};
 	for (;;) {
-		poll(watched, 2, -1);
+		poll(watched, 3, -1);
 		struct signalfd_siginfo info;
 		while (read(children, &info, sizeof info) > 0) {}
 		for (long ended; (ended = waitpid(-1, status, WNOHANG | __WALL)) > 0;)
 			if (ended == program) return 1;
+		if (watched[2].revents) return 1;
 		if (watched[1].revents) return 0;
 	}
+}
+
+// collect ends a program that a template forks. It kills again and again, since that fork may be yet to come.
+static void collect(struct ending *ending) {
+	do {
+		if (getpid() == 1) kill(-1, SIGKILL);
+	} while (poll(&(struct pollfd){plan->ending_fd, POLLIN, 0}, 1, 5) == 0);
+	if (read(plan->ending_fd, ending, sizeof *ending) == sizeof *ending) return;
+	errno = ECHILD;
+	report_failure(STEP_FORK);
+	_exit(1);
+}
+
+static int64_t cpu_time(struct rusage usage) {
+	return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000000LL + (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000LL;
 }
 
 static void be_init(void) {
@@ -136,47 +157,62 @@ static void be_init(void) {
 
 	int64_t start = now();
 	int children = signalfd(-1, &child_signal, SFD_NONBLOCK | SFD_CLOEXEC);
-	long program = children < 0 ? -1 : fork_program();
+	int from_template = plan->ending_fd >= 0;
+	long program = children < 0 ? -1 : from_template ? 0 : fork_program();
 	if (program < 0) {
 		report_failure(STEP_FORK);
 		_exit(1);
 	}
-	if (program == 0) {
+	if (program == 0 && !from_template) {
 		sigprocmask(SIG_UNBLOCK, &child_signal, NULL);
 		follow(plan->program_step, plan->step_count);
 		_exit(1);
 	}
 	// The judge reads the program's output until every copy of the pipes is closed. Closing TAKEN_FD now has
 	// the next init made while this program runs.
-	syscall(SYS_close_range, CONTROL_FD + 1, ~0U, 0);
+	syscall(SYS_close_range, (from_template ? plan->ending_fd : CONTROL_FD) + 1, ~0U, 0);
 
-	int status = 0;
-	int ended_by_itself = await(program, children, &status);
+	struct ending ending = {0};
+	int ended_by_itself = await(program, children, &ending.status);
 	int64_t wall = now() - start;
+	if (from_template) collect(&ending);
 	// Outside a pid namespace of our own, -1 would mean every process on the host.
 	if (getpid() == 1) kill(-1, SIGKILL);
-	else if (!ended_by_itself) kill(program, SIGKILL);
+	else if (!ended_by_itself && !from_template) kill(program, SIGKILL);
 	while (waitpid(-1, NULL, __WALL) > 0) {}
 
 	struct rusage usage;
 	getrusage(RUSAGE_CHILDREN, &usage);
 	report((struct event){
 		.kind = ended_by_itself ? EVENT_ENDED : EVENT_STOPPED,
-		.code = status,
+		.code = ending.status,
 		.wall_ns = wall,
-		.cpu_ns = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000000LL +
-		          (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000LL,
-		.max_rss_kib = usage.ru_maxrss,
+		.cpu_ns = cpu_time(usage) + cpu_time(ending.usage),
+		.max_rss_kib = usage.ru_maxrss > ending.usage.ru_maxrss ? usage.ru_maxrss : ending.usage.ru_maxrss,
 	});
 	// Tearing down namespaces is slow; leave it until the judge has its result.
 	poll(&(struct pollfd){CONTROL_FD, POLLIN, 0}, 1, -1);
 	_exit(0);
 }
 
-// serve takes the prelude, and from then on keeps one init waiting that has followed it.
+static void start_template(void) {
+	long child = syscall(SYS_clone, plan->namespaces | SIGCHLD, 0, 0, 0, 0);
+	if (child < 0) report_failure(STEP_CLONE);
+	if (child != 0) return;
+	signal(SIGCHLD, SIG_DFL);
+	follow(0, plan->step_count);
+	_exit(1);
+}
+
+// serve takes the prelude, and from then on keeps one init waiting that has followed it. A plan with a program may come
+// before the prelude: it is the template's.
 static void serve(void) {
-	syscall(SYS_close_range, CONTROL_FD, ~0U, 0);
-	receive();
+	for (;;) {
+		syscall(SYS_close_range, CONTROL_FD, ~0U, 0);
+		receive();
+		if (plan->program_step == 0) break;
+		start_template();
+	}
 	for (struct pollfd judge = {REQUEST_FD, 0, 0}; poll(&judge, 1, 0) == 0;) {
 		int taken[2];
 		if (pipe(taken) < 0 || dup3(taken[1], TAKEN_FD, O_CLOEXEC) < 0) _exit(1);
@@ -189,6 +225,8 @@ static void serve(void) {
 		while (read(taken[0], &child, 1) < 0) {}
 		close(taken[0]);
 	}
+	// With SIGCHLD ignored, this returns when every child is gone, so that none is left for another process to reap.
+	wait(NULL);
 	_exit(0);
 }
 

@@ -99,6 +99,18 @@ static int leave_files(const char *link_target) {
 	return write(creat("out/deep/kept", 0600), "kept", 4) != 4 || symlink(link_target, "out/link") || symlink("/", "out/folder-link");
 }
 
+// serve_series echoes each input, and replies with its length. Some inputs name something else to do first.
+static int serve_series(void) {
+	enum { REQUEST_FD = 30, REPLY_FD = 31 };
+	for (char length = 0; write(REPLY_FD, &length, 1) == 1 && read(REQUEST_FD, &length, 1) == 1;) {
+		block[(int)(length = read(0, block, 120))] = 0;
+		if (strcmp(block, "exit") == 0 || write(1, block, length) != length) break;
+		if (strcmp(block, "sleep") == 0) sleep(5);
+		if (strcmp(block, "file") == 0) creat("note", 0644);
+	}
+	return 0;
+}
+
 #define WHEN(name) if (strcmp(argv[1], name) == 0)
 
 int main(int argc, char **argv, char **environment) {
@@ -106,6 +118,7 @@ int main(int argc, char **argv, char **environment) {
 	const char *text = argc > 2 ? argv[2] : "";
 	long n = atol(text), m = argc > 3 ? atol(argv[3]) : 0;
 	WHEN("exit") return n;
+	WHEN("series") return serve_series();
 	WHEN("raise") return raise(n);
 	WHEN("echo") return copy(open("/dev/stdin", O_RDONLY), open("/dev/stdout", O_WRONLY));
 	WHEN("drain") return copy(0, open("/dev/null", O_WRONLY));
