@@ -13,6 +13,23 @@ import (
 
 func TestTheResidentCompilerAgreesWithTheOrdinaryOneAndKeepsNothing(t *testing.T) {
 	testenv.Slow(t)
+	const main = " public static void main(String[] a) { "
+	checkResident(t, "java",
+		"package 가.b; class Helper { static class 안 {} } public class 풀이 {"+main+`new java.util.ArrayList().add("é" + a); } }`,
+		"package 가.b;\nclass Main {"+main+"new Helper(); Resident.main(a); } }",
+		"class Main {"+main+"} }")
+}
+
+func TestTheResidentCompilerOfKotlinAgreesAndKeepsNothing(t *testing.T) {
+	testenv.Soak(t)
+	checkResident(t, "kotlin",
+		`package b; data class Helper(val 안: Int); fun main() = println(listOf(Helper(1)).map { "é$it" })`,
+		"package b\nfun main() { Helper(1); Resident.main(null) }",
+		"fun main() {}")
+}
+
+// checkResident compiles a source, then one that refers to it, and after the resident compiler has died, a third.
+func checkResident(t *testing.T, id, first, referring, third string) {
 	box, err := sandbox.Open(sandbox.Config{})
 	if err != nil {
 		testenv.Missing(t, err.Error())
@@ -23,23 +40,22 @@ func TestTheResidentCompilerAgreesWithTheOrdinaryOneAndKeepsNothing(t *testing.T
 		t.Fatal(err)
 	}
 	defer table.Close()
-	java, err := table.Toolchain(t.Context(), "java")
+	toolchain, err := table.Toolchain(t.Context(), id)
 	if err != nil {
 		testenv.Missing(t, err.Error())
 	}
 	awaitWarmth := func() {
-		for deadline := time.Now().Add(3 * time.Minute); !java.resident.warm.Load(); time.Sleep(50 * time.Millisecond) {
-			if java.resident.compile(t.Context(), cleanSource{}, t.TempDir()); time.Now().After(deadline) {
+		for deadline := time.Now().Add(3 * time.Minute); !toolchain.resident.warm.Load(); time.Sleep(50 * time.Millisecond) {
+			if toolchain.resident.compile(t.Context(), cleanSource{}, t.TempDir()); time.Now().After(deadline) {
 				t.Fatal("the resident compiler never becomes warm")
 			}
 		}
 	}
-	const main = " public static void main(String[] a) { "
 	compare := func(source string) {
 		t.Helper()
-		given := program.SingleFile("", "java", []byte(source))
-		got, gotErr := java.Compile(t.Context(), given)
-		want, wantErr := java.compile(t.Context(), given, nil, false)
+		given := program.SingleFile("", id, []byte(source))
+		got, gotErr := toolchain.Compile(t.Context(), given)
+		want, wantErr := toolchain.compile(t.Context(), given, nil, false)
 		switch {
 		case gotErr != nil:
 			t.Errorf("%.80s: the resident compiler failed: %v", source, gotErr)
@@ -54,15 +70,15 @@ func TestTheResidentCompilerAgreesWithTheOrdinaryOneAndKeepsNothing(t *testing.T
 		}
 	}
 	awaitWarmth()
-	compare("package 가.b; class Helper { static class 안 {} } public class 풀이 {" + main + `new java.util.ArrayList().add("é" + a); } }`)
-	compare("package 가.b;\nclass Main {" + main + "new Helper(); Resident.main(a); } }")
-	if c := <-java.resident.idle; c.compiles != 2 {
+	compare(first)
+	compare(referring)
+	if c := <-toolchain.resident.idle; c.compiles != 2 {
 		t.Errorf("the resident compiled %d of the two sources", c.compiles)
 	} else {
 		c.end()
-		java.resident.idle <- c
+		toolchain.resident.idle <- c
 	}
-	compare("class Main {" + main + "} }")
+	compare(third)
 	awaitWarmth()
 }
 
