@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"judge/internal/judging/language"
+	"judge/sandbox"
 )
 
 // These many compiled programs stay on disk while nobody uses them. A submission stays so that explaining it need not
@@ -31,6 +32,10 @@ type build struct {
 	users     int
 	// stored is set once the build has been used for a program that a problem stores.
 	stored bool
+	// template is shared by all the runs of a problem's own program. It is nil if the language has none.
+	template *sandbox.Template
+	// differsInSeries is set once the program has been seen to behave differently in a series.
+	differsInSeries atomic.Bool
 	// compiling is held by the one caller that compiles it, until done is set.
 	compiling *semaphore.Weighted
 	done      atomic.Bool
@@ -58,7 +63,7 @@ func (b *build) make(ctx context.Context, compile func() (language.Build, error)
 func (b *builds) claim(toolchain *language.Toolchain, key string, stored bool) *build {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	found := &build{toolchain: toolchain, key: key, compiling: semaphore.NewWeighted(1)}
+	found := &build{toolchain: toolchain, key: key, template: toolchain.NewTemplate(), compiling: semaphore.NewWeighted(1)}
 	if at := slices.IndexFunc(b.kept, func(k *build) bool { return k.toolchain == toolchain && k.key == key }); at >= 0 {
 		found = b.kept[at]
 		b.kept = slices.Delete(b.kept, at, at+1)

@@ -5,6 +5,7 @@
 // run is judged by how it ended, and then by the problem's checker or interactor (try.go, dialogue.go). Every compile
 // and run first waits for a slot. Slots stand for the machine's cores and memory, and are shared fairly among users,
 // with preemption (slots.go, shares.go). Program.Locate finds the line at which a failed run went wrong (locate.go).
+// A search that tries many inputs may run them in one process (sharing.go).
 //
 // A program's failure is always a verdict. An error means that the judge itself failed.
 package grade
@@ -13,8 +14,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"judge/internal/base/blob"
@@ -30,6 +33,8 @@ type Grader struct {
 	languages *language.Table
 	slots     *slots
 	builds    builds
+	// templateTrouble logs the first failure of a template. On a host where one fails, all are likely to.
+	templateTrouble sync.Once
 }
 
 // New makes a Grader that runs up to jobs programs at once, as far as memory allows.
@@ -52,6 +57,8 @@ type Program struct {
 	build    *build
 	priority Priority
 	account  account
+	// template is nil if the language has none.
+	template *sandbox.Template
 }
 
 // Files gives the local path of a file that a manifest names.
@@ -80,7 +87,11 @@ func (g *Grader) CompileSolution(ctx context.Context, code program.Code, harness
 		key += " " + harness.Key()
 	}
 	built := g.builds.claim(toolchain, key, stored)
-	p := &Program{grader: g, code: code, harness: harness, build: built, priority: priority}
+	p := &Program{grader: g, code: code, harness: harness, build: built, priority: priority, template: built.template}
+	if !stored {
+		// Two students may send the same source, and a student may run theirs while it is being graded.
+		p.template = toolchain.NewTemplate()
+	}
 	if !built.done.Load() {
 		err = g.slots.do(ctx, need{priority: priority, owner: &account{}, memoryBytes: toolchain.CompileMemoryBytes()}, func(ctx context.Context) error {
 			return built.make(ctx, func() (language.Build, error) { return p.compile(ctx) })
@@ -94,11 +105,20 @@ func (g *Grader) CompileSolution(ctx context.Context, code program.Code, harness
 }
 
 // Close ends this use of the program. Its files stay in the cache for a while.
-func (p *Program) Close() { p.grader.builds.release(p.build) }
+func (p *Program) Close() {
+	if err := p.template.Failure(); err != nil {
+		p.grader.templateTrouble.Do(func() {
+			slog.Warn("starting programs without a template", "language", p.build.toolchain.ID(), "cause", err)
+		})
+	}
+	p.grader.builds.release(p.build)
+}
 
 // Command gives the command that runs a checker, validator or generator. The caller adds the arguments and the input.
 func (p *Program) Command(limits language.Limits) sandbox.Command {
-	return p.build.Program.Command(limits)
+	command := p.build.Program.Command(limits)
+	command.Template = p.template
+	return command
 }
 
 // Execute runs a command from Command, once a slot is free.
@@ -111,7 +131,10 @@ func (p *Program) Execute(ctx context.Context, command sandbox.Command) (result 
 }
 
 func (p *Program) execute(ctx context.Context, limits language.Limits, aloneFor time.Duration, start starter) (result sandbox.Result, err error) {
-	command := p.build.Program.Command(limits)
+	command := p.Command(limits)
+	if startsAfresh(ctx) {
+		command.Template = nil
+	}
 	err = p.grader.slots.do(ctx, need{priority: p.priority, owner: &p.account, memoryBytes: limits.MemoryBytes, aloneFor: aloneFor}, func(ctx context.Context) (err error) {
 		result, err = start(ctx, command)
 		return err

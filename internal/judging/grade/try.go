@@ -34,6 +34,9 @@ type Outcome struct {
 	// StaffNote and Credit are the checker's.
 	StaffNote string
 	Credit    problem.Credit
+	// Shared means that the run shared its process with others. It then has no figures but the wall time, and must be
+	// confirmed by an ordinary run before anyone is shown it.
+	Shared bool
 	// Unit is nil unless the run was a case of unit tests.
 	Unit *UnitRun
 	// Dialogue is the start of what both sides said, if the run was interactive.
@@ -135,10 +138,14 @@ func (p *Program) Run(ctx context.Context, input problem.File, limits problem.Li
 }
 
 func (p *Program) runOn(ctx context.Context, input problem.File, limits problem.Limits) (Outcome, error) {
-	return p.run(ctx, limits, limits.Wall(p.TimeFactor()), func(ctx context.Context, command sandbox.Command) (sandbox.Result, error) {
+	var shared bool
+	outcome, err := p.run(ctx, limits, limits.Wall(p.TimeFactor()), func(ctx context.Context, command sandbox.Command) (result sandbox.Result, err error) {
 		command.Stdin, command.ListFiles = sandbox.Input{Path: input.Path, Content: input.Content}, true
-		return p.grader.box.Run(ctx, command)
+		result, shared, err = p.runOrShare(ctx, command)
+		return result, err
 	})
+	outcome.Shared = shared
+	return outcome, err
 }
 
 // starter runs a command in a slot that is already held.

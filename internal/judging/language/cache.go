@@ -124,8 +124,11 @@ func (t *Toolchain) buildCache(ctx context.Context, dir string) (*cache, error) 
 	if c.listing, err = list(dir); err != nil {
 		return nil, err
 	}
-	if err := t.selfTest(ctx, c); err != nil {
-		return nil, err
+	// The runner of a series has no program of its own to try. Its results are compared with ordinary runs instead.
+	if len(t.recipe.Run) > 0 {
+		if err := t.selfTest(ctx, c); err != nil {
+			return nil, err
+		}
 	}
 	return c, os.WriteFile(dir+".listing", []byte(c.listing), 0o600)
 }

@@ -174,6 +174,11 @@
     exec "$JAVA" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError -Xss64m -Xms32m -Xmx256m -Xlog:disable \
       "$SOURCE" -proc:none -XDstringConcat=inline $FLAGS
   run: [$JAVA, $JVM_OPTIONS, -cp, /program, $MAIN_CLASS]
+  series:
+    <<: &jvm_series
+      runner: Series.java
+      build: '"$JAVA_HOME/bin/javac" $JAVAC_OPTIONS -d out "$SOURCE"'
+    run: [$JAVA, $JVM_OPTIONS, "-XX:SharedArchiveFile=/cache/java.jsa", -cp, /series, judge.Series, $MAIN_CLASS]
   variables: &jvm
     JAVAC_OPTIONS: -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx768m -J-Xlog:disable -proc:none -XDstringConcat=inline
     # With reserved pages, reporting a stack overflow takes several times the stack in memory.
@@ -290,6 +295,8 @@
                 sys.exit(1)
     ' "$SUBMITTED" "$SOURCE" "$@"
   run: [$PYTHON, $MAIN]
+  forks: true
+  series: &python_series {runner: series.py, run: [$PYTHON, /series/series.py, $MAIN]}
   # Libraries would start a thread or a process for each of the host's cores, and pass the limit on tasks.
   environment: &python_environment {PYTHONPATH: "/program/.startup:/program", PYTHON_CPU_COUNT: "2", OMP_NUM_THREADS: "1"}
   exception: &python_exception '(?m)^  .*\n(?:[\w.<>]+\.)?(\w+)(?::|$)'
@@ -387,6 +394,7 @@
   dialect: python
   compile: *check_python
   run: [$PYTHON, $MAIN]
+  series: *python_series
   # Without a size, PyPy warns that it cannot find the processor's cache.
   variables: {PYPY_GC_NURSERY: 4MB}
   environment: {<<: *python_environment, PYPY_GC_MAX: "${HEAP_MIB}MB", PYPY_GC_NURSERY: 4MB}
@@ -431,6 +439,9 @@
     }
   # Left to itself, the young generation grows past the room that the heap leaves, and garbage then counts as MLE.
   run: [$NODE, "--max-old-space-size=$HEAP_MIB", "--max-semi-space-size=$SEMI_SPACE_MIB", "--stack-size=$STACK_KIB", $MAIN]
+  series:
+    runner: series.cjs
+    run: [$NODE, "--max-old-space-size=$HEAP_MIB", "--max-semi-space-size=$SEMI_SPACE_MIB", "--stack-size=$STACK_KIB", /series/series.cjs, $MAIN]
   exception: '(?m)^(?:Uncaught )?(\w*Error)\b'
   out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed|Fatal JavaScript invalid size|ERR_WORKER_OUT_OF_MEMORY'
   trace:
@@ -613,9 +624,16 @@
   dialect: jvm
   compile: '"$JAVA" $KOTLINC_OPTIONS -d out "$SOURCE" "$@"'
   failure_codes: [2, 4]
+  resident: |
+    exec "$JAVA" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError -Xss64m -Xms128m -Xmx512m -Xlog:disable \
+      -Dkotlin.environment.keepalive=true -cp "$KOTLINC_HOME/lib/kotlin-compiler.jar" \
+      "$SOURCE" org.jetbrains.kotlin.cli.jvm.K2JVMCompiler -kotlin-home "$KOTLINC_HOME" -nowarn
   compile_seconds: 90
   compile_memory_mib: 2048
   run: [$JAVA, $JVM_OPTIONS, -cp, "/program:$KOTLINC_HOME/lib/kotlin-stdlib.jar", $MAIN_CLASS]
+  series:
+    <<: *jvm_series
+    run: [$JAVA, $JVM_OPTIONS, -cp, "/series:$KOTLINC_HOME/lib/kotlin-stdlib.jar", judge.Series, $MAIN_CLASS]
   variables:
     <<: *jvm
     # Without the second line, Java 24 and later add warnings about the compiler's own code to every student's messages.

@@ -93,12 +93,16 @@ func (p *Program) inspect(source cleanSource) (message.Message, error) {
 
 // Command runs the program under limits. The caller supplies the input.
 func (p *Program) Command(limits Limits) sandbox.Command {
-	r := p.toolchain.recipe
-	template := r.Run
-	mounts := append(slices.Clone(p.toolchain.mounts), sandbox.Mount{Path: p.dir, At: programDir})
-	if len(r.Cache.Run) > 0 && p.cache.intact() {
-		template, mounts = r.Cache.Run, append(mounts, p.cache.mount())
+	if quicker := p.toolchain.recipe.Cache.Run; len(quicker) > 0 && p.cache.intact() {
+		return p.command(quicker, limits, p.cache.mount())
 	}
+	return p.command(p.toolchain.recipe.Run, limits)
+}
+
+// command fills in one of the recipe's lists of words.
+func (p *Program) command(words []string, limits Limits, more ...sandbox.Mount) sandbox.Command {
+	r := p.toolchain.recipe
+	mounts := slices.Concat(p.toolchain.mounts, []sandbox.Mount{{Path: p.dir, At: programDir}}, more)
 	if p.sources != "" {
 		mounts = append(mounts, sandbox.Mount{Path: p.sources, At: sourceDir, Linked: true})
 	}
@@ -106,7 +110,7 @@ func (p *Program) Command(limits Limits) sandbox.Command {
 	known["MAIN_CLASS"], known["MAIN"] = p.mainClass, programDir+"/"+p.start
 
 	var args []string
-	for _, word := range template {
+	for _, word := range words {
 		// A word that is only one of the recipe's variables holds a list of options, and is split at spaces.
 		if _, isList := r.Variables[strings.TrimPrefix(word, "$")]; isList {
 			args = append(args, strings.Fields(known.expand(word))...)

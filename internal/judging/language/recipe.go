@@ -63,6 +63,8 @@ type recipe struct {
 	FailureCodes []int        `yaml:"failure_codes" json:"-"`
 	Trace        traceRecipe  `yaml:"trace" json:"-"`
 	SecondBuild  secondRecipe `yaml:"second_build" json:"-"`
+	Forks        bool         `yaml:"forks" json:"-"`
+	Series       seriesRecipe `yaml:"series" json:"-"`
 }
 
 // tool says how to find one program and what it needs of the host.
@@ -222,6 +224,7 @@ func overlay(recipes []recipe, content []byte) ([]recipe, error) {
 		if row.Compile != "" || row.Run != nil {
 			// These commands would otherwise stand in for the operator's.
 			target.Cache, target.Resident, target.SecondBuild = cacheRecipe{}, "", secondRecipe{}
+			target.Forks, target.Series = false, seriesRecipe{}
 		}
 		if err := nodes[i].Decode(target); err != nil {
 			return nil, err
@@ -263,7 +266,7 @@ func (r *recipe) check() error {
 			return fmt.Errorf("%s: %w", r.ID, err)
 		}
 	}
-	if err := errors.Join(r.Trace.check(), r.SecondBuild.check()); err != nil {
+	if err := errors.Join(r.Trace.check(), r.SecondBuild.check(), r.Series.check()); err != nil {
 		return fmt.Errorf("%s: %w", r.ID, err)
 	}
 	return nil

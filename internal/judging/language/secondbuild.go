@@ -42,7 +42,7 @@ func (s secondRecipe) check() error {
 // forSecondBuild gives the recipe with the second build's keys in place of its own.
 func (r recipe) forSecondBuild() recipe {
 	s := r.SecondBuild
-	r.Resident, r.SecondBuild = "", secondRecipe{}
+	r.Resident, r.SecondBuild, r.Forks, r.Series = "", secondRecipe{}, false, seriesRecipe{}
 	if s.Compile != "" {
 		r.ID, r.Compile, r.Cache = r.ID+".second", s.Compile, s.Cache
 	}

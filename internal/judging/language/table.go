@@ -142,6 +142,7 @@ func (t *Table) CheckAll() {
 		}
 		for _, e := range t.entries {
 			if t.ctx.Err() == nil && e.toolchain != nil {
+				t.warmSeries(e.toolchain)
 				t.warmSecond(e.toolchain)
 			}
 		}

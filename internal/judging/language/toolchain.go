@@ -6,12 +6,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -48,6 +50,10 @@ type Toolchain struct {
 	resident *resident
 	// second makes the second build. It is nil unless the recipe has one.
 	second *Toolchain
+	// series builds and keeps the runner of a series. It is nil unless the recipe has one.
+	series *Toolchain
+	// templateHook gives the folder that makes Python a template. It is nil unless the recipe forks.
+	templateHook func() (string, error)
 }
 
 // variables are what a recipe's commands can refer to.
@@ -99,12 +105,17 @@ func newToolchain(r recipe, box *sandbox.Sandbox, programs []string) (*Toolchain
 	}
 	t.mounts = mountsOf(paths)
 	t.fingerprint = hex.EncodeToString(identity.Sum(nil)[:8])
-	if !r.SecondBuild.exists() {
-		return t, nil
+	if r.Forks {
+		t.templateHook = sync.OnceValues(t.writeTemplateHook)
 	}
-	var err error
-	t.second, err = newToolchain(r.forSecondBuild(), box, programs)
-	return t, err
+	var secondErr, seriesErr error
+	if r.SecondBuild.exists() {
+		t.second, secondErr = newToolchain(r.forSecondBuild(), box, programs)
+	}
+	if r.Series.Runner != "" {
+		t.series, seriesErr = newToolchain(r.forSeries(), box, programs)
+	}
+	return t, errors.Join(secondErr, seriesErr)
 }
 
 // ID is the language's id.
