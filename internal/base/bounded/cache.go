@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-const maxEntries = 4096
+const maxEntries = 1 << 16
 
 type digest = [sha256.Size]byte
 
@@ -68,12 +68,28 @@ func (c *Cache[V]) fill(id digest, compute func() (V, error)) (V, error) {
 	if err != nil {
 		return value, err
 	}
+	c.keep(id, value)
+	return value, nil
+}
+
+// Find gives the result for a key if there is one now. With Put, it is for callers that must not wait for each other.
+func (c *Cache[V]) Find(key []byte) (V, bool) {
+	id := sha256.Sum256(key)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	return c.kept.Get(id)
+}
+
+// Put keeps a result, in place of any that the key has.
+func (c *Cache[V]) Put(key []byte, value V) { c.keep(sha256.Sum256(key), value) }
+
+func (c *Cache[V]) keep(id digest, value V) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.kept.Remove(id)
 	c.kept.Add(id, value)
 	c.bytes += c.size(value)
 	for c.bytes > c.maxBytes {
 		c.kept.RemoveOldest()
 	}
-	return value, nil
 }

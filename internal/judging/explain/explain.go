@@ -5,7 +5,8 @@
 // those (shrink.go), asks the problem to name the mistake, and runs the best counterexample again to confirm it. For a
 // program that passed the limit on time or memory, it measures the cost on growing inputs (cost.go). All runs share one
 // budget (runner.go), and an input on which the problem's own solutions disagree is discarded (fairness.go). A hidden test
-// is shrunk only if nothing else fails, and that result is shown to staff alone.
+// is shrunk only if nothing else fails, and that result is shown to staff alone. To be quick, the search runs
+// many inputs in one process and reuses what other students' searches have worked out (shortcuts.go).
 //
 // A wrong program is then compared with the solutions of the mistakes that an instructor has named (match.go), on
 // inputs that are chosen once for each version of the problem (panel.go), and within a budget of its own (subject.go).
@@ -49,14 +50,22 @@ func explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 	if number < 1 || number > len(tests) {
 		return nil, fmt.Errorf("there is no test %d to explain", number)
 	}
-	solver, solves := task.(problem.Solver)
-	_, generates := task.(problem.Generator)
-	_, reduces := task.(problem.Reducer)
-	e := &explainer{budgetedRunner: newBudgetedRunner(program, task, solver), test: tests[number-1], verdict: verdict, testNumber: number, forClass: forClass}
+	solver, _ := task.(problem.Solver)
+	return withShortcuts(newBudgetedRunner(program, task, solver), func(r *budgetedRunner) (*report.Explanation, error) {
+		e := &explainer{budgetedRunner: r, test: tests[number-1], verdict: verdict, testNumber: number, forClass: forClass}
+		return e.explain(ctx)
+	})
+}
+
+func (e *explainer) explain(ctx context.Context) (*report.Explanation, error) {
+	_, generates := e.task.(problem.Generator)
+	_, reduces := e.task.(problem.Reducer)
 	var err error
-	searches, passedLimit := solves && (generates || reduces), verdict == problem.TimeLimit || verdict == problem.MemoryLimit
+	searches, passedLimit := e.solver != nil && (generates || reduces), e.verdict == problem.TimeLimit || e.verdict == problem.MemoryLimit
 	switch {
 	case searches && generates && passedLimit && !e.interactive():
+		// Time and memory can be measured only in a run of its own.
+		e.shortcuts.stopSharing()
 		err = e.explainCost(ctx)
 	case searches && !passedLimit:
 		err = e.explainWrong(ctx)
@@ -124,7 +133,13 @@ func Challenge(ctx context.Context, program *grade.Program, task problem.Problem
 	case !ok || !generates && !probes:
 		return nothingChecked(message.New("coverage.no-inputs")), nil
 	}
-	e := &explainer{budgetedRunner: newBudgetedRunner(program, task, solver), verdict: problem.WrongAnswer, seed: seed}
+	return withShortcuts(newBudgetedRunner(program, task, solver), func(r *budgetedRunner) (*report.Explanation, error) {
+		e := &explainer{budgetedRunner: r, verdict: problem.WrongAnswer, seed: seed}
+		return e.challenge(ctx)
+	})
+}
+
+func (e *explainer) challenge(ctx context.Context) (*report.Explanation, error) {
 	err := e.searchForWrong(ctx)
 	// The count is taken before shrinking, because shrinking makes many invalid inputs that say nothing about the
 	// generator.
@@ -261,22 +276,40 @@ func (e *explainer) chooseCounterexample(ctx context.Context) error {
 			return err
 		}
 	}
+	if best.runResult, err = e.confirm(ctx, best.runResult); err != nil {
+		return err
+	}
 	e.shown = best.runResult
-	e.found.Counterexample, err = e.confirm(ctx, best)
+	e.found.Counterexample, err = e.counterexample(best)
 	return err
 }
 
-// confirm runs the counterexample again. If the program now behaves differently, that is noted for the student, and the
-// run that failed is still the one shown.
-func (e *explainer) confirm(ctx context.Context, s shrunk) (*report.Counterexample, error) {
-	for range confirmations {
-		again, err := e.measure(ctx, s.input)
-		if err != nil {
-			return nil, err
-		}
-		e.varies = e.varies || again.Verdict != s.Verdict || s.Verdict == problem.WrongAnswer && !bytes.Equal(again.Stdout, s.Stdout)
+// confirm runs a counterexample again in the ordinary way, and gives the run to show. If the program now behaves
+// differently, that is noted for the student, and the run that failed is still the one shown. If a shortcut may be the
+// cause, it fails with errMisled.
+func (e *explainer) confirm(ctx context.Context, failed runResult) (runResult, error) {
+	again := make([]runResult, confirmations)
+	err := e.inParallel(ctx, len(again), func(ctx context.Context, i int) (err error) {
+		again[i], err = e.run(grade.Afresh(ctx), failed.input, e.limits, nil)
+		return err
+	})
+	if err != nil {
+		return failed, err
 	}
-	return e.counterexample(s)
+	for _, t := range again {
+		e.charge(t)
+		if t.Verdict == failed.Verdict && (t.Verdict != problem.WrongAnswer || bytes.Equal(t.Stdout, failed.Stdout)) {
+			continue
+		}
+		if failed.Shared || e.shortcuts != nil && !bytes.Equal(t.answer, failed.answer) {
+			return failed, errMisled
+		}
+		e.varies = true
+	}
+	if e.varies {
+		return failed, nil
+	}
+	return again[0], nil
 }
 
 func (r *budgetedRunner) counterexample(s shrunk) (*report.Counterexample, error) {
@@ -297,6 +330,8 @@ func (e *explainer) shrinkFailedTest(ctx context.Context) error {
 	if _, reduces := e.task.(problem.Reducer); !reduces || len(input) > maxShrunkBytes {
 		return nil
 	}
+	// What is left of a hidden test is still a secret.
+	e.shortcuts.stopSharing()
 	start, err := e.measure(ctx, input)
 	if err != nil || !isWrong(start) {
 		// The test no longer fails. That shows a program that varies only if the problem is not an imported one, whose

@@ -108,7 +108,7 @@ func TestExamplesGetTheirVerdictsAndDiagnoses(t *testing.T) {
 	}
 	verdicts := map[string]problem.Verdict{problem.AcceptedFolder: "AC", problem.WrongFolder: "WA", problem.CrashFolder: "RE", problem.SlowFolder: "TLE"}
 	for _, name := range examples {
-		// Python is slow to start, and its models are also tested without a sandbox, in testcases.
+		// Python is slow on the large boards, and its models are also tested without a sandbox, in testcases.
 		// Kotlin is slow to compile, and package grade tests its verdicts. A board of nine players is slow to shrink.
 		slow := slices.Contains(needLargeBoards, path.Base(name)) || strings.Contains(name, "ninth-player") || strings.HasSuffix(name, ".kt") ||
 			strings.HasSuffix(name, ".py") && !strings.Contains(name, "output") && !strings.Contains(name, "straight")

@@ -23,9 +23,9 @@ func (r *budgetedRunner) crossCheck(ctx context.Context, t runResult) (runResult
 		return t, nil
 	}
 	var err error
-	t.solveTime += grade.WorkingTime(ctx, func(ctx context.Context) { err = checker.CrossCheck(ctx, r.caseOf(t)) })
+	t.waited += grade.WorkingTime(ctx, func(ctx context.Context) { err = checker.CrossCheck(ctx, r.caseOf(t)) })
 	if refusal, refused := errors.AsType[message.Message](err); refused {
-		return runResult{input: t.input, solveTime: t.solveTime, refusal: refusal}, nil
+		return runResult{input: t.input, waited: t.waited, refusal: refusal}, nil
 	}
 	return t.unlessCheckerFailed(err)
 }

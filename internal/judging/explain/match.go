@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"judge/internal/base/resemblance"
+	"judge/internal/judging/grade"
 	"judge/internal/value/problem"
 	"judge/internal/value/report"
 )
@@ -102,7 +103,7 @@ func (m *matcher) observeStudent(ctx context.Context, shown runResult, testNumbe
 	if m.student, err = m.studentSubject(); err != nil {
 		return err
 	}
-	if m.panel, err = panelOf(ctx, m.explained.task); err != nil {
+	if m.panel, err = panelOf(ctx, m.explained.task, m.explained.shortcuts); err != nil {
 		return err
 	}
 	failed, err := testTrial(ctx, m.explained.task, testNumber)
@@ -111,7 +112,9 @@ func (m *matcher) observeStudent(ctx context.Context, shown runResult, testNumbe
 	}
 	// A shown run on the failed test itself is that of a sample.
 	if isWrong(shown) && string(shown.input) != string(failed.input) {
-		m.add(freshTrial(shown.input, shown.answer))
+		counterexample := freshTrial(shown.input, shown.answer)
+		counterexample.shown = true
+		m.add(counterexample)
 		m.decisive++
 	}
 	if m.add(failed); m.explained.task.Suite().Tests[testNumber-1].Sample || m.decisive == 0 {
@@ -123,7 +126,7 @@ func (m *matcher) observeStudent(ctx context.Context, shown runResult, testNumbe
 		return err
 	}
 	// A program whose result varies behaves like no other.
-	again, err := m.run(ctx, m.student, m.trials[0])
+	again, err := m.run(grade.Afresh(ctx), m.student, m.trials[0])
 	if err == nil && (again != m.behaviour[0] || !again.Wrong()) {
 		err = errUnusable
 	}

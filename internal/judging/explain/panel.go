@@ -37,6 +37,8 @@ type trial struct {
 	// most its start.
 	test          int
 	input, answer []byte
+	// shown means that the student sees this input, so that only an ordinary run will do.
+	shown bool
 }
 
 func (t trial) small() bool { return len(t.input) <= smallInputBytes }
@@ -78,10 +80,10 @@ var panels = bounded.NewCache(64<<20, func(p panel) (size int) {
 	return size
 })
 
-func panelOf(ctx context.Context, task problem.Problem) (panel, error) {
+func panelOf(ctx context.Context, task problem.Problem, quickly *shortcuts) (panel, error) {
 	return panels.Get(ctx, []byte(task.Suite().Matching.Key), func() (p panel, err error) {
 		if solver, solves := task.(problem.Solver); solves {
-			if p, err = freshPanel(ctx, task, solver); err != nil {
+			if p, err = freshPanel(ctx, task, solver, quickly); err != nil {
 				return nil, err
 			}
 		}
@@ -107,21 +109,18 @@ func (p panel) hasInput(input []byte) bool {
 }
 
 // freshPanel answers the problem's probes, and then generated inputs. It leaves out those that the problem refuses.
-func freshPanel(ctx context.Context, task problem.Problem, solver problem.Solver) (p panel, err error) {
-	if hurrier, ok := solver.(problem.Hurrier); ok {
-		solver = hurrier.Hurried(panelHurry)
-	}
+func freshPanel(ctx context.Context, task problem.Problem, solver problem.Solver, quickly *shortcuts) (p panel, err error) {
 	var spent time.Duration
 	for _, makeInput := range panelInputs(task) {
-		spent += grade.WorkingTime(ctx, func(ctx context.Context) {
-			var input, answer []byte
-			if input, err = makeInput(ctx); err != nil || len(input) > panelInputBytes || p.hasInput(input) {
-				return
+		var input []byte
+		var answer made
+		spent += grade.WorkingTime(ctx, func(ctx context.Context) { input, err = makeInput(ctx) })
+		if err == nil && len(input) <= panelInputBytes && !p.hasInput(input) {
+			answer, err = quickly.answer(ctx, solver, input, panelHurry)
+			if spent += answer.waited; err == nil && answer.refusal.IsZero() && len(answer.content) <= keptOutputBytes {
+				p = append(p, freshTrial(input, answer.content))
 			}
-			if answer, err = problem.Answer(ctx, solver, input); err == nil && len(answer) <= keptOutputBytes {
-				p = append(p, freshTrial(input, answer))
-			}
-		})
+		}
 		if err = unlessRefused(err); err != nil && !errors.Is(err, problem.ErrCheckerFailed) {
 			return nil, fmt.Errorf("choose the inputs that programs are compared on: %w", err)
 		}

@@ -42,7 +42,8 @@ var errBudgetSpent = errors.New("the explanation's budget is spent")
 type runResult struct {
 	grade.Outcome
 	input, answer []byte
-	solveTime     time.Duration
+	// solveTime is how long the answer took, and waited the part of that which this explanation spent.
+	solveTime, waited time.Duration
 	// refusal says why the problem refused the input, if it did.
 	refusal message.Message
 }
@@ -54,6 +55,8 @@ type budgetedRunner struct {
 	task    problem.Problem
 	solver  problem.Solver
 	limits  problem.Limits
+	// shortcuts is nil where every input has to be made, answered and run in the ordinary way.
+	shortcuts *shortcuts
 
 	verdicts map[[sha256.Size]byte]problem.Verdict
 	// history holds, in order, the runs that had a small input or that failed.
@@ -87,19 +90,18 @@ func (r *budgetedRunner) effort() *report.Effort {
 	return &report.Effort{Runs: r.runs, WallMillis: time.Since(r.began).Milliseconds()}
 }
 
-// run tries one input under the given limits, whatever is left of the budget.
-func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.Limits) (runResult, error) {
-	t, solver := runResult{input: input}, r.solver
-	if hurrier, ok := solver.(problem.Hurrier); ok && limits != r.limits && r.quickestAnswer > 0 {
-		solver = hurrier.Hurried(max(leastHurry, hurryFactor*r.quickestAnswer))
+// run tries one input under the given limits, whatever is left of the budget. It takes the shortcuts, unless they are nil.
+func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.Limits, quickly *shortcuts) (runResult, error) {
+	var hurry time.Duration
+	if limits != r.limits && r.quickestAnswer > 0 {
+		hurry = max(leastHurry, hurryFactor*r.quickestAnswer)
 	}
-	var err error
-	t.solveTime = grade.WorkingTime(ctx, func(ctx context.Context) { t.answer, err = problem.Answer(ctx, solver, input) })
-	if err != nil {
-		t.refusal, _ = errors.AsType[message.Message](err)
-		return t.unlessCheckerFailed(unlessRefused(err))
+	answer, err := quickly.answer(ctx, r.solver, input, hurry)
+	t := runResult{input: input, answer: answer.content, solveTime: answer.took, waited: answer.waited, refusal: answer.refusal}
+	if err != nil || !t.refusal.IsZero() {
+		return t.unlessCheckerFailed(err)
 	}
-	t.Outcome, err = r.program.Try(ctx, r.task, r.caseOf(t), limits)
+	t.Outcome, err = r.program.Try(quickly.sharing(ctx), r.task, r.caseOf(t), limits)
 	// A function's result cannot be read from its start alone.
 	if _, calls := r.task.(problem.Caller); len(t.Stdout) > keptOutputBytes && (!calls || t.Verdict == problem.Accepted) {
 		t.Stdout = slices.Clone(t.Stdout[:keptOutputBytes])
@@ -116,7 +118,7 @@ func (t runResult) unlessCheckerFailed(err error) (runResult, error) {
 	if !errors.Is(err, problem.ErrCheckerFailed) {
 		return t, err
 	}
-	return runResult{input: t.input, solveTime: t.solveTime, refusal: message.New("input.checker-failed", "Cause", err)}, nil
+	return runResult{input: t.input, waited: t.waited, refusal: message.New("input.checker-failed", "Cause", err)}, nil
 }
 
 func (r *budgetedRunner) caseOf(t runResult) problem.Case {
@@ -125,7 +127,7 @@ func (r *budgetedRunner) caseOf(t runResult) problem.Case {
 
 func (r *budgetedRunner) charge(t runResult) {
 	r.runs++
-	r.spent += time.Duration(t.Usage.WallMillis)*time.Millisecond + t.solveTime
+	r.spent += time.Duration(t.Usage.WallMillis)*time.Millisecond + t.waited
 	r.noteIfDiscarded(t)
 }
 
@@ -141,9 +143,9 @@ func (r *budgetedRunner) withHalfBudget(search func() error) error {
 	return unlessSpent(search())
 }
 
-// measure runs an input under the problem's full limits, even if it has been run before.
+// measure runs an input in the ordinary way and under the problem's full limits, even if it has been run before.
 func (r *budgetedRunner) measure(ctx context.Context, input []byte) (runResult, error) {
-	t, err := r.run(ctx, input, r.limits)
+	t, err := r.run(grade.Afresh(ctx), input, r.limits, nil)
 	r.charge(t)
 	return t, err
 }
@@ -168,19 +170,13 @@ func (r *budgetedRunner) tryAll(ctx context.Context, inputs [][]byte) ([]runResu
 			return nil, errBudgetSpent
 		}
 		roundResults, known := make([]runResult, len(round)), make([]bool, len(round))
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(r.program.Parallelism())
-		for i, input := range round {
-			if roundResults[i], known[i] = r.cachedResult(input); !known[i] {
-				group.Go(func() error {
-					return panics.Catch(func() (err error) {
-						roundResults[i], err = r.run(ctx, input, r.searchLimits(input))
-						return err
-					})
-				})
+		err := r.inParallel(ctx, len(round), func(ctx context.Context, i int) (err error) {
+			if roundResults[i], known[i] = r.cachedResult(round[i]); !known[i] {
+				roundResults[i], err = r.run(ctx, round[i], r.searchLimits(round[i]), r.shortcuts)
 			}
-		}
-		if err := group.Wait(); err != nil {
+			return err
+		})
+		if err != nil {
 			return nil, err
 		}
 		for i, t := range roundResults {
@@ -191,6 +187,16 @@ func (r *budgetedRunner) tryAll(ctx context.Context, inputs [][]byte) ([]runResu
 		results = append(results, roundResults...)
 	}
 	return results, nil
+}
+
+// inParallel calls work for each index below count, as many at once as can run. The first error or panic cancels the rest.
+func (r *budgetedRunner) inParallel(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(r.program.Parallelism())
+	for i := range count {
+		group.Go(func() error { return panics.Catch(func() error { return work(ctx, i) }) })
+	}
+	return group.Wait()
 }
 
 func (r *budgetedRunner) searchLimits(input []byte) problem.Limits {

@@ -3,12 +3,9 @@ package explain
 import (
 	"cmp"
 	"context"
-	"errors"
 	"iter"
 	"slices"
 
-	"judge/internal/base/message"
-	"judge/internal/judging/grade"
 	"judge/internal/value/problem"
 )
 
@@ -153,13 +150,12 @@ func (s *searcher) try(ctx context.Context, specs []inputSpec, enough int) error
 func (r *budgetedRunner) generated(ctx context.Context, generator problem.Generator, specs []inputSpec, seed uint64, failure *error) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for i, d := range specs {
-			var input []byte
-			var err error
-			r.spent += grade.WorkingTime(ctx, func(ctx context.Context) { input, err = generator.Generate(ctx, d.family, seed+uint64(i), d.size) })
-			if refusal, refused := errors.AsType[message.Message](err); refused {
-				r.countRefusal(refusal)
+			var input made
+			input, *failure = r.shortcuts.generate(ctx, generator, d, seed+uint64(i))
+			if r.spent += input.waited; !input.refusal.IsZero() {
+				r.countRefusal(input.refusal)
 			}
-			if *failure = unlessRefused(err); *failure != nil || r.budgetSpent() || err == nil && !yield(input) {
+			if *failure != nil || r.budgetSpent() || input.refusal.IsZero() && !yield(input.content) {
 				return
 			}
 		}

@@ -9,10 +9,8 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/sync/errgroup"
 
 	"judge/internal/base/bounded"
-	"judge/internal/base/panics"
 	"judge/internal/base/resemblance"
 	"judge/internal/judging/grade"
 	"judge/internal/value/problem"
@@ -123,17 +121,11 @@ func (o *observer) observe(ctx context.Context, s *subject, trials []trial) (res
 				return nil, err
 			}
 		}
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(o.explained.program.Parallelism())
-		for _, i := range unseen {
-			group.Go(func() error {
-				return panics.Catch(func() (err error) {
-					results[i], err = o.run(ctx, s, round[i])
-					return err
-				})
-			})
-		}
-		if err := group.Wait(); err != nil {
+		err := o.explained.inParallel(ctx, len(unseen), func(ctx context.Context, i int) (err error) {
+			results[unseen[i]], err = o.run(ctx, s, round[unseen[i]])
+			return err
+		})
+		if err != nil {
 			return nil, err
 		}
 		behaviour = append(behaviour, results...)
@@ -175,10 +167,15 @@ func (o *observer) run(ctx context.Context, s *subject, t trial) (resemblance.Ou
 	if t.test == 0 {
 		limits = o.explained.searchLimits(t.input)
 	}
+	if t.test == 0 && !t.shown {
+		ctx = o.explained.shortcuts.sharing(ctx)
+	}
 	var result grade.Outcome
 	o.runs.Add(1)
 	o.spent.Add(int64(grade.WorkingTime(ctx, func(ctx context.Context) { result, err = s.program.Try(ctx, o.explained.task, c, limits) })))
 	switch {
+	case errors.Is(err, grade.ErrDiffersWhenShared):
+		return "", err
 	case err != nil && ctx.Err() == nil && s.mistake.Named():
 		// A checker may break on a wrong solution's output, which is no reason to fail a student's explanation.
 		slog.Warn("the solution of a named mistake cannot be judged", "mistake", s.mistake.Mistake.ID, "cause", err)
