@@ -4,9 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"math"
-	"regexp"
 	"strconv"
 
 	"judge/internal/base/message"
@@ -49,12 +49,12 @@ func ParseComparison(flags []string) (c Comparison, err error) {
 	return c, nil
 }
 
-var decimal = regexp.MustCompile(`^[+-]?(?:\d*\.\d+|\d+\.?)(?:[Ee][+-]?\d+)?$`)
-
 // ParseNumber reads a finite decimal number. It does not take nan or inf, which are therefore compared as words.
 func ParseNumber(token []byte) (float64, bool) {
-	if !decimal.Match(token) {
-		return 0, false
+	for _, b := range token {
+		if (b < '0' || b > '9') && b != '.' && b != '-' && b != '+' && b != 'e' && b != 'E' {
+			return 0, false
+		}
 	}
 	number, err := strconv.ParseFloat(string(token), 64)
 	return number, err == nil
@@ -76,6 +76,9 @@ func (c Comparison) Accepts(answer, output []byte) bool {
 
 // FirstMismatch is nil for an output that is accepted.
 func (c Comparison) FirstMismatch(answer File, output []byte) (*Mismatch, error) {
+	if len(output) > longOutputBytes && identical(answer, output) {
+		return nil, nil
+	}
 	reader, err := answer.Open()
 	if err != nil {
 		return nil, err
@@ -84,6 +87,25 @@ func (c Comparison) FirstMismatch(answer File, output []byte) (*Mismatch, error)
 	expected := newTokens(reader)
 	mismatch := c.firstMismatch(expected, newTokens(bytes.NewReader(output)))
 	return mismatch, expected.Err()
+}
+
+// longOutputBytes is where it begins to pay to try an output byte for byte, before splitting it into tokens.
+const longOutputBytes = 4 << 10
+
+// identical is false if the answer cannot be read.
+func identical(answer File, output []byte) bool {
+	reader, err := answer.Open()
+	if err != nil {
+		return false
+	}
+	defer reader.Close()
+	for chunk := make([]byte, min(len(output), 64<<10)); ; {
+		n, err := reader.Read(chunk)
+		rest, same := bytes.CutPrefix(output, chunk[:n])
+		if output = rest; !same || err != nil {
+			return same && errors.Is(err, io.EOF) && len(output) == 0
+		}
+	}
 }
 
 func (c Comparison) firstMismatch(answer, output *tokens) *Mismatch {
