@@ -15,6 +15,8 @@
   source: main.c
   flags: -std=gnu17 -O2 -DONLINE_JUDGE -lm
   compile: '"$CC" -pipe -o out/main "$SOURCE" "$@" $FLAGS'
+  # With these the compiler and the linker take their memory in large pages. What they build is the same.
+  variables: &large_pages {GLIBC_TUNABLES: "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608"}
   failure_codes: [4]
   run: [/program/main]
   opens_file: '\bf(?:re)?open\s*\(\s*"([^"]+)"\s*,\s*"r'
@@ -113,6 +115,7 @@
   source: main.cpp
   flags: -std=gnu++20 -O2 -DONLINE_JUDGE
   compile: '"$CXX" -pipe $FLAGS -o out/main "$SOURCE" "$@"'
+  variables: *large_pages
   failure_codes: [4]
   run: [/program/main]
   cache:
@@ -183,9 +186,11 @@
     JAVAC_OPTIONS: -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx768m -J-Xlog:disable -proc:none -XDstringConcat=inline
     # With reserved pages, reporting a stack overflow takes several times the stack in memory.
     # G1 would start sooner on Java 17, but takes up to three times the CPU time where objects come and go.
+    # Moving the class archive to a random address takes a tenth of a start. Java 11 does not know that option.
     JVM_OPTIONS: >-
       -XX:+UseSerialGC -XX:+UseTransparentHugePages -XX:-UsePerfData -XX:ActiveProcessorCount=2 -XX:StackReservedPages=0 -Xlog:disable -DONLINE_JUDGE=true
       -Xms${HALF_HEAP_MIB}m -Xmx${HEAP_MIB}m -Xmn${YOUNG_MIB}m -Xss${STACK_MIB}m
+      -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
   cache:
     # Class archives, one for the compiler and one for programs, with what the self-test uses.
     build: |
