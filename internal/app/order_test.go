@@ -46,7 +46,9 @@ func newRushRoom(t *testing.T) *rushRoom {
 // send submits a program whose text is its name, and gives a way to ask where it stands.
 func (r *rushRoom) send(who apptest.Account, language, name string) func() queue.Standing {
 	id := apptest.Must(r.Submissions.Submit(r.t.Context(), who.Actor, "expansion", "", program.SingleFile("", language, []byte(name))))
-	return func() queue.Standing { return apptest.Must(r.Submissions.Find(r.t.Context(), who.Actor, id, 0)).Standing }
+	return func() queue.Standing {
+		return apptest.Must(r.Submissions.Find(r.t.Context(), who.Actor, id, 0)).Standing
+	}
 }
 
 // judgeNext gives the name of the program that it judged.

@@ -78,7 +78,8 @@ func (s simulation) run(submissions []submission) []submission {
 			all[next].ID = int64(next + 1)
 			s.enqueue(&all[next], now)
 		}
-		for len(s.running) < simulatedLoops && s.take(now) {
+		for len(s.running) < simulatedLoops && len(s.queued) > 0 {
+			s.take(now)
 		}
 		s.work(now)
 	}
@@ -117,10 +118,7 @@ func (s *simulation) line() *line {
 	return arrange(entries(s.queued), entries(s.running), entries(s.recent), s.costs, simulatedLanguages)
 }
 
-func (s *simulation) take(now time.Duration) bool {
-	if len(s.queued) == 0 {
-		return false
-	}
+func (s *simulation) take(now time.Duration) {
 	at := 0
 	if !s.byTurns {
 		first := s.line().queued[0].jobID
@@ -128,7 +126,6 @@ func (s *simulation) take(now time.Duration) bool {
 	}
 	s.queued[at].started, s.running = now, append(s.running, s.queued[at])
 	s.queued = slices.Delete(s.queued, at, at+1)
-	return true
 }
 
 // work gives the slots for one tick to the jobs that have had least time, as package grade does.

@@ -13,8 +13,8 @@ import (
 // paceWindow is the time over which the pace of new submissions is measured, and for which it is expected to last.
 const paceWindow = 20 * time.Second
 
-// fewSeconds is the shortest Wait, and stands for any that is too short to be worth a figure.
-const fewSeconds = 5 * time.Second
+// shortestWait stands for any wait that is too short to be worth a figure.
+const shortestWait = 5 * time.Second
 
 // Standing is what someone who waits for a queued job is told.
 type Standing struct {
@@ -28,7 +28,7 @@ type Standing struct {
 // Estimate words a Wait that is not 0.
 func (s Standing) Estimate() message.Message {
 	switch {
-	case s.Wait <= fewSeconds:
+	case s.Wait <= shortestWait:
 		return message.New("live.wait-moment")
 	case s.Wait < time.Minute:
 		return message.New("live.wait-seconds", "Seconds", int(s.Wait.Seconds()))
@@ -128,7 +128,7 @@ func roundWait(wait time.Duration) time.Duration {
 	case wait == 0:
 		return 0
 	case wait < 8*time.Second:
-		return fewSeconds
+		return shortestWait
 	case wait < 55*time.Second:
 		return wait.Round(10 * time.Second)
 	case wait < 10*time.Minute:
