@@ -10,7 +10,6 @@ import (
 	"github.com/alecthomas/chroma/v2"
 	chromahtml "github.com/alecthomas/chroma/v2/formatters/html"
 	"github.com/alecthomas/chroma/v2/lexers"
-	"github.com/alecthomas/chroma/v2/styles"
 
 	"judge/internal/base/bounded"
 	"judge/internal/value/program"
@@ -84,10 +83,13 @@ func tokensOf(ctx context.Context, language, text string) ([]chroma.Token, error
 	return append(tokens, chroma.Token{Type: chroma.Text, Value: text}), nil
 }
 
+// noStyle leaves the colours to the stylesheet. Importing chroma's own styles would have every command parse them all.
+var noStyle = chroma.MustNewStyle("none", nil)
+
 func listing(tokens []chroma.Token, firstLine int) (template.HTML, error) {
 	var html strings.Builder
 	formatter := chromahtml.New(chromahtml.WithClasses(true), chromahtml.WithLineNumbers(true), chromahtml.BaseLineNumber(firstLine))
-	err := formatter.Format(&html, styles.Fallback, chroma.Literator(tokens...))
+	err := formatter.Format(&html, noStyle, chroma.Literator(tokens...))
 	return template.HTML(html.String()), err
 }
 

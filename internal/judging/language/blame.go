@@ -62,7 +62,7 @@ func (s cleanSource) compilerSaid(p pattern, messages []byte) bool {
 		return false
 	}
 	tried := map[string]bool{}
-	for _, match := range regexp.MustCompile(string(p)).FindAllSubmatch(messages, -1) {
+	for _, match := range p.compiled().FindAllSubmatch(messages, -1) {
 		phrase := match[1+slices.IndexFunc(match[1:], func(group []byte) bool { return len(group) > 0 })]
 		if !tried[string(phrase)] && !s.contains(phrase) {
 			return true

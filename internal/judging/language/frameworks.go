@@ -114,12 +114,21 @@ func (f framework) entryOn(r recipe) (*entry, error) {
 
 // findLibraries gives the paths of the files that the framework needs or takes, and one that it needs and lacks.
 func (f framework) findLibraries() (paths []string, missing string) {
+	// A pattern such as /usr/share/java/* is expanded once, since it takes a look at hundreds of files.
+	var folders []string
+	for _, pattern := range f.Folders {
+		matches, _ := filepath.Glob(pattern)
+		for _, match := range matches {
+			if info, err := os.Stat(match); err == nil && info.IsDir() {
+				folders = append(folders, match)
+			}
+		}
+	}
 	for _, choices := range slices.Concat(f.Needs, f.Takes) {
 		var found []string
 		for name := range strings.SplitSeq(choices, "|") {
-			for _, folder := range f.Folders {
-				matches, _ := filepath.Glob(filepath.Join(folder, name))
-				found = append(found, matches...)
+			for i := 0; i < len(folders) && len(found) == 0; i++ {
+				found, _ = filepath.Glob(filepath.Join(folders[i], name))
 			}
 		}
 		if len(found) > 0 {

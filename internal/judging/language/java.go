@@ -38,11 +38,12 @@ func publicJavaType(source []byte) string {
 	return ""
 }
 
-var javaFileName = regexp.MustCompile(`^(\pL[\pL\pN_]{0,48})\.(?i:java)$`)
+// javaFileName is compiled when it is first used, since that takes milliseconds.
+const javaFileName pattern = `^(\pL[\pL\pN_]{0,48})\.(?i:java)$`
 
 // javaTypeNamedBy is "" for a file whose name no type could have.
 func javaTypeNamedBy(fileName string) string {
-	if match := javaFileName.FindStringSubmatch(fileName); match != nil {
+	if match := javaFileName.compiled().FindStringSubmatch(fileName); match != nil {
 		return match[1]
 	}
 	return ""

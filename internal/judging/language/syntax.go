@@ -33,7 +33,7 @@ func (r recipe) regions(content []byte) []region {
 		expression += `|/\*(?s:.*?)(?:\*/|\z)`
 	}
 	regions := make([]region, len(content))
-	for _, bounds := range regexp.MustCompile(expression).FindAllSubmatchIndex(content, -1) {
+	for _, bounds := range pattern(expression).compiled().FindAllSubmatchIndex(content, -1) {
 		kind := inComment
 		if bounds[2] >= 0 {
 			kind = inString

@@ -83,7 +83,7 @@ func (p pattern) namedMatches(text string) []match {
 	if p == "" {
 		return nil
 	}
-	expression := regexp.MustCompile(string(p))
+	expression := p.compiled()
 	var matches []match
 	for _, bounds := range expression.FindAllStringSubmatchIndex(text, -1) {
 		m := match{end: bounds[1], groups: map[string]string{}}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -18,13 +19,14 @@ import (
 // MaxEmailLength is the most that mail allows.
 const MaxEmailLength = 254
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@+-]{0,63}$`)
+// validName takes milliseconds to compile, which most commands need not spend.
+var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN._@+-]{0,63}$`) })
 
 // PlainName gives a sign-in name in the form in which it is stored and compared.
 func PlainName(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
 
 // ValidName reports whether a PlainName may be a sign-in name.
-func ValidName(name string) bool { return validName.MatchString(name) }
+func ValidName(name string) bool { return validName().MatchString(name) }
 
 // Registration is what a person gives to get an account.
 type Registration struct {
