@@ -114,7 +114,8 @@ var argumentRules = []callRules{
 }
 
 // buildFilter assembles the seccomp program. It tests ranges of call numbers rather than each one, because
-// the kernel's time to install a filter, which every run pays, grows with its length.
+// the kernel's time to install a filter, which every run pays, grows with its length and with the steps that it takes
+// for each number.
 func buildFilter() ([]unix.SockFilter, error) {
 	machine, err := arch.GetInfo("")
 	if err != nil {
@@ -192,15 +193,25 @@ func allowedRanges(numbersByName map[string]int) []callRange {
 	return ranges
 }
 
-// allowRanges walks the ascending ranges: below the next one the call is absent, and within it allowed.
+// allowRanges searches the ascending ranges by halves, and ends with the two answers that it jumps to.
 func allowRanges(ranges []callRange) []bpf.Instruction {
-	var block []bpf.Instruction
-	for i, r := range ranges {
-		following := uint8(2 * (len(ranges) - i - 1))
-		block = append(block,
-			bpf.JumpIf{Cond: bpf.JumpLessThan, Val: r.first, SkipTrue: following + 1},
-			bpf.JumpIf{Cond: bpf.JumpLessOrEqual, Val: r.last, SkipTrue: following + 1},
-		)
+	return append(searchRanges(ranges, 0), absent, allow)
+}
+
+// searchRanges takes two instructions for each range. The answers come a number of instructions after those.
+func searchRanges(ranges []callRange, after int) []bpf.Instruction {
+	if len(ranges) == 0 {
+		return nil
 	}
-	return append(block, absent, allow)
+	lower, middle, upper := ranges[:len(ranges)/2], ranges[len(ranges)/2], ranges[len(ranges)/2+1:]
+	toAbsent := 2*(len(lower)+len(upper)) + after
+	below := bpf.JumpIf{Cond: bpf.JumpLessThan, Val: middle.first, SkipTrue: 1}
+	if len(lower) == 0 {
+		below.SkipTrue = uint8(toAbsent + 1)
+	}
+	above := bpf.JumpIf{Cond: bpf.JumpGreaterThan, Val: middle.last, SkipTrue: uint8(2 * len(lower)), SkipFalse: uint8(toAbsent + 1)}
+	if len(upper) == 0 {
+		above.SkipTrue = uint8(toAbsent)
+	}
+	return slices.Concat([]bpf.Instruction{below, above}, searchRanges(lower, 2*len(upper)+after), searchRanges(upper, after))
 }
