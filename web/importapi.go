@@ -92,7 +92,7 @@ func (s *Server) sendImport(c echo.Context, id string, wait bool, status int) er
 		// Watching starts before loading, so that no change falls between the two.
 		changed, stop := s.app.Queue.Watch(queue.ImportTopic)
 		view, err := s.app.Packages.ImportProgress(actorOf(c), id, false)
-		again := err == nil && wait && !view.Ended && s.awaitChange(c, changed, recheckInterval)
+		again := err == nil && wait && !view.Ended && s.awaitChange(c, changed, nil, recheckInterval)
 		switch stop(); {
 		case again:
 			continue

@@ -16,7 +16,7 @@ import (
 const (
 	// recheckInterval catches what no topic announces, such as a place in the queue moving up.
 	recheckInterval = 2 * time.Second
-	// minUpdateGap keeps fifty quick tests from costing fifty renderings.
+	// minUpdateGap keeps fifty quick tests from costing fifty renderings. It does not hold back a verdict or an explanation.
 	minUpdateGap = 100 * time.Millisecond
 	// progressBytesPerSecond spaces out the updates of a grading with thousands of tests, each of which lists them all.
 	progressBytesPerSecond = 256 << 10
@@ -74,6 +74,7 @@ func renderLive[V liveView](s *Server, c echo.Context, name string, load func() 
 	for end := time.Now().Add(maxStreamAge); time.Now().Before(end); {
 		// Watching starts before loading, so that no change falls between the two.
 		changed, stop := s.app.Queue.Watch(view.topic())
+		ended, stopEnded := s.app.Queue.WatchEnd(view.topic())
 		view, err = load()
 		recheck := pace.delay(view, time.Now())
 		if err == nil && recheck <= 0 {
@@ -84,7 +85,8 @@ func renderLive[V liveView](s *Server, c echo.Context, name string, load func() 
 			pace.rendered(view, len(html), time.Now())
 			recheck = recheckAfter(view)
 		}
-		more := held && err == nil && view.Changing() && s.awaitChange(c, changed, recheck)
+		more := held && err == nil && view.Changing() && s.awaitChange(c, changed, ended, recheck)
+		stopEnded()
 		if stop(); !more {
 			break
 		}
@@ -145,8 +147,12 @@ func recheckAfter(view liveView) time.Duration {
 	return recheckInterval
 }
 
-func (s *Server) awaitChange(c echo.Context, changed <-chan struct{}, recheck time.Duration) bool {
-	time.Sleep(minUpdateGap)
+func (s *Server) awaitChange(c echo.Context, changed, ended <-chan struct{}, recheck time.Duration) bool {
+	select {
+	case <-ended:
+		return true
+	case <-time.After(minUpdateGap):
+	}
 	select {
 	case <-changed:
 	case <-time.After(recheck):

@@ -23,7 +23,8 @@ import (
 
 const (
 	requestTimeout = time.Minute
-	pollInterval   = 300 * time.Millisecond
+	// Follow pauses for a share of the time that it has waited, within these bounds. So a quick verdict shows at once.
+	shortestPause, longestPause, pauseDivisor = 30 * time.Millisecond, 300 * time.Millisecond, 8
 	// outagePatience is how long Follow waits for a server that is restarting.
 	outagePatience = 2 * time.Minute
 	maxReplyBytes  = 64 << 20
@@ -91,7 +92,8 @@ func (c Client) Get(ctx context.Context, id string) (Submission, error) {
 // Follow polls a submission until its verdict and explanation have come, and calls watch with each state that it sees.
 // It outlasts a restart of the server.
 func (c Client) Follow(ctx context.Context, id string, watch func(Submission)) (Submission, error) {
-	for heard := time.Now(); ; {
+	began := time.Now()
+	for heard := began; ; {
 		submission, err := c.Get(ctx, id)
 		if err == nil {
 			if watch(submission); submission.Status == "done" && !submission.Explaining {
@@ -104,7 +106,7 @@ func (c Client) Follow(ctx context.Context, id string, watch func(Submission)) (
 		select {
 		case <-ctx.Done():
 			return submission, ctx.Err()
-		case <-time.After(pollInterval):
+		case <-time.After(min(max(shortestPause, time.Since(began)/pauseDivisor), longestPause)):
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 type live struct {
 	mutex    sync.Mutex
 	attempts map[job.Ticket]*attempt
-	signals  map[Topic]*signal
+	signals  map[subscription]*signal
 }
 
 type attempt struct {
@@ -27,6 +27,12 @@ const queueTopic Topic = 0
 // ImportTopic changes with any import's progress.
 const ImportTopic Topic = -2
 
+// subscription is to every change of a topic, or only to the ends of its attempts.
+type subscription struct {
+	topic    Topic
+	onlyEnds bool
+}
+
 type signal struct {
 	fired    chan struct{}
 	watchers int
@@ -34,33 +40,43 @@ type signal struct {
 
 // Watch gives a channel that is closed at the topic's next change. Call stop when it is no longer wanted.
 func (qu *Queue) Watch(topic Topic) (changed <-chan struct{}, stop func()) {
-	l := &qu.live
+	return qu.live.watch(subscription{topic: topic})
+}
+
+// WatchEnd is Watch for only one kind of change: the end of an attempt, whose result has been stored.
+func (qu *Queue) WatchEnd(topic Topic) (ended <-chan struct{}, stop func()) {
+	return qu.live.watch(subscription{topic: topic, onlyEnds: true})
+}
+
+func (l *live) watch(wanted subscription) (fired <-chan struct{}, stop func()) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.signals == nil {
-		l.signals = map[Topic]*signal{}
+		l.signals = map[subscription]*signal{}
 	}
-	s := l.signals[topic]
+	s := l.signals[wanted]
 	if s == nil {
 		s = &signal{fired: make(chan struct{})}
-		l.signals[topic] = s
+		l.signals[wanted] = s
 	}
 	s.watchers++
 	return s.fired, func() {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
-		if s.watchers--; s.watchers == 0 && l.signals[topic] == s {
-			delete(l.signals, topic)
+		if s.watchers--; s.watchers == 0 && l.signals[wanted] == s {
+			delete(l.signals, wanted)
 		}
 	}
 }
 
-func (l *live) announce(topic Topic) {
+func (l *live) announce(topic Topic) { l.fire(subscription{topic: topic}) }
+
+func (l *live) fire(wanted subscription) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if s := l.signals[topic]; s != nil {
+	if s := l.signals[wanted]; s != nil {
 		close(s.fired)
-		delete(l.signals, topic)
+		delete(l.signals, wanted)
 	}
 }
 
@@ -86,6 +102,9 @@ func (l *live) update(ticket job.Ticket, report *report.Report) {
 	l.mutex.Unlock()
 	if current != nil {
 		l.announce(current.topic)
+	}
+	if current != nil && report == nil {
+		l.fire(subscription{topic: current.topic, onlyEnds: true})
 	}
 }
 
