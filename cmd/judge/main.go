@@ -105,7 +105,7 @@ func exitCodeOf(err error) int {
 
 // encodingFlag is for every command that reads a user's files.
 type encodingFlag struct {
-	Encoding textfile.Encoding `placeholder:"NAME" help:"The encoding of files that are not Unicode, such as CP949, Windows-1250, Shift_JIS or GBK (default: CP949 in a Korean locale, else Windows-1252)."`
+	Encoding textfile.Encoding `placeholder:"NAME" help:"The encoding of files that are not Unicode, such as CP949, Windows-1250, Shift_JIS or GBK (default: CP949 in a Korean locale; else Windows-1252, or for submit your account's setting)."`
 }
 
 // encoding is empty if neither the flag nor the locale asks for one.

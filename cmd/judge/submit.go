@@ -17,7 +17,7 @@ import (
 
 type submitCommand struct {
 	Files      []string `arg:"" name:"file" sep:"none" help:"The program to submit: a file, several files, a folder or a zip."`
-	Problem    string   `default:"expansion" placeholder:"ID" help:"The problem (default: expansion)."`
+	Problem    string   `placeholder:"ID" help:"The problem (default: expansion)."`
 	Assignment string   `placeholder:"TITLE" help:"The title or id of the assignment that it counts for, if the problem is in several (default: the open one that is due next)."`
 	Course     string   `placeholder:"NAME" help:"The name or id of one of your courses (default: the one in which the token was made)."`
 	Server     string   `required:"" placeholder:"URL" help:"The judge's address."`
@@ -45,6 +45,10 @@ func (c submitCommand) send(ctx context.Context, judge client.Client) (string, e
 }
 
 func (c submitCommand) Run(ctx context.Context) (err error) {
+	if c.Problem == "" {
+		c.Problem = expansion.ID
+		fmt.Fprintln(os.Stderr, "Sending this to the built-in problem, the Expansion Game. Use --problem for another.")
+	}
 	judge := client.Client{Server: c.Server, Token: c.Token, Course: c.Course}
 	id, err := c.send(ctx, judge)
 	if err != nil {

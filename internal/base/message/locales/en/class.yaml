@@ -100,7 +100,7 @@ person.new: "Add a person"
 
 roster.field-name: "Full name"
 
-person.roles: "An assistant sees everyone's work and the hidden tests, and changes nothing but announcements."
+person.roles: "An assistant sees everyone's work and the hidden tests, and can mark, comment and announce. Only an instructor changes problems, assignments and people."
 person.active: "Active: can sign in, and is in the gradebook"
 person.reset: "Reset the password"
 person.reset-intro: "This ends their password, sessions and tokens, and gives you a link with which they choose a new one."

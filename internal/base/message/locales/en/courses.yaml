@@ -111,7 +111,7 @@ erase.lent:
   one: "One shared problem passes to a course that uses it."
   other: "{{.Count}} shared problems pass to courses that use them."
 erase.only: "You teach no other course, so you keep your account and get an empty one."
-erase.backups: "Copies made for a later term stay. So do backups and exports that you have made."
+erase.backups: "Copies made for a later term stay. So do backups and exports that you have made, and any file judge.db.format-N that an upgrade left in the data folder and that could hold other courses."
 erase.type: "Type “{{.Name}}” to confirm"
 erase.do: "Erase for good"
 erase.not-ended: "Only a course that has ended can be erased."
