@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -30,9 +28,9 @@ type side struct {
 	*server
 	name string
 	api  client.Client
-	// database only tells when the server has committed something. Asking the API every few milliseconds would slow the
-	// grading, and a page's live updates come at most ten times a second.
-	database *sql.DB
+	// commits tells when to ask the API. Asking every few milliseconds would slow the grading,
+	// and a page's live updates come at most ten times a second.
+	commits store.Commits
 }
 
 // startSides gives this code's server, and after it the release's if there is one. The parts share them, since a new
@@ -55,11 +53,9 @@ func (b *bench) startSides(ctx context.Context) ([]*side, error) {
 
 func (b *bench) startSide(ctx context.Context, name string, s *server) (err error) {
 	started := &side{server: s, name: name}
-	if started.database, err = sql.Open("sqlite3", "file:"+filepath.Join(s.dir, "judge.db")+"?mode=ro"); err != nil {
+	if started.commits, err = store.WatchCommits(filepath.Join(s.dir, "judge.db")); err != nil {
 		return err
 	}
-	// Only readings from one connection can be compared.
-	started.database.SetMaxOpenConns(1)
 	b.sides = append(b.sides, started)
 	if err = s.start(s.binary); err == nil {
 		started.api, err = s.newClient(ctx, "student", store.Student)
@@ -69,7 +65,7 @@ func (b *bench) startSide(ctx context.Context, name string, s *server) (err erro
 
 func (b *bench) stopSides() {
 	for _, s := range b.sides {
-		_ = s.database.Close()
+		_ = s.commits.Close()
 		s.stop()
 	}
 }
@@ -105,7 +101,7 @@ func (s *side) submit(ctx context.Context, problemID string, source program.Sour
 	began := time.Now()
 	id, err := s.api.Submit(ctx, problemID, "", unseen(source))
 	for seen := -1; err == nil; {
-		if seen, err = s.awaitCommit(ctx, seen); err != nil {
+		if seen, err = s.awaitCommit(seen); err != nil {
 			break
 		}
 		if f.Submission, err = s.api.Get(ctx, id); f.Status != "done" {
@@ -122,9 +118,9 @@ func (s *side) submit(ctx context.Context, problemID string, source program.Sour
 }
 
 // awaitCommit returns once the database's version is not the one seen, or after a second.
-func (s *side) awaitCommit(ctx context.Context, seen int) (version int, err error) {
+func (s *side) awaitCommit(seen int) (version int, err error) {
 	for began := time.Now(); ; time.Sleep(commitPause) {
-		err = errors.Join(ctx.Err(), s.database.QueryRow("PRAGMA data_version").Scan(&version))
+		version, err = s.commits.Version()
 		if err != nil || version != seen || time.Since(began) > time.Second {
 			return version, err
 		}
