@@ -128,7 +128,9 @@ func TestAJobThatIsHandedBackNoLongerCountsOnBatches(t *testing.T) {
 	s.worker.cache.failed.Store(nil)
 	s.requeue(t.Context(), func(*outstanding) bool { return true }, false)
 	defer s.worker.drop(testenv.Must(s.worker.Take(t.Context(), job.Filter{})).Ticket)
-	s.awaitFiles()
+	if count := s.objects(); count != 2 {
+		t.Errorf("at the second attempt the object store has %d files, want both", count)
+	}
 }
 
 func TestADamagedFileInABatchIsTheServersFault(t *testing.T) {
