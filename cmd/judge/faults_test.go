@@ -49,7 +49,7 @@ func TestKilledServerLosesNothingAndLeavesNothing(t *testing.T) {
 	}
 	i.inMidRun()
 	stop, moments := i.stream(), rand.New(rand.NewPCG(1, 2))
-	for range testenv.Count(3, 50) {
+	for range testenv.Count(3, 1000) {
 		kill(server)
 		server, _ = i.serve()
 		time.Sleep(time.Duration(moments.IntN(1000)) * time.Millisecond)
