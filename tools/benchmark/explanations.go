@@ -76,6 +76,9 @@ func (b *bench) explanations(ctx context.Context) error {
 		example("wrong_answer/straight-lines.c", "c"), example("wrong_answer/straight-lines.py", "python"),
 		ownProgram("StraightLines.java", "java"), ownProgram("straight-lines.js", "javascript"), ownProgram("straight-lines.kt", "kotlin"),
 	) {
+		if err := b.warmSides(ctx, expansion.ID, source); err != nil {
+			return err
+		}
 		var turns [2]explained
 		var contenders []contender
 		for i, s := range sides {
@@ -90,19 +93,20 @@ func (b *bench) explanations(ctx context.Context) error {
 	return b.explainImported(ctx, sides)
 }
 
-// explainImported gives each turn a problem that the server has never seen, and two students who fail it one after the other.
+// explainImported gives each turn a problem that the server has never seen, and two students who fail it one after the
+// other, with different mistakes.
 func (b *bench) explainImported(ctx context.Context, all []*side) error {
 	rows := [][]string{explanationColumns}
 	for number, task := range []struct {
-		files func() (problemPackage, error)
-		wrong program.Source
-		sides []*side
+		files       func() (problemPackage, error)
+		first, next program.Source
+		sides       []*side
 	}{
-		{stretchPackage, packaged("best-stretch", "wrong_answer/empty_stretch.c", "c"), all},
-		{stretchPackage, packaged("best-stretch", "wrong_answer/stops_at_a_loss.py", "python"), all},
-		{functionPackage, packaged("recent-cache", "wrong_answer/evicts_on_update.py", "python"), all[:1]},
+		{stretchPackage, packaged("best-stretch", "wrong_answer/empty_stretch.c", "c"), ownProgram("skips-first-day.c", "c"), all},
+		{stretchPackage, packaged("best-stretch", "wrong_answer/stops_at_a_loss.py", "python"), ownProgram("skips-first-day.py", "python"), all},
+		{functionPackage, packaged("recent-cache", "wrong_answer/evicts_on_update.py", "python"), packaged("recent-cache", "wrong_answer/get_is_no_use.py", "python"), all[:1]},
 	} {
-		if !b.wants(task.wrong.Language) {
+		if !b.wants(task.first.Language) {
 			continue
 		}
 		var first, next [2]explained
@@ -113,19 +117,21 @@ func (b *bench) explainImported(ctx context.Context, all []*side) error {
 				if err == nil {
 					err = s.importProblem(ctx, problemID, files)
 				}
-				for _, student := range []*explained{&first[i], &next[i]} {
-					if err == nil {
-						time.Sleep(idlePause)
-						err = student.add(ctx, s, problemID, task.wrong)
-					}
+				if err == nil {
+					time.Sleep(idlePause)
+					err = first[i].add(ctx, s, problemID, task.first)
+				}
+				if err == nil {
+					time.Sleep(idlePause)
+					err = next[i].add(ctx, s, problemID, task.next)
 				}
 				if err != nil {
 					return fmt.Errorf("%s: %w", s.name, err)
 				}
 			}
 		}
-		name := task.wrong.Main().Path
-		rows = append(rows, explanationRow(name+", first student", first[0], first[1]), explanationRow(name+", next", next[0], next[1]))
+		rows = append(rows, explanationRow(task.first.Main().Path+", first student", first[0], first[1]),
+			explanationRow(task.next.Main().Path+", next", next[0], next[1]))
 	}
 	printTable("A wrong program on an imported problem: now ÷ release", rows)
 	return nil

@@ -17,18 +17,12 @@ type contender struct {
 	do   func() error
 }
 
-// longTurn is so long that a cold start adds little to it.
-const longTurn = 2 * time.Second
-
 // race gives each contender's median. They take turns, so that a change in the machine's mood hits all alike. Each has
-// one turn first that does not count, unless it is a long one and there are enough for the median to set it aside.
+// one turn first that does not count.
 func race(repeat int, pause time.Duration, contenders []contender) (map[string]time.Duration, error) {
 	times := map[string][]time.Duration{}
-	for turn := range repeat + 1 {
+	for range repeat + 1 {
 		for _, c := range contenders {
-			if turn == repeat && repeat >= 3 && times[c.name][0] > longTurn {
-				continue
-			}
 			time.Sleep(pause)
 			began := time.Now()
 			if err := c.do(); err != nil {

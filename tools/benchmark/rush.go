@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -56,6 +58,14 @@ type rushLog struct {
 	refused, untrue, queued, placed, longest int
 	// firstEstimates has the first that each student saw, and estimates those of the pages that they loaded later.
 	firstEstimates, estimates []estimate
+	byLanguage                map[string]languageLog
+}
+
+// languageLog is the part of a rush that is one language's. A costly language is too rare to show in the whole's
+// percentiles.
+type languageLog struct {
+	waits          []time.Duration
+	firstEstimates []estimate
 }
 
 // estimate is a wait that a page foretold, and the time from then to the verdict.
@@ -99,7 +109,7 @@ func (b *bench) startAndRush(ctx context.Context, s *server, name string) (*rush
 // rushOn signs the students in to a server that is ready, and runs one rush. After an error, the log has what they saw
 // until then.
 func (b *bench) rushOn(ctx context.Context, s *server, name string) (*rushLog, error) {
-	log, browsers := &rushLog{name: name}, make([]*browser, b.Students)
+	log, browsers := &rushLog{name: name, byLanguage: map[string]languageLog{}}, make([]*browser, b.Students)
 	var signIns errgroup.Group
 	signIns.SetLimit(16)
 	for i := range browsers {
@@ -159,6 +169,11 @@ func (b *bench) printRushes(logs ...*rushLog) {
 	timeRow("From the start to the last verdict", func(l *rushLog) time.Duration { return l.length })
 	row("First estimates were off by: median, 90th percentile", func(l *rushLog) string { return describeErrors(l.firstEstimates) })
 	row("Estimates on reloading were off by: the same", func(l *rushLog) string { return describeErrors(l.estimates) })
+	for _, language := range slices.Sorted(maps.Keys(logs[0].byLanguage)) {
+		timeRow(language+": median wait", func(l *rushLog) time.Duration { return percentile(l.byLanguage[language].waits, 50) })
+		timeRow(language+": longest wait", func(l *rushLog) time.Duration { return percentile(l.byLanguage[language].waits, 100) })
+		row(language+": first estimates were off by", func(l *rushLog) string { return describeErrors(l.byLanguage[language].firstEstimates) })
+	}
 	row("The server's peak memory", func(l *rushLog) string { return fmt.Sprint(l.peakMiB, " MiB") })
 	printTable(fmt.Sprintf("%d students submit within %.0f s, and watch their pages", b.Students, b.rushLength().Seconds()), rows)
 }
@@ -231,6 +246,8 @@ func (l *rushLog) student(ctx context.Context, b *browser, number int) error {
 		estimates[i].actual = waited - estimates[i].actual
 	}
 	l.note(func() {
+		own := l.byLanguage[source.Language]
+		l.byLanguage[source.Language] = languageLog{append(own.waits, waited), append(own.firstEstimates, estimates[:min(1, len(estimates))]...)}
 		if len(estimates) > 0 {
 			l.firstEstimates, l.estimates = append(l.firstEstimates, estimates[0]), append(l.estimates, estimates[1:]...)
 		}

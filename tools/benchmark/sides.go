@@ -78,6 +78,17 @@ func (b *bench) settleSides(ctx context.Context) error {
 	return settle(ctx)
 }
 
+// warmSides submits a program to each side and lets the machine settle. A language's first submission may start a
+// resident compiler, whose warming up would slow the next contender's turn.
+func (b *bench) warmSides(ctx context.Context, problemID string, source program.Source) error {
+	for _, s := range b.sides {
+		if _, err := s.submit(ctx, problemID, source); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	return b.settleSides(ctx)
+}
+
 // importProblem publishes a package under a new id.
 func (s *side) importProblem(ctx context.Context, id string, files fs.FS) error {
 	dir, err := os.MkdirTemp(filepath.Dir(s.dir), "package-")

@@ -104,6 +104,9 @@ func (t *verdictTimer) programs(ctx context.Context) (right, wrong []program.Sou
 }
 
 func (t *verdictTimer) timeRight(ctx context.Context, source program.Source) (map[string]time.Duration, error) {
+	if err := t.warmSides(ctx, expansion.ID, source); err != nil {
+		return nil, err
+	}
 	baseline, err := t.newUnsandboxed(ctx, t.runner.Languages, source)
 	if err != nil {
 		return nil, err
