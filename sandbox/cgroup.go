@@ -119,7 +119,8 @@ func (m *cgroupMeter) create() error {
 		ignoreMissing(writeControl(m.memoryDir, "memory.swap.max", "0")))
 }
 
-// attach has the program join by itself: moving another process waits for a kernel-wide grace period.
+// attach has the program join by itself: moving another process waits for a kernel-wide grace period. On v2 only being
+// born into the cgroup avoids that wait, so a template's fork, which the interpreter makes, has to pay it.
 func (m *cgroupMeter) attach(p *plan) {
 	for _, entrance := range m.entrances {
 		switch fd := p.pass(entrance); {

@@ -45,7 +45,7 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (Result, error) {
 	}
 	if z := s.templateFor(ctx, command); z != nil {
 		result, err := s.runIn(ctx, z, command)
-		if s.putTemplate(z, err == nil); err == nil || ctx.Err() != nil {
+		if s.putTemplate(z, err == nil); err == nil || ctx.Err() != nil || errors.Is(err, errHostOutOfMemory) {
 			return result, err
 		}
 		command.Template.fail(err)
@@ -79,7 +79,7 @@ func (s *Sandbox) runIn(ctx context.Context, z *zygote, command Command) (Result
 
 func (s *Sandbox) zygoteFor(command Command) (z *zygote, done func(), err error) {
 	if command.without&preludeGuards != 0 {
-		z, err = startZygote(s.zygotes.nextUID(), command.without, nil)
+		z, err = s.zygotes.start(command.without, nil)
 		return z, func() { z.stop() }, err
 	}
 	z, err = s.zygotes.take()

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -138,7 +139,12 @@ func (s *Series) reply(ctx context.Context, patience time.Duration) (byte, error
 func (s *Series) hasLeftFiles() bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.scratch != nil && len(listFiles(s.scratch)) > 0
+	if s.scratch == nil {
+		return false
+	}
+	// Mount.Linked puts links there.
+	entries, _ := os.ReadDir(pathOf(s.scratch))
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Type() != os.ModeSymlink })
 }
 
 // Close ends the program. No process of it is left when Close returns. It may be called again.

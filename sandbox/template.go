@@ -22,7 +22,7 @@ const (
 	ordinaryStarts = 2
 	// forksPerTemplate is low because forks share what an interpreter draws at random when it starts, such as Python's
 	// seed for hashing strings. A program whose result depends on that should still meet several in one grading.
-	forksPerTemplate = 8
+	forksPerTemplate = 16
 	// templatePatience bounds an interpreter's start-up, and templateIdleTime its wait for another run.
 	templatePatience = 10 * time.Second
 	templateIdleTime = 2 * time.Second
@@ -93,7 +93,7 @@ func (s *Sandbox) startTemplate(ctx context.Context, command Command, wanted sta
 	p := newPlan(nil, theirs)
 	var z *zygote
 	if err = s.planTemplate(p, t, &ends, command); err == nil {
-		z, err = startZygote(s.zygotes.nextUID(), command.without, p)
+		z, err = s.zygotes.start(command.without, p)
 	}
 	if ends.closeTheirs(); err != nil {
 		t.close()

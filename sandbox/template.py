@@ -5,6 +5,7 @@ import sys
 
 REQUEST_FD, CONTROL_FD, MAX_FDS, MAX_PLAN_BYTES = 3, 4, 8, 128 << 10
 WORD, STEP_WORDS, ENDING_BYTES, EVENT_FAILED, STEP_FORK = 8, 8, 152, 1, -2
+MAX_BLOCKS_SEARCHED = 50000
 
 
 def fail(step, errno):
@@ -23,7 +24,7 @@ def can_be_forked():
 
 
 def serve():
-    import _signal, _socket, ctypes
+    import _signal, _socket, atexit, ctypes, gc
 
     if not can_be_forked():
         os._exit(1)
@@ -46,6 +47,15 @@ def serve():
                 os.dup2(result, into)
                 os.close(result)
 
+    # At exit Python searches all of its objects for garbage, which in a fork also copies them. Freezing skips those that exist
+    # now, and nothing can tell, unless the program's own objects have finalizers: a file that it never closed, say.
+    def thaw_if_it_matters():
+        if sys.getallocatedblocks() - frozen_blocks > MAX_BLOCKS_SEARCHED or any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
+            gc.unfreeze()
+
+    atexit.register(thaw_if_it_matters)
+    gc.freeze()
+    frozen_blocks = sys.getallocatedblocks()
     _signal.alarm(0)
     requests.send(b"\0")
     while requests.recvmsg_into([plan], _socket.CMSG_SPACE(MAX_FDS * 4))[0]:

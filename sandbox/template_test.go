@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -192,5 +193,50 @@ func TestCancelStopsAFork(t *testing.T) {
 	}
 	if err := command.Template.Failure(); err != nil {
 		t.Errorf("cancelling was held against the template: %v", err)
+	}
+}
+
+func TestAForkClosesTheFilesThatItsProgramLeftOpen(t *testing.T) {
+	// Only a full search for garbage finds this file, since its owner is in a cycle with what the interpreter had before.
+	command := inPython(t, `
+import os
+def in_a_cycle(): pass
+os.PathLike.kept = in_a_cycle
+out = open(1, "w", closefd=False)
+out.write("flushed at exit")
+`, probe())
+	if want, got := mustRun(t, command).Stdout, mustFork(t, command).Stdout; string(got) != string(want) || len(want) == 0 {
+		t.Errorf("a fork prints %q, and a new interpreter %q", got, want)
+	}
+}
+
+func TestInitIdlesWhileAForkRuns(t *testing.T) {
+	command := dueForATemplate(inPython(t, "import time; time.sleep(15)", probe("idle", os.Getpid())))
+	ctx, cancel := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer cancel()
+	running.Go(func() { _, _ = shared.Run(ctx, command) })
+	eventually(t, "the template and its fork are there, and every process sleeps", func() bool {
+		pythons := 0
+		for _, pid := range descendants(itoa(os.Getpid())) {
+			status, _ := os.ReadFile("/proc/" + pid + "/status")
+			line, _ := os.ReadFile("/proc/" + pid + "/cmdline")
+			if pythons += strings.Count(string(line), "idle"); strings.Contains(string(status), "State:\tR") {
+				return false
+			}
+		}
+		return pythons == 2
+	})
+}
+
+func TestZygotesDoNotShareAUserID(t *testing.T) {
+	pool := zygotePool{asRoot: true}
+	held := pool.takeUID()
+	for range 2 * uidCount {
+		next := pool.takeUID()
+		if pool.putUID(next); next == held {
+			t.Fatalf("the id %d is given out while it is held", held)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -27,6 +28,7 @@ type zygote struct {
 	process  *exec.Cmd
 	requests *net.UnixConn
 	uid      int
+	pool     *zygotePool
 	prelude  *plan
 	// template is nil unless the zygote's programs are forked from one.
 	template *templateProcess
@@ -48,9 +50,15 @@ func socketPair() (*net.UnixConn, *os.File, error) {
 	return connection.(*net.UnixConn), theirs, nil
 }
 
-// startZygote starts one whose programs run as uid, or as the judge's own user if uid is 0. If there is the plan of a
-// template, the zygote starts that first, so that they share the namespaces in which the template is privileged.
-func startZygote(uid int, without guard, template *plan) (*zygote, error) {
+// start makes a zygote. If there is the plan of a template, the zygote starts that first, so that they share the
+// namespaces in which the template is privileged.
+func (p *zygotePool) start(without guard, template *plan) (z *zygote, err error) {
+	uid := p.takeUID()
+	defer func() {
+		if err != nil {
+			p.putUID(uid)
+		}
+	}()
 	requests, theirs, err := socketPair()
 	if err != nil {
 		return nil, err
@@ -74,7 +82,7 @@ func startZygote(uid int, without guard, template *plan) (*zygote, error) {
 		requests.Close()
 		return nil, fmt.Errorf("create namespaces: %w", err)
 	}
-	z := &zygote{process: process, requests: requests, uid: uid, prelude: newPrelude(without)}
+	z = &zygote{process: process, requests: requests, uid: uid, pool: p, prelude: newPrelude(without)}
 	if template != nil {
 		err = template.sendTo(requests)
 	}
@@ -114,14 +122,17 @@ func (z *zygote) stop() {
 		z.template.close()
 	}
 	_ = z.process.Wait() // Its status says nothing: runs report for themselves.
+	z.pool.putUID(z.uid)
 }
 
 // zygotePool keeps idle zygotes, and grows to the number of runs that go on at once.
 type zygotePool struct {
-	asRoot  bool
-	mutex   sync.Mutex
-	idle    []*zygote
-	started int
+	asRoot bool
+	mutex  sync.Mutex
+	idle   []*zygote
+	// uids counts the zygotes that have each user id. It has a mutex of its own, since stopping a zygote takes it.
+	uids      [uidCount]int
+	uidsMutex sync.Mutex
 }
 
 func (p *zygotePool) take() (*zygote, error) {
@@ -137,18 +148,31 @@ func (p *zygotePool) take() (*zygote, error) {
 		z.stop()
 	}
 	p.mutex.Unlock()
-	return startZygote(p.nextUID(), 0, nil)
+	return p.start(0, nil)
 }
 
-// nextUID starts from the process id, so that two judges on one host seldom share a user's quotas.
-func (p *zygotePool) nextUID() int {
+// takeUID gives a user id that no other zygote has, while there is one, or 0 for the judge's own user. It searches from a
+// place that depends on the process id, so that two judges on one host seldom share a user's quotas.
+func (p *zygotePool) takeUID() int {
 	if !p.asRoot {
 		return 0
 	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.started++
-	return firstUID + (os.Getpid()*16+p.started)%uidCount
+	p.uidsMutex.Lock()
+	defer p.uidsMutex.Unlock()
+	index := os.Getpid() * 16 % uidCount
+	for fewest := slices.Min(p.uids[:]); p.uids[index] > fewest; {
+		index = (index + 1) % uidCount
+	}
+	p.uids[index]++
+	return firstUID + index
+}
+
+func (p *zygotePool) putUID(uid int) {
+	if p.asRoot {
+		p.uidsMutex.Lock()
+		defer p.uidsMutex.Unlock()
+		p.uids[uid-firstUID]--
+	}
 }
 
 func (p *zygotePool) put(z *zygote) {

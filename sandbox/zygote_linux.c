@@ -53,6 +53,7 @@ static void report_start(void) {
 	struct iovec body = {&(struct event){.kind = EVENT_STARTED}, sizeof(struct event)};
 	struct msghdr message = {.msg_iov = &body, .msg_iovlen = 1, .msg_control = &rights, .msg_controllen = CMSG_SPACE(size)};
 	if (sendmsg(CONTROL_FD, &message, MSG_NOSIGNAL) < 0) _exit(1);
+	if (fds[2] >= 0) close(fds[2]);
 }
 
 // attempt makes the plan's system calls from first up to end, and returns the one that failed, or else end.
@@ -156,6 +157,7 @@ static void be_init(void) {
 	report_start();
 
 	int64_t start = now();
+	// This takes the place of REQUEST_FD, below those that are closed next.
 	int children = signalfd(-1, &child_signal, SFD_NONBLOCK | SFD_CLOEXEC);
 	int from_template = plan->ending_fd >= 0;
 	long program = children < 0 ? -1 : from_template ? 0 : fork_program();
