@@ -98,7 +98,7 @@ func (picturesAsLinks) Transform(document *ast.Document, _ text.Reader, _ parser
 
 const maxCachedCommentBytes = 4 << 20
 
-var renderedComments = bounded.NewCache(maxCachedCommentBytes, func(html template.HTML) int { return len(html) })
+var renderedComments = bounded.NewCache(maxCachedCommentBytes, func(html template.HTML) int { return len(html) + bounded.EntryBytes })
 
 // commentHTML renders a comment's Markdown.
 func commentHTML(markdown string) (template.HTML, error) {

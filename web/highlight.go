@@ -30,7 +30,7 @@ type span struct{ length, kind int32 }
 
 var (
 	// cachedSpans spares the lexer, which is most of a submission page's cost, when waiting students reload.
-	cachedSpans = bounded.NewCache(maxCachedSpanBytes, func(spans []span) int { return 8 * cap(spans) })
+	cachedSpans = bounded.NewCache(maxCachedSpanBytes, func(spans []span) int { return 8*cap(spans) + bounded.EntryBytes })
 	// impatientLexers has, for each language, a function that makes its lexer once.
 	impatientLexers sync.Map
 )

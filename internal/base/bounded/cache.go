@@ -10,6 +10,9 @@ import (
 
 const maxEntries = 1 << 16
 
+// EntryBytes is about what keeping a result takes beside its own size. It matters where results are small.
+const EntryBytes = 400
+
 type digest = [sha256.Size]byte
 
 // Cache keeps the most recently used results, up to a total size. It is safe for concurrent use.

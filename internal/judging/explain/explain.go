@@ -51,7 +51,7 @@ func explain(ctx context.Context, program *grade.Program, task problem.Problem, 
 		return nil, fmt.Errorf("there is no test %d to explain", number)
 	}
 	solver, _ := task.(problem.Solver)
-	return withShortcuts(newBudgetedRunner(program, task, solver), func(r *budgetedRunner) (*report.Explanation, error) {
+	return withShortcuts(ctx, newBudgetedRunner(program, task, solver), func(r *budgetedRunner) (*report.Explanation, error) {
 		e := &explainer{budgetedRunner: r, test: tests[number-1], verdict: verdict, testNumber: number, forClass: forClass}
 		return e.explain(ctx)
 	})
@@ -88,7 +88,17 @@ func (e *explainer) examineShownRun(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := e.matchMistakes(ctx); err != nil {
+	// Finding the line is mostly one compile, which leaves a slot free.
+	err = e.inParallel(ctx, 2, func(ctx context.Context, i int) (err error) {
+		if i == 0 {
+			return e.matchMistakes(ctx)
+		}
+		if e.shown.Verdict != "" && e.shown.Verdict != problem.Accepted {
+			e.found.Location, err = e.locate(ctx, e.shown)
+		}
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	// A function prints no output, so it makes no slip in one.
@@ -97,11 +107,7 @@ func (e *explainer) examineShownRun(ctx context.Context) (err error) {
 			e.found.Diagnosis = &report.Diagnosis{ID: id}
 		}
 	}
-	if e.shown.Verdict == "" || e.shown.Verdict == problem.Accepted {
-		return nil
-	}
-	e.found.Location, err = e.locate(ctx, e.shown)
-	return err
+	return nil
 }
 
 // runSample runs the failed sample against its stored answer. The result has no verdict if the sample is too large.
@@ -116,7 +122,7 @@ func (e *explainer) runSample(ctx context.Context) (t runResult, err error) {
 	if t.answer, err = c.Answer.Head(keptOutputBytes); err != nil {
 		return t, err
 	}
-	t.Outcome, err = e.program.Try(ctx, e.task, c, e.limits)
+	t.waited = grade.WorkingTime(ctx, func(ctx context.Context) { t.Outcome, err = e.program.Try(ctx, e.task, c, e.limits) })
 	e.charge(t)
 	return t, err
 }
@@ -133,7 +139,7 @@ func Challenge(ctx context.Context, program *grade.Program, task problem.Problem
 	case !ok || !generates && !probes:
 		return nothingChecked(message.New("coverage.no-inputs")), nil
 	}
-	return withShortcuts(newBudgetedRunner(program, task, solver), func(r *budgetedRunner) (*report.Explanation, error) {
+	return withShortcuts(ctx, newBudgetedRunner(program, task, solver), func(r *budgetedRunner) (*report.Explanation, error) {
 		e := &explainer{budgetedRunner: r, verdict: problem.WrongAnswer, seed: seed}
 		return e.challenge(ctx)
 	})
@@ -286,7 +292,7 @@ func (e *explainer) chooseCounterexample(ctx context.Context) error {
 
 // confirm runs a counterexample again in the ordinary way, and gives the run to show. If the program now behaves
 // differently, that is noted for the student, and the run that failed is still the one shown. If a shortcut may be the
-// cause, it fails with errMisled.
+// cause, it fails, and the search starts again.
 func (e *explainer) confirm(ctx context.Context, failed runResult) (runResult, error) {
 	again := make([]runResult, confirmations)
 	err := e.inParallel(ctx, len(again), func(ctx context.Context, i int) (err error) {
@@ -301,8 +307,11 @@ func (e *explainer) confirm(ctx context.Context, failed runResult) (runResult, e
 		if t.Verdict == failed.Verdict && (t.Verdict != problem.WrongAnswer || bytes.Equal(t.Stdout, failed.Stdout)) {
 			continue
 		}
-		if failed.Shared || e.shortcuts != nil && !bytes.Equal(t.answer, failed.answer) {
-			return failed, errMisled
+		if e.shortcuts != nil && !bytes.Equal(t.answer, failed.answer) {
+			return failed, errMisledByProblem
+		}
+		if failed.Shared {
+			return failed, errMisledByProgram
 		}
 		e.varies = true
 	}
@@ -331,7 +340,7 @@ func (e *explainer) shrinkFailedTest(ctx context.Context) error {
 		return nil
 	}
 	// What is left of a hidden test is still a secret.
-	e.shortcuts.stopSharing()
+	e.shortcuts.stop()
 	start, err := e.measure(ctx, input)
 	if err != nil || !isWrong(start) {
 		// The test no longer fails. That shows a program that varies only if the problem is not an imported one, whose

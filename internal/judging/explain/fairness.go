@@ -55,6 +55,18 @@ func (r *budgetedRunner) noteIfDiscarded(t runResult) {
 		return
 	}
 	if input := report.NewExcerpt(t.input); r.discarded == nil || len(input.Text) < len(r.discarded.Input.Text) {
-		r.discarded = &report.Discarded{Input: input, Cause: t.refusal}
+		r.discarded, r.discardedInput = &report.Discarded{Input: input, Cause: t.refusal}, t.input
 	}
+}
+
+// confirmDiscarded fails unless ordinary runs discard that input too.
+func (r *budgetedRunner) confirmDiscarded(ctx context.Context) error {
+	if r.discarded == nil {
+		return nil
+	}
+	t, err := r.run(grade.Afresh(ctx), r.discardedInput, r.limits, nil)
+	if err == nil && t.refusal.IsZero() {
+		return errMisledByProblem
+	}
+	return err
 }

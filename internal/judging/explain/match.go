@@ -115,6 +115,7 @@ func (m *matcher) observeStudent(ctx context.Context, shown runResult, testNumbe
 		counterexample := freshTrial(shown.input, shown.answer)
 		counterexample.shown = true
 		m.add(counterexample)
+		m.student.seen.Add(counterexample.outcomeKey(), m.outcomeOf(shown.Outcome))
 		m.decisive++
 	}
 	if m.add(failed); m.explained.task.Suite().Tests[testNumber-1].Sample || m.decisive == 0 {

@@ -41,6 +41,14 @@ type trial struct {
 	shown bool
 }
 
+// outcomeKey keeps the outcome of an ordinary run apart from that of a shared one.
+func (t trial) outcomeKey() string {
+	if t.shown {
+		return "ordinary " + t.key
+	}
+	return t.key
+}
+
 func (t trial) small() bool { return len(t.input) <= smallInputBytes }
 
 func freshTrial(input, answer []byte) trial {
@@ -80,10 +88,10 @@ var panels = bounded.NewCache(64<<20, func(p panel) (size int) {
 	return size
 })
 
-func panelOf(ctx context.Context, task problem.Problem, quickly *shortcuts) (panel, error) {
-	return panels.Get(ctx, []byte(task.Suite().Matching.Key), func() (p panel, err error) {
+func panelOf(ctx context.Context, task problem.Problem, shortcuts *shortcuts) (panel, error) {
+	return panels.Get(ctx, versionOf(task), func() (p panel, err error) {
 		if solver, solves := task.(problem.Solver); solves {
-			if p, err = freshPanel(ctx, task, solver, quickly); err != nil {
+			if p, err = freshPanel(ctx, task, solver, shortcuts); err != nil {
 				return nil, err
 			}
 		}
@@ -109,14 +117,14 @@ func (p panel) hasInput(input []byte) bool {
 }
 
 // freshPanel answers the problem's probes, and then generated inputs. It leaves out those that the problem refuses.
-func freshPanel(ctx context.Context, task problem.Problem, solver problem.Solver, quickly *shortcuts) (p panel, err error) {
+func freshPanel(ctx context.Context, task problem.Problem, solver problem.Solver, shortcuts *shortcuts) (p panel, err error) {
 	var spent time.Duration
 	for _, makeInput := range panelInputs(task) {
 		var input []byte
 		var answer made
 		spent += grade.WorkingTime(ctx, func(ctx context.Context) { input, err = makeInput(ctx) })
 		if err == nil && len(input) <= panelInputBytes && !p.hasInput(input) {
-			answer, err = quickly.answer(ctx, solver, input, panelHurry)
+			answer, err = shortcuts.answer(ctx, solver, input, panelHurry)
 			if spent += answer.waited; err == nil && answer.refusal.IsZero() && len(answer.content) <= keptOutputBytes {
 				p = append(p, freshTrial(input, answer.content))
 			}

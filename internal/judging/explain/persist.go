@@ -17,7 +17,7 @@ const (
 	maxBatches = maxRuns / batchSize
 )
 
-// persist shares the rest of the budget's time between growing inputs and further small ones, with twice as much for
+// persist shares the rest of the budget between growing inputs and further small ones, with twice as much for
 // the kind that is favoured. Some mistakes show only on large inputs, and others on one small input in hundreds.
 func (s *searcher) persist(ctx context.Context, families []problem.Family) (err error) {
 	var onLarge, onSmall time.Duration
@@ -30,16 +30,16 @@ func (s *searcher) persist(ctx context.Context, families []problem.Family) (err 
 	}
 	growing := sparselyGrowingInputs(families)
 	for batches := 0; err == nil && !s.has(1)(runResult{}) && !s.budgetSpent() && (batches < maxBatches || len(growing) > 0); {
-		spent, before := s.spent, s.coverage
+		used, before := s.used(), s.coverage
 		largeIsDue := 2*onLarge <= onSmall || s.favoursLarge && onLarge <= 2*onSmall
 		if count := min(len(growing), s.program.Parallelism()); count > 0 && (largeIsDue || batches >= maxBatches) {
 			err = s.try(ctx, growing[:count], 1)
-			growing, onLarge = growing[count:], onLarge+s.spent-spent
+			growing, onLarge = growing[count:], onLarge+s.used()-used
 		} else {
 			source := slices.MaxFunc(sources, func(a, b *inputSource) int { return cmp.Compare(a.promise(), b.promise()) })
 			err = source.try(source.batches)
 			source.batches, source.valid = source.batches+1, source.valid+s.coverage.Tried-before.Tried
-			batches, onSmall = batches+1, onSmall+s.spent-spent
+			batches, onSmall = batches+1, onSmall+s.used()-used
 		}
 		s.seed += uint64(max(batchSize, s.program.Parallelism()))
 	}

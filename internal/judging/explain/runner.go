@@ -42,7 +42,7 @@ var errBudgetSpent = errors.New("the explanation's budget is spent")
 type runResult struct {
 	grade.Outcome
 	input, answer []byte
-	// solveTime is how long the answer took, and waited the part of that which this explanation spent.
+	// solveTime is how long the answer took, perhaps in an earlier search. waited is all the working time that this one spent.
 	solveTime, waited time.Duration
 	// refusal says why the problem refused the input, if it did.
 	refusal message.Message
@@ -77,6 +77,8 @@ type budgetedRunner struct {
 	// input on which they and the reference did not all agree.
 	crossChecks bool
 	discarded   *report.Discarded
+	// discardedInput is all of that input.
+	discardedInput []byte
 }
 
 func newBudgetedRunner(program *grade.Program, task problem.Problem, solver problem.Solver) *budgetedRunner {
@@ -91,17 +93,17 @@ func (r *budgetedRunner) effort() *report.Effort {
 }
 
 // run tries one input under the given limits, whatever is left of the budget. It takes the shortcuts, unless they are nil.
-func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.Limits, quickly *shortcuts) (runResult, error) {
+func (r *budgetedRunner) run(ctx context.Context, input []byte, limits problem.Limits, shortcuts *shortcuts) (runResult, error) {
 	var hurry time.Duration
 	if limits != r.limits && r.quickestAnswer > 0 {
 		hurry = max(leastHurry, hurryFactor*r.quickestAnswer)
 	}
-	answer, err := quickly.answer(ctx, r.solver, input, hurry)
+	answer, err := shortcuts.answer(ctx, r.solver, input, hurry)
 	t := runResult{input: input, answer: answer.content, solveTime: answer.took, waited: answer.waited, refusal: answer.refusal}
 	if err != nil || !t.refusal.IsZero() {
 		return t.unlessCheckerFailed(err)
 	}
-	t.Outcome, err = r.program.Try(quickly.sharing(ctx), r.task, r.caseOf(t), limits)
+	t.waited += grade.WorkingTime(shortcuts.sharing(ctx), func(ctx context.Context) { t.Outcome, err = r.program.Try(ctx, r.task, r.caseOf(t), limits) })
 	// A function's result cannot be read from its start alone.
 	if _, calls := r.task.(problem.Caller); len(t.Stdout) > keptOutputBytes && (!calls || t.Verdict == problem.Accepted) {
 		t.Stdout = slices.Clone(t.Stdout[:keptOutputBytes])
@@ -127,13 +129,22 @@ func (r *budgetedRunner) caseOf(t runResult) problem.Case {
 
 func (r *budgetedRunner) charge(t runResult) {
 	r.runs++
-	r.spent += time.Duration(t.Usage.WallMillis)*time.Millisecond + t.waited
+	r.spent += t.waited
 	r.noteIfDiscarded(t)
 }
 
+func (r *budgetedRunner) allowedTime() time.Duration {
+	return max(leastTime, maxTimeLimits*r.limits.CPU(r.program.TimeFactor()))
+}
+
+// used is the time that has been spent, and for each run the time that is the same share of the budget. So many quick runs
+// count like a few slow ones.
+func (r *budgetedRunner) used() time.Duration {
+	return r.spent + time.Duration(r.runs)*r.allowedTime()/maxRuns
+}
+
 func (r *budgetedRunner) budgetSpent() bool {
-	allowed := max(leastTime, maxTimeLimits*r.limits.CPU(r.program.TimeFactor()))
-	return (r.runs-r.forgivenRuns)*r.budgetDivisor >= maxRuns || (r.spent-r.forgivenTime)*time.Duration(r.budgetDivisor) >= allowed
+	return (r.runs-r.forgivenRuns)*r.budgetDivisor >= maxRuns || (r.spent-r.forgivenTime)*time.Duration(r.budgetDivisor) >= r.allowedTime()
 }
 
 // withHalfBudget runs a search with half of the budget, so that the rest is left for shrinking.

@@ -76,10 +76,14 @@ func TestAClassSharesInputsAndAnswers(t *testing.T) {
 func TestAWrongAnswerOfTheReferenceIsNeverShown(t *testing.T) {
 	task := newCountingTask()
 	task.lie.Store(new([]byte("lie\n")))
-	for _, student := range []string{"first", "second"} {
+	for _, student := range []string{"first", "second", "third"} {
+		task.made.Store(0)
 		if found := challenge(t, task, "print(input())"); found.Counterexample != nil || len(found.Notices) > 0 {
 			t.Errorf("the %s right program gets the counterexample %+v, and the notices %v", student, found.Counterexample, found.Notices)
 		}
+	}
+	if task.made.Load() > 0 {
+		t.Error("the untrue answer is still kept, and makes each search start again")
 	}
 }
 

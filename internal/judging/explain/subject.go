@@ -92,7 +92,7 @@ func (o *observer) studentSubject() (*subject, error) {
 }
 
 func (o *observer) solution(ctx context.Context, mistake problem.KnownMistake) (*subject, error) {
-	seen, err := knownOutcomes.Get(ctx, []byte(o.explained.task.Suite().Matching.Key+mistake.ProgramKey()), newOutcomes)
+	seen, err := knownOutcomes.Get(ctx, append(versionOf(o.explained.task), mistake.ProgramKey()...), newOutcomes)
 	return &subject{mistake: mistake, seen: seen}, err
 }
 
@@ -112,7 +112,7 @@ func (o *observer) observe(ctx context.Context, s *subject, trials []trial) (res
 		var unseen []int
 		for i, t := range round {
 			var known bool
-			if results[i], known = s.seen.Get(t.key); !known {
+			if results[i], known = s.seen.Get(t.outcomeKey()); !known {
 				unseen = append(unseen, i)
 			}
 		}
@@ -186,7 +186,7 @@ func (o *observer) run(ctx context.Context, s *subject, t trial) (resemblance.Ou
 		return "", err
 	}
 	outcome := o.outcomeOf(result)
-	if s.seen.Add(t.key, outcome); outcome == resemblance.Unknown {
+	if s.seen.Add(t.outcomeKey(), outcome); outcome == resemblance.Unknown {
 		s.stopped.Add(1)
 	}
 	return outcome, nil

@@ -1,6 +1,7 @@
 package function_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -349,6 +350,37 @@ func TestTheLibrarysFunctionDoesNotStandInForAMissingOne(t *testing.T) {
 	} {
 		if got := judge(t, task, source(t, "a.cpp", start+code), false); got.Verdict != want {
 			t.Errorf("%s\ngets %s, want %s: %s", code, got.Verdict, want, said(got))
+		}
+	}
+}
+
+func TestDriversWorkInASharedProcess(t *testing.T) {
+	testenv.Slow(t)
+	task := open(t, "twice(n: int) -> int", "data/secret/1.in", "[1]\n", "data/secret/1.ans", "2\n")
+	for name, text := range map[string]string{
+		"solution.py":   "calls = []\ndef twice(n):\n    print('noise'); calls.append(n); return n + sum(calls)",
+		"solution.js":   "let sum = 0;\nfunction twice(n) { console.log('noise'); process.stdout.write('more'); return n + (sum += n); }",
+		"Solution.java": `class Solution { static int sum; int twice(int n) { System.out.println("noise"); return n + (sum += n); } }`,
+	} {
+		s := source(t, name, text)
+		compiled, err := runnertest.Shared(t, s.Language).Grader.CompileSolution(t.Context(), s, task.Suite().Harness, grade.Foreground)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sharing, shared := &grade.Sharing{}, 0
+		for n := range 8 {
+			c := task.Suite().FreshCase(fmt.Appendf(nil, "[%d]\n", n), fmt.Appendln(nil, 2*n))
+			got, err := compiled.Try(sharing.Allow(t.Context()), task, c, task.Suite().Limits)
+			if err != nil || got.Verdict != problem.Accepted {
+				t.Errorf("%s: call %d gets %s, with the output %q and the error %v", name, n+1, got.Verdict, got.Stdout, err)
+			}
+			if got.Shared {
+				shared++
+			}
+		}
+		sharing.Close()
+		if compiled.Close(); shared < 2 {
+			t.Errorf("%s: only %d of its runs were shared", name, shared)
 		}
 	}
 }

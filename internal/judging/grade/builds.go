@@ -63,10 +63,12 @@ func (b *build) make(ctx context.Context, compile func() (language.Build, error)
 func (b *builds) claim(toolchain *language.Toolchain, key string, stored bool) *build {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	found := &build{toolchain: toolchain, key: key, template: toolchain.NewTemplate(), compiling: semaphore.NewWeighted(1)}
+	var found *build
 	if at := slices.IndexFunc(b.kept, func(k *build) bool { return k.toolchain == toolchain && k.key == key }); at >= 0 {
 		found = b.kept[at]
 		b.kept = slices.Delete(b.kept, at, at+1)
+	} else {
+		found = &build{toolchain: toolchain, key: key, template: toolchain.NewTemplate(), compiling: semaphore.NewWeighted(1)}
 	}
 	found.users++
 	found.stored = found.stored || stored

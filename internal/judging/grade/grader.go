@@ -5,7 +5,7 @@
 // run is judged by how it ended, and then by the problem's checker or interactor (try.go, dialogue.go). Every compile
 // and run first waits for a slot. Slots stand for the machine's cores and memory, and are shared fairly among users,
 // with preemption (slots.go, shares.go). Program.Locate finds the line at which a failed run went wrong (locate.go).
-// A search that tries many inputs may run them in one process (sharing.go).
+// A search that tries many inputs may run them in one process (sharing.go, series.go).
 //
 // A program's failure is always a verdict. An error means that the judge itself failed.
 package grade
@@ -33,6 +33,7 @@ type Grader struct {
 	languages *language.Table
 	slots     *slots
 	builds    builds
+	idle      idleSeries
 	// templateTrouble logs the first failure of a template. On a host where one fails, all are likely to.
 	templateTrouble sync.Once
 }

@@ -5,28 +5,23 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"sync"
-	"time"
+	"sync/atomic"
 
-	"judge/internal/judging/language"
 	"judge/sandbox"
 )
 
 const (
 	// An input or an output that is larger than this takes long enough to be worth a run of its own.
 	maxSharedBytes = 64 << 10
-	// sharedPatience is how long one input may take in a series. After that it gets an ordinary run, whose limits decide.
-	sharedPatience = 500 * time.Millisecond
-	// seriesLifetime is how long a series is used. It is short because one that waits holds memory and no slot.
-	seriesLifetime = 10 * time.Second
+	// idleSeriesPerSlot has room for a student's program, the reference and one more.
+	idleSeriesPerSlot = 3
+	// A program's first result in a used series is compared with an ordinary run, and then another whenever the number of
+	// its results has grown by checkFactor.
+	checkFactor = 12
 	// A program may make a series fail toleratedFailures times, and once more for every resultsPerFailure results.
 	toleratedFailures, resultsPerFailure = 2, 16
 )
-
-// checkedResults are those of a program's results in series that are compared with an ordinary run. The first is late
-// enough to follow another input in its process.
-var checkedResults = []int{3, 48, 384}
 
 // ErrDiffersWhenShared means that a program's earlier shared runs cannot be trusted. It will get no more of them.
 var ErrDiffersWhenShared = errors.New("the program behaves differently when its runs share a process")
@@ -39,17 +34,15 @@ type Sharing struct {
 	programs map[*build]*sharedProgram
 }
 
-// sharedProgram is one build's part of a Sharing, whose mutex guards it.
+// sharedProgram is one build's record in a Sharing.
 type sharedProgram struct {
-	// release lets go of the build, whose files a series needs for longer than the Program that started it is open.
-	release           func()
-	idle              []runningSeries
-	results, failures int
+	grader *Grader
+	// nextCheck is the number of results at which one is next compared with an ordinary run.
+	results, failures, nextCheck atomic.Int64
 }
 
-type runningSeries struct {
-	*sandbox.Series
-	began time.Time
+func (s *sharedProgram) failsTooOften() bool {
+	return s.failures.Load() > toleratedFailures+s.results.Load()/resultsPerFailure
 }
 
 type (
@@ -68,114 +61,83 @@ func Afresh(ctx context.Context) context.Context { return context.WithValue(ctx,
 
 func startsAfresh(ctx context.Context) bool { return ctx.Value(afreshKey{}) != nil }
 
+// DiffersWhenShared reports whether ErrDiffersWhenShared has ever been about this program.
+func (p *Program) DiffersWhenShared() bool { return p.build.differsInSeries.Load() }
+
 // Close ends the processes. No run may be in progress.
 func (s *Sharing) Close() {
 	var closing sync.WaitGroup
-	for _, program := range s.programs {
-		for _, series := range program.idle {
-			closing.Go(series.Close)
+	for built, program := range s.programs {
+		for idle := program.grader.idle.take(program); idle != nil; idle = program.grader.idle.take(program) {
+			closing.Go(idle.Close)
 		}
-		defer program.release()
+		defer program.grader.builds.release(built)
 	}
 	closing.Wait()
 	s.programs = nil
 }
 
+// of keeps the program's build until Close, since a series needs its files after the Program that started it is closed.
+func (s *Sharing) of(p *Program) *sharedProgram {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.programs == nil {
+		s.programs = map[*build]*sharedProgram{}
+	}
+	if s.programs[p.build] == nil {
+		s.programs[p.grader.builds.claim(p.build.toolchain, p.build.key, false)] = &sharedProgram{grader: p.grader}
+	}
+	return s.programs[p.build]
+}
+
 // runOrShare runs a command in a slot that is already held, in a series if ctx allows that and it works.
 func (p *Program) runOrShare(ctx context.Context, command sandbox.Command) (result sandbox.Result, shared bool, err error) {
-	var number int
-	if s, allowed := ctx.Value(sharingKey{}).(*Sharing); allowed && p.canShare(command.Stdin) {
-		result, number = s.run(ctx, p, command)
+	s, allowed := ctx.Value(sharingKey{}).(*Sharing)
+	if !allowed || !p.canShare(command.Stdin) || s.of(p).failsTooOften() {
+		result, err = p.grader.box.Run(ctx, command)
+		return result, false, err
 	}
-	if number > 0 && !slices.Contains(checkedResults, number) {
+	record := s.of(p)
+	result, followedAnother, failure := p.runInSeries(ctx, record, command)
+	if failure != nil && ctx.Err() == nil {
+		slog.Debug("a run cannot be shared", "language", p.build.toolchain.ID(), "cause", failure)
+		record.failures.Add(1)
+	}
+	// What one input leaves behind can show only in a later one.
+	if failure == nil && (record.results.Add(1) < record.nextCheck.Load() || !followedAnother) {
 		return result, true, nil
 	}
 	ordinary, err := p.grader.box.Run(ctx, command)
-	if err == nil && number > 0 && (ordinary.End != result.End || ordinary.ExitCode != result.ExitCode || !bytes.Equal(ordinary.Stdout, result.Stdout)) {
+	switch {
+	case err != nil || failure != nil:
+	case ordinary.End != result.End || ordinary.ExitCode != result.ExitCode || !bytes.Equal(ordinary.Stdout, result.Stdout):
 		p.build.differsInSeries.Store(true)
 		err = ErrDiffersWhenShared
+	default:
+		record.nextCheck.Store(checkFactor * record.results.Load())
 	}
 	return ordinary, false, err
 }
 
 func (p *Program) canShare(input sandbox.Input) bool {
-	return p.build.toolchain.RunsInSeries() && !p.build.differsInSeries.Load() && input.Path == "" && len(input.Content) <= maxSharedBytes
+	return p.build.toolchain.RunsInSeries() && !p.DiffersWhenShared() && input.Path == "" && len(input.Content) <= maxSharedBytes
 }
 
-// run gives a series' result, and its number among the program's. The number is 0 if there is no result.
-func (s *Sharing) run(ctx context.Context, p *Program, command sandbox.Command) (result sandbox.Result, number int) {
-	series, worthTrying := s.take(p)
-	if !worthTrying {
-		return result, 0
+// runInSeries fails if no series can stand in for an ordinary run of the command.
+func (p *Program) runInSeries(ctx context.Context, of *sharedProgram, command sandbox.Command) (result sandbox.Result, followedAnother bool, err error) {
+	s, err := p.seriesFor(ctx, of, command.Limits)
+	if err != nil {
+		return result, false, err
 	}
-	var err error
-	if series.Series != nil && time.Since(series.began) > seriesLifetime {
-		series.Close()
-		series.Series = nil
-	}
-	if series.Series == nil {
-		if series, err = p.startSeries(ctx, command.Limits); err != nil {
-			return result, s.noteFailure(ctx, p, err)
-		}
-	}
-	result, err = series.Next(ctx, command.Stdin.Content, min(sharedPatience, command.Limits.CPU))
+	result, err = s.Next(ctx, command.Stdin.Content, min(sharedPatience, command.Limits.CPU))
 	if err == nil && p.build.Program.RanOutOfMemory(result, command.Limits.MemoryBytes) {
 		err = errors.New("the program ran out of memory")
 	}
 	if err != nil {
-		series.Close()
-		return result, s.noteFailure(ctx, p, err)
+		s.Close()
+		return result, false, err
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	program := s.programs[p.build]
-	program.idle, program.results = append(program.idle, series), program.results+1
-	return result, program.results
-}
-
-// take gives an idle series if there is one. It is false for a program that has made too many fail.
-func (s *Sharing) take(p *Program) (series runningSeries, worthTrying bool) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	program := s.programs[p.build]
-	if program == nil {
-		held := p.grader.builds.claim(p.build.toolchain, p.build.key, false)
-		program = &sharedProgram{release: func() { p.grader.builds.release(held) }}
-		if s.programs == nil {
-			s.programs = map[*build]*sharedProgram{}
-		}
-		s.programs[p.build] = program
-	}
-	if program.failures > toleratedFailures+program.results/resultsPerFailure {
-		return series, false
-	}
-	if last := len(program.idle) - 1; last >= 0 {
-		series, program.idle = program.idle[last], program.idle[:last]
-	}
-	return series, true
-}
-
-// noteFailure does not count a run that was cancelled or preempted. It returns the number of no result.
-func (s *Sharing) noteFailure(ctx context.Context, p *Program, cause error) int {
-	if ctx.Err() == nil {
-		slog.Debug("a run cannot be shared", "language", p.build.toolchain.ID(), "cause", cause)
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		s.programs[p.build].failures++
-	}
-	return 0
-}
-
-func (p *Program) startSeries(ctx context.Context, ofOneRun sandbox.Limits) (runningSeries, error) {
-	// These end a series that nobody comes back to, a little after it has stopped being used.
-	const allowed = seriesLifetime + 2*sharedPatience
-	command, err := p.grader.languages.SeriesCommand(ctx, p.build.Program, language.Limits{
-		CPU: 2 * allowed, Wall: allowed, MemoryBytes: ofOneRun.MemoryBytes, OutputBytes: min(maxSharedBytes, ofOneRun.OutputBytes),
-	})
-	if err != nil {
-		return runningSeries{}, err
-	}
-	series := runningSeries{began: time.Now()}
-	series.Series, err = p.grader.box.StartSeries(ctx, command)
-	return series, err
+	followedAnother, s.used = s.used, true
+	p.grader.idle.put(s, idleSeriesPerSlot*p.Parallelism())
+	return result, followedAnother, nil
 }

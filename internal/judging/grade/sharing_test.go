@@ -54,6 +54,8 @@ func TestSharedRunsGiveWhatOrdinaryRunsDo(t *testing.T) {
 				checkSharedRun(t, program, sharing, word, true)
 			}
 			for word := range strings.FieldsSeq(c.ordinary) {
+				// A Sharing that has met too many failures would not even try.
+				sharing.Close()
 				checkSharedRun(t, program, sharing, word, false)
 			}
 			if sharing.Close(); c.leaks {

@@ -21,7 +21,7 @@ func recipesWith(file string) ([]recipe, error) {
 	rows, err := builtInRows()
 	recipes := make([]recipe, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
-		recipes[i] = recipe{TimeFactor: 1, CompileSeconds: 30, CompileMemoryMiB: 1024}
+		recipes[i] = newRecipe()
 		err = rows[i].Decode(&recipes[i])
 	}
 	return recipes, err

@@ -218,13 +218,18 @@ func overlay(recipes []recipe, content []byte) ([]recipe, error) {
 		} else if at := slices.IndexFunc(yielding, hasID); at >= 0 {
 			target = &yielding[at]
 		} else {
-			recipes = append(recipes, recipe{TimeFactor: 1, CompileSeconds: 30, CompileMemoryMiB: 1024})
+			recipes = append(recipes, newRecipe())
 			target = &recipes[len(recipes)-1]
 		}
 		if row.Compile != "" || row.Run != nil {
 			// These commands would otherwise stand in for the operator's.
 			target.Cache, target.Resident, target.SecondBuild = cacheRecipe{}, "", secondRecipe{}
 			target.Forks, target.Series = false, seriesRecipe{}
+		}
+		for name := range row.Variables {
+			if strings.Contains(target.Compile, name) && !strings.Contains(target.Resident, name) {
+				target.Resident = "" // It would compile without the operator's options.
+			}
 		}
 		if err := nodes[i].Decode(target); err != nil {
 			return nil, err
@@ -235,6 +240,9 @@ func overlay(recipes []recipe, content []byte) ([]recipe, error) {
 	}
 	return append(recipes, yielding...), nil
 }
+
+// newRecipe has the values of the keys that a row leaves out.
+func newRecipe() recipe { return recipe{TimeFactor: 1, CompileSeconds: 30, CompileMemoryMiB: 1024} }
 
 // complete reports whether a row is a language by itself.
 func (r recipe) complete() bool {

@@ -21,9 +21,9 @@ import (
 var residentSource []byte
 
 const (
-	// residentPatience is how long the resident compiler may take over one source. A source that needs longer goes to
-	// the ordinary compiler, whose limits decide.
-	residentPatience = 5 * time.Second
+	// The resident compiler may take the ordinary one's limit, divided by patienceDivisor, over one source. A source that
+	// needs longer goes to the ordinary compiler, whose limits decide.
+	patienceDivisor  = 6
 	residentLifetime = 24 * time.Hour
 	residentCompiles = 1000
 	residentWarmUps  = 12
@@ -80,7 +80,8 @@ func (r *resident) compile(ctx context.Context, source cleanSource, dir string) 
 	case <-time.After(time.Second):
 		return result, false
 	}
-	result, classes, err := c.ask(source, r.toolchain.recipe.compiledFiles(source), residentPatience)
+	recipe := r.toolchain.recipe
+	result, classes, err := c.ask(source, recipe.compiledFiles(source), time.Duration(recipe.CompileSeconds)*time.Second/patienceDivisor)
 	if c.compiles++; err != nil || c.compiles == residentCompiles {
 		r.warm.Store(false)
 		c.end()

@@ -3,7 +3,6 @@
 "use strict";
 const fs = require("fs");
 const Module = require("module");
-const path = require("path");
 const { inspect } = require("util");
 
 const [requestFD, replyFD] = [30, 31];
@@ -11,10 +10,13 @@ const { readSync, writeSync, fstatSync, ftruncateSync, closeSync } = fs;
 const quit = process.reallyExit.bind(process, 1);
 process.argv.splice(1, 1);
 const main = process.argv[1];
-const isModule = main.endsWith(".mjs") || (main.endsWith(".js") && require("/program/package.json").type === "module");
+const scriptsAreModules = require("/program/package.json").type === "module";
+const isModule = (file) => file.endsWith(".mjs") || (file.endsWith(".js") && scriptsAreModules);
 const exited = Symbol("process.exit");
 const usualGlobals = Object.getOwnPropertyDescriptors(globalThis);
 const usualConsole = { ...console };
+const usualFS = Object.entries(Object.getOwnPropertyDescriptors(fs)).filter(([, property]) => property.writable);
+const usualStdout = Object.getOwnPropertyDescriptor(process, "stdout");
 
 let stdin;
 // ending is how the program would have ended already, had it been alone.
@@ -65,6 +67,9 @@ function forget() {
     }
   }
   Object.assign(console, usualConsole);
+  // The driver of a function problem diverts these.
+  for (const [name, { value }] of usualFS) fs[name] = value;
+  Object.defineProperty(process, "stdout", usualStdout);
   for (const file of Object.keys(require.cache)) delete require.cache[file];
   for (const event of ["exit", "beforeExit", "uncaughtException", "unhandledRejection"]) process.removeAllListeners(event);
   // Programs open /dev/stdin and leave it open. Node's own descriptors lead to no file in memory.
@@ -80,12 +85,13 @@ function next(code) {
   if (readSync(requestFD, Buffer.alloc(1)) === 0) quit();
   process.on("uncaughtException", crash).on("beforeExit", finish);
   setImmediate(() => {
-    if (!isModule) return Module._load(main, null, true);
+    if (!isModule(main)) return Module._load(main, null, true);
     Module.syncBuiltinESMExports();
     import(`${main}?run=${++runs}`).catch(crash);
   });
 }
 
-// Only the first of several ES modules could be loaded anew.
-if (isModule && fs.readdirSync(path.dirname(main)).length > 2) quit();
+// No ES module but the first can be loaded anew.
+const mayHoldModules = (entry) => entry.isDirectory() || (`/program/${entry.name}` !== main && isModule(entry.name));
+if (fs.readdirSync("/program", { withFileTypes: true }).some(mayHoldModules)) quit();
 next(0);

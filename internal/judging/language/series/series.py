@@ -1,4 +1,5 @@
 # Runs a program on one input after another, as the sandbox's Series asks. Each input gets a fork, so nothing lasts.
+import gc
 import os
 import sys
 
@@ -37,13 +38,12 @@ sys.path[0] = os.path.dirname(sys.argv[0])
 with open(sys.argv[0], "rb") as source:
     code = compile(source.read(), sys.argv[0], "exec")
 import_libraries(code, sys.path[0])
+# A fork that searched these objects for garbage would have to copy them all. PyPy cannot freeze.
+getattr(gc, "freeze", gc.collect)()
 serve()
-# The program gets this module's globals, so that Python closes its files at the end as it usually does.
-for name in [name for name in globals() if not name.startswith("__") and name not in ("code", "sys")]:
-    del globals()[name]
-__file__ = sys.argv[0]
-del name
-# The program's own code is now one call deeper than usual.
+# This module must outlive its place in sys.modules. The program's must not, or its files would stay open at the end.
+runner, sys.modules["__main__"] = sys.modules["__main__"], type(sys)("__main__")
+vars(sys.modules["__main__"]).update(__file__=sys.argv[0], __builtins__=__builtins__)
+# The program's own code is two calls deeper than usual.
 sys.setrecursionlimit(sys.getrecursionlimit() + 2)
-del sys
-exec(globals().pop("code"))
+exec(code, vars(sys.modules["__main__"]))

@@ -23,4 +23,4 @@ elif word == "file":
     open("note", "w").close()
 elif word == "leak":
     print(os.listdir())
-    os.makedirs("seen", exist_ok=True)
+    os.path.lexists("seen") or os.symlink(".", "seen")
