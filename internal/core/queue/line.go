@@ -78,7 +78,8 @@ func (c *lineCache) find(ids []int64) []*entry {
 	return found
 }
 
-// learn notes what a job cost, if it was in the line and its worker has said.
+// learn notes what a job cost, if it was in the line and its worker has said. It may wait for a reader, so it must
+// not be called in a write transaction.
 func (c *lineCache) learn(j store.Job, slotTime time.Duration) {
 	if slotTime <= 0 || j.Priority >= store.Explaining {
 		return
@@ -86,4 +87,5 @@ func (c *lineCache) learn(j store.Job, slotTime time.Duration) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.costs.record(class{j.Kind, j.ProblemID, j.Language}, j.UserID, slotTime)
+	c.line = nil
 }

@@ -2,11 +2,12 @@ package queue
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"testing"
 	"time"
 )
+
+var benchmarkMix = []share{{180, "cpp", 2.3}, {90, "c", 0.3}, {15, "java", 11}, {15, "python", 14}}
 
 func TestARushIsShorterForMostAndItsWaitsAreForetold(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -14,7 +15,7 @@ func TestARushIsShorterForMostAndItsWaitsAreForetold(t *testing.T) {
 		// The bounds on the median and the longest wait are multiples of those by turns alone.
 		median, longest float64
 	}{
-		"the benchmark's":            {[]share{{180, "cpp", 2.3}, {90, "c", 0.3}, {15, "java", 11}, {15, "python", 14}}, 0.4, 1.02},
+		"the benchmark's":            {benchmarkMix, 0.4, 1.02},
 		"python is the cheap one":    {[]share{{100, "python", 0.5}, {50, "cpp", 4}, {10, "kotlin", 15}}, 0.4, 1.05},
 		"right and wrong in any one": {[]share{{50, "c", 1}, {30, "c", 0.2}, {25, "java", 8}, {15, "java", 2}, {5, "java", 20}}, 0.4, 1.05},
 		"all alike":                  {[]share{{100, "java", 4}}, 1, 1},
@@ -33,15 +34,67 @@ func TestARushIsShorterForMostAndItsWaitsAreForetold(t *testing.T) {
 			if len(told) < len(got)*2/3 {
 				t.Fatalf("only %d of %d had an estimate on arrival", len(told), len(got))
 			}
-			// An error of some seconds in a short wait is lost in the rounding.
-			miss := func(s submission) float64 {
-				return math.Abs((s.estimate - s.wait()).Seconds()) / max(30, s.wait().Seconds())
-			}
-			median, most := percentile(told, 50, miss), percentile(told, 90, miss)
+			median, most := percentile(told, 50, submission.miss), percentile(told, 90, submission.miss)
 			if t.Logf("%d estimates were off by %.2f at the median, and %.2f at the 90th percentile", len(told), median, most); median > 0.25 || most > 0.6 {
 				t.Error("that is too far")
 			}
 		})
+	}
+}
+
+// The costly languages are too rare to show in the percentiles of a whole rush.
+func TestEachLanguagesWaitsAreBoundedAndHonestlyForetold(t *testing.T) {
+	t.Parallel()
+	for _, period := range []time.Duration{time.Minute, 4 * time.Minute} {
+		students := crowd(period, benchmarkMix...)
+		got, byTurns := simulation{}.run(students), simulation{byTurns: true}.run(students)
+		for _, share := range benchmarkMix {
+			inLanguage := func(s submission) bool { return s.Language == share.language }
+			own, before := only(got, inLanguage), only(byTurns, inLanguage)
+			longest := percentile(own, 100, submission.wait)
+			t.Logf("%s in a rush of %v: the median wait is %v and the longest %v, and by turns %v and %v", share.language, period,
+				percentile(own, 50, submission.wait), longest, percentile(before, 50, submission.wait), percentile(before, 100, submission.wait))
+			if longest.Seconds() > 1.02*percentile(byTurns, 100, submission.wait).Seconds() {
+				t.Error("that is longer than anyone waits by turns")
+			}
+			told := only(own, func(s submission) bool { return s.estimate > 0 })
+			// "At least" is wrong only if the wait is shorter.
+			untruth := func(s submission) float64 {
+				if s.atLeast && s.wait() > s.estimate {
+					return 0
+				}
+				return s.miss()
+			}
+			median, most := percentile(told, 50, untruth), percentile(told, 90, untruth)
+			t.Logf("%d estimates, of which %d said at least, were off by %.2f at the median, and untrue by %.2f, or %.2f at the 90th percentile",
+				len(told), len(only(told, func(s submission) bool { return s.atLeast })), percentile(told, 50, submission.miss), median, most)
+			if median > 0.25 || most > 0.6 {
+				t.Error("that is too far")
+			}
+		}
+	}
+}
+
+func TestCheapResubmissionsDoNotWaitForTheWholeRush(t *testing.T) {
+	t.Parallel()
+	students := withResubmissions(crowd(time.Minute, benchmarkMix...))
+	got, byTurns := simulation{}.run(students), simulation{byTurns: true}.run(students)
+	for _, c := range []struct {
+		name string
+		keep func(submission) bool
+		// The bounds on the median and the longest wait are multiples of those by turns alone.
+		median, longest float64
+	}{
+		{"cheap resubmissions", func(s submission) bool { return s.resubmitted && s.Language == "c" }, 0.1, 0.5},
+		{"all resubmissions", func(s submission) bool { return s.resubmitted }, 1.02, 1.02},
+		{"all submissions", func(submission) bool { return true }, 0.4, 1.02},
+	} {
+		for percent, bound := range map[int]float64{50: c.median, 100: c.longest} {
+			wait, before := percentile(only(got, c.keep), percent, submission.wait), percentile(only(byTurns, c.keep), percent, submission.wait)
+			if t.Logf("%s, percentile %d: %v, and by turns %v", c.name, percent, wait, before); wait.Seconds() > bound*before.Seconds() {
+				t.Errorf("that is more than %v times as long", bound)
+			}
+		}
 	}
 }
 

@@ -35,11 +35,12 @@ func (qu *Queue) finish(ctx context.Context, result job.Result) error {
 	if err := explanations.StoreLargeInputs(qu.files, result.Explanation); err != nil {
 		return err
 	}
-	return qu.endAttempt(ctx, result.Ticket, func(q store.Queries, j store.Job) error {
+	var measured *store.Job
+	err := qu.endAttempt(ctx, result.Ticket, func(q store.Queries, j store.Job) error {
 		if result.Failure != "" {
 			return qu.retryOrGiveUp(q, j, result.Failure)
 		}
-		if qu.cache.learn(j, result.SlotTime); j.GradingID == 0 {
+		if measured = &j; j.GradingID == 0 {
 			j.State, j.Result = store.Done, result
 			return q.SaveJob(j, time.Time{})
 		}
@@ -63,6 +64,10 @@ func (qu *Queue) finish(ctx context.Context, result job.Result) error {
 		}
 		return qu.requestExplanation(q, j, result.Report)
 	})
+	if measured != nil {
+		qu.cache.learn(*measured, result.SlotTime)
+	}
+	return err
 }
 
 // requestExplanation queues a job that explains the report, if the report is of a failure.

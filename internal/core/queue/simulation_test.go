@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -27,9 +28,11 @@ func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Se
 type submission struct {
 	entry
 	arrives, cost time.Duration
+	resubmitted   bool
 	// The simulation fills in the rest. estimate is the wait that was foretold on arrival, before rounding.
 	turn                             int
 	served, started, ended, estimate time.Duration
+	atLeast                          bool
 }
 
 func submitted(user, language string, arrives, cost time.Duration) submission {
@@ -39,6 +42,11 @@ func submitted(user, language string, arrives, cost time.Duration) submission {
 }
 
 func (s submission) wait() time.Duration { return s.ended - s.arrives }
+
+// miss is the estimate's error as a part of the wait. An error of some seconds in a short wait is lost in the rounding.
+func (s submission) miss() float64 {
+	return math.Abs((s.estimate - s.wait()).Seconds()) / max(30, s.wait().Seconds())
+}
 
 // share is some of a class's students, whose programs cost about the same number of seconds.
 type share struct {
@@ -57,6 +65,22 @@ func crowd(period time.Duration, mix ...share) (all []submission) {
 		}
 	}
 	return all
+}
+
+// withResubmissions has every fifth student send their program again, 0.1 to 20 seconds later and mostly soon.
+func withResubmissions(first []submission) []submission {
+	all, random := slices.Clone(first), rand.New(rand.NewPCG(3, 4))
+	for i := 0; i < len(first); i += 5 {
+		again := submitted(first[i].UserID, first[i].Language, first[i].arrives+seconds(0.1*math.Pow(200, random.Float64())), first[i].cost)
+		again.resubmitted = true
+		all = append(all, again)
+	}
+	return all
+}
+
+// only keeps the submissions that meet a condition.
+func only(all []submission, keep func(submission) bool) []submission {
+	return slices.DeleteFunc(slices.Clone(all), func(s submission) bool { return !keep(s) })
 }
 
 // simulation is a server that has measured nothing yet, with one worker that has two slots and holds five jobs.
@@ -102,7 +126,7 @@ func (s *simulation) enqueue(arrived *submission, now time.Duration) {
 	s.recent = slices.DeleteFunc(append(s.recent, arrived), func(r *submission) bool { return now-r.arrives > paceWindow })
 	if !s.byTurns {
 		l := s.line()
-		arrived.estimate = l.wait(slices.Index(l.jobIDs(), arrived.ID), twoSlots, epoch.Add(now))
+		arrived.estimate, arrived.atLeast = l.wait(slices.Index(l.jobIDs(), arrived.ID), twoSlots, epoch.Add(now))
 	}
 }
 

@@ -13,6 +13,9 @@ import (
 // paceWindow is the time over which the pace of new submissions is measured, and for which it is expected to last.
 const paceWindow = 20 * time.Second
 
+// muchLonger is the multiple of an estimate from which it would mislead to say "about".
+const muchLonger = 1.25
+
 // shortestWait stands for any wait that is too short to be worth a figure.
 const shortestWait = 5 * time.Second
 
@@ -23,11 +26,17 @@ type Standing struct {
 	// Wait estimates the time until the result. It is 0 if there is no basis for an estimate. It is rounded too coarsely
 	// to tell of any one program's run on hidden tests.
 	Wait time.Duration
+	// AtLeast means that the wait will be much longer if cheaper submissions go on arriving as they lately have.
+	AtLeast bool
 }
 
 // Estimate words a Wait that is not 0.
 func (s Standing) Estimate() message.Message {
 	switch {
+	case s.AtLeast && s.Wait < time.Minute:
+		return message.New("live.wait-least-seconds", "Seconds", int(s.Wait.Seconds()))
+	case s.AtLeast:
+		return message.New("live.wait-least-minutes", "Count", int(s.Wait.Minutes()))
 	case s.Wait <= shortestWait:
 		return message.New("live.wait-moment")
 	case s.Wait < time.Minute:
@@ -48,18 +57,20 @@ func (qu *Queue) standingOf(q store.Queries, jobID int64) (Standing, error) {
 		place, err := q.PlaceInBackground(jobID)
 		return Standing{Place: max(1, place)}, err
 	}
-	return Standing{Place: at + 1, Wait: roundWait(l.wait(at, qu.runners.Workers(), qu.db.Now()))}, nil
+	wait, atLeast := l.wait(at, qu.runners.Workers(), qu.db.Now())
+	return Standing{Place: at + 1, Wait: roundWait(wait), AtLeast: atLeast}, nil
 }
 
 // wait estimates the time until the result of the queued job at an index. It adds up the work that comes first, spreads
 // it over the slots that can take the job, and adds the job's own cost. It gives 0 if there are no such slots, or if
-// most of the estimate would rest on classes that have not been measured.
-func (l *line) wait(at int, workers []runners.Worker, now time.Time) time.Duration {
+// most of the estimate would rest on classes that have not been measured. Nobody knows when a rush will end, so
+// it counts on only paceWindow more of it, and atLeast says whether a longer one would matter.
+func (l *line) wait(at int, workers []runners.Worker, now time.Time) (wait time.Duration, atLeast bool) {
 	own := l.queued[at]
 	languages := l.classes[own.class].languages
 	slots := slotsWith(workers, languages)
 	if slots == 0 {
-		return 0
+		return 0, false
 	}
 	// weights turn the cost of a class's job into a delay for this one. Other workers may do some of that class.
 	means, weights := make([]float64, len(l.classes)), make([]float64, len(l.classes))
@@ -88,18 +99,24 @@ func (l *line) wait(at int, workers []runners.Worker, now time.Time) time.Durati
 		add(p.class, weights[p.class]*means[p.class])
 	}
 	// Submissions that have yet to come overtake the job while it is queued, if they are due before it.
-	horizon := min(paceWindow.Seconds(), total)
-	for i, c := range l.classes {
-		window := horizon
+	overtaking := func(class int, window float64) float64 {
 		if own.priority == store.Judging {
-			window = min(window, max(0, own.due.Sub(now).Seconds()-c.delayFor("").Seconds()))
+			window = min(window, max(0, own.limit.Sub(now).Seconds()-l.classes[class].delayFor("").Seconds()))
 		}
-		add(i, weights[i]*means[i]*c.pace(now)*window)
+		return weights[class] * means[class] * l.classes[class].pace(now) * window
+	}
+	ahead := total
+	for i := range l.classes {
+		add(i, overtaking(i, min(paceWindow.Seconds(), ahead)))
 	}
 	if add(own.class, means[own.class]); guessed > total/2 {
-		return 0
+		return 0, false
 	}
-	return time.Duration(total * float64(time.Second))
+	ifRushLasts := ahead + means[own.class]
+	for i := range l.classes {
+		ifRushLasts += overtaking(i, muchLonger*total)
+	}
+	return time.Duration(total * float64(time.Second)), ifRushLasts > muchLonger*total
 }
 
 // pace is how many jobs of the class have lately arrived in a second.

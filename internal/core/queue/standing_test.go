@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"judge/internal/base/message"
 	"judge/internal/core/runners"
 )
 
@@ -13,6 +14,16 @@ func TestAWaitIsRoundedAsAPersonWould(t *testing.T) {
 	} {
 		if got := roundWait(seconds(wait)); got != want {
 			t.Errorf("%v s is rounded to %v, want %v", wait, got, want)
+		}
+	}
+}
+
+func TestAWaitThatMayGrowIsWordedAsTheLeast(t *testing.T) {
+	for wait, want := range map[time.Duration]string{
+		shortestWait: "Probably at least 5 more seconds.", time.Minute: "Probably at least one more minute.", 3 * time.Minute: "Probably at least 3 more minutes.",
+	} {
+		if got := message.English.Text(Standing{Wait: wait, AtLeast: true}.Estimate()); got != want {
+			t.Errorf("%v is worded %q, want %q", wait, got, want)
 		}
 	}
 }
@@ -33,7 +44,7 @@ func TestOnlyWorkForTheSameSlotsCountsTowardsAWait(t *testing.T) {
 		"nobody for the first":                 {[]runners.Worker{{Jobs: 1, Languages: own.Languages}}, time.Second},
 		"nobody for the language of a checker": {[]runners.Worker{{Jobs: 1, Languages: []string{"c", "java"}}}, 0},
 	} {
-		if got := l.wait(1, c.workers, epoch.Add(time.Hour)); got != c.want {
+		if got, _ := l.wait(1, c.workers, epoch.Add(time.Hour)); got != c.want {
 			t.Errorf("with %s, the wait is %v, want %v", name, got, c.want)
 		}
 	}

@@ -174,6 +174,8 @@ live.place: "대기 중입니다. 대기열 {{.Place}}번째…"
 live.wait-moment: "몇 초 더 걸릴 것 같습니다."
 live.wait-seconds: "약 {{.Seconds}}초 더 걸릴 것 같습니다."
 live.wait-minutes: "약 {{.Count}}분 더 걸릴 것 같습니다."
+live.wait-least-seconds: "적어도 {{.Seconds}}초는 더 걸릴 것 같습니다."
+live.wait-least-minutes: "적어도 {{.Count}}분은 더 걸릴 것 같습니다."
 live.overtaking: "채점이 더 빨리 끝나는 프로그램이 먼저 채점될 수 있습니다."
 
 try.running: "실행 중…"
