@@ -13,16 +13,21 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 
 	"judge/internal/base/blob"
+	"judge/internal/value/job"
 	"judge/internal/value/problem"
 )
 
 const (
 	// parallelDownloads is how many files a worker fetches ahead from the object store at once.
 	parallelDownloads = 8
+	// downloadWindow is how many bytes those files may have together. A larger file goes alone. They share a connection
+	// with the worker's announcements, and a worker whose announcements are held up looks dead.
+	downloadWindow = 2 << 20
 	// firstBatchFiles is few, so that the first tests can soon start. Each further batch is twice as large.
 	firstBatchFiles = 128
 	// batchBackoff is how long a worker does without batches after a request got no answer, as when NATS does not permit it.
@@ -38,15 +43,20 @@ type cache struct {
 	verified sync.Map
 	fetching singleflight.Group
 	// batching lets one job at a time fetch a batch ahead, so that jobs of one problem do not all fetch the same files.
-	batching, downloading *semaphore.Weighted
+	batching *semaphore.Weighted
+	// downloading counts the files that are being fetched ahead, and window their bytes.
+	downloading, window *semaphore.Weighted
 	// failed is when a file last could not be fetched or kept, which is no job's fault.
 	failed atomic.Pointer[time.Time]
-	// unanswered is when a request for a batch last timed out.
+	// unanswered is when a request for a batch last got no answer.
 	unanswered atomic.Pointer[time.Time]
 }
 
 func newCache(store *blob.Store) *cache {
-	return &cache{store: store, batching: semaphore.NewWeighted(1), downloading: semaphore.NewWeighted(parallelDownloads)}
+	return &cache{
+		store: store, batching: semaphore.NewWeighted(1),
+		downloading: semaphore.NewWeighted(parallelDownloads), window: semaphore.NewWeighted(downloadWindow),
+	}
 }
 
 // has reports whether the cache has a sound copy of a file. It reads each file once in the life of the process.
@@ -129,8 +139,8 @@ func (c *cache) accept(wanted, got blob.Hash) error {
 func (q *Queue) fetchBatches(ctx context.Context, hashes []blob.Hash) (left []blob.Hash, err error) {
 	for len(hashes) > 0 && q.cache.asksForBatches() {
 		files, err := requestBatch(ctx, q.link, hashes)
-		if errors.Is(err, context.DeadlineExceeded) {
-			slog.Warn("the server did not answer a request for files; fetching each by itself for a while")
+		if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrNoResponders) {
+			slog.Warn("the server did not answer a request for files; fetching each by itself for a while", "subject", batchSubject)
 			q.cache.unanswered.Store(new(time.Now()))
 		}
 		if err != nil {
@@ -157,14 +167,22 @@ func (q *Queue) fetchBatches(ctx context.Context, hashes []blob.Hash) (left []bl
 	return append(left, hashes...), ctx.Err()
 }
 
-// fetchAhead fetches a manifest's files in the order in which a grading needs them, until ctx ends. It stops at a
-// failure and says nothing, since Path meets the same failure if the job needs that file.
-func (q *Queue) fetchAhead(ctx context.Context, manifest problem.Manifest) {
+// filesAhead lists the files that a job is likely to need, in that order. A custom run needs few tests, if any.
+func filesAhead(j job.Job) []blob.Hash {
+	tests := problem.Manifest{Tests: j.Manifest.Tests}
+	if j.Manifest.Tests = nil; j.Kind == job.CustomRun {
+		return j.Manifest.Files()
+	}
+	return slices.Concat(j.Manifest.Files(), tests.Files())
+}
+
+// fetchAhead fetches files in their order, until ctx ends. It stops at a failure and says nothing, since Path meets the
+// same failure if the job needs that file.
+func (q *Queue) fetchAhead(ctx context.Context, hashes []blob.Hash) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	tests := problem.Manifest{Tests: manifest.Tests}
-	manifest.Tests = nil
-	hashes := slices.Concat(manifest.Files(), tests.Files())
+	var downloads sync.WaitGroup
+	defer downloads.Wait()
 	for count := firstBatchFiles; len(hashes) > 0; count = min(2*count, maxBatchFiles) {
 		next := hashes[:min(count, len(hashes))]
 		hashes = hashes[len(next):]
@@ -176,14 +194,29 @@ func (q *Queue) fetchAhead(ctx context.Context, manifest problem.Manifest) {
 			if q.cache.downloading.Acquire(ctx, 1) != nil {
 				return
 			}
-			go func() {
+			downloads.Go(func() {
 				defer q.cache.downloading.Release(1)
-				if fetched := <-q.fetchOnce(ctx, hash, false); fetched.Err != nil {
+				if q.downloadAhead(ctx, hash) != nil {
 					stop()
 				}
-			}()
+			})
 		}
 	}
+}
+
+// downloadAhead fetches a file from the object store once it fits in the window. A download that has begun goes on
+// after ctx ends, since another job may be waiting for it.
+func (q *Queue) downloadAhead(ctx context.Context, hash blob.Hash) error {
+	_, size, err := findObject(ctx, q.link, filesBucket, string(hash))
+	if err != nil {
+		return err
+	}
+	weight := min(size, downloadWindow)
+	if err := q.cache.window.Acquire(ctx, weight); err != nil {
+		return err
+	}
+	defer q.cache.window.Release(weight)
+	return (<-q.fetchOnce(ctx, hash, false)).Err
 }
 
 // fetchMissing is fetchBatches for those of the files that the cache lacks, each once.

@@ -105,9 +105,9 @@ type Member struct {
 	// Jobs is not called "jobs" in JSON, because a server of the first protocol counts on any worker that has that field.
 	Jobs      int               `json:"slots"`
 	Languages program.Languages `json:"languages"`
-
-	// asksForBatches is the server's note of announcement.AsksForBatches.
-	asksForBatches bool
+	// AsksForBatches is set by the Queue. It is false for a worker that looks for every file in the object store. A server
+	// that ignores it puts every file there.
+	AsksForBatches bool `json:"asks_for_batches,omitempty"`
 }
 
 // pool names the workers that have this protocol and exactly the member's languages, with the same settings and

@@ -133,6 +133,54 @@ func TestAJobThatIsHandedBackNoLongerCountsOnBatches(t *testing.T) {
 	}
 }
 
+func TestAWorkerWhoseRequestsReachNobodyStopsAskingForBatches(t *testing.T) {
+	s := newFileSite(t, "1")
+	if _, err := s.worker.Path(t.Context(), s.manifest.Tests[0].Input); err == nil {
+		t.Fatal("the file was fetched, although nothing has sent it")
+	}
+	s.worker.cache.failed.Store(nil)
+	testenv.Must(s.worker.announce(t.Context(), "worker", Member{Jobs: 1, Languages: onlyC}))
+	s.take()
+	if count := s.objects(); count != 2 {
+		t.Errorf("at the next job's first attempt the object store has %d files, want both", count)
+	}
+}
+
+func TestALargeFileIsFetchedAheadAloneAndNoneBeginsAfterItsJob(t *testing.T) {
+	s := newFileSite(t, strings.Repeat("1", downloadWindow), strings.Repeat("2", downloadWindow))
+	if err := s.upload(t.Context(), s.manifest, false); err != nil {
+		t.Fatal(err)
+	}
+	slow, next := s.manifest.Tests[0].Input, s.manifest.Tests[1].Input
+	// The first file's download joins this one, and so lasts until the test ends.
+	s.worker.cache.fetching.DoChan(string(slow), func() (any, error) {
+		<-t.Context().Done()
+		return nil, t.Context().Err()
+	})
+	go s.worker.fetchAhead(t.Context(), []blob.Hash{slow})
+	workertest.Await(t, "the first file fills the window", func() bool {
+		room := s.worker.cache.window.TryAcquire(1)
+		if room {
+			s.worker.cache.window.Release(1)
+		}
+		return !room
+	})
+	held, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if s.worker.fetchAhead(held, []blob.Hash{next}); s.worker.cache.has(next) {
+		t.Error("a second large file was fetched beside the first")
+	}
+}
+
+func TestACustomRunFetchesNoTestsAhead(t *testing.T) {
+	manifest := problem.Manifest{Tests: []problem.ManifestTest{{Input: "input", Answer: "answer"}}}
+	for kind, want := range map[job.Kind]int{job.Grade: 2, job.CustomRun: 0, job.Explain: 2} {
+		if got := filesAhead(job.Job{Kind: kind, Manifest: manifest}); len(got) != want {
+			t.Errorf("a job of the kind %q fetches %v ahead, want %d files", kind, got, want)
+		}
+	}
+}
+
 func TestADamagedFileInABatchIsTheServersFault(t *testing.T) {
 	s := newFileSite(t, "1")
 	s.listen(batchSubject, s.answerBatch)

@@ -32,7 +32,7 @@ func (p *pool) wake() {
 
 // asksForBatches reports whether all of the pool's workers do.
 func (p *pool) asksForBatches() bool {
-	return !slices.ContainsFunc(p.members, func(m Member) bool { return !m.asksForBatches })
+	return !slices.ContainsFunc(p.members, func(m Member) bool { return !m.AsksForBatches })
 }
 
 // readAnnouncements lists the workers that are there now.

@@ -51,9 +51,6 @@ type identity struct {
 type announcement struct {
 	Member
 	Protocol int `json:"protocol"`
-	// AsksForBatches is false for a worker that looks for every file in the object store. A server that ignores it puts
-	// every file there.
-	AsksForBatches bool `json:"asks_for_batches,omitempty"`
 }
 
 // attendance is who has announced themselves.
@@ -78,7 +75,6 @@ func (a *attendance) add(key string, value []byte) {
 	if who.Protocol != Protocol {
 		a.incompatible[key] = incompatibleWorker{identity: who, announcement: value}
 	} else if json.Unmarshal(value, &announced) == nil && announced.Jobs > 0 {
-		announced.asksForBatches = announced.AsksForBatches
 		a.members = append(a.members, announced.Member)
 	}
 }

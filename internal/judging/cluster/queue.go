@@ -99,6 +99,7 @@ func (q *Queue) logChange(last string, err error) string {
 // announce refuses, with a message.Message, a server of another version. It still tells that server of this worker, so
 // that the server can name it to the operator.
 func (q *Queue) announce(ctx context.Context, key string, member Member) (pause time.Duration, err error) {
+	member.AsksForBatches = q.cache.asksForBatches()
 	q.member.Store(&member)
 	if !q.IsConnected() {
 		return retryPause, errOffline
@@ -108,7 +109,7 @@ func (q *Queue) announce(ctx context.Context, key string, member Member) (pause 
 		return retryPause, err
 	}
 	status, statusErr := bucket.Status(ctx)
-	value, encodeErr := json.Marshal(announcement{Member: member, Protocol: Protocol, AsksForBatches: q.cache.asksForBatches()})
+	value, encodeErr := json.Marshal(announcement{Member: member, Protocol: Protocol})
 	_, putErr := bucket.Put(ctx, key, value)
 	if err := errors.Join(statusErr, encodeErr, putErr); err != nil {
 		return retryPause, err
@@ -177,7 +178,7 @@ func (q *Queue) hold(ctx context.Context, m jetstream.Msg, patience time.Duratio
 	// This tells the server that the job has begun, before it can do the worker any harm.
 	q.publishProgress(h.id, report.Report{})
 	go q.sendProgress(holding, h)
-	go q.fetchAhead(holding, d.Job.Manifest)
+	go q.fetchAhead(holding, filesAhead(d.Job))
 	return d.Job, nil
 }
 

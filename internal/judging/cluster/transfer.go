@@ -65,17 +65,24 @@ func putObject(ctx context.Context, l link, bucket, name string, content io.Read
 	return err
 }
 
-func getObject[T any](ctx context.Context, l link, bucket, name string, read func(io.Reader) (T, error)) (none T, _ error) {
-	store, err := l.js.ObjectStore(ctx, bucket)
-	if err != nil {
-		return none, err
+func findObject(ctx context.Context, l link, bucket, name string) (store jetstream.ObjectStore, size int64, err error) {
+	if store, err = l.js.ObjectStore(ctx, bucket); err != nil {
+		return nil, 0, err
 	}
 	info, err := store.GetInfo(ctx, name)
+	if err != nil {
+		return nil, 0, err
+	}
+	return store, int64(info.Size), nil
+}
+
+func getObject[T any](ctx context.Context, l link, bucket, name string, read func(io.Reader) (T, error)) (none T, _ error) {
+	store, size, err := findObject(ctx, l, bucket, name)
 	if err != nil {
 		return none, err
 	}
 	// The download may share the link with others.
-	return transfer(ctx, l, int64(info.Size)*parallelDownloads, func(ctx context.Context) (T, error) {
+	return transfer(ctx, l, size*parallelDownloads, func(ctx context.Context) (T, error) {
 		object, err := store.Get(ctx, name)
 		if err != nil {
 			return none, err
