@@ -38,6 +38,9 @@ func (b *bench) starts(ctx context.Context) error {
 		packaged("best-stretch", "accepted/running_sum.c", "c"), packaged("best-stretch", "accepted/prefix_sums.py", "python"),
 		ownProgram("BestStretch.java", "java"), ownProgram("best-stretch.js", "javascript"),
 	) {
+		if err := b.warmSides(ctx, problemID, source); err != nil {
+			return err
+		}
 		baseline, err := b.newUnsandboxed(ctx, tools.Languages, source)
 		if err != nil {
 			return err
