@@ -138,53 +138,61 @@ func (m *cgroupMeter) attach(p *plan) {
 // maxInterval only has to notice that the kernel killed one of several processes.
 func (*cgroupMeter) maxInterval() time.Duration { return 200 * time.Millisecond }
 
+// sample leaves out the memory in use, since the kernel enforces that limit.
 func (m *cgroupMeter) sample(inside) (usage, error) {
 	counters, err := m.read()
-	if err != nil {
-		return usage{}, err
-	}
-	if counters.killed && !counters.reachedLimit {
-		return usage{}, errHostOutOfMemory
-	}
-	return usage{cpu: counters.cpu, memoryBytes: counters.peak - counters.pageCache, outOfMemory: counters.killed}, nil
+	return usage{cpu: counters.cpu, outOfMemory: counters.killed}, err
 }
 
 // total also takes the peak resident size, which counts libraries that another cgroup loaded first.
 func (m *cgroupMeter) total(last event) (usage, error) {
-	used, err := m.sample(inside{})
-	used.memoryBytes = min(max(used.memoryBytes, last.maxRSSBytes), m.memoryLimit)
-	return used, err
+	counters, err := m.read()
+	// The page cache is slow to ask for, and cannot matter below the resident size.
+	if err == nil && counters.peak > last.maxRSSBytes {
+		var cached int64
+		cached, err = m.pageCache()
+		counters.peak -= cached
+	}
+	return usage{cpu: counters.cpu, memoryBytes: min(max(counters.peak, last.maxRSSBytes), m.memoryLimit), outOfMemory: counters.killed}, err
+}
+
+func (m *cgroupMeter) pageCache() (int64, error) {
+	stat, err := readControl(m.memoryDir, "memory.stat")
+	if m.version == CgroupV1 {
+		return field(stat, "cache") - field(stat, "shmem"), err
+	}
+	return field(stat, "file") - field(stat, "shmem"), err
 }
 
 type cgroupCounters struct {
-	cpu                  time.Duration
-	peak, pageCache      int64
-	killed, reachedLimit bool
+	cpu    time.Duration
+	peak   int64
+	killed bool
 }
 
-func (m *cgroupMeter) read() (cgroupCounters, error) {
-	var failure error
+// read fails if the host, not the limit, killed a process.
+func (m *cgroupMeter) read() (c cgroupCounters, failure error) {
 	read := func(dir, name string) []byte {
 		content, err := readControl(dir, name)
 		failure = errors.Join(failure, err)
 		return content
 	}
-	var c cgroupCounters
-	stat := read(m.memoryDir, "memory.stat")
+	var reachedLimit bool
 	if m.version == CgroupV1 {
 		c.cpu = time.Duration(integer(read(m.cpuDir, "cpuacct.usage")))
 		c.peak = integer(read(m.memoryDir, "memory.max_usage_in_bytes"))
-		c.pageCache = field(stat, "cache") - field(stat, "shmem")
 		c.killed = field(read(m.memoryDir, "memory.oom_control"), "oom_kill") > 0
-		c.reachedLimit = c.peak >= m.memoryLimit-chargeSlack
-		return c, failure
+		reachedLimit = c.peak >= m.memoryLimit-chargeSlack
+	} else {
+		c.cpu = time.Duration(field(read(m.cpuDir, "cpu.stat"), "usage_usec")) * time.Microsecond
+		// Kernels before 5.19 have no memory.peak; the peak resident size then stands alone.
+		peak, _ := readControl(m.memoryDir, "memory.peak")
+		events := read(m.memoryDir, "memory.events")
+		c.peak, c.killed, reachedLimit = integer(peak), field(events, "oom_kill") > 0, field(events, "oom") > 0
 	}
-	c.cpu = time.Duration(field(read(m.cpuDir, "cpu.stat"), "usage_usec")) * time.Microsecond
-	// Kernels before 5.19 have no memory.peak; the peak resident size then stands alone.
-	peak, _ := readControl(m.memoryDir, "memory.peak")
-	c.peak, c.pageCache = integer(peak), field(stat, "file")-field(stat, "shmem")
-	events := read(m.memoryDir, "memory.events")
-	c.killed, c.reachedLimit = field(events, "oom_kill") > 0, field(events, "oom") > 0
+	if failure == nil && c.killed && !reachedLimit {
+		failure = errHostOutOfMemory
+	}
 	return c, failure
 }
 

@@ -26,7 +26,7 @@ const (
 type rootBuilder struct {
 	*plan
 	command Command
-	hidden  []string
+	box     *Sandbox
 	made    map[string]bool
 	// bound lists the host folders that appear under their own names.
 	bound []string
@@ -57,8 +57,8 @@ func (p *plan) beginRoot(without guard) {
 }
 
 // buildRoot finishes what beginRoot began.
-func (p *plan) buildRoot(command Command, hidden []string) error {
-	b := rootBuilder{plan: p, command: command, hidden: hidden, made: map[string]bool{"/": true, "/dev": true, "/proc": true}}
+func (p *plan) buildRoot(command Command, box *Sandbox) error {
+	b := rootBuilder{plan: p, command: command, box: box, made: map[string]bool{"/": true, "/dev": true, "/proc": true}}
 	mounts := slices.Clone(command.Mounts)
 	if command.Stdin.Path != "" {
 		mounts = append(mounts, Mount{Path: command.Stdin.Path, At: inputPath})
@@ -148,23 +148,20 @@ func (b *rootBuilder) expose(mount Mount) error {
 		if b.made[target] && target != Scratch || slices.ContainsFunc(b.bound, func(dir string) bool { return within(target, dir) }) {
 			return nil
 		}
-		if destination, err := os.Readlink(mount.Path); err == nil {
-			b.link(target, destination)
-			b.made[target], b.bound = true, append(b.bound, target)
-			return nil
-		}
 		b.bound = append(b.bound, target)
 	}
-	source, err := resolve(mount.Path)
+	found, err := b.box.hostPaths.lookUp(mount)
 	if err != nil {
 		return err
 	}
-	info, err := os.Stat(source)
-	if err != nil {
-		return err
+	if found.link != "" {
+		b.link(target, found.link)
+		b.made[target] = true
+		return nil
 	}
-	b.bind(source, target, info.IsDir())
-	for _, hidden := range b.hidden {
+	source := found.real
+	b.bind(source, target, found.isDir)
+	for _, hidden := range b.box.hidden {
 		if within(hidden, source) && b.command.has(guardHide) {
 			b.mount("hide "+hidden, "hidden", target+strings.TrimPrefix(hidden, source), "tmpfs", 0, "mode=0,size=4k")
 		}
@@ -175,17 +172,10 @@ func (b *rootBuilder) expose(mount Mount) error {
 	return nil
 }
 
-func resolve(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
-}
-
 // within reports whether path is dir or lies beneath it.
 func within(path, dir string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
+	rest, starts := strings.CutPrefix(path, strings.TrimSuffix(dir, "/"))
+	return starts && (rest == "" || rest[0] == '/')
 }
 
 func (b *rootBuilder) addScratch() {

@@ -94,7 +94,7 @@ func (s *Sandbox) start(r *run, z *zygote) error {
 	}
 	defer r.streams.closeTheirs()
 	r.control, r.plan, r.streams.theirs = control, newPlan(z.prelude, theirs), []*os.File{theirs}
-	if err := r.plan.buildRoot(r.command, s.hidden); err != nil {
+	if err := r.plan.buildRoot(r.command, s); err != nil {
 		return err
 	}
 	r.plan.programStep = len(r.plan.steps)

@@ -19,6 +19,7 @@ import (
 type Sandbox struct {
 	isolation Isolation
 	hidden    []string
+	hostPaths hostPaths
 	filter    []unix.SockFilter
 	workDir   string
 	// cgroups is nil where accounting is by sampling.

@@ -110,7 +110,7 @@ func (s *Sandbox) startTemplate(ctx context.Context, command Command, wanted sta
 // planTemplate leaves the interpreter in the zygote's pid namespace, since only from there can it fork into a run's.
 func (s *Sandbox) planTemplate(p *plan, t *templateProcess, ends *streams, command Command) error {
 	p.beginRoot(guardPIDs | command.without&guardIPC)
-	if err := p.buildRoot(Command{Mounts: t.of.Mounts, Limits: command.Limits, without: guardPIDs}, s.hidden); err != nil {
+	if err := p.buildRoot(Command{Mounts: t.of.Mounts, Limits: command.Limits, without: guardPIDs}, s); err != nil {
 		return err
 	}
 	p.programStep = len(p.steps)
