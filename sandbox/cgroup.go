@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strconv"
 	"time"
 
@@ -30,51 +28,10 @@ type cgroupMeter struct {
 	entrances []*os.File
 }
 
-// newMeter takes a spare cgroup if there is one. A spare has never held a process.
-func (h *cgroupHome) newMeter(limits Limits) (meter, error) {
-	h.mutex.Lock()
-	if at := slices.IndexFunc(h.spares, func(m *cgroupMeter) bool { return m.memoryLimit == limits.MemoryBytes }); at >= 0 {
-		spare := h.spares[at]
-		h.spares = slices.Delete(h.spares, at, at+1)
-		h.mutex.Unlock()
-		return spare, nil
-	}
-	h.mutex.Unlock()
-	made, err := h.makeMeter(limits)
-	if err != nil {
-		return nil, err
-	}
-	return made, nil
-}
-
-// stockUp makes a cgroup for the next run with these limits, while nobody waits for it.
-func (h *cgroupHome) stockUp(limits Limits) {
-	made, err := h.makeMeter(limits)
-	if err != nil {
-		return
-	}
-	h.mutex.Lock()
-	h.spares = append(h.spares, made)
-	h.mutex.Unlock()
-	h.dropSpares(2*runtime.NumCPU() + 2)
-}
-
-// dropSpares keeps the newest.
-func (h *cgroupHome) dropSpares(keep int) {
-	h.mutex.Lock()
-	excess := max(0, len(h.spares)-keep)
-	dropped := slices.Clone(h.spares[:excess])
-	h.spares = slices.Delete(h.spares, 0, excess)
-	h.mutex.Unlock()
-	for _, spare := range dropped {
-		spare.release()
-	}
-}
-
-func (h *cgroupHome) makeMeter(limits Limits) (*cgroupMeter, error) {
+func (h *cgroupHome) makeMeter(memoryLimit int64) (*cgroupMeter, error) {
 	name := "run-" + strconv.FormatInt(h.runs.Add(1), 10)
 	m := &cgroupMeter{
-		version: h.Version, memoryLimit: limits.MemoryBytes,
+		version: h.Version, memoryLimit: memoryLimit,
 		memoryDir: filepath.Join(h.MemoryDir, name), cpuDir: filepath.Join(h.CPUDir, name),
 	}
 	if err := m.create(); err != nil {

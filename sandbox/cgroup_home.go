@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -28,9 +27,7 @@ type cgroupHome struct {
 	// Moved means that the judge moved into selfLeaf and turned on its own cgroup's controllers.
 	Moved bool
 
-	runs   atomic.Int64
-	mutex  sync.Mutex
-	spares []*cgroupMeter
+	runs atomic.Int64
 }
 
 // findCgroupHome chooses where the home will be, and changes nothing.

@@ -32,7 +32,7 @@ func TestEachRunWeighsTheSameWhateverItsThreads(t *testing.T) {
 	if os.Getenv(expectVariable) != string(CgroupV2) {
 		t.Skip("needs a cgroup v2 with the cpu controller, as .ci/cgroup-v2 prepares")
 	}
-	run, err := shared.cgroups.makeMeter(Limits{MemoryBytes: 64 << 20})
+	run, err := shared.cgroups.makeMeter(64 << 20)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -54,9 +54,8 @@ type census struct{ descriptors, mounts, processes, cgroups, files int }
 
 func takeCensus() census {
 	shared.templates.close()
-	if shared.cleanups.Wait(); shared.cgroups != nil {
-		shared.cgroups.dropSpares(0)
-	}
+	shared.cleanups.Wait()
+	shared.stock.empty()
 	count := func(pattern string) int {
 		matches, _ := filepath.Glob(pattern)
 		return len(matches)

@@ -60,7 +60,7 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (Result, error) {
 
 func (s *Sandbox) runIn(ctx context.Context, z *zygote, command Command) (Result, error) {
 	r := &run{command: command}
-	defer s.cleanups.Go(r.release)
+	defer s.cleanups.Go(func() { r.release(&s.stock) })
 	if err := s.start(r, z); err != nil {
 		return Result{}, fmt.Errorf("sandbox: %w", err)
 	}
@@ -68,7 +68,7 @@ func (s *Sandbox) runIn(ctx context.Context, z *zygote, command Command) (Result
 		command.series.started(r.inside.scratch)
 	}
 	if _, inCgroup := r.meter.(*cgroupMeter); inCgroup {
-		s.cleanups.Go(func() { s.cgroups.stockUp(command.Limits) })
+		s.cleanups.Go(func() { s.stock.replace(command.Limits.MemoryBytes) })
 	}
 	result, err := r.finish(ctx)
 	if err != nil && ctx.Err() == nil {
@@ -201,7 +201,7 @@ func (r *run) classify(result *Result, last event, used usage) {
 }
 
 // release frees what the run held. It is slow, so nobody waits for it but Close.
-func (r *run) release() {
+func (r *run) release(stock *cgroupStock) {
 	if r.control != nil {
 		r.control.Close()
 	}
@@ -209,7 +209,7 @@ func (r *run) release() {
 		r.inside.scratch.Close()
 		r.inside.proc.Close()
 	}
-	if r.meter != nil {
-		r.meter.release()
+	if used, inCgroup := r.meter.(*cgroupMeter); inCgroup {
+		stock.discard(used)
 	}
 }

@@ -33,7 +33,6 @@ func newSampler(limits Limits) *sampler {
 }
 
 func (*sampler) attach(*plan) {}
-func (*sampler) release()     {}
 
 // maxInterval is longer for a run that may last hours, which is a resident tool and no submission.
 func (s *sampler) maxInterval() time.Duration {

@@ -24,6 +24,7 @@ type Sandbox struct {
 	workDir   string
 	// cgroups is nil where accounting is by sampling.
 	cgroups *cgroupHome
+	stock   cgroupStock
 	janitor *janitor
 	claims  []*os.File
 	zygotes zygotePool
@@ -79,9 +80,8 @@ func (s *Sandbox) Close() error {
 	s.closed = true
 	s.templates.close()
 	s.cleanups.Wait()
-	if s.zygotes.close(); s.cgroups != nil {
-		s.cgroups.dropSpares(0)
-	}
+	s.zygotes.close()
+	s.stock.empty()
 	for _, folder := range s.claims {
 		defer folder.Close()
 	}
@@ -128,7 +128,7 @@ func (s *Sandbox) useCgroups(home *cgroupHome) error {
 		}
 		sweep(filepath.Dir(dir), removeCgroup)
 	}
-	s.cgroups, s.isolation.Accounting = home, home.Version
+	s.cgroups, s.stock.home, s.isolation.Accounting = home, home, home.Version
 	return nil
 }
 
@@ -158,7 +158,11 @@ func (s *Sandbox) newMeter(command Command) (meter, error) {
 	if s.cgroups == nil || !command.has(guardCgroup) {
 		return newSampler(command.Limits), nil
 	}
-	return s.cgroups.newMeter(command.Limits)
+	made, err := s.stock.take(command.Limits.MemoryBytes)
+	if err != nil {
+		return nil, err
+	}
+	return made, nil
 }
 
 // findWhatWorks gives up the two layers that a host may lack, each only if a run fails with it.
@@ -173,7 +177,7 @@ func (s *Sandbox) findWhatWorks() error {
 	}
 	if err := s.probe(0); err != nil {
 		s.cleanups.Wait()
-		s.cgroups.dropSpares(0)
+		s.stock.empty()
 		s.cgroups, s.isolation.Accounting, s.isolation.NoCgroup = nil, Sampling, err.Error()
 	}
 	return nil

@@ -25,7 +25,6 @@ type meter interface {
 	maxInterval() time.Duration
 	// total measures a run whose processes are all gone. It fails if the host, not the limit, killed one.
 	total(last event) (usage, error)
-	release()
 }
 
 type usage struct {

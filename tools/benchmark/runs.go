@@ -15,10 +15,12 @@ import (
 )
 
 const (
-	runsPerRepeat = 30
-	idlePause     = 60 * time.Millisecond
-	isolateBox    = "--box-id=7"
-	noOp          = "int main(void) { return 0; }\n"
+	// runsPerRepeat is several times the cgroups that the sandbox makes ahead.
+	runsPerRepeat     = 200
+	idleRunsPerRepeat = 10
+	idlePause         = 60 * time.Millisecond
+	isolateBox        = "--box-id=7"
+	noOp              = "int main(void) { return 0; }\n"
 )
 
 // runs times a static program that does nothing, with all that a submission in C gets.
@@ -56,7 +58,7 @@ func (b *bench) runs(ctx context.Context) error {
 
 	rows := [][]string{{"", "Back to back", "judge ÷ it", "After 60 ms idle", "judge ÷ it"}}
 	busy, busyErr := race(b.Repeat, 0, inBursts(contenders))
-	idle, idleErr := race(b.Repeat*runsPerRepeat/3, idlePause, contenders)
+	idle, idleErr := race(b.Repeat*idleRunsPerRepeat, idlePause, contenders)
 	for _, c := range contenders {
 		rows = append(rows, []string{c.name, figure(busy[c.name] / runsPerRepeat), ratio(busy["judge"], busy[c.name]), figure(idle[c.name]), ratio(idle["judge"], idle[c.name])})
 	}
