@@ -95,7 +95,7 @@ func progressOf(s client.Submission) string {
 		if s.WaitSeconds == 0 {
 			return place
 		}
-		return place + " " + message.English.Text(queue.Standing{Wait: time.Duration(s.WaitSeconds) * time.Second}.Estimate())
+		return place + " " + message.English.Text(queue.Standing{Wait: time.Duration(s.WaitSeconds) * time.Second, AtLeast: s.WaitIsAtLeast}.Estimate())
 	case "running":
 		return fmt.Sprintf("%d of %d tests done…", len(s.Tests), s.TestCount)
 	default:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"judge/internal/client"
@@ -17,5 +18,8 @@ func TestSubmitShowsTheServersEstimateIfItHasOne(t *testing.T) {
 		if got := progressOf(client.Submission{Status: "queued", Place: 7, WaitSeconds: seconds}); got != want {
 			t.Errorf("a wait of %d s is shown as %q, want %q", seconds, got, want)
 		}
+	}
+	if got := progressOf(client.Submission{Status: "queued", Place: 7, WaitSeconds: 40, WaitIsAtLeast: true}); !strings.Contains(got, "at least 40") {
+		t.Errorf("a wait that may grow is shown as %q", got)
 	}
 }
