@@ -65,7 +65,7 @@ func (s *Sandbox) runIn(ctx context.Context, z *zygote, command Command) (Result
 		return Result{}, fmt.Errorf("sandbox: %w", err)
 	}
 	if command.series != nil {
-		command.series.started(r.inside.scratch)
+		command.series.begin(r.inside.scratch)
 	}
 	if _, inCgroup := r.meter.(*cgroupMeter); inCgroup {
 		s.cleanups.Go(func() { s.stock.replace(command.Limits.MemoryBytes) })

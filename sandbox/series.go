@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -30,9 +29,8 @@ type Series struct {
 
 	stop  context.CancelFunc
 	ended chan struct{}
-
-	// mutex guards scratch, which the run sets, and clears when it ends.
-	mutex   sync.Mutex
+	// scratch may be used once begun is closed.
+	begun   chan struct{}
 	scratch *os.File
 }
 
@@ -40,7 +38,7 @@ type Series struct {
 // whole series, but for Limits.OutputBytes, which is for each input. ctx bounds only the wait. Close the Series.
 func (s *Sandbox) StartSeries(ctx context.Context, command Command) (*Series, error) {
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
-	series := &Series{outputBytes: command.Limits.OutputBytes, stop: stop, ended: make(chan struct{})}
+	series := &Series{outputBytes: command.Limits.OutputBytes, stop: stop, begun: make(chan struct{}), ended: make(chan struct{})}
 	err := series.open()
 	command.series = series
 	go func() {
@@ -48,7 +46,6 @@ func (s *Sandbox) StartSeries(ctx context.Context, command Command) (*Series, er
 		if err == nil {
 			_, _ = s.Run(running, command) // However it ends, its next reply is missing.
 		}
-		series.started(nil)
 		closeAll(series.theirs[:]...)
 	}()
 	_, notReady := series.reply(ctx, seriesPatience)
@@ -56,6 +53,10 @@ func (s *Sandbox) StartSeries(ctx context.Context, command Command) (*Series, er
 		said := readStart(series.stderr, 1<<10)
 		series.Close()
 		return nil, fmt.Errorf("start a series: %w: %s", err, said)
+	}
+	select {
+	case <-series.begun:
+	case <-series.ended:
 	}
 	return series, nil
 }
@@ -82,15 +83,10 @@ func (s *Series) connect(p *plan) {
 	p.kept = []int{p.pass(s.theirs[0]), p.pass(s.theirs[1])}
 }
 
-// started takes a descriptor of its own for the run's scratch folder, or lets go of that for nil.
-func (s *Series) started(scratch *os.File) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	closeAll(s.scratch)
-	s.scratch = nil
-	if scratch != nil {
-		s.scratch, _ = os.OpenFile(pathOf(scratch), os.O_RDONLY|unix.O_DIRECTORY, 0)
-	}
+// begin takes a descriptor of its own for the run's scratch folder.
+func (s *Series) begin(scratch *os.File) {
+	s.scratch, _ = os.OpenFile(pathOf(scratch), os.O_RDONLY|unix.O_DIRECTORY, 0)
+	close(s.begun)
 }
 
 // Next gives the program one input, and waits up to patience for its result, which has no figures but the wall time. An
@@ -136,22 +132,18 @@ func (s *Series) reply(ctx context.Context, patience time.Duration) (byte, error
 	return reply[0], nil
 }
 
+// hasLeftFiles is also true if that cannot be told.
 func (s *Series) hasLeftFiles() bool {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.scratch == nil {
-		return false
-	}
+	entries, err := os.ReadDir(pathOf(s.scratch))
 	// Mount.Linked puts links there.
-	entries, _ := os.ReadDir(pathOf(s.scratch))
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Type() != os.ModeSymlink })
+	return err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Type() != os.ModeSymlink })
 }
 
 // Close ends the program. No process of it is left when Close returns. It may be called again.
 func (s *Series) Close() {
 	s.stop()
 	<-s.ended
-	closeAll(s.stdin, s.stdout, s.stderr, s.requests, s.replies)
+	closeAll(s.stdin, s.stdout, s.stderr, s.requests, s.replies, s.scratch)
 }
 
 // refill also moves the program's place in the file back to the start, since the two share one open file.

@@ -28,7 +28,7 @@ func TestAPanicInARunFreesItsSlot(t *testing.T) {
 
 func TestAPanicInABuildLetsItBeTriedAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := (&builds{}).claim(nil, "key", false)
+		b := (&builds{}).claim(&language.Toolchain{}, "key", false)
 		_ = panics.Catch(func() error { return b.make(t.Context(), func() (language.Build, error) { panic("a bug") }) })
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()

@@ -28,7 +28,7 @@ var ErrDiffersWhenShared = errors.New("the program behaves differently when its 
 
 // Sharing lets the runs of each program share a process, a sandbox.Series, where that saves starting an interpreter or a
 // virtual machine. It is for one search, on inputs that are no secret. A run that a series cannot do, because the program
-// exits, leaves a thread or a file, or is slow, is made in the ordinary way. Its zero value is ready to use. Close it.
+// halts, leaves a thread or a file, or is slow, is made in the ordinary way. Its zero value is ready to use. Close it.
 type Sharing struct {
 	mutex    sync.Mutex
 	programs map[*build]*sharedProgram

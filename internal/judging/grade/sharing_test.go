@@ -24,12 +24,12 @@ var sharedPrograms = []struct {
 	shared, ordinary string
 	leaks, soak      bool
 }{
-	{name: "Main.java", shared: "close unflushed crash thread descriptor", ordinary: "exit daemon file", leaks: true},
+	{name: "Main.java", shared: "close unflushed crash thread descriptor exit", ordinary: "halt daemon file", leaks: true},
 	{name: "main.py", shared: "close unflushed crash thread descriptor exit", ordinary: "signal file", leaks: true},
 	{name: "main.js", shared: "close crash thread descriptor exit", ordinary: "signal file", leaks: true},
 	{name: "module.mjs", shared: "crash exit"},
 	{name: "main.py", language: "pypy", shared: "close crash thread descriptor exit", ordinary: "signal file", leaks: true, soak: true},
-	{name: "main.kt", shared: "crash", soak: true},
+	{name: "main.kt", shared: "crash exit", soak: true},
 }
 
 func TestSharedRunsGiveWhatOrdinaryRunsDo(t *testing.T) {

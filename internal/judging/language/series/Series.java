@@ -2,6 +2,7 @@ package judge;
 
 import java.io.*;
 import java.lang.reflect.*;
+import java.nio.ByteBuffer;
 import java.util.*;
 
 /**
@@ -17,7 +18,7 @@ public class Series {
             synchronized (files) {
                 if (!files.containsKey(name)) {
                     try (InputStream file = new FileInputStream("/program/" + name.replace('.', '/') + ".class")) {
-                        files.put(name, file.readAllBytes());
+                        files.put(name, withOurExit(file.readAllBytes()));
                     } catch (IOException missing) {
                         throw new ClassNotFoundException(name);
                     }
@@ -27,10 +28,46 @@ public class Series {
         }
     }
 
+    /** Makes a class call exit below in place of System.exit. That takes only a change in its pool of constants. */
+    static byte[] withOurExit(byte[] file) throws IOException {
+        final int text = 1, type = 7, method = 10;
+        final int[] sizes = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+        ByteBuffer bytes = ByteBuffer.wrap(file);
+        int count = bytes.getChar(8), end = 10;
+        int[] places = new int[count];
+        String[] texts = new String[count];
+        for (int i = 1; i < count; i++) {
+            int tag = file[places[i] = end];
+            if (tag == text) texts[i] = new String(file, end + 3, bytes.getChar(end + 1), "ISO-8859-1");
+            end += 1 + (tag == text ? 2 + texts[i].length() : sizes[tag]);
+            if (sizes[tag] == 8) i++;
+        }
+        for (int at : places) {
+            if (at == 0 || file[at] != method) continue;
+            String owner = texts[bytes.getChar(places[bytes.getChar(at + 1)] + 1)], name = texts[bytes.getChar(places[bytes.getChar(at + 3)] + 1)];
+            if (owner.equals("java/lang/System") && name.equals("exit")) bytes.putChar(at + 1, (char) (count + 1));
+        }
+        bytes.putChar(8, (char) (count + 2));
+        byte[] ours = "judge/Series".getBytes("ISO-8859-1");
+        return ByteBuffer.allocate(file.length + ours.length + 6).put(file, 0, end)
+            .put((byte) text).putChar((char) ours.length).put(ours).put((byte) type).putChar((char) count)
+            .put(file, end, file.length - end).array();
+    }
+
+    /** Ends the run in progress by unwinding its thread. Nothing that it prints on the way counts. */
+    public static void exit(int code) {
+        if (!current.exited) current.exitCode = code;
+        current.exited = true;
+        throw new Error("System.exit");
+    }
+
+    static volatile Run current;
+
     /** One run of the program: its main thread, and every thread that it starts. */
     static final class Run extends ThreadGroup implements Runnable {
         final Method main;
         volatile int exitCode;
+        volatile boolean exited;
 
         Run(Method main) {
             super("main");
@@ -41,7 +78,7 @@ public class Series {
             try {
                 main.invoke(null, (Object) new String[0]);
             } catch (InvocationTargetException | Error | IllegalAccessException failure) {
-                exitCode = 1;
+                if (!exited) exitCode = 1;
                 uncaughtException(Thread.currentThread(), failure instanceof InvocationTargetException ? failure.getCause() : failure);
             }
         }
@@ -64,7 +101,9 @@ public class Series {
     /** Closing a stream leaves its descriptor open for the next input. */
     static PrintStream output(FileOutputStream descriptor) {
         return new PrintStream(new BufferedOutputStream(new FilterOutputStream(descriptor) {
-            @Override public void write(byte[] bytes, int from, int count) throws IOException { out.write(bytes, from, count); }
+            @Override public void write(byte[] bytes, int from, int count) throws IOException {
+                if (!current.exited) out.write(bytes, from, count);
+            }
             @Override public void close() {}
         }), true);
     }
@@ -93,6 +132,7 @@ public class Series {
             run.main.setAccessible(true);
             Thread thread = new Thread(run, run, "main");
             thread.setContextClassLoader(loader);
+            current = run;
             thread.start();
             run.await();
             if (!FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid()) quit();

@@ -14,7 +14,8 @@ public class Main {
             case "crash": out.flush(); throw new IllegalStateException();
             case "thread": new Thread(null, () -> { try { Thread.sleep(20); } catch (Exception e) {} out.flush(); }, "deep", 1 << 26).start(); return;
             case "descriptor": new PrintStream(new FileOutputStream(FileDescriptor.out), true).println("raw"); break;
-            case "exit": out.flush(); System.exit(3);
+            case "exit": out.flush(); try { System.exit(3); } finally { System.out.println(1L << 40); }
+            case "halt": out.flush(); Runtime.getRuntime().halt(3);
             case "daemon": new Timer(true); break;
             case "file": new FileWriter("note").close(); break;
             case "leak": out.println(System.setProperty("seen", "yes")); break;
