@@ -131,12 +131,12 @@ func outlineOf(s store.Submission) apiOutline {
 
 type apiSubmission struct {
 	apiOutline
-	Status        queue.Status `json:"status"`
-	Place         int          `json:"queue_place,omitempty"`
-	WaitSeconds   int          `json:"estimated_wait_seconds,omitempty"`
-	WaitIsAtLeast bool         `json:"wait_is_at_least,omitempty"`
-	Explaining    bool         `json:"explaining"`
-	UnitTested    bool         `json:"unit_tested,omitempty"`
+	Status      queue.Status `json:"status"`
+	Place       int          `json:"queue_place,omitempty"`
+	WaitSeconds int          `json:"estimated_wait_seconds,omitempty"`
+	WaitMayGrow bool         `json:"wait_may_grow,omitempty"`
+	Explaining  bool         `json:"explaining"`
+	UnitTested  bool         `json:"unit_tested,omitempty"`
 	report.Public
 }
 
@@ -146,7 +146,7 @@ func (s *Server) apiSubmission(c echo.Context) error {
 		return err
 	}
 	return c.JSON(http.StatusOK, apiSubmission{
-		apiOutline: outlineOf(v.Submission), Status: v.Status, Place: v.Place, WaitSeconds: int(v.Wait.Seconds()), WaitIsAtLeast: v.AtLeast,
+		apiOutline: outlineOf(v.Submission), Status: v.Status, Place: v.Place, WaitSeconds: int(v.Wait.Seconds()), WaitMayGrow: v.MayGrow,
 		Explaining: v.Explaining,
 		UnitTested: v.Problem.Manifest.Lab.UnitTests != nil, Public: v.Report.Public(localeOf(c), v.Explanation),
 	})

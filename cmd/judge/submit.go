@@ -95,10 +95,12 @@ func progressOf(s client.Submission) string {
 		if s.WaitSeconds == 0 {
 			return place
 		}
-		return place + " " + message.English.Text(queue.Standing{Wait: time.Duration(s.WaitSeconds) * time.Second, AtLeast: s.WaitIsAtLeast}.Estimate())
+		return place + " " + message.English.Text(queue.Standing{Wait: time.Duration(s.WaitSeconds) * time.Second, MayGrow: s.WaitMayGrow}.Estimate())
 	case "running":
 		return fmt.Sprintf("%d of %d tests done…", len(s.Tests), s.TestCount)
-	default:
+	}
+	if s.Explaining {
 		return "Looking for a small input that fails…"
 	}
+	return ""
 }

@@ -19,7 +19,7 @@ func TestSubmitShowsTheServersEstimateIfItHasOne(t *testing.T) {
 			t.Errorf("a wait of %d s is shown as %q, want %q", seconds, got, want)
 		}
 	}
-	if got := progressOf(client.Submission{Status: "queued", Place: 7, WaitSeconds: 40, WaitIsAtLeast: true}); !strings.Contains(got, "at least 40") {
+	if got := progressOf(client.Submission{Status: "queued", Place: 7, WaitSeconds: 40, WaitMayGrow: true}); !strings.Contains(got, "40 more seconds, or longer") {
 		t.Errorf("a wait that may grow is shown as %q", got)
 	}
 }

@@ -43,10 +43,10 @@ type Submission struct {
 	Status string `json:"status"`
 	Place  int    `json:"queue_place,omitempty"`
 	// WaitSeconds estimates the time until a queued submission's verdict. It is 0 if the server has no estimate.
-	WaitSeconds   int  `json:"estimated_wait_seconds,omitempty"`
-	WaitIsAtLeast bool `json:"wait_is_at_least,omitempty"`
-	Explaining    bool `json:"explaining"`
-	UnitTested    bool `json:"unit_tested,omitempty"`
+	WaitSeconds int  `json:"estimated_wait_seconds,omitempty"`
+	WaitMayGrow bool `json:"wait_may_grow,omitempty"`
+	Explaining  bool `json:"explaining"`
+	UnitTested  bool `json:"unit_tested,omitempty"`
 	// Assignment is nil unless the problem is in several.
 	Assignment *Assignment `json:"assignment,omitempty"`
 	report.Public

@@ -58,16 +58,16 @@ func TestEachLanguagesWaitsAreBoundedAndHonestlyForetold(t *testing.T) {
 				t.Error("that is longer than anyone waits by turns")
 			}
 			told := only(own, func(s submission) bool { return s.estimate > 0 })
-			// "At least" is wrong only if the wait is shorter.
+			// "Or longer" is wrong only if the wait is shorter.
 			untruth := func(s submission) float64 {
-				if s.atLeast && s.wait() > s.estimate {
+				if s.mayGrow && s.wait() > s.estimate {
 					return 0
 				}
 				return s.miss()
 			}
 			median, most := percentile(told, 50, untruth), percentile(told, 90, untruth)
-			t.Logf("%d estimates, of which %d said at least, were off by %.2f at the median, and untrue by %.2f, or %.2f at the 90th percentile",
-				len(told), len(only(told, func(s submission) bool { return s.atLeast })), percentile(told, 50, submission.miss), median, most)
+			t.Logf("%d estimates, of which %d said \"or longer\", were off by %.2f at the median, and untrue by %.2f, or %.2f at the 90th percentile",
+				len(told), len(only(told, func(s submission) bool { return s.mayGrow })), percentile(told, 50, submission.miss), median, most)
 			if median > 0.25 || most > 0.6 {
 				t.Error("that is too far")
 			}

@@ -32,7 +32,7 @@ type submission struct {
 	// The simulation fills in the rest. estimate is the wait that was foretold on arrival, before rounding.
 	turn                             int
 	served, started, ended, estimate time.Duration
-	atLeast                          bool
+	mayGrow                          bool
 }
 
 func submitted(user, language string, arrives, cost time.Duration) submission {
@@ -126,7 +126,7 @@ func (s *simulation) enqueue(arrived *submission, now time.Duration) {
 	s.recent = slices.DeleteFunc(append(s.recent, arrived), func(r *submission) bool { return now-r.arrives > paceWindow })
 	if !s.byTurns {
 		l := s.line()
-		arrived.estimate, arrived.atLeast = l.wait(slices.Index(l.jobIDs(), arrived.ID), twoSlots, epoch.Add(now))
+		arrived.estimate, arrived.mayGrow = l.wait(slices.Index(l.jobIDs(), arrived.ID), twoSlots, epoch.Add(now))
 	}
 }
 

@@ -26,17 +26,17 @@ type Standing struct {
 	// Wait estimates the time until the result. It is 0 if there is no basis for an estimate. It is rounded too coarsely
 	// to tell of any one program's run on hidden tests.
 	Wait time.Duration
-	// AtLeast means that the wait will be much longer if cheaper submissions go on arriving as they lately have.
-	AtLeast bool
+	// MayGrow means that the wait will be much longer if cheaper submissions go on arriving as they lately have.
+	MayGrow bool
 }
 
 // Estimate words a Wait that is not 0.
 func (s Standing) Estimate() message.Message {
 	switch {
-	case s.AtLeast && s.Wait < time.Minute:
-		return message.New("live.wait-least-seconds", "Seconds", int(s.Wait.Seconds()))
-	case s.AtLeast:
-		return message.New("live.wait-least-minutes", "Count", int(s.Wait.Minutes()))
+	case s.MayGrow && s.Wait < time.Minute:
+		return message.New("live.wait-or-more-seconds", "Seconds", int(s.Wait.Seconds()))
+	case s.MayGrow:
+		return message.New("live.wait-or-more-minutes", "Count", int(s.Wait.Minutes()))
 	case s.Wait <= shortestWait:
 		return message.New("live.wait-moment")
 	case s.Wait < time.Minute:
@@ -57,15 +57,15 @@ func (qu *Queue) standingOf(q store.Queries, jobID int64) (Standing, error) {
 		place, err := q.PlaceInBackground(jobID)
 		return Standing{Place: max(1, place)}, err
 	}
-	wait, atLeast := l.wait(at, qu.runners.Workers(), qu.db.Now())
-	return Standing{Place: at + 1, Wait: roundWait(wait), AtLeast: atLeast}, nil
+	wait, mayGrow := l.wait(at, qu.runners.Workers(), qu.db.Now())
+	return Standing{Place: at + 1, Wait: roundWait(wait), MayGrow: mayGrow}, nil
 }
 
 // wait estimates the time until the result of the queued job at an index. It adds up the work that comes first, spreads
 // it over the slots that can take the job, and adds the job's own cost. It gives 0 if there are no such slots, or if
 // most of the estimate would rest on classes that have not been measured. Nobody knows when a rush will end, so
-// it counts on only paceWindow more of it, and atLeast says whether a longer one would matter.
-func (l *line) wait(at int, workers []runners.Worker, now time.Time) (wait time.Duration, atLeast bool) {
+// it counts on only paceWindow more of it, and mayGrow says whether a longer one would matter.
+func (l *line) wait(at int, workers []runners.Worker, now time.Time) (wait time.Duration, mayGrow bool) {
 	own := l.queued[at]
 	languages := l.classes[own.class].languages
 	slots := slotsWith(workers, languages)

@@ -20,9 +20,9 @@ func TestAWaitIsRoundedAsAPersonWould(t *testing.T) {
 
 func TestAWaitThatMayGrowIsWordedAsTheLeast(t *testing.T) {
 	for wait, want := range map[time.Duration]string{
-		shortestWait: "Probably at least 5 more seconds.", time.Minute: "Probably at least one more minute.", 3 * time.Minute: "Probably at least 3 more minutes.",
+		shortestWait: "Probably about 5 more seconds, or longer if the rush goes on.", time.Minute: "Probably about one more minute, or longer if the rush goes on.", 3 * time.Minute: "Probably about 3 more minutes, or longer if the rush goes on.",
 	} {
-		if got := message.English.Text(Standing{Wait: wait, AtLeast: true}.Estimate()); got != want {
+		if got := message.English.Text(Standing{Wait: wait, MayGrow: true}.Estimate()); got != want {
 			t.Errorf("%v is worded %q, want %q", wait, got, want)
 		}
 	}

@@ -186,10 +186,10 @@ live.wait-seconds: "Probably about {{.Seconds}} more seconds."
 live.wait-minutes:
   one: "Probably about one more minute."
   other: "Probably about {{.Count}} more minutes."
-live.wait-least-seconds: "Probably at least {{.Seconds}} more seconds."
-live.wait-least-minutes:
-  one: "Probably at least one more minute."
-  other: "Probably at least {{.Count}} more minutes."
+live.wait-or-more-seconds: "Probably about {{.Seconds}} more seconds, or longer if the rush goes on."
+live.wait-or-more-minutes:
+  one: "Probably about one more minute, or longer if the rush goes on."
+  other: "Probably about {{.Count}} more minutes, or longer if the rush goes on."
 live.overtaking: "Programs that are quicker to judge may go ahead of yours."
 
 try.running: "Running…"
