@@ -350,3 +350,23 @@ func TestWorkingTimeLeavesOutTheWaitForASlot(t *testing.T) {
 		}
 	})
 }
+
+func TestACostlyJobEndsWhileCheaperOnesKeepComing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newMachine(2)
+		ctx, cancel := context.WithCancel(t.Context())
+		var loops sync.WaitGroup
+		for loop := range 4 {
+			loops.Go(func() {
+				for n := 0; ctx.Err() == nil; n++ {
+					m.perform(ctx, fmt.Sprint("newcomer ", loop, " ", n), time.Minute, task{compile: time.Second, run: 10 * ms, runs: 50})
+				}
+			})
+		}
+		if took := m.performWithin(t, 5*time.Minute, task{run: 100 * ms, runs: 50}); took > 2*time.Minute {
+			t.Errorf("a job of 5 s took %s beside a stream of jobs of 1.5 s", took)
+		}
+		cancel()
+		loops.Wait()
+	})
+}

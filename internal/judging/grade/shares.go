@@ -14,7 +14,8 @@ import (
 //     but none in a rush, when there are more students waiting for verdicts than slots.
 //  3. Among users who hold equally many, the one who has had least time goes first. That one also preempts a user
 //     who has had far more, which settles what cannot be shared out by count: a single core, more users than slots,
-//     or a run that needs all of the memory.
+//     or a run that needs all of the memory. A little of a user's time is forgiven while they wait with no slot, or in a
+//     rush a costly job would always come after the newcomers, and never end.
 //  4. Batch runs, which are background runs that no user waits for, give way to everyone but a hog (see hogTime).
 //  5. A run that has the machine alone, to be timed fairly, must share it as soon as a user comes who has had
 //     less time. In a rush, where nobody expects a quick answer, it is left alone for as long as it asked.
@@ -28,6 +29,8 @@ const (
 	maxDoublings   = 20
 	// backgroundHandicap, and the time spent in the queue, count against a background run under rule 3.
 	backgroundHandicap = 5 * time.Second
+	// ageingDivisor is how many seconds of waiting forgive one second of slot time.
+	ageingDivisor = 16
 	// hogTime is the slot time, without a break of accountMemory, that makes a user a hog.
 	hogTime = 30 * time.Second
 )
@@ -80,7 +83,7 @@ func (c *claim) served() time.Duration {
 	if c.priority == Background {
 		return c.usage.held + backgroundHandicap + c.queued
 	}
-	return c.usage.held
+	return c.usage.held - c.usage.forgiven
 }
 
 // first is the claim in line to serve next. Among one user's, a run that must be alone comes first, or the others

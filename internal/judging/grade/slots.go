@@ -61,6 +61,8 @@ type need struct {
 // account is how long one program, or one user, has held slots. The slots' mutex guards it.
 type account struct {
 	held time.Duration
+	// forgiven is the part of a user's time that no longer counts against them, since they have waited.
+	forgiven time.Duration
 	// lastClaim is when the user last had a claim.
 	lastClaim time.Time
 }
@@ -145,6 +147,7 @@ func (s *slots) charge(now time.Time) {
 	elapsed := now.Sub(s.charged)
 	s.charged = now
 	s.waiting = slices.DeleteFunc(s.waiting, func(c *claim) bool { return c.isReservation() && !now.Before(c.reservedUntil) })
+	s.forgive(elapsed)
 	for _, c := range s.waiting {
 		if c.usage.lastClaim = now; c.isReservation() {
 			c.usage.held += elapsed
@@ -156,6 +159,16 @@ func (s *slots) charge(now time.Time) {
 		c.owner.held += elapsed
 	}
 	maps.DeleteFunc(s.accounts, func(_ accountKey, a *account) bool { return now.Sub(a.lastClaim) > accountMemory })
+}
+
+// forgive ages the users who have been waiting for a verdict with no slot at all.
+func (s *slots) forgive(elapsed time.Duration) {
+	for _, a := range s.accounts {
+		waits := func(c *claim) bool { return c.usage == a && c.priority == Foreground && !c.isReservation() }
+		if slices.ContainsFunc(s.waiting, waits) && !slices.ContainsFunc(s.running, func(c *claim) bool { return c.usage == a }) {
+			a.forgiven = min(a.held, a.forgiven+elapsed/ageingDivisor)
+		}
+	}
 }
 
 // enter puts a new or a preempted claim in line. The channel is closed when it may run.
