@@ -158,16 +158,21 @@ func (i *installation) inMidRun() (id string) {
 	return reply.ID
 }
 
-func (i *installation) await(id string) {
+// await returns the first reply that shows the submission as judged. Another look might be refused, since an audit of
+// thousands asks more often than one account may.
+func (i *installation) await(id string) (judged apiReply) {
 	i.t.Helper()
-	apptest.Eventually(i.t, "it is judged", func() bool { return i.look(id).Status == "done" })
+	apptest.Eventually(i.t, "it is judged", func() bool {
+		judged = i.look(id)
+		return judged.Status == "done"
+	})
+	return judged
 }
 
 // audit checks that everything acknowledged has one verdict, the true one, and its first time, and that the database is sound.
 func (i *installation) audit() {
 	for id, want := range i.acknowledged {
-		i.await(id)
-		if got := i.look(id); got.Verdict != want.verdict || want.receivedAt != "" && got.ReceivedAt != want.receivedAt {
+		if got := i.await(id); got.Verdict != want.verdict || want.receivedAt != "" && got.ReceivedAt != want.receivedAt {
 			i.t.Errorf("got %s at %s, want %+v", got.Verdict, got.ReceivedAt, want)
 		}
 	}
