@@ -8,6 +8,13 @@ if word == "close":
 elif word == "unflushed":
     out = open(1, "w", closefd=False)
     out.write("x")
+elif word == "finalizer":
+    kept = type("Noisy", (), {"__del__": lambda self, write=os.write: write(1, b"freed")})()
+elif word == "redirected":
+    sys.stdout = sys.stderr
+elif word == "done":
+    print("unfinished", end="")
+    sys.exit()
 elif word == "crash":
     [][0]
 elif word == "thread":
