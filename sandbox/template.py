@@ -53,8 +53,10 @@ def serve():
         if sys.getallocatedblocks() - frozen_blocks > MAX_BLOCKS_SEARCHED or any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
             gc.unfreeze()
 
-    atexit.register(thaw_if_it_matters)
-    gc.freeze()
+    # An older Python forgets this handler if the program imports atexit anew.
+    if sys.version_info >= (3, 10):
+        atexit.register(thaw_if_it_matters)
+        gc.freeze()
     frozen_blocks = sys.getallocatedblocks()
     _signal.alarm(0)
     requests.send(b"\0")

@@ -95,7 +95,7 @@ func TestAForkIsLikeANewInterpreter(t *testing.T) {
 	command := inPython(t, `
 import sys
 modules = sorted(sys.modules)
-import os, resource, signal
+import atexit, os, resource, signal
 status = [line for line in open("/proc/self/status") if line.startswith(("Uid", "Gid", "Groups", "Sig", "Cap", "NoNew", "Seccomp", "Umask")) and "SigQ" not in line]
 print(modules, sys.path, sys.argv, sys.flags, __name__, sorted(globals()), dict(os.environ), os.getcwd(), os.getpid(), status, sep="\n")
 print(os.listdir("/proc/self/fd"), sorted(os.listdir("/")), open("/proc/self/cmdline").read(), open("/proc/self/oom_score_adj").read())
