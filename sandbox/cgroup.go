@@ -24,7 +24,8 @@ type cgroupMeter struct {
 	version           Accounting
 	memoryDir, cpuDir string
 	memoryLimit       int64
-	// entrances are the files through which the program joins.
+	// entrances are the files through which the program joins. They are open only during its run, since many cgroups are
+	// kept before and after theirs.
 	entrances []*os.File
 }
 
@@ -53,15 +54,6 @@ func (m *cgroupMeter) create() error {
 		if err := os.Mkdir(dir, 0o755); err != nil {
 			return err
 		}
-		path, mode := dir, os.O_RDONLY
-		if m.version == CgroupV1 {
-			path, mode = filepath.Join(dir, "tasks"), os.O_WRONLY
-		}
-		entrance, err := os.OpenFile(path, mode, 0)
-		if err != nil {
-			return err
-		}
-		m.entrances = append(m.entrances, entrance)
 	}
 	limit := strconv.FormatInt(m.memoryLimit, 10)
 	if m.version == CgroupV1 {
@@ -74,6 +66,21 @@ func (m *cgroupMeter) create() error {
 		writeControl(m.memoryDir, "memory.max", limit),
 		writeControl(m.memoryDir, "memory.oom.group", "1"),
 		ignoreMissing(writeControl(m.memoryDir, "memory.swap.max", "0")))
+}
+
+func (m *cgroupMeter) openEntrances() error {
+	for _, dir := range distinct(m.memoryDir, m.cpuDir) {
+		path, mode := dir, os.O_RDONLY
+		if m.version == CgroupV1 {
+			path, mode = filepath.Join(dir, "tasks"), os.O_WRONLY
+		}
+		entrance, err := os.OpenFile(path, mode, 0)
+		if err != nil {
+			return fmt.Errorf("open a cgroup: %w", err)
+		}
+		m.entrances = append(m.entrances, entrance)
+	}
+	return nil
 }
 
 // attach has the program join by itself: moving another process waits for a kernel-wide grace period. On v2 only being
@@ -154,9 +161,6 @@ func (m *cgroupMeter) read() (c cgroupCounters, failure error) {
 }
 
 func (m *cgroupMeter) release() {
-	for _, entrance := range m.entrances {
-		entrance.Close()
-	}
 	for _, dir := range distinct(m.memoryDir, m.cpuDir) {
 		_ = removeCgroup(dir) // The janitor tries again.
 	}

@@ -72,6 +72,7 @@ func (s *cgroupStock) makeSpare(memoryLimit int64) {
 
 // discard takes a cgroup whose run has ended.
 func (s *cgroupStock) discard(m *cgroupMeter) {
+	closeAll(m.entrances...)
 	s.add(&s.used, m)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

@@ -91,6 +91,23 @@ func TestManyRunsLeaveNothing(t *testing.T) {
 	})
 }
 
+func TestCgroupsInStockHoldNoDescriptors(t *testing.T) {
+	if shared.cgroups == nil {
+		t.Skip("this host has no cgroups")
+	}
+	for range 2 * mostInStock {
+		mustRun(t, probe("exit", 0))
+	}
+	eventually(t, "there are spare cgroups, and no cgroup is open", func() bool {
+		spares, _ := filepath.Glob(shared.cgroups.MemoryDir + "/run-*")
+		descriptors, _ := filepath.Glob("/proc/self/fd/*")
+		return len(spares) > 0 && !slices.ContainsFunc(descriptors, func(path string) bool {
+			target, _ := os.Readlink(path)
+			return strings.HasPrefix(target, shared.cgroups.MemoryDir+"/run-")
+		})
+	})
+}
+
 // runUntilKilled is the judge that TestKilledJudgeLeavesNothing kills.
 func runUntilKilled() {
 	s, err := Open(Config{})

@@ -162,6 +162,10 @@ func (s *Sandbox) newMeter(command Command) (meter, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := made.openEntrances(); err != nil {
+		s.stock.discard(made)
+		return nil, err
+	}
 	return made, nil
 }
 
