@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 
@@ -114,6 +115,7 @@ func (q *Queue) fetchOnce(ctx context.Context, hash blob.Hash, tryBatch bool) <-
 			return nil, nil
 		}
 		if tryBatch {
+			q.resumeBatchesFor(ctx, hash)
 			if left, err := q.fetchBatches(ctx, []blob.Hash{hash}); err != nil || len(left) == 0 {
 				return nil, err
 			}
@@ -124,6 +126,17 @@ func (q *Queue) fetchOnce(ctx context.Context, hash blob.Hash, tryBatch bool) <-
 		}
 		return nil, q.cache.accept(hash, got)
 	})
+}
+
+// resumeBatchesFor ends a time without batches if the server counts on one for this file. The request that got no answer may
+// only have come while the server was restarting.
+func (q *Queue) resumeBatchesFor(ctx context.Context, hash blob.Hash) {
+	if q.cache.asksForBatches() {
+		return
+	}
+	if _, _, err := findObject(ctx, q.link, filesBucket, string(hash)); errors.Is(err, jetstream.ErrObjectNotFound) {
+		q.cache.unanswered.Store(nil)
+	}
 }
 
 // accept records that a file has been stored, unless what came had another hash.

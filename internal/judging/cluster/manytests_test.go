@@ -146,6 +146,18 @@ func TestAWorkerWhoseRequestsReachNobodyStopsAskingForBatches(t *testing.T) {
 	}
 }
 
+func TestAWorkerAsksForBatchesAgainOnceTheServerIsBack(t *testing.T) {
+	s := newFileSite(t, "1")
+	input := s.manifest.Tests[0].Input
+	if _, err := s.worker.Path(t.Context(), input); err == nil {
+		t.Fatal("the file was fetched, although nothing has sent it")
+	}
+	s.listen(batchSubject, s.answerBatch)
+	if _, err := s.worker.Path(t.Context(), input); err != nil || !s.worker.cache.asksForBatches() {
+		t.Errorf("with the server back, the fetch gives %v, and the worker asks for batches: %t", err, s.worker.cache.asksForBatches())
+	}
+}
+
 func TestALargeFileIsFetchedAheadAloneAndNoneBeginsAfterItsJob(t *testing.T) {
 	s := newFileSite(t, strings.Repeat("1", downloadWindow), strings.Repeat("2", downloadWindow))
 	if err := s.upload(t.Context(), s.manifest, false); err != nil {
