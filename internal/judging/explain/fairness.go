@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -25,7 +26,7 @@ func (r *budgetedRunner) crossCheck(ctx context.Context, t runResult) (runResult
 	var err error
 	t.waited += grade.WorkingTime(ctx, func(ctx context.Context) { err = checker.CrossCheck(ctx, r.caseOf(t)) })
 	if refusal, refused := errors.AsType[message.Message](err); refused {
-		return runResult{input: t.input, waited: t.waited, refusal: refusal}, nil
+		return runResult{input: t.input, answer: t.answer, waited: t.waited, refusal: refusal}, nil
 	}
 	return t.unlessCheckerFailed(err)
 }
@@ -55,7 +56,7 @@ func (r *budgetedRunner) noteIfDiscarded(t runResult) {
 		return
 	}
 	if input := report.NewExcerpt(t.input); r.discarded == nil || len(input.Text) < len(r.discarded.Input.Text) {
-		r.discarded, r.discardedInput = &report.Discarded{Input: input, Cause: t.refusal}, t.input
+		r.discarded, r.discardedRun = &report.Discarded{Input: input, Cause: t.refusal}, t
 	}
 }
 
@@ -64,9 +65,14 @@ func (r *budgetedRunner) confirmDiscarded(ctx context.Context) error {
 	if r.discarded == nil {
 		return nil
 	}
-	t, err := r.run(grade.Afresh(ctx), r.discardedInput, r.limits, nil)
-	if err == nil && t.refusal.IsZero() {
+	t, err := r.run(grade.Afresh(ctx), r.discardedRun.input, r.limits, nil)
+	switch {
+	case err != nil || !t.refusal.IsZero():
+		return err
+	case r.discardedRun.answer != nil && bytes.Equal(t.answer, r.discardedRun.answer):
+		// The problem is asked only about inputs that the program fails, and this time the program may have passed.
+		return errMisledByProgram
+	default:
 		return errMisledByProblem
 	}
-	return err
 }

@@ -77,8 +77,8 @@ type budgetedRunner struct {
 	// input on which they and the reference did not all agree.
 	crossChecks bool
 	discarded   *report.Discarded
-	// discardedInput is all of that input.
-	discardedInput []byte
+	// discardedRun has all of that input, and its answer if it got one.
+	discardedRun runResult
 }
 
 func newBudgetedRunner(program *grade.Program, task problem.Problem, solver problem.Solver) *budgetedRunner {
@@ -120,7 +120,7 @@ func (t runResult) unlessCheckerFailed(err error) (runResult, error) {
 	if !errors.Is(err, problem.ErrCheckerFailed) {
 		return t, err
 	}
-	return runResult{input: t.input, waited: t.waited, refusal: message.New("input.checker-failed", "Cause", err)}, nil
+	return runResult{input: t.input, answer: t.answer, waited: t.waited, refusal: message.New("input.checker-failed", "Cause", err)}, nil
 }
 
 func (r *budgetedRunner) caseOf(t runResult) problem.Case {
