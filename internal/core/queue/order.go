@@ -93,7 +93,7 @@ func arrange(queued, running, recent []*entry, measured costs, languages program
 			}
 			delay := l.classes[p.class].delayFor(e.UserID)
 			p.limit = latest(e.arrived.Add(delay), lastLimit[e.UserID])
-			// A user's only job is at its limit already, so this never puts it off.
+			// A job whose user had no other when it came is at its limit already, so inTurn never puts it off.
 			if p.due = latest(e.CreatedAt.Add(delay), inTurn); p.due.After(p.limit) {
 				p.due = p.limit
 			}

@@ -18,7 +18,7 @@ func TestAWaitIsRoundedAsAPersonWould(t *testing.T) {
 	}
 }
 
-func TestAWaitThatMayGrowIsWordedAsTheLeast(t *testing.T) {
+func TestAWaitThatMayGrowSaysSo(t *testing.T) {
 	for wait, want := range map[time.Duration]string{
 		shortestWait: "Probably about 5 more seconds, or longer if the rush goes on.", time.Minute: "Probably about one more minute, or longer if the rush goes on.", 3 * time.Minute: "Probably about 3 more minutes, or longer if the rush goes on.",
 	} {

@@ -368,7 +368,11 @@ func TestDriversWorkInASharedProcess(t *testing.T) {
 			t.Fatal(err)
 		}
 		sharing, shared := &grade.Sharing{}, 0
-		for n := range 8 {
+		for n := 0; n < 8 || n < 80 && shared < 2; n++ {
+			// On a busy host, runs may take so long that a Sharing gives up.
+			if n%8 == 0 {
+				sharing.Close()
+			}
 			c := task.Suite().FreshCase(fmt.Appendf(nil, "[%d]\n", n), fmt.Appendln(nil, 2*n))
 			got, err := compiled.Try(sharing.Allow(t.Context()), task, c, task.Suite().Limits)
 			if err != nil || got.Verdict != problem.Accepted {

@@ -92,12 +92,14 @@ func (s *Sharing) of(p *Program) *sharedProgram {
 
 // runOrShare runs a command in a slot that is already held, in a series if ctx allows that and it works.
 func (p *Program) runOrShare(ctx context.Context, command sandbox.Command) (result sandbox.Result, shared bool, err error) {
-	s, allowed := ctx.Value(sharingKey{}).(*Sharing)
-	if !allowed || !p.canShare(command.Stdin) || s.of(p).failsTooOften() {
+	var record *sharedProgram
+	if s, allowed := ctx.Value(sharingKey{}).(*Sharing); allowed && p.canShare(command.Stdin) {
+		record = s.of(p)
+	}
+	if record == nil || record.failsTooOften() {
 		result, err = p.grader.box.Run(ctx, command)
 		return result, false, err
 	}
-	record := s.of(p)
 	result, followedAnother, failure := p.runInSeries(ctx, record, command)
 	if failure != nil && ctx.Err() == nil {
 		slog.Debug("a run cannot be shared", "language", p.build.toolchain.ID(), "cause", failure)

@@ -24,7 +24,7 @@ var sharedPrograms = []struct {
 	shared, ordinary string
 	leaks, soak      bool
 }{
-	{name: "Main.java", shared: "close unflushed crash thread descriptor exit", ordinary: "halt daemon file", leaks: true},
+	{name: "Main.java", shared: "close unflushed crash thread descriptor exit", ordinary: "after-exit halt daemon file", leaks: true},
 	{name: "main.py", shared: "close unflushed finalizer redirected done crash thread descriptor exit", ordinary: "signal file", leaks: true},
 	{name: "main.js", shared: "close crash thread descriptor exit", ordinary: "signal file", leaks: true},
 	{name: "module.mjs", shared: "crash exit"},

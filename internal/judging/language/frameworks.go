@@ -87,7 +87,8 @@ func Frameworks() (all []Framework) {
 func (f framework) entryOn(r recipe) (*entry, error) {
 	libraries, missing := f.findLibraries()
 	r.ID, r.Name, r.Framework = f.Language+"."+f.ID, f.Name, &f
-	r.Resident, r.Cache, r.Advice.Faster, r.Forks, r.Series = "", cacheRecipe{}, "", false, seriesRecipe{}
+	r.Cache, r.Advice.Faster = cacheRecipe{}, ""
+	r.dropQuickStarts()
 	r.Variables = merged(r.Variables, map[string]string{
 		"LIBRARIES": strings.Join(libraries, ":"), "TESTS": sourceDir + "/" + strings.TrimSuffix(testsFolder, "/"), "SELF_TEST_CASE": f.SelfTest.Case,
 	})

@@ -223,8 +223,8 @@ func overlay(recipes []recipe, content []byte) ([]recipe, error) {
 		}
 		if row.Compile != "" || row.Run != nil {
 			// These commands would otherwise stand in for the operator's.
-			target.Cache, target.Resident, target.SecondBuild = cacheRecipe{}, "", secondRecipe{}
-			target.Forks, target.Series = false, seriesRecipe{}
+			target.Cache, target.SecondBuild = cacheRecipe{}, secondRecipe{}
+			target.dropQuickStarts()
 		}
 		for name := range row.Variables {
 			if strings.Contains(target.Compile, name) && !strings.Contains(target.Resident, name) {
@@ -243,6 +243,9 @@ func overlay(recipes []recipe, content []byte) ([]recipe, error) {
 
 // newRecipe has the values of the keys that a row leaves out.
 func newRecipe() recipe { return recipe{TimeFactor: 1, CompileSeconds: 30, CompileMemoryMiB: 1024} }
+
+// dropQuickStarts is for a recipe whose commands change, since these keys stand in for the commands that it had.
+func (r *recipe) dropQuickStarts() { r.Resident, r.Forks, r.Series = "", false, seriesRecipe{} }
 
 // complete reports whether a row is a language by itself.
 func (r recipe) complete() bool {

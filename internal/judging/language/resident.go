@@ -38,9 +38,9 @@ var errBadReply = errors.New("the resident compiler's reply is beyond the limits
 // compilerInTrouble is what javac reports as if it were the source's error.
 const compilerInTrouble pattern = `(?m)^(The system is out of resources|An exception has occurred in the compiler|(?:Caused by: )?java\.lang\.(?:OutOfMemory|StackOverflow)Error)`
 
-// resident is a compile server: a javac or kotlinc that stays running, in a sandbox of its own, so that a submission need not wait
-// for a JVM to start. It only ever saves time. Whenever it is not there, or anything goes wrong with it, the ordinary
-// compiler runs, and a new resident is started.
+// resident is a compile server: a javac or kotlinc that stays running, in a sandbox of its own, so that a submission need
+// not wait for a JVM to start. It only ever saves time. Whenever it is not there, or anything goes wrong with it, the
+// ordinary compiler runs, and a new resident is started.
 type resident struct {
 	toolchain *Toolchain
 	ctx       context.Context

@@ -42,7 +42,8 @@ func (s secondRecipe) check() error {
 // forSecondBuild gives the recipe with the second build's keys in place of its own.
 func (r recipe) forSecondBuild() recipe {
 	s := r.SecondBuild
-	r.Resident, r.SecondBuild, r.Forks, r.Series = "", secondRecipe{}, false, seriesRecipe{}
+	r.SecondBuild = secondRecipe{}
+	r.dropQuickStarts()
 	if s.Compile != "" {
 		r.ID, r.Compile, r.Cache = r.ID+".second", s.Compile, s.Cache
 	}

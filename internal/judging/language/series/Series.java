@@ -54,12 +54,17 @@ public class Series {
             .put(file, end, file.length - end).array();
     }
 
-    /** Ends the run in progress by unwinding its thread. Nothing that it prints on the way counts. */
-    public static void exit(int code) {
-        if (!current.exited) current.exitCode = code;
+    /** Ends the run in progress by unwinding its thread. What it prints on the way is dropped, or else ends the process. */
+    public static synchronized void exit(int code) {
+        if (!current.exited) {
+            current.exitCode = code;
+            current.printedAtExit = printed();
+        }
         current.exited = true;
         throw new Error("System.exit");
     }
+
+    static long printed() { return new File("/proc/self/fd/1").length(); }
 
     static volatile Run current;
 
@@ -68,6 +73,7 @@ public class Series {
         final Method main;
         volatile int exitCode;
         volatile boolean exited;
+        volatile long printedAtExit;
 
         Run(Method main) {
             super("main");
@@ -135,6 +141,8 @@ public class Series {
             current = run;
             thread.start();
             run.await();
+            // A stream that the program has opened on the descriptor cannot be silenced.
+            if (run.exited && printed() != run.printedAtExit) quit();
             if (!FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid()) quit();
             replies.write(run.exitCode);
         }

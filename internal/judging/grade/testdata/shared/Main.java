@@ -15,6 +15,7 @@ public class Main {
             case "thread": new Thread(null, () -> { try { Thread.sleep(20); } catch (Exception e) {} out.flush(); }, "deep", 1 << 26).start(); return;
             case "descriptor": new PrintStream(new FileOutputStream(FileDescriptor.out), true).println("raw"); break;
             case "exit": out.flush(); try { System.exit(3); } finally { System.out.println(1L << 40); }
+            case "after-exit": try { System.exit(0); } finally { new FileOutputStream(FileDescriptor.out).write('x'); }
             case "halt": out.flush(); Runtime.getRuntime().halt(3);
             case "daemon": new Timer(true); break;
             case "file": new FileWriter("note").close(); break;
