@@ -51,7 +51,7 @@
         )?.*)\\n(?:[^@\\n].*\\n){0,4}|\
         (?:^Error: (?P<error>(?:.+\\n)+)(?:\\n?(?:Objects| ).*\\n)*|(?P<error>(?:terminate called|Assertion [`']).*\\n(?:  what.*\\n)?))\
         AddressSanitizer:DEADLYSIGNAL\\n=+\\n.*ABRT.*\\n|\
-        ERROR: AddressSanitizer: (?P<error>(?:attempting )?[\\w-]+).*\\n(?:[^@\\n].*\\n){0,4}\
+        ERROR: AddressSanitizer: (?P<error>out of memory|(?:attempting )?[\\w-]+).*\\n(?:[^@\\n].*\\n){0,4}\
         )(?P<frames>(?:@ .*\\n)+)(?:\\n.* is located .*)?"
       frame: '(?m)^@ (?P<file>/.*):(?P<line>\d+)$'
       renumbers: '(?m)^\s*#\s*(?:line\b|\d)'
@@ -83,7 +83,7 @@
         - {say: line.assert-that, match: "^Assertion `(?P<Condition>.*)' failed"}
         - {say: line.missing-key-unknown, match: '^terminate.*\n.*(?:map|_Map_base)::at'}
         - {say: line.not-number-unknown, match: '^terminate.*invalid_argument.*\n.* sto[a-z]+\n'}
-        - {say: line.huge-allocation, match: '^(?:terminate.*std::(?:bad_alloc|length_error|bad_array_new_length)|requested|allocation-size|allocator|out-of-memory|calloc)'}
+        - {say: line.huge-allocation, match: '^(?:terminate.*std::(?:bad_alloc|length_error|bad_array_new_length)|requested|allocation-size|allocator|out.of.memory|calloc)'}
         - {say: line.exception-saying, match: "^terminate called after throwing an instance of '(?P<Type>.*)'\\n  what\\(\\): +(?P<Message>.+)"}
         - {say: line.exception, match: "^terminate called after throwing an instance of '(?P<Type>.*)'"}
         - {say: line.freed, match: '^heap-use-after-free'}

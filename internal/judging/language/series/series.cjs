@@ -13,7 +13,8 @@ const main = process.argv[1];
 const scriptsAreModules = require("/program/package.json").type === "module";
 const isModule = (file) => file.endsWith(".mjs") || (file.endsWith(".js") && scriptsAreModules);
 const exited = Symbol("process.exit");
-const usualGlobals = Object.getOwnPropertyDescriptors(globalThis);
+// Only the names are noted. Looking at the values would load libraries such as fetch, which takes longer than a search.
+const usualGlobals = new Set(Reflect.ownKeys(globalThis));
 const usualConsole = { ...console };
 const usualFS = Object.entries(Object.getOwnPropertyDescriptors(fs)).filter(([, property]) => property.writable);
 const usualStdout = Object.getOwnPropertyDescriptor(process, "stdout");
@@ -60,11 +61,7 @@ function finish() {
 
 function forget() {
   for (const name of Reflect.ownKeys(globalThis)) {
-    if (!(name in usualGlobals)) {
-      delete globalThis[name];
-    } else if (usualGlobals[name].writable) {
-      globalThis[name] = usualGlobals[name].value;
-    }
+    if (!usualGlobals.has(name)) Reflect.deleteProperty(globalThis, name);
   }
   Object.assign(console, usualConsole);
   // The driver of a function problem diverts these.
