@@ -103,7 +103,7 @@ func (m *matcher) observeStudent(ctx context.Context, shown runResult, testNumbe
 	if m.student, err = m.studentSubject(); err != nil {
 		return err
 	}
-	if m.panel, err = panelOf(ctx, m.explained.task, m.explained.shortcuts); err != nil {
+	if m.panel, err = m.explained.panel(ctx); err != nil {
 		return err
 	}
 	failed, err := testTrial(ctx, m.explained.task, testNumber)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"judge/internal/base/bounded"
@@ -88,10 +89,11 @@ var panels = bounded.NewCache(64<<20, func(p panel) (size int) {
 	return size
 })
 
-func panelOf(ctx context.Context, task problem.Problem, shortcuts *shortcuts) (panel, error) {
+func (r *budgetedRunner) panel(ctx context.Context) (panel, error) {
+	task := r.task
 	return panels.Get(ctx, versionOf(task), func() (p panel, err error) {
-		if solver, solves := task.(problem.Solver); solves {
-			if p, err = freshPanel(ctx, task, solver, shortcuts); err != nil {
+		if r.solver != nil {
+			if p, err = r.freshPanel(ctx); err != nil {
 				return nil, err
 			}
 		}
@@ -117,26 +119,44 @@ func (p panel) hasInput(input []byte) bool {
 }
 
 // freshPanel answers the problem's probes, and then generated inputs. It leaves out those that the problem refuses.
-func freshPanel(ctx context.Context, task problem.Problem, solver problem.Solver, shortcuts *shortcuts) (p panel, err error) {
-	var spent time.Duration
-	for _, makeInput := range panelInputs(task) {
-		var input []byte
-		var answer made
-		spent += grade.WorkingTime(ctx, func(ctx context.Context) { input, err = makeInput(ctx) })
-		if err == nil && len(input) <= panelInputBytes && !p.hasInput(input) {
-			answer, err = shortcuts.answer(ctx, solver, input, panelHurry)
-			if spent += answer.waited; err == nil && answer.refusal.IsZero() && len(answer.content) <= keptOutputBytes {
-				p = append(p, freshTrial(input, answer.content))
-			}
+func (r *budgetedRunner) freshPanel(ctx context.Context) (p panel, err error) {
+	var spent atomic.Int64
+	makers := panelInputs(r.task)
+	trials := make([]*trial, len(makers))
+	err = r.inParallel(ctx, len(makers), func(ctx context.Context, i int) error {
+		if time.Duration(spent.Load()) > panelTime {
+			return nil
 		}
-		if err = unlessRefused(err); err != nil && !errors.Is(err, problem.ErrCheckerFailed) {
-			return nil, fmt.Errorf("choose the inputs that programs are compared on: %w", err)
+		t, took, err := r.panelTrial(ctx, makers[i])
+		spent.Add(int64(took))
+		if trials[i] = t; errors.Is(err, problem.ErrCheckerFailed) {
+			return nil
 		}
-		if spent > panelTime {
-			break
+		return unlessRefused(err)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("choose the inputs that programs are compared on: %w", err)
+	}
+	for _, t := range trials {
+		if t != nil && !p.hasInput(t.input) {
+			p = append(p, *t)
 		}
 	}
 	return p, nil
+}
+
+// panelTrial gives nil for an input that is refused, or that is too large for a panel with its answer.
+func (r *budgetedRunner) panelTrial(ctx context.Context, makeInput func(context.Context) ([]byte, error)) (t *trial, took time.Duration, err error) {
+	var input []byte
+	took = grade.WorkingTime(ctx, func(ctx context.Context) { input, err = makeInput(ctx) })
+	if err != nil || len(input) > panelInputBytes {
+		return nil, took, err
+	}
+	answer, err := r.shortcuts.answer(ctx, r.solver, input, panelHurry)
+	if err == nil && answer.refusal.IsZero() && len(answer.content) <= keptOutputBytes {
+		t = new(freshTrial(input, answer.content))
+	}
+	return t, took + answer.waited, err
 }
 
 // panelInputs are the same each time. The families take turns, with sizes that rise to twice their default.
