@@ -103,7 +103,7 @@ func TestErasingTheOnlyCourseLocksNobodyOut(t *testing.T) {
 	r.must(r.Courses.SaveDetails(t.Context(), access.Operator, course.Details{Name: "Algorithms", TimeZone: "Asia/Seoul"}))
 	student := visitor{r.stranger.server, r.User("student", store.Student)}
 	older := r.teacher.open(t, "/new-problem").with("title", "From before")
-	page := r.ended().teacher.get("/course").expect(t, http.StatusOK, "the account of one person", "get an empty one")
+	page := r.ended().teacher.get("/course").expect(t, http.StatusOK, "the account of one person", "get an empty course")
 
 	erased := r.teacher.formIn(t, page, "/course/erase").with("confirmation", "Algorithms").submit()
 	r.teacher.follow(t, erased).expect(t, http.StatusOK, "has been erased.", "/join?code=", `data-zone="Asia/Seoul"`).lacks(t, "Algorithms", "Expansion", "switcher")

@@ -103,7 +103,7 @@ roster.field-name: "Full name"
 person.roles: "An assistant sees everyone's work and the hidden tests, and can mark, comment and announce. Only an instructor changes problems, assignments and people."
 person.active: "Active: can sign in, and is in the gradebook"
 person.reset: "Reset the password"
-person.reset-intro: "This ends their password, sessions and tokens, and gives you a link with which they choose a new one."
+person.reset-intro: "This cancels their password, sessions and tokens, and gives you a link with which they choose a new one."
 
 invite.link: "Invitation link"
 

@@ -211,7 +211,7 @@ submission.judge-error: "The judge failed, not your program. This costs you noth
 submission.failed-sample: "It failed test {{.Number}} of {{.Total}}, which is a sample."
 submission.failed-hidden: "It failed test {{.Number}} of {{.Total}}, which is hidden."
 submission.score: "Score {{.Score}} of 100"
-submission.peak: "peak use: {{.Millis}} ms and {{.Memory}}"
+submission.peak: "each test within {{.Millis}} ms and {{.Memory}}"
 
 status.retry: "Retry"
 

@@ -81,7 +81,7 @@ programs.interactive: "인터랙티브 문제에서는 기준 풀이가 정답�
 programs.tokens: "단어별 비교(공백과 대소문자 무시)"
 programs.case: "단어별 비교(공백만 무시)"
 programs.exact: "공백과 줄 바꿈까지 정확히 일치"
-programs.float: "단어별 비교(수는 오차 허용)"
+programs.float: "단어별 비교(숫자는 오차 허용)"
 programs.tolerance: "허용 오차(절대 또는 상대)"
 programs.checker: "채점기 쓰기"
 programs.interactor: "인터랙터 쓰기"

@@ -92,7 +92,7 @@ invite.accept: "저장하고 로그인"
 
 person.new: "구성원 추가"
 
-roster.field-name: "이름"
+roster.field-name: "성명"
 
 person.roles: "조교는 모든 제출과 비공개 테스트를 볼 수 있고, 채점하고 댓글과 공지를 쓸 수 있습니다. 문제, 과제, 구성원은 교수자만 바꿀 수 있습니다."
 person.active: "활성: 로그인할 수 있고 성적부에 표시됨"

@@ -195,7 +195,7 @@ submission.judge-error: "프로그램이 아니라 채점기에 문제가 생겼
 submission.failed-sample: "테스트 {{.Total}}개 중 {{.Number}}번(예제)에서 실패했습니다."
 submission.failed-hidden: "테스트 {{.Total}}개 중 {{.Number}}번(비공개)에서 실패했습니다."
 submission.score: "100점 만점에 {{.Score}}점"
-submission.peak: "최대 사용량: {{.Millis}} ms, {{.Memory}}"
+submission.peak: "테스트당 {{.Millis}} ms, {{.Memory}} 이하"
 
 status.retry: "다시 시도"
 
