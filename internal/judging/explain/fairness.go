@@ -26,7 +26,7 @@ func (r *budgetedRunner) crossCheck(ctx context.Context, t runResult) (runResult
 	var err error
 	t.waited += grade.WorkingTime(ctx, func(ctx context.Context) { err = checker.CrossCheck(ctx, r.caseOf(t)) })
 	if refusal, refused := errors.AsType[message.Message](err); refused {
-		return runResult{input: t.input, answer: t.answer, waited: t.waited, refusal: refusal}, nil
+		return t.refusedWith(refusal), nil
 	}
 	return t.unlessCheckerFailed(err)
 }

@@ -120,7 +120,12 @@ func (t runResult) unlessCheckerFailed(err error) (runResult, error) {
 	if !errors.Is(err, problem.ErrCheckerFailed) {
 		return t, err
 	}
-	return runResult{input: t.input, answer: t.answer, waited: t.waited, refusal: message.New("input.checker-failed", "Cause", err)}, nil
+	return t.refusedWith(message.New("input.checker-failed", "Cause", err)), nil
+}
+
+// refusedWith drops what the program did, since that says nothing on an input that the problem refuses.
+func (t runResult) refusedWith(refusal message.Message) runResult {
+	return runResult{input: t.input, answer: t.answer, waited: t.waited, refusal: refusal}
 }
 
 func (r *budgetedRunner) caseOf(t runResult) problem.Case {
